@@ -1,0 +1,93 @@
+"""The course that all the papers' methods take: prepare, adapt, train a classifier on each view, fuse."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.adapt.prepare import ASSUMPTIONS, prepare
+from xemo.arrays import Matrix, Vector, chunks
+from xemo.classify.examples import Examples
+from xemo.classify.table import classifier
+from xemo.dataset import Labelled, Unlabelled
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.steps.base import Step, run
+from xemo.steps.linear import MergeClasses
+from xemo.steps.pipeline import Head, Pipeline
+from xemo.tasks import Task
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    shared: tuple[Step, ...] = ()
+    views: tuple[tuple[Step, ...], ...] = ((),)
+    """Each follows the shared steps, and gets a classifier of its own."""
+    weights: Vector | None = None
+    """How much each source row should count."""
+    source_rows: Matrix | None = None
+    """The source after the shared steps, where the adapter maps it otherwise than it maps later clips."""
+    notes: tuple[str, ...] = ()
+
+
+Adapter = Callable[[Labelled, Unlabelled, Recipe, Progress], Adaptation]
+
+
+@dataclass(frozen=True)
+class PaperMethod:
+    adapter: Adapter | None
+    prune: bool
+    """Whether correlated features and outliers are dropped, as in the first paper."""
+
+    def __call__(
+        self, source: Labelled, target: Unlabelled | None, recipe: Recipe, progress: Progress
+    ) -> Pipeline:
+        assert recipe.normalisation
+        preparing = progress.part(0, 0.1, "Preparing the features")
+        prepared = prepare(source, target, recipe.normalisation, self.prune, preparing)
+        source, adaptation = prepared.source, Adaptation()
+        if self.adapter and prepared.target is not None:
+            adapting = progress.part(0.1, 0.6, "Adapting to the target")
+            adaptation = self.adapter(source, prepared.target, recipe, adapting)
+
+        progress = progress.part(0.6, 1, "Training the classifier")
+        shared = adaptation.source_rows
+        if shared is None:
+            shared = map_rows(adaptation.shared, source.rows, progress)
+        classes, labels = np.unique(source.labels(recipe.task), return_inverse=True)
+        branches = []
+        for number, view in enumerate(adaptation.views):
+            rows = map_rows(view, shared, progress)
+            examples = Examples.balanced(rows, labels, source.voices.speakers, adaptation.weights)
+            training = progress.item(number, len(adaptation.views))
+            branches.append((*view, classifier(recipe.classifier).fit(examples, recipe, training)))
+        return Pipeline(
+            (*prepared.steps, *adaptation.shared),
+            tuple(branches),
+            _heads(source, recipe.task, tuple(classes.tolist())),
+            (ASSUMPTIONS[recipe.normalisation], *adaptation.notes),
+        )
+
+
+def map_rows(steps: tuple[Step, ...], rows: Matrix, progress: Progress) -> Matrix:
+    """Run steps over many rows, looking for Cancel on the way."""
+    if not steps:
+        return rows
+    mapped = []
+    for chunk in chunks(len(rows)):
+        progress.check()
+        mapped.append(run(steps, rows[chunk]))
+    return np.concatenate(mapped)
+
+
+def _heads(source: Labelled, task: Task, classes: tuple[str, ...]) -> dict[Task, Head]:
+    """The trained task's head, and one for each coarser task that its classes add up to."""
+    heads = {task: Head(classes)}
+    for coarser in task.coarser:
+        merged = dict(zip(source.labels(task).tolist(), source.labels(coarser).tolist(), strict=True))
+        names = tuple(sorted(set(merged.values()) - {""}))
+        members = np.array([[merged[fine] == name for name in names] for fine in classes], float)
+        if len(names) > 1:
+            # Fine classes were trained as equally likely; the mean makes the coarse ones so too.
+            heads[coarser] = Head(names, (MergeClasses(members / members.sum(axis=0)),))
+    return heads

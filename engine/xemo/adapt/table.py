@@ -1,0 +1,65 @@
+"""The methods that a recipe can name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from xemo.adapt import kcca
+from xemo.adapt.adapter import Adapter, PaperMethod
+from xemo.choices import choose
+from xemo.classify.table import classifier
+from xemo.dataset import Labelled, Unlabelled
+from xemo.features.table import feature_set
+from xemo.progress import Progress
+from xemo.recipe import Normalisation, Recipe
+from xemo.steps.pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    summary: str
+    learn: Callable[[Labelled, Unlabelled | None, Recipe, Progress], Pipeline]
+    features: str
+    classifier: str | None
+    normalisation: Normalisation | None
+    needs_target: bool
+    paper: str = ""
+    settings: str = ""
+    """The section of the recipe that holds its own settings."""
+
+
+def _first_paper(
+    title: str, summary: str, adapter: Adapter | None, settings: str = "", by: Normalisation = "speaker"
+) -> Method:
+    learn = PaperMethod(adapter, prune=True)
+    return Method(title, summary, learn, "is09", "simple-logistic", by, bool(adapter), "sagha2016", settings)
+
+
+METHODS = {
+    "direct-c": _first_paper("Direct C", "Normalises each corpus, and adapts no further.", None, by="corpus"),
+    "direct-sc": _first_paper("Direct SC", "Normalises each speaker, then each corpus.", None),
+    "kcca-linear": _first_paper(
+        "KCCA, linear", "Keeps what the source's and the target's main axes share.", kcca.linear, "kcca"
+    ),
+    "kcca-rbf": _first_paper(
+        "KCCA, RBF", "Keeps what the source's and the target's main axes share, in curves.", kcca.rbf, "kcca"
+    ),
+}
+
+
+def method(name: str) -> Method:
+    return choose(METHODS, name, "method")
+
+
+def complete(recipe: Recipe) -> Recipe:
+    """The recipe with the method's defaults filled in, and every name checked."""
+    chosen = method(recipe.method)
+    recipe = recipe.changed(
+        features=recipe.features or chosen.features,
+        classifier=recipe.classifier or chosen.classifier,
+        normalisation=recipe.normalisation or chosen.normalisation,
+    )
+    feature_set(recipe.features)
+    if recipe.classifier:
+        classifier(recipe.classifier)
+    return recipe

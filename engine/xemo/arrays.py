@@ -1,0 +1,34 @@
+"""Names for the kinds of array that the engine passes around."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
+Row = NDArray[np.float32]
+Vector = NDArray[np.floating[Any]]
+Matrix = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Names = NDArray[np.str_]
+Digests = NDArray[np.uint64]
+
+
+def groups(keys: NDArray[Any]) -> Iterator[tuple[Any, Indices]]:
+    """Each distinct key, in order, with the positions that hold it."""
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return zip(distinct, np.split(order, starts[1:]), strict=False)
+
+
+def chunks(length: int, size: int = 2048) -> Iterator[slice]:
+    """Slices that cover `length` rows, to bound memory and the time between looks at Cancel."""
+    return (slice(start, start + size) for start in range(0, length, size))
+
+
+def log_softmax(scores: Matrix) -> Matrix:
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    result: Matrix = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return result

@@ -1,0 +1,1 @@
+"""Decoding, resampling, the microphone and speech detection."""

@@ -1,0 +1,73 @@
+"""Reading audio files of any length, a block at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from xemo.arrays import Samples
+from xemo.audio.signal import NO_SAMPLES, RATE, Converter, UnusableAudio
+
+Span = tuple[float, float]
+
+SUFFIXES = frozenset({
+    ".wav", ".wave", ".w64", ".rf64", ".bwf", ".flac", ".aif", ".aiff", ".aifc", ".au", ".caf",
+    ".mp3", ".ogg", ".oga", ".opus", ".sph", ".nist",
+})  # fmt: skip
+BLOCK_SECONDS = 10
+LOWEST_RATE = 4000
+
+
+def stream_audio(path: Path, channel: int | None = None) -> Iterator[Samples]:
+    """The file as 16 kHz mono blocks. Raises UnusableAudio where it cannot be read."""
+    converter = None
+    for rate, block in native_blocks(path):
+        if rate < LOWEST_RATE:
+            raise UnusableAudio(f"unreadable: its sample rate of {rate} Hz is too low for speech")
+        converter = converter or Converter(rate, channel)
+        yield converter.convert(block)
+    if converter:
+        yield converter.finish()
+
+
+def read_audio(path: Path, span: Span | None = None, channel: int | None = None) -> Samples:
+    """The whole file, or one stretch of it, in memory."""
+    blocks = stream_audio(path, channel)
+    if span is None:
+        return np.concatenate([NO_SAMPLES, *blocks])
+    return next(cut_spans(blocks, [span]))[1]
+
+
+def cut_spans(blocks: Iterable[Samples], spans: Sequence[Span]) -> Iterator[tuple[int, Samples]]:
+    """Each span's position in `spans` and its samples, in one pass over the audio."""
+    blocks = iter(blocks)
+    held, held_from = NO_SAMPLES, 0
+    for index in sorted(range(len(spans)), key=spans.__getitem__):
+        first, last = (max(0, round(seconds * RATE)) for seconds in spans[index])
+        pieces, reached = [held], held_from + len(held)
+        while reached < last and (block := next(blocks, None)) is not None:
+            if reached <= first:
+                pieces, held_from = [], reached
+            pieces.append(block)
+            reached += len(block)
+        held = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+        passed = min(first - held_from, len(held))
+        held, held_from = held[passed:], held_from + passed
+        yield index, held[: max(0, last - first)]
+
+
+def native_blocks(path: Path) -> Iterator[tuple[int, Samples]]:
+    """The sample rate and (frames, channels) blocks, as the file has them."""
+    try:
+        if path.stat().st_size == 0:
+            return
+        # An open file, so that the content decides the format and any name works.
+        with path.open("rb") as file, soundfile.SoundFile(file.fileno(), closefd=False) as sound:
+            frames = min(BLOCK_SECONDS * sound.samplerate, 2**22 // sound.channels)
+            while len(block := sound.read(frames, dtype="float32", always_2d=True)):
+                yield sound.samplerate, block
+    except OSError as error:
+        raise UnusableAudio(f"unreadable: {error.strerror}") from error
+    except soundfile.SoundFileError as error:
+        raise UnusableAudio("unreadable: damaged, or not audio") from error

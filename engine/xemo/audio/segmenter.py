@@ -1,0 +1,87 @@
+"""Cutting a stream into utterances at its pauses."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from xemo.arrays import Samples
+from xemo.audio.signal import NO_SAMPLES, RATE, Utterance
+from xemo.audio.speech import FRAME, SpeechDetector
+
+
+def _frames(seconds: float) -> int:
+    return round(seconds * RATE / FRAME)
+
+
+SPEECH_STARTS, SPEECH_GOES_ON = 0.5, 0.3
+PAUSE = _frames(0.42)
+MARGIN = _frames(0.2)
+LEAST_SPEECH = _frames(0.2)
+LONGEST = _frames(12)
+
+
+class Segmenter:
+    """Gives the same utterances however the stream is divided into blocks."""
+
+    def __init__(self, start: float = 0.0) -> None:
+        self._detector = SpeechDetector()
+        self._start = start
+        self._unframed = NO_SAMPLES
+        self._frames_heard = 0
+        self._lead_in: deque[Samples] = deque(maxlen=MARGIN)
+        self._frames: list[Samples] = []
+        self._speech: list[float] = []
+        self._quiet_frames = 0
+
+    def feed(self, samples: Samples) -> list[Utterance]:
+        """The utterances that these samples complete."""
+        probabilities = self._detector.probabilities(samples)
+        audio = np.concatenate([self._unframed, samples])
+        framed, self._unframed = np.split(audio, [len(probabilities) * FRAME])
+        frames = zip(framed.reshape(-1, FRAME), probabilities.tolist(), strict=True)
+        return [utterance for frame, speech in frames for utterance in self._hear(frame, speech)]
+
+    def finish(self) -> list[Utterance]:
+        """The utterance that the end of the stream cuts short, if any."""
+        return list(self._settle(len(self._frames) - max(0, self._quiet_frames - MARGIN)))
+
+    @property
+    def so_far(self) -> Utterance | None:
+        """What has been said of an utterance that is still going on."""
+        return self._utterance(len(self._frames))
+
+    @property
+    def in_pause(self) -> bool:
+        return not self._frames or self._quiet_frames > 0
+
+    def _hear(self, frame: Samples, speech: float) -> Iterator[Utterance]:
+        self._frames_heard += 1
+        if not self._frames:
+            if speech < SPEECH_STARTS:
+                self._lead_in.append(frame)
+                return
+            self._frames, self._speech = list(self._lead_in), [0.0] * len(self._lead_in)
+            self._lead_in.clear()
+        self._frames.append(frame)
+        self._speech.append(speech)
+        self._quiet_frames = 0 if speech >= SPEECH_GOES_ON else self._quiet_frames + 1
+        if self._quiet_frames >= PAUSE:
+            yield from self.finish()
+            self._lead_in.extend(self._frames)
+            self._frames, self._speech, self._quiet_frames = [], [], 0
+        elif len(self._frames) >= LONGEST:
+            # Someone who never pauses is cut where they come closest to it.
+            half = LONGEST // 2
+            yield from self._settle(half + int(np.argmin(self._speech[half : LONGEST - PAUSE])))
+
+    def _settle(self, length: int) -> Iterator[Utterance]:
+        if utterance := self._utterance(length):
+            yield utterance
+        del self._frames[:length], self._speech[:length]
+
+    def _utterance(self, length: int) -> Utterance | None:
+        if sum(speech >= SPEECH_STARTS for speech in self._speech[:length]) < LEAST_SPEECH:
+            return None
+        first_frame = self._frames_heard - len(self._frames)
+        return Utterance(self._start + first_frame * FRAME / RATE, np.concatenate(self._frames[:length]))

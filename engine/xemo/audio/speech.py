@@ -1,0 +1,54 @@
+"""How likely each 32 ms of audio is to be speech, by the Silero detector."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from xemo.arrays import Samples, Vector
+from xemo.audio.signal import RATE, peak
+from xemo_resources import ROOT
+
+FRAME = 512
+CONTEXT = 64
+_FAINT_SPEECH = 0.3
+
+
+@cache
+def _session() -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    model = (ROOT / "speech_detector" / "silero.onnx").read_bytes()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+class SpeechDetector:
+    """Follows one stream; samples that do not fill a frame wait for the next call."""
+
+    def __init__(self) -> None:
+        self._held = np.zeros(CONTEXT, np.float32)
+        self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
+
+    def probabilities(self, samples: Samples) -> Vector:
+        audio = np.concatenate([self._held, samples])
+        count = (len(audio) - CONTEXT) // FRAME
+        self._held = audio[count * FRAME :]
+        if count == 0:
+            return np.zeros(0)
+        frames = np.lib.stride_tricks.sliding_window_view(audio, CONTEXT + FRAME)[::FRAME]
+        inputs = {"input": np.ascontiguousarray(frames), "h": self._hidden, "c": self._cell}
+        speech, self._hidden, self._cell = _session().run(["speech_probs", "hn", "cn"], inputs)
+        return np.asarray(speech)
+
+
+def has_speech(samples: Samples) -> bool:
+    """Whether a clip holds any speech, however quietly it was recorded."""
+    centred = samples - samples.mean()
+    levelled = centred * np.float32(0.5 / max(peak(centred), 1e-9))
+    detector = SpeechDetector()
+    return any(
+        detector.probabilities(levelled[start : start + RATE // 2]).max(initial=0) > _FAINT_SPEECH
+        for start in range(0, len(levelled), RATE // 2)
+    )

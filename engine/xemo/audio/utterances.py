@@ -1,0 +1,53 @@
+"""What gets judged in a recording: all of a short one, each utterance of a long one."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from xemo.arrays import Samples
+from xemo.audio.segmenter import Segmenter
+from xemo.audio.signal import NO_SAMPLES, RATE, UnusableAudio, Utterance, peak
+from xemo.audio.speech import has_speech
+from xemo.progress import SILENT, Progress
+
+SHORTEST_SECONDS = 0.25
+LONGEST_WHOLE_SECONDS = 30
+_INAUDIBLE = 1e-3
+
+
+def find_utterances(
+    blocks: Iterable[Samples], start: float = 0.0, progress: Progress = SILENT
+) -> Iterator[Utterance]:
+    """Gives at least one utterance, or raises UnusableAudio with the reason why there is none."""
+    blocks = iter(blocks)
+    opening = NO_SAMPLES
+    for block in blocks:
+        opening = np.concatenate([opening, block])
+        if len(opening) > LONGEST_WHOLE_SECONDS * RATE:
+            yield from _cut(chain([opening], blocks), start, progress)
+            return
+    if len(opening) == 0:
+        raise UnusableAudio("empty")
+    if len(opening) < SHORTEST_SECONDS * RATE:
+        raise UnusableAudio(f"too short: under {SHORTEST_SECONDS} s")
+    if not has_speech(opening):
+        raise _no_speech(peak(opening - opening.mean()))
+    yield Utterance(start, opening)
+
+
+def _cut(blocks: Iterable[Samples], start: float, progress: Progress) -> Iterator[Utterance]:
+    segmenter = Segmenter(start)
+    found, loudest = 0, 0.0
+    for block in chain(blocks, [None]):
+        progress.check()
+        utterances = segmenter.finish() if block is None else segmenter.feed(block)
+        loudest = loudest if block is None else max(loudest, peak(block))
+        found += len(utterances)
+        yield from utterances
+    if not found:
+        raise _no_speech(loudest)
+
+
+def _no_speech(loudest: float) -> UnusableAudio:
+    return UnusableAudio("silent" if loudest < _INAUDIBLE else "no speech found")

@@ -1,0 +1,96 @@
+"""Simple Logistic: LogitBoost on one-feature regressions (Landwehr, Hall and Frank, 2005).
+
+Each round adds, for each class, the weighted least-squares line through the one feature that best fits the
+working response. The number of rounds is the one with the least error in five-fold cross-validation.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from xemo.arrays import Matrix, log_softmax
+from xemo.classify.examples import Examples
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.steps.linear import Affine, Standardise
+
+FOLDS = 5
+MOST_ROUNDS = 500
+PATIENCE = 50
+LARGEST_RESPONSE = 3.0
+
+
+def fit(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
+    scaling = Standardise.fit(examples.rows)
+    # Single precision halves the cost of a round, which is bound by reading the features.
+    columns = np.ascontiguousarray(scaling.apply(examples.rows).T, np.float32)
+    rounds = choose_rounds(columns, examples, recipe.seed, progress.part(0, 0.8))
+    boosting = Boosting(columns, examples, examples.weights[None])
+    for done, _ in enumerate(islice(boosting, rounds), 1):
+        progress.update(0.8 + 0.2 * done / rounds)
+    weights = boosting.slopes[0].T / scaling.scale[:, None]
+    return Affine(weights, boosting.intercepts[0] - scaling.mean @ weights)
+
+
+def choose_rounds(columns: Matrix, examples: Examples, seed: int, progress: Progress) -> int:
+    folds = examples.folds(FOLDS, seed)
+    training_weights = examples.weights * (folds != np.arange(FOLDS)[:, None])
+    rows = np.arange(len(folds))
+    least_error, best = np.inf, 1
+    for done, scores in enumerate(islice(Boosting(columns, examples, training_weights), MOST_ROUNDS), 1):
+        error = examples.weights @ (scores[folds, :, rows].argmax(axis=1) != examples.labels)
+        if error < least_error - 1e-9:
+            least_error, best = error, done
+        if done - best >= PATIENCE:
+            break
+        progress.update(done / MOST_ROUNDS)
+    return best
+
+
+class Boosting:
+    """Runs side by side, one for each row of `weights`, so that all folds share each matrix product."""
+
+    def __init__(self, columns: Matrix, examples: Examples, weights: Matrix) -> None:
+        self._columns = columns
+        self._squares = columns**2
+        self._weights = weights[:, None, :]
+        self._members = examples.labels == np.arange(examples.class_count)[:, None]
+        self.slopes = np.zeros((len(weights), examples.class_count, len(columns)))
+        self.intercepts = np.zeros(self.slopes.shape[:2])
+
+    def __iter__(self) -> Iterator[Matrix]:
+        """The (run, class, row) scores after each round."""
+        runs, classes = self.intercepts.shape
+        # The published update also subtracts the mean over classes, which the softmax ignores.
+        step = (classes - 1) / classes
+        scores = np.zeros((runs, classes, self._columns.shape[1]))
+        run, group = np.indices((runs, classes))
+        while True:
+            feature, slope, intercept = self._best_lines(scores)
+            self.slopes[run, group, feature] += step * slope
+            self.intercepts += step * intercept
+            scores += step * (slope[..., None] * self._columns[feature] + intercept[..., None])
+            yield scores
+
+    def _best_lines(self, scores: Matrix) -> tuple[np.typing.NDArray[np.intp], Matrix, Matrix]:
+        probability = np.exp(log_softmax(scores.swapaxes(1, 2))).swapaxes(1, 2)
+        fitted = np.where(self._members, probability, 1 - probability)
+        size = 1 / np.maximum(fitted, 1 / LARGEST_RESPONSE)
+        response = np.where(self._members, size, -size)
+        weight = self._weights * (np.maximum(1 - fitted, 1e-12) / size)
+        weight /= np.maximum(weight.sum(axis=2, keepdims=True), 1e-300)
+        mean_response = (weight * response).sum(axis=2, keepdims=True)
+
+        def weighted(values: Matrix, columns: Matrix) -> Matrix:
+            flat = values.reshape(-1, columns.shape[1]).astype(np.float32)
+            return (flat @ columns.T).reshape(*values.shape[:2], -1).astype(np.float64)
+
+        both = weighted(np.concatenate([weight, weight * (response - mean_response)]), self._columns)
+        mean, covariance = np.split(both, 2)
+        variance = weighted(weight, self._squares) - mean**2
+        slopes = np.where(variance > 1e-5, covariance / np.maximum(variance, 1e-5), 0)
+        feature = (slopes * covariance).argmax(axis=2, keepdims=True)
+        slope = np.take_along_axis(slopes, feature, axis=2)
+        intercept = mean_response - slope * np.take_along_axis(mean, feature, axis=2)
+        return feature[..., 0], slope[..., 0], intercept[..., 0]

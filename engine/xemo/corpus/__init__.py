@@ -1,0 +1,1 @@
+"""From a folder to clips with speakers and labels."""

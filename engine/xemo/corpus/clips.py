@@ -1,0 +1,61 @@
+"""A corpus and its clips."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from xemo.audio.decode import Span
+from xemo.tasks import Task
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """A stretch of audio and who speaks in it. It has no labels, so it is what a target is made of."""
+
+    path: Path
+    speaker: str = ""
+    origin: str = ""
+    """Tells namesakes apart: the public corpus that the speaker is from, or a hash of the folder."""
+    span: Span | None = None
+    """Start and end in seconds, where only part of the file is meant."""
+    channel: int | None = None
+    """Counted from 0; None is the mean of all channels."""
+
+    @property
+    def voice(self) -> str:
+        return f"{self.origin}/{self.speaker}"
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    recording: Recording
+    emotion: str = ""
+    valence: str = ""
+    """Negative, neutral or positive; empty where unknown."""
+
+    def label(self, task: Task) -> str:
+        return task.label(self.emotion, self.valence)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    root: Path
+    layout: str
+    """How speakers and labels were found, in words for the user."""
+    clips: tuple[Clip, ...]
+    notes: tuple[str, ...] = ()
+    """What the user should know about how the folder was read."""
+
+    @property
+    def recordings(self) -> tuple[Recording, ...]:
+        return tuple(clip.recording for clip in self.clips)
+
+    @property
+    def speakers(self) -> list[str]:
+        return sorted({clip.recording.speaker for clip in self.clips} - {""})
+
+    def classes(self, task: Task) -> list[str]:
+        return sorted({clip.label(task) for clip in self.clips} - {""})
+
+    def only(self, emotions: set[str]) -> "Corpus":
+        return replace(self, clips=tuple(clip for clip in self.clips if clip.emotion in emotions))

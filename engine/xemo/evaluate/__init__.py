@@ -1,0 +1,1 @@
+"""Scores, protocols and reports: the only place that reads a target's labels."""

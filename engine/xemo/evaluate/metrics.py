@@ -1,0 +1,110 @@
+"""UAR, accuracy, recalls and confusion, with intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.arrays import Indices, Matrix, Vector
+
+FEWEST_SPEAKERS = 5
+"""With fewer, resampling speakers says little, and clips are resampled."""
+RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A percentage and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.1f} ({self.low:.1f} to {self.high:.1f})"
+
+
+@dataclass(frozen=True)
+class Score:
+    classes: tuple[str, ...]
+    speakers: tuple[str, ...]
+    speaker_confusions: Indices
+    """Counts by (speaker, true class, predicted class)."""
+    uar: Estimate
+    accuracy: Estimate
+    notes: tuple[str, ...] = ()
+
+    @property
+    def confusion(self) -> Indices:
+        return np.asarray(self.speaker_confusions.sum(axis=0))
+
+    @property
+    def count(self) -> int:
+        return int(self.speaker_confusions.sum())
+
+    @property
+    def row_shares(self) -> Matrix:
+        """The confusion as percentages of each true class."""
+        return np.asarray(100 * self.confusion / np.maximum(self.confusion.sum(axis=1, keepdims=True), 1))
+
+    @property
+    def recalls(self) -> dict[str, float]:
+        """Of the classes that occur."""
+        occurs = self.confusion.sum(axis=1) > 0
+        return {name: float(self.row_shares[at, at]) for at, name in enumerate(self.classes) if occurs[at]}
+
+    @property
+    def chance(self) -> float:
+        return 100 / len(self.classes)
+
+    @property
+    def resampled(self) -> str:
+        return "speakers" if len(self.speakers) >= FEWEST_SPEAKERS else "clips"
+
+
+def uar_of(confusions: Indices | Matrix) -> Vector:
+    """Unweighted average recall over the last two axes, among the classes that occur."""
+    totals = confusions.sum(axis=-1)
+    recalls = np.diagonal(confusions, axis1=-2, axis2=-1) / np.where(totals > 0, totals, 1)
+    return np.asarray(100 * recalls.sum(axis=-1) / np.maximum((totals > 0).sum(axis=-1), 1))
+
+
+def accuracy_of(confusions: Indices | Matrix) -> Vector:
+    return np.asarray(100 * np.trace(confusions, axis1=-2, axis2=-1) / confusions.sum(axis=(-2, -1)))
+
+
+def score(
+    classes: Sequence[str],
+    truths: Sequence[str],
+    labels: Sequence[str],
+    speakers: Sequence[str],
+    notes: Sequence[str] = (),
+) -> Score:
+    names, speaker_of = np.unique(np.array(speakers, str), return_inverse=True)
+    number = {name: at for at, name in enumerate(classes)}
+    counts = np.zeros((len(names), len(classes), len(classes)), np.int64)
+    np.add.at(counts, (speaker_of, [number[name] for name in truths], [number[name] for name in labels]), 1)
+    confusion, resampled = counts.sum(axis=0), _resample(counts)
+    uar, accuracy = (
+        Estimate(float(measure(confusion)), *np.percentile(measure(resampled), [2.5, 97.5]).tolist())
+        for measure in (uar_of, accuracy_of)
+    )
+    return Score(tuple(classes), tuple(names.tolist()), counts, uar, accuracy, tuple(notes))
+
+
+def _resample(counts: Indices) -> Matrix:
+    random = np.random.default_rng(0)
+    speakers, classes, _ = counts.shape
+    if speakers >= FEWEST_SPEAKERS:
+        flat = counts.reshape(speakers, -1).astype(float)
+        drawn = [
+            np.bincount(random.integers(speakers, size=speakers), minlength=speakers) @ flat
+            for _ in range(RESAMPLES)
+        ]
+        return np.reshape(drawn, (RESAMPLES, classes, classes))
+    # Half a clip of doubt in each class keeps a perfect score on a few clips from looking certain.
+    confusion = counts.sum(axis=0)
+    right = np.eye(classes, dtype=bool)
+    shares = confusion + np.where(right, 0.5, 0.5 / max(classes - 1, 1))
+    shares /= shares.sum(axis=1, keepdims=True)
+    return random.multinomial(confusion.sum(axis=1), shares, size=(RESAMPLES, classes)).astype(float)

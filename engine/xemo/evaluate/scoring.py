@@ -1,0 +1,48 @@
+"""Setting a model's predictions against a corpus's labels."""
+
+from collections.abc import Sequence
+
+from xemo.corpus.clips import Corpus
+from xemo.corpus.status import OK
+from xemo.evaluate.metrics import Score, score
+from xemo.model.model import Model
+from xemo.model.predict import Prediction, predict
+from xemo.progress import SILENT, Progress
+from xemo.tasks import Task
+
+
+def evaluate(
+    model: Model, corpus: Corpus, task: Task | None = None, adapt: bool = True, progress: Progress = SILENT
+) -> Score | None:
+    """None where the corpus has no label that the model can be held to."""
+    if not corpus.classes(model.task_for(task)):
+        return None
+    return score_predictions(model, corpus, predict(model, corpus.recordings, task, adapt, progress), task)
+
+
+def score_predictions(
+    model: Model, corpus: Corpus, predictions: Sequence[Prediction], task: Task | None = None
+) -> Score | None:
+    task, classes = model.task_for(task), model.classes(task)
+    truths = [clip.label(task) for clip in corpus.clips]
+    labelled = [each for each in predictions if each.status == OK and truths[each.position]]
+    known = [each for each in labelled if truths[each.position] in classes]
+    taught = set(model.taught.tolist())
+    unseen = [each for each in known if each.digest not in taught]
+    if not unseen:
+        return None
+    notes = []
+    if foreign := sorted({truths[each.position] for each in labelled} - set(classes)):
+        notes.append(
+            f"Scored on {', '.join(classes)}. {len(labelled) - len(known)} clips are left out, "
+            f"since the sources have no {', '.join(foreign)}."
+        )
+    if len(unseen) < len(known):
+        notes.append(f"{len(known) - len(unseen)} clips are left out, since the model learned from them.")
+    return score(
+        classes,
+        [truths[each.position] for each in unseen],
+        [each.label for each in unseen],
+        [each.recording.speaker for each in unseen],
+        notes,
+    )

@@ -1,0 +1,1 @@
+"""From audio to one row of numbers for each utterance."""

@@ -1,0 +1,42 @@
+"""Features kept on disk, keyed by the audio's content and the extractor's version."""
+
+import hashlib
+import io
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xemo.errors import XemoError
+from xemo.files import atomic_path
+from xemo.paths import cache_dir
+
+
+def entry_for(audio: Path, *how: object) -> Path:
+    """Where the features of this file belong, when taken in the way that `how` describes."""
+    with audio.open("rb") as file:
+        content = hashlib.file_digest(file, "sha256")
+    content.update(repr(how).encode())
+    key = content.hexdigest()
+    return cache_dir() / "features" / key[:2] / key[2:34]
+
+
+def read_entry(entry: Path) -> NDArray[Any] | None:
+    """None where the entry is missing or damaged, which zlib's checksum shows."""
+    try:
+        return np.asarray(np.load(io.BytesIO(zlib.decompress(entry.read_bytes())), allow_pickle=False))
+    except (OSError, ValueError, zlib.error):
+        return None
+
+
+def write_entry(entry: Path, records: NDArray[Any]) -> None:
+    """A cache that cannot be written, as on a full disk, costs time but stops nothing."""
+    content = io.BytesIO()
+    np.save(content, records, allow_pickle=False)
+    with suppress(OSError, XemoError):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_path(entry, durable=False) as draft:
+            draft.write_bytes(zlib.compress(content.getvalue(), level=0))

@@ -1,0 +1,111 @@
+"""Features for many recordings: on all cores, through the cache, and past any bad file."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xemo.arrays import Digests, Indices, Matrix, Row, Samples
+from xemo.audio.signal import UnusableAudio, Utterance, to_pcm16
+from xemo.corpus.clips import Recording
+from xemo.corpus.passages import FilePass, plan_passes
+from xemo.dataset import Unlabelled, Voices
+from xemo.features import cache
+from xemo.features.table import Extractor, feature_set
+from xemo.parallel import map_on_cores
+from xemo.progress import SILENT, Progress
+
+# Part of the cache's key: raise it when decoding or the cutting into utterances changes.
+AUDIO_PATH_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Features:
+    """One row for each short recording, and one for each utterance of a long one."""
+
+    recordings: tuple[Recording, ...]
+    rows: Matrix
+    positions: Indices
+    """The recording that each row is from."""
+    spans: Matrix
+    """Each row's start and end, in seconds."""
+    digests: Digests
+    skipped: dict[int, str]
+    """The reason for each recording that gave no row, by its position."""
+
+    def unlabelled(self) -> Unlabelled:
+        speakers = np.array([recording.voice for recording in self.recordings], dtype=str)
+        return Unlabelled(self.rows, Voices(speakers[self.positions], self.digests))
+
+
+def extract_features(recordings: Sequence[Recording], features: str, progress: Progress = SILENT) -> Features:
+    chosen = feature_set(features)
+    extractor = chosen.load(progress.part(0, 0.1))
+    progress = progress.part(0.1, 1)
+
+    def measure(file: FilePass) -> NDArray[Any] | str:
+        try:
+            entry = cache.entry_for(
+                file.path, features, chosen.version, AUDIO_PATH_VERSION, file.channel, file.spans
+            )
+            records = cache.read_entry(entry)
+            if records is None:
+                records = _measure(file, extractor, progress)
+                cache.write_entry(entry, records)
+        except OSError as error:
+            return f"unreadable: {error.strerror}"
+        except UnusableAudio as reason:
+            return str(reason)
+        return records
+
+    files = plan_passes(recordings)
+    found: list[tuple[int, Any]] = []
+    skipped: dict[int, str] = {}
+    for done, (file, records) in enumerate(zip(files, map_on_cores(measure, files), strict=True), 1):
+        if isinstance(records, str):
+            skipped.update(dict.fromkeys(file.positions, records))
+        else:
+            for record in records:
+                if record["problem"]:
+                    skipped[file.positions[record["part"]]] = record["problem"].decode()
+                else:
+                    found.append((file.positions[record["part"]], record))
+        progress.update(done / len(files))
+    found.sort(key=lambda pair: pair[0])
+    return Features(
+        tuple(recordings),
+        np.array([record["row"] for _, record in found], np.float32),
+        np.array([position for position, _ in found], np.intp),
+        np.array([record["span"] for _, record in found]).reshape(-1, 2),
+        np.array([record["digest"] for _, record in found], np.uint64),
+        skipped,
+    )
+
+
+def digest_of(samples: Samples) -> int:
+    return int.from_bytes(hashlib.sha256(to_pcm16(samples).tobytes()).digest()[:8])
+
+
+def measure_utterance(utterance: Utterance, extractor: Extractor) -> Row:
+    row = extractor(utterance.samples)
+    if not np.isfinite(row).all():
+        raise UnusableAudio("its features could not be measured")
+    return row
+
+
+def _measure(file: FilePass, extractor: Extractor, progress: Progress) -> NDArray[Any]:
+    records: list[tuple[Any, ...]] = []
+    width = 0
+    for part, found in file.read(progress):
+        progress.check()
+        if isinstance(found, str):
+            records.append((part, found.encode(), 0, 0, 0))
+        else:
+            row = measure_utterance(found, extractor)
+            width = len(row)
+            records.append((part, b"", (found.start, found.end), digest_of(found.samples), row))
+    fields = [("part", "i4"), ("problem", "S40"), ("span", "f8", (2,)), ("digest", "u8")]
+    return np.array(records, [*fields, ("row", "f4", (width,))])

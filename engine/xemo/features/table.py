@@ -1,0 +1,31 @@
+"""The feature sets that a recipe can name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from xemo.arrays import Row, Samples
+from xemo.choices import choose
+from xemo.features import smile
+from xemo.progress import Progress
+
+Extractor = Callable[[Samples], Row]
+"""Takes 0.25 to 30 s of 16 kHz mono. It uses one core, and may be called from several threads at once."""
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    title: str
+    version: str
+    """Changes whenever the numbers would. It keys the cache, and a model file records it."""
+    load: Callable[[Progress], Extractor]
+
+
+FEATURE_SETS = {
+    "is09": FeatureSet("openSMILE IS09", smile.VERSION, lambda _: smile.load("is09-13/IS09_emotion")),
+    "is10": FeatureSet("openSMILE IS10", smile.VERSION, lambda _: smile.load("is09-13/IS10_paraling_compat")),
+    "egemaps": FeatureSet("openSMILE eGeMAPS", smile.VERSION, lambda _: smile.load("egemaps/v02/eGeMAPSv02")),
+}
+
+
+def feature_set(name: str | None) -> FeatureSet:
+    return choose(FEATURE_SETS, name, "feature set")

@@ -1,0 +1,35 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xemo.errors import XemoError
+
+
+@contextmanager
+def atomic_path(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """A temporary path to write to, which replaces `path` only if the block ends well."""
+    check_writable(path)
+    path = path.resolve()
+    draft = path.with_name(f".{secrets.token_hex(6)}{path.suffix}.part")
+    try:
+        yield draft
+        if durable:
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise XemoError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a place that plainly cannot take a file; call it before long work too."""
+    if path.exists() and not path.is_file():
+        raise XemoError(f"Cannot write {path}: it is not an ordinary file. Give the name of a file.")
+    if not path.parent.is_dir():
+        raise XemoError(f"Cannot write {path}: the folder {path.parent} does not exist.")

@@ -1,0 +1,146 @@
+"""The model file: a zip of `manifest.json` and `.npy` arrays. docs/formats.md describes it."""
+
+import io
+import json
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from xemo.dataset import Voices
+from xemo.errors import XemoError
+from xemo.features.table import FEATURE_SETS
+from xemo.files import atomic_path
+from xemo.model.model import Card, Model
+from xemo.steps.base import Step
+from xemo.steps.pipeline import Head, Pipeline
+from xemo.steps.table import STEPS
+from xemo.tasks import Task
+
+FORMAT = 1
+SUFFIX = ".xemo"
+LARGEST_UNPACKED = 2**30
+LARGEST_MANIFEST = 2**24
+_WIDEST_ROW = 2**16
+_KINDS = {step: kind for kind, step in STEPS.items()}
+_SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, AttributeError,
+    ArithmeticError, RuntimeError, MemoryError,
+)  # fmt: skip
+
+
+def save_model(model: Model, path: Path | str) -> None:
+    with atomic_path(Path(path)) as draft:
+        draft.write_bytes(to_bytes(model))
+
+
+def load_model(path: Path | str) -> Model:
+    with Path(path).open("rb") as file:
+        return _read(file, str(path))
+
+
+def from_bytes(content: bytes) -> Model:
+    return _read(io.BytesIO(content), "The model")
+
+
+def to_bytes(model: Model) -> bytes:
+    """The same model always gives the same bytes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+
+        def store(value: Any) -> Any:
+            if not isinstance(value, np.ndarray):
+                return value.item() if isinstance(value, np.generic) else value
+            name = f"arrays/{len(archive.filelist)}.npy"
+            with archive.open(zipfile.ZipInfo(name), "w") as member:
+                np.save(member, value, allow_pickle=False)
+            return {"array": name}
+
+        def describe(steps: tuple[Step, ...]) -> list[dict[str, Any]]:
+            return [
+                {"step": _KINDS[type(step)]} | {name: store(value) for name, value in vars(step).items()}
+                for step in steps
+            ]
+
+        pipeline = model.pipeline
+        manifest = {
+            "format": FORMAT,
+            "card": model.card.model_dump(mode="json"),
+            "notes": pipeline.notes,
+            "front": describe(pipeline.front),
+            "branches": [describe(branch) for branch in pipeline.branches],
+            "heads": {
+                task: {"classes": head.classes, "steps": describe(head.steps)}
+                for task, head in pipeline.heads.items()
+            },
+            "taught": store(model.taught),
+        }
+        archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
+    return content.getvalue()
+
+
+def _read(file: IO[bytes], name: str) -> Model:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            unpacked = sum(member.file_size for member in archive.filelist)
+            if unpacked > LARGEST_UNPACKED or archive.getinfo("manifest.json").file_size > LARGEST_MANIFEST:
+                raise XemoError(f"{name} is too large: a model may unpack to 1 GB at most.")
+            manifest = json.loads(archive.read("manifest.json"))
+            if manifest["format"] > FORMAT:
+                raise _newer(name)
+            model = _build(manifest, archive, name)
+        _try_out(model)
+    except _SIGNS_OF_DAMAGE as error:
+        raise XemoError(f"{name} is damaged, or is not an XEmo model.") from error
+    features = FEATURE_SETS.get(model.card.features)
+    if features is None or features.version != model.card.features_version:
+        raise XemoError(
+            f"{name} needs features that this version of XEmo does not have "
+            f"({model.card.features}, {model.card.features_version}). Update XEmo to open it."
+        )
+    return model
+
+
+def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Model:
+    unread = set(archive.namelist())
+
+    def fetch(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        # Each array is read once, so the limit on the unpacked size also bounds memory.
+        unread.remove(value["array"])
+        return np.load(io.BytesIO(archive.read(value["array"])), allow_pickle=False)
+
+    def steps(described: list[dict[str, Any]]) -> tuple[Step, ...]:
+        if any(step["step"] not in STEPS for step in described):
+            raise _newer(name)
+        return tuple(
+            STEPS[step.pop("step")](**{field: fetch(value) for field, value in step.items()})
+            for step in described
+        )
+
+    heads = {
+        Task(task): Head(tuple(map(str, head["classes"])), steps(head["steps"]))
+        for task, head in manifest["heads"].items()
+    }
+    branches = tuple(map(steps, manifest["branches"]))
+    pipeline = Pipeline(steps(manifest["front"]), branches, heads, tuple(map(str, manifest["notes"])))
+    return Model(Card.model_validate(manifest["card"]), pipeline, fetch(manifest["taught"]).astype(np.uint64))
+
+
+def _try_out(model: Model) -> None:
+    """Steps that do not fit together fail here, and not in the middle of someone's work."""
+    if not 0 < model.card.width <= _WIDEST_ROW or model.card.task not in model.pipeline.heads:
+        raise ValueError("the card does not fit the pipeline")
+    for voices in (None, Voices(np.array(["/"]), np.zeros(1, np.uint64))):
+        with np.errstate(all="ignore"):
+            answers = model.pipeline.probabilities(np.zeros((1, model.card.width)), voices)
+        for task, answer in answers.items():
+            if answer.shape != (1, len(model.classes(task))) or not np.isfinite(answer).all():
+                raise ValueError("the steps do not give probabilities")
+
+
+def _newer(name: str) -> XemoError:
+    return XemoError(f"{name} was saved by a newer version of XEmo. Update XEmo to open it.")

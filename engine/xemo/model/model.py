@@ -1,0 +1,51 @@
+"""A trained model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from xemo.arrays import Digests
+from xemo.errors import XemoError
+from xemo.steps.pipeline import Pipeline
+from xemo.tasks import Task
+
+
+class Card(BaseModel):
+    """What a model says about itself. It names corpora, but holds no path."""
+
+    model_config = ConfigDict(frozen=True)
+
+    task: Task
+    method: str
+    features: str
+    features_version: str
+    width: int
+    """Numbers in a feature row."""
+    sources: tuple[str, ...]
+    target: str | None
+    recipe: dict[str, Any]
+    """A record only, so that a model still opens after settings are renamed."""
+    xemo_version: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.method}: {' + '.join(self.sources)}" + (f" → {self.target}" if self.target else "")
+
+
+@dataclass(frozen=True)
+class Model:
+    card: Card
+    pipeline: Pipeline
+    taught: Digests
+    """The clips whose labels it was given. They never count in a score."""
+
+    def task_for(self, asked: Task | str | None) -> Task:
+        task = Task(asked or self.card.task)
+        if task not in self.pipeline.heads:
+            known = " or ".join(self.pipeline.heads)
+            raise XemoError(f"This model gives {known}, not {task}. Train one for that task.")
+        return task
+
+    def classes(self, task: Task | str | None = None) -> tuple[str, ...]:
+        return self.pipeline.heads[self.task_for(task)].classes

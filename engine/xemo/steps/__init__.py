@@ -1,0 +1,1 @@
+"""Fitted steps. They hold only arrays and plain values, and need NumPy alone."""

@@ -1,0 +1,60 @@
+"""Standardising each speaker with the statistics that training found for them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.arrays import Digests, Indices, Matrix, Names, Vector, groups
+from xemo.dataset import Unlabelled, Voices
+from xemo.steps.base import Step
+from xemo.steps.linear import Standardise
+
+FEWEST_CLIPS = 5
+
+
+@dataclass(frozen=True)
+class StandardiseSpeakers(Step):
+    """Anyone unknown, or known from too few clips, gets the pooled statistics.
+
+    A clip from training is known by its sound, so moving or renaming files changes nothing.
+    """
+
+    pooled_mean: Vector
+    pooled_scale: Vector
+    speakers: Names
+    means: Matrix
+    scales: Matrix
+    digests: Digests
+    digest_speakers: Indices
+
+    @classmethod
+    def fit(cls, data: Unlabelled, everyone: Voices) -> "StandardiseSpeakers":
+        """Statistics come from `data`; `everyone` also holds the outliers, whose speakers are known too."""
+        pooled = Standardise.fit(data.rows)
+        known = {
+            str(speaker): data.rows[rows]
+            for speaker, rows in groups(data.voices.speakers)
+            if len(rows) >= FEWEST_CLIPS
+        }
+        shape = (len(known), data.rows.shape[1])
+        means = np.reshape([rows.mean(axis=0, dtype=np.float64) for rows in known.values()], shape)
+        spreads = np.reshape([rows.std(axis=0, dtype=np.float64) for rows in known.values()], shape)
+        scales = np.where(spreads > 1e-3 * pooled.scale, spreads, pooled.scale)
+        numbers = {speaker: number for number, speaker in enumerate(known)}
+        digest_speakers = np.array([numbers.get(speaker, -1) for speaker in everyone.speakers.tolist()])
+        speakers = np.array(list(known), dtype=str)
+        return cls(pooled.mean, pooled.scale, speakers, means, scales, everyone.digests, digest_speakers)
+
+    def apply(self, rows: Matrix) -> Matrix:
+        return Standardise(self.pooled_mean, self.pooled_scale).apply(rows)
+
+    def adapt(self, rows: Matrix, voices: Voices) -> Matrix:
+        by_sound = dict(zip(self.digests.tolist(), self.digest_speakers.tolist(), strict=True))
+        by_name = {speaker: number for number, speaker in enumerate(self.speakers.tolist())}
+        clips = zip(voices.digests.tolist(), voices.speakers.tolist(), strict=True)
+        numbers = np.array([by_sound.get(digest, by_name.get(speaker, -1)) for digest, speaker in clips])
+        standardised = self.apply(rows)
+        for number, members in groups(numbers):
+            if number >= 0:
+                standardised[members] = (rows[members] - self.means[number]) / self.scales[number]
+        return standardised

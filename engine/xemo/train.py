@@ -1,0 +1,177 @@
+"""Training: from labelled sources and an unlabelled target to a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo import __version__
+from xemo.adapt.table import complete, method
+from xemo.corpus.clips import Corpus, Recording
+from xemo.dataset import Labelled, Unlabelled
+from xemo.errors import XemoError
+from xemo.features.extract import Features, extract_features
+from xemo.features.table import feature_set
+from xemo.model.file import from_bytes, to_bytes
+from xemo.model.model import Card, Model
+from xemo.progress import SILENT, Progress
+from xemo.recipe import Recipe
+
+MOST_ROWS = 200_000
+FEWEST_TARGET_ROWS = 5
+FEWEST_CLASS_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Target:
+    """The speech that a model is for, with nowhere to hold a label."""
+
+    name: str
+    recordings: tuple[Recording, ...]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Target":
+        return cls(corpus.name, corpus.recordings)
+
+
+@dataclass(frozen=True)
+class Training:
+    model: Model
+    skipped: list[tuple[Recording, str]]
+    """Recordings that could not be used, each with its reason."""
+    target_features: Features | None
+
+
+def train(
+    sources: Sequence[Corpus],
+    target: Target | None = None,
+    recipe: Recipe | None = None,
+    progress: Progress = SILENT,
+) -> Training:
+    recipe = complete(recipe or Recipe())
+    assert recipe.features
+    _check_plan(sources, target, recipe)
+    source_count = sum(len(corpus.clips) for corpus in sources)
+    split = 0.8 * source_count / (source_count + (len(target.recordings) if target else 0))
+    source, skipped = measure_sources(sources, recipe, progress.part(0, split, "Listening to the sources"))
+    features = None
+    if target:
+        listening = progress.part(split, 0.8, "Listening to the target")
+        features = extract_features(target.recordings, recipe.features, listening)
+        skipped += _skipped(features)
+    model = fit(
+        source,
+        features and features.unlabelled(),
+        recipe,
+        progress.part(0.8, 1),
+        [corpus.name for corpus in sources],
+        target and target.name,
+    )
+    return Training(model, skipped, features)
+
+
+def measure_sources(
+    sources: Sequence[Corpus], recipe: Recipe, progress: Progress = SILENT
+) -> tuple[Labelled, list[tuple[Recording, str]]]:
+    """Features of the clips that have a class in the recipe's task, and the clips that gave none."""
+    assert recipe.features
+    numbered = [
+        (number, clip)
+        for number, corpus in enumerate(sources)
+        for clip in corpus.clips
+        if clip.label(recipe.task)
+    ]
+    features = extract_features([clip.recording for _, clip in numbered], recipe.features, progress)
+    source = Labelled(
+        features.rows,
+        features.unlabelled().voices,
+        np.array([number for number, _ in numbered], np.intp)[features.positions],
+        np.array([clip.emotion for _, clip in numbered], str)[features.positions],
+        np.array([clip.valence for _, clip in numbered], str)[features.positions],
+    )
+    return source, _skipped(features)
+
+
+def fit(
+    source: Labelled,
+    target: Unlabelled | None,
+    recipe: Recipe,
+    progress: Progress = SILENT,
+    source_names: Sequence[str] = (),
+    target_name: str | None = None,
+) -> Model:
+    """Train on feature rows. The model comes back as read from its file, so scores are the file's scores."""
+    recipe = complete(recipe)
+    assert recipe.features
+    _check_size(len(source) + len(target or ()))
+    _check_target(target is not None, recipe)
+    source = _in_order_of_sound(source, recipe)
+    if target is not None:
+        if len(target) < FEWEST_TARGET_ROWS:
+            raise XemoError(
+                f"Adapting needs at least {FEWEST_TARGET_ROWS} usable clips in the target; it has {len(target)}."
+            )
+        # File names often spell out the emotion, so even their order must not reach training.
+        target = target.take(np.argsort(target.voices.digests, kind="stable"))
+    pipeline = method(recipe.method).learn(source, target, recipe, progress)
+    card = Card(
+        task=recipe.task,
+        method=recipe.method,
+        features=recipe.features,
+        features_version=feature_set(recipe.features).version,
+        width=source.rows.shape[1],
+        sources=tuple(source_names),
+        target=target_name,
+        recipe=recipe.model_dump(mode="json"),
+        xemo_version=__version__,
+    )
+    progress.update(1)
+    return from_bytes(to_bytes(Model(card, pipeline, np.unique(source.voices.digests))))
+
+
+def _in_order_of_sound(source: Labelled, recipe: Recipe) -> Labelled:
+    """The rows that have a class, in an order that owes nothing to their names."""
+    labels = source.labels(recipe.task)
+    rows = np.flatnonzero(labels != "")
+    classes, counts = np.unique(labels[rows], return_counts=True)
+    _check_classes(classes.tolist(), recipe)
+    if counts.min() < FEWEST_CLASS_ROWS:
+        raise XemoError(
+            f"The sources have only one usable clip that is “{classes[counts.argmin()]}”. Add more, or remove it."
+        )
+    return source.take(rows[np.argsort(source.voices.digests[rows], kind="stable")])
+
+
+def _check_plan(sources: Sequence[Corpus], target: Target | None, recipe: Recipe) -> None:
+    """Refuse what cannot work before any time goes into features."""
+    if not sources:
+        raise XemoError("Choose at least one labelled corpus to learn from.")
+    for corpus in sources:
+        if not corpus.classes(recipe.task):
+            raise XemoError(f"“{corpus.name}” has no {recipe.task} labels, so it cannot be a source.")
+    _check_classes(sorted({name for corpus in sources for name in corpus.classes(recipe.task)}), recipe)
+    _check_target(target is not None, recipe)
+    _check_size(sum(len(corpus.clips) for corpus in sources) + (len(target.recordings) if target else 0))
+
+
+def _check_classes(classes: list[str], recipe: Recipe) -> None:
+    if not classes:
+        raise XemoError(f"The sources have no usable clip with a {recipe.task} label.")
+    if len(classes) == 1:
+        raise XemoError(
+            f"The sources have only one class, “{classes[0]}”. A model needs at least two to tell apart."
+        )
+
+
+def _check_target(has_target: bool, recipe: Recipe) -> None:
+    if method(recipe.method).needs_target and not has_target:
+        raise XemoError(f"The method {recipe.method} adapts to a target. Choose one, or another method.")
+
+
+def _check_size(rows: int) -> None:
+    if rows > MOST_ROWS:
+        raise XemoError(f"Training takes up to {MOST_ROWS:,} clips, and these corpora have {rows:,}.")
+
+
+def _skipped(features: Features) -> list[tuple[Recording, str]]:
+    return [(features.recordings[position], reason) for position, reason in sorted(features.skipped.items())]
