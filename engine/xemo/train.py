@@ -61,11 +61,11 @@ def train(
         skipped += _skipped(features)
     model = fit(
         source,
-        features and features.unlabelled(),
+        features.unlabelled() if features else None,
         recipe,
         progress.part(0.8, 1),
         [corpus.name for corpus in sources],
-        target and target.name,
+        target.name if target else None,
     )
     return Training(model, skipped, features)
 
@@ -109,7 +109,7 @@ def fit(
     if target is not None:
         if len(target) < FEWEST_TARGET_ROWS:
             raise XemoError(
-                f"Adapting needs at least {FEWEST_TARGET_ROWS} usable clips in the target; it has {len(target)}."
+                f"Adapting needs at least {FEWEST_TARGET_ROWS} usable target clips, not {len(target)}."
             )
         # File names often spell out the emotion, so even their order must not reach training.
         target = target.take(np.argsort(target.voices.digests, kind="stable"))
@@ -137,7 +137,7 @@ def _in_order_of_sound(source: Labelled, recipe: Recipe) -> Labelled:
     _check_classes(classes.tolist(), recipe)
     if counts.min() < FEWEST_CLASS_ROWS:
         raise XemoError(
-            f"The sources have only one usable clip that is “{classes[counts.argmin()]}”. Add more, or remove it."
+            f"Only one usable source clip is “{classes[counts.argmin()]}”. Add more, or remove it."
         )
     return source.take(rows[np.argsort(source.voices.digests[rows], kind="stable")])
 

@@ -116,7 +116,7 @@ def _orthonormal(columns: Matrix) -> Matrix:
     precise = columns.astype(np.float64)
     values, vectors = np.linalg.eigh(precise.T @ precise)
     kept = values > 1e-12 * values[-1]
-    return (precise @ (vectors[:, kept] / np.sqrt(values[kept]))).astype(np.float32)
+    return np.asarray(precise @ (vectors[:, kept] / np.sqrt(values[kept])), np.float32)
 
 
 def _rank(eigenvalues: Vector, negligible: float = _NEGLIGIBLE) -> int:

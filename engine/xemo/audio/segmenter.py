@@ -7,17 +7,16 @@ import numpy as np
 
 from xemo.arrays import Samples
 from xemo.audio.signal import NO_SAMPLES, RATE, Utterance
-from xemo.audio.speech import FRAME, SpeechDetector
+from xemo.audio.speech import FRAME, LIKELY, SpeechDetector, is_speech
 
 
 def _frames(seconds: float) -> int:
     return round(seconds * RATE / FRAME)
 
 
-SPEECH_STARTS, SPEECH_GOES_ON = 0.5, 0.3
+STILL_LIKELY = 0.3
 PAUSE = _frames(0.42)
 MARGIN = _frames(0.2)
-LEAST_SPEECH = _frames(0.2)
 LONGEST = _frames(12)
 
 
@@ -58,14 +57,14 @@ class Segmenter:
     def _hear(self, frame: Samples, speech: float) -> Iterator[Utterance]:
         self._frames_heard += 1
         if not self._frames:
-            if speech < SPEECH_STARTS:
+            if speech < LIKELY:
                 self._lead_in.append(frame)
                 return
             self._frames, self._speech = list(self._lead_in), [0.0] * len(self._lead_in)
             self._lead_in.clear()
         self._frames.append(frame)
         self._speech.append(speech)
-        self._quiet_frames = 0 if speech >= SPEECH_GOES_ON else self._quiet_frames + 1
+        self._quiet_frames = 0 if speech >= STILL_LIKELY else self._quiet_frames + 1
         if self._quiet_frames >= PAUSE:
             yield from self.finish()
             self._lead_in.extend(self._frames)
@@ -81,7 +80,8 @@ class Segmenter:
         del self._frames[:length], self._speech[:length]
 
     def _utterance(self, length: int) -> Utterance | None:
-        if sum(speech >= SPEECH_STARTS for speech in self._speech[:length]) < LEAST_SPEECH:
+        frames = np.array(self._frames[:length], np.float32).reshape(-1, FRAME)
+        if not is_speech(frames, np.array(self._speech[:length])):
             return None
         first_frame = self._frames_heard - len(self._frames)
-        return Utterance(self._start + first_frame * FRAME / RATE, np.concatenate(self._frames[:length]))
+        return Utterance(self._start + first_frame * FRAME / RATE, frames.ravel())

@@ -11,7 +11,8 @@ from xemo_resources import ROOT
 
 FRAME = 512
 CONTEXT = 64
-_FAINT_SPEECH = 0.3
+LIKELY = 0.5
+_FEWEST_FRAMES = 5
 
 
 @cache
@@ -43,12 +44,27 @@ class SpeechDetector:
         return np.asarray(speech)
 
 
+def is_speech(frames: Samples, probabilities: Vector) -> bool:
+    """Whether enough frames sound like speech. The detector takes some hums for it, but they never swell."""
+    spoken = frames[probabilities >= LIKELY]
+    if len(spoken) < _FEWEST_FRAMES:
+        return False
+    power = np.convolve(spoken.var(axis=1), np.ones(3), "valid")
+    soft, loud = np.percentile(power, [15, 100])
+    return bool(loud > 1.5 * soft)
+
+
 def has_speech(samples: Samples) -> bool:
-    """Whether a clip holds any speech, however quietly it was recorded."""
+    """Whether a clip holds any speech, however loudly or quietly it was recorded."""
     centred = samples - samples.mean()
-    levelled = centred * np.float32(0.5 / max(peak(centred), 1e-9))
-    detector = SpeechDetector()
-    return any(
-        detector.probabilities(levelled[start : start + RATE // 2]).max(initial=0) > _FAINT_SPEECH
-        for start in range(0, len(levelled), RATE // 2)
-    )
+    # The detector is not blind to level, and at any one level it misses the odd scream or whisper.
+    for level in (0.2, 0.03, 1.0):
+        levelled = centred * np.float32(level / max(peak(centred), 1e-9))
+        detector, probabilities = SpeechDetector(), np.zeros(0)
+        for start in range(0, len(levelled), RATE // 2):
+            probabilities = np.append(
+                probabilities, detector.probabilities(levelled[start : start + RATE // 2])
+            )
+            if is_speech(levelled[: len(probabilities) * FRAME].reshape(-1, FRAME), probabilities):
+                return True
+    return False

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Names, Vector, groups
+from xemo.arrays import Indices, Matrix, Names, Vector
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,8 @@ class Examples:
         return int(self.labels.max()) + 1
 
     def folds(self, count: int, seed: int) -> Indices:
-        """Each row's fold. Speakers stay whole if there are enough and every class is in several folds."""
-        random = np.random.default_rng(seed)
-        speakers, speaker_of = np.unique(self.speakers, return_inverse=True)
-        folds: Indices = random.permutation(len(speakers))[speaker_of] % count
-        if len(speakers) >= count and all(len(set(folds[rows])) > 1 for _, rows in groups(self.labels)):
-            return folds
-        shuffled = random.permutation(len(self.labels))
+        """Each row's fold, with every class spread evenly over the folds."""
+        shuffled = np.random.default_rng(seed).permutation(len(self.labels))
+        folds = np.empty(len(self.labels), np.intp)
         folds[shuffled[np.argsort(self.labels[shuffled], kind="stable")]] = np.arange(len(folds)) % count
         return folds

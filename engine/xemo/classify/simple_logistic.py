@@ -1,13 +1,15 @@
 """Simple Logistic: LogitBoost on one-feature regressions (Landwehr, Hall and Frank, 2005).
 
 Each round adds, for each class, the weighted least-squares line through the one feature that best fits the
-working response. The number of rounds is the one with the least error in five-fold cross-validation.
+working response. The number of rounds is the one whose probabilities have the least squared error in
+five-fold cross-validation; a count of wrong clips would move by chance from one round to the next.
 """
 
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from xemo.arrays import Matrix, log_softmax
 from xemo.classify.examples import Examples
@@ -25,10 +27,12 @@ def fit(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
     scaling = Standardise.fit(examples.rows)
     # Single precision halves the cost of a round, which is bound by reading the features.
     columns = np.ascontiguousarray(scaling.apply(examples.rows).T, np.float32)
-    rounds = choose_rounds(columns, examples, recipe.seed, progress.part(0, 0.8))
-    boosting = Boosting(columns, examples, examples.weights[None])
-    for done, _ in enumerate(islice(boosting, rounds), 1):
-        progress.update(0.8 + 0.2 * done / rounds)
+    # Thousands of small products: on a busy machine, waking threads for each costs more than it saves.
+    with threadpool_limits(1):
+        rounds = choose_rounds(columns, examples, recipe.seed, progress.part(0, 0.8))
+        boosting = Boosting(columns, examples, examples.weights[None])
+        for done, _ in enumerate(islice(boosting, rounds), 1):
+            progress.update(0.8 + 0.2 * done / rounds)
     weights = boosting.slopes[0].T / scaling.scale[:, None]
     return Affine(weights, boosting.intercepts[0] - scaling.mean @ weights)
 
@@ -37,9 +41,11 @@ def choose_rounds(columns: Matrix, examples: Examples, seed: int, progress: Prog
     folds = examples.folds(FOLDS, seed)
     training_weights = examples.weights * (folds != np.arange(FOLDS)[:, None])
     rows = np.arange(len(folds))
+    truth = np.eye(examples.class_count)[examples.labels]
     least_error, best = np.inf, 1
     for done, scores in enumerate(islice(Boosting(columns, examples, training_weights), MOST_ROUNDS), 1):
-        error = examples.weights @ (scores[folds, :, rows].argmax(axis=1) != examples.labels)
+        held_out = np.exp(log_softmax(scores[folds, :, rows]))
+        error = examples.weights @ ((held_out - truth) ** 2).sum(axis=1)
         if error < least_error - 1e-9:
             least_error, best = error, done
         if done - best >= PATIENCE:

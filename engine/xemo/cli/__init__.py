@@ -1,0 +1,34 @@
+"""The `xemo` command. Each subcommand has a file of its own."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from xemo import __version__
+from xemo.cli.corpus import corpus
+from xemo.cli.live import live
+from xemo.cli.predict import predict
+from xemo.cli.train import train
+from xemo.errors import XemoError, explain
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(corpus)
+app.command()(train)
+app.command()(predict)
+app.command()(live)
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+    """Speech emotion recognition for languages that have no labelled corpus."""
+    if version:
+        print(__version__)
+        raise typer.Exit
+
+
+def main() -> None:
+    try:
+        app(prog_name="xemo")
+    except (XemoError, OSError) as error:
+        sys.exit(explain(error))

@@ -83,7 +83,8 @@ def score(
     names, speaker_of = np.unique(np.array(speakers, str), return_inverse=True)
     number = {name: at for at, name in enumerate(classes)}
     counts = np.zeros((len(names), len(classes), len(classes)), np.int64)
-    np.add.at(counts, (speaker_of, [number[name] for name in truths], [number[name] for name in labels]), 1)
+    for speaker, truth, label in zip(speaker_of.tolist(), truths, labels, strict=True):
+        counts[speaker, number[truth], number[label]] += 1
     confusion, resampled = counts.sum(axis=0), _resample(counts)
     uar, accuracy = (
         Estimate(float(measure(confusion)), *np.percentile(measure(resampled), [2.5, 97.5]).tolist())

@@ -35,7 +35,7 @@ def is_installed() -> bool:
 def load(config: str) -> Callable[[Samples], Row]:
     library = _library()
     configs = _openable(Path(library.root, "config"))
-    options = {name: configs / "shared" / f"{file}.conf.inc" for name, file in _INCLUDES.items()}
+    options = {name: str(configs / "shared" / f"{file}.conf.inc") for name, file in _INCLUDES.items()}
     pairs = [*options.items(), ("sinkLevel", "func"), ("sampleRate", str(RATE)), ("nBits", "16")]
     flat = [os.fsencode(text) for pair in pairs for text in pair]
     return partial(_extract, library, os.fsencode(configs / f"{config}.conf"), flat)

@@ -51,10 +51,10 @@ def judge(
 ) -> list[Prediction]:
     task = model.task_for(task)
     recordings = features.recordings
-    predictions = [
-        Prediction(recordings[position], position, *(recordings[position].span or (None, None)), {}, reason)
-        for position, reason in features.skipped.items()
-    ]
+    predictions = []
+    for position, reason in features.skipped.items():
+        start, end = recordings[position].span or (None, None)
+        predictions.append(Prediction(recordings[position], position, start, end, {}, reason))
     if len(features.rows):
         voices = features.unlabelled().voices if adapt else None
         answers = model.pipeline.probabilities(features.rows, voices)[task]

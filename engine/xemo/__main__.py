@@ -1,0 +1,5 @@
+"""`python -m xemo`."""
+
+from xemo.cli import main
+
+main()

@@ -1,0 +1,2 @@
+def live() -> None:
+    """Listen."""

@@ -1,0 +1,54 @@
+"""Progress to standard error, and tables to standard output or a file."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xemo.export.spreadsheet import Table, save_csv, to_csv
+from xemo.progress import Progress
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def show(text: str) -> None:
+    """Results are UTF-8 in every locale."""
+    sys.stdout.buffer.write(f"{text}\n".encode("utf-8", "backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def write_table(table: Table, path: Path | None) -> None:
+    if path is None or str(path) in ("-", "/dev/stdout"):
+        show(to_csv(table).decode().removesuffix("\n"))
+    else:
+        save_csv(table, path)
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Progress]:
+    """A bar on a terminal, and nothing in a pipe, where an error should be the only message."""
+    if not sys.stderr.isatty():
+        with _stopping(Progress()) as progress:
+            yield progress
+        return
+    from rich import console
+    from rich import progress as bars
+
+    text = bars.TextColumn("{task.description}", markup=False)
+    columns = (text, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
+    with bars.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        shown = Progress(lambda done, message: bar.update(task, completed=done, description=message))
+        with _stopping(shown) as progress:
+            yield progress
+
+
+@contextmanager
+def _stopping(progress: Progress) -> Iterator[Progress]:
+    """After Ctrl+C, threads that are deep in a long file stop too."""
+    try:
+        yield progress
+    finally:
+        progress.cancel.set()

@@ -1,0 +1,57 @@
+"""`xemo train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from xemo import train as training
+from xemo.adapt.table import METHODS
+from xemo.cli.options import FeaturesOption, RecipeOption, TaskOption, recipe_from
+from xemo.cli.terminal import show, tell, terminal_progress
+from xemo.corpus.load import load_corpus
+from xemo.evaluate.metrics import Score
+from xemo.evaluate.scoring import score_predictions
+from xemo.files import check_writable
+from xemo.model.file import save_model
+from xemo.model.predict import judge
+
+
+def train(
+    source: Annotated[list[Path], typer.Option(metavar="FOLDER", help="A labelled corpus; repeat for more.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL.xemo", help="The file to write.")],
+    target: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The speech to adapt to.")] = None,
+    task: TaskOption = None,
+    method: Annotated[str | None, typer.Option(help=f"One of {', '.join(METHODS)}.")] = None,
+    features: FeaturesOption = None,
+    recipe: RecipeOption = None,
+) -> None:
+    """Train a model on labelled corpora, adapted to your own speech."""
+    settings = recipe_from(recipe, task=task, method=method, features=features)
+    check_writable(output)
+    sources = [load_corpus(folder) for folder in dict.fromkeys(source)]
+    corpus = load_corpus(target) if target else None
+    with terminal_progress() as progress:
+        trained = training.train(sources, training.Target.of(corpus) if corpus else None, settings, progress)
+    save_model(trained.model, output)
+    for each in filter(None, [*sources, corpus]):
+        for note in each.notes:
+            tell(f"{each.name}: {note}")
+    for recording, reason in trained.skipped:
+        tell(f"Skipped {recording.path}: {reason}")
+    for note in trained.model.pipeline.notes:
+        tell(note)
+    tell(f"Saved {output}")
+    if corpus and trained.target_features:
+        score = score_predictions(trained.model, corpus, judge(trained.model, trained.target_features))
+        if score:
+            _show_score(score)
+
+
+def _show_score(score: Score) -> None:
+    show(f"UAR {score.uar}, where chance is {score.chance:.1f}; {score.count} clips")
+    show(f"Accuracy {score.accuracy}")
+    for name, recall in score.recalls.items():
+        show(f"Recall of {name} {recall:.1f}")
+    for note in score.notes:
+        show(note)

@@ -1,0 +1,47 @@
+"""CSV in which users' text stays text."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xemo.files import atomic_path
+
+Cell = str | Path | float | None
+Table = Iterable[Sequence[Cell]]
+
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """The default is the command line's. A spreadsheet expects its locale's marks, and a byte-order mark."""
+
+    decimal_comma: bool = False
+    byte_order_mark: bool = False
+
+
+PLAIN = Dialect()
+
+
+def to_csv(table: Table, dialect: Dialect = PLAIN) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if dialect.decimal_comma else ",", lineterminator="\n")
+    writer.writerows([_written(cell, dialect) for cell in row] for row in table)
+    return text.getvalue().encode("utf-8-sig" if dialect.byte_order_mark else "utf-8", "backslashreplace")
+
+
+def save_csv(table: Table, path: Path, dialect: Dialect = PLAIN) -> None:
+    with atomic_path(path) as draft:
+        draft.write_bytes(to_csv(table, dialect))
+
+
+def _written(cell: Cell, dialect: Dialect) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, str | Path):
+        # A path is guarded in a way that leaves it a path to the same file.
+        guard = "./" if isinstance(cell, Path) else "'"
+        return (guard if str(cell).lstrip(" ").startswith(_FORMULA_SIGNS) else "") + str(cell)
+    return str(cell).replace(".", ",") if dialect.decimal_comma else str(cell)

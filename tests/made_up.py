@@ -1,0 +1,43 @@
+"""Feature rows and folders for tests that need no particular corpus."""
+
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+
+from xemo.dataset import Labelled, Voices
+
+EMOTIONS = {"anger": "negative", "happiness": "positive", "neutral": "neutral", "sadness": "negative"}
+
+
+def labelled(count=120, width=24, speakers=6, seed=0):
+    """A corpus whose emotions lie where they do in every other, shifted by corpus and by speaker."""
+    centres = np.random.default_rng(99).normal(size=(len(EMOTIONS), width))
+    random = np.random.default_rng(seed)
+    emotion = np.arange(count) % len(EMOTIONS)
+    speaker = np.arange(count) // len(EMOTIONS) % speakers
+    shifts = 0.5 * random.normal(size=width) + 0.4 * random.normal(size=(speakers, width))
+    rows = centres[emotion] + shifts[speaker] + random.normal(size=(count, width))
+    names = np.array([f"corpus{seed}/{number}" for number in speaker])
+    return Labelled(
+        rows.astype(np.float32),
+        Voices(names, random.integers(2**63, size=count, dtype=np.uint64)),
+        np.zeros(count, np.intp),
+        np.array(list(EMOTIONS))[emotion],
+        np.array(list(EMOTIONS.values()))[emotion],
+    )
+
+
+def folder_of(root, names, clips):
+    """Copies of `clips` under `root`, at the given relative paths."""
+    for name, clip in zip(names, clips, strict=False):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(clip, root / name)
+    return root
+
+
+def xemo(*arguments, **options):
+    """Run the command line as a user does."""
+    command = [sys.executable, "-m", "xemo", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
