@@ -1,8 +1,12 @@
 import os
+import shutil
 import threading
 from pathlib import Path
 
+import platformdirs
 import pytest
+
+from xemo.features import whisper
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -33,6 +37,18 @@ def home(tmp_path_factory):
         folder = tmp_path_factory.mktemp("home")
         patch.setenv("XEMO_HOME", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="session")
+def encoder(home):
+    """The Whisper extractor, also installed in the tests' home. It is downloaded once, to a lasting folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XEMO_HOME", str(platformdirs.user_cache_path("XEmo-tests", appauthor=False)))
+        extractor, lasting = whisper.load(), whisper.encoder_path()
+        patch.setenv("XEMO_HOME", str(home))
+        whisper.encoder_path().parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(lasting, whisper.encoder_path())
+    return extractor
 
 
 @pytest.fixture(autouse=True)

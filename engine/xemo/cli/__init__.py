@@ -7,7 +7,8 @@ import typer
 
 from xemo import __version__
 from xemo.cli.corpus import corpus
-from xemo.cli.live import live
+from xemo.cli.encoder import encoder
+from xemo.cli.live import devices, live
 from xemo.cli.predict import predict
 from xemo.cli.train import train
 from xemo.errors import XemoError, explain
@@ -17,6 +18,8 @@ app.command()(corpus)
 app.command()(train)
 app.command()(predict)
 app.command()(live)
+app.command()(devices)
+app.command()(encoder)
 
 
 @app.callback(invoke_without_command=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from xemo.arrays import Row, Samples
 from xemo.choices import choose
-from xemo.features import smile
+from xemo.features import smile, whisper
 from xemo.progress import Progress
 
 Extractor = Callable[[Samples], Row]
@@ -21,6 +21,7 @@ class FeatureSet:
 
 
 FEATURE_SETS = {
+    "whisper": FeatureSet("Whisper encoder", whisper.VERSION, whisper.load),
     "is09": FeatureSet("openSMILE IS09", smile.VERSION, lambda _: smile.load("is09-13/IS09_emotion")),
     "is10": FeatureSet("openSMILE IS10", smile.VERSION, lambda _: smile.load("is09-13/IS10_paraling_compat")),
     "egemaps": FeatureSet("openSMILE eGeMAPS", smile.VERSION, lambda _: smile.load("egemaps/v02/eGeMAPSv02")),

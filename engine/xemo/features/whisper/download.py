@@ -1,0 +1,53 @@
+"""Fetch one part of the weights from the hub: resumed where it stopped, and checked."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+from xemo.features.whisper.errors import EncoderUnavailable
+from xemo.features.whisper.transfer import TransferFailed, fetch_range
+from xemo.features.whisper.weights import FILE_NAME, REPOSITORY, REVISION, Part
+from xemo.progress import Progress
+
+# The waits before each new try at a download that was under way and has stopped moving.
+RETRY_SECONDS = (0.5, 2.0, 4.0)
+
+
+def download(part: Part, path: Path, progress: Progress) -> None:
+    """Make `path` hold the part, keeping whatever an earlier run left there if it proves sound."""
+    path.touch()
+    for _ in range(2):
+        _complete(part, path, progress)
+        if part.matches(path.read_bytes()):
+            return
+        path.write_bytes(b"")
+    raise EncoderUnavailable("what arrived does not match its checksum")
+
+
+def _complete(part: Part, path: Path, progress: Progress) -> None:
+    waits: list[float] = []  # none at first, so that having no network is reported at once
+    while (held := path.stat().st_size) < part.size:
+        try:
+            _append(part, path, held, progress)
+        except TransferFailed as failure:
+            if path.stat().st_size > held:
+                waits = list(RETRY_SECONDS)
+            elif waits:
+                progress.cancel.wait(waits.pop(0))
+            else:
+                raise EncoderUnavailable(str(failure)) from failure
+
+
+def _append(part: Part, path: Path, held: int, progress: Progress) -> None:
+    # Hugging Face's own variables, which people behind a mirror or a slow link have already set.
+    if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "true", "yes", "on"}:
+        raise TransferFailed("HF_HUB_OFFLINE forbids the use of the network")
+    hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    patience = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 10)
+
+    url = f"{hub}/{REPOSITORY}/resolve/{REVISION}/{FILE_NAME}"
+    chunks = fetch_range(url, part.start + held, part.start + part.size, patience, progress)
+    with closing(chunks), path.open("ab") as file:
+        for chunk in chunks:
+            file.write(chunk)
+            progress.update(file.tell() / part.size)

@@ -1,0 +1,29 @@
+"""From a clip to its row of features."""
+
+import numpy as np
+import onnxruntime
+
+from xemo.arrays import Matrix, Row, Samples
+from xemo.features.whisper.mel import log_mel
+from xemo.features.whisper.pooling import pool
+from xemo.features.whisper.trim import FRAME, trim
+
+_MOST_FRAMES = 1500  # Whisper has no positions beyond 30 s
+
+
+class Encoder:
+    """Uses one core for a clip, and may be called from several threads at once."""
+
+    def __init__(self, graph: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for every length of clip
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+    def __call__(self, samples: Samples) -> Row:
+        mel = log_mel(trim(samples)[: _MOST_FRAMES * FRAME])
+        return pool(self.layers(mel), mel)
+
+    def layers(self, mel: Matrix) -> list[Matrix]:
+        """Each layer's normalised output, a row for each frame."""
+        return [output[0] for output in self._session.run(None, {"mel": np.ascontiguousarray(mel[None])})]

@@ -1,0 +1,16 @@
+"""The failure for which the window offers other ways on."""
+
+from xemo.errors import XemoError
+from xemo.features.whisper.weights import DOWNLOAD_BYTES
+
+
+class EncoderUnavailable(XemoError):
+    """The encoder is not on this computer and could not be downloaded. `reason` says why."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"The speech encoder ({DOWNLOAD_BYTES / 1e6:.0f} MB, needed once) could not be downloaded: "
+            f"{reason}. Check the network and try again, take it from a folder (xemo encoder --from FOLDER), "
+            "or train on the openSMILE features, which need no download (--features egemaps)."
+        )
+        self.reason = reason

@@ -1,0 +1,23 @@
+"""Which feed-forward neurons the encoder keeps. Many of Whisper's early ones hardly move on speech."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.arrays import Mask, Vector
+from xemo_resources import ROOT
+
+TABLE = ROOT / "tables" / "whisper_neurons.npz"  # written by benchmarks/encoder_neurons.py
+
+
+@dataclass(frozen=True)
+class Neurons:
+    kept: Mask
+    resting: Vector
+    """The mean output of each dropped neuron, which stands in for it; zero for those that are kept."""
+
+
+def load_neurons() -> list[Neurons]:
+    """One entry for each layer."""
+    with np.load(TABLE) as table:
+        return [Neurons(*layer) for layer in zip(table["kept"], table["resting"], strict=True)]
