@@ -1,12 +1,16 @@
 """Reading audio files of any length, a block at a time."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
 from xemo.arrays import Samples
+from xemo.audio.containers import container_blocks, is_container
 from xemo.audio.signal import NO_SAMPLES, RATE, Converter, UnusableAudio
 
 Span = tuple[float, float]
@@ -14,9 +18,14 @@ Span = tuple[float, float]
 SUFFIXES = frozenset({
     ".wav", ".wave", ".w64", ".rf64", ".bwf", ".flac", ".aif", ".aiff", ".aifc", ".au", ".caf",
     ".mp3", ".ogg", ".oga", ".opus", ".sph", ".nist",
+    ".m4a", ".m4b", ".aac", ".wma", ".amr", ".3gp", ".3gpp", ".3ga", ".mka", ".weba",
+    ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".wmv", ".mpg", ".mpeg", ".mts", ".m2ts", ".flv", ".ogv",
 })  # fmt: skip
 BLOCK_SECONDS = 10
 LOWEST_RATE = 4000
+_DAMAGED = "unreadable: damaged, or not audio"
+_UNKNOWN_SIZE = 2**31 - 2**16
+"""Programs that write to a pipe put a size above this in the header."""
 
 
 def stream_audio(path: Path, channel: int | None = None) -> Iterator[Samples]:
@@ -62,12 +71,42 @@ def native_blocks(path: Path) -> Iterator[tuple[int, Samples]]:
     try:
         if path.stat().st_size == 0:
             return
-        # An open file, so that the content decides the format and any name works.
-        with path.open("rb") as file, soundfile.SoundFile(file.fileno(), closefd=False) as sound:
-            frames = min(BLOCK_SECONDS * sound.samplerate, 2**22 // sound.channels)
-            while len(block := sound.read(frames, dtype="float32", always_2d=True)):
-                yield sound.samplerate, block
+        with _opened(path) as sound:
+            if sound is not None:
+                frames = min(BLOCK_SECONDS * sound.samplerate, 2**22 // sound.channels)
+                while len(block := sound.read(frames, dtype="float32", always_2d=True)):
+                    yield sound.samplerate, block
+            elif is_container(path):
+                yield from container_blocks(path)
+            else:
+                raise UnusableAudio(_DAMAGED)
     except OSError as error:
         raise UnusableAudio(f"unreadable: {error.strerror}") from error
     except soundfile.SoundFileError as error:
-        raise UnusableAudio("unreadable: damaged, or not audio") from error
+        raise UnusableAudio(_DAMAGED) from error
+
+
+def is_truncated(path: Path, frames_read: int) -> bool:
+    """Whether a file that gave this many frames says itself that it should be longer."""
+    with _opened(path) as sound:
+        if sound is None:
+            return False
+        # Where the header promises more than there is, libsndfile corrects it and says so only in its log.
+        sizes = re.findall(r"(?:data|SSND|Data Size) *: (\d+) \(should be (\d+)\)", sound.extra_info)
+        return (
+            any(int(found) + 1 < int(promised) < _UNKNOWN_SIZE for promised, found in sizes)
+            or "lacks an end-of-stream" in sound.extra_info
+            or frames_read < 0.95 * sound.frames < _UNKNOWN_SIZE
+        )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[soundfile.SoundFile | None]:
+    """None where libsndfile does not know the format."""
+    # An open file, so that the content decides the format and any name works.
+    with path.open("rb") as file, ExitStack() as stack:
+        try:
+            sound = stack.enter_context(soundfile.SoundFile(os.dup(file.fileno())))
+        except soundfile.SoundFileError:
+            sound = None
+        yield sound

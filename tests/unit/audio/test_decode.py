@@ -1,0 +1,160 @@
+import os
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import soundfile
+
+from xemo.audio import containers
+from xemo.audio.decode import SUFFIXES, is_truncated, native_blocks, read_audio, stream_audio
+from xemo.audio.signal import RATE, UnusableAudio
+
+PICTURE = "-f lavfi -i color=s=32x32:r=25:d=1"
+CONTAINERS = {
+    "phone.m4a": "-ar 44100 -c:a aac",
+    "lossless.m4a": "-c:a alac",
+    "raw.aac": "-ar 48000",
+    "windows.wma": "-ar 44100",
+    "camera.mp4": f"{PICTURE} -c:v mpeg4 -ar 48000 -ac 2",
+    "enterface.avi": f"{PICTURE} -c:v mpeg4 -ar 48000 -ac 2 -c:a pcm_s16le",
+    "bytes.avi": f"{PICTURE} -c:v mpeg4 -c:a pcm_u8",
+    "deep.mov": f"{PICTURE} -c:v mpeg4 -c:a pcm_s24le",
+    "browser.webm": "-c:a libopus",
+    "camcorder.mts": f"{PICTURE} -c:v mpeg2video -ar 48000 -c:a ac3",
+    "disc.mpg": f"{PICTURE} -ar 44100",
+}
+
+
+def ffmpeg(source, *outputs):
+    subprocess.run(["ffmpeg", "-v", "error", "-i", source, *outputs], check=True)
+
+
+def tone(seconds, rate=RATE):
+    return (0.3 * np.sin(2 * np.pi * 440 * np.arange(round(seconds * rate)) / rate)).astype(np.float32)
+
+
+def assert_is_the_tone(samples):
+    assert len(samples) / RATE == pytest.approx(2, abs=0.15)
+    assert np.abs(np.fft.rfft(samples, 4 * RATE)).argmax() / 4 == pytest.approx(440, abs=1)
+    assert 0.13 < samples.std() < 0.23
+    assert abs(samples.mean()) < 0.01
+
+
+@pytest.fixture(scope="module")
+def wav(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tone") / "tone.wav"
+    soundfile.write(path, tone(2), RATE)
+    return path
+
+
+@pytest.fixture(scope="module")
+def m4a(wav):
+    ffmpeg(wav, wav.with_suffix(".m4a"))
+    return wav.with_suffix(".m4a")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "subtype", "rate", "channels"),
+    [
+        ("a.wav", "WAV", "PCM_U8", 8000, 1),
+        ("a.wav", "WAV", "ULAW", 8000, 2),
+        ("a.wav", "WAV", "IMA_ADPCM", 22050, 1),
+        ("a.wav", "WAV", "DOUBLE", 96000, 1),
+        ("a.wav", "WAVEX", "PCM_24", 48000, 6),
+        ("a.wav", "RF64", "FLOAT", 44100, 2),
+        ("aiff inside.wav", "AIFF", "PCM_16", 24414, 1),
+        ("złość 怒.flac", "FLAC", "PCM_24", 44100, 2),
+        ("a.mp3", "MP3", None, 44100, 2),
+        ("a.ogg", "OGG", "VORBIS", 32000, 1),
+        ("a.opus", "OGG", "OPUS", 48000, 1),
+        ("a.sph", "NIST", "PCM_16", 16000, 1),
+    ],
+)
+def test_sound_files_at_any_rate_and_width(tmp_path, name, kind, subtype, rate, channels):
+    path = tmp_path / name
+    soundfile.write(path, np.tile(tone(2, rate)[:, None], channels), rate, subtype, format=kind)
+    assert path.suffix in SUFFIXES
+    assert_is_the_tone(read_audio(path))
+
+
+@pytest.mark.parametrize("name", CONTAINERS)
+def test_m4a_and_video(tmp_path, wav, name, capfd):
+    path = tmp_path / f"José #1 100% {name}"
+    ffmpeg(wav, *CONTAINERS[name].split(), path)
+    assert path.suffix in SUFFIXES
+    assert_is_the_tone(read_audio(path))
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_lossless_container_gives_the_samples_of_the_wav_on_each_channel(tmp_path):
+    stereo = np.random.default_rng(0).uniform(-0.5, 0.5, (44100, 2))
+    soundfile.write(tmp_path / "a.wav", stereo, 44100)
+    ffmpeg(tmp_path / "a.wav", "-c:a", "alac", tmp_path / "a.m4a")
+    for channel in (None, 0, 1):
+        expected = read_audio(tmp_path / "a.wav", channel=channel)
+        np.testing.assert_allclose(read_audio(tmp_path / "a.m4a", channel=channel), expected, atol=1e-6)
+
+
+def test_threads_decode_side_by_side(m4a):
+    with ThreadPoolExecutor(2) as pool:
+        for samples in pool.map(read_audio, [m4a] * 8):
+            assert_is_the_tone(samples)
+
+
+def test_a_long_file_comes_in_blocks_and_may_be_left_halfway(tmp_path, m4a):
+    soundfile.write(tmp_path / "long.wav", tone(120), RATE)
+    ffmpeg(tmp_path / "long.wav", "-c:a", "copy", tmp_path / "long.mov")
+    blocks = stream_audio(tmp_path / "long.mov")
+    assert len(next(blocks)) < 40 * RATE
+    blocks.close()
+    assert_is_the_tone(read_audio(m4a))
+    assert len(read_audio(tmp_path / "long.mov")) == 120 * RATE
+
+
+def test_bad_files_get_a_reason_and_the_next_is_read(tmp_path, wav, m4a, capfd):
+    (tmp_path / "cut.m4a").write_bytes(m4a.read_bytes()[:3000])
+    (tmp_path / "noise.mp4").write_bytes(m4a.read_bytes()[:12] + np.random.default_rng(0).bytes(5000))
+    (tmp_path / "text.wav").write_text("not audio")
+    ffmpeg(wav, *PICTURE.split(), "-an", "-c:v", "mpeg4", tmp_path / "mute.mp4")
+    for path in [*tmp_path.iterdir(), tmp_path / "missing.m4a"]:
+        with pytest.raises(UnusableAudio, match="unreadable"):
+            read_audio(path)
+    assert_is_the_tone(read_audio(m4a))
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("text", ["#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\n{url}\n#EXT-X-ENDLIST\n",
+                                  "ffconcat version 1.0\nfile {url}\n"])  # fmt: skip
+def test_a_playlist_in_disguise_opens_no_connection(tmp_path, text):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        path = tmp_path / "list.m4a"
+        path.write_text(text.format(url=f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"))
+        for read in (native_blocks, containers.container_blocks):
+            with pytest.raises(UnusableAudio):
+                list(read(path))
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+@pytest.mark.parametrize("fate", ["time.sleep(60)", "os._exit(1)"])
+def test_a_decoder_that_stalls_or_dies_costs_one_file(m4a, monkeypatch, fate):
+    containers.close_decoders()
+    with monkeypatch.context() as patch:
+        patch.setattr(containers, "COMMAND", (sys.executable, "-c", f"import os, time; input(); {fate}"))
+        patch.setattr(containers, "PATIENCE_SECONDS", 0.3)
+        with pytest.raises(UnusableAudio, match="stopped"):
+            read_audio(m4a)
+    assert_is_the_tone(read_audio(m4a))
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.aiff", "a.mp3", "a.ogg"])
+def test_truncation_is_noticed(tmp_path, name):
+    path = tmp_path / name
+    soundfile.write(path, np.random.default_rng(0).uniform(-0.5, 0.5, 6 * RATE), RATE)
+    assert not is_truncated(path, len(read_audio(path)))
+    os.truncate(path, path.stat().st_size * 2 // 3)
+    assert is_truncated(path, len(read_audio(path)))
