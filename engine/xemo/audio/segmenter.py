@@ -43,16 +43,21 @@ class Segmenter:
 
     def finish(self) -> list[Utterance]:
         """The utterance that the end of the stream cuts short, if any."""
-        return list(self._settle(len(self._frames) - max(0, self._quiet_frames - MARGIN)))
+        return list(self._settle(self._length))
 
     @property
     def so_far(self) -> Utterance | None:
         """What has been said of an utterance that is still going on."""
-        return self._utterance(len(self._frames))
+        return self._utterance(self._length) if self._frames else None
 
     @property
-    def in_pause(self) -> bool:
-        return not self._frames or self._quiet_frames > 0
+    def is_ending(self) -> bool:
+        """Whether `so_far` is the finished utterance, unless speech starts again."""
+        return self._quiet_frames >= MARGIN
+
+    @property
+    def _length(self) -> int:
+        return len(self._frames) - max(0, self._quiet_frames - MARGIN)
 
     def _hear(self, frame: Samples, speech: float) -> Iterator[Utterance]:
         self._frames_heard += 1

@@ -5,7 +5,10 @@ from typing import Annotated
 
 import typer
 
+from xemo.errors import XemoError
 from xemo.features.table import FEATURE_SETS
+from xemo.model.file import load_model
+from xemo.model.model import Model
 from xemo.recipe import Recipe, read_recipe
 from xemo.tasks import Task
 
@@ -24,3 +27,9 @@ NoAdaptOption = Annotated[bool, typer.Option("--no-adapt", help="Judge each clip
 
 def recipe_from(path: Path | None, **changes: object) -> Recipe:
     return (read_recipe(path) if path else Recipe()).changed(**changes)
+
+
+def model_from(path: Path | None) -> Model:
+    if path is None:
+        raise XemoError("Choose a model with --model.")
+    return load_model(path)

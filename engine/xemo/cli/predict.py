@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from xemo.cli.options import CsvOption, ModelOption, NoAdaptOption, TaskOption
+from xemo.cli.options import CsvOption, ModelOption, NoAdaptOption, TaskOption, model_from
 from xemo.cli.terminal import terminal_progress, write_table
 from xemo.corpus.load import gather_recordings
 from xemo.export.tables import prediction_table
 from xemo.model import predict as prediction
-from xemo.model.file import load_model
 
 
 def predict(
@@ -21,8 +20,7 @@ def predict(
     csv: CsvOption = None,
 ) -> None:
     """Give the class of each short file, and of each utterance in a long one."""
-    assert model
-    loaded = load_model(model)
+    loaded = model_from(model)
     classes = loaded.classes(task)
     with terminal_progress() as progress:
         predictions = prediction.predict(loaded, gather_recordings(paths), task, not no_adapt, progress)

@@ -7,6 +7,7 @@ from xemo.corpus.clips import Recording
 from xemo.corpus.status import OK
 from xemo.features.extract import Features, extract_features
 from xemo.model.model import Model
+from xemo.model.verdict import likeliest
 from xemo.progress import SILENT, Progress
 from xemo.tasks import Task
 
@@ -27,10 +28,6 @@ class Prediction:
     @property
     def label(self) -> str:
         return likeliest(self.probabilities)
-
-
-def likeliest(probabilities: dict[str, float]) -> str:
-    return max(probabilities, key=probabilities.__getitem__, default="")
 
 
 def predict(

@@ -1,0 +1,59 @@
+"""How loud the microphone is, and what may be wrong with it."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from xemo.arrays import Samples
+from xemo.audio.signal import RATE, peak
+from xemo.language import tr
+
+FLOOR_DECIBELS = -60
+CLIPPING = 0.98
+QUIET_SPEECH = 0.01
+_CLIPPED_SAMPLES = 8
+_HINT_SECONDS = 4
+
+
+def loudness(level: float) -> float:
+    """A peak level on a meter's scale: 0 at -60 dB and below, 1 at full scale."""
+    return min(1, max(0, 1 - 20 * math.log10(max(level, 1e-9)) / FLOOR_DECIBELS))
+
+
+class LevelWatch:
+    """Gives a hint while the last few seconds were all zeros, clipped, or too quiet."""
+
+    def __init__(self) -> None:
+        self._now = 0.0
+        self._last_sound = 0.0
+        self._last_loud_enough = 0.0
+        self._clipped: deque[float] = deque([-math.inf] * 2, maxlen=2)
+        self._quiet_speech = -math.inf
+
+    def hear(self, samples: Samples) -> None:
+        self._now += len(samples) / RATE
+        level = peak(samples)
+        if level > 0:
+            self._last_sound = self._now
+        if level >= QUIET_SPEECH:
+            self._last_loud_enough = self._now
+        if level >= CLIPPING and np.count_nonzero(np.abs(samples) >= CLIPPING) >= _CLIPPED_SAMPLES:
+            self._clipped.append(self._now)
+
+    def hear_speech(self, samples: Samples) -> None:
+        if peak(samples) < QUIET_SPEECH:
+            self._quiet_speech = self._now
+
+    @property
+    def hint(self) -> str:
+        if self._now - self._last_sound > _HINT_SECONDS:
+            return tr(
+                "The microphone gives no signal at all. See that it is not muted, "
+                "and that XEmo may use it in the system's privacy settings."
+            )
+        if self._now - self._clipped[0] < _HINT_SECONDS:
+            return tr("Too loud: the sound is clipping. Move back, or turn the input level down.")
+        if self._quiet_speech > self._last_loud_enough:
+            return tr("Very quiet. Move closer, or turn the input level up.")
+        return ""

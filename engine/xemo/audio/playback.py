@@ -1,0 +1,43 @@
+"""Playing audio."""
+
+import threading
+import time
+from contextlib import suppress
+
+import soxr
+
+from xemo.arrays import Samples
+from xemo.audio.signal import RATE
+from xemo.audio.sound_process import SoundError, SoundProcess
+from xemo.language import tr
+from xemo.progress import SILENT, Progress
+
+_GRACE_SECONDS = 5
+
+
+def play(samples: Samples, progress: Progress = SILENT) -> None:
+    """Returns when the sound has ended. Progress is the share that has been played."""
+    seconds = max(len(samples), 1) / RATE
+
+    def send(sound: SoundProcess, rate: float) -> None:
+        assert sound.process.stdin
+        with suppress(OSError, ValueError), sound.process.stdin as pipe:
+            pipe.write(soxr.resample(samples, RATE, rate).tobytes())
+
+    sender = None
+    try:
+        with SoundProcess("play") as sound:
+            sender = threading.Thread(
+                target=send, args=(sound, sound.greeting(progress)["rate"]), name="xemo-play"
+            )
+            sender.start()
+            started = time.monotonic()
+            while sound.process.poll() is None:
+                played = time.monotonic() - started
+                if played > seconds + _GRACE_SECONDS:
+                    raise SoundError(tr("The computer's sound system does not answer."))
+                progress.update(min(1, played / seconds))
+                progress.cancel.wait(0.05)
+    finally:
+        if sender:
+            sender.join()

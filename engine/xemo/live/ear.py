@@ -1,0 +1,53 @@
+"""Judging one person's utterances as they come."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.arrays import Row
+from xemo.audio.signal import RATE, Utterance
+from xemo.dataset import Voices
+from xemo.features.extract import measure_utterance
+from xemo.features.table import feature_set
+from xemo.model.model import Model
+from xemo.model.verdict import Verdict
+from xemo.progress import SILENT, Progress
+
+REMEMBERED = 100
+"""Utterances from which the model learns the voice and the room."""
+
+
+@dataclass(frozen=True, eq=False)
+class Heard:
+    utterance: Utterance
+    row: Row
+    verdict: Verdict
+
+
+class Ear:
+    """Runs the same model as files go through, on the speaker's recent utterances and the new one."""
+
+    def __init__(self, model: Model, adapt: bool = True, progress: Progress = SILENT) -> None:
+        self.model = model
+        self._adapt = adapt
+        self._extractor = feature_set(model.card.features).load(progress)
+        self._recent: deque[Row] = deque(maxlen=REMEMBERED)
+        # The first run of each network is slow; it should not fall on the first words.
+        self.consider(Utterance(0, np.random.default_rng(0).normal(0, 0.1, RATE // 2).astype(np.float32)))
+
+    def consider(self, utterance: Utterance) -> Heard:
+        """Judge without remembering."""
+        row = measure_utterance(utterance, self._extractor)
+        rows, voices = np.array([row]), None
+        if self._adapt:
+            rows = np.array([*self._recent, row])
+            voices = Voices(np.full(len(rows), "microphone/you"), np.arange(len(rows), dtype=np.uint64))
+        answers = {
+            task: dict(zip(self.model.classes(task), shares[-1].tolist(), strict=True))
+            for task, shares in self.model.pipeline.probabilities(rows, voices).items()
+        }
+        return Heard(utterance, row, Verdict(answers))
+
+    def remember(self, heard: Heard) -> None:
+        self._recent.append(heard.row)
