@@ -1,1 +1,0 @@
-"""Listening to the microphone."""
