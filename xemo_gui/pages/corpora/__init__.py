@@ -1,0 +1,1 @@
+"""What did it make of my folders?"""

@@ -1,0 +1,73 @@
+"""How the current model does on a labelled corpus."""
+
+from PySide6.QtWidgets import QWidget
+
+from xemo.evaluate.scoring import evaluate
+from xemo.language import tr
+from xemo_gui.project import Project, Result, is_labelled
+from xemo_gui.widgets.basics import button, choice, column, fill, label, row
+from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.notice import Notice
+from xemo_gui.widgets.score_view import ScoreView
+
+
+class ScoreTab(QWidget):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self.heading = label(kind="heading")
+        self.view, self.notes, self.job = ScoreView(), Notice(), JobBar()
+        self.corpus = choice(tr("Labelled corpus to score on"))
+        self.score_button = button(tr("Score on"), "target", self.score)
+        unscored = EmptyState(
+            "help-circle-outline",
+            tr("The model is ready, but has no score"),
+            tr(
+                "A score needs labelled clips that the model did not learn from. "
+                "You can use the model without one, on the Recordings and Live pages."
+            ),
+        )
+        self._body = EmptyOr(unscored, self.view)
+        top = row((self.heading, 1), self.score_button, self.corpus)
+        self.setLayout(column(top, self.job, (self._body, 1), self.notes, spacing=6))
+        project.model_changed.connect(self.job.runner.cancel)
+        project.result_changed.connect(self._show_result)
+        project.corpora_changed.connect(self._list_corpora)
+        self._list_corpora()
+        self._show_result()
+
+    def score(self) -> None:
+        model, corpus = self._project.model, self._project.corpora.get(self.corpus.currentData())
+        if model and corpus:
+            self.job.runner.start(
+                lambda progress: Result(corpus.name, evaluate(model, corpus, progress=progress)), self._land
+            )
+
+    def _land(self, result: Result) -> None:
+        if result.score:
+            self._project.set_result(result)
+        else:
+            problem = tr("“{}” cannot score this model: it learned from those clips, or has other classes.")
+            self.job.notice.say(problem.format(result.corpus), problem=True)
+
+    def _list_corpora(self) -> None:
+        project = self._project
+        labelled = [
+            (project.title_of(each), root) for root, each in project.corpora.items() if is_labelled(each)
+        ]
+        fill(self.corpus, [*labelled], project.target_root)
+        self.corpus.setVisible(bool(labelled))
+        self.score_button.setVisible(bool(labelled))
+
+    def _show_result(self) -> None:
+        model, result = self._project.model, self._project.result or Result("", None)
+        if model is None:
+            return
+        scored = tr("{}, scored on {}").format(model.card.title, result.corpus)
+        self.heading.setText(scored if result.score else model.card.title)
+        self._body.set_filled(result.score is not None)
+        if result.score:
+            self.view.set_score(result.score)
+        score_notes = result.score.notes if result.score else ()
+        self.notes.say(" ".join([*score_notes, *result.notes, *model.pipeline.notes]))

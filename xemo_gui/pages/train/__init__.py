@@ -1,0 +1,1 @@
+"""Train on these, for those."""

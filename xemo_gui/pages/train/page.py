@@ -1,0 +1,105 @@
+"""The Train page: one button with good defaults, and the settings one step deeper."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QScrollArea
+
+from xemo.adapt.table import METHODS
+from xemo.corpus.clips import Corpus
+from xemo.evaluate.scoring import score_predictions
+from xemo.language import tr
+from xemo.model.model import Model
+from xemo.model.predict import judge
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.train import Target, train
+from xemo_gui.pages.train.plan import PlanPicker
+from xemo_gui.pages.train.settings import SettingsForm
+from xemo_gui.project import Project, Result
+from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row
+from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.page import Page
+
+MOST_SKIPPED_NAMED = 3
+
+
+class TrainPage(Page):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self.plan = PlanPicker(project)
+        self.settings = SettingsForm(project)
+        self.job = JobBar()
+        self.train_button = button(tr("Train"), "school-outline", self.train, primary=True)
+        self.train_button.setMinimumSize(150, 40)
+        self.settings_button = button(tr("Method and settings"), "chevron-right")
+        self.settings_button.setCheckable(True)
+        self._settings_card = card(self.settings)
+        self._settings_card.hide()
+        self._advice = label(kind="muted")
+
+        empty = EmptyState(
+            "school-outline",
+            tr("Nothing to train on yet"),
+            tr("First add a labelled corpus to learn from, and the recordings that the model is for."),
+            button(tr("Go to Corpora"), "arrow-left", lambda: self.go_to.emit("corpora"), primary=True),
+        )
+        start = row(self.train_button, (self._advice, 1), self.settings_button, spacing=14)
+        form = QScrollArea(widgetResizable=True)
+        form.setWidget(panel(column(self.plan, start, self.job, self._settings_card, STRETCH, spacing=12)))
+        self._body = EmptyOr(empty, form)
+        self.lay_out(tr("Train"), [], (self._body, 1))
+
+        self.settings_button.toggled.connect(self._show_settings)
+        self.job.runner.busy_changed.connect(self._refresh)
+        project.plan_changed.connect(self._refresh)
+        self._refresh()
+
+    def train(self) -> None:
+        project = self.project
+        if self.train_button.isEnabled():
+            self.job.runner.start(
+                partial(_train, project.sources, project.target, project.recipe), self._land
+            )
+
+    def _land(self, trained: tuple[Model, Result]) -> None:
+        self.project.set_model(*trained)
+        if self.isVisible():
+            self.go_to.emit("results")
+
+    def _show_settings(self, shown: bool) -> None:
+        self._settings_card.setVisible(shown)
+        relabel(
+            self.settings_button, self.settings_button.text(), "chevron-down" if shown else "chevron-right"
+        )
+
+    def _refresh(self) -> None:
+        project, busy = self.project, self.job.runner.busy
+        method = METHODS[project.recipe.method]
+        obstacle = ""
+        if not project.sources:
+            obstacle = tr("Tick at least one labelled corpus to learn from. You can add more under Corpora.")
+        elif method.needs_target and project.target is None:
+            obstacle = tr("This method needs recordings to adapt to. Choose them in step 2.")
+        self._advice.setText(obstacle or tr("Method: {}").format(method.title))
+        self.train_button.setEnabled(not obstacle and not busy)
+        self.plan.setEnabled(not busy)
+        self.settings.setEnabled(not busy)
+        self._body.set_filled(bool(project.corpora) or busy)
+
+
+def _train(
+    sources: list[Corpus], target: Corpus | None, recipe: Recipe, progress: Progress
+) -> tuple[Model, Result]:
+    trained = train(sources, Target.of(target) if target else None, recipe, progress)
+    model, score, notes = trained.model, None, []
+    if target and trained.target_features:
+        score = score_predictions(model, target, judge(model, trained.target_features))
+    if trained.skipped:
+        named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]
+        notes.append(
+            tr("Files skipped: {}, such as {}. The Corpora page lists them all.").format(
+                len(trained.skipped), ", ".join(named)
+            )
+        )
+    return model, Result(target.name if target else "", score, tuple(notes))

@@ -1,0 +1,70 @@
+"""The three choices that training needs: what to learn from, what for, and what to tell apart."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from xemo.language import tr
+from xemo_gui.project import Project, is_labelled
+from xemo_gui.widgets.basics import STRETCH, card, choice, fill, label, row
+from xemo_gui.wording import TASK_TITLES
+
+
+class PlanPicker(QWidget):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self._labelled: list[Path] = []
+        self.sources = QListWidget()
+        self.sources.setAccessibleName(tr("Corpora to learn from"))
+        self.sources.setFixedHeight(112)
+        self.target = choice(tr("Recordings to adapt to"))
+        self.task = choice(tr("What to tell apart"))
+        learn = tr("Labelled corpora, in any language. More is better.")
+        adapt = tr(
+            "The speech that the model is for. If it has labels, they are used only to score the model."
+        )
+        tell = tr("With two classes, neutral speech counts as positive.")
+        self.setLayout(
+            row(
+                (card(label(tr("1. Learn from"), "heading"), self.sources, label(learn, "muted")), 4),
+                (card(label(tr("2. Adapt to"), "heading"), self.target, label(adapt, "muted"), STRETCH), 3),
+                (card(label(tr("3. Tell apart"), "heading"), self.task, label(tell, "muted"), STRETCH), 3),
+                spacing=12,
+            )
+        )
+        self.sources.itemChanged.connect(self._tick)
+        self.target.activated.connect(lambda: project.set_target(self.target.currentData()))
+        self.task.activated.connect(
+            lambda: project.set_recipe(project.recipe.changed(task=self.task.currentData()))
+        )
+        project.corpora_changed.connect(self._list_corpora)
+        project.plan_changed.connect(self._show_plan)
+        self._list_corpora()
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        root, ticked = self._labelled[self.sources.row(item)], item.checkState() == Qt.CheckState.Checked
+        if ticked != (root in self._project.source_roots):
+            self._project.set_source(root, ticked)
+
+    def _list_corpora(self) -> None:
+        project = self._project
+        self._labelled = [root for root, corpus in project.corpora.items() if is_labelled(corpus)]
+        self.sources.clear()
+        for corpus in map(project.corpora.__getitem__, self._labelled):
+            self.sources.addItem(tr("{} ({:,} clips)").format(project.title_of(corpus), len(corpus.clips)))
+        self._show_plan()
+
+    def _show_plan(self) -> None:
+        project = self._project
+        for number, root in enumerate(self._labelled):
+            state = Qt.CheckState.Checked if root in project.source_roots else Qt.CheckState.Unchecked
+            self.sources.item(number).setCheckState(state)
+        targets: list[tuple[str, object]] = [
+            (project.title_of(each), root) for root, each in project.corpora.items()
+        ]
+        fill(self.target, [(tr("Nothing in particular"), None), *targets], project.target_root)
+        fill(
+            self.task, [(title, task.value) for task, title in TASK_TITLES.items()], project.recipe.task.value
+        )

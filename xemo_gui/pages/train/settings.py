@@ -1,0 +1,120 @@
+"""The method and its settings, as a form built from the recipe."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from xemo.adapt.prepare import ASSUMPTIONS
+from xemo.adapt.table import METHODS, complete
+from xemo.classify.table import CLASSIFIERS
+from xemo.errors import XemoError
+from xemo.features.table import FEATURE_SETS
+from xemo.language import tr
+from xemo.recipe import Recipe, parse_recipe
+from xemo_gui.project import Project
+from xemo_gui.widgets.basics import STRETCH, button, choice, column, fill, label, row
+from xemo_gui.widgets.notice import Notice
+
+NORMALISATIONS = {
+    "source": tr("Scale by the sources"),
+    "corpus": tr("Each corpus"),
+    "speaker": tr("Each speaker, then each corpus"),
+}
+
+
+class SettingsForm(QWidget):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self._section = ""
+        self._fields: dict[str, QCheckBox | QLineEdit] = {}
+        self.notice = Notice()
+        self._summary = label(kind="muted")
+        self._general, self._own = QFormLayout(), QFormLayout()
+        for form in (self._general, self._own):
+            form.setSpacing(6)
+        self.choices: dict[str, QComboBox] = {}
+        titles = {
+            "method": tr("Method"),
+            "features": tr("Features"),
+            "classifier": tr("Classifier"),
+            "normalisation": tr("Normalise"),
+        }
+        for name, title in titles.items():
+            box = self.choices[name] = choice(title, 24)
+            box.activated.connect(lambda _, name=name, box=box: self._change(**{name: box.currentData()}))
+            self._general.addRow(title, box)
+        self._seed = QLineEdit()
+        self._seed.editingFinished.connect(lambda: self._change(seed=self._seed.text()))
+        self._general.addRow(tr("Random seed"), self._seed)
+        reset = button(tr("Back to the defaults"), "restore", self._reset)
+        own = column(self._summary, self._own, STRETCH, row(STRETCH, reset))
+        self.setLayout(column(row((self._general, 1), (own, 1), spacing=28), self.notice))
+        project.plan_changed.connect(self._show_recipe)
+        self._show_recipe()
+
+    def _reset(self) -> None:
+        self._project.set_recipe(Recipe(task=self._project.recipe.task))
+
+    def _change(self, **changes: Any) -> None:
+        try:
+            self._project.set_recipe(parse_recipe({**dict(self._project.recipe), **changes}))
+        except XemoError as error:
+            self._show_recipe()
+            self.notice.fail(error)
+
+    def _change_own(self) -> None:
+        settings = getattr(self._project.recipe, self._section)
+        typed: dict[str, Any] = dict(settings)
+        for name, field in self._fields.items():
+            if isinstance(field, QCheckBox):
+                typed[name] = field.isChecked()
+            elif isinstance(typed[name], tuple):
+                typed[name] = field.text().replace(", ", " ").replace(";", " ").split()
+            else:
+                typed[name] = field.text().strip() or None
+        self._change(**{self._section: typed})
+
+    def _show_recipe(self) -> None:
+        recipe = self._project.recipe
+        method = METHODS[recipe.method]
+        fill(self.choices["method"], [(each.title, name) for name, each in METHODS.items()], recipe.method)
+        options = {
+            "features": {name: each.title for name, each in FEATURE_SETS.items()},
+            "classifier": {name: each.title for name, each in CLASSIFIERS.items()},
+            "normalisation": NORMALISATIONS,
+        }
+        for name, titles in options.items():
+            usual = titles.get(getattr(method, name))
+            default = tr("{} (default)").format(usual) if usual else tr("The method's own")
+            entries: list[tuple[str, object]] = [(title, value) for value, title in titles.items()]
+            fill(self.choices[name], [(default, None), *entries], getattr(recipe, name))
+        self._seed.setText(str(recipe.seed))
+        self._summary.setText(method.summary)
+        normalisation = complete(recipe).normalisation
+        self.notice.say(ASSUMPTIONS[normalisation] if normalisation else "")
+        self._show_own_settings(recipe, method.settings)
+
+    def _show_own_settings(self, recipe: Recipe, section: str) -> None:
+        if section != self._section:
+            self._build_own_fields(recipe, section)
+        for name, field in self._fields.items():
+            value = getattr(getattr(recipe, section), name)
+            if isinstance(field, QCheckBox):
+                field.setChecked(value)
+            else:
+                values = value if isinstance(value, tuple) else () if value is None else (value,)
+                field.setText(", ".join(map(str, values)))
+
+    def _build_own_fields(self, recipe: Recipe, section: str) -> None:
+        self._section, self._fields = section, {}
+        while self._own.rowCount():
+            self._own.removeRow(0)
+        settings = type(getattr(recipe, section)).model_fields if section else {}
+        for name, described in settings.items():
+            field = self._fields[name] = QCheckBox() if described.annotation is bool else QLineEdit()
+            (field.clicked if isinstance(field, QCheckBox) else field.editingFinished).connect(
+                self._change_own
+            )
+            field.setAccessibleName(described.title or name)
+            self._own.addRow(described.title or name, field)

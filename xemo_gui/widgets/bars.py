@@ -1,0 +1,59 @@
+"""A few named bars, each with its figure in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from xemo_gui.theme import look, marked
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    """A class, whose valence gives the colour."""
+    length: float
+    """From 0 to 1."""
+    figure: str
+
+
+class Bars(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.bars: Sequence[Bar] = ()
+
+    def set_bars(self, bars: Sequence[Bar]) -> None:
+        self.bars = bars
+        self.setFixedHeight(len(bars) * self._line)
+        self.setAccessibleDescription(", ".join(f"{bar.name} {bar.figure}" for bar in bars))
+        self.update()
+
+    @property
+    def _line(self) -> int:
+        return self.fontMetrics().height() + 6
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, colours = self.fontMetrics(), look.colours
+        widest = max((metrics.horizontalAdvance(marked(bar.name)) for bar in self.bars), default=0)
+        names = min(widest + 12, self.width() // 2)
+        figures = max(
+            metrics.horizontalAdvance(text) for text in ["100%", *(bar.figure for bar in self.bars)]
+        )
+        track = self.width() - names - figures - 10
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number, bar in enumerate(self.bars):
+                line = QRectF(0, number * self._line, self.width(), self._line)
+                painter.setPen(QColor(colours.text))
+                name = metrics.elidedText(marked(bar.name), Qt.TextElideMode.ElideRight, names - 6)
+                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
+                painter.drawText(
+                    line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, bar.figure
+                )
+                painter.setPen(Qt.PenStyle.NoPen)
+                for colour, length in ((colours.sidebar, 1.0), (colours.of_class(bar.name), bar.length)):
+                    painter.setBrush(QColor(colour))
+                    painter.drawRoundedRect(QRectF(names, line.center().y() - 5, track * length, 10), 3, 3)

@@ -1,0 +1,116 @@
+"""Labels, buttons and layouts, made the same way on every page."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from xemo_gui.theme import set_icon
+
+STRETCH = None
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""A widget or a layout, alone or with its share of the spare room; or STRETCH."""
+
+
+def label(text: str = "", kind: str = "", wrap: bool = True) -> QLabel:
+    """Always plain text, whatever a user's names hold. Kinds: title, heading, figure, muted."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("kind", kind)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Qt reads tooltips as HTML."""
+    return f"<qt>{escape(text)}</qt>"
+
+
+def button(
+    text: str,
+    icon: str,
+    action: Callable[[], object] | None = None,
+    primary: bool = False,
+    shortcut: str = "",
+) -> QPushButton:
+    made = QPushButton(autoDefault=True)
+    made.setProperty("kind", "primary" if primary else "")
+    if shortcut:
+        made.setProperty("keys", shortcut)
+        made.setToolTip(QKeySequence(shortcut).toString(QKeySequence.SequenceFormat.NativeText))
+    relabel(made, text, icon)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def relabel(target: QPushButton, text: str, icon: str) -> None:
+    target.setText(text)
+    set_icon(target, icon, "on_accent" if target.property("kind") == "primary" else "text")
+    # Setting the text forgets the shortcut.
+    if keys := target.property("keys"):
+        target.setShortcut(QKeySequence(keys))
+
+
+def choice(name: str, width: int = 14) -> QComboBox:
+    """A drop-down list that a long entry cannot stretch."""
+    made = QComboBox(minimumContentsLength=width)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setAccessibleName(name)
+    return made
+
+
+def fill(box: QComboBox, entries: list[tuple[str, object]], current: object) -> None:
+    """Replace the (text, value) entries, and show the one with the current value, or else the first."""
+    box.clear()
+    for text, value in entries:
+        box.addItem(text, value)
+    values = [value for _, value in entries]
+    box.setCurrentIndex(values.index(current) if current in values else 0)
+
+
+def row(*parts: Part, spacing: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing)
+
+
+def column(*parts: Part, spacing: int = 8) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing)
+
+
+def panel(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def card(*parts: Part) -> QFrame:
+    made = QFrame()
+    made.setObjectName("card")
+    layout = column(*parts)
+    layout.setContentsMargins(14, 12, 14, 12)
+    made.setLayout(layout)
+    return made
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        item, share = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, share)
+        else:
+            layout.addWidget(item, share)
+    return layout

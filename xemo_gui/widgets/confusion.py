@@ -1,0 +1,52 @@
+"""The confusion matrix: what each true class was taken for."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+from xemo.evaluate.metrics import Score
+from xemo.language import tr
+from xemo_gui.theme import look
+from xemo_gui.widgets.basics import tooltip
+
+
+class ConfusionMatrix(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Confusion matrix: rows are true classes, columns the model's answers"))
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            header.setHighlightSections(False)
+        self._score: Score | None = None
+        look.changed.connect(self._draw)
+
+    def set_score(self, score: Score) -> None:
+        self._score = score
+        self._draw()
+
+    def _draw(self) -> None:
+        if (score := self._score) is None:
+            return
+        self.setRowCount(len(score.classes))
+        self.setColumnCount(len(score.classes))
+        self.setVerticalHeaderLabels(score.classes)
+        self.setHorizontalHeaderLabels(score.classes)
+        counts, shares, colours = score.confusion.tolist(), score.row_shares.tolist(), look.colours
+        for truth, true_name in enumerate(score.classes):
+            for answer, name in enumerate(score.classes):
+                count, share = counts[truth][answer], shares[truth][answer]
+                roomy = len(score.classes) <= 4
+                cell = QTableWidgetItem(f"{share:.0f}%\n{count}" if roomy else f"{share:.0f}%")
+                cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                shade = QColor(colours.accent)
+                # Never so strong that the text's own colour stops being readable.
+                shade.setAlphaF(0.55 * share / 100)
+                cell.setBackground(shade)
+                cell.setToolTip(
+                    tooltip(tr("{} clips of {} were taken for {}").format(count, true_name, name))
+                )
+                self.setItem(truth, answer, cell)

@@ -1,0 +1,63 @@
+"""Progress, time left and Cancel for a runner's work, and its message if it fails."""
+
+import time
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo_gui.runner import Runner
+from xemo_gui.widgets.basics import button, column, label, panel, row
+from xemo_gui.widgets.notice import Notice
+
+_STEPS = 1000
+
+
+class JobBar(QWidget):
+    """Takes no room while there is nothing to show. Start work with `runner.start`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.runner = Runner(self)
+        self.notice = Notice()
+        self.cancel_button = button(tr("Cancel"), "close", self.runner.cancel, shortcut="Esc")
+        self._message, self._time_left = label(), label(kind="muted", wrap=False)
+        self._bar = QProgressBar(textVisible=False, maximum=_STEPS)
+        self._bar.setAccessibleName(tr("Progress"))
+        self._stage = ("", 0.0, 0.0)
+        progress = column(row((self._message, 1), self._time_left), self._bar, spacing=4)
+        self._running = panel(row((progress, 1), self.cancel_button, spacing=14))
+        self._running.hide()
+        self.setLayout(column(self._running, self.notice))
+        self.runner.busy_changed.connect(self._show_busy)
+        self.runner.progressed.connect(self._show_progress)
+        self.runner.failed.connect(self._show_failure)
+
+    def _show_busy(self, busy: bool) -> None:
+        self._running.setVisible(busy)
+        if busy:
+            self.notice.clear()
+            self._stage = ("", 0.0, time.monotonic())
+            self._show_progress(0, tr("Starting"))
+
+    def _show_progress(self, fraction: float, message: str) -> None:
+        # Stages go at different speeds, so the pace is that of the current one.
+        if message != self._stage[0]:
+            self._stage = (message, fraction, time.monotonic())
+        _, start, since = self._stage
+        spent = time.monotonic() - since
+        if spent > 2 and fraction > start:
+            self._time_left.setText(time_left(spent * (1 - fraction) / (fraction - start)))
+        elif fraction == 0:
+            self._time_left.clear()
+        self._message.setText(f"{message or tr('Working')}…")
+        self._bar.setValue(round(fraction * _STEPS))
+
+    def _show_failure(self, error: XemoError | OSError) -> None:
+        self.notice.fail(error)
+
+
+def time_left(seconds: float) -> str:
+    if seconds < 90:
+        return tr("about {} s left").format(max(5, round(seconds / 5) * 5))
+    return tr("about {} min left").format(round(seconds / 60))

@@ -1,0 +1,27 @@
+"""What every page has: a title, its buttons beside it, and a way to send the user to another page."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from xemo_gui.project import Project
+from xemo_gui.widgets.basics import STRETCH, Part, column, label, row
+
+
+class Page(QWidget):
+    go_to = Signal(str)
+    """The name of the page to show."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.project = project
+
+    def lay_out(self, title: str, buttons: list[QWidget], *parts: Part) -> None:
+        layout = column(row(label(title, "title", wrap=False), STRETCH, *buttons), *parts, spacing=10)
+        layout.setContentsMargins(20, 14, 20, 14)
+        self.setLayout(layout)
+
+    def take_drop(self, paths: list[Path]) -> bool:
+        """Whether the page has a use for files or folders that were dropped on it."""
+        return False

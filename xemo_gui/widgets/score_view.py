@@ -1,0 +1,46 @@
+"""A score: UAR and accuracy with their intervals beside chance, each class's recall, and the confusion."""
+
+from PySide6.QtWidgets import QWidget
+
+from xemo.evaluate.metrics import Score
+from xemo.language import tr
+from xemo_gui.widgets.bars import Bar, Bars
+from xemo_gui.widgets.basics import STRETCH, card, column, label, row
+from xemo_gui.widgets.confusion import ConfusionMatrix
+
+
+class ScoreView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.uar, self._interval, self._accuracy = label(kind="figure"), label(), label(kind="muted")
+        self.recalls = Bars(tr("Recall of each class"))
+        self.confusion = ConfusionMatrix()
+        headline = card(
+            label(tr("Share right, averaged over the classes (UAR)"), "heading"),
+            self.uar,
+            self._interval,
+            self._accuracy,
+        )
+        recalls = card(label(tr("Share right in each class (recall)"), "heading"), self.recalls, STRETCH)
+        confusion = card(
+            label(tr("What was taken for what (confusion)"), "heading"),
+            label(tr("Rows are the true labels; columns are the model's answers."), "muted"),
+            (self.confusion, 1),
+        )
+        self.setLayout(row((column(headline, (recalls, 1), spacing=12), 3), (confusion, 4), spacing=12))
+
+    def set_score(self, score: Score) -> None:
+        self.uar.setText(f"{score.uar.value:.1f}%")
+        self._interval.setText(
+            tr("95% interval {:.1f} to {:.1f}. Guessing gives {:.1f}.").format(
+                score.uar.low, score.uar.high, score.chance
+            )
+        )
+        over = tr("speakers") if score.resampled == "speakers" else tr("clips")
+        self._accuracy.setText(
+            tr("Accuracy {} on {:,} clips. Intervals resample {}.").format(score.accuracy, score.count, over)
+        )
+        self.recalls.set_bars(
+            [Bar(name, recall / 100, f"{recall:.1f}%") for name, recall in score.recalls.items()]
+        )
+        self.confusion.set_score(score)

@@ -1,0 +1,152 @@
+"""A sortable, searchable table of any values. Cells are made only as they are drawn, so size costs little."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from xemo_gui.widgets.basics import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    text: Callable[[Any], str]
+    width: int = 0
+    """0 shares the spare room."""
+    key: Callable[[Any], Any] | None = None
+    """What it sorts by, if not its text."""
+    colour: Callable[[Any], str | None] | None = None
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: Sequence[Column] = ()
+        self.shown: list[Any] = []
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.shown)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        wanted = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self.columns[section].title if wanted else None
+
+    def data(self, index: Index, role: int = 0) -> str | QColor | None:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.columns[index.column()].text(self.shown[index.row()])
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self.columns[index.column()].text(self.shown[index.row()]))
+        if role == Qt.ItemDataRole.ForegroundRole and (colour_of := self.columns[index.column()].colour):
+            colour = colour_of(self.shown[index.row()])
+            return QColor(colour) if colour else None
+        return None
+
+
+class Table(QTableView):
+    chosen = Signal(object)
+    """The current item changed."""
+    triggered = Signal(object)
+    """An item got a double click, Enter or Space."""
+
+    def __init__(self, name: str, columns: Sequence[Column] = (), sortable: bool = True) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._rows = _Rows()
+        self._items: Sequence[Any] = ()
+        self._keep: Callable[[Any], bool] | None = None
+        self._search = ""
+        self.setModel(self._rows)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setHighlightSections(False)
+        header.setSectionsClickable(sortable)
+        header.setSortIndicatorShown(sortable)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._arrange)
+        self.selectionModel().currentRowChanged.connect(lambda: self.chosen.emit(self.current))
+        self.doubleClicked.connect(lambda: self.triggered.emit(self.current))
+        self.set_columns(columns)
+
+    @property
+    def shown(self) -> list[Any]:
+        return self._rows.shown
+
+    @property
+    def current(self) -> Any:
+        index = self.currentIndex()
+        return self.shown[index.row()] if index.isValid() else None
+
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        self._rows.beginResetModel()
+        self._rows.columns = columns
+        self._rows.endResetModel()
+        for number, each in enumerate(columns):
+            mode = QHeaderView.ResizeMode.Interactive if each.width else QHeaderView.ResizeMode.Stretch
+            self.horizontalHeader().setSectionResizeMode(number, mode)
+            if each.width:
+                self.setColumnWidth(number, each.width)
+
+    def set_items(self, items: Sequence[Any]) -> None:
+        self._items = items
+        self._arrange()
+
+    def set_filter(self, keep: Callable[[Any], bool] | None) -> None:
+        self._keep = keep
+        self._arrange()
+
+    def set_search(self, text: str) -> None:
+        self._search = text.strip().casefold()
+        self._arrange()
+
+    def choose(self, item: Any) -> None:
+        number = next((number for number, each in enumerate(self.shown) if each is item), None)
+        if number is not None:
+            self.selectRow(number)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+            and self.current is not None
+        ):
+            self.triggered.emit(self.current)
+        else:
+            super().keyPressEvent(event)
+
+    def _arrange(self) -> None:
+        columns, current = self._rows.columns, self.current
+        shown = list(filter(self._keep, self._items) if self._keep else self._items)
+        if self._search:
+            shown = [
+                item for item in shown if any(self._search in each.text(item).casefold() for each in columns)
+            ]
+        header = self.horizontalHeader()
+        if 0 <= header.sortIndicatorSection() < len(columns):
+            by = columns[header.sortIndicatorSection()]
+            shown.sort(
+                key=by.key or by.text, reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            )
+        self._rows.beginResetModel()
+        self._rows.shown = shown
+        self._rows.endResetModel()
+        if current is not None:
+            self.choose(current)
+        if self.current is not current:
+            self.chosen.emit(self.current)

@@ -1,0 +1,125 @@
+"""The main window: the list of pages, the menus, and drops."""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QFrame, QListWidget, QMainWindow, QStackedWidget
+
+from xemo.language import tr
+from xemo.model.file import SUFFIX
+from xemo_gui.menus import add_menus
+from xemo_gui.project import Project
+from xemo_gui.runner import Runner
+from xemo_gui.theme import icon, look
+from xemo_gui.widgets.basics import column, label, panel, row
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    title: str
+    icon: str
+    widget: str
+    """The class in pages/<name>/page.py. It is imported when first shown, so that the window opens at once."""
+
+
+PAGES = {
+    "corpora": PageEntry(tr("Corpora"), "folder-music-outline", "CorporaPage"),
+    "train": PageEntry(tr("Train"), "school-outline", "TrainPage"),
+    "results": PageEntry(tr("Results"), "chart-box-outline", "ResultsPage"),
+    "recordings": PageEntry(tr("Recordings"), "waveform", "RecordingsPage"),
+    "live": PageEntry(tr("Live"), "microphone-outline", "LivePage"),
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.project = project
+        self._pages: dict[str, Any] = {}
+        self._stack = QStackedWidget()
+        self._list = QListWidget(iconSize=QSize(22, 22))
+        self._list.setObjectName("pages")
+        self._list.setAccessibleName(tr("Pages"))
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.addItems([entry.title for entry in PAGES.values()])
+        self._model_name = label(kind="muted")
+        self.setCentralWidget(panel(row(self._sidebar(), (self._stack, 1), spacing=0)))
+        self.setWindowTitle("XEmo")
+        self.setAcceptDrops(True)
+        self.resize(QSize(1240, 680).boundedTo(self.screen().availableSize()))
+        add_menus(self, {name: entry.title for name, entry in PAGES.items()})
+
+        self._list.currentRowChanged.connect(self._show_current)
+        look.changed.connect(self._draw_icons)
+        project.model_changed.connect(self._name_model)
+        self._draw_icons()
+        self._name_model()
+        self.show_page("corpora")
+
+    def page(self, name: str) -> Any:
+        if name not in self._pages:
+            module = importlib.import_module(f"xemo_gui.pages.{name}.page")
+            page = self._pages[name] = getattr(module, PAGES[name].widget)(self.project)
+            page.go_to.connect(self.show_page)
+            self._stack.addWidget(page)
+        return self._pages[name]
+
+    def show_page(self, name: str) -> Any:
+        self._list.setCurrentRow(list(PAGES).index(name))
+        return self.page(name)
+
+    @property
+    def current_page(self) -> str:
+        return list(PAGES)[self._list.currentRow()]
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """Dropped things go to the page in view if it takes them, or else to the page that does."""
+        if models := [path for path in paths if path.suffix.lower() == SUFFIX]:
+            self.show_page("results").open_model(models[0])
+        elif not self.page(self.current_page).take_drop(paths):
+            self.show_page("corpora" if all(path.is_dir() for path in paths) else "recordings").take_drop(
+                paths
+            )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Never a move, after which a file manager would delete the originals.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        for runner in self.findChildren(Runner):
+            runner.cancel()
+        Runner.stop_all()
+
+    def _sidebar(self) -> QFrame:
+        sidebar = QFrame()
+        sidebar.setObjectName("sidebar")
+        sidebar.setFixedWidth(180)
+        layout = column((self._list, 1), label(tr("Model"), "heading"), self._model_name, spacing=4)
+        layout.setContentsMargins(10, 12, 10, 14)
+        sidebar.setLayout(layout)
+        return sidebar
+
+    def _show_current(self) -> None:
+        self._stack.setCurrentWidget(self.page(self.current_page))
+
+    def _draw_icons(self) -> None:
+        for number, entry in enumerate(PAGES.values()):
+            drawn = QIcon(icon(entry.icon).pixmap(QSize(22, 22), 2))
+            drawn.addPixmap(drawn.pixmap(QSize(22, 22), 2), QIcon.Mode.Selected)
+            self._list.item(number).setIcon(drawn)
+
+    def _name_model(self) -> None:
+        model = self.project.model
+        self._model_name.setText(model.card.title if model else tr("The starter model"))

@@ -1,0 +1,20 @@
+"""Words that several pages share."""
+
+from xemo.language import tr
+from xemo.tasks import Task
+
+TASK_TITLES = {
+    Task.VALENCE: tr("Negative or positive"),
+    Task.VALENCE3: tr("Negative, neutral or positive"),
+    Task.EMOTION: tr("Emotions"),
+}
+
+
+def clock(seconds: float | None, tenths: bool = True) -> str:
+    """As 1:05.3, or as 1:01:05.3 past an hour."""
+    if seconds is None:
+        return ""
+    minutes, rest = divmod(round(seconds, int(tenths)), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    tail = f"{rest:04.1f}" if tenths else f"{rest:02.0f}"
+    return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
