@@ -47,6 +47,8 @@ class MainWindow(QMainWindow):
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.addItems([entry.title for entry in PAGES.values()])
         self._model_name = label(kind="muted")
+        self._on_air = label(tr("● The microphone is on"))
+        self._on_air.hide()
         self.setCentralWidget(panel(row(self._sidebar(), (self._stack, 1), spacing=0)))
         self.setWindowTitle("XEmo")
         self.setAcceptDrops(True)
@@ -65,6 +67,7 @@ class MainWindow(QMainWindow):
             module = importlib.import_module(f"xemo_gui.pages.{name}.page")
             page = self._pages[name] = getattr(module, PAGES[name].widget)(self.project)
             page.go_to.connect(self.show_page)
+            page.microphone_open.connect(self._on_air.setVisible)
             self._stack.addWidget(page)
         return self._pages[name]
 
@@ -106,7 +109,9 @@ class MainWindow(QMainWindow):
         sidebar = QFrame()
         sidebar.setObjectName("sidebar")
         sidebar.setFixedWidth(180)
-        layout = column((self._list, 1), label(tr("Model"), "heading"), self._model_name, spacing=4)
+        layout = column(
+            (self._list, 1), self._on_air, label(tr("Model"), "heading"), self._model_name, spacing=4
+        )
         layout.setContentsMargins(10, 12, 10, 14)
         sidebar.setLayout(layout)
         return sidebar

@@ -1,6 +1,7 @@
 """Words that several pages share."""
 
 from xemo.language import tr
+from xemo.model.verdict import is_sure
 from xemo.tasks import Task
 
 TASK_TITLES = {
@@ -18,3 +19,9 @@ def clock(seconds: float | None, tenths: bool = True) -> str:
     hours, minutes = divmod(int(minutes), 60)
     tail = f"{rest:04.1f}" if tenths else f"{rest:02.0f}"
     return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
+
+
+def sureness(probabilities: dict[str, float]) -> str:
+    """How likely the likeliest class is, and a warning where that means little."""
+    share = f"{min(max(probabilities.values()), 0.99):.0%}"
+    return share if is_sure(probabilities) else tr("not sure ({})").format(share)

@@ -16,13 +16,16 @@ class Voices:
     """`<origin>/<name>`, so that namesakes in two corpora stay apart. The name is empty where unknown."""
     digests: Digests
     """A hash of each row's audio: the same sound has the same digest under any file name."""
+    known: Names | None = None
+    """The emotion or valence of rows that a speaker at the microphone has labelled; empty for the others."""
 
     @property
     def named(self) -> Mask:
         return ~np.char.endswith(self.speakers, "/")
 
     def take(self, rows: Indices | Mask) -> "Voices":
-        return Voices(self.speakers[rows], self.digests[rows])
+        known = None if self.known is None else self.known[rows]
+        return Voices(self.speakers[rows], self.digests[rows], known)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from xemo_gui.widgets.basics import STRETCH, Part, column, label, row
 class Page(QWidget):
     go_to = Signal(str)
     """The name of the page to show."""
+    microphone_open = Signal(bool)
 
     def __init__(self, project: Project) -> None:
         super().__init__()

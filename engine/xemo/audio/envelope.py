@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from xemo.arrays import Samples
+from xemo.arrays import Samples, Vector
 from xemo.audio.signal import NO_SAMPLES, RATE
 from xemo.progress import SILENT, Progress
 
@@ -33,3 +33,46 @@ def envelope_of(blocks: Iterable[Samples], progress: Progress = SILENT) -> Sampl
         peaks.append(envelope.feed(block))
     joined = np.concatenate(peaks)
     return np.asarray(joined / max(joined.max(initial=0), 1e-3))
+
+
+def outline(peaks: Samples, first_time: float, span: tuple[float, float], bins: int) -> tuple[Vector, Vector]:
+    """The ends of at most about `bins` vertical strokes that draw the peaks within a span of seconds."""
+    first, last = (max(0, round((seconds - first_time) / STEP_SECONDS)) for seconds in span)
+    stride = max(1, (last - first) // bins)
+    # Strokes keep to one grid, so that they do not flicker as the view moves.
+    first -= (first + round(first_time / STEP_SECONDS)) % stride
+    first += stride if first < 0 else 0
+    shown = peaks[first:last]
+    starts = np.arange(0, len(shown), stride)
+    heights = np.maximum.reduceat(shown, starts) if len(shown) else shown
+    times = first_time + (first + starts + stride / 2) * STEP_SECONDS
+    return np.repeat(times, 2), np.stack([-heights, heights], axis=1).ravel()
+
+
+class RecentEnvelope:
+    """The last minutes of a live stream."""
+
+    def __init__(self, seconds: float) -> None:
+        self._most = round(seconds / STEP_SECONDS)
+        self._peaks = NO_SAMPLES
+        self.end = 0.0
+
+    def extend(self, peaks: Samples, end: float) -> None:
+        missed = round((end - self.end) / STEP_SECONDS) - len(peaks)
+        gap = np.zeros(min(missed, self._most) if missed > 2 else 0, np.float32)
+        self._peaks = np.concatenate([self._peaks, gap, peaks])[-self._most :]
+        self.end = end
+
+    @property
+    def start(self) -> float:
+        return self.end - len(self._peaks) * STEP_SECONDS
+
+    @property
+    def peaks(self) -> Samples:
+        """Scaled to the loudest moment, but not so far that a quiet room looks loud."""
+        return np.asarray(self._peaks / max(self._peaks.max(initial=0), 0.05))
+
+    def is_eventful(self, seconds: float) -> bool:
+        """Whether the last seconds held more than a steady background."""
+        latest = self._peaks[-round(seconds / STEP_SECONDS) :]
+        return len(latest) > 0 and bool(latest.max() > 3 * latest.min() + 2e-3)

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from xemo.errors import XemoError
 from xemo.features.table import FEATURE_SETS
 from xemo.model.file import load_model
 from xemo.model.model import Model
+from xemo.model.starter import load_starter
 from xemo.recipe import Recipe, read_recipe
 from xemo.tasks import Task
 
@@ -21,7 +21,9 @@ RecipeOption = Annotated[
     Path | None, typer.Option("--recipe", metavar="FILE.toml", help="Settings; other options override them.")
 ]
 CsvOption = Annotated[Path | None, typer.Option("--csv", metavar="OUT", help="Write the table to this file.")]
-ModelOption = Annotated[Path | None, typer.Option("--model", metavar="MODEL.xemo", help="A trained model.")]
+ModelOption = Annotated[
+    Path | None, typer.Option("--model", metavar="MODEL.xemo", help="By default, the starter model.")
+]
 NoAdaptOption = Annotated[bool, typer.Option("--no-adapt", help="Judge each clip alone.")]
 
 
@@ -30,6 +32,4 @@ def recipe_from(path: Path | None, **changes: object) -> Recipe:
 
 
 def model_from(path: Path | None) -> Model:
-    if path is None:
-        raise XemoError("Choose a model with --model.")
-    return load_model(path)
+    return load_model(path) if path else load_starter()

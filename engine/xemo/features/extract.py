@@ -1,6 +1,7 @@
 """Features for many recordings: on all cores, through the cache, and past any bad file."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,7 @@ from xemo.corpus.clips import Recording
 from xemo.corpus.passages import FilePass, plan_passes
 from xemo.dataset import Unlabelled, Voices
 from xemo.features import cache
-from xemo.features.table import Extractor, feature_set
+from xemo.features.table import Extractor, degraded, feature_set
 from xemo.parallel import map_on_cores
 from xemo.progress import SILENT, Progress
 
@@ -37,12 +38,23 @@ class Features:
     """The reason for each recording that gave no row, by its position."""
 
     def unlabelled(self) -> Unlabelled:
-        speakers = np.array([recording.voice for recording in self.recordings], dtype=str)
-        return Unlabelled(self.rows, Voices(speakers[self.positions], self.digests))
+        recordings = [self.recordings[position] for position in self.positions.tolist()]
+        files = [(recording.path, recording.channel) for recording in recordings]
+        row_counts = Counter(files)
+        first_digests = dict(zip(files[::-1], self.digests.tolist()[::-1], strict=True))
+        # Where nobody is named, a long recording at least has its own room and voices.
+        speakers = [
+            f"{first_digests[file]:x}/" if row_counts[file] > 1 and not recording.speaker else recording.voice
+            for recording, file in zip(recordings, files, strict=True)
+        ]
+        return Unlabelled(self.rows, Voices(np.array(speakers, dtype=str), self.digests))
 
 
-def extract_features(recordings: Sequence[Recording], features: str, progress: Progress = SILENT) -> Features:
-    chosen = feature_set(features)
+def extract_features(
+    recordings: Sequence[Recording], features: str, progress: Progress = SILENT, copy: int | None = None
+) -> Features:
+    """With `copy`, the rows are those of each utterance's degraded copy of that number."""
+    chosen = feature_set(features) if copy is None else degraded(feature_set(features), copy)
     extractor = chosen.load(progress.part(0, 0.1))
     progress = progress.part(0.1, 1)
 

@@ -1,6 +1,6 @@
 """Judging one person's utterances as they come."""
 
-from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,13 @@ class Heard:
     verdict: Verdict
 
 
+@dataclass(frozen=True, eq=False)
+class Example:
+    row: Row
+    label: str
+    """An emotion or a valence."""
+
+
 class Ear:
     """Runs the same model as files go through, on the speaker's recent utterances and the new one."""
 
@@ -32,7 +39,9 @@ class Ear:
         self.model = model
         self._adapt = adapt
         self._extractor = feature_set(model.card.features).load(progress)
-        self._recent: deque[Row] = deque(maxlen=REMEMBERED)
+        # Each is replaced whole, never changed, so the window may teach while another thread listens.
+        self._recent: tuple[Row, ...] = ()
+        self._taught: tuple[Example, ...] = ()
         # The first run of each network is slow; it should not fall on the first words.
         self.consider(Utterance(0, np.random.default_rng(0).normal(0, 0.1, RATE // 2).astype(np.float32)))
 
@@ -41,8 +50,14 @@ class Ear:
         row = measure_utterance(utterance, self._extractor)
         rows, voices = np.array([row]), None
         if self._adapt:
-            rows = np.array([*self._recent, row])
-            voices = Voices(np.full(len(rows), "microphone/you"), np.arange(len(rows), dtype=np.uint64))
+            taught = self._taught
+            known_rows = {id(example.row) for example in taught}
+            untaught = [each for each in self._recent if id(each) not in known_rows]
+            rows = np.array([*(example.row for example in taught), *untaught, row])
+            known = np.array([example.label for example in taught] + [""] * (len(untaught) + 1))
+            voices = Voices(
+                np.full(len(rows), "microphone/you"), np.arange(len(rows), dtype=np.uint64), known
+            )
         answers = {
             task: dict(zip(self.model.classes(task), shares[-1].tolist(), strict=True))
             for task, shares in self.model.pipeline.probabilities(rows, voices).items()
@@ -50,4 +65,13 @@ class Ear:
         return Heard(utterance, row, Verdict(answers))
 
     def remember(self, heard: Heard) -> None:
-        self._recent.append(heard.row)
+        self._recent = (*self._recent, heard.row)[-REMEMBERED:]
+
+    def teach(self, example: Example) -> None:
+        """Take the speaker's own word for how an utterance was meant."""
+        others = [each for each in self._taught if each.row is not example.row]
+        self._taught = (*others, example)[-REMEMBERED:]
+
+    def start_afresh(self, examples: Sequence[Example] = ()) -> None:
+        """Forget what was heard, for another speaker."""
+        self._recent, self._taught = (), tuple(examples)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -53,38 +54,44 @@ def listen(
     """Ends after `seconds`, or on Cancel, with the last words judged. Raises only if it could never start."""
     began, lost = math.inf, False
     while not progress.cancel.is_set() and time.monotonic() - began < seconds:
-        follower = None
         try:
             with closing(record(device, progress)) as blocks:
-                for block in blocks:
-                    if follower is None:
-                        began, lost = min(began, time.monotonic()), False
-                        now = lag = time.monotonic() - began
-                        follower, meter = Follower(ear, now, glances), _Meter(now)
-                        yield Listening()
-                    yield meter.hear(block)
-                    # The sound card's clock drifts from the computer's, so the lag is against its recent least.
-                    late = time.monotonic() - began - meter.time
-                    lag = min(lag + 1e-4, late)
-                    for event in follower.feed(block, late - lag > _BEHIND_SECONDS):
-                        if isinstance(event, Heard):
-                            meter.watch.hear_speech(event.utterance.samples)
-                        yield event
-                    if meter.time >= seconds:
-                        seconds = 0
-                        break
+                first = next(blocks)
+                began, lost = min(began, time.monotonic()), False
+                yield Listening()
+                start = time.monotonic() - began
+                yield from _follow(Follower(ear, start, glances), chain([first], blocks), start, seconds)
+                return
         except Cancelled:
-            pass
+            return
         except SoundError as error:
             if began == math.inf:
                 raise
             if not lost:
-                lost = True
                 yield Lost(str(error))
-        if follower:
-            yield from follower.finish()
-        if lost:
+            lost = True
             progress.cancel.wait(RETRY_SECONDS)
+
+
+def _follow(follower: Follower, blocks: Iterator[Samples], start: float, end: float) -> Iterator[Event]:
+    meter = _Meter(start)
+    least_lag = math.inf
+    try:
+        for block in blocks:
+            yield meter.hear(block)
+            # The sound card's clock drifts from the computer's, so lag counts from its recent least.
+            lag = time.monotonic() - meter.time
+            least_lag = min(least_lag + 1e-4, lag)
+            for event in follower.feed(block, behind=lag - least_lag > _BEHIND_SECONDS):
+                if isinstance(event, Heard):
+                    meter.watch.hear_speech(event.utterance.samples)
+                yield event
+            if meter.time >= end:
+                break
+    except (Cancelled, SoundError):
+        yield from follower.finish()
+        raise
+    yield from follower.finish()
 
 
 def record_take(ear: Ear, device: str = "", progress: Progress = SILENT) -> Iterator[Event]:

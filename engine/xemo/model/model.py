@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from xemo import __version__
 from xemo.arrays import Digests
 from xemo.errors import XemoError
 from xemo.steps.pipeline import Pipeline
@@ -31,6 +32,11 @@ class Card(BaseModel):
     @property
     def title(self) -> str:
         return f"{self.method}: {' + '.join(self.sources)}" + (f" → {self.target}" if self.target else "")
+
+    @property
+    def signature(self) -> str:
+        """How an export names what made it."""
+        return f"{self.title}, XEmo {__version__}"
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from xemo_gui.pages.train.settings import SettingsForm
 from xemo_gui.project import Project, Result
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
+from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page
 
@@ -53,6 +54,7 @@ class TrainPage(Page):
         self.settings_button.toggled.connect(self._show_settings)
         self.job.runner.busy_changed.connect(self._refresh)
         project.plan_changed.connect(self._refresh)
+        offer_encoder_help(self.job, self.train, self._train_on_opensmile)
         self._refresh()
 
     def train(self) -> None:
@@ -61,6 +63,10 @@ class TrainPage(Page):
             self.job.runner.start(
                 partial(_train, project.sources, project.target, project.recipe), self._land
             )
+
+    def _train_on_opensmile(self) -> None:
+        self.project.set_recipe(self.project.recipe.changed(features="is10"))
+        self.train()
 
     def _land(self, trained: tuple[Model, Result]) -> None:
         self.project.set_model(*trained)

@@ -1,0 +1,129 @@
+"""Predictions as time-aligned annotations for Praat, ELAN and Audacity: one file for each recording."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xemo.audio.duration import seconds_in
+from xemo.files import atomic_path
+from xemo.model.model import Model
+from xemo.model.predict import Prediction
+from xemo.model.summary import by_file
+from xemo.model.survey import OWN_TIERS
+from xemo.progress import SILENT, Progress
+
+Interval = tuple[float, float, str]
+LABEL_TIER, PROBABILITY_TIER, MODEL_TIER = (
+    f"{OWN_TIERS} {name}" for name in ("label", "probability", "model")
+)
+
+
+@dataclass(frozen=True)
+class Annotation:
+    audio: Path
+    seconds: float
+    labels: list[Interval]
+    probabilities: list[Interval]
+    made_by: str
+
+    @property
+    def tiers(self) -> dict[str, list[Interval]]:
+        whole = [(0.0, self.seconds, self.made_by)]
+        return {LABEL_TIER: self.labels, PROBABILITY_TIER: self.probabilities, MODEL_TIER: whole}
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffix: str
+    write: Callable[[Annotation, Path], None]
+
+
+def _write_textgrid(annotation: Annotation, path: Path) -> None:
+    from praatio import textgrid
+
+    grid = textgrid.Textgrid(0, annotation.seconds)
+    for name, intervals in annotation.tiers.items():
+        grid.addTier(textgrid.IntervalTier(name, intervals, 0, annotation.seconds))
+    grid.save(str(path), "long_textgrid", includeBlankSpaces=True)
+
+
+def _write_elan(annotation: Annotation, path: Path) -> None:
+    from pympi import Eaf
+
+    document = Eaf(author=annotation.made_by)
+    document.remove_tier("default")
+    document.add_linked_file(annotation.audio.resolve().as_uri(), mimetype="audio/x-wav")
+    for name, intervals in annotation.tiers.items():
+        document.add_tier(name)
+        for start, end, text in intervals:
+            document.add_annotation(name, round(1000 * start), round(1000 * end), text)
+    document.to_file(str(path))
+
+
+def _write_audacity(annotation: Annotation, path: Path) -> None:
+    # The format has no header, so a point label at the start names the model.
+    labels = [(0.0, 0.0, f"{MODEL_TIER}: {annotation.made_by}"), *annotation.labels]
+    lines = [f"{start:.3f}\t{end:.3f}\t{' '.join(text.split())}\n" for start, end, text in labels]
+    path.write_text("".join(lines), "utf-8")
+
+
+FORMATS = {
+    "textgrid": Format("Praat TextGrid", ".TextGrid", _write_textgrid),
+    "elan": Format("ELAN", ".eaf", _write_elan),
+    "audacity": Format("Audacity labels", ".txt", _write_audacity),
+}
+
+
+def save_annotations(
+    predictions: Sequence[Prediction], model: Model, kind: str, folder: Path, progress: Progress = SILENT
+) -> list[Path]:
+    """Subfolders follow the recordings' own. No existing file is ever replaced."""
+    files = [summary.predictions for summary in by_file(predictions) if summary.utterances]
+    places = _places([each[0].recording.path for each in files])
+    written = []
+    for done, (in_file, place) in enumerate(zip(files, places, strict=True)):
+        progress.update(done / len(files), "Exporting")
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        path = _free_path(folder / place, FORMATS[kind].suffix)
+        with atomic_path(path, durable=False) as draft:
+            FORMATS[kind].write(_annotation(in_file, model), draft)
+        written.append(path)
+    return written
+
+
+def _annotation(predictions: Sequence[Prediction], model: Model) -> Annotation:
+    labels: list[Interval] = []
+    probabilities: list[Interval] = []
+    reached = 0.0
+    for each in sorted(predictions, key=lambda each: each.start or 0):
+        # A tier cannot hold overlaps, though the rows of a table can.
+        start, end = max(reached, round(each.start or 0, 3)), round(each.end or 0, 3)
+        if each.probabilities and end > start:
+            labels.append((start, end, each.label))
+            probabilities.append((start, end, f"{each.probabilities[each.label]:.2f}"))
+            reached = end
+    audio = predictions[0].recording.path
+    return Annotation(audio, max(seconds_in(audio), reached), labels, probabilities, model.card.signature)
+
+
+def _places(paths: list[Path]) -> list[Path]:
+    """Each file's path below the folder that they all share, without its suffix where that is unambiguous."""
+    full = [Path(os.path.normpath(path.absolute())) for path in paths]
+    shared = len(os.path.commonprefix([path.parent.parts for path in full]))
+    below = [Path(*path.parts[max(shared, 1) :]) for path in full]
+    stems = Counter(str(path.with_suffix("")).casefold() for path in below)
+    return [
+        path if stems[str(path.with_suffix("")).casefold()] > 1 else path.with_suffix("") for path in below
+    ]
+
+
+def _free_path(stem: Path, suffix: str) -> Path:
+    """What is there may be someone's own annotation, or an export that they have corrected by hand."""
+    path, number = Path(f"{stem}{suffix}"), 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem} ({number}){suffix}")
+    return path

@@ -1,0 +1,66 @@
+"""Named voices: what the guided minute learned about a person. A voice holds features, and no audio."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from xemo.errors import XemoError
+from xemo.files import atomic_path
+from xemo.language import tr
+from xemo.live.ear import Example
+from xemo.model.model import Card
+from xemo.paths import data_dir
+
+
+class Voice(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    format: Literal[1] = 1
+    name: str
+    features: str
+    features_version: str
+    examples: list[tuple[str, list[float]]]
+    """Each utterance's emotion and feature row."""
+
+    @classmethod
+    def of(cls, name: str, card: Card, examples: Sequence[Example]) -> "Voice":
+        rows = [(example.label, example.row.tolist()) for example in examples]
+        return cls(name=name, features=card.features, features_version=card.features_version, examples=rows)
+
+    def examples_for(self, card: Card) -> list[Example]:
+        same_features = (self.features, self.features_version) == (card.features, card.features_version)
+        if not same_features or any(len(row) != card.width for _, row in self.examples):
+            raise XemoError(tr("The voice “{}” was tuned for a model with other features.").format(self.name))
+        return [Example(np.array(row, np.float32), label) for label, row in self.examples]
+
+
+def save_voice(voice: Voice) -> None:
+    path = _path_of(voice.name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_path(path) as draft:
+        draft.write_text(voice.model_dump_json(), "utf-8")
+
+
+def delete_voice(name: str) -> None:
+    _path_of(name).unlink(missing_ok=True)
+
+
+def saved_voices() -> tuple[dict[str, Voice], list[Path]]:
+    """The voices by name, and the files that are damaged or from a newer version."""
+    voices, unreadable = {}, []
+    for path in (data_dir() / "voices").glob("*.json"):
+        try:
+            voice = Voice.model_validate_json(path.read_bytes())
+            voices[voice.name] = voice
+        except (ValidationError, OSError):
+            unreadable.append(path)
+    return dict(sorted(voices.items())), unreadable
+
+
+def _path_of(name: str) -> Path:
+    # A name may hold anything, including what no file's name can.
+    return data_dir() / "voices" / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.json"

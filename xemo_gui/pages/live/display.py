@@ -1,0 +1,72 @@
+"""Everything that the Live page shows of what it hears."""
+
+from PySide6.QtWidgets import QWidget
+
+from xemo.live.ear import Heard
+from xemo.live.follower import Glance
+from xemo.live.listen import Sound
+from xemo.model.verdict import valence_score
+from xemo_gui.pages.live.state import SHOWN_SECONDS, History
+from xemo_gui.pages.live.utterances import UtteranceList
+from xemo_gui.pages.live.verdict_card import VerdictCard
+from xemo_gui.widgets.basics import card, column, row
+from xemo_gui.widgets.timeline import Mark, Timeline
+
+# Drawing costs more than listening does, so the plot rests while nothing happens.
+BUSY_REDRAW_SECONDS, IDLE_REDRAW_SECONDS = 0.12, 1.0
+
+
+class LiveDisplay(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.history = History()
+        self.verdict, self.timeline = VerdictCard(), Timeline(zoomable=False)
+        self.utterances = UtteranceList(self.history)
+        self._offset = self._drawn_at = 0.0
+        top = row(self.verdict, (card(self.timeline), 1), spacing=12)
+        self.setLayout(column((top, 6), (self.utterances, 5), spacing=10))
+        self.timeline.clicked.connect(self._choose_at)
+        self._draw_sound()
+
+    def begin(self) -> None:
+        """The times of the events that follow count from now."""
+        self._offset = self.history.sound.end
+
+    def show_sound(self, sound: Sound) -> None:
+        recent = self.history.sound
+        recent.extend(sound.peaks, self._offset + sound.time)
+        waited = recent.end - self._drawn_at
+        if waited >= IDLE_REDRAW_SECONDS or (waited >= BUSY_REDRAW_SECONDS and recent.is_eventful(0.6)):
+            self._draw_sound()
+
+    def show_glance(self, glance: Glance) -> None:
+        self.history.add_glance(self._offset + glance.time, glance.verdict)
+        self.verdict.show_verdict(glance.verdict)
+        self.timeline.set_trace(self.history.trace)
+
+    def show_utterance(self, heard: Heard, made_by: str) -> None:
+        self.history.add_utterance(heard, self._offset, made_by)
+        self.verdict.show_verdict(heard.verdict)
+        self.utterances.refresh()
+        self.timeline.set_trace(self.history.trace)
+        self.timeline.set_marks(
+            [
+                Mark(entry.start, entry.end, valence_score(entry.verdict.valences), entry.label)
+                for entry in self.history.latest
+            ]
+        )
+        self._draw_sound()
+
+    def _draw_sound(self) -> None:
+        recent = self.history.sound
+        self._drawn_at = recent.end
+        # The view turns a third of a page at a time: a still axis is easier to read, and cheaper to draw.
+        turn = SHOWN_SECONDS / 3
+        last = max(SHOWN_SECONDS, (recent.end // turn + 1) * turn)
+        self.timeline.set_sound(recent.peaks, recent.start, (last - SHOWN_SECONDS, last))
+        self.timeline.set_playhead(recent.end or None)
+
+    def _choose_at(self, time: float) -> None:
+        for entry in self.history.latest:
+            if entry.start <= time <= entry.end:
+                self.utterances.table.choose(entry)

@@ -1,0 +1,112 @@
+"""The guided minute: a few sentences said as asked, kept as a named voice."""
+
+from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
+
+from xemo.language import tr
+from xemo.live.ear import Ear, Example, Heard
+from xemo.live.listen import Event, Listening, Lost, Sound, listen
+from xemo.live.voices import Voice, save_voice
+from xemo_gui.runner import Runner
+from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.microphone import LevelMeter
+
+MANNERS = {
+    "neutral": tr("Say this calmly, in your everyday voice"),
+    "happiness": tr("Say this as if you were glad"),
+    "anger": tr("Say this as if you were cross"),
+    "sadness": tr("Say this as if you were sad"),
+}
+SENTENCES = [
+    tr("The train leaves at a quarter past seven."),
+    tr("They have moved the meeting to Thursday."),
+    tr("So this is what was in the box."),
+]
+PROMPTS = [(emotion, sentence) for sentence in SENTENCES for emotion in MANNERS]
+SHORTEST_SECONDS = 0.9
+
+
+class GuideDialog(QDialog):
+    def __init__(self, parent: QWidget, ear: Ear, device: str, taken_names: set[str]) -> None:
+        super().__init__(parent)
+        self._ear, self._taken_names = ear, taken_names
+        self.examples: list[Example] = []
+        self.listener, self.job = Runner(self), JobBar()
+        self.setWindowTitle(tr("Tune to a voice"))
+        self.setMinimumWidth(620)
+        self.manner, self._sentence = label(tr("Opening the microphone…"), "heading"), label(kind="title")
+        self._count, self._meter = label(kind="muted", wrap=False), LevelMeter()
+        self._bar = QProgressBar(textVisible=False, maximum=len(PROMPTS))
+        self._bar.setAccessibleName(tr("Sentences said"))
+        self.name = QLineEdit(placeholderText=tr("Whose voice is it?"), maxLength=60)
+        self.name.setAccessibleName(tr("Name of the voice"))
+        self.back_button = button(tr("Say the last one again"), "undo", self._go_back)
+        self.save_button = button(tr("Keep this voice"), "check", self._save, primary=True)
+        self.save_button.setDefault(True)
+        advice = tr(
+            "Use your own language and words if you like. Pause after each sentence. No audio is kept."
+        )
+        layout = column(
+            label(advice, "muted"),
+            card(self.manner, self._sentence, row(self._meter, (self._bar, 1), self._count, spacing=14)),
+            self.job,
+            self.name,
+            row(self.back_button, STRETCH, button(tr("Cancel"), "close", self.reject), self.save_button),
+            spacing=12,
+        )
+        layout.setContentsMargins(20, 16, 20, 16)
+        self.setLayout(layout)
+        self.name.textChanged.connect(self._enable)
+        self.finished.connect(self.listener.cancel)
+        self.listener.failed.connect(self.job.notice.fail)
+        self.listener.stream(
+            lambda progress: listen(ear, device, glances=False, progress=progress), self._hear
+        )
+        self._enable()
+
+    def _hear(self, event: Event) -> None:
+        match event:
+            case Listening():
+                self._prompt()
+            case Lost():
+                self.job.notice.say(event.message, problem=True)
+            case Sound():
+                self._meter.show_sound(event.peaks)
+                if event.hint != self.job.notice.text() and len(self.examples) < len(PROMPTS):
+                    self.job.notice.say(event.hint, problem=True)
+            case Heard() if len(self.examples) < len(PROMPTS):
+                # A cough or an "um" is not the sentence.
+                if event.utterance.end - event.utterance.start >= SHORTEST_SECONDS:
+                    self.examples.append(Example(event.row, PROMPTS[len(self.examples)][0]))
+                    self._prompt()
+
+    def _go_back(self) -> None:
+        self.examples.pop()
+        self._prompt()
+
+    def _prompt(self) -> None:
+        said = len(self.examples)
+        if said < len(PROMPTS):
+            emotion, sentence = PROMPTS[said]
+            self.manner.setText(MANNERS[emotion])
+            self._sentence.setText(sentence)
+        else:
+            self.manner.setText(tr("That is all, thank you"))
+            self._sentence.setText(tr("Give the voice a name, and keep it."))
+            self.job.notice.clear()
+            self.name.setFocus()
+        self._count.setText(tr("{} of {}").format(said, len(PROMPTS)))
+        self._bar.setValue(said)
+        self._enable()
+
+    def _enable(self) -> None:
+        name = self.name.text().strip()
+        self.back_button.setEnabled(bool(self.examples))
+        self.save_button.setEnabled(len(self.examples) == len(PROMPTS) and bool(name))
+        self.save_button.setText(
+            tr("Replace that voice") if name in self._taken_names else tr("Keep this voice")
+        )
+
+    def _save(self) -> None:
+        voice = Voice.of(self.name.text().strip(), self._ear.model.card, self.examples)
+        self.job.runner.start(lambda _: save_voice(voice), lambda _: self.accept())

@@ -1,0 +1,177 @@
+"""The Live page: listen continuously, or record a take."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from xemo.audio.signal import UnusableAudio
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.live.ear import Ear, Example, Heard
+from xemo.live.follower import Glance
+from xemo.live.listen import Event, Listening, Lost, Sound, listen, record_take
+from xemo.model.starter import load_starter
+from xemo.progress import Progress
+from xemo_gui.pages.live.display import LiveDisplay
+from xemo_gui.pages.live.guide import GuideDialog
+from xemo_gui.pages.live.state import Entry
+from xemo_gui.pages.live.voice_choice import VoiceChoice
+from xemo_gui.project import Project
+from xemo_gui.runner import Runner
+from xemo_gui.widgets.basics import button, label, relabel, row
+from xemo_gui.widgets.encoder_help import offer_encoder_help
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.microphone import LevelMeter, MicrophoneChoice, agreed_to_listen
+from xemo_gui.widgets.page import Page
+
+
+class LivePage(Page):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._ear: Ear | None = None
+        self._taking = False
+        self._hint = ""
+        self.preparing, self.listener = JobBar(), Runner(self)
+        self.notice = self.preparing.notice
+        self.display, self.meter, self.status = LiveDisplay(), LevelMeter(), label(kind="muted")
+        self.microphone, self.voices = MicrophoneChoice(), VoiceChoice(self.notice)
+        self.listen_button = button(tr("Listen"), "microphone-outline", self.toggle_listening, primary=True)
+        self.listen_button.setMinimumSize(130, 38)
+        self.take_button = button(
+            tr("Record a take"), "record-circle-outline", self.toggle_take, shortcut="Ctrl+R"
+        )
+        self.take_button.setMinimumSize(150, 38)
+        self.tune_button = button(
+            tr("Tune to a voice…"), "account-voice", lambda: self._with_ear(self._guide)
+        )
+        controls = row(self.listen_button, self.take_button, self.meter, (self.status, 1), spacing=12)
+        choices = [self.microphone, self.voices, self.tune_button]
+        self.lay_out(tr("Live"), choices, controls, self.preparing, (self.display, 1))
+
+        offer_encoder_help(self.preparing, self.toggle_listening)
+        self.listener.busy_changed.connect(self._show_state)
+        self.preparing.runner.busy_changed.connect(self._show_state)
+        self.listener.failed.connect(self._show_failure)
+        self.microphone.device_changed.connect(self._change_microphone)
+        self.voices.changed.connect(self._take_voice)
+        self.display.utterances.corrected.connect(self._learn)
+        project.model_changed.connect(self._change_model)
+        self._show_state()
+
+    def toggle_listening(self) -> None:
+        self._toggle(taking=False)
+
+    def toggle_take(self) -> None:
+        self._toggle(taking=True)
+
+    def _toggle(self, taking: bool) -> None:
+        if self.listener.busy:
+            self.listener.wind_up()
+        else:
+            self._with_ear(partial(self._open_microphone, taking))
+
+    def _with_ear(self, proceed: Callable[[Ear], None]) -> None:
+        if not agreed_to_listen(self):
+            return
+        self.notice.clear()
+        if self._ear:
+            proceed(self._ear)
+            return
+        model = self.project.model
+
+        def prepare(progress: Progress) -> Ear:
+            return Ear(model or load_starter(), progress=progress.part(0, 1, tr("Getting ready")))
+
+        def ready(ear: Ear) -> None:
+            self._ear = ear
+            self._take_voice()
+            proceed(ear)
+
+        self.preparing.runner.start(prepare, ready)
+
+    def _open_microphone(self, taking: bool, ear: Ear) -> None:
+        self._taking, self._hint, device = taking, "", self.microphone.device
+
+        def events(progress: Progress) -> Iterator[Event]:
+            return record_take(ear, device, progress) if taking else listen(ear, device, progress=progress)
+
+        self.display.begin()
+        self.listener.stream(events, partial(self._hear, ear))
+
+    def _hear(self, ear: Ear, event: Event) -> None:
+        match event:
+            case Listening():
+                self.status.setText(
+                    tr("Recording. Press Stop when done.") if self._taking else tr("Listening.")
+                )
+            case Lost():
+                self.status.setText(tr("Waiting for the microphone to come back…"))
+                self._show_hint(event.message)
+                self.meter.clear()
+            case Sound():
+                self.meter.show_sound(event.peaks)
+                self.display.show_sound(event)
+                self._show_hint(event.hint)
+            case Glance():
+                self.display.show_glance(event)
+            case Heard():
+                self.display.show_utterance(event, ear.model.card.signature)
+
+    def _show_hint(self, hint: str) -> None:
+        if hint != self._hint:
+            self._hint = hint
+            self.notice.say(hint, problem=True)
+
+    def _show_failure(self, error: XemoError | OSError) -> None:
+        if isinstance(error, UnusableAudio):
+            error = XemoError(tr("The take could not be judged ({}). Try again.").format(error))
+        self.notice.fail(error)
+
+    def _show_state(self) -> None:
+        open_, preparing = self.listener.busy, self.preparing.runner.busy
+        stop = (tr("Stop"), "stop")
+        relabel(
+            self.listen_button,
+            *(stop if open_ and not self._taking else (tr("Listen"), "microphone-outline")),
+        )
+        relabel(
+            self.take_button,
+            *(stop if open_ and self._taking else (tr("Record a take"), "record-circle-outline")),
+        )
+        self.listen_button.setEnabled(not (open_ and self._taking))
+        self.take_button.setEnabled(not open_ or self._taking)
+        self.tune_button.setEnabled(not open_ and not preparing)
+        self.status.setText(tr("Opening the microphone…") if open_ else tr("The microphone is off."))
+        self.microphone_open.emit(open_)
+        if not open_:
+            self.meter.clear()
+            self._show_hint("")
+
+    def _guide(self, ear: Ear) -> None:
+        dialog = GuideDialog(self, ear, self.microphone.device, set(self.voices.voices))
+        dialog.accepted.connect(lambda: self.voices.choose(dialog.name.text().strip()))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _take_voice(self) -> None:
+        if ear := self._ear:
+            try:
+                ear.start_afresh(self.voices.voice.examples_for(ear.model.card) if self.voices.voice else ())
+            except XemoError as error:
+                ear.start_afresh()
+                self.notice.fail(error)
+
+    def _learn(self, entry: Entry) -> None:
+        ear = self._ear
+        if ear and entry.heard and len(entry.heard.row) == ear.model.card.width:
+            ear.teach(Example(entry.heard.row, entry.correction))
+
+    def _change_microphone(self) -> None:
+        self._take_voice()
+        if self._ear and self.listener.busy and not self._taking:
+            self._open_microphone(False, self._ear)
+
+    def _change_model(self) -> None:
+        self.preparing.runner.cancel()
+        self.listener.wind_up()
+        self._ear = None
+        self.display.verdict.show_verdict(None)

@@ -1,0 +1,98 @@
+"""The list that each utterance settles into, to be replayed, corrected and saved."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from xemo.arrays import Samples
+from xemo.audio.wav import save_wav
+from xemo.language import tr
+from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE
+from xemo_gui.pages.live.state import Entry, History, history_table
+from xemo_gui.theme import look, marked
+from xemo_gui.widgets.basics import STRETCH, button, column, label, row
+from xemo_gui.widgets.file_dialogs import ask_save_path
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.player import PlayButton
+from xemo_gui.widgets.spreadsheet import export_table
+from xemo_gui.widgets.table import Column, Table
+from xemo_gui.wording import clock, sureness
+
+COLUMNS = [
+    Column(tr("At"), lambda entry: clock(entry.start), 80),
+    Column(tr("Length"), lambda entry: tr("{:.1f} s").format(entry.end - entry.start), 80),
+    Column(
+        tr("Sounds"),
+        lambda entry: marked(entry.label),
+        colour=lambda entry: look.colours.of_class(entry.label),
+    ),
+    Column(tr("How sure"), lambda entry: sureness(entry.verdict.valences)),
+    Column(tr("Likeliest emotion"), lambda entry: entry.verdict.emotion),
+    Column(tr("You said"), lambda entry: marked(entry.correction)),
+]
+
+
+class UtteranceList(QWidget):
+    corrected = Signal(Entry)
+
+    def __init__(self, history: History) -> None:
+        super().__init__()
+        self._history = history
+        self._newest: Entry | None = None
+        self.job = JobBar()
+        self.table = Table(tr("Utterances"), COLUMNS, sortable=False)
+        self.play_button = PlayButton(self._chosen_audio, self.job.notice)
+        self.correct_button = button(tr("Correct"), "pencil-outline")
+        self.correct_button.setProperty("hasMenu", True)
+        self.correct_button.setMenu(menu := QMenu(self))
+        for valence in (POSITIVE, NEUTRAL, NEGATIVE):
+            menu.addAction(marked(valence), partial(self.correct, valence))
+        self.save_button = button(tr("Save the audio…"), "content-save-outline", self._save_audio)
+        self.export_button = button(tr("Export the list…"), "table-arrow-right", self._export)
+        kept = label(tr("The last five minutes can be replayed, from memory."), "muted", wrap=False)
+        tools = row(
+            self.play_button, self.correct_button, self.save_button, self.export_button, STRETCH, kept
+        )
+        self.setLayout(column(tools, (self.table, 1), self.job, spacing=6))
+        self.table.triggered.connect(self.play_button.play)
+        self.table.chosen.connect(self._enable)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """The choice follows the newest utterance, unless the user has picked another."""
+        follows = self.table.current is self._newest
+        self.table.set_items(self._history.entries)
+        self._newest = self._history.entries[0] if self._history.entries else None
+        if follows:
+            self.table.selectRow(0)
+        self._enable()
+
+    def correct(self, valence: str) -> None:
+        self.table.current.correction = valence
+        self.corrected.emit(self.table.current)
+        self.table.viewport().update()
+
+    def _chosen_audio(self) -> Samples | None:
+        entry: Entry | None = self.table.current
+        return entry.heard.utterance.samples if entry and entry.heard else None
+
+    def _enable(self) -> None:
+        self.play_button.setEnabled(self._chosen_audio() is not None)
+        self.save_button.setEnabled(self._chosen_audio() is not None)
+        self.correct_button.setEnabled(self.table.current is not None)
+        self.export_button.setEnabled(self._newest is not None)
+
+    def _save_audio(self) -> None:
+        entry, samples = self.table.current, self._chosen_audio()
+        suggestion = f"utterance-{entry.number}{'-' + entry.correction if entry.correction else ''}.wav"
+        if samples is not None and (
+            path := ask_save_path(self, tr("Save the audio"), suggestion, "WAV (*.wav)")
+        ):
+            saved = tr("Saved as {}").format(path)
+            self.job.runner.start(lambda _: save_wav(samples, path), lambda _: self.job.notice.say(saved))
+
+    def _export(self) -> None:
+        export_table(
+            self.job, "utterances.csv", partial(history_table, list(reversed(self._history.entries)))
+        )

@@ -1,0 +1,66 @@
+"""The Export button and its menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from xemo.export.intervals import FORMATS, save_annotations
+from xemo.export.spreadsheet import Table
+from xemo.export.surveys import feature_table, summary_table
+from xemo.export.tables import prediction_table
+from xemo.language import tr
+from xemo_gui.pages.recordings.findings import Findings
+from xemo_gui.widgets.basics import relabel
+from xemo_gui.widgets.file_dialogs import ask_folder
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.spreadsheet import export_table
+
+TABLES: dict[str, tuple[str, Callable[[Findings], Table]]] = {
+    "utterances": (
+        tr("Utterances, as a spreadsheet…"),
+        lambda found: prediction_table(
+            found.predictions, found.classes, found.survey.clips, found.survey.model
+        ),
+    ),
+    "files": (
+        tr("Summary of each file…"),
+        lambda found: summary_table(found.files, found.classes, found.survey.model, of_files=True),
+    ),
+    "speakers": (
+        tr("Summary of each speaker…"),
+        lambda found: summary_table(found.speakers, found.classes, found.survey.model, of_files=False),
+    ),
+    "features": (tr("Features…"), lambda found: feature_table(found.survey)),
+}
+
+
+class ExportButton(QPushButton):
+    def __init__(self, job: JobBar) -> None:
+        super().__init__()
+        self.findings: Findings | None = None
+        self._job = job
+        self.setProperty("kind", "primary")
+        self.setProperty("hasMenu", True)
+        self.setProperty("keys", "Ctrl+E")
+        relabel(self, tr("Export"), "table-arrow-right")
+        self.setMenu(menu := QMenu(self))
+        for name, (title, _) in TABLES.items():
+            menu.addAction(title, partial(self.export_table, name))
+        menu.addSeparator()
+        for kind, each in FORMATS.items():
+            menu.addAction(f"{each.title}…", partial(self.export_annotations, kind))
+
+    def export_table(self, name: str) -> None:
+        if self.findings:
+            export_table(self._job, f"{name}.csv", partial(TABLES[name][1], self.findings))
+
+    def export_annotations(self, kind: str) -> None:
+        found = self.findings
+        if found and (
+            folder := ask_folder(self, tr("Choose a folder for the files, one for each recording"))
+        ):
+            self._job.runner.start(
+                partial(save_annotations, found.predictions, found.survey.model, kind, folder),
+                lambda paths: self._job.notice.say(tr("Files saved in {}: {}").format(folder, len(paths))),
+            )

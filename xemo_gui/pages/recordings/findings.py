@@ -1,0 +1,51 @@
+"""What the Recordings page is asked for, and what it shows. Both are worked out away from the window."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from xemo.corpus.clips import Corpus
+from xemo.corpus.load import gather_clips
+from xemo.model.model import Model
+from xemo.model.predict import Prediction, judge
+from xemo.model.starter import load_starter
+from xemo.model.summary import Summary, by_file, by_speaker
+from xemo.model.survey import Survey, survey, tiers_beside
+from xemo.progress import Progress
+from xemo.tasks import Task
+
+
+@dataclass(frozen=True)
+class Request:
+    paths: tuple[Path, ...] = ()
+    channel: int | None = None
+    tier: str | None = None
+    task: Task | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    request: Request
+    survey: Survey
+    task: Task
+    predictions: list[Prediction]
+    files: list[Summary]
+    speakers: list[Summary]
+    tiers: list[str]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.survey.model.classes(self.task)
+
+
+def find(model: Model | None, corpora: dict[Path, Corpus], request: Request, progress: Progress) -> Findings:
+    model = model or load_starter()
+    task = model.task_for(request.task if request.task in model.pipeline.heads else None)
+    # A folder that is one of the project's corpora is read as it was set up there.
+    clips = [clip for path in request.paths if path in corpora for clip in corpora[path].clips]
+    clips += gather_clips([path for path in request.paths if path not in corpora], progress)
+    measured = survey(model, clips, request.channel, request.tier, progress)
+    predictions = judge(model, measured.features, task)
+    tiers = tiers_beside((clip.recording.path for clip in measured.clips), progress)
+    return Findings(
+        request, measured, task, predictions, by_file(predictions), by_speaker(predictions), tiers
+    )

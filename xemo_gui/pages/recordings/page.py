@@ -1,0 +1,154 @@
+"""The Recordings page: files of any length in, a table and a timeline out."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+
+from xemo.audio.decode import SUFFIXES
+from xemo.language import tr
+from xemo.model.predict import Prediction
+from xemo.model.summary import Summary
+from xemo.tasks import Task
+from xemo_gui.pages.recordings.exports import ExportButton
+from xemo_gui.pages.recordings.file_view import FileView
+from xemo_gui.pages.recordings.findings import Findings, Request, find
+from xemo_gui.pages.recordings.tables import FindingsTables
+from xemo_gui.project import Project
+from xemo_gui.widgets.basics import button, choice, column, fill, label, panel, row
+from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
+from xemo_gui.widgets.encoder_help import offer_encoder_help
+from xemo_gui.widgets.file_dialogs import ask_files, ask_folder
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.page import Page
+from xemo_gui.wording import TASK_TITLES
+
+CHANNELS: list[tuple[str, object]] = [
+    (tr("All channels"), None),
+    (tr("Left channel"), 0),
+    (tr("Right channel"), 1),
+]
+
+
+class RecordingsPage(Page):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self.findings: Findings | None = None
+        self._request = Request()
+        self._stale = False
+        self._files: dict[Path, Summary] = {}
+        self.job = JobBar()
+        self.view, self.tables = FileView(self.job.notice), FindingsTables()
+        self.task, self.channel = choice(tr("What to tell apart"), 22), choice(tr("Channel"), 12)
+        self.tier, self._count = choice(tr("What to judge"), 20), label(kind="muted")
+        self.export_button = ExportButton(self.job)
+        self._target_button = button(tr("Judge my target corpus"), "target", self.judge_target)
+        self._tools = [
+            button(tr("Add files…"), "file-plus-outline", self.choose_files),
+            button(tr("Add a folder…"), "folder-plus-outline", self.choose_folder),
+            button(tr("Clear"), "playlist-remove", lambda: self._ask(paths=(), tier=None)),
+            self.export_button,
+        ]
+        empty = EmptyState(
+            "waveform",
+            tr("What is in your recordings?"),
+            tr("Drop audio or video files here, or whole folders. Long ones are cut into utterances."),
+            button(tr("Choose files…"), "file-plus-outline", self.choose_files, primary=True),
+            button(tr("Choose a folder…"), "folder-plus-outline", self.choose_folder),
+            self._target_button,
+        )
+        options = row(self.task, self.channel, self.tier, (self._count, 1))
+        self._body = EmptyOr(empty, panel(column(options, (self.view, 5), (self.tables, 6))))
+        self.lay_out(tr("Recordings"), [*self._tools], self.job, (self._body, 1))
+
+        offer_encoder_help(self.job, self._ask)
+        self.task.activated.connect(lambda: self._ask(task=Task(self.task.currentData())))
+        self.channel.activated.connect(lambda: self._ask(channel=self.channel.currentData()))
+        self.tier.activated.connect(lambda: self._ask(tier=self.tier.currentData()))
+        self.tables.chosen.connect(self._show_prediction)
+        self.tables.triggered.connect(self.view.play_button.play)
+        self.view.picked.connect(self._pick)
+        self.job.runner.failed.connect(self._keep_findings)
+        self.job.cancel_button.clicked.connect(self._keep_findings)
+        self.job.runner.busy_changed.connect(lambda busy: self.export_button.setEnabled(not busy))
+        project.model_changed.connect(self._change_model)
+        self._show(None)
+
+    def choose_files(self) -> None:
+        kinds = (
+            f"{tr('Audio and video')} ({' '.join(f'*{each}' for each in sorted(SUFFIXES))});;{tr('All')} (*)"
+        )
+        if paths := ask_files(self, tr("Choose recordings"), kinds):
+            self.take_drop(paths)
+
+    def choose_folder(self) -> None:
+        if folder := ask_folder(self, tr("Choose a folder of recordings")):
+            self.take_drop([folder])
+
+    def judge_target(self) -> None:
+        if target := self.project.target:
+            self.take_drop([target.root])
+
+    def take_drop(self, paths: list[Path]) -> bool:
+        self._ask(paths=tuple(dict.fromkeys([*self._request.paths, *(path.resolve() for path in paths)])))
+        return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._target_button.setVisible(self.project.target is not None)
+        if self._stale:
+            self._ask()
+
+    def _ask(self, **changes: Any) -> None:
+        self._request, self._stale = replace(self._request, **changes), False
+        if self._request.paths:
+            self.job.runner.start(
+                partial(find, self.project.model, dict(self.project.corpora), self._request), self._show
+            )
+        else:
+            self.job.runner.cancel()
+            self._show(None)
+
+    def _keep_findings(self) -> None:
+        """After a failure or Cancel, the controls go back to what is on show."""
+        if self.findings:
+            self._request = self.findings.request
+            self._show_options(self.findings)
+
+    def _change_model(self) -> None:
+        # Another model's answers must not stand under this one's name.
+        self.job.runner.cancel()
+        self._show(None)
+        self._stale = True
+        if self.isVisible():
+            self._ask()
+
+    def _show(self, found: Findings | None) -> None:
+        self.findings = self.export_button.findings = found
+        self._body.set_filled(found is not None)
+        for tool in self._tools:
+            tool.setVisible(found is not None)
+        if found:
+            self._files = {file.predictions[0].recording.path: file for file in found.files}
+            self._show_options(found)
+            self.tables.show_findings(found)
+
+    def _show_options(self, found: Findings) -> None:
+        tasks = [task for task in Task if task in found.survey.model.pipeline.heads]
+        fill(self.task, [(TASK_TITLES[task], task.value) for task in tasks], found.task.value)
+        fill(self.channel, CHANNELS, found.request.channel)
+        tiers = [(tr("Tier: {}").format(name), name) for name in found.tiers]
+        fill(self.tier, [(tr("All speech"), None), *tiers], found.request.tier)
+        self.tier.setVisible(bool(tiers))
+        judged = sum(file.utterances for file in found.files)
+        counts = tr("Files: {:,} · utterances: {:,} · skipped: {:,}")
+        self._count.setText(counts.format(len(found.files), judged, len(found.predictions) - judged))
+
+    def _show_prediction(self, prediction: Prediction) -> None:
+        if file := self._files.get(prediction.recording.path):
+            self.view.show_prediction(prediction, file)
+
+    def _pick(self, prediction: Prediction) -> None:
+        self.tables.utterances.choose(prediction)
+        self._show_prediction(prediction)

@@ -1,0 +1,61 @@
+"""The findings by utterance, by file and by speaker, to sort and filter."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
+
+from xemo.language import tr
+from xemo.model.predict import Prediction
+from xemo.model.summary import Summary
+from xemo_gui.pages.recordings.columns import UTTERANCE_COLUMNS, summary_columns
+from xemo_gui.pages.recordings.findings import Findings
+from xemo_gui.theme import marked
+from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row
+from xemo_gui.widgets.table import Table
+
+
+class FindingsTables(QWidget):
+    chosen = Signal(Prediction)
+    triggered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.utterances = Table(tr("Utterances"), UTTERANCE_COLUMNS)
+        self.files, self.speakers = Table(tr("Files")), Table(tr("Speakers"))
+        self.tabs, stack = QTabBar(drawBase=False), QStackedWidget()
+        self.tabs.setAccessibleName(tr("Show by"))
+        self.only = choice(tr("Show only"))
+        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search"))
+        for table in (self.utterances, self.files, self.speakers):
+            self.tabs.addTab(table.accessibleName())
+            stack.addWidget(table)
+            self.search.textChanged.connect(table.set_search)
+            table.chosen.connect(self._choose)
+            table.triggered.connect(self.triggered)
+        self.setLayout(column(row(self.tabs, STRETCH, self.only, self.search), (stack, 1), spacing=4))
+        self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        self.tabs.currentChanged.connect(lambda number: self.only.setVisible(number == 0))
+        self.only.activated.connect(self._filter)
+
+    def show_findings(self, found: Findings) -> None:
+        kinds = [
+            (tr("All classes"), None),
+            *((marked(name), name) for name in found.classes),
+            (tr("Skipped"), ""),
+        ]
+        fill(self.only, [*kinds], self.only.currentData())
+        for table, summaries in ((self.files, found.files), (self.speakers, found.speakers)):
+            table.set_items(())
+            table.set_columns(summary_columns(found.classes, table is self.files))
+            table.set_items(summaries)
+        self.utterances.set_items(found.predictions)
+        self._filter()
+        self.utterances.selectRow(0)
+
+    def _filter(self) -> None:
+        wanted = self.only.currentData()
+        self.utterances.set_filter(None if wanted is None else lambda each: each.label == wanted)
+
+    def _choose(self, item: Prediction | Summary | None) -> None:
+        if item is not None:
+            self.chosen.emit(item.predictions[0] if isinstance(item, Summary) else item)
