@@ -1,16 +1,20 @@
 """Every setting of a training run. The form, the command line, the model file and the report share it."""
 
 import tomllib
+from functools import reduce
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from xemo.corpus.settings import CorpusSettings
 from xemo.errors import XemoError
 from xemo.tasks import Task
 
 Normalisation = Literal["source", "corpus", "speaker"]
+Size = Annotated[int, Field(ge=1, le=512)]
+Sizes = Annotated[tuple[Size, ...], Field(min_length=1, max_length=10)]
 
 
 class Settings(BaseModel):
@@ -19,8 +23,45 @@ class Settings(BaseModel):
 
 class KccaSettings(Settings):
     kappa: float = Field(10.0, gt=0, title="Regularisation (κ)")
-    sizes: tuple[PositiveInt, ...] = Field((30, 40, 50), min_length=1, title="Canonical variates (N)")
+    sizes: Sizes = Field((30, 40, 50), title="Canonical variates (N)")
     variance: float = Field(0.99, gt=0, le=1, title="Variance that each view keeps")
+
+
+class KpcaSettings(Settings):
+    sizes: Sizes = Field((30, 40, 50), title="Components of each subspace")
+
+
+class ShlaSettings(Settings):
+    sizes: Sizes = Field((30, 40, 50), title="Hidden units (H)")
+    decay: float = Field(0.1, ge=1e-4, le=10, title="Weight decay")
+
+
+class KmmSettings(Settings):
+    largest_weight: float = Field(10.0, gt=1, le=1000, title="Largest weight of a clip (B)")
+
+
+class TdrSettings(Settings):
+    size: Size = Field(50, title="Transfer components")
+    mu: float = Field(1.0, ge=1e-6, le=1e6, title="Regularisation (μ)")
+
+
+class SparseCodingSettings(Settings):
+    atoms: Size = Field(128, title="Atoms in the dictionary")
+    sparsity: float = Field(0.1, ge=1e-3, le=100, title="Sparsity (λ)")
+    largest_square: float = Field(1.0, ge=0.01, le=100, title="Largest squared length of an atom (c)")
+
+
+class SparseTransferSettings(SparseCodingSettings):
+    alpha: float = Field(1e5, ge=0, le=1e8, title="Weight of the gap between the corpora (α)")
+    search: bool = Field(False, title="Search for λ and α (about ten times slower)")
+
+
+class ComparisonSettings(Settings):
+    methods: tuple[str, ...] = Field((), title="Methods; none stands for all")
+    protocol: Literal["pairs", "leave-one-out"] = "pairs"
+    within: bool = Field(False, title="Also test within each corpus")
+    shared_emotions: bool = Field(False, title="Only emotions that every corpus has")
+    against: str | None = Field(None, title="The method that the others are tested against")
 
 
 class Recipe(Settings):
@@ -33,11 +74,26 @@ class Recipe(Settings):
     normalisation: Normalisation | None = None
     seed: int = Field(0, ge=0, lt=2**31)
     kcca: KccaSettings = KccaSettings()
+    kpca: KpcaSettings = KpcaSettings()
+    shla: ShlaSettings = ShlaSettings()
+    kmm: KmmSettings = KmmSettings()
+    tdr: TdrSettings = TdrSettings()
+    sparse_coding: SparseCodingSettings = SparseCodingSettings()
+    sparse_transfer: SparseTransferSettings = SparseTransferSettings()
+    comparison: ComparisonSettings = ComparisonSettings()
+    corpora: dict[str, CorpusSettings] = Field({}, title="How folders are read, by name, path or *")
 
     def changed(self, **changes: Any) -> "Recipe":
         """A checked copy with other settings; None leaves a setting as it is."""
         given = {name: value for name, value in changes.items() if value is not None}
         return parse_recipe({**dict(self), **given})
+
+    def settings_for(self, folder: Path) -> CorpusSettings:
+        """Those under the folder's path, over those under its name, over those under `*`."""
+        full = folder.resolve()
+        keys = ["*", full.name, folder.name, *(key for key in self.corpora if Path(key).resolve() == full)]
+        found = [self.corpora[key] for key in keys if key in self.corpora]
+        return reduce(lambda general, particular: particular.over(general), found, CorpusSettings())
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))
@@ -56,6 +112,7 @@ def parse_recipe(settings: dict[str, Any]) -> Recipe:
 
 def read_recipe(path: Path) -> Recipe:
     try:
-        return parse_recipe(tomllib.loads(path.read_text("utf-8-sig")))
+        recipe = parse_recipe(tomllib.loads(path.read_text("utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise XemoError(f"{path} is not a TOML recipe in UTF-8: {error}") from None
+    return recipe.changed(corpora={key: each.beside(path) for key, each in recipe.corpora.items()})

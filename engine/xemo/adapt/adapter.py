@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
-from xemo.arrays import Matrix, Vector, chunks
+from xemo.arrays import Vector
 from xemo.classify.examples import Examples
 from xemo.classify.table import classifier
 from xemo.dataset import Labelled, Unlabelled
 from xemo.progress import Progress
 from xemo.recipe import Recipe
-from xemo.steps.base import Step, run
-from xemo.steps.linear import MergeClasses
+from xemo.steps.base import Step, map_rows
+from xemo.steps.linear import Affine, MergeClasses
 from xemo.steps.pipeline import Head, Pipeline
 from xemo.tasks import Task
 
@@ -25,8 +25,6 @@ class Adaptation:
     """Each follows the shared steps, and gets a classifier of its own."""
     weights: Vector | None = None
     """How much each source row should count."""
-    source_rows: Matrix | None = None
-    """The source after the shared steps, where the adapter maps it otherwise than it maps later clips."""
     notes: tuple[str, ...] = ()
 
 
@@ -51,43 +49,33 @@ class PaperMethod:
             adaptation = self.adapter(source, prepared.target, recipe, adapting)
 
         progress = progress.part(0.6, 1, "Training the classifier")
-        shared = adaptation.source_rows
-        if shared is None:
-            shared = map_rows(adaptation.shared, source.rows, progress)
+        shared = map_rows(tuple(step.for_source() for step in adaptation.shared), source.rows, progress)
         classes, labels = np.unique(source.labels(recipe.task), return_inverse=True)
+        chosen = classifier(recipe.classifier)
         branches = []
         for number, view in enumerate(adaptation.views):
             rows = map_rows(view, shared, progress)
             examples = Examples.balanced(rows, labels, source.voices.speakers, adaptation.weights)
             training = progress.item(number, len(adaptation.views))
-            branches.append((*view, classifier(recipe.classifier).fit(examples, recipe, training)))
+            branches.append((*view, chosen.fit(examples, recipe, training)))
         return Pipeline(
             (*prepared.steps, *adaptation.shared),
             tuple(branches),
-            _heads(source, recipe.task, tuple(classes.tolist())),
-            (ASSUMPTIONS[recipe.normalisation], *adaptation.notes),
+            _heads(source, recipe.task, tuple(classes.tolist()), len(branches)),
+            (ASSUMPTIONS[recipe.normalisation], *adaptation.notes, *chosen.notes(len(source))),
         )
 
 
-def map_rows(steps: tuple[Step, ...], rows: Matrix, progress: Progress) -> Matrix:
-    """Run steps over many rows, looking for Cancel on the way."""
-    if not steps:
-        return rows
-    mapped = []
-    for chunk in chunks(len(rows)):
-        progress.check()
-        mapped.append(run(steps, rows[chunk]))
-    return np.concatenate(mapped)
-
-
-def _heads(source: Labelled, task: Task, classes: tuple[str, ...]) -> dict[Task, Head]:
+def _heads(source: Labelled, task: Task, classes: tuple[str, ...], branch_count: int) -> dict[Task, Head]:
     """The trained task's head, and one for each coarser task that its classes add up to."""
-    heads = {task: Head(classes)}
+    # Branches see much the same evidence, so their product is too sure. Its root picks the same class.
+    root = (Affine(np.eye(len(classes)) / branch_count, np.zeros(len(classes))),) if branch_count > 1 else ()
+    heads = {task: Head(classes, root)}
     for coarser in task.coarser:
         merged = dict(zip(source.labels(task).tolist(), source.labels(coarser).tolist(), strict=True))
         names = tuple(sorted(set(merged.values()) - {""}))
         members = np.array([[merged[fine] == name for name in names] for fine in classes], float)
         if len(names) > 1:
             # Fine classes were trained as equally likely; the mean makes the coarse ones so too.
-            heads[coarser] = Head(names, (MergeClasses(members / members.sum(axis=0)),))
+            heads[coarser] = Head(names, (*root, MergeClasses(members / members.sum(axis=0))))
     return heads

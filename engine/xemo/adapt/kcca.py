@@ -15,13 +15,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from xemo.adapt.adapter import Adaptation, map_rows
+from xemo.adapt.adapter import Adaptation
 from xemo.adapt.subspaces import (
     Components,
+    Scatter,
     landmark_notes,
     leading,
     linear_components,
-    principal_axes,
     rbf_components,
     size_for_variance,
 )
@@ -29,6 +29,7 @@ from xemo.arrays import Matrix, Vector
 from xemo.dataset import Labelled, Unlabelled
 from xemo.progress import Progress
 from xemo.recipe import Recipe
+from xemo.steps.base import map_rows
 from xemo.steps.linear import Affine, Select
 
 COMPONENTS_PER_VARIATE = 6
@@ -70,7 +71,7 @@ def _fit(
     notes: tuple[str, ...],
 ) -> Adaptation:
     settings = recipe.kcca
-    axes = [principal_axes(rows, progress) for rows in (source, target)]
+    axes = [Scatter.of(rows, progress).axes() for rows in (source, target)]
     size = max(size_for_variance(eigenvalues, settings.variance) for _, eigenvalues in axes)
     # A small corpus spans fewer axes than that; the rest would be arbitrary.
     views = [

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xemo.adapt import kcca
+from xemo.adapt import kcca, kmm, kpca, shla, sparse, tca
 from xemo.adapt.adapter import Adapter, PaperMethod
 from xemo.choices import choose
 from xemo.classify.table import classifier
@@ -35,6 +35,11 @@ def _first_paper(
     return Method(title, summary, learn, "is09", "simple-logistic", by, bool(adapter), "sagha2016", settings)
 
 
+def _second_paper(title: str, summary: str, adapter: Adapter | None, settings: str = "") -> Method:
+    learn = PaperMethod(adapter, prune=False)
+    return Method(title, summary, learn, "is10", "mkl-svm", "source", bool(adapter), "song2015", settings)
+
+
 METHODS = {
     "direct-c": _first_paper("Direct C", "Normalises each corpus, and adapts no further.", None, by="corpus"),
     "direct-sc": _first_paper("Direct SC", "Normalises each speaker, then each corpus.", None),
@@ -43,6 +48,32 @@ METHODS = {
     ),
     "kcca-rbf": _first_paper(
         "KCCA, RBF", "Keeps what the source's and the target's main axes share, in curves.", kcca.rbf, "kcca"
+    ),
+    "kpca-linear": _first_paper(
+        "KPCA, linear", "Fuses the main axes of the source, the target and both.", kpca.linear, "kpca"
+    ),
+    "kpca-rbf": _first_paper(
+        "KPCA, RBF", "Fuses the main axes of the source, the target and both, in curves.", kpca.rbf, "kpca"
+    ),
+    "shla": _first_paper(
+        "SHLA", "Learns one short code from which both corpora can be rebuilt.", shla.fit, "shla"
+    ),
+    "kmm": _first_paper("KMM", "Gives more weight to source clips that resemble the target.", kmm.fit, "kmm"),
+    "direct": _second_paper("Direct", "Uses the source's classifier as it is, with no adaptation.", None),
+    "sparse-coding": _second_paper(
+        "Sparse coding",
+        "Describes each clip by a few patterns of both corpora.",
+        sparse.coding,
+        "sparse_coding",
+    ),
+    "tdr": _second_paper(
+        "TDR (TCA)", "Keeps the main directions in which the corpora's means agree.", tca.fit, "tdr"
+    ),
+    "sparse-transfer": _second_paper(
+        "Sparse transfer",
+        "Describes each clip by a few patterns that both corpora use equally.",
+        sparse.transfer,
+        "sparse_transfer",
     ),
 }
 

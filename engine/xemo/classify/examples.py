@@ -1,10 +1,12 @@
 """What a classifier learns from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Names, Vector
+from xemo.arrays import Indices, Mask, Matrix, Names, Vector, groups
+
+MOST_TUNING_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,42 @@ class Examples:
     def class_count(self) -> int:
         return int(self.labels.max()) + 1
 
+    def take(self, rows: Indices | Mask) -> "Examples":
+        return Examples.balanced(self.rows[rows], self.labels[rows], self.speakers[rows], self.weights[rows])
+
+    def with_rows(self, rows: Matrix) -> "Examples":
+        return replace(self, rows=rows)
+
+    def sample(self, most: int, seed: int) -> "Examples":
+        """About this many rows at random, with enough of a rare class to cross-validate."""
+        if len(self.labels) <= most:
+            return self
+        random = np.random.default_rng(seed)
+        chosen = [
+            random.permutation(members)[: max(20, len(members) * most // len(self.labels))]
+            for _, members in groups(self.labels)
+        ]
+        return self.take(np.sort(np.concatenate(chosen)))
+
+    def splits(self, count: int, seed: int) -> list[tuple[Mask, Mask]]:
+        """Rows to keep and to hold out: by speaker, unless too few speakers have each class."""
+        speakers, numbers = np.unique(self.speakers, return_inverse=True)
+        folds = np.random.default_rng(seed).permutation(len(speakers))[numbers] % count
+        if any(len(np.unique(folds[members])) < 2 for _, members in groups(self.labels)):
+            folds = self.folds(count, seed)
+        return [(folds != fold, folds == fold) for fold in np.unique(folds)]
+
     def folds(self, count: int, seed: int) -> Indices:
         """Each row's fold, with every class spread evenly over the folds."""
         shuffled = np.random.default_rng(seed).permutation(len(self.labels))
         folds = np.empty(len(self.labels), np.intp)
         folds[shuffled[np.argsort(self.labels[shuffled], kind="stable")]] = np.arange(len(folds)) % count
         return folds
+
+
+def tuning_notes(row_count: int) -> tuple[str, ...]:
+    if row_count <= MOST_TUNING_ROWS:
+        return ()
+    return (
+        f"The classifier was tuned on about {MOST_TUNING_ROWS:,} clips, then trained on all {row_count:,}.",
+    )

@@ -12,9 +12,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from xemo.arrays import Matrix, log_softmax
-from xemo.classify.examples import Examples
+from xemo.classify.examples import MOST_TUNING_ROWS, Examples
 from xemo.progress import Progress
 from xemo.recipe import Recipe
+from xemo.steps.base import map_rows
 from xemo.steps.linear import Affine, Standardise
 
 FOLDS = 5
@@ -24,26 +25,28 @@ LARGEST_RESPONSE = 3.0
 
 
 def fit(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
-    scaling = Standardise.fit(examples.rows)
+    scaling = Standardise.fit(examples.rows, progress)
     # Single precision halves the cost of a round, which is bound by reading the features.
-    columns = np.ascontiguousarray(scaling.apply(examples.rows).T, np.float32)
+    examples = examples.with_rows(map_rows((scaling,), examples.rows, progress, np.float32))
     # Thousands of small products: on a busy machine, waking threads for each costs more than it saves.
     with threadpool_limits(1):
-        rounds = choose_rounds(columns, examples, recipe.seed, progress.part(0, 0.8))
-        boosting = Boosting(columns, examples, examples.weights[None])
+        rounds = choose_rounds(
+            examples.sample(MOST_TUNING_ROWS, recipe.seed), recipe.seed, progress.part(0, 0.8)
+        )
+        boosting = Boosting(examples, examples.weights[None])
         for done, _ in enumerate(islice(boosting, rounds), 1):
             progress.update(0.8 + 0.2 * done / rounds)
     weights = boosting.slopes[0].T / scaling.scale[:, None]
     return Affine(weights, boosting.intercepts[0] - scaling.mean @ weights)
 
 
-def choose_rounds(columns: Matrix, examples: Examples, seed: int, progress: Progress) -> int:
+def choose_rounds(examples: Examples, seed: int, progress: Progress) -> int:
     folds = examples.folds(FOLDS, seed)
     training_weights = examples.weights * (folds != np.arange(FOLDS)[:, None])
     rows = np.arange(len(folds))
     truth = np.eye(examples.class_count)[examples.labels]
     least_error, best = np.inf, 1
-    for done, scores in enumerate(islice(Boosting(columns, examples, training_weights), MOST_ROUNDS), 1):
+    for done, scores in enumerate(islice(Boosting(examples, training_weights), MOST_ROUNDS), 1):
         held_out = np.exp(log_softmax(scores[folds, :, rows]))
         error = examples.weights @ ((held_out - truth) ** 2).sum(axis=1)
         if error < least_error - 1e-9:
@@ -57,12 +60,12 @@ def choose_rounds(columns: Matrix, examples: Examples, seed: int, progress: Prog
 class Boosting:
     """Runs side by side, one for each row of `weights`, so that all folds share each matrix product."""
 
-    def __init__(self, columns: Matrix, examples: Examples, weights: Matrix) -> None:
-        self._columns = columns
-        self._squares = columns**2
+    def __init__(self, examples: Examples, weights: Matrix) -> None:
+        self._columns = examples.rows.T
+        self._squares = self._columns**2
         self._weights = weights[:, None, :]
         self._members = examples.labels == np.arange(examples.class_count)[:, None]
-        self.slopes = np.zeros((len(weights), examples.class_count, len(columns)))
+        self.slopes = np.zeros((len(weights), examples.class_count, len(self._columns)))
         self.intercepts = np.zeros(self.slopes.shape[:2])
 
     def __iter__(self) -> Iterator[Matrix]:

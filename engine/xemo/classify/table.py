@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from xemo.choices import choose
-from xemo.classify import simple_logistic
-from xemo.classify.examples import Examples
+from xemo.classify import linear, multiple_kernel, simple_logistic
+from xemo.classify.examples import Examples, tuning_notes
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import Step
@@ -16,10 +16,15 @@ class Classifier:
     title: str
     fit: Callable[[Examples, Recipe, Progress], Step]
     """Its step gives a score for each class: the log-probability, up to a constant."""
+    notes: Callable[[int], tuple[str, ...]] = tuning_notes
+    """What a report should say about a fit to this many clips."""
 
 
 CLASSIFIERS = {
     "simple-logistic": Classifier("Simple Logistic", simple_logistic.fit),
+    "logistic": Classifier("Logistic regression", linear.logistic),
+    "svm": Classifier("Linear SVM", linear.svm),
+    "mkl-svm": Classifier("Multiple-kernel SVM", multiple_kernel.fit, multiple_kernel.notes),
 }
 
 

@@ -3,8 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from xemo.arrays import Matrix
+import numpy as np
+from numpy.typing import DTypeLike
+
+from xemo.arrays import Matrix, chunks
 from xemo.dataset import Voices
+from xemo.progress import Progress
 
 
 class Step(ABC):
@@ -18,8 +22,25 @@ class Step(ABC):
         """Map rows, free to use who spoke them and the same speaker's other rows."""
         return self.apply(rows)
 
+    def for_source(self) -> "Step":
+        """The step as the source's clips took it in training, where that differs from later clips."""
+        return self
+
 
 def run(steps: Iterable[Step], rows: Matrix, voices: Voices | None = None) -> Matrix:
     for step in steps:
         rows = step.apply(rows) if voices is None else step.adapt(rows, voices)
     return rows
+
+
+def map_rows(
+    steps: tuple[Step, ...], rows: Matrix, progress: Progress, dtype: DTypeLike = np.float64
+) -> Matrix:
+    """Run steps over many rows, a few at a time, looking for Cancel on the way."""
+    if not steps:
+        return rows
+    mapped = np.empty((len(rows), run(steps, rows[:1]).shape[1]), dtype)
+    for chunk in chunks(len(rows), 512):
+        progress.check()
+        mapped[chunk] = run(steps, rows[chunk])
+    return mapped

@@ -1,4 +1,4 @@
-"""Mapping rows by their RBF kernel with stored anchors."""
+"""Mapping rows by their kernel with stored anchors."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from xemo.steps.base import Step
 from xemo.steps.linear import Affine
 
 
-def squared_distances(rows: Matrix, anchors: Matrix) -> Matrix:
-    distances = rows @ (-2 * anchors.T)
+def squared_distances(rows: Matrix, anchors: Matrix, products: Matrix | None = None) -> Matrix:
+    distances = -2 * (rows @ anchors.T if products is None else products)
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]
     distances += np.einsum("ij,ij->i", anchors, anchors)
     return np.maximum(distances, 0, out=distances)
@@ -20,6 +20,14 @@ def rbf_kernel(rows: Matrix, anchors: Matrix, gamma: float) -> Matrix:
     kernel = squared_distances(rows, anchors)
     kernel *= -gamma
     return np.exp(kernel, out=kernel)
+
+
+def median_gamma(rows: Matrix) -> float:
+    """1 / 2σ², with σ² the median squared distance among up to about 1,000 evenly spaced rows."""
+    sample = rows[:: -(-len(rows) // 1000)]
+    distances = squared_distances(sample, sample)[np.triu_indices(len(sample), 1)]
+    apart = distances[distances > 1e-6 * distances.max(initial=0)]
+    return 1 / (2 * float(np.median(apart))) if len(apart) else 1.0
 
 
 @dataclass(frozen=True)
@@ -41,3 +49,29 @@ class RbfMap(Step):
     def then(self, following: Affine) -> "RbfMap":
         output = Affine(self.weights, self.bias).then(following)
         return RbfMap(self.anchors, self.gamma, output.weights, output.bias)
+
+
+@dataclass(frozen=True)
+class KernelSum(Step):
+    """As RbfMap, for a weighted sum of a linear kernel and RBF kernels. Rows are first moved to `centre`."""
+
+    centre: Vector
+    anchors: Matrix
+    linear_share: float
+    gammas: Vector
+    rbf_shares: Vector
+    weights: Matrix
+    bias: Vector
+
+    def apply(self, rows: Matrix) -> Matrix:
+        anchors = self.anchors.astype(np.float64)
+        mapped = np.empty((len(rows), len(self.bias)))
+        for chunk in chunks(len(rows)):
+            centred = rows[chunk] - self.centre
+            products = centred @ anchors.T
+            distances = squared_distances(centred, anchors, products)
+            kernel = self.linear_share * products
+            for gamma, share in zip(self.gammas, self.rbf_shares, strict=True):
+                kernel += share * np.exp(-gamma * distances)
+            mapped[chunk] = kernel @ self.weights + self.bias
+        return mapped

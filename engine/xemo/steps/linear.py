@@ -4,8 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Vector, log_softmax
+from xemo.arrays import Indices, Matrix, Vector, chunks, log_softmax
+from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
+
+
+def moments(rows: Matrix, progress: Progress) -> tuple[Vector, Vector]:
+    """Each column's mean and variance, with no copy of all the rows."""
+    mean = rows.mean(axis=0, dtype=np.float64)
+    squares = np.zeros(len(mean))
+    for chunk in chunks(len(rows)):
+        progress.check()
+        centred = rows[chunk] - mean
+        squares += np.einsum("ij,ij->j", centred, centred)
+    return mean, squares / len(rows)
 
 
 @dataclass(frozen=True)
@@ -13,7 +25,7 @@ class Select(Step):
     columns: Indices
 
     def apply(self, rows: Matrix) -> Matrix:
-        return rows[:, self.columns]
+        return rows.take(self.columns, axis=1)
 
 
 @dataclass(frozen=True)
@@ -22,9 +34,9 @@ class Standardise(Step):
     scale: Vector
 
     @classmethod
-    def fit(cls, rows: Matrix) -> "Standardise":
-        mean = rows.mean(axis=0, dtype=np.float64)
-        spread = rows.std(axis=0, dtype=np.float64)
+    def fit(cls, rows: Matrix, progress: Progress = SILENT) -> "Standardise":
+        mean, variance = moments(rows, progress)
+        spread = np.sqrt(variance)
         return cls(mean, np.where(spread > 1e-12 + 1e-7 * np.abs(mean), spread, 1.0))
 
     def apply(self, rows: Matrix) -> Matrix:

@@ -1,0 +1,125 @@
+"""Equation 6 of Song et al. (2015), solved by alternating between the codes S and the dictionary D:
+
+    min ‖X − SD‖² + λ‖S‖₁ + α‖eᵀS‖²,  with ‖d‖² ≤ c for every atom d.
+
+Rows are clips, and eᵀS is the gap between the source's mean code and the target's. The paper codes one clip
+at a time by feature-sign search. Here ADMM codes all clips at once: the gap ties them together only through
+one vector, which has a closed form at each step.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xemo.arrays import Matrix, Vector
+from xemo.progress import Progress
+from xemo.steps.sparse import MOST_ROUNDS, STEPS_PER_ROUND, TOLERANCE, Lasso
+
+MOST_ALTERNATIONS = 200
+LEAST_GAIN = 1e-4
+"""An alternation that lowers the objective by a smaller share is the last."""
+_MOST_TRIES = 20
+
+
+@dataclass(frozen=True)
+class Problem:
+    rows: Matrix
+    contrast: Vector
+    sparsity: float
+    alpha: float
+    largest_square: float
+
+    @cached_property
+    def energy(self) -> float:
+        return float(np.vdot(self.rows, self.rows))
+
+
+@dataclass(frozen=True)
+class Solution:
+    atoms: Matrix
+    codes: Matrix
+    force: Vector
+    """α eᵀS. Clip i's code solves a plain lasso whose correlations are lowered by eᵢ times this."""
+    objectives: list[float]
+    """After each alternation, and lastly with the codes solved in full."""
+
+
+def learn_dictionary(problem: Problem, size: int, seed: int, progress: Progress) -> Solution:
+    random = np.random.default_rng(seed)
+    atoms = problem.rows[random.choice(len(problem.rows), size, replace=False)]
+    atoms = atoms * np.sqrt(problem.largest_square)
+    codes = state = np.zeros((len(problem.rows), size))
+    objectives: list[float] = []
+    coder = Coder(problem, atoms)
+    objective = coder.objective(codes)
+    for done in range(MOST_ALTERNATIONS):
+        # Far from the end it is wasteful to solve for the codes in full: any better ones will do.
+        rounds = coder.rounds(state)
+        for _ in range(_MOST_TRIES):
+            progress.update(done / MOST_ALTERNATIONS)
+            state, _, _ = next(rounds)
+            if coder.objective(better := coder.lasso.codes(state)) < objective:
+                codes = better
+                break
+        atoms = improve_atoms(atoms, codes.T @ codes, codes.T @ problem.rows, problem.largest_square)
+        coder = Coder(problem, atoms)
+        before, objective = objective, coder.objective(codes)
+        objectives.append(objective)
+        if before - objective < LEAST_GAIN * before:
+            break
+    codes, force = coder.solve(state, progress)
+    return Solution(atoms, codes, force, [*objectives, coder.objective(codes)])
+
+
+def improve_atoms(
+    atoms: Matrix, code_products: Matrix, correlations: Matrix, largest_square: float
+) -> Matrix:
+    """Block coordinate descent on equation 9: each atom in turn becomes the best within the bound."""
+    atoms = atoms.copy()
+    for number in np.flatnonzero(code_products.diagonal() > 0):
+        products = code_products[number]
+        atom = atoms[number] + (correlations[number] - products @ atoms) / products[number]
+        atoms[number] = atom / max(1, np.sqrt(atom @ atom / largest_square))
+    return atoms
+
+
+class Coder:
+    """Equation 7: the codes for one dictionary."""
+
+    def __init__(self, problem: Problem, atoms: Matrix) -> None:
+        self._problem = problem
+        self._gram = atoms @ atoms.T
+        self._correlations = problem.rows @ atoms.T
+        self.lasso = Lasso(self._gram, problem.sparsity)
+
+    def objective(self, codes: Matrix) -> float:
+        problem = self._problem
+        gap = problem.contrast @ codes
+        misfit = problem.energy + np.vdot(codes @ self._gram - 2 * self._correlations, codes)
+        return float(misfit + problem.sparsity * np.abs(codes).sum() + problem.alpha * gap @ gap)
+
+    def rounds(self, state: Matrix) -> Iterator[tuple[Matrix, Vector, Matrix]]:
+        """After every few steps: the state, the force, and the state one step earlier."""
+        lasso, contrast, alpha = self.lasso, self._problem.contrast, self._problem.alpha
+        stiffness = lasso.penalty + alpha * contrast @ contrast
+        to_force = alpha * np.linalg.inv(self._gram + stiffness * np.eye(len(self._gram)))
+        drive, apart = lasso.drive(self._correlations), contrast @ self._correlations
+        while True:
+            for _ in range(STEPS_PER_ROUND):
+                reflected = lasso.reflect(state)
+                force = (apart + lasso.penalty * contrast @ reflected) @ to_force
+                before, state = state, lasso.advance(state, reflected, drive)
+                if alpha:
+                    state -= np.outer(contrast, lasso.drive(force))
+            yield state, force, before
+
+    def solve(self, state: Matrix, progress: Progress) -> tuple[Matrix, Vector]:
+        rounds = self.rounds(state)
+        for _ in range(MOST_ROUNDS):
+            progress.check()
+            state, force, before = next(rounds)
+            if np.abs(state - before).max() <= TOLERANCE:
+                break
+        return self.lasso.codes(state), force

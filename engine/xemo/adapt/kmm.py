@@ -1,0 +1,80 @@
+"""Kernel mean matching (Gretton et al., 2009), reference 5 of Sagha et al. (2016).
+
+Source clips are weighted so that their mean in an RBF kernel's space comes closest to the target's:
+
+    min ½ βᵀKβ − κᵀβ,  κᵢ = (n / m) Σⱼ k(sourceᵢ, targetⱼ),  with 0 ≤ βᵢ ≤ B and mean β = 1.
+
+The features stay as they are; the classifier takes the weights.
+"""
+
+import numpy as np
+
+from xemo.adapt.adapter import Adaptation
+from xemo.adapt.sampling import Sample
+from xemo.arrays import Matrix, Vector
+from xemo.dataset import Labelled, Unlabelled
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.steps.kernel import median_gamma, rbf_kernel
+
+BATCH = 2000
+"""A larger source is weighted in random batches, each matched to the target."""
+MOST_TARGET_ROWS = 4000
+MOST_STEPS = 1000
+TOLERANCE = 1e-5
+
+
+def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    random = np.random.default_rng(recipe.seed)
+    gamma = median_gamma(Sample.of(source.rows, target.rows, 1000, recipe.seed).rows)
+    goal = target.rows[random.permutation(len(target))[:MOST_TARGET_ROWS]]
+    batches = np.array_split(random.permutation(len(source)), -(-len(source) // BATCH))
+    weights = np.empty(len(source))
+    for number, batch in enumerate(batches):
+        matching = progress.item(number, len(batches))
+        weights[batch] = match_means(source.rows[batch], goal, gamma, recipe.kmm.largest_weight, matching)
+
+    effective = weights.sum() ** 2 / (weights**2).sum()
+    notes = [f"Once weighted, the {len(source):,} source clips count as much as {effective:,.0f} equal ones."]
+    if len(batches) > 1 or len(goal) < len(target):
+        notes.append(
+            f"The weights were found in mini-batches of up to {BATCH:,} source clips, "
+            f"each matched to {len(goal):,} of the {len(target):,} target clips."
+        )
+    return Adaptation(weights=weights, notes=tuple(notes))
+
+
+def match_means(source: Matrix, target: Matrix, gamma: float, largest: float, progress: Progress) -> Vector:
+    """By accelerated projected gradient steps, restarted whenever the momentum points uphill."""
+    pull = rbf_kernel(source, target, gamma).mean(axis=1, dtype=np.float64)
+    progress.check()
+    kernel = rbf_kernel(source, source, gamma)
+    # In terms of β − 1, which sums to zero, the kernel can be centred. That drops its one huge eigenvalue.
+    means = kernel.mean(axis=0, dtype=np.float64)
+    slope = len(source) * (means - pull)
+    kernel -= means.astype(kernel.dtype)
+    kernel -= kernel.mean(axis=1, keepdims=True)
+    # The Frobenius norm bounds the largest eigenvalue.
+    step = 1 / max(float(np.linalg.norm(kernel)), 1e-6)
+
+    weights = ahead = np.ones(len(source))
+    run = 0
+    for done in range(MOST_STEPS):
+        progress.update(done / MOST_STEPS)
+        moved = _project(ahead - step * (kernel @ (ahead - 1).astype(kernel.dtype) + slope), largest)
+        if np.abs(moved - ahead).max() < TOLERANCE:
+            return moved
+        run = 0 if (ahead - moved) @ (moved - weights) > 0 else run + 1
+        weights, ahead = moved, moved + run / (run + 3) * (moved - weights)
+    return weights
+
+
+def _project(point: Vector, largest: float) -> Vector:
+    """The nearest weights within the bounds whose mean is 1: `point`, shifted and clipped."""
+    # As the shift grows the clipped sum grows piecewise linearly, with a corner where a weight meets a bound.
+    corners = np.concatenate([-point, largest - point])
+    order = np.argsort(corners)
+    free = np.cumsum(np.where(order < len(point), 1, -1))
+    sums = np.concatenate([[0], np.cumsum(free[:-1] * np.diff(corners[order]))])
+    projected: Vector = np.clip(point + np.interp(len(point), sums, corners[order]), 0, largest)
+    return projected

@@ -1,0 +1,83 @@
+"""Sparse coding, and sparse transfer learning.
+
+P. Song, W. Zheng, R. Liang: Speech emotion recognition based on sparse transfer learning method.
+IEICE Transactions on Information and Systems, 2015.
+
+Source and target share one dictionary (dictionary.py), and the classifier learns from the source's codes.
+A later clip is coded as a target clip was, with the mean-gap term held where training left it.
+"""
+
+from itertools import product
+
+import numpy as np
+
+from xemo.adapt.adapter import Adaptation
+from xemo.adapt.dictionary import Problem, Solution, learn_dictionary
+from xemo.adapt.reverse_validation import FOLDS, reverse_validation
+from xemo.adapt.sampling import Sample
+from xemo.classify.examples import Examples
+from xemo.dataset import Labelled, Unlabelled
+from xemo.errors import XemoError
+from xemo.progress import Progress
+from xemo.recipe import Recipe, SparseCodingSettings
+from xemo.steps.base import run
+from xemo.steps.linear import Standardise
+from xemo.steps.nonlinear import UnitLength
+from xemo.steps.sparse import SparseCode
+
+MOST_ROWS = 4000
+SEARCHED_SPARSITIES = (0.1, 0.03, 0.3)
+SEARCHED_ALPHAS = (1e5, 1e3, 1e1)
+"""The paper's values come first, and so win a tie."""
+
+
+def coding(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    settings = recipe.sparse_coding
+    return _fit(source, target, recipe, settings, [(settings.sparsity, 0)], progress)
+
+
+def transfer(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    settings = recipe.sparse_transfer
+    grid = list(product(SEARCHED_SPARSITIES, SEARCHED_ALPHAS))
+    candidates = grid if settings.search else [(settings.sparsity, settings.alpha)]
+    return _fit(source, target, recipe, settings, candidates, progress)
+
+
+def _fit(
+    source: Labelled,
+    target: Unlabelled,
+    recipe: Recipe,
+    settings: SparseCodingSettings,
+    candidates: list[tuple[float, float]],
+    progress: Progress,
+) -> Adaptation:
+    sample = Sample.of(source.rows, target.rows, MOST_ROWS, recipe.seed)
+    # Only on rows about as long as the atoms does the paper's λ give sparse codes.
+    scaling = (Standardise.fit(sample.rows, progress), UnitLength())
+    rows, notes = run(scaling, sample.rows), sample.notes("The dictionary")
+    # With more atoms than dimensions, the mean-gap term could make a new clip's code grow without bound.
+    size = min(settings.atoms, *rows.shape)
+    if size < settings.atoms:
+        notes += (f"The dictionary has {size} atoms, since there are no more clips or features than that.",)
+
+    def solve(number: int) -> Solution:
+        problem = Problem(rows, sample.contrast, *candidates[number], settings.largest_square)
+        return learn_dictionary(problem, size, recipe.seed, progress.item(number, len(candidates)))
+
+    solutions = list(map(solve, range(len(candidates))))
+    best = 0
+    if len(candidates) > 1:
+        best = int(np.argmax([_merit(each, source, sample, recipe, progress) for each in solutions]))
+        notes += ("A {}-fold search chose λ = {:g} and α = {:g}.".format(FOLDS, *candidates[best]),)
+    solution, sparsity = solutions[best], candidates[best][0]
+    if not solution.codes.any():
+        raise XemoError(f"With λ = {sparsity:g} every sparse code is zero. Choose a lower sparsity.")
+    source_pull, target_pull = -np.outer(sample.contrast[[0, -1]], solution.force)
+    return Adaptation((*scaling, SparseCode(solution.atoms, sparsity, target_pull, source_pull)), notes=notes)
+
+
+def _merit(solution: Solution, source: Labelled, sample: Sample, recipe: Recipe, progress: Progress) -> float:
+    source_codes, target_codes = (solution.codes[side] for side in sample.sides)
+    _, labels = np.unique(source.labels(recipe.task)[sample.source_positions], return_inverse=True)
+    examples = Examples.balanced(source_codes, labels, source.voices.speakers[sample.source_positions], None)
+    return reverse_validation(examples, target_codes, recipe.seed, progress)

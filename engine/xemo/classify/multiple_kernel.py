@@ -1,0 +1,141 @@
+"""A support vector machine on a learned sum of kernels: one linear, and RBF kernels of several widths.
+
+This is ℓ₂-norm multiple kernel learning (Kloft, Brefeld, Sonnenburg and Zien, 2011). It alternates between
+training the machines, each class against the rest, on K = Σ θₘKₘ, and the θ that are best for them:
+
+    θₘ ∝ ‖wₘ‖^⅔,  where ‖wₘ‖² = θₘ² Σ αᵀKₘα and ‖θ‖₂ = 1.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.arrays import Matrix, Vector
+from xemo.classify import linear
+from xemo.classify.calibration import calibrate
+from xemo.classify.examples import Examples
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.steps.base import map_rows
+from xemo.steps.kernel import KernelSum, median_gamma, squared_distances
+from xemo.steps.linear import Affine
+
+MOST_EXACT = 2000
+"""Past this many rows, a sample gives the kernel weights, and landmarks stand in for the kernel."""
+LANDMARKS = 1000
+WIDTHS = (0.25, 1, 4)
+"""Each RBF kernel's σ², as a multiple of the median squared distance."""
+COST = 1.0
+FOLDS = 3
+MOST_ROUNDS = 20
+TOLERANCE = 2e-3
+
+
+@dataclass(frozen=True)
+class Bank:
+    """The base kernels among some rows, the linear one first. Each is scaled to a variance of 1."""
+
+    anchors: Matrix
+    centre: Vector
+    gammas: Vector
+    scales: Vector
+    kernels: Matrix
+
+    @classmethod
+    def of(cls, rows: Matrix, progress: Progress) -> "Bank":
+        centre = rows.mean(axis=0, dtype=np.float64)
+        anchors = (rows - centre).astype(np.float32)
+        gammas = median_gamma(anchors) / np.array(WIDTHS)
+        progress.check()
+        products = anchors @ anchors.T
+        distances = squared_distances(anchors, anchors, products)
+        kernels = np.stack([products, *(np.exp(-float(gamma) * distances) for gamma in gammas)])
+        variances = np.array([each.diagonal().mean() - each.mean(dtype=np.float64) for each in kernels])
+        scales = 1 / np.maximum(variances, 1e-6)
+        kernels *= scales.astype(np.float32)[:, None, None]
+        return cls(anchors, centre, gammas, scales, kernels)
+
+    def combine(self, shares: Vector) -> Matrix:
+        return np.tensordot(shares.astype(np.float32), self.kernels, 1)
+
+    def step(self, shares: Vector, output: Affine) -> KernelSum:
+        used, scaled = output.weights.any(axis=1), shares * self.scales
+        return KernelSum(
+            self.centre,
+            self.anchors[used],
+            scaled[0],
+            self.gammas,
+            scaled[1:],
+            output.weights[used],
+            output.bias,
+        )
+
+
+def fit(examples: Examples, recipe: Recipe, progress: Progress) -> KernelSum:
+    sample = examples.sample(MOST_EXACT, recipe.seed)
+    bank = Bank.of(sample.rows, progress)
+    shares, machines = learn_shares(bank.kernels, sample, progress.part(0, 0.6))
+    kernel = bank.combine(shares)
+    if len(examples.labels) > MOST_EXACT:
+        return bank.step(shares, _on_landmarks(examples, bank, shares, recipe, progress.part(0.6, 1)))
+    held_out = np.zeros((len(kernel), examples.class_count))
+    for kept, held in examples.splits(FOLDS, recipe.seed):
+        fold = train_machines(kernel[kept][:, kept], examples.take(kept), progress)
+        held_out[held] = fold.apply(kernel[held][:, kept])
+    factor, _ = calibrate(held_out, examples)
+    return bank.step(shares, Affine(factor * machines.weights, factor * machines.bias))
+
+
+def notes(row_count: int) -> tuple[str, ...]:
+    if row_count <= MOST_EXACT:
+        return ()
+    return (
+        f"The kernel weights came from about {MOST_EXACT:,} clips. The support vector machine then learned "
+        f"from all {row_count:,}, through {LANDMARKS:,} landmarks.",
+    )
+
+
+def learn_shares(kernels: Matrix, examples: Examples, progress: Progress) -> tuple[Vector, Affine]:
+    """The kernel weights θ, and the machines that were trained with them."""
+    better = np.full(len(kernels), len(kernels) ** -0.5)
+    for done in range(MOST_ROUNDS):
+        progress.update(done / MOST_ROUNDS)
+        shares = better
+        machines = train_machines(np.tensordot(shares.astype(np.float32), kernels, 1), examples, progress)
+        dual = machines.weights.astype(np.float32)
+        strengths = np.array([max(float(np.vdot(dual, kernel @ dual)), 1e-12) for kernel in kernels])
+        better = np.cbrt(shares**2 * strengths)
+        better /= np.linalg.norm(better)
+        if np.abs(better - shares).max() < TOLERANCE:
+            break
+    return shares, machines
+
+
+def train_machines(kernel: Matrix, examples: Examples, progress: Progress) -> Affine:
+    """The map from a row's kernel values to each class's margin."""
+    from sklearn.svm import SVC  # Slow to import, and prediction never needs it.
+
+    kernel, classes = kernel.astype(np.float64), examples.class_count
+    weights, bias = np.zeros((len(kernel), classes)), np.zeros(classes)
+    # Of two classes, one's machine is the other's mirror image.
+    for label in range(1 if classes == 2 else classes):
+        progress.check()
+        machine = SVC(C=COST, kernel="precomputed").fit(kernel, examples.labels == label, examples.weights)
+        weights[machine.support_, label], bias[label] = machine.dual_coef_[0], machine.intercept_[0]
+    if classes == 2:
+        weights[:, 1], bias[1] = -weights[:, 0], -bias[0]
+    return Affine(weights, bias)
+
+
+def _on_landmarks(
+    examples: Examples, bank: Bank, shares: Vector, recipe: Recipe, progress: Progress
+) -> Affine:
+    """A linear machine on Nyström features, which is the kernel machine with only landmarks as support."""
+    chosen = np.random.default_rng(recipe.seed).permutation(len(bank.anchors))[:LANDMARKS]
+    values, vectors = np.linalg.eigh(bank.combine(shares)[chosen][:, chosen].astype(np.float64))
+    kept = values > 1e-6 * values[-1]
+    weights = np.zeros((len(bank.anchors), kept.sum()))
+    weights[chosen] = vectors[:, kept] / np.sqrt(values[kept])
+    whiten = Affine(weights, np.zeros(kept.sum()))
+    features = map_rows((bank.step(shares, whiten),), examples.rows, progress, np.float32)
+    return whiten.then(linear.svm(examples.with_rows(features), recipe, progress))
