@@ -30,8 +30,12 @@ _UNKNOWN_SIZE = 2**31 - 2**16
 
 def stream_audio(path: Path, channel: int | None = None) -> Iterator[Samples]:
     """The file as 16 kHz mono blocks. Raises UnusableAudio where it cannot be read."""
+    return to_mono_blocks(native_blocks(path), channel)
+
+
+def to_mono_blocks(native: Iterable[tuple[int, Samples]], channel: int | None) -> Iterator[Samples]:
     converter = None
-    for rate, block in native_blocks(path):
+    for rate, block in native:
         if rate < LOWEST_RATE:
             raise UnusableAudio(f"unreadable: its sample rate of {rate} Hz is too low for speech")
         converter = converter or Converter(rate, channel)
@@ -42,10 +46,12 @@ def stream_audio(path: Path, channel: int | None = None) -> Iterator[Samples]:
 
 def read_audio(path: Path, span: Span | None = None, channel: int | None = None) -> Samples:
     """The whole file, or one stretch of it, in memory."""
-    blocks = stream_audio(path, channel)
     if span is None:
-        return np.concatenate([NO_SAMPLES, *blocks])
-    return next(cut_spans(blocks, [span]))[1]
+        return np.concatenate([NO_SAMPLES, *stream_audio(path, channel)])
+    # From a whole second, and one early, the resampler is in the state that it would have reached anyway.
+    skipped = max(0, int(span[0]) - 1)
+    blocks = to_mono_blocks(native_blocks(path, skipped), channel)
+    return next(cut_spans(blocks, [(span[0] - skipped, span[1] - skipped)]))[1]
 
 
 def cut_spans(blocks: Iterable[Samples], spans: Sequence[Span]) -> Iterator[tuple[int, Samples]]:
@@ -66,18 +72,19 @@ def cut_spans(blocks: Iterable[Samples], spans: Sequence[Span]) -> Iterator[tupl
         yield index, held[: max(0, last - first)]
 
 
-def native_blocks(path: Path) -> Iterator[tuple[int, Samples]]:
+def native_blocks(path: Path, from_second: int = 0) -> Iterator[tuple[int, Samples]]:
     """The sample rate and (frames, channels) blocks, as the file has them."""
     try:
         if path.stat().st_size == 0:
             return
         with _opened(path) as sound:
             if sound is not None:
-                frames = min(BLOCK_SECONDS * sound.samplerate, 2**22 // sound.channels)
-                while len(block := sound.read(frames, dtype="float32", always_2d=True)):
-                    yield sound.samplerate, block
+                if from_second and sound.seekable():
+                    sound.seek(min(from_second * sound.samplerate, sound.frames))
+                    from_second = 0
+                yield from _after(from_second, _sound_blocks(sound))
             elif is_container(path):
-                yield from container_blocks(path)
+                yield from _after(from_second, container_blocks(path))
             else:
                 raise UnusableAudio(_DAMAGED)
     except OSError as error:
@@ -86,8 +93,8 @@ def native_blocks(path: Path) -> Iterator[tuple[int, Samples]]:
         raise UnusableAudio(_DAMAGED) from error
 
 
-def is_truncated(path: Path, frames_read: int) -> bool:
-    """Whether a file that gave this many frames says itself that it should be longer."""
+def is_truncated(path: Path, frames_read: int | None) -> bool:
+    """Whether a file says itself that it should be longer. `frames_read` is what it gave, if read through."""
     with _opened(path) as sound:
         if sound is None:
             return False
@@ -96,8 +103,22 @@ def is_truncated(path: Path, frames_read: int) -> bool:
         return (
             any(int(found) + 1 < int(promised) < _UNKNOWN_SIZE for promised, found in sizes)
             or "lacks an end-of-stream" in sound.extra_info
-            or frames_read < 0.95 * sound.frames < _UNKNOWN_SIZE
+            or (frames_read is not None and frames_read < 0.95 * sound.frames < _UNKNOWN_SIZE)
         )
+
+
+def _sound_blocks(sound: soundfile.SoundFile) -> Iterator[tuple[int, Samples]]:
+    frames = min(BLOCK_SECONDS * sound.samplerate, 2**22 // sound.channels)
+    while len(block := sound.read(frames, dtype="float32", always_2d=True)):
+        yield sound.samplerate, block
+
+
+def _after(seconds: int, native: Iterable[tuple[int, Samples]]) -> Iterator[tuple[int, Samples]]:
+    passed = 0
+    for rate, block in native:
+        if len(kept := block[max(0, seconds * rate - passed) :]):
+            yield rate, kept
+        passed += len(block)
 
 
 @contextmanager

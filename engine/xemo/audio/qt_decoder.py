@@ -27,13 +27,13 @@ def decode(path: str, output: BinaryIO) -> None:
             output.write(buffer.constData())
 
     decoder.bufferReady.connect(send)
-    decoder.isDecodingChanged.connect(lambda decoding: decoding or loop.quit())
+    decoder.isDecodingChanged.connect(lambda decoding: None if decoding else loop.quit())
     if file.open(QFile.OpenModeFlag.ReadOnly):
         decoder.setSourceDevice(file)
         decoder.start()
         if decoder.isDecoding():
             loop.exec()
-    failed = not file.isOpen() or decoder.error() != QAudioDecoder.Error.NoError
+    failed = not file.isOpen() or decoder.error() != QAudioDecoder.Error.NoError  # type: ignore[operator]
     decoder.stop()
     file.close()
     output.write(struct.pack(HEADER, FAILED if failed else FINISHED, 0, 0, 0))

@@ -1,26 +1,79 @@
-"""`xemo corpus`."""
+"""`xemo corpus`, and how the other commands load their folders."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from xemo.cli.options import CsvOption
+from xemo.cli.options import CsvOption, RecipeOption, recipe_from
 from xemo.cli.terminal import tell, terminal_progress, write_table
+from xemo.corpus.account import some_of
+from xemo.corpus.clips import Corpus
+from xemo.corpus.health import diagnose, examine
 from xemo.corpus.load import load_corpus
-from xemo.corpus.status import OK, check_recordings
+from xemo.corpus.status import OK
+from xemo.errors import XemoError
 from xemo.export.tables import corpus_table
+from xemo.files import check_writable
+from xemo.recipe import Recipe
+
+_ANSWERS = {
+    "table": 'table = "FILE", and columns = { emotion = "HEADING" }',
+    "layout": 'layout = "NAME", or layout = "" for none',
+    "labels": 'valences = { "LABEL" = "negative" }, or labels = { "LABEL" = "anger" }',
+    "thresholds": "thresholds = { negative_below = NUMBER, positive_above = NUMBER }",
+}
 
 
 def corpus(
-    folder: Annotated[Path, typer.Argument(help="A folder of recordings.")], csv: CsvOption = None
+    folder: Annotated[Path, typer.Argument(help="A folder of recordings.")],
+    labels: Annotated[Path | None, typer.Option(metavar="TABLE", help="A table of files and labels.")] = None,
+    csv: CsvOption = None,
+    recipe: RecipeOption = None,
+    against: Annotated[
+        list[Path] | None, typer.Option(metavar="FOLDER", help="Look for the same recordings here too.")
+    ] = None,
 ) -> None:
-    """List a folder's clips with their speakers and labels, and say which are skipped."""
+    """List a folder's clips with their speakers and labels, and check their health."""
+    settings = recipe_from(recipe).settings_for(folder)
+    if labels:
+        inside = not labels.exists() and (folder / labels).exists()
+        settings = settings.with_table(folder / labels if inside else labels, folder)
+    found = load_corpus(folder, settings)
+    if csv and str(csv) not in ("-", "/dev/stdout"):
+        check_writable(csv)
+        if csv.exists() and any(map(csv.samefile, found.account.tables)):
+            raise XemoError(f"{csv} is the label table. Give --csv another name, so that it is not lost.")
+    others = [load_corpus(other) for other in against or ()]
     with terminal_progress() as progress:
-        found = load_corpus(folder)
-        statuses = check_recordings(found.recordings, progress)
+        conditions = examine(found.recordings, progress)
+        findings = diagnose(
+            found, conditions, [(each, examine(each.recordings, progress)) for each in others]
+        )
+    statuses = [condition.status for condition in conditions]
     write_table(corpus_table(found, statuses), csv)
     skipped = len(statuses) - statuses.count(OK)
     tell(f"{found.layout}: {len(found.clips)} clips, {len(found.speakers)} speakers, {skipped} skipped.")
-    for note in found.notes:
-        tell(note)
+    for remark in _remarks(found):
+        tell(remark)
+    for finding in findings:
+        files = [str(found.clips[place].recording.path.relative_to(folder)) for place in finding.positions]
+        tell(f"{finding.text} See {some_of(files)}.")
+
+
+def load_corpora(folders: Sequence[Path], recipe: Recipe) -> list[Corpus]:
+    """Each folder as the recipe says, with what the user should know about it on standard error."""
+    corpora = [load_corpus(folder, recipe.settings_for(folder)) for folder in dict.fromkeys(folders)]
+    for each in corpora:
+        for remark in _remarks(each):
+            tell(f"{each.name}: {remark}")
+    return corpora
+
+
+def _remarks(found: Corpus) -> list[str]:
+    questions = [
+        f'{question} To answer, put in a --recipe, under [corpora."{found.name}"]: {_ANSWERS[setting]}'
+        for setting, question in found.account.questions.items()
+    ]
+    return [*found.notes, *questions]

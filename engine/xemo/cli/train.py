@@ -7,9 +7,9 @@ import typer
 
 from xemo import train as training
 from xemo.adapt.table import METHODS
+from xemo.cli.corpus import load_corpora
 from xemo.cli.options import FeaturesOption, RecipeOption, TaskOption, recipe_from
 from xemo.cli.terminal import show, tell, terminal_progress
-from xemo.corpus.load import load_corpus
 from xemo.evaluate.metrics import Score
 from xemo.evaluate.scoring import score_predictions
 from xemo.files import check_writable
@@ -29,14 +29,11 @@ def train(
     """Train a model on labelled corpora, adapted to your own speech."""
     settings = recipe_from(recipe, task=task, method=method, features=features)
     check_writable(output)
-    sources = [load_corpus(folder) for folder in dict.fromkeys(source)]
-    corpus = load_corpus(target) if target else None
+    sources = load_corpora(source, settings)
+    corpus = load_corpora([target], settings)[0] if target else None
     with terminal_progress() as progress:
         trained = training.train(sources, training.Target.of(corpus) if corpus else None, settings, progress)
     save_model(trained.model, output)
-    for each in filter(None, [*sources, corpus]):
-        for note in each.notes:
-            tell(f"{each.name}: {note}")
     for recording, reason in trained.skipped:
         tell(f"Skipped {recording.path}: {reason}")
     for note in trained.model.pipeline.notes:

@@ -1,9 +1,12 @@
 """A corpus and its clips."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xemo.audio.decode import Span
+from xemo.corpus.account import Account
+from xemo.corpus.settings import CorpusSettings
 from xemo.tasks import Task
 
 
@@ -31,6 +34,8 @@ class Clip:
     emotion: str = ""
     valence: str = ""
     """Negative, neutral or positive; empty where unknown."""
+    columns: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What else the user's table says of it: condition, group, sex."""
 
     def label(self, task: Task) -> str:
         return task.label(self.emotion, self.valence)
@@ -45,6 +50,16 @@ class Corpus:
     clips: tuple[Clip, ...]
     notes: tuple[str, ...] = ()
     """What the user should know about how the folder was read."""
+    settings: CorpusSettings = field(default_factory=CorpusSettings, hash=False)
+    account: Account = field(default_factory=Account)
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        return tuple(self.account.questions.values())
+
+    @property
+    def columns(self) -> list[str]:
+        return column_names(self.clips)
 
     @property
     def recordings(self) -> tuple[Recording, ...]:
@@ -59,3 +74,7 @@ class Corpus:
 
     def only(self, emotions: set[str]) -> "Corpus":
         return replace(self, clips=tuple(clip for clip in self.clips if clip.emotion in emotions))
+
+
+def column_names(clips: Iterable[Clip]) -> list[str]:
+    return list(dict.fromkeys(name for clip in clips for name in clip.columns))

@@ -3,52 +3,97 @@
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 
-from xemo.corpus.emotions import meaning_of
+from xemo.corpus.emotions import folded, meaning_of
+from xemo.corpus.reading import Reading
+from xemo.errors import XemoError
 from xemo_resources import ROOT
 
-
-@dataclass(frozen=True)
-class Reading:
-    """What a clip's path says about it."""
-
-    speaker: str = ""
-    emotion: str = ""
-    valence: str = ""
+_MOST_FOREIGN_CODES = 0.02
 
 
 @dataclass(frozen=True)
 class Layout:
+    """Its methods take absolute paths with forward slashes and no extension."""
+
     name: str
     pattern: re.Pattern[str]
-    emotions: dict[str, str]
-    speakers: dict[str, str]
+    emotions: dict[str, str] = field(default_factory=dict)
+    speakers: dict[str, str] = field(default_factory=dict)
+    note: str = ""
 
-    def read(self, path: Path) -> Reading | None:
-        match = self.pattern.search(path.with_suffix("").as_posix())
-        if not match:
+    def read(self, path: str) -> Reading | None:
+        if not (match := self.pattern.search(path)):
             return None
-        meaning = meaning_of(self.emotions.get(match["emotion"], match["emotion"]))
-        return meaning and Reading(self.speakers.get(match["speaker"], match["speaker"]), *meaning)
+        parts = match.groupdict()
+        speaker, code = parts["speaker"] + parts.get("speaker2", ""), parts.get("emotion", "")
+        return Reading(self.speakers.get(speaker, speaker), self.emotions.get(code, code))
+
+    def explains(self, path: str) -> bool:
+        """Whether the name has this layout's shape, and an emotion that it knows."""
+        reading = self.read(path)
+        return reading is not None and (not reading.label or meaning_of(reading.label) is not None)
+
+
+@dataclass(frozen=True)
+class Recognition:
+    candidates: tuple[Layout, ...]
+    covered: bool = True
+    """False where the names have codes that none of the candidates has."""
+
+    @property
+    def layout(self) -> Layout | None:
+        """None where the user has to be asked."""
+        return self.candidates[0] if self.covered and len(self.candidates) == 1 else None
+
+    def read(self, path: str) -> Reading:
+        """Where the layout is in doubt, a clip gets only what holds whichever it is."""
+        if self.layout:
+            return self.layout.read(path) or Reading()
+        labels = {each.label for each in self._readings(path) if meaning_of(each.label)}
+        speaker = next((each.speaker for each in self._readings(path)), "")
+        return Reading(speaker, labels.pop() if self.covered and len(labels) == 1 else "")
+
+    def _readings(self, path: str) -> list[Reading]:
+        return [reading for layout in self.candidates if (reading := layout.read(path))]
 
 
 @cache
 def layouts() -> tuple[Layout, ...]:
     table = tomllib.loads((ROOT / "tables" / "layouts.toml").read_text("utf-8"))
     return tuple(
-        Layout(
-            name, re.compile(f"/{entry['pattern']}$"), entry.get("emotions", {}), entry.get("speakers", {})
-        )
-        for name, entry in table.items()
+        Layout(name, re.compile(f"/{entry.pop('pattern')}$"), **entry) for name, entry in table.items()
     )
 
 
-def recognise(paths: Sequence[Path]) -> Layout | None:
-    """The layout that reads the most of these absolute paths, if that is over half of them."""
-    sample = paths[:: max(1, len(paths) // 500)]
-    read = {layout.name: sum(layout.read(path) is not None for path in sample) for layout in layouts()}
-    best = max(layouts(), key=lambda layout: read[layout.name])
-    return best if 2 * read[best.name] > len(sample) else None
+def layout_named(name: str) -> Layout:
+    for layout in layouts():
+        if folded(layout.name) == folded(name):
+            return layout
+    known = ", ".join(layout.name for layout in layouts())
+    raise XemoError(f"There is no layout called “{name}”. The layouts are {known}.")
+
+
+def recognise(paths: Sequence[str]) -> Recognition | None:
+    """The layouts that could be behind these names. None where none explains about half of them."""
+    # An even stride could fall in step with the emotions, and meet only one of them.
+    sample = {paths[number * 1_000_003 % len(paths)] for number in range(1000)}
+    explained = {layout.name: set(filter(layout.explains, sample)) for layout in layouts()}
+    best = max(layouts(), key=lambda layout: len(explained[layout.name]))
+    own = explained[best.name]
+    alike = [layout for layout in layouts() if layout.pattern == best.pattern]
+    shaped = set(filter(best.read, sample))
+    foreign = shaped.difference(*(explained[layout.name] for layout in alike))
+    if 2 * len(shaped - foreign) <= len(sample):
+        return None
+    slack = _MOST_FOREIGN_CODES * len(shaped)
+    rivals = [
+        layout
+        for layout in alike
+        if explained[layout.name] == own or len(explained[layout.name] - own) > slack
+    ]
+    # An unknown word among words is one more emotion; an unknown letter puts all the letters in doubt.
+    lettered = any(len(code) == 1 for code in best.emotions)
+    return Recognition(tuple(rivals), covered=not lettered or len(foreign) <= slack)

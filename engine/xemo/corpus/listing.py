@@ -1,28 +1,67 @@
-"""Finding the audio files under a folder."""
+"""Finding the audio files under a folder, and what lies beside them."""
 
 import os
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from xemo.audio.decode import SUFFIXES
+from xemo.errors import XemoError
 from xemo.progress import Progress
 
+MOST_CLIPS = 500_000
 
-def find_audio(root: Path, progress: Progress) -> list[Path]:
+
+@dataclass(frozen=True)
+class Listing:
+    """Names are paths from the root, with forward slashes."""
+
+    root: Path
+    audio: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
+    closed: list[str] = field(default_factory=list)
+    """Folders that could not be opened."""
+
+
+def list_folder(root: Path, progress: Progress) -> Listing:
     """Sorted. Hidden files and macOS's leftovers are passed over, and links cannot lead in a circle."""
-    found: list[Path] = []
-    visited: set[str] = set()
-    for folder, subfolders, names in os.walk(root, followlinks=True):
+    listing = Listing(root)
+    real_root = root.resolve()
+    visited = {real_root, *real_root.parents}
+
+    def is_new(folder: Path) -> bool:
+        real = folder.resolve()
+        new = real not in visited and not (folder.is_symlink() and real.is_relative_to(real_root))
+        if new:
+            visited.add(real)
+        return new
+
+    def note_closed(error: OSError) -> None:
+        listing.closed.append(error.filename)
+
+    for folder, subfolders, names in os.walk(root, onerror=note_closed, followlinks=True):
         progress.check()
-        real = os.path.realpath(folder)
-        if real in visited:
-            subfolders.clear()
-            continue
-        visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not _is_hidden(name))
-        files = (Path(folder, name) for name in sorted(names) if not _is_hidden(name))
-        found.extend(path for path in files if path.suffix.lower() in SUFFIXES)
-    return found
+        subfolders[:] = [name for name in sorted(subfolders) if is_shown(name) and is_new(Path(folder, name))]
+        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+        for name in sorted(filter(is_shown, names)):
+            (listing.audio if suffix_of(name) in SUFFIXES else listing.others).append(prefix + name)
+        if len(listing.audio) > MOST_CLIPS:
+            raise XemoError(
+                f"{root} holds more than {MOST_CLIPS:,} recordings, the limit. Choose a folder in it."
+            )
+    return listing
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+def is_shown(name: str) -> bool:
+    """`~$labels.xlsx` is what Excel leaves beside an open table."""
+    return not name.startswith((".", "~$")) and name != "__MACOSX"
+
+
+# On strings, since pathlib would take most of the time that a large folder needs.
+def suffix_of(name: str) -> str:
+    return name[len(stem_of(name)) :].lower()
+
+
+def stem_of(name: str) -> str:
+    """The whole path, without its extension."""
+    stem, dot, suffix = name.rpartition(".")
+    return stem if dot and "/" not in suffix else name

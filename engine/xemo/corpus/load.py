@@ -1,66 +1,159 @@
-"""Loading a folder as a corpus. Only names are read here, so it is quick at any size."""
+"""Loading a folder as a corpus. No audio is read here, so it is quick at any size."""
 
-import hashlib
-import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from xemo.audio.decode import Span
+from xemo.corpus.account import Account, counted, some_of
 from xemo.corpus.clips import Clip, Corpus, Recording
-from xemo.corpus.layouts import Reading, recognise
-from xemo.corpus.listing import find_audio
-from xemo.corpus.named_folders import read_folders
+from xemo.corpus.labels import Vocabulary, interpret
+from xemo.corpus.listing import Listing, is_shown, list_folder
+from xemo.corpus.names import Named, read_names
+from xemo.corpus.reading import Reading, Readings
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.tables.find import read_chosen_table, read_found_tables
+from xemo.corpus.tables.rows import Tabled
+from xemo.corpus.tiers import Annotated, read_annotations
 from xemo.errors import XemoError
 from xemo.progress import SILENT, Progress
 
+# To judge a recording's intervals in place of its utterances is the user's choice.
+_FOR_PREDICTION = CorpusSettings(tier="")
 
-def load_corpus(folder: Path | str, progress: Progress = SILENT) -> Corpus:
+
+def load_corpus(
+    folder: Path | str, settings: CorpusSettings | None = None, progress: Progress = SILENT
+) -> Corpus:
     root = Path(folder)
     if not root.is_dir():
         raise XemoError(f"{root} is not a folder." if root.exists() else f"There is no folder {root}.")
-    paths = find_audio(root, progress)
-    if not paths:
-        raise XemoError(f"There are no audio files in {root}.")
-    return _describe(root, paths)
+    listing = list_folder(root, progress)
+    if not listing.audio:
+        closed = f" XEmo may not open {listing.closed[0]}." if listing.closed else ""
+        raise XemoError(f"There are no audio files in {root}.{closed}")
+    return read_listing(listing, settings or CorpusSettings(), progress)
+
+
+def gather_clips(paths: Sequence[Path | str], progress: Progress = SILENT) -> list[Clip]:
+    """The clips in any mix of files and folders. Loose files are read with those from their folder."""
+    clips: list[Clip] = []
+    loose: dict[Path, list[str]] = defaultdict(list)
+    for path in map(Path, dict.fromkeys(paths)):
+        if path.is_dir():
+            clips.extend(load_corpus(path, _FOR_PREDICTION, progress).clips)
+        elif path.exists():
+            loose[path.parent].append(path.name)
+        else:
+            raise XemoError(f"There is no file or folder {path}.")
+    for folder, names in loose.items():
+        beside = sorted(path.name for path in folder.glob("*") if is_shown(path.name))
+        clips.extend(read_listing(Listing(folder, names, beside), _FOR_PREDICTION, progress).clips)
+    return clips
 
 
 def gather_recordings(paths: Sequence[Path | str], progress: Progress = SILENT) -> list[Recording]:
-    """The recordings in any mix of files and folders. Loose files are read with those from their folder."""
-    recordings: list[Recording] = []
-    loose: dict[Path, list[Path]] = defaultdict(list)
-    for path in map(Path, dict.fromkeys(paths)):
-        if path.is_dir():
-            recordings.extend(load_corpus(path, progress).recordings)
-        elif path.exists():
-            loose[path.parent].append(path)
-        else:
-            raise XemoError(f"There is no file or folder {path}.")
-    for folder, files in loose.items():
-        recordings.extend(_describe(folder, files).recordings)
-    return recordings
+    return [clip.recording for clip in gather_clips(paths, progress)]
 
 
-def _describe(root: Path, paths: Sequence[Path]) -> Corpus:
-    full_root = root.resolve()
-    full_paths = [full_root.joinpath(*path.parts[len(root.parts) :]) for path in paths]
-    if layout := recognise(full_paths):
-        readings = [layout.read(path) or Reading() for path in full_paths]
-        origin = described = layout.name
-    else:
-        readings = read_folders(full_root, full_paths)
-        origin = hashlib.sha256(os.fsencode(full_root)).hexdigest()[:12]
-        labelled = any(reading.emotion or reading.valence for reading in readings)
-        described = "Folders named by emotion" if labelled else "No labels"
-    clips = tuple(
-        Clip(Recording(path, reading.speaker, origin), reading.emotion, reading.valence)
-        for path, reading in zip(paths, readings, strict=True)
+def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress = SILENT) -> Corpus:
+    """A table's word counts over an annotation's, and either over the names of files and folders."""
+    meaning_of = Vocabulary(settings).meaning_of
+    named = read_names(listing, settings, meaning_of)
+    tabled, table_problem = _read_tables(listing, settings, progress)
+    table_labels = any(table.has_labels for table in tabled.tables)
+    unasked = settings.tier is None and (table_labels or settings.pattern)
+    annotated = read_annotations(listing, "" if unasked else settings.tier, meaning_of, progress)
+    labelled_apart = table_labels or bool(annotated.tier)
+
+    found = list(_combined(named, tabled.readings, annotated.readings, labelled_apart))
+    labelling = interpret([each for _, _, each in found], settings, labelled_apart or not named.by_folders)
+    clips = []
+    for place, span, each in found:
+        progress.check()
+        recording = Recording(listing.root / listing.audio[place], each.speaker, named.origin, span)
+        columns = {**tabled.speakers.get(each.speaker.casefold(), {}), **each.columns}
+        clips.append(Clip(recording, *labelling.meanings[each.label, each.valence], columns))
+    account = Account(
+        labelling.uses,
+        labelling.ratings,
+        () if labelled_apart else named.lookalikes,
+        tabled.paths,
+        table_problem,
+        tabled.unmatched_rows,
+        tuple(
+            name for place, name in enumerate(listing.audio) if tabled.tables and place not in tabled.readings
+        ),
+        annotated.tiers,
+        annotated.tier,
     )
-    return Corpus(full_root.name or str(full_root), root, described, clips, _notes(clips))
+    notes = (
+        *(() if labelled_apart else named.notes),
+        *annotated.notes,
+        *_notes(listing, clips, account, tabled),
+    )
+    full_root = listing.root.resolve()
+    described = _described(named, tabled, annotated, labelled_apart)
+    return Corpus(
+        full_root.name or str(full_root), listing.root, described, tuple(clips), notes, settings, account
+    )
 
 
-def _notes(clips: Sequence[Clip]) -> tuple[str, ...]:
-    unlabelled = [clip for clip in clips if not (clip.emotion or clip.valence)]
-    if not unlabelled or len(unlabelled) == len(clips):
-        return ()
-    example = Path(*unlabelled[0].recording.path.parts[-2:])
-    return (f"{len(unlabelled)} of {len(clips)} clips have no label, such as {example}.",)
+def _read_tables(listing: Listing, settings: CorpusSettings, progress: Progress) -> tuple[Tabled, str]:
+    """A table that nobody asked for cannot stop the folder from being read."""
+    if settings.table is not None:
+        return read_chosen_table(listing, settings, progress) if settings.table else Tabled(), ""
+    try:
+        return read_found_tables(listing, settings, progress), ""
+    except XemoError as problem:
+        return Tabled(), str(problem)
+
+
+def _combined(
+    named: Named, tabled: Readings, annotated: Readings, labelled_apart: bool
+) -> Iterator[tuple[int, Span | None, Reading]]:
+    speakers_apart = any(row.speaker for rows in tabled.values() for row in rows.values())
+    # Beside a table, a folder such as `wav` is no speaker.
+    one_folder = bool(tabled) and len({each.speaker for each in named.readings}) == 1
+    for place, name in enumerate(named.readings):
+        if named.by_folders and (speakers_apart or one_folder):
+            name = replace(name, speaker="")
+        if labelled_apart:
+            name = Reading(name.speaker, columns=name.columns)
+        rows = tabled.get(place, {})
+        if place in annotated:
+            name, rows = rows[None].over(name) if None in rows else name, annotated[place]
+        if not rows:
+            yield place, None, name
+        for span, row in rows.items():
+            yield place, span, row.over(name)
+
+
+def _described(named: Named, tabled: Tabled, annotated: Annotated, labelled_apart: bool) -> str:
+    sources = [] if labelled_apart and named.by_folders else [named.described]
+    if annotated.tier:
+        sources.append(f"Tier “{annotated.tier}”")
+    if tabled.paths:
+        sources.append(f"Table {some_of([path.name for path in tabled.paths], 1)}")
+    return "; ".join(sources)
+
+
+def _notes(listing: Listing, clips: Sequence[Clip], account: Account, tabled: Tabled) -> Iterator[str]:
+    if listing.closed:
+        yield f"XEmo may not open {counted(len(listing.closed), 'folder')}: {some_of(listing.closed)}."
+    for table in tabled.tables[:1]:
+        yield from table.remarks
+    if tabled.tables and not any(clip.emotion or clip.valence for clip in clips) and not account.questions:
+        yield "The table has no column with emotions or valences in it."
+    if rows := account.unmatched_rows:
+        yield f"No recording was found for {counted(len(rows), 'row')} of the table, such as {rows[0]}."
+    if files := account.unmatched_files:
+        yield f"The table has no row for {counted(len(files), 'file')}, such as {files[0]}."
+    for what, lacking in {
+        "label": [clip for clip in clips if not (clip.emotion or clip.valence)],
+        "speaker": [clip for clip in clips if not clip.recording.speaker],
+    }.items():
+        if 0 < len(lacking) < len(clips) and len(lacking) != len(files):
+            example = Path(*lacking[0].recording.path.parts[-2:])
+            yield f"{len(lacking)} of {len(clips)} clips have no {what}, such as {example}."

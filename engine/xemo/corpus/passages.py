@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from xemo.arrays import Samples
 from xemo.audio.decode import Span, cut_spans, stream_audio
 from xemo.audio.signal import UnusableAudio, Utterance
 from xemo.audio.utterances import find_utterances
@@ -21,12 +22,14 @@ class FilePass:
     positions: tuple[int, ...]
     """Where each span, or the whole file, stands among the recordings that were asked for."""
 
-    def read(self, progress: Progress) -> Iterator[tuple[int, Utterance | str]]:
+    def read(
+        self, progress: Progress, blocks: Iterator[Samples] | None = None
+    ) -> Iterator[tuple[int, Utterance | str]]:
         """An index into `positions`, with an utterance or the reason why a span has none.
 
-        Raises UnusableAudio where the file as a whole gives nothing.
+        Raises UnusableAudio where the file as a whole gives nothing. `blocks` stand in for the file's own.
         """
-        blocks = stream_audio(self.path, self.channel)
+        blocks = blocks or stream_audio(self.path, self.channel)
         if not self.spans:
             yield from ((0, utterance) for utterance in find_utterances(blocks, 0.0, progress))
         for part, samples in cut_spans(blocks, self.spans):

@@ -158,3 +158,12 @@ def test_truncation_is_noticed(tmp_path, name):
     assert not is_truncated(path, len(read_audio(path)))
     os.truncate(path, path.stat().st_size * 2 // 3)
     assert is_truncated(path, len(read_audio(path)))
+
+
+@pytest.mark.parametrize("name", ["a.flac", "a.mov"])
+def test_a_stretch_is_the_same_whether_sought_or_read_up_to(tmp_path, name):
+    soundfile.write(tmp_path / "a.wav", np.random.default_rng(0).uniform(-0.5, 0.5, 9 * 44100), 44100)
+    ffmpeg(tmp_path / "a.wav", "-c:a", "alac" if name == "a.mov" else "flac", tmp_path / name)
+    whole = read_audio(tmp_path / name)
+    np.testing.assert_allclose(read_audio(tmp_path / name, (5.5, 7)), whole[88_000:112_000], atol=1e-4)
+    assert len(read_audio(tmp_path / name, (20, 21))) == 0

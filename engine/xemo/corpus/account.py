@@ -1,0 +1,81 @@
+"""What was found while a folder was read, for the user to check and correct."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from xemo.corpus.settings import Thresholds
+
+
+@dataclass(frozen=True)
+class LabelUse:
+    """A label as the corpus spells it, and what was made of it."""
+
+    word: str
+    clips: int
+    emotion: str
+    valence: str
+    settled: bool
+    """False where it has no valence, and the user has not yet said that it should have none."""
+
+
+@dataclass(frozen=True)
+class Ratings:
+    lowest: float
+    highest: float
+    thresholds: Thresholds | None
+    """None where the user gave none and the ratings fit no usual scale."""
+    scale: tuple[int, int] | None = None
+    """The scale whose middle was taken, where the user gave no thresholds."""
+
+
+@dataclass(frozen=True)
+class Account:
+    labels: tuple[LabelUse, ...] = ()
+    ratings: Ratings | None = None
+    lookalikes: tuple[str, ...] = ()
+    """Layouts that the file names resemble, where that is not enough to be sure."""
+    tables: tuple[Path, ...] = ()
+    """The label tables that were used."""
+    table_problem: str = ""
+    """Why a table that lies in the folder was not used."""
+    unmatched_rows: tuple[str, ...] = ()
+    unmatched_files: tuple[str, ...] = ()
+    tiers: tuple[str, ...] = ()
+    """The tiers of the TextGrid or ELAN files beside the recordings."""
+    tier: str = ""
+    """The one that gave the labels."""
+
+    @property
+    def questions(self) -> dict[str, str]:
+        """What the user still has to decide, by the setting that answers it."""
+        asked = {}
+        if self.table_problem:
+            asked["table"] = f"A table in the folder was not used. {self.table_problem}"
+        if self.lookalikes:
+            asked["layout"] = (
+                f"The file names resemble those of {' and of '.join(self.lookalikes)}, but XEmo is not sure. "
+                "Which corpus is this?"
+            )
+        if unsettled := [use for use in self.labels if not use.settled]:
+            words = some_of([f"“{use.word}” ({counted(use.clips, 'clip')})" for use in unsettled], 12)
+            asked["labels"] = f"Negative, neutral or positive? Until you say, these have no valence: {words}."
+        if self.ratings and self.ratings.scale:
+            low, high = self.ratings.scale
+            asked["thresholds"] = (
+                f"Are the ratings on a scale from {low} to {high}? They were read so: "
+                f"negative below {(low + high) / 2:g}, and positive above it."
+            )
+        elif self.ratings and not self.ratings.thresholds:
+            asked["thresholds"] = (
+                f"The ratings run from {self.ratings.lowest:g} to {self.ratings.highest:g}. "
+                "Which are negative, and which positive? Until you say, they give no valence."
+            )
+        return asked
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some_of(names: list[str] | tuple[str, ...], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

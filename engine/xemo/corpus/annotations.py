@@ -1,0 +1,67 @@
+"""Labelled intervals in Praat's TextGrid and ELAN's EAF files."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from xemo.errors import XemoError
+
+SUFFIXES = (".TextGrid", ".textgrid", ".Textgrid", ".TEXTGRID", ".eaf", ".EAF")
+MOST_BYTES = 50 * 2**20
+
+
+class Interval(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+def annotation_beside(audio: Path) -> Path | None:
+    """The TextGrid or ELAN file with the recording's name, if there is one."""
+    return next(filter(Path.is_file, map(audio.with_suffix, SUFFIXES)), None)
+
+
+def read_tiers(path: Path) -> dict[str, list[Interval]]:
+    """Each interval tier's intervals that have text, in order of time, in seconds."""
+    is_elan = path.suffix.lower() == ".eaf"
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise XemoError(f"{path} is larger than {MOST_BYTES // 2**20} MB, which is the limit.")
+        tiers = _elan_tiers(path) if is_elan else _praat_tiers(path)
+    except XemoError:
+        raise
+    except OSError as error:
+        raise XemoError(f"Cannot read {path}: {error.strerror}.") from error
+    except Exception as error:  # Both libraries meet a damaged file with errors of any type.
+        program = "ELAN" if is_elan else "Praat, as a text file in UTF-8 or UTF-16"
+        raise XemoError(f"Cannot read {path}. Open it and save it again in {program}.") from error
+    return {
+        name: sorted(
+            Interval(start, end, text.strip()) for start, end, text in found if text.strip() and end > start
+        )
+        for name, found in tiers.items()
+    }
+
+
+def _praat_tiers(path: Path) -> dict[str, list[Interval]]:
+    from praatio import textgrid
+
+    grid = textgrid.openTextgrid(str(path), False, reportingMode="silence", duplicateNamesMode="rename")
+    return {
+        tier.name: [Interval(*entry) for entry in tier.entries]
+        for tier in grid.tiers
+        if isinstance(tier, textgrid.IntervalTier)
+    }
+
+
+def _elan_tiers(path: Path) -> dict[str, list[Interval]]:
+    from pympi.Elan import Eaf
+
+    document = Eaf(str(path), suppress_version_warning=True)
+    return {
+        name: [
+            Interval(start / 1000, end / 1000, text or "")
+            for start, end, text, *_ in document.get_annotation_data_for_tier(name)
+            if start is not None and end is not None
+        ]
+        for name in document.get_tier_names()
+    }

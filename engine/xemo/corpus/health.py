@@ -1,0 +1,162 @@
+"""A health check: what is wrong with a corpus's files and labels, in plain words."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from xemo.arrays import Samples
+from xemo.audio.decode import is_truncated, native_blocks, to_mono_blocks
+from xemo.audio.signal import UnusableAudio, to_pcm16
+from xemo.corpus.account import counted, some_of
+from xemo.corpus.clips import Corpus, Recording
+from xemo.corpus.passages import FilePass, plan_passes
+from xemo.corpus.status import OK
+from xemo.parallel import map_on_cores
+from xemo.progress import SILENT, Progress
+
+_FULL_SCALE = 0.999
+_CLIPPED_SHARE = 0.001
+_FEWEST_CLASS_CLIPS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """The state of one recording's audio."""
+
+    status: str
+    sound: bytes = b""
+    """The same for the same samples, under any name and in any lossless format."""
+    clipped: bool = False
+    truncated: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    positions: tuple[int, ...]
+    """The clips that it is about."""
+
+
+def examine(recordings: Sequence[Recording], progress: Progress = SILENT) -> list[Condition]:
+    conditions: dict[int, Condition] = {}
+    for examined in map_on_cores(lambda file: _examine_file(file, progress), plan_passes(recordings)):
+        conditions.update(examined)
+        progress.update(len(conditions) / len(recordings), "Checking the audio")
+    return [conditions[position] for position in range(len(recordings))]
+
+
+def diagnose(
+    corpus: Corpus, conditions: Sequence[Condition], others: Sequence[tuple[Corpus, Sequence[Condition]]] = ()
+) -> list[Finding]:
+    """`others` are the corpora in which to look for the same recordings."""
+    findings = [
+        *_faults(conditions),
+        *_duplicates(corpus, conditions),
+        *(_shared(conditions, *other) for other in others),
+        *_imbalances(corpus, conditions),
+    ]
+    return [finding for finding in findings if finding.positions]
+
+
+def _examine_file(file: FilePass, progress: Progress) -> dict[int, Condition]:
+    frames = flat_tops = 0
+
+    def measured() -> Iterator[tuple[int, Samples]]:
+        nonlocal frames, flat_tops
+        for rate, block in native_blocks(file.path):
+            # A recording that was merely normalised touches full scale, but does not stay there.
+            at_top = (np.abs(block[1:]) >= _FULL_SCALE) & (block[1:] == block[:-1])
+            frames, flat_tops = frames + len(block), flat_tops + int(at_top.any(axis=1).sum())
+            yield rate, block
+
+    conditions: dict[int, Condition] = {}
+    try:
+        for part, found in file.read(progress, to_mono_blocks(measured(), file.channel)):
+            position = file.positions[part]
+            if isinstance(found, str):
+                conditions[position] = Condition(found)
+            else:
+                so_far = conditions.get(position, Condition(OK)).sound
+                sound = hashlib.sha256(so_far + to_pcm16(found.samples).tobytes()).digest()[:12]
+                conditions[position] = Condition(OK, sound)
+        truncated = is_truncated(file.path, None if file.spans else frames)
+    except UnusableAudio as reason:
+        return dict.fromkeys(file.positions, Condition(str(reason)))
+    clipped = flat_tops > _CLIPPED_SHARE * frames
+    return {at: replace(each, clipped=clipped, truncated=truncated) for at, each in conditions.items()}
+
+
+def _faults(conditions: Sequence[Condition]) -> Iterator[Finding]:
+    by_status = defaultdict(list)
+    for position, condition in enumerate(conditions):
+        by_status[condition.status].append(position)
+    usable = by_status.pop(OK, [])
+    for status, positions in by_status.items():
+        yield Finding(f"{counted(len(positions), 'clip')} will be skipped ({status}).", tuple(positions))
+    cut = tuple(position for position in usable if conditions[position].truncated)
+    yield Finding(
+        f"{counted(len(cut), 'clip')} cut short, as by a copy that was interrupted. What is there is used.",
+        cut,
+    )
+    loud = tuple(position for position in usable if conditions[position].clipped)
+    yield Finding(
+        f"{counted(len(loud), 'clip')} recorded too loudly (clipped). The distortion can sound like anger.",
+        loud,
+    )
+
+
+def _duplicates(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Finding]:
+    by_sound = defaultdict(list)
+    for position, condition in enumerate(conditions):
+        if condition.sound:
+            by_sound[condition.sound].append(position)
+    groups = [group for group in by_sound.values() if group[1:]]
+    yield Finding(
+        f"{counted(len(groups), 'recording')} found more than once. "
+        "A model is never scored on a copy of what it learned from.",
+        tuple(position for group in groups for position in group),
+    )
+    meanings = [(clip.emotion, clip.valence) for clip in corpus.clips]
+    torn = [group for group in groups if len({meanings[position] for position in group} - {("", "")}) > 1]
+    yield Finding(
+        f"{counted(len(torn), 'recording')} with copies that have different labels. Remove the wrong copy.",
+        tuple(position for group in torn for position in group),
+    )
+
+
+def _shared(conditions: Sequence[Condition], other: Corpus, theirs: Sequence[Condition]) -> Finding:
+    sounds = {condition.sound for condition in theirs if condition.sound}
+    positions = tuple(position for position, condition in enumerate(conditions) if condition.sound in sounds)
+    return Finding(
+        f"{counted(len(positions), 'clip')} also in “{other.name}”. "
+        "A model that learned from the one copy is not scored on the other.",
+        positions,
+    )
+
+
+def _imbalances(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Finding]:
+    labels = {
+        position: clip.emotion or clip.valence
+        for position, clip in enumerate(corpus.clips)
+        if conditions[position].status == OK and (clip.emotion or clip.valence)
+    }
+    counts = Counter(labels.values())
+    fewest = max(_FEWEST_CLASS_CLIPS, max(counts.values(), default=0) / 10)
+    rare = {label: count for label, count in sorted(counts.items()) if count < fewest}
+    yield Finding(
+        f"Few clips of {some_of([f'{label} ({count})' for label, count in rare.items()], 8)}. "
+        "A rare class is hard to learn, and its score is unsure.",
+        tuple(position for position, label in labels.items() if label in rare),
+    )
+    shown = defaultdict(set)
+    for position, label in labels.items():
+        shown[corpus.clips[position].recording.speaker].add(label)
+    narrow = {speaker for speaker, found in shown.items() if speaker and len(found) == 1}
+    yield Finding(
+        f"{counted(len(narrow), 'speaker')} with only one emotion: {some_of(sorted(narrow))}. "
+        "A model may learn the voice in place of the emotion.",
+        tuple(position for position in labels if corpus.clips[position].recording.speaker in narrow),
+    )

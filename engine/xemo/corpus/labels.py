@@ -1,0 +1,110 @@
+"""From labels and ratings, as a corpus has them, to emotions and valences."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xemo.corpus.account import LabelUse, Ratings
+from xemo.corpus.emotions import folded, meaning_of
+from xemo.corpus.numbers import parse_number
+from xemo.corpus.reading import Reading
+from xemo.corpus.settings import CorpusSettings, Thresholds
+from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE
+
+USUAL_SCALES = ((0, 1), (-1, 1), (1, 5), (-2, 2), (1, 7), (-3, 3), (1, 9))
+
+
+class Vocabulary:
+    """The usual words for emotions, with the user's own mappings over them."""
+
+    def __init__(self, settings: CorpusSettings) -> None:
+        self._labels = {folded(word): meant for word, meant in settings.labels.items()}
+        self._valences = {_as_emotion(word)[0]: valence for word, valence in settings.valences.items()}
+
+    def meaning_of(self, word: str) -> tuple[str, str] | None:
+        """The emotion and valence, either of which may be empty; None for an unknown word."""
+        key = folded(word)
+        if (
+            key not in self._labels
+            and meaning_of(word) is None
+            and _as_emotion(word)[0] not in self._valences
+        ):
+            return None
+        emotion, valence = _as_emotion(self._labels.get(key, word))
+        return emotion, self._valences.get(emotion, valence) if emotion else valence
+
+    def is_decided(self, word: str) -> bool:
+        """Whether the user has said what valence the word has, even if that is none."""
+        emotion, _ = self.meaning_of(word) or ("", "")
+        return self._labels.get(folded(word)) == "" or (bool(emotion) and emotion in self._valences)
+
+
+@dataclass(frozen=True)
+class Labelling:
+    meanings: dict[tuple[str, str], tuple[str, str]]
+    """The emotion and valence for each reading's label and valence."""
+    uses: tuple[LabelUse, ...]
+    ratings: Ratings | None
+
+
+def interpret(readings: Sequence[Reading], settings: CorpusSettings, keep_unknown: bool) -> Labelling:
+    """With `keep_unknown`, an unknown label is an emotion of its own, whose valence is asked for."""
+    vocabulary = Vocabulary(settings)
+    pairs = Counter((reading.label, reading.valence) for reading in readings)
+    numbers = {
+        text: number
+        for _, text in pairs
+        if vocabulary.meaning_of(text) is None and (number := parse_number(text)) is not None
+    }
+    ratings = _ratings(list(numbers.values()), settings.thresholds) if numbers else None
+    thresholds = ratings.thresholds if ratings else None
+    stated = {text: (vocabulary.meaning_of(text) or ("", ""))[1] for _, text in pairs if text not in numbers}
+    stated |= {text: _rated(number, thresholds) for text, number in numbers.items()}
+    two_classes = not numbers and NEUTRAL not in stated.values()
+
+    meanings = {}
+    tallies: dict[str, list[tuple[str, int, tuple[str, str]]]] = defaultdict(list)
+    for (label, text), count in pairs.items():
+        emotion, valence = vocabulary.meaning_of(label) or (_as_emotion(label)[0] if keep_unknown else "", "")
+        # A column with two classes counts neutral as positive, which does not make neutral speech positive.
+        coarser = two_classes and (valence, stated[text]) == (NEUTRAL, POSITIVE)
+        if text in numbers or (stated[text] and not coarser and not vocabulary.is_decided(label)):
+            valence = stated[text]
+        meanings[label, text] = emotion, valence
+        if label:
+            tallies[folded(label)].append((label, count, (emotion, valence)))
+        if text and text not in numbers:
+            tallies[folded(text)].append((text, count * (folded(text) != folded(label)), ("", stated[text])))
+    uses = [_use(tally, vocabulary, rated=bool(numbers)) for _, tally in sorted(tallies.items())]
+    return Labelling(meanings, tuple(uses), ratings)
+
+
+def _use(tally: list[tuple[str, int, tuple[str, str]]], vocabulary: Vocabulary, rated: bool) -> LabelUse:
+    word, _, (emotion, valence) = max(tally, key=lambda entry: entry[1])
+    settled = all(meaning[1] for _, _, meaning in tally) or (rated and bool(emotion))
+    return LabelUse(
+        word, sum(count for _, count, _ in tally), emotion, valence, settled or vocabulary.is_decided(word)
+    )
+
+
+def _as_emotion(word: str) -> tuple[str, str]:
+    return meaning_of(word) or (" ".join(word.lower().split()), "")
+
+
+def _ratings(numbers: list[float], thresholds: Thresholds | None) -> Ratings:
+    lowest, highest = min(numbers), max(numbers)
+    if thresholds is None:
+        for low, high in USUAL_SCALES:
+            margin, middle = (high - low) / 4, (low + high) / 2
+            if low <= lowest <= low + margin and high - margin <= highest <= high:
+                halves = Thresholds(negative_below=middle, positive_above=middle)
+                return Ratings(lowest, highest, halves, (low, high))
+    return Ratings(lowest, highest, thresholds)
+
+
+def _rated(rating: float, thresholds: Thresholds | None) -> str:
+    if thresholds is None:
+        return ""
+    if rating < thresholds.negative_below:
+        return NEGATIVE
+    return POSITIVE if rating > thresholds.positive_above else NEUTRAL

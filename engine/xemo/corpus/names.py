@@ -1,0 +1,75 @@
+"""What the names of files and folders say: by the user's pattern, a public layout, or folders of emotions."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+
+from xemo.corpus.account import counted
+from xemo.corpus.layouts import Recognition, layout_named, recognise
+from xemo.corpus.listing import Listing, stem_of
+from xemo.corpus.named_folders import Meaning, read_folders
+from xemo.corpus.patterns import PathPattern
+from xemo.corpus.reading import Reading
+from xemo.corpus.settings import CorpusSettings
+
+BY_FOLDERS, NO_LABELS = "Folders named by emotion", "No labels"
+
+
+@dataclass(frozen=True)
+class Named:
+    readings: list[Reading]
+    described: str
+    origin: str
+    by_folders: bool = False
+    lookalikes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) -> Named:
+    root = listing.root.resolve()
+    prefix = root.as_posix().rstrip("/")
+    paths = [f"{prefix}/{stem_of(name)}" for name in listing.audio]
+    origin = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
+    if settings.pattern:
+        return _by_pattern(listing, paths, PathPattern(settings.pattern), origin)
+    folders = read_folders(root.name, listing.audio, meaning_of)
+    if settings.layout is None:
+        recognition = recognise(paths)
+    else:
+        recognition = Recognition((layout_named(settings.layout),)) if settings.layout else None
+    if recognition is None:
+        labelled = any(reading.label for reading in folders)
+        return Named(folders, BY_FOLDERS if labelled else NO_LABELS, origin, by_folders=True)
+    readings = list(map(recognition.read, paths))
+    if not (layout := recognition.layout):
+        names = tuple(each.name for each in recognition.candidates)
+        return Named(readings, f"Perhaps {' or '.join(names)}", origin, lookalikes=names)
+    notes = (layout.note, _contradiction(listing, readings, folders, meaning_of))
+    return Named(readings, layout.name, layout.name, notes=tuple(filter(None, notes)))
+
+
+def _by_pattern(listing: Listing, paths: list[str], pattern: PathPattern, origin: str) -> Named:
+    found = list(map(pattern.read, paths))
+    misfits = [name for name, reading in zip(listing.audio, found, strict=True) if reading is None]
+    notes = [
+        f"The pattern does not fit {counted(len(misfits), 'file')}, such as {name}." for name in misfits[:1]
+    ]
+    return Named([reading or Reading() for reading in found], "Parts of the path", origin, notes=tuple(notes))
+
+
+def _contradiction(
+    listing: Listing, named: list[Reading], folders: list[Reading], meaning_of: Meaning
+) -> str:
+    pairs = [(one.label, other.label) for one, other in zip(named, folders, strict=True)]
+    emotion = {word: (meaning_of(word) or ("", ""))[0] for pair in set(pairs) for word in pair}
+    odd = [
+        name
+        for name, (one, other) in zip(listing.audio, pairs, strict=True)
+        if emotion[one] and emotion[other] and emotion[one] != emotion[other]
+    ]
+    if not odd:
+        return ""
+    return (
+        f"The name and the folder give different emotions for {counted(len(odd), 'file')}, such as {odd[0]}. "
+        "The names were used."
+    )

@@ -1,0 +1,1 @@
+"""Label tables: from a file of cells to what it says about each recording."""

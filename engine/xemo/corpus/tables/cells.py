@@ -1,0 +1,162 @@
+"""The cells of a text table, a workbook or a Parquet file, as text."""
+
+import io
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+from pathlib import Path
+
+from xemo.corpus.tables.delimited import find_delimiter, split_rows
+from xemo.errors import XemoError
+
+MOST_BYTES = 100 * 2**20
+MOST_UNPACKED_BYTES = 500 * 2**20
+MOST_ROWS = 1_000_000
+MOST_CELLS = 20_000_000
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a\x00"))
+_QUOTED = re.compile(r"""=?"([^"]*)"|'([^']*)'|“([^“”]*)”""")
+
+Row = tuple[int, list[str]]
+"""Its number, as a spreadsheet or an editor shows it, and its cells."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    rows: list[Row]
+    """Empty rows are left out."""
+    title: str = ""
+    splits_at_commas: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.name}, sheet “{self.title}”" if self.title else self.path.name
+
+
+def read_cells(path: Path) -> list[Sheet]:
+    data = read_bytes(path)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _workbook(path, data)
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1", 8):
+        return [sheet_of(path, enumerate(_parquet(path, data), 1))]
+    text = to_text(path, data)
+    delimiter = find_delimiter(path, text)
+    return [replace(sheet_of(path, split_rows(path, text, delimiter)), splits_at_commas=delimiter == ",")]
+
+
+def read_bytes(path: Path) -> bytes:
+    if not path.is_file():
+        raise XemoError(f"There is no table {path}.")
+    try:
+        _check_limit(path, path.stat().st_size, MOST_BYTES, f"is larger than {MOST_BYTES // 2**20} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise XemoError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def to_text(path: Path, data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_32", "utf_16", "cp1252"]
+    # Its own best guess takes some valid UTF-8 for Windows text.
+    readings = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    if not readings:
+        raise XemoError(f"{path.name} is not text that XEmo can read. Save it as “CSV UTF-8” or as .xlsx.")
+    return str(min(readings, key=lambda each: encodings.index(each.encoding))).translate(_INVISIBLE)
+
+
+def sheet_of(path: Path, rows: Iterable[tuple[int, Iterable[object]]], title: str = "") -> Sheet:
+    kept = []
+    for number, row in rows:
+        if any(cells := list(map(_as_text, row))):
+            kept.append((number, cells))
+            _check_limit(path, len(kept), MOST_ROWS, f"has more than {MOST_ROWS:,} rows")
+    _check_cells(path, len(kept) * max((len(cells) for _, cells in kept), default=0))
+    return Sheet(path, kept, title)
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    text = "" if cell is None else " ".join(str(cell).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+    if text.endswith(('"', "'", "”")) and (quoted := _QUOTED.fullmatch(text)):
+        return "".join(quoted.groups("")).strip()
+    # Spreadsheets, and XEmo's own exports, put an apostrophe before what should stay text.
+    return re.sub(r"^'(?=[\d=+@-])", "", text) if text.startswith("'") else text
+
+
+def _workbook(path: Path, data: bytes) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if data.startswith(b"PK"):
+            _check_unpacked(path, zipfile.ZipFile(io.BytesIO(data)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        titles = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        mergeable = b"opendocument" not in data[:100]
+        sheets = []
+        for title in titles:
+            sheet = book.get_sheet_by_name(title, load_merged_cells=mergeable)
+            rows = sheet.to_python(skip_empty_area=False)
+            # A cell merged downwards, such as a speaker's name, holds for each of its rows.
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                for row in rows[top + 1 : bottom + 1]:
+                    row[left : left + 1] = rows[top][left : left + 1]
+            sheets.append(sheet_of(path, enumerate(rows, 1), title if titles[1:] else ""))
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+    ) as error:
+        raise XemoError(f"{path.name} is damaged, has a password, or is not a spreadsheet.") from error
+    return sheets
+
+
+def _check_unpacked(path: Path, archive: zipfile.ZipFile) -> None:
+    size = sum(member.file_size for member in archive.infolist())
+    _check_limit(path, size, MOST_UNPACKED_BYTES, f"unpacks to more than {MOST_UNPACKED_BYTES // 2**20} MB")
+    # The reader makes room for every cell up to the farthest one, and aborts the program where it cannot.
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            places = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', archive.read(name))
+            width = max(map(_column_number, {letters for letters, _ in places}), default=0)
+            _check_cells(path, width * max((int(number) for _, number in places), default=0))
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+
+
+def _parquet(path: Path, data: bytes) -> Iterator[Iterable[object]]:
+    from arro3.io import read_parquet
+
+    try:
+        reader = read_parquet(io.BytesIO(data))
+        yield reader.schema.names
+        for batch in reader:
+            yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+    except (KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:  # Damage makes the library panic, which is no Exception.
+        raise XemoError(f"{path.name} is damaged, or is not a Parquet table.") from error
+
+
+def _check_cells(path: Path, count: int) -> None:
+    _check_limit(path, count, MOST_CELLS, f"spans more than {MOST_CELLS:,} cells")
+
+
+def _check_limit(path: Path, amount: int, limit: int, excess: str) -> None:
+    if amount > limit:
+        raise XemoError(f"{path.name} {excess}, which is the limit for a label table.")

@@ -1,0 +1,131 @@
+"""Finding a sheet's header, and which column is which."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from xemo.audio.decode import SUFFIXES
+from xemo.corpus.account import some_of
+from xemo.corpus.emotions import folded, meaning_of
+from xemo.corpus.listing import suffix_of
+from xemo.corpus.numbers import parse_number
+from xemo.corpus.settings import Columns
+from xemo.corpus.tables.cells import Row, Sheet
+from xemo.corpus.tables.headings import ROLES, is_blank, rank_as, roles_among
+from xemo.corpus.tables.matching import FileIndex
+from xemo.errors import XemoError
+
+_HEADER_WITHIN = 50
+_SAMPLED_ROWS = 2000
+_UNLISTED = 1000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A sheet's rows below its header, all of one width."""
+
+    sheet: Sheet
+    headings: list[str]
+    """No two alike. A column without one is called by its number."""
+    given: list[str]
+    """The headings as the sheet has them, which may be empty."""
+    rows: list[Row]
+
+    def values(self, column: int) -> list[str]:
+        """A sample of the cells that hold something."""
+        sample = self.rows[:: 1 + len(self.rows) // _SAMPLED_ROWS]
+        return [cells[column] for _, cells in sample if not is_blank(cells[column])]
+
+
+def find_grid(sheet: Sheet, index: FileIndex) -> Grid:
+    """The header is the likeliest row above the first that names a recording."""
+    above = []
+    for _, cells in sheet.rows[:_HEADER_WITHIN]:
+        if roles_among(cells) < 2 and any(_names_audio(cell, index) for cell in cells):
+            break
+        above.append(cells)
+    width = max((len(cells) for _, cells in sheet.rows), default=0)
+    filled = [(roles_among(cells), sum(map(bool, cells))) for cells in above]
+    candidates = [place for place, (roles, count) in enumerate(filled) if roles or count > 1]
+    # Among rows with no known heading, the lowest is the header and those above it are titles.
+    start = max(candidates, key=lambda place: (*filled[place], place), default=-1)
+    if start >= 0 and not filled[start][0] and len(above) in (_HEADER_WITHIN, len(sheet.rows)):
+        start = candidates[0]
+    header = above[start] if start >= 0 else []
+    given = _padded(header, width)
+    rows = [(number, _padded(cells, width)) for number, cells in sheet.rows[max(start + 1, 0) :]]
+    seen: Counter[str] = Counter()
+    headings = []
+    for place, heading in enumerate(given, 1):
+        heading = heading or f"Column {place}"
+        seen[heading] += 1
+        headings.append(heading if seen[heading] == 1 else f"{heading} ({seen[heading]})")
+    return Grid(sheet, headings, given, [row for row in rows if row[1] != given])
+
+
+def find_file_column(grid: Grid, index: FileIndex, chosen: str | None) -> int | None:
+    """None where no column names any of the recordings."""
+
+    def fit(column: int) -> tuple[bool, int, int]:
+        rank = rank_as("file", grid.given[column])
+        found = [(cell, match) for cell in grid.values(column) if (match := index.find(cell)).files]
+        if rank is None:  # An index or a rating is no file name, even where the files are numbered.
+            found = [(cell, match) for cell, match in found if parse_number(cell) is None]
+        named = any(parse_number(cell) is None for cell, _ in found)
+        return named, sum(1 + match.closeness for _, match in found), -(_UNLISTED if rank is None else rank)
+
+    if chosen:
+        return place_of(grid, chosen)
+    fits = list(map(fit, range(len(grid.headings))))
+    return fits.index(max(fits)) if fits and max(fits)[1] else None
+
+
+def find_roles(grid: Grid, file_column: int, chosen: Columns) -> dict[str, int]:
+    """The column for each role that has one."""
+    roles = {role: place for role, name in chosen if name and (place := place_of(grid, name)) is not None}
+    roles["file"] = file_column
+    for role in ("speaker", "start", "end", "valence", "emotion"):
+        if getattr(chosen, role) is None:
+            free = [place for place in range(len(grid.headings)) if place not in roles.values()]
+            if (place := _likeliest(grid, role, free, guess="valence" not in roles)) is not None:
+                roles[role] = place
+    if not roles.keys() >= {"start", "end"}:
+        roles = {role: place for role, place in roles.items() if role not in ("start", "end")}
+    return {role: roles[role] for role in ROLES if role in roles}
+
+
+def place_of(grid: Grid, heading: str) -> int | None:
+    return next((place for place, each in enumerate(grid.headings) if folded(each) == folded(heading)), None)
+
+
+def _likeliest(grid: Grid, role: str, free: list[int], guess: bool) -> int | None:
+    def fit(column: int) -> tuple[bool, int] | None:
+        heading, values = grid.given[column], grid.values(column)
+        rank = rank_as(role, heading)
+        if role != "emotion":
+            return None if rank is None or not values else (True, -rank)
+        emotional = 2 * sum(meaning_of(value) is not None for value in values) > len(values)
+        if rank is not None and values:
+            return emotional, -rank
+        hinted = bool(re.search("emo|label", folded(heading)))
+        if emotional and (hinted or (guess and rank_as("never", heading) is None)):
+            return True, hinted - _UNLISTED
+        return None
+
+    fits = {column: found for column in free if (found := fit(column))}
+    best = [column for column, found in fits.items() if found == max(fits.values())]
+    if len({tuple(grid.values(column)) for column in best}) > 1:
+        names = some_of([f"“{grid.headings[column]}”" for column in best])
+        raise XemoError(
+            f"{grid.sheet.name} has several columns that could be the {role}: {names}. "
+            f"Choose one, or leave only one called “{role}”."
+        )
+    return best[0] if best else None
+
+
+def _names_audio(cell: str, index: FileIndex) -> bool:
+    return suffix_of(cell) in SUFFIXES or bool(cell and index.find(cell).files)
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells + [""] * (width - len(cells))

@@ -1,0 +1,133 @@
+"""Reading the table that the user chose, or those that lie in the folder."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import filterfalse
+from pathlib import Path
+
+from xemo.corpus import annotations
+from xemo.corpus.account import some_of
+from xemo.corpus.listing import Listing, stem_of, suffix_of
+from xemo.corpus.settings import Columns, CorpusSettings
+from xemo.corpus.tables.cells import WORKBOOKS, Sheet
+from xemo.corpus.tables.columns import Grid, find_file_column, find_grid, find_roles, place_of
+from xemo.corpus.tables.formats import read_sheets
+from xemo.corpus.tables.matching import FileIndex
+from xemo.corpus.tables.rows import Table, Tabled, join_tables
+from xemo.corpus.tables.speakers import speaker_columns
+from xemo.errors import XemoError
+from xemo.progress import Progress
+
+SUFFIXES = (".csv", ".tsv", ".parquet", *WORKBOOKS)
+_MOST_FOUND = 300
+
+
+def read_chosen_table(listing: Listing, settings: CorpusSettings, progress: Progress) -> Tabled:
+    assert settings.table
+    path, index = listing.root / settings.table, FileIndex(listing)
+    grids = _grids(path, index)
+    for _, heading in settings.columns:
+        if heading and all(place_of(grid, heading) is None for grid in grids):
+            known = some_of([f"“{each}”" for grid in grids for each in grid.headings], 12)
+            raise XemoError(f"{path.name} has no column “{heading}”. It has {known}.")
+    found = [(grid, _as_table(grid, index, settings.columns)) for grid in grids]
+    tabled = join_tables([table for _, table in found if table], index, settings, progress)
+    tabled = _with_speakers(tabled, [grid for grid, table in found if not table])
+    if not tabled.readings:
+        raise XemoError(
+            f"No column of {path.name} names the recordings in {listing.root}, such as {listing.audio[0]}. "
+            "A label table needs a row for each recording, with its file name in one column."
+        )
+    return tabled
+
+
+def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Progress) -> Tabled:
+    """Tables that are about something else are passed over, as are XEmo's own results."""
+    paths = _candidates(listing)
+    if not paths:
+        return Tabled()
+    index = FileIndex(listing)
+    tables, others = [], []
+    for path in paths:
+        progress.check()
+        grids = (find_grid(sheet, index) for sheet in _sheets_if_readable(path))
+        for grid in filterfalse(_is_own_export, grids):
+            if not (table := _as_table(grid, index, settings.columns)):
+                others.append(grid)
+            elif _describes_clips(table, index):
+                tables.append(table)
+    return _with_speakers(join_tables(tables, index, settings, progress), others)
+
+
+def preview_table(path: Path, listing: Listing) -> Table:
+    """The sheet that is likeliest to be meant, with as many of its roles as are clear."""
+    index = FileIndex(listing)
+    grids = _grids(path, index)
+    for grid in grids:
+        if (column := find_file_column(grid, index, None)) is not None:
+            with suppress(XemoError):
+                return Table(grid, find_roles(grid, column, Columns()))
+            return Table(grid, {"file": column})
+    return Table(grids[0], {})
+
+
+def _grids(path: Path, index: FileIndex) -> list[Grid]:
+    if path.suffix in annotations.SUFFIXES:
+        raise XemoError(
+            f"{path.name} is no table. It is read by itself, beside a recording of the same name."
+        )
+    grids = [find_grid(sheet, index) for sheet in read_sheets(path) if sheet.rows]
+    if not any(grid.rows for grid in grids):
+        raise XemoError(f"{path.name} has headings, but no rows." if grids else f"{path.name} is empty.")
+    return grids
+
+
+def _as_table(grid: Grid, index: FileIndex, chosen: Columns) -> Table | None:
+    column = find_file_column(grid, index, chosen.file)
+    return None if column is None else Table(grid, find_roles(grid, column, chosen))
+
+
+def _with_speakers(tabled: Tabled, grids: list[Grid]) -> Tabled:
+    speakers: dict[str, dict[str, str]] = {}
+    for grid in grids:
+        for name, columns in speaker_columns(grid).items():
+            speakers[name] = columns | speakers.get(name, {})
+    return replace(tabled, speakers=speakers)
+
+
+def _candidates(listing: Listing) -> list[Path]:
+    recordings = set(map(stem_of, listing.audio)) if listing.others else set()
+
+    def is_candidate(name: str) -> bool:
+        *folders, file = name.split("/")
+        if stem_of(name) in recordings:  # A transcript, or one recording's measurements.
+            return False
+        if suffix_of(file) == ".txt":
+            return not folders or folders[-1] == "EmoEvaluation"
+        return len(folders) <= 2 and (suffix_of(file) in SUFFIXES or file == "wav.scp")
+
+    names = sorted(filter(is_candidate, listing.others), key=lambda name: name.count("/"))
+    return [listing.root / name for name in names[:_MOST_FOUND]]
+
+
+def _sheets_if_readable(path: Path) -> list[Sheet]:
+    try:
+        return read_sheets(path)
+    except XemoError:
+        if path.suffix.lower() == ".txt":  # Most likely notes.
+            return []
+        raise
+
+
+def _is_own_export(grid: Grid) -> bool:
+    """A model's answers must never come back as the truth, nor an old listing hide what has changed since."""
+    predictions = any(heading.startswith("p_") for heading in grid.given) and "label" in grid.given
+    signed = "model" in grid.given and any("XEmo" in cell for cell in grid.values(grid.given.index("model")))
+    return predictions or signed or grid.given[:5] == ["file", "speaker", "emotion", "valence", "status"]
+
+
+def _describes_clips(table: Table, index: FileIndex) -> bool:
+    names = table.grid.values(table.roles["file"])
+    matched = sum(bool(index.find(name).files) for name in names)
+    has_more = any(table.grid.given) and 1 < len(table.grid.headings) <= 50
+    return (table.has_labels or has_more) and 2 * matched >= min(len(names), len(index.listing.audio))

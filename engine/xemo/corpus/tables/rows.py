@@ -1,0 +1,190 @@
+"""What the rows of label tables say about each recording."""
+
+import filecmp
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from xemo.audio.decode import Span
+from xemo.corpus.account import some_of
+from xemo.corpus.emotions import folded, meaning_of
+from xemo.corpus.listing import stem_of
+from xemo.corpus.numbers import parse_number, parse_seconds
+from xemo.corpus.reading import Reading, Readings
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.tables.columns import Grid
+from xemo.corpus.tables.headings import is_blank, rank_as
+from xemo.corpus.tables.matching import FileIndex
+from xemo.errors import XemoError
+from xemo.progress import Progress
+
+_TO_THE_END = 7 * 24 * 3600.0
+_INDEX_HEADING = re.compile(r"|unnamed: ?\d+|__index_level_\d+__", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Table:
+    grid: Grid
+    roles: dict[str, int]
+
+    @property
+    def has_labels(self) -> bool:
+        return "emotion" in self.roles or "valence" in self.roles
+
+    @property
+    def remarks(self) -> Iterator[str]:
+        """What the user could not tell from the headings alone."""
+        grid, column = self.grid, self.roles.get("emotion")
+        if column is not None and rank_as("emotion", grid.given[column]) is None:
+            yield f"The emotions are from “{grid.headings[column]}” in {grid.sheet.name}."
+        if not any(grid.given) and "speaker" not in self.roles and len(grid.given) > len(self.roles):
+            yield f"{grid.sheet.name} has no headings, so none of its columns was taken for the speaker."
+
+
+@dataclass(frozen=True)
+class Tabled:
+    tables: Sequence[Table] = ()
+    readings: Readings = field(default_factory=dict)
+    unmatched_rows: tuple[str, ...] = ()
+    speakers: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Columns that hold for all of a speaker's clips, by the name without case."""
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(dict.fromkeys(table.grid.sheet.path for table in self.tables))
+
+
+@dataclass(frozen=True, slots=True)
+class _Claim:
+    where: str
+    name: str
+    files: list[int]
+    closeness: int
+    span: Span | None
+    reading: Reading
+
+
+def join_tables(
+    tables: Sequence[Table], index: FileIndex, settings: CorpusSettings, progress: Progress
+) -> Tabled:
+    """Rows about the same clip add to each other, and must not contradict each other."""
+    said: dict[int, dict[Span | None, _Claim]] = {}
+    unmatched = []
+    for table in tables:
+        claims = list(_claims(table, index, settings, progress))
+        closest: dict[int, int] = {}
+        for claim in claims:
+            for place in claim.files:
+                closest[place] = max(closest.get(place, 0), claim.closeness)
+        for claim in claims:
+            files = [place for place in claim.files if claim.closeness == closest[place]]
+            if not files:
+                unmatched.append(f"{claim.where}: {claim.name or 'no file name'}")
+            _check_one_recording(index, claim.name, files, claim.where)
+            for place in files:
+                earlier = said.setdefault(place, {}).get(claim.span)
+                said[place][claim.span] = _merged(earlier, claim) if earlier else claim
+    readings: Readings = {}
+    for place, spans in said.items():
+        whole = spans.pop(None, None)
+        # What is said of a whole file, such as its speaker, holds for the stretches of it.
+        readings[place] = {
+            span: spans[span].reading.over(whole.reading) if whole else spans[span].reading
+            for span in sorted(filter(None, spans))
+        } or {None: whole.reading if whole else Reading()}
+    return Tabled(tables, readings, tuple(unmatched))
+
+
+def _claims(table: Table, index: FileIndex, settings: CorpusSettings, progress: Progress) -> Iterator[_Claim]:
+    grid, roles = table.grid, dict(table.roles)
+    if (
+        "emotion" in roles
+        and "valence" not in roles
+        and settings.thresholds
+        and _is_rated(grid, roles["emotion"])
+    ):
+        roles["valence"] = roles.pop("emotion")
+    kept = [place for place in range(len(grid.headings)) if place not in roles.values()]
+    if "valence" in roles and _is_rated(grid, roles["valence"]):
+        kept.append(roles["valence"])
+        if "emotion" in roles and not settings.thresholds and not settings.columns.valence:
+            del roles["valence"]
+    headed = any(grid.given)
+    unheaded = [place for place in kept if headed and _INDEX_HEADING.fullmatch(grid.given[place])]
+    kept = sorted(set(kept) - set(unheaded))
+    last_heading = max(
+        (place for place, heading in enumerate(grid.given) if heading), default=len(grid.given)
+    )
+    spellings: dict[str, str] = {}
+    for number, cells in grid.rows:
+        progress.check()
+        where = f"{grid.sheet.name}, row {number}"
+        cell = {role: cells[place] for role, place in roles.items()}
+        name, speaker = cell["file"], cell.get("speaker", "")
+        files, closeness = index.find(name) if name else ([], 0)
+        if len(files) > 1:
+            files = index.choose(name, files, [*cells, grid.sheet.path.parent.name])
+        if closeness < 2 and speaker and parse_number(speaker) is None:
+            files = [place for place in files if not index.is_elsewhere(place, speaker)]
+        if not files:
+            yield _Claim(where, name, [], 0, None, Reading())
+            continue
+        if grid.sheet.splits_at_commas and any(cells[last_heading + 1 :]):
+            raise XemoError(
+                f"{where} has more cells than there are headings. If a cell holds a comma, as in 3,5, "
+                "put it in quotation marks, or save the table as .xlsx."
+            )
+        if not re.search(r"[/\\]", name):
+            _check_one_recording(index, name, files, where)
+        label, valence = (
+            "" if is_blank(cell.get(role, "")) else cell[role] for role in ("emotion", "valence")
+        )
+        columns = {grid.headings[place]: cells[place] for place in kept if cells[place]}
+        reading = Reading(spellings.setdefault(speaker.casefold(), speaker), label, valence, columns)
+        span = _span(cell["start"], cell["end"], where) if "start" in cell else None
+        yield _Claim(where, name, files, closeness, span, reading)
+
+
+def _is_rated(grid: Grid, column: int) -> bool:
+    values = grid.values(column)
+    return 2 * sum(parse_number(value) is not None for value in values) > len(values)
+
+
+def _check_one_recording(index: FileIndex, name: str, files: list[int], where: str) -> None:
+    """Several files may share a row only if they are copies, or one recording in two formats."""
+    if len(files) < 2:
+        return
+    first, *others = names = [index.listing.audio[place] for place in files]
+    root = index.listing.root
+    if all(
+        stem_of(other) == stem_of(first) or filecmp.cmp(root / first, root / other, False) for other in others
+    ):
+        return
+    raise XemoError(f"{where}: “{name}” could be any of {some_of(names)}. Put its folder before its name.")
+
+
+def _span(start: str, end: str, where: str) -> Span | None:
+    first = 0.0 if is_blank(start) and is_blank(end) else parse_seconds(start)
+    last = _TO_THE_END if is_blank(end) or end == "-1" else parse_seconds(end)
+    if first is None or last is None:
+        raise XemoError(f"{where}: “{start if first is None else end}” is not a time. Give it in seconds.")
+    if not 0 <= first < last:
+        raise XemoError(f"{where}: a clip cannot start at {start} and end at {end}.")
+    return None if (first, last) == (0, _TO_THE_END) else (first, last)
+
+
+def _merged(earlier: _Claim, later: _Claim) -> _Claim:
+    for role in ("speaker", "label", "valence"):
+        one, other = getattr(earlier.reading, role), getattr(later.reading, role)
+        if one and other and _sense(one, role) != _sense(other, role):
+            raise XemoError(
+                f"Two rows disagree about {later.name}: its {role} is “{one}” in {earlier.where}, "
+                f"and “{other}” in {later.where}. Keep one of them."
+            )
+    return replace(earlier, reading=earlier.reading.over(later.reading))
+
+
+def _sense(text: str, role: str) -> object:
+    number = parse_number(text)
+    return number if number is not None else (role != "speaker" and meaning_of(text)) or folded(text)

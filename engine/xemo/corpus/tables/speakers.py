@@ -1,0 +1,20 @@
+"""Sheets with a row for each speaker, and none for files: sex, age, group."""
+
+from xemo.corpus.tables.columns import Grid
+from xemo.corpus.tables.headings import rank_as
+
+
+def speaker_columns(grid: Grid) -> dict[str, dict[str, str]]:
+    """By the speaker's name without case. Empty where the sheet is of another kind."""
+    ranks = {
+        place: rank for place, name in enumerate(grid.given) if (rank := rank_as("speaker", name)) is not None
+    }
+    if not ranks:
+        return {}
+    column = min(ranks, key=ranks.__getitem__)
+    kept = [place for place, heading in enumerate(grid.given) if heading and place != column]
+    rows = [cells for _, cells in grid.rows if cells[column]]
+    found = {
+        cells[column].casefold(): {grid.headings[at]: cells[at] for at in kept if cells[at]} for cells in rows
+    }
+    return found if len(found) == len(rows) else {}

@@ -1,0 +1,28 @@
+import pytest
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Makes a corpus folder of files with these names. Loading reads no audio, so they hold none."""
+
+    def make(*names, root="corpus"):
+        for name in names:
+            path = tmp_path / root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(name.encode())
+        return tmp_path / root
+
+    return make
+
+
+@pytest.fixture
+def seen():
+    """A corpus as {file: (speaker, emotion, valence)}."""
+    return lambda corpus: {
+        clip.recording.path.relative_to(corpus.root).as_posix(): (
+            clip.recording.speaker,
+            clip.emotion,
+            clip.valence,
+        )
+        for clip in corpus.clips
+    }

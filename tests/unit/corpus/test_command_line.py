@@ -1,0 +1,62 @@
+import csv
+import io
+import subprocess
+
+import pytest
+
+from made_up import folder_of, xemo
+
+
+def table_of(result):
+    assert result.returncode == 0, result.stderr
+    return list(csv.DictReader(io.StringIO(result.stdout)))
+
+
+@pytest.fixture
+def study(tmp_path, speech):
+    """Twelve clips, and beside their folder a table in which one label is unknown."""
+    folder_of(tmp_path / "study", [f"{number:02}.flac" for number in range(12)], speech)
+    rows = [f"{n};p{n % 3};{('grumpy', 'joy')[n % 2]};=A{n};-{n},5;done" for n in range(12)]
+    (tmp_path / "labels.csv").write_text(
+        "\n".join(["file;speaker;emotion;group;shift;Status", *rows, "99;p1;joy"])
+    )
+    return tmp_path
+
+
+def test_corpus_lists_labels_and_columns_and_asks(study, speech):
+    subprocess.run(["ffmpeg", "-v", "error", "-i", speech[20], study / "study/phone.m4a"], check=True)
+    (study / "study/empty.wav").touch()
+    result = xemo("corpus", "study", "--labels", "labels.csv", cwd=study)
+    rows = table_of(result)
+    assert rows[1] == {
+        "file": "study/01.flac",
+        "speaker": "p1",
+        "emotion": "happiness",
+        "valence": "positive",
+        "status": "ok",
+        "group": "'=A1",
+        "shift": "-1.5",
+        "table_Status": "done",
+    }
+    assert [row["status"] for row in rows[-2:]] == ["empty", "ok"]
+    for told in ("“grumpy” (6 clips)", "row 14: 99", "no row for 2 files", "skipped (empty)"):
+        assert told in result.stderr
+
+
+def test_corpus_will_not_write_over_the_table(study):
+    before = (study / "labels.csv").read_bytes()
+    result = xemo("corpus", "study", "--labels", "labels.csv", "--csv", "labels.csv", cwd=study)
+    assert (result.returncode, (study / "labels.csv").read_bytes()) == (1, before)
+
+
+def test_a_recipe_reads_the_source_and_predict_picks_up_the_folders_table(study):
+    recipe = '[corpora."*"]\nlabels = { grumpy = "anger" }\n[corpora.study]\ntable = "labels.csv"\n'
+    (study / "recipe.toml").write_text(f'method = "direct"\nfeatures = "is09"\n{recipe}')
+    trained = xemo(
+        "train", "--source", study / "study", "--recipe", study / "recipe.toml", "-o", study / "m.xemo"
+    )
+    assert trained.returncode == 0, trained.stderr
+    (study / "labels.csv").rename(study / "study/labels.csv")
+    rows = table_of(xemo("predict", study / "study", "--model", study / "m.xemo"))
+    assert [(row["speaker"], row["group"]) for row in rows[:2]] == [("p0", "'=A0"), ("p1", "'=A1")]
+    assert "XEmo" in rows[0]["model"]
