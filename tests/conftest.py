@@ -6,8 +6,14 @@ from pathlib import Path
 import platformdirs
 import pytest
 
+from virtual_microphone import VirtualMicrophone
+from xemo.corpus.load import load_corpus
 from xemo.features import whisper
+from xemo.model.file import save_model
+from xemo.recipe import Recipe
+from xemo.train import Target, train
 
+pytest_plugins = ["window_fixtures"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -56,3 +62,22 @@ def no_thread_left():
     before = set(threading.enumerate())
     yield
     assert [thread for thread in set(threading.enumerate()) - before if thread.name.startswith("xemo")] == []
+
+
+@pytest.fixture
+def microphone():
+    """The virtual microphone that scripts/test.py provides."""
+    shared("with-virtual-mic")
+    if "VIRTUAL_MIC_PID" not in os.environ:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs ../shared/with-virtual-mic running")
+    with VirtualMicrophone(int(os.environ["VIRTUAL_MIC_PID"])) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def small_model(corpora, tmp_path_factory, home):
+    """A model file that needs no encoder: KCCA on emotions, from TESS to TurEV."""
+    sources, target = [load_corpus(corpora / "tess")], Target.of(load_corpus(corpora / "turev"))
+    path = tmp_path_factory.mktemp("model") / "small.xemo"
+    save_model(train(sources, target, Recipe(method="kcca-linear", task="emotion")).model, path)
+    return path

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from xemo.audio.duration import seconds_in
@@ -112,7 +113,8 @@ def _annotation(predictions: Sequence[Prediction], model: Model) -> Annotation:
 def _places(paths: list[Path]) -> list[Path]:
     """Each file's path below the folder that they all share, without its suffix where that is unambiguous."""
     full = [Path(os.path.normpath(path.absolute())) for path in paths]
-    shared = len(os.path.commonprefix([path.parent.parts for path in full]))
+    levels = zip(*(path.parent.parts for path in full), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     below = [Path(*path.parts[max(shared, 1) :]) for path in full]
     stems = Counter(str(path.with_suffix("")).casefold() for path in below)
     return [

@@ -1,6 +1,7 @@
 """Features for many recordings: on all cores, through the cache, and past any bad file."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xemo.arrays import Digests, Indices, Matrix, Row, Samples
+from xemo.audio.duration import stated_seconds
 from xemo.audio.signal import UnusableAudio, Utterance, to_pcm16
 from xemo.corpus.clips import Recording
 from xemo.corpus.passages import FilePass, plan_passes
 from xemo.dataset import Unlabelled, Voices
 from xemo.features import cache
 from xemo.features.table import Extractor, degraded, feature_set
-from xemo.parallel import map_on_cores
+from xemo.parallel import core_count, map_on_cores
 from xemo.progress import SILENT, Progress
 
 # Part of the cache's key: raise it when decoding or the cutting into utterances changes.
@@ -58,14 +60,23 @@ def extract_features(
     extractor = chosen.load(progress.part(0, 0.1))
     progress = progress.part(0.1, 1)
 
+    files = plan_passes(recordings)
+    done = 0
+
     def measure(file: FilePass) -> NDArray[Any] | str:
+        def reached(share: float) -> None:
+            # Of the files under way, only the one that is being waited for moves the bar.
+            if file is files[done]:
+                progress.update((done + share) / len(files))
+
         try:
             entry = cache.entry_for(
                 file.path, features, chosen.version, AUDIO_PATH_VERSION, file.channel, file.spans
             )
             records = cache.read_entry(entry)
             if records is None:
-                records = _measure(file, extractor, progress)
+                within = Progress(lambda share, _: reached(share), progress.cancel)
+                records = _measure(file, extractor, len(files) < core_count(), within)
                 cache.write_entry(entry, records)
         except OSError as error:
             return f"unreadable: {error.strerror}"
@@ -73,10 +84,9 @@ def extract_features(
             return str(reason)
         return records
 
-    files = plan_passes(recordings)
     found: list[tuple[int, Any]] = []
     skipped: dict[int, str] = {}
-    for done, (file, records) in enumerate(zip(files, map_on_cores(measure, files), strict=True), 1):
+    for file, records in zip(files, map_on_cores(measure, files), strict=True):
         if isinstance(records, str):
             skipped.update(dict.fromkeys(file.positions, records))
         else:
@@ -85,6 +95,7 @@ def extract_features(
                     skipped[file.positions[record["part"]]] = record["problem"].decode()
                 else:
                     found.append((file.positions[record["part"]], record))
+        done += 1
         progress.update(done / len(files))
     found.sort(key=lambda pair: pair[0])
     return Features(
@@ -108,16 +119,21 @@ def measure_utterance(utterance: Utterance, extractor: Extractor) -> Row:
     return row
 
 
-def _measure(file: FilePass, extractor: Extractor, progress: Progress) -> NDArray[Any]:
-    records: list[tuple[Any, ...]] = []
-    width = 0
-    for part, found in file.read(progress):
+def _measure(file: FilePass, extractor: Extractor, cores_to_spare: bool, progress: Progress) -> NDArray[Any]:
+    def describe(item: tuple[int, Utterance | str]) -> tuple[Any, ...]:
         progress.check()
+        part, found = item
         if isinstance(found, str):
-            records.append((part, found.encode(), 0, 0, 0))
-        else:
-            row = measure_utterance(found, extractor)
-            width = len(row)
-            records.append((part, b"", (found.start, found.end), digest_of(found.samples), row))
+            return part, found.encode(), (0, 0), 0, 0
+        row = measure_utterance(found, extractor)
+        return part, b"", (found.start, found.end), digest_of(found.samples), row
+
+    records: list[tuple[Any, ...]] = []
+    seconds = None
+    for record in (map_on_cores if cores_to_spare else map)(describe, file.read(progress)):
+        if records and (seconds := seconds or stated_seconds(file.path) or math.inf):
+            progress.update(min(1, record[2][1] / seconds))
+        records.append(record)
+    width = max(np.size(record[-1]) for record in records)
     fields = [("part", "i4"), ("problem", "S40"), ("span", "f8", (2,)), ("digest", "u8")]
     return np.array(records, [*fields, ("row", "f4", (width,))])

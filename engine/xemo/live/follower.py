@@ -1,4 +1,4 @@
-"""From a stream of speech to verdicts: a running one while someone speaks, and a settled one at each pause."""
+"""From a stream to verdicts: a running one while someone speaks, and a settled one at each pause."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from xemo.corpus.clips import Recording
 from xemo.corpus.status import OK
+from xemo.errors import XemoError
 from xemo.features.extract import Features, extract_features
 from xemo.model.model import Model
 from xemo.model.verdict import likeliest
@@ -53,6 +54,8 @@ def judge(
         start, end = recordings[position].span or (None, None)
         predictions.append(Prediction(recordings[position], position, start, end, {}, reason))
     if len(features.rows):
+        if features.rows.shape[1] != model.card.width:
+            raise XemoError("The model is damaged: it does not fit its own features.")
         voices = features.unlabelled().voices if adapt else None
         answers = model.pipeline.probabilities(features.rows, voices)[task]
         columns = (features.positions, features.spans, answers, features.digests)

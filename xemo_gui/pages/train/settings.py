@@ -1,5 +1,6 @@
 """The method and its settings, as a form built from the recipe."""
 
+import re
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
@@ -27,7 +28,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self._project = project
         self._section = ""
-        self._fields: dict[str, QCheckBox | QLineEdit] = {}
+        self.fields: dict[str, QCheckBox | QLineEdit] = {}
         self.notice = Notice()
         self._summary = label(kind="muted")
         self._general, self._own = QFormLayout(), QFormLayout()
@@ -66,11 +67,11 @@ class SettingsForm(QWidget):
     def _change_own(self) -> None:
         settings = getattr(self._project.recipe, self._section)
         typed: dict[str, Any] = dict(settings)
-        for name, field in self._fields.items():
+        for name, field in self.fields.items():
             if isinstance(field, QCheckBox):
                 typed[name] = field.isChecked()
             elif isinstance(typed[name], tuple):
-                typed[name] = field.text().replace(", ", " ").replace(";", " ").split()
+                typed[name] = re.findall(r"[^\s,;]+", field.text())
             else:
                 typed[name] = field.text().strip() or None
         self._change(**{self._section: typed})
@@ -98,7 +99,7 @@ class SettingsForm(QWidget):
     def _show_own_settings(self, recipe: Recipe, section: str) -> None:
         if section != self._section:
             self._build_own_fields(recipe, section)
-        for name, field in self._fields.items():
+        for name, field in self.fields.items():
             value = getattr(getattr(recipe, section), name)
             if isinstance(field, QCheckBox):
                 field.setChecked(value)
@@ -107,12 +108,12 @@ class SettingsForm(QWidget):
                 field.setText(", ".join(map(str, values)))
 
     def _build_own_fields(self, recipe: Recipe, section: str) -> None:
-        self._section, self._fields = section, {}
+        self._section, self.fields = section, {}
         while self._own.rowCount():
             self._own.removeRow(0)
         settings = type(getattr(recipe, section)).model_fields if section else {}
         for name, described in settings.items():
-            field = self._fields[name] = QCheckBox() if described.annotation is bool else QLineEdit()
+            field = self.fields[name] = QCheckBox() if described.annotation is bool else QLineEdit()
             (field.clicked if isinstance(field, QCheckBox) else field.editingFinished).connect(
                 self._change_own
             )

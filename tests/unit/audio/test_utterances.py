@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+
+from sounds import NOISES, joined, noise
+from xemo.audio.decode import read_audio
+from xemo.audio.envelope import STEP_SECONDS, envelope_of, outline
+from xemo.audio.levels import LevelWatch
+from xemo.audio.segmenter import Segmenter
+from xemo.audio.signal import RATE, Converter, UnusableAudio, to_pcm16
+from xemo.audio.utterances import find_utterances
+
+
+def cut(sound, block):
+    segmenter = Segmenter()
+    found = [
+        each for start in range(0, len(sound), block) for each in segmenter.feed(sound[start : start + block])
+    ]
+    return found + segmenter.finish()
+
+
+@pytest.mark.parametrize("level", [0.5, 0.02, 0.003])
+def test_a_long_recording_is_cut_at_its_pauses(speech, level):
+    sound, spans = joined(speech[:14], level=level, floor=level / 500)
+    found = list(find_utterances([sound]))
+    assert np.array([(each.start, each.end) for each in found]) == pytest.approx(np.array(spans), abs=0.35)
+
+
+def test_utterances_do_not_depend_on_the_size_of_blocks(speech):
+    sound, _ = joined(speech[:3])
+    whole, small = cut(sound, len(sound)), cut(sound, 333)
+    assert [each.start for each in whole] == [each.start for each in small]
+    for each in small:
+        start = round(each.start * RATE)
+        assert np.array_equal(each.samples, sound[start : start + len(each.samples)])
+
+
+def test_speech_with_no_pause_is_cut_and_none_of_it_lost(speech):
+    sound, _ = joined(speech[:16], pause=0)
+    found = cut(sound, RATE)
+    assert max(each.end - each.start for each in found) <= 12
+    assert sum(len(each.samples) for each in found) > 0.97 * len(sound)
+
+
+def test_thirty_seconds_stay_whole(speech):
+    sound = joined(speech[:14])[0][: 30 * RATE]
+    assert [(each.start, each.end) for each in find_utterances([sound])] == [(0, 30)]
+
+
+@pytest.mark.parametrize("kind", NOISES)
+@pytest.mark.parametrize("seconds", [4, 35])
+def test_noise_gets_a_reason(kind, seconds):
+    quiet = np.zeros(RATE // 2, np.float32)
+    with pytest.raises(UnusableAudio, match="no speech"):
+        list(find_utterances([quiet, 0.2 * noise(kind, seconds), quiet]))
+
+
+@pytest.mark.parametrize(
+    ("sound", "reason"),
+    [
+        (np.zeros(0), "empty"),
+        (np.ones(800), "too short"),
+        (np.zeros(RATE), "silent"),
+        (np.ones(RATE), "silent"),
+    ],
+)
+def test_audio_without_content_gets_a_reason(sound, reason):
+    with pytest.raises(UnusableAudio, match=reason):
+        list(find_utterances([sound.astype(np.float32)]))
+
+
+def test_very_quiet_speech_is_still_speech(speech):
+    assert len(list(find_utterances([read_audio(speech[0]) / 1000]))) == 1
+
+
+def test_any_rate_and_channel_count_gives_the_same_signal():
+    def tone(rate):
+        return np.sin(2 * np.pi * 440 * np.arange(rate) / rate).astype(np.float32)
+
+    converter = Converter(44_100)
+    blocks = np.array_split(np.stack([tone(44_100)] * 3, axis=1), 7)
+    converted = np.concatenate([*map(converter.convert, blocks), converter.finish()])
+    assert converted[500:-500] == pytest.approx(tone(RATE)[500:-500], abs=1e-3)
+
+
+def test_full_scale_does_not_wrap_round():
+    assert to_pcm16(np.array([1, 1.5, -1.5], np.float32)).tolist() == [32767, 32767, -32768]
+
+
+def test_the_outline_keeps_a_short_peak_in_its_place():
+    sound = np.zeros(100 * RATE, np.float32)
+    sound[62 * RATE] = -0.5
+    times, heights = outline(envelope_of(np.array_split(sound, 7)), 0, (0, 100), 500)
+    assert len(times) <= 1000
+    assert (times[heights.argmax()], heights.max()) == (pytest.approx(62, abs=10 * STEP_SECONDS), 1)
+
+
+@pytest.mark.parametrize(("gain", "hint"), [(0, "no signal"), (8, "clipping"), (0.005, "quiet"), (0.5, None)])
+def test_level_hints(speech, gain, hint):
+    sound = np.clip(gain * np.tile(read_audio(speech[0]), 3), -1, 1)
+    watch = LevelWatch()
+    for block in np.array_split(sound, 100):
+        watch.hear(block)
+    watch.hear_speech(sound)
+    assert hint in watch.hint if hint else watch.hint == ""

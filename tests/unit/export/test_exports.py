@@ -1,0 +1,143 @@
+import csv
+import io
+from pathlib import Path
+
+import mir_eval
+import numpy as np
+import pytest
+import soundfile
+import textgrid
+from speach import elan
+
+from sounds import joined
+from xemo import __version__
+from xemo.corpus.load import gather_clips
+from xemo.errors import XemoError
+from xemo.export.intervals import save_annotations
+from xemo.export.spreadsheet import Dialect, to_csv
+from xemo.export.surveys import feature_table, summary_table
+from xemo.model.file import load_model
+from xemo.model.predict import judge
+from xemo.model.summary import by_file, by_speaker
+from xemo.model.survey import survey
+
+
+@pytest.fixture(scope="module")
+def model(small_model):
+    return load_model(small_model)
+
+
+@pytest.fixture
+def interview(speech, tmp_path):
+    """A long recording with one speaker on each channel, and when each of them speaks."""
+    (left, left_spans), (right, right_spans) = joined(speech[:13]), joined(speech[-2:])
+    path = tmp_path / "José & <co>.wav"
+    soundfile.write(path, np.stack([left, np.pad(right, (0, len(left) - len(right)))], axis=1), 16000)
+    return path, left_spans, right_spans
+
+
+def judged(model, *paths, **options):
+    return judge(model, survey(model, gather_clips(paths), **options).features)
+
+
+def spans_of(predictions):
+    return np.array([(each.start, each.end) for each in predictions])
+
+
+def mark(path, tier, spans):
+    grid, intervals = textgrid.TextGrid(), textgrid.IntervalTier(tier)
+    for start, end in spans:
+        intervals.add(start, end, "words")
+    grid.append(intervals)
+    grid.write(str(path.with_suffix(".TextGrid")))
+
+
+def read_textgrid(path):
+    grid = textgrid.TextGrid.fromFile(str(path))
+    found = [(each.minTime, each.maxTime, each.mark) for each in grid.getFirst("XEmo label") if each.mark]
+    return found, grid.getFirst("XEmo model")[0].mark
+
+
+def read_elan(path):
+    document = elan.read_eaf(path)
+    return [(each.from_ts.sec, each.to_ts.sec, each.text) for each in document["XEmo label"]], document[
+        "XEmo model"
+    ][0].text
+
+
+def read_audacity(path):
+    spans, labels = mir_eval.io.load_labeled_intervals(str(path), "\t")
+    return [(*span, label) for span, label in zip(spans[1:].tolist(), labels[1:], strict=True)], labels[0]
+
+
+@pytest.mark.filterwarnings("ignore:All interval durations")
+@pytest.mark.parametrize(
+    ("kind", "read"), [("textgrid", read_textgrid), ("elan", read_elan), ("audacity", read_audacity)]
+)
+def test_another_library_reads_back_each_annotation(model, interview, tmp_path, kind, read):
+    predictions = judged(model, interview[0], channel=0)
+    [path] = save_annotations(predictions, model, kind, tmp_path / "out")
+    intervals, made_by = read(path)
+    assert path.stem == interview[0].stem
+    assert np.array([each[:2] for each in intervals]) == pytest.approx(spans_of(predictions), abs=1e-3)
+    assert [each[2] for each in intervals] == [each.label for each in predictions]
+    assert f"kcca-linear: tess → turev, XEmo {__version__}" in made_by
+
+
+def test_an_export_never_replaces_a_file_nor_lands_on_a_namesake(model, speech, tmp_path):
+    for name in ("a/clip.wav", "a/clip.flac", "b/clip.wav"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        soundfile.write(tmp_path / name, *soundfile.read(speech[0]))
+    predictions = judged(model, tmp_path)
+    (tmp_path / "b" / "clip.TextGrid").write_text("a week of work")
+    written = save_annotations(predictions, model, "textgrid", tmp_path)
+    assert sorted(path.relative_to(tmp_path).as_posix() for path in written) == [
+        "a/clip.flac.TextGrid",
+        "a/clip.wav.TextGrid",
+        "b/clip (2).TextGrid",
+    ]
+    assert (tmp_path / "b" / "clip.TextGrid").read_text() == "a week of work"
+
+
+def test_one_channel_of_two_is_judged(model, interview):
+    path, left, right = interview
+    assert spans_of(judged(model, path, channel=0)) == pytest.approx(np.array(left), abs=0.35)
+    assert spans_of(judged(model, path, channel=1)) == pytest.approx(np.array(right), abs=0.35)
+    assert [each.status for each in judged(model, path, channel=2)] == ["has no channel 3"]
+
+
+def test_only_the_intervals_of_the_chosen_tier_are_judged(model, interview, speech, tmp_path):
+    path, spans, _ = interview
+    mark(path, "guest", [*spans[2:5], (spans[5][0], spans[5][0] + 0.1)])
+    other = tmp_path / "other.flac"
+    other.write_bytes(speech[0].read_bytes())
+    mark(other, "interviewer", [(0, 1)])
+    *guest, short, unmarked = judged(model, path, other, tier="guest")
+    assert spans_of(guest) == pytest.approx(np.array(spans[2:5]), abs=1e-3)
+    assert (short.label, short.status[:9]) == ("", "too short")
+    assert (unmarked.label, unmarked.status) == ("", "nothing is marked on the tier “guest”")
+    with pytest.raises(XemoError, match="The tiers are: guest, interviewer"):
+        judged(model, path, other, tier="gest")
+
+
+def test_summaries_and_features_agree_with_the_predictions(model, corpora):
+    measured = survey(model, gather_clips([corpora / "turev" / "Sad"]))
+    predictions = judge(model, measured.features, "valence")
+    table = summary_table(by_speaker(predictions), model.classes("valence"), model, of_files=False)
+    for row in csv.DictReader(io.StringIO(to_csv(table).decode())):
+        own = [each for each in predictions if each.recording.speaker == row["speaker"]]
+        assert int(row["utterances"]) == len(own)
+        assert float(row["share_negative"]) == pytest.approx(
+            np.mean([each.label == "negative" for each in own]), abs=1e-4
+        )
+        scores = [2 * each.probabilities["positive"] - 1 for each in own]
+        assert float(row["mean_valence"]) == pytest.approx(np.mean(scores), abs=1e-4)
+    assert len(by_file(predictions)) == 65
+    _, *rows = csv.reader(io.StringIO(to_csv(feature_table(measured)).decode()))
+    assert np.array_equal(np.array([row[4:-2] for row in rows], np.float32), measured.features.rows)
+
+
+def test_text_stays_text_and_numbers_follow_the_dialect():
+    table = [(Path("=a;b.wav"), "@anna", "-1+1", -0.5, None, "Zoë")]
+    assert to_csv(table).decode() == "./=a;b.wav,'@anna,'-1+1,-0.5,,Zoë\n"
+    assert to_csv(table, Dialect(True, True)).decode() == "\ufeff\"./=a;b.wav\";'@anna;'-1+1;-0,5;;Zoë\n"

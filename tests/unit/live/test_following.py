@@ -1,0 +1,86 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sounds import joined
+from xemo.audio.decode import read_audio
+from xemo.audio.signal import Utterance
+from xemo.corpus.clips import Recording
+from xemo.errors import XemoError
+from xemo.live.ear import Ear, Example, Heard
+from xemo.live.follower import Follower, Glance
+from xemo.live.voices import Voice, delete_voice, save_voice, saved_voices
+from xemo.model.file import load_model
+from xemo.model.predict import predict
+from xemo.model.verdict import Verdict, is_sure, valence_score
+from xemo.paths import data_dir
+from xemo.tasks import Task
+
+
+@pytest.fixture(scope="module")
+def model(small_model):
+    return load_model(small_model)
+
+
+@pytest.fixture
+def no_voices(monkeypatch, tmp_path):
+    monkeypatch.setenv("XEMO_HOME", str(tmp_path))
+
+
+def follow(ear, sound, behind=False):
+    follower = Follower(ear)
+    blocks = np.array_split(sound, len(sound) // 512)
+    return [*(event for block in blocks for event in follower.feed(block, behind)), *follower.finish()]
+
+
+def test_the_microphone_and_a_file_take_the_same_path(model, speech):
+    [from_file] = predict(model, [Recording(speech[0])])
+    ear = Ear(model)
+    ear.remember(ear.consider(Utterance(0, read_audio(speech[1]))))
+    heard = ear.consider(Utterance(0, read_audio(speech[0])))
+    assert heard.verdict.answers[Task.EMOTION] == pytest.approx(from_file.probabilities)
+
+
+def test_the_trace_moves_during_an_utterance_which_then_settles(model, speech):
+    sound, spans = joined(speech[:2])
+    events = follow(Ear(model), sound)
+    for start, end in spans:
+        assert sum(isinstance(event, Glance) and start < event.time < end + 0.2 for event in events) >= 2
+    assert sum(isinstance(event, Heard) for event in events) == 2
+
+
+def test_catching_up_drops_glances_but_changes_no_result(model, speech):
+    sound, _ = joined(speech[:3])
+    settled = [event.verdict for event in follow(Ear(model), sound) if isinstance(event, Heard)]
+    assert [event.verdict for event in follow(Ear(model), sound, behind=True)] == settled
+
+
+def test_a_verdict_reads_the_same_whichever_way_it_is_asked():
+    valences = {"negative": 0.55, "neutral": 0.05, "positive": 0.4}
+    emotions = {"anger": 0.3, "sadness": 0.25, "neutral": 0.05, "happiness": 0.4}
+    assert Verdict({Task.VALENCE3: valences, Task.EMOTION: emotions}).emotion == "anger"
+    assert valence_score(valences) == pytest.approx(valence_score(emotions)) == pytest.approx(-0.15)
+    assert not is_sure(valences)
+    assert is_sure({"negative": 0.7, "positive": 0.3})
+
+
+def test_a_voice_is_kept_under_any_name(model, no_voices):
+    example = Example(np.linspace(0, 1, 384, dtype=np.float32), "anger")
+    save_voice(Voice.of("../Zoë: <b>", model.card, [example]))
+    (data_dir() / "voices" / "broken.json").write_text("{")
+    voices, unreadable = saved_voices()
+    [kept] = voices["../Zoë: <b>"].examples_for(model.card)
+    assert (kept.label, kept.row.tolist()) == ("anger", example.row.tolist())
+    assert [path.name for path in unreadable] == ["broken.json"]
+    with pytest.raises(XemoError, match="other features"):
+        voices["../Zoë: <b>"].examples_for(model.card.model_copy(update={"features": "is10"}))
+    delete_voice("../Zoë: <b>")
+    assert saved_voices()[0] == {}
+
+
+def test_a_golden_voice_of_format_1_opens(no_voices):
+    (data_dir() / "voices").mkdir(parents=True)
+    golden = Path(__file__).parents[2] / "golden" / "voice-1.json"
+    (data_dir() / "voices" / golden.name).write_bytes(golden.read_bytes())
+    assert saved_voices()[0]["Zoë"].examples == [("anger", [0.5, -1.0]), ("neutral", [0.25, 2.0])]

@@ -1,0 +1,72 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from xemo.paths import data_dir
+from xemo_gui.app import prepare
+from xemo_gui.project import Project
+from xemo_gui.window import MainWindow
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    prepare(qapp)
+    return qapp
+
+
+@pytest.fixture
+def window(app, qtbot, no_thread_left):
+    """The real main window on a new project, with nothing remembered from another test."""
+    (data_dir() / "settings.ini").unlink(missing_ok=True)
+    window = MainWindow(Project())
+    qtbot.addWidget(window)
+    window.show()
+    qtbot.waitExposed(window)
+    QApplication.setActiveWindow(window)
+    yield window
+    window.close()
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Sets the path that the user picks in the next file or folder dialog."""
+
+    def pick(path):
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+        monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+        monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
+
+    return pick
+
+
+@pytest.fixture
+def until(qtbot):
+    """Waits, with patience enough for a busy machine."""
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=300_000)
+
+
+@pytest.fixture
+def click(qtbot):
+    def press(button):
+        assert button.isVisible()
+        assert button.isEnabled()
+        qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    return press
+
+
+@pytest.fixture
+def drop(window):
+    """Drags files or folders onto the window."""
+
+    def drag(*paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(window, QDragEnterEvent(QPoint(400, 300), *how))
+        QApplication.sendEvent(window, QDropEvent(QPoint(400, 300), *how))
+
+    return drag
