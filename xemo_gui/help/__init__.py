@@ -1,0 +1,1 @@
+"""The Help menu, and what happens after an unexpected error."""
