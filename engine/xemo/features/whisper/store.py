@@ -12,6 +12,7 @@ from xemo.features.whisper.weights import DOWNLOAD_BYTES, PARTS, Tensors, read_f
 from xemo.files import atomic_path
 from xemo.paths import data_dir
 from xemo.progress import SILENT, Progress
+from xemo_resources import ROOT
 
 # Raise it whenever the graph or the table of neurons changes.
 GRAPH_VERSION = 1
@@ -20,6 +21,13 @@ _MEMBER = "encoder.onnx"
 
 
 def encoder_path() -> Path:
+    """The user's own encoder, or else the one that came with the installer, if any."""
+    own = _own_path()
+    bundled = ROOT / "encoder" / own.name
+    return bundled if bundled.is_file() and not own.is_file() else own
+
+
+def _own_path() -> Path:
     return data_dir() / "encoder" / f"whisper-small-{GRAPH_VERSION}.zip"
 
 
@@ -38,7 +46,7 @@ def read_graph() -> bytes | None:
 
 def install(progress: Progress = SILENT, folder: Path | None = None) -> None:
     """Prepare the encoder from the weights in `folder`, or else download them unless it is already here."""
-    path = encoder_path()
+    path = _own_path()
     downloads = path.with_name("download")
     try:
         with _sole_installer(path.parent, progress):
