@@ -33,6 +33,8 @@ class Score:
     uar: Estimate
     accuracy: Estimate
     notes: tuple[str, ...] = ()
+    rounds: int = 1
+    """How often each clip was judged, and so stands in the counts."""
 
     @property
     def confusion(self) -> Indices:
@@ -40,7 +42,14 @@ class Score:
 
     @property
     def count(self) -> int:
-        return int(self.speaker_confusions.sum())
+        return int(self.speaker_confusions.sum()) // self.rounds
+
+    @property
+    def by_speaker(self) -> list[tuple[str, int, float, float]]:
+        """Each speaker's name, clips, UAR and accuracy."""
+        counts = self.speaker_confusions
+        columns = (counts.sum(axis=(1, 2)) // self.rounds, uar_of(counts), accuracy_of(counts))
+        return list(zip(self.speakers, *(column.tolist() for column in columns), strict=True))
 
     @property
     def row_shares(self) -> Matrix:
@@ -55,7 +64,9 @@ class Score:
 
     @property
     def chance(self) -> float:
-        return 100 / len(self.classes)
+        """The UAR of a blind guess among the classes that occur or, if only one does, among all."""
+        occurring = len(self.recalls)
+        return 100 / (occurring if occurring > 1 else len(self.classes))
 
     @property
     def resampled(self) -> str:
@@ -79,21 +90,22 @@ def score(
     labels: Sequence[str],
     speakers: Sequence[str],
     notes: Sequence[str] = (),
+    rounds: int = 1,
 ) -> Score:
     names, speaker_of = np.unique(np.array(speakers, str), return_inverse=True)
     number = {name: at for at, name in enumerate(classes)}
     counts = np.zeros((len(names), len(classes), len(classes)), np.int64)
     for speaker, truth, label in zip(speaker_of.tolist(), truths, labels, strict=True):
         counts[speaker, number[truth], number[label]] += 1
-    confusion, resampled = counts.sum(axis=0), _resample(counts)
+    confusion, resampled = counts.sum(axis=0), _resample(counts, rounds)
     uar, accuracy = (
         Estimate(float(measure(confusion)), *np.percentile(measure(resampled), [2.5, 97.5]).tolist())
         for measure in (uar_of, accuracy_of)
     )
-    return Score(tuple(classes), tuple(names.tolist()), counts, uar, accuracy, tuple(notes))
+    return Score(tuple(classes), tuple(names.tolist()), counts, uar, accuracy, tuple(notes), rounds)
 
 
-def _resample(counts: Indices) -> Matrix:
+def _resample(counts: Indices, rounds: int) -> Matrix:
     random = np.random.default_rng(0)
     speakers, classes, _ = counts.shape
     if speakers >= FEWEST_SPEAKERS:
@@ -104,8 +116,9 @@ def _resample(counts: Indices) -> Matrix:
         ]
         return np.reshape(drawn, (RESAMPLES, classes, classes))
     # Half a clip of doubt in each class keeps a perfect score on a few clips from looking certain.
-    confusion = counts.sum(axis=0)
+    confusion = counts.sum(axis=0) / rounds
     right = np.eye(classes, dtype=bool)
     shares = confusion + np.where(right, 0.5, 0.5 / max(classes - 1, 1))
     shares /= shares.sum(axis=1, keepdims=True)
-    return random.multinomial(confusion.sum(axis=1), shares, size=(RESAMPLES, classes)).astype(float)
+    clips = counts.sum(axis=(0, 2)) // rounds
+    return random.multinomial(clips, shares, size=(RESAMPLES, classes)).astype(float)

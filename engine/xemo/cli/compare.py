@@ -1,0 +1,114 @@
+"""`xemo compare`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from xemo.adapt.table import METHODS
+from xemo.cli.corpus import load_corpora
+from xemo.cli.options import CsvOption, FeaturesOption, RecipeOption, TaskOption
+from xemo.cli.terminal import show, tell, terminal_progress, write_table
+from xemo.errors import XemoError
+from xemo.evaluate.comparison import Comparison
+from xemo.evaluate.plan import Plan, plan_comparison
+from xemo.evaluate.publish import sheets
+from xemo.evaluate.publish.report import report, save_text
+from xemo.evaluate.publish.reproduction import reproduction_sheets
+from xemo.evaluate.publish.tables import csv_table, latex_table
+from xemo.evaluate.run import fill_table
+from xemo.files import check_writable
+from xemo.recipe import Recipe, read_recipe
+
+FoldersArgument = Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Labelled corpora.")]
+ReportOption = Annotated[Path | None, typer.Option("--report", metavar="OUT.html", help="Write a report.")]
+LatexOption = Annotated[Path | None, typer.Option("--latex", metavar="OUT.tex", help="Write a LaTeX table.")]
+FiguresOption = Annotated[
+    Path | None, typer.Option("--figures", metavar="FOLDER", help="Write figures there, as SVG and PNG.")
+]
+
+
+def compare(
+    folders: FoldersArgument,
+    task: TaskOption = None,
+    method: Annotated[
+        list[str] | None, typer.Option(help=f"Repeat for more; by default all of {', '.join(METHODS)}.")
+    ] = None,
+    features: FeaturesOption = None,
+    leave_one_out: Annotated[
+        bool, typer.Option("--leave-one-out", help="Train on all the other corpora, in place of each pair.")
+    ] = False,
+    within: Annotated[
+        bool, typer.Option("--within", help="Also test within each corpus, on speakers left out.")
+    ] = False,
+    shared_emotions: Annotated[
+        bool, typer.Option("--shared-emotions", help="Keep only the emotions that every corpus has.")
+    ] = False,
+    against: Annotated[
+        str | None, typer.Option(metavar="METHOD", help="Test against this, in place of no adaptation.")
+    ] = None,
+    recipe: RecipeOption = None,
+    csv: CsvOption = None,
+    report: ReportOption = None,
+    latex: LatexOption = None,
+    figures: FiguresOption = None,
+) -> None:
+    """Score methods from each corpus to each other one. Run it again to resume after an interruption."""
+    settings = read_recipe(recipe) if recipe else Recipe()
+    methods = method or settings.comparison.methods
+    if not methods and "method" in settings.model_fields_set:
+        methods = [settings.method]
+    given = {
+        "methods": methods,
+        "protocol": leave_one_out and "leave-one-out",
+        "within": within,
+        "shared_emotions": shared_emotions,
+        "against": against,
+    }
+    comparison = dict(settings.comparison) | {name: value for name, value in given.items() if value}
+    settings = settings.changed(task=task, features=features, comparison=comparison)
+    outputs = Outputs(csv, report, latex, figures)
+    outputs.deliver(plan_comparison(load_corpora(folders, settings), settings))
+
+
+@dataclass(frozen=True)
+class Outputs:
+    csv: Path | None
+    report: Path | None
+    latex: Path | None
+    figures: Path | None
+
+    def deliver(self, plan: Plan) -> None:
+        """Run the plan and write what was asked for."""
+        piped = str(self.csv) in ("-", "/dev/stdout")
+        for path in filter(None, (None if piped else self.csv, self.report, self.latex)):
+            check_writable(path)
+        if self.figures:
+            self.figures.mkdir(parents=True, exist_ok=True)
+        with terminal_progress() as progress:
+            for comparison in fill_table(plan, progress.part(0, 0.95)):
+                _announce(comparison)
+            if not comparison.entries:
+                raise XemoError(f"Nothing could be scored. {comparison.failures[0].reason}")
+            if self.report:
+                save_text(report(comparison, progress.part(0.95, 0.97)), self.report)
+            if self.figures:
+                from xemo.evaluate.publish.figures import save_figures
+
+                save_figures(comparison, self.figures, progress.part(0.97, 1))
+        if self.latex:
+            save_text(latex_table(comparison), self.latex)
+        if self.csv:
+            write_table(csv_table(comparison), self.csv)
+        if not piped:
+            tables = [sheets.scores_sheet(comparison), *reproduction_sheets(comparison)]
+            parts = [*(sheet.as_text() for sheet in tables), "\n".join(sheets.remarks(comparison))]
+            show("\n\n".join(filter(None, [*parts, sheets.verdict(comparison)])))
+
+
+def _announce(comparison: Comparison) -> None:
+    (row, name), cell = next(reversed(comparison.cells.items()))
+    if cell.score:
+        done = f"{len(comparison.cells)}/{len(comparison.plan.trials)}"
+        tell(f"{done} {comparison.title(row)}, {name}: UAR {cell.score.uar.value:.1f}")

@@ -1,0 +1,31 @@
+"""`xemo reproduce`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from xemo.choices import choose
+from xemo.cli.compare import FiguresOption, FoldersArgument, LatexOption, Outputs, ReportOption
+from xemo.cli.corpus import load_corpora
+from xemo.cli.options import CsvOption, recipe_from
+from xemo.evaluate.papers import papers, plan_reproduction
+
+
+def reproduce(
+    paper: Annotated[str, typer.Argument(metavar="sagha2016|song2015", help="Whose protocol to run.")],
+    folders: FoldersArgument,
+    recipe: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.toml", help="Gives label tables and the seed; all else is the paper's."),
+    ] = None,
+    csv: CsvOption = None,
+    report: ReportOption = None,
+    latex: LatexOption = None,
+    figures: FiguresOption = None,
+) -> None:
+    """Run a paper's own protocol on these corpora, and set its figures beside ours."""
+    choose(papers(), paper, "paper")
+    settings = recipe_from(recipe)
+    plan = plan_reproduction(paper, load_corpora(folders, settings), settings.seed)
+    Outputs(csv, report, latex, figures).deliver(plan)

@@ -1,0 +1,170 @@
+"""A cell of a comparison: one method, trained on some corpora and scored on another."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import mode
+
+import numpy as np
+
+from xemo.arrays import Indices, Mask
+from xemo.corpus.clips import Corpus, Recording
+from xemo.dataset import Labelled
+from xemo.errors import XemoError
+from xemo.evaluate.folds import folds_of
+from xemo.evaluate.metrics import Score, score
+from xemo.evaluate.outcome import Outcome, outcome_of
+from xemo.evaluate.plan import Trial
+from xemo.evaluate.scatter import Scatter
+from xemo.features.extract import Features
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+
+OPTIMISTIC = (
+    "Optimistic: the model learned from other speakers of the same corpus, "
+    "so the language, the sentences and the studio were familiar."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedClip:
+    recording: Recording
+    start: float
+    end: float
+    truth: str
+    answers: tuple[str, ...]
+    """One for each round."""
+
+    @property
+    def share_right(self) -> float:
+        return self.answers.count(self.truth) / len(self.answers)
+
+    @property
+    def answer(self) -> str:
+        return mode(self.answers)
+
+
+@dataclass(frozen=True)
+class Cell:
+    trial: Trial
+    score: Score | None
+    reason: str = ""
+    """Why there is no score."""
+    clips: tuple[JudgedClip, ...] = ()
+    """Those that count in the score."""
+    scatter: Scatter | None = None
+    """Of the first fold."""
+
+    @property
+    def wrong_clips(self) -> list[JudgedClip]:
+        return [clip for clip in self.clips if clip.answer != clip.truth]
+
+
+def run_trial(
+    trial: Trial, source: Labelled, corpus: Corpus, target: Features, recipe: Recipe, progress: Progress
+) -> Cell:
+    """`target` holds the features of `corpus`, whose labels are read only once every answer is in."""
+    if not len(target.rows):
+        raise XemoError(f"“{corpus.name}” has no usable audio.")
+    target = _take(target, np.argsort(target.digests, kind="stable"))
+    unlabelled = target.unlabelled()
+    folds = list(folds_of(trial, source.voices, unlabelled.voices, recipe.seed))
+    outcomes = [
+        outcome_of(
+            source.take(fold.taught),
+            unlabelled.take(fold.adapted),
+            _take(target, fold.tested),
+            recipe.changed(seed=fold.seed),
+            number == 0,
+            progress.item(number, len(folds)),
+        )
+        for number, fold in enumerate(folds)
+    ]
+    classes = sorted({name for outcome in outcomes for name in outcome.classes})
+    clips, taught = _judged_clips(corpus, target, recipe, [fold.tested for fold in folds], outcomes)
+    counted = [clip for clip in clips if clip.truth in classes]
+    _check_scorable(counted, taught)
+    notes = [
+        *_class_notes(classes, clips),
+        *_overlap_notes(trial, source, counted, taught),
+        *([f"{len(target.skipped)} of the target's clips could not be used."] if target.skipped else []),
+        *_training_notes(outcomes),
+    ]
+    judged = [(clip.truth, answer, clip.recording.speaker) for clip in counted for answer in clip.answers]
+    truths, answers, speakers = zip(*judged, strict=True)
+    scored = score(classes, truths, answers, speakers, notes, trial.rounds)
+    return Cell(trial, scored, "", tuple(counted), outcomes[0].scatter)
+
+
+def _take(features: Features, rows: Mask | Indices) -> Features:
+    return replace(
+        features,
+        rows=features.rows[rows],
+        positions=features.positions[rows],
+        spans=features.spans[rows],
+        digests=features.digests[rows],
+    )
+
+
+def _judged_clips(
+    corpus: Corpus, target: Features, recipe: Recipe, tested: Sequence[Mask], outcomes: Sequence[Outcome]
+) -> tuple[list[JudgedClip], int]:
+    """The labelled clips that no model learned from, in the corpus's order, and how many one did."""
+    answers = defaultdict(list)
+    taught = set()
+    for rows, outcome in zip(tested, outcomes, strict=True):
+        for row, answer, known in zip(np.flatnonzero(rows), outcome.answers, outcome.taught, strict=True):
+            answers[row].append(answer)
+            if known:
+                taught.add(row)
+    clips = []
+    for row in sorted(answers.keys() - taught, key=lambda row: (target.positions[row], target.spans[row, 0])):
+        clip = corpus.clips[target.positions[row]]
+        if truth := clip.label(recipe.task):
+            start, end = target.spans[row].tolist()
+            clips.append(JudgedClip(clip.recording, start, end, truth, tuple(answers[row])))
+    return clips, len(taught)
+
+
+def _check_scorable(counted: Sequence[JudgedClip], taught: int) -> None:
+    classes = {clip.truth for clip in counted}
+    if len(classes) > 1:
+        return
+    if taught:
+        raise XemoError(
+            f"{taught} of the target's clips are in a source too, which leaves too little to score."
+        )
+    shared = f"only one class, “{classes.pop()}”" if classes else "no class"
+    raise XemoError(f"The sources and the target share {shared}. A score needs two.")
+
+
+def _class_notes(classes: Sequence[str], clips: Sequence[JudgedClip]) -> list[str]:
+    truths = {clip.truth for clip in clips}
+    if truths == set(classes):
+        return []
+    notes = [f"Scored on the classes that both sides have: {', '.join(sorted(truths & set(classes)))}."]
+    if foreign := sorted(truths - set(classes)):
+        count = sum(clip.truth in foreign for clip in clips)
+        notes.append(f"{count} clips are left out, since the sources have no {', '.join(foreign)}.")
+    if absent := sorted(set(classes) - truths):
+        notes.append(f"The model also knows {', '.join(absent)}; such an answer is always wrong here.")
+    return notes
+
+
+def _training_notes(outcomes: Sequence[Outcome]) -> list[str]:
+    return [
+        note
+        if all(note in other.notes for other in outcomes)
+        else f"{note} (First of {len(outcomes)} trainings.)"
+        for note in outcomes[0].notes
+    ]
+
+
+def _overlap_notes(trial: Trial, source: Labelled, counted: Sequence[JudgedClip], taught: int) -> list[str]:
+    notes = [f"{taught} clips are left out, since the model learned from them."] if taught else []
+    if trial.split.within:
+        return [OPTIMISTIC, *notes]
+    known = set(source.voices.speakers[source.voices.named].tolist())
+    if shared := known & {clip.recording.voice for clip in counted}:
+        notes.append(f"Optimistic: {len(shared)} of the target's speakers are in a source too.")
+    return notes

@@ -1,0 +1,92 @@
+"""One training and its answers, kept on disk so that an interrupted comparison resumes."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from xemo import __version__
+from xemo.dataset import Labelled, Unlabelled
+from xemo.errors import XemoError
+from xemo.evaluate.folds import speakers_by_sound
+from xemo.evaluate.scatter import Scatter, scatter
+from xemo.features.extract import Features
+from xemo.files import atomic_path
+from xemo.model.predict import judge
+from xemo.paths import cache_dir
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.train import fit
+
+_NOT_TRAINING = {"comparison", "corpora"}
+"""Sections of a recipe that reach a model through the clips and labels alone, or not at all."""
+
+
+class Outcome(BaseModel):
+    """It holds no name of a file, speaker or corpus, so it stays true when those change."""
+
+    model_config = ConfigDict(frozen=True)
+
+    classes: tuple[str, ...]
+    answers: tuple[str, ...]
+    """The class given to each tested row."""
+    taught: tuple[bool, ...]
+    """For each tested row, whether the model was given its label."""
+    notes: tuple[str, ...]
+    scatter: Scatter | None
+
+
+def outcome_of(
+    source: Labelled, target: Unlabelled, tested: Features, recipe: Recipe, draw: bool, progress: Progress
+) -> Outcome:
+    """Train as `xemo train` does and judge as `xemo predict` does, unless that was done before.
+
+    The rows of `target` and `tested` should be in order of sound, so that renaming files loses no work.
+    """
+
+    def work() -> Outcome:
+        model = fit(source, target, recipe, progress.part(0, 0.95))
+        judged = {(each.position, each.start): each.label for each in judge(model, tested)}
+        rows = zip(tested.positions.tolist(), tested.spans[:, 0].tolist(), strict=True)
+        return Outcome(
+            classes=model.classes(),
+            answers=tuple(judged[row] for row in rows),
+            taught=tuple(np.isin(tested.digests, model.taught).tolist()),
+            notes=model.pipeline.notes,
+            scatter=scatter(model, source, target, recipe, progress.part(0.95, 1)) if draw else None,
+        )
+
+    key = hashlib.sha256(f"{__version__} {draw} {recipe.model_dump_json(exclude=_NOT_TRAINING)}".encode())
+    in_order = source.take(np.argsort(source.voices.digests, kind="stable"))
+    for data in (in_order, target, tested.unlabelled()):
+        key.update(_fingerprint(data))
+    return _kept(cache_dir() / "comparisons" / f"{key.hexdigest()[:32]}.json", work)
+
+
+def _fingerprint(data: Labelled | Unlabelled) -> bytes:
+    """A hash of every array, with speakers numbered. The rows stand for the extractor and its version."""
+    numbers = {speaker: number for number, speaker in enumerate(speakers_by_sound(data.voices))}
+    speakers = np.array([numbers[speaker] for speaker in data.voices.speakers.tolist()])
+    voices = vars(replace(data.voices, speakers=speakers)) | {"named": data.voices.named}
+    content = hashlib.sha256()
+    for name, value in (vars(data) | voices).items():
+        if isinstance(value, np.ndarray):
+            content.update(f"{name} {value.dtype} {value.shape}".encode())
+            content.update(np.ascontiguousarray(value).data)
+    return content.digest()
+
+
+def _kept(path: Path, work: Callable[[], Outcome]) -> Outcome:
+    """A damaged file is worked out afresh, and one that cannot be written stops nothing."""
+    with suppress(OSError, ValidationError):
+        return Outcome.model_validate_json(path.read_bytes())
+    outcome = work()
+    with suppress(OSError, XemoError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_path(path, durable=False) as draft:
+            draft.write_text(outcome.model_dump_json(), "utf-8")
+    return outcome

@@ -1,0 +1,159 @@
+"""What a comparison will run: which methods, on which sources and targets."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from xemo.adapt.table import METHODS, complete, method
+from xemo.corpus.clips import Corpus
+from xemo.errors import XemoError
+from xemo.recipe import Recipe
+
+UNADAPTED = ("direct-sc", "direct", "direct-c")
+"""The methods that stand for no adaptation, the strongest first."""
+MOST_CORPORA = 20
+
+
+@dataclass(frozen=True)
+class Split:
+    """A row of the table. Corpora go by their position, since two may have the same name."""
+
+    sources: tuple[int, ...]
+    target: int
+
+    @property
+    def within(self) -> bool:
+        """Whether the model learns from the target's other speakers."""
+        return self.sources == (self.target,)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A cell of the table, before it has run."""
+
+    split: Split
+    method: str
+    rounds: int = 1
+    """How often every target clip is judged, each time with another seed."""
+    target_parts: int = 1
+    """Above 1, each part of the target is judged by a model that adapted to the other parts alone."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    corpora: tuple[Corpus, ...]
+    recipe: Recipe
+    trials: tuple[Trial, ...]
+    references: dict[str, str]
+    """For each method that is tested, the one that it is tested against."""
+    notes: tuple[str, ...] = ()
+    paper: str = ""
+    """The paper whose protocol this is, if any."""
+
+    @property
+    def splits(self) -> list[Split]:
+        return list(dict.fromkeys(trial.split for trial in self.trials))
+
+    @property
+    def methods(self) -> list[str]:
+        return list(dict.fromkeys(trial.method for trial in self.trials))
+
+    def recipe_for(self, name: str) -> Recipe:
+        return complete(self.recipe.changed(method=name))
+
+
+def plan_comparison(corpora: Sequence[Corpus], recipe: Recipe) -> Plan:
+    """The plan that the recipe's `comparison` section describes. What cannot work is refused here."""
+    settings = recipe.comparison
+    corpora = checked_corpora(corpora, recipe)
+    notes: tuple[str, ...] = ()
+    if settings.shared_emotions:
+        corpora, notes = keep_shared_emotions(corpora)
+    methods = list(dict.fromkeys(settings.methods or METHODS))
+    references = references_for(methods, settings.against)
+    methods = [*(name for name in dict.fromkeys(references.values()) if name not in methods), *methods]
+    for name in methods:
+        complete(recipe.changed(method=name))
+    splits = (
+        left_out_splits(len(corpora)) if settings.protocol == "leave-one-out" else pair_splits(len(corpora))
+    )
+    if settings.within or len(corpora) == 1:
+        splits += within_splits(len(corpora))
+    # Spelt out, so that the recipe repeats this run after a later version has gained a method.
+    recipe = recipe.changed(comparison=settings.model_copy(update={"methods": tuple(methods)}))
+    trials = tuple(Trial(split, name) for split in splits for name in methods)
+    return Plan(corpora, recipe, trials, references, notes)
+
+
+def pair_splits(count: int) -> list[Split]:
+    return [Split((source,), target) for source, target in permutations(range(count), 2)]
+
+
+def left_out_splits(count: int) -> list[Split]:
+    others = (tuple(number for number in range(count) if number != target) for target in range(count))
+    return [Split(sources, target) for target, sources in enumerate(others) if sources]
+
+
+def within_splits(count: int) -> list[Split]:
+    return [Split((number,), number) for number in range(count)]
+
+
+def references_for(methods: Sequence[str], against: str | None = None) -> dict[str, str]:
+    """A method meets its own paper's unadapted method, unless only another one is among `methods`."""
+    if against:
+        return {name: against for name in methods if name != against}
+    chosen = [name for name in UNADAPTED if name in methods] or list(UNADAPTED)
+    return {
+        name: next((other for other in chosen if method(other).paper == method(name).paper), chosen[0])
+        for name in methods
+        if name not in UNADAPTED
+    }
+
+
+def checked_corpora(corpora: Sequence[Corpus], recipe: Recipe) -> tuple[Corpus, ...]:
+    """Each corpus once, if all have labels."""
+    if not corpora:
+        raise XemoError("Choose at least one labelled corpus.")
+    if len(corpora) > MOST_CORPORA:
+        raise XemoError(f"A comparison takes up to {MOST_CORPORA} corpora, not {len(corpora)}.")
+    for corpus in corpora:
+        if not corpus.classes(recipe.task):
+            raise XemoError(f"“{corpus.name}” has no {recipe.task} labels, so nothing can be scored on it.")
+    return tuple({(corpus.root.resolve(), len(corpus.clips)): corpus for corpus in corpora}.values())
+
+
+def keep_shared_emotions(
+    corpora: Sequence[Corpus], among: Sequence[str] = ()
+) -> tuple[tuple[Corpus, ...], tuple[str, ...]]:
+    """The corpora cut down to the emotions that all of them have, and a note that names those."""
+    emotions = [{clip.emotion for clip in corpus.clips} - {""} for corpus in corpora]
+    shared = set(among or emotions[0]).intersection(*emotions)
+    if len(shared) < 2:
+        of = f" of {', '.join(among)}" if among else " emotions"
+        raise XemoError(f"These corpora share fewer than two{of}.")
+    note = f"Only these emotions were used, which every corpus has: {', '.join(sorted(shared))}."
+    return tuple(corpus.only(shared) for corpus in corpora), (note,)
+
+
+def distinct_names(corpora: Sequence[Corpus]) -> list[str]:
+    """Printable names, no two alike: namesakes gain their parent folder, and if need be a number."""
+    counts = Counter(corpus.name for corpus in corpora)
+    names: list[str] = []
+    for corpus in corpora:
+        wanted = (
+            corpus.name if counts[corpus.name] == 1 else f"{corpus.root.resolve().parent.name}/{corpus.name}"
+        )
+        name = wanted = printable(wanted)
+        number = 1
+        while name in names:
+            number += 1
+            name = f"{wanted} ({number})"
+        names.append(name)
+    return names
+
+
+def printable(text: str) -> str:
+    """Control characters and undecodable bytes, which a file name may hold, would break SVG and LaTeX."""
+    return "".join("\ufffd" if unicodedata.category(sign) in ("Cc", "Cs", "Cn") else sign for sign in text)

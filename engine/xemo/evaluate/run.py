@@ -1,0 +1,97 @@
+"""Running a comparison, cell by cell."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from xemo.corpus.clips import Corpus
+from xemo.dataset import Labelled
+from xemo.errors import XemoError
+from xemo.evaluate.cell import Cell, run_trial
+from xemo.evaluate.comparison import Comparison
+from xemo.evaluate.folds import fold_count
+from xemo.evaluate.plan import Plan, Trial, checked_corpora, left_out_splits, plan_comparison, within_splits
+from xemo.features.extract import Features, extract_features
+from xemo.progress import SILENT, Progress
+from xemo.recipe import Recipe
+from xemo.train import measure_sources
+
+
+def compare(
+    corpora: Sequence[Corpus], recipe: Recipe | None = None, progress: Progress = SILENT
+) -> Comparison:
+    return run_plan(plan_comparison(corpora, recipe or Recipe()), progress)
+
+
+def left_out(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = SILENT) -> Comparison:
+    """How far to trust the recipe's method on a target that has no labels.
+
+    Each corpus in turn plays the target for the others. A lone corpus has its speakers left out, and its
+    row is marked optimistic. The result's `overall(recipe.method)` is the one figure to show.
+    """
+    checked = checked_corpora(corpora, recipe)
+    splits = left_out_splits(len(checked)) or within_splits(1)
+    return run_plan(
+        Plan(checked, recipe, tuple(Trial(split, recipe.method) for split in splits), {}), progress
+    )
+
+
+def run_plan(plan: Plan, progress: Progress = SILENT) -> Comparison:
+    return deque(fill_table(plan, progress), maxlen=1)[0]
+
+
+def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
+    """The table after each cell. A cell that fails keeps its reason, and the rest go on."""
+    comparison, runner = Comparison(plan), _Runner(plan)
+    marks = list(accumulate(map(fold_count, plan.trials), initial=0))
+    for trial, (start, end) in zip(plan.trials, pairwise(marks), strict=True):
+        part = progress.part(start / marks[-1], end / marks[-1], "Training and scoring")
+        comparison = comparison.with_cell(runner.run(trial, part))
+        yield comparison
+    progress.update(1)
+
+
+def _under_one_name(progress: Progress) -> Progress:
+    """The steps within a cell are too brief to name."""
+    return Progress(lambda done, _: progress.update(done), progress.cancel)
+
+
+class _Runner:
+    """Reads each target's features once, and each row's sources once."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._targets: dict[tuple[int, str], Features] = {}
+        self._sources: dict[tuple[tuple[int, ...], str], Labelled] = {}
+
+    def run(self, trial: Trial, progress: Progress) -> Cell:
+        recipe, corpus = self._plan.recipe_for(trial.method), self._plan.corpora[trial.split.target]
+        try:
+            source = self._source(trial.split.sources, recipe, progress.part(0, 0.1))
+            target = self._target(trial.split.target, recipe, progress.part(0.1, 0.2))
+            return run_trial(trial, source, corpus, target, recipe, _under_one_name(progress.part(0.2, 1)))
+        except XemoError as error:
+            return Cell(trial, None, str(error))
+        except np.linalg.LinAlgError as error:
+            return Cell(trial, None, f"The method found no solution for these clips ({error}).")
+        except MemoryError:
+            return Cell(trial, None, "There was not enough memory.")
+
+    def _source(self, numbers: tuple[int, ...], recipe: Recipe, progress: Progress) -> Labelled:
+        assert recipe.features
+        self._sources = {key: rows for key, rows in self._sources.items() if key[0] == numbers}
+        key = numbers, recipe.features
+        if key not in self._sources:
+            corpora = [self._plan.corpora[number] for number in numbers]
+            self._sources[key], _ = measure_sources(corpora, recipe, progress)
+        return self._sources[key]
+
+    def _target(self, number: int, recipe: Recipe, progress: Progress) -> Features:
+        assert recipe.features
+        key = number, recipe.features
+        if key not in self._targets:
+            recordings = self._plan.corpora[number].recordings
+            self._targets[key] = extract_features(recordings, recipe.features, progress)
+        return self._targets[key]

@@ -1,0 +1,1 @@
+"""The Results page's tab that compares methods and reproduces the papers."""

@@ -1,0 +1,108 @@
+"""One cell of a comparison: its score and test, confusion, speakers, wrong clips and scatter."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+
+from xemo.adapt.table import method
+from xemo.corpus.clips import Recording
+from xemo.evaluate.cell import Cell, JudgedClip
+from xemo.evaluate.comparison import Comparison, Place
+from xemo.evaluate.publish.reproduction import published
+from xemo.language import tr
+from xemo_gui.pages.compare.scatter_view import ScatterView
+from xemo_gui.widgets.basics import STRETCH, Part, card, column, label, panel, row
+from xemo_gui.widgets.confusion import ConfusionMatrix
+from xemo_gui.widgets.notice import Notice
+from xemo_gui.widgets.player import PlayButton
+from xemo_gui.widgets.table import Column, Table
+from xemo_gui.wording import clock
+
+_SPEAKER_COLUMNS = (
+    Column(tr("Speaker"), lambda each: each[0] or tr("unknown")),
+    Column(tr("Clips"), lambda each: str(each[1]), 90, lambda each: each[1]),
+    Column(tr("UAR"), lambda each: f"{each[2]:.1f}", 90, lambda each: each[2]),
+    Column(tr("Accuracy"), lambda each: f"{each[3]:.1f}", 110, lambda each: each[3]),
+)
+_CLIP_COLUMNS = (
+    Column(tr("File"), lambda clip: clip.recording.path.name),
+    Column(tr("From"), lambda clip: clock(clip.start), 65, lambda clip: clip.start),
+    Column(tr("Speaker"), lambda clip: clip.recording.speaker, 85),
+    Column(tr("Label"), lambda clip: clip.truth, 90),
+    Column(tr("Answer"), lambda clip: clip.answer, 90),
+)
+
+
+class Details(QWidget):
+    def __init__(self, notice: Notice) -> None:
+        super().__init__()
+        self.heading = label(kind="heading")
+        self.summary = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.summary.setFrameShape(QPlainTextEdit.Shape.NoFrame)
+        self.summary.setAccessibleName(tr("The chosen cell's score and notes"))
+        self.confusion, self.scatter = ConfusionMatrix(), ScatterView()
+        self.confusion.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 2)
+        self.speakers = Table(tr("Each speaker's score"), _SPEAKER_COLUMNS)
+        self.wrong = Table(tr("Clips that the model got wrong"), _CLIP_COLUMNS)
+        self.play_button = PlayButton(self._chosen_recording, notice)
+        self.wrong.triggered.connect(lambda: self.play_button.play())
+        self.wrong.chosen.connect(lambda clip: self.play_button.setEnabled(clip is not None))
+        self.play_button.setEnabled(False)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName(tr("Details of the chosen cell"))
+        self._add_tab(tr("Confusion"), self.confusion)
+        self._add_tab(tr("Speakers"), self.speakers)
+        self._add_tab(tr("Wrong clips"), (self.wrong, 1), column(self.play_button, STRETCH))
+        self._add_tab(tr("Before and after"), self.scatter)
+        policy = self.tabs.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.tabs.setSizePolicy(policy)
+        self._cell: Cell | None = None
+        self.setLayout(row((card(self.heading, self.summary), 2), (self.tabs, 3), spacing=12))
+
+    def show_place(self, comparison: Comparison, place: Place) -> None:
+        split, name = place
+        cell = comparison.cells.get(place)
+        self.heading.setText(f"{method(name).title}: {comparison.title(split)}")
+        text = "\n".join(_summary(comparison, place))
+        # Cells arrive while the user reads and listens, and should not move anything.
+        if text != self.summary.toPlainText():
+            self.summary.setPlainText(text)
+        self.tabs.setVisible(bool(cell and cell.score))
+        if cell is not self._cell and cell and cell.score and cell.scatter:
+            self.confusion.set_score(cell.score)
+            self.speakers.set_items(cell.score.by_speaker)
+            self.wrong.set_items(cell.wrong_clips)
+            self.scatter.set_scatter(cell.scatter)
+        self._cell = cell
+
+    def _add_tab(self, title: str, *parts: Part) -> None:
+        layout = row(*parts)
+        layout.setContentsMargins(0, 6, 0, 0)
+        self.tabs.addTab(panel(layout), title)
+
+    def _chosen_recording(self) -> Recording | None:
+        clip: JudgedClip | None = self.wrong.current
+        return replace(clip.recording, span=(clip.start, clip.end)) if clip else None
+
+
+def _summary(comparison: Comparison, place: Place) -> list[str]:
+    entry, cell = comparison.entries.get(place), comparison.cells.get(place)
+    if entry is None:
+        if cell:
+            return [cell.reason]
+        if place not in comparison.places:
+            return [tr("The paper's protocol has no such cell.")]
+        return [tr("Not run yet.") if place[0] else tr("A mean needs a score in every row above it.")]
+    lines = [
+        tr("UAR {}, where chance is {:.1f}.").format(entry.uar, entry.chance),
+        tr("Accuracy {}.").format(entry.accuracy),
+        entry.test,
+    ]
+    if theirs := published(comparison, *place):
+        lines.append(tr("The paper's UAR is {:.1f}.").format(theirs.uar))
+    if cell and (score := cell.score):
+        over = tr("speakers") if score.resampled == "speakers" else tr("clips")
+        lines += [tr("{:,} clips; the 95% intervals resample {}.").format(score.count, over)]
+    notes = [*comparison.plan.notes, *(cell.score.notes if cell and cell.score else ())]
+    return [*filter(None, lines), *(f"\n{note}" for note in notes)]

@@ -1,0 +1,66 @@
+"""The Export menu of a comparison."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QMenu, QWidget
+
+from xemo.evaluate.comparison import Comparison
+from xemo.evaluate.publish.report import report, save_text
+from xemo.evaluate.publish.tables import csv_table, latex_table
+from xemo.export.spreadsheet import Dialect, save_csv
+from xemo.language import tr
+from xemo.progress import Progress
+from xemo_gui.widgets.file_dialogs import ask_folder, ask_save_path
+from xemo_gui.widgets.job_bar import JobBar
+
+Saver = Callable[[Comparison, Path, Progress], object]
+
+
+class ExportMenu(QMenu):
+    def __init__(self, parent: QWidget, job: JobBar, shown: Callable[[], Comparison | None]) -> None:
+        super().__init__(parent)
+        self._owner, self._job, self._shown = parent, job, shown
+        for title, suffix, save in (
+            (tr("Report (HTML)…"), "html", _save_report),
+            (tr("Table (CSV)…"), "csv", _save_csv),
+            (tr("Table (LaTeX)…"), "tex", _save_latex),
+        ):
+            self.addAction(title, partial(self._export_file, suffix, save))
+        self.addAction(tr("Figures (SVG and PNG)…"), self._export_figures)
+
+    def _export_file(self, suffix: str, save: Saver) -> None:
+        if path := ask_save_path(self._owner, tr("Export"), f"comparison.{suffix}", f"*.{suffix}"):
+            self._export(save, path)
+
+    def _export_figures(self) -> None:
+        if parent := ask_folder(self._owner, tr("Choose where a folder of figures should go")):
+            # A folder dialog cannot ask about replacing files, so none is replaced.
+            folders = (parent / f"figures-{number}" for number in count(1))
+            self._export(_save_figures, next(folder for folder in folders if not folder.exists()))
+
+    def _export(self, save: Saver, path: Path) -> None:
+        if comparison := self._shown():
+            saved = tr("Saved as {}").format(path)
+            self._job.runner.start(partial(save, comparison, path), lambda _: self._job.notice.say(saved))
+
+
+def _save_report(comparison: Comparison, path: Path, progress: Progress) -> None:
+    save_text(report(comparison, progress), path)
+
+
+def _save_csv(comparison: Comparison, path: Path, progress: Progress) -> None:
+    save_csv(csv_table(comparison), path, Dialect(QLocale().decimalPoint() == ",", byte_order_mark=True))
+
+
+def _save_latex(comparison: Comparison, path: Path, progress: Progress) -> None:
+    save_text(latex_table(comparison), path)
+
+
+def _save_figures(comparison: Comparison, folder: Path, progress: Progress) -> None:
+    from xemo.evaluate.publish.figures import save_figures
+
+    save_figures(comparison, folder, progress)

@@ -1,0 +1,123 @@
+"""The table of UARs, which fills as a comparison runs."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+)
+
+from xemo.adapt.table import method
+from xemo.evaluate.comparison import Comparison, Place
+from xemo.language import tr
+from xemo_gui.theme import look
+from xemo_gui.widgets.basics import tooltip
+
+WIDEST_ROW_TITLE = 230
+
+
+class _Outlined(QStyledItemDelegate):
+    """Marks the chosen cell by a frame, since its fill is its value."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        plain = QStyleOptionViewItem(option)
+        plain.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        super().paint(painter, plain, index)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.setPen(QPen(QColor(look.colours.text), 2))
+            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
+
+
+class HeatMap(QTableWidget):
+    chosen = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("UAR of each method: rows are corpora, columns are methods"))
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setItemDelegate(_Outlined(self))
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        across.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("100.0↑") + 10)
+        down.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        down.setMinimumSectionSize(self.fontMetrics().height() + 8)
+        down.setMaximumWidth(WIDEST_ROW_TITLE)
+        down.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        for header in (across, down):
+            header.setHighlightSections(False)
+            header.setSectionsClickable(False)
+        self._comparison: Comparison | None = None
+        self._running = False
+        self.currentCellChanged.connect(self.chosen)
+        look.changed.connect(self._draw)
+
+    @property
+    def place(self) -> Place | None:
+        if self._comparison is None or self.currentRow() < 0:
+            return None
+        return self._comparison.rows[self.currentRow()], self._comparison.plan.methods[self.currentColumn()]
+
+    @property
+    def wanted_height(self) -> int:
+        return (self.rowCount() + 2) * (self.verticalHeader().minimumSectionSize() + 2)
+
+    def show_comparison(self, comparison: Comparison, running: bool) -> None:
+        is_new = self._comparison is None or self._comparison.plan is not comparison.plan
+        self._comparison, self._running = comparison, running
+        if is_new:
+            self._lay_out(comparison)
+        self._draw()
+
+    def _lay_out(self, comparison: Comparison) -> None:
+        self.setCurrentCell(-1, -1)
+        self.setRowCount(len(comparison.rows))
+        self.setColumnCount(len(comparison.plan.methods))
+        for number, title in enumerate(map(comparison.title, comparison.rows)):
+            self.setVerticalHeaderItem(number, _item(title, title))
+        for number, each in enumerate(map(method, comparison.plan.methods)):
+            title = each.title.replace(", ", " ").replace(" ", "\n", 1)
+            self.setHorizontalHeaderItem(number, _item(title, each.summary))
+        self.setCurrentCell(0, 0)
+
+    def _draw(self) -> None:
+        if comparison := self._comparison:
+            for y, row in enumerate(comparison.rows):
+                best = comparison.best(row)
+                for x, name in enumerate(comparison.plan.methods):
+                    self.setItem(y, x, self._cell(comparison, (row, name), name == best))
+
+    def _cell(self, comparison: Comparison, place: Place, best: bool) -> QTableWidgetItem:
+        if entry := comparison.entries.get(place):
+            item = _item(f"{entry.uar.value:.1f}{entry.mark}", f"UAR {entry.uar}. {entry.test}")
+            shade = QColor(look.colours.accent)
+            # Never so strong that the text's own colour stops being readable.
+            shade.setAlphaF(0.55 * comparison.shade(entry))
+            item.setBackground(shade)
+            font = self.font()
+            font.setBold(best)
+            item.setFont(font)
+        elif cell := comparison.cells.get(place):
+            item = _item(tr("failed"), cell.reason)
+            item.setBackground(QColor(look.colours.warning_tint))
+        else:
+            trial = comparison.plan.trials[len(comparison.cells)] if not comparison.finished else None
+            item = QTableWidgetItem(
+                "…" if self._running and trial and place == (trial.split, trial.method) else ""
+            )
+        item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+        return item
+
+
+def _item(text: str, tip: str) -> QTableWidgetItem:
+    item = QTableWidgetItem(text)
+    item.setToolTip(tooltip(tip))
+    return item

@@ -1,0 +1,172 @@
+"""Choosing what to compare: the corpora, the methods and the protocol."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+
+from xemo.adapt.table import METHODS
+from xemo.classify.table import CLASSIFIERS
+from xemo.evaluate.papers import papers, plan_reproduction
+from xemo.evaluate.plan import Plan, plan_comparison
+from xemo.features.table import FEATURE_SETS
+from xemo.language import tr
+from xemo.recipe import ComparisonSettings
+from xemo_gui.project import Project, is_labelled
+from xemo_gui.widgets.basics import STRETCH, button, card, choice, fill, label, row, tooltip
+from xemo_gui.wording import TASK_TITLES
+
+_VALUE = Qt.ItemDataRole.UserRole
+_PROTOCOLS = {
+    "pairs": (
+        tr("Each pair of corpora"),
+        tr("Learns from one corpus and scores on another, both ways round."),
+    ),
+    "leave-one-out": (tr("Each corpus left out in turn"), tr("Learns from all the other corpora together.")),
+}
+
+
+class TickList(QListWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def offer(self, entries: Sequence[tuple[str, str, str]]) -> None:
+        """List (text, tip, value) entries, all ticked but those that the user has unticked before."""
+        unticked = {item.data(_VALUE) for item in self._items()} - set(self.ticked)
+        self.clear()
+        for text, tip, value in entries:
+            item = QListWidgetItem(text, self)
+            item.setData(_VALUE, value)
+            item.setToolTip(tooltip(tip))
+            item.setCheckState(Qt.CheckState.Unchecked if value in unticked else Qt.CheckState.Checked)
+
+    @property
+    def ticked(self) -> list[str]:
+        return [item.data(_VALUE) for item in self._items() if item.checkState() == Qt.CheckState.Checked]
+
+    def tick_only(self, values: Sequence[str]) -> None:
+        for item in self._items():
+            item.setCheckState(
+                Qt.CheckState.Checked if item.data(_VALUE) in values else Qt.CheckState.Unchecked
+            )
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.item(number) for number in range(self.count())]
+
+
+class Setup(QWidget):
+    changed = Signal()
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self.corpora, self.methods = TickList(tr("Corpora to compare on")), TickList(tr("Methods to compare"))
+        self.methods.offer([(each.title, each.summary, name) for name, each in METHODS.items()])
+        self._own_methods: list[str] | None = None
+        self._ticks = (
+            button(tr("All"), "check-all", lambda: self.methods.tick_only(list(METHODS))),
+            button(tr("None"), "checkbox-blank-outline", lambda: self.methods.tick_only([])),
+        )
+        self._about = label(kind="muted")
+        self.setLayout(
+            row(
+                (card(label(tr("1. Labelled corpora"), "heading"), self.corpora), 2),
+                (card(row((label(tr("2. Methods"), "heading"), 1), *self._ticks), self.methods), 3),
+                (card(label(tr("3. Protocol"), "heading"), self._form(), STRETCH), 4),
+                spacing=12,
+            )
+        )
+        self.protocol.currentIndexChanged.connect(self._follow_protocol)
+        for ticks in (self.corpora, self.methods):
+            ticks.itemChanged.connect(self.changed)
+        project.corpora_changed.connect(self._list_corpora)
+        self._list_corpora()
+        self._follow_protocol()
+
+    @property
+    def paper(self) -> str:
+        return str(self.protocol.currentData()) if self.protocol.currentData() in papers() else ""
+
+    @property
+    def obstacle(self) -> str:
+        """What the user must do before anything can run."""
+        if self.paper and len(self.corpora.ticked) < 2:
+            return tr("Tick at least two corpora: one to learn from, and one to test on.")
+        if not self.corpora.ticked:
+            return tr("Tick at least one corpus.")
+        return "" if self.methods.ticked else tr("Tick at least one method.")
+
+    def planner(self) -> Callable[[], Plan]:
+        """Planning reads every clip's label, so it is left for the worker to call."""
+        corpora = [each for root, each in self._project.corpora.items() if str(root) in self.corpora.ticked]
+        recipe = self._project.recipe
+        if self.paper:
+            return partial(plan_reproduction, self.paper, corpora, recipe.seed)
+        comparison = ComparisonSettings(
+            methods=tuple(self.methods.ticked),
+            protocol=self.protocol.currentData(),
+            within=self.within.isChecked(),
+            shared_emotions=self.shared_emotions.isChecked(),
+            against=self.against.currentData(),
+        )
+        # The Train page's choice of these is for its one method; each method's own settings do carry over.
+        chosen = {"features": self.features.currentData(), "classifier": self.classifier.currentData()}
+        recipe = recipe.model_copy(update={"normalisation": None, **chosen})
+        return partial(
+            plan_comparison, corpora, recipe.changed(task=self.task.currentData(), comparison=comparison)
+        )
+
+    def _form(self) -> QFormLayout:
+        self.protocol, self.task = choice(tr("Protocol")), choice(tr("Task"))
+        self.features, self.classifier = choice(tr("Features")), choice(tr("Classifier"))
+        self.against = choice(tr("The method that the others are tested against"))
+        self.within = QCheckBox(tr("Also test within each corpus, on other speakers"))
+        self.shared_emotions = QCheckBox(tr("Keep only emotions that every corpus has"))
+        protocols = [(title, name) for name, (title, _) in _PROTOCOLS.items()]
+        reproductions = [(tr("Reproduce {}").format(paper.title), name) for name, paper in papers().items()]
+        fill(self.protocol, [*protocols, *reproductions], None)
+        fill(
+            self.task, [(title, task.value) for task, title in TASK_TITLES.items()], self._project.recipe.task
+        )
+        own = tr("Each method's own")
+        for box, first, table in (
+            (self.features, own, FEATURE_SETS),
+            (self.classifier, own, CLASSIFIERS),
+            (self.against, tr("No adaptation"), METHODS),
+        ):
+            fill(box, [(first, None), *((each.title, name) for name, each in table.items())], None)
+        self._options = form = QFormLayout()
+        form.addRow(self.protocol)
+        form.addRow(self._about)
+        form.addRow(tr("Tell apart"), self.task)
+        form.addRow(tr("Features"), self.features)
+        form.addRow(tr("Classifier"), self.classifier)
+        form.addRow(tr("Test against"), self.against)
+        form.addRow(self.within)
+        form.addRow(self.shared_emotions)
+        return form
+
+    def _list_corpora(self) -> None:
+        project = self._project
+        labelled = {str(root): each for root, each in project.corpora.items() if is_labelled(each)}
+        self.corpora.offer([(project.title_of(each), root, root) for root, each in labelled.items()])
+        self.changed.emit()
+
+    def _follow_protocol(self) -> None:
+        """A paper fixes everything but the corpora."""
+        paper = papers().get(self.paper)
+        self._about.setText(paper.protocol if paper else _PROTOCOLS[self.protocol.currentData()][1])
+        for number in range(2, self._options.rowCount()):
+            self._options.setRowVisible(number, paper is None)
+        for widget in (self.methods, *self._ticks):
+            widget.setEnabled(paper is None)
+        if paper:
+            self._own_methods = self.methods.ticked if self._own_methods is None else self._own_methods
+            self.methods.tick_only(paper.methods)
+        elif self._own_methods is not None:
+            self.methods.tick_only(self._own_methods)
+            self._own_methods = None
+        self.changed.emit()

@@ -1,0 +1,161 @@
+"""The tab: first what to compare, then the table as it fills."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from xemo.evaluate.comparison import Comparison
+from xemo.evaluate.plan import Plan
+from xemo.evaluate.publish import sheets
+from xemo.evaluate.publish.reproduction import reproduction_sheets
+from xemo.evaluate.run import fill_table
+from xemo.language import tr
+from xemo.progress import Progress
+from xemo_gui.pages.compare.details import Details
+from xemo_gui.pages.compare.exports import ExportMenu
+from xemo_gui.pages.compare.heat_map import HeatMap
+from xemo_gui.pages.compare.kept import keep_comparison, kept_comparison
+from xemo_gui.pages.compare.paper_view import PaperView
+from xemo_gui.pages.compare.setup import Setup
+from xemo_gui.project import Project
+from xemo_gui.widgets.basics import button, column, label, panel, row, tooltip
+from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
+from xemo_gui.widgets.job_bar import JobBar
+
+Snapshot = tuple[Comparison, str, list[sheets.Sheet]]
+"""A table so far, with its verdict and the paper's sheets, whose tests the worker has done too."""
+
+
+class CompareTab(QWidget):
+    go_to = Signal(str)
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self.comparison: Comparison | None = None
+        self.job, self.setup = JobBar(), Setup(project)
+        self.heat_map, self.details, self.paper_view = HeatMap(), Details(self.job.notice), PaperView()
+        self.verdict, self._legend, self._advice = label(), label(kind="muted"), label(kind="muted")
+        self.run_button = button(tr("Compare"), "compare-horizontal", self.start, primary=True)
+        self.back_button = button(tr("Back to the table"), "table", lambda: self._show_table(True))
+        self.resume_button = button(tr("Resume"), "play", self.resume, primary=True)
+        self.change_button = button(tr("Change…"), "tune", lambda: self._show_table(False))
+        self.paper_button = button(tr("Beside the paper"), "book-open-outline")
+        self.paper_button.setCheckable(True)
+        self.export_button = button(tr("Export"), "export-variant")
+        self.export_button.setProperty("hasMenu", True)
+        self.export_button.setMenu(ExportMenu(self, self.job, lambda: self.comparison))
+
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._splitter.addWidget(panel(column((self.heat_map, 1), self._legend, spacing=2)))
+        self._splitter.addWidget(self.details)
+        self._splitter.setStretchFactor(1, 1)
+        self._figures = _stacked(self._splitter, self.paper_view)
+        empty = EmptyState(
+            "compare-horizontal",
+            tr("Nothing to compare on yet"),
+            tr("Methods are compared on labelled corpora. Add two or more, best in different languages."),
+            button(tr("Go to Corpora"), "arrow-left", lambda: self.go_to.emit("corpora"), primary=True),
+        )
+        start = row(self.run_button, (self._advice, 1), self.back_button, spacing=14)
+        self._choices = EmptyOr(empty, panel(column((self.setup, 1), start)))
+        top = row(
+            (self.verdict, 1), self.resume_button, self.paper_button, self.change_button, self.export_button
+        )
+        self._views = _stacked(self._choices, panel(column(top, (self._figures, 1), spacing=6)))
+        self.setLayout(column(self.job, (self._views, 1), spacing=4))
+
+        self.paper_button.toggled.connect(lambda shown: self._figures.setCurrentIndex(int(shown)))
+        self.heat_map.chosen.connect(self._show_details)
+        self.setup.changed.connect(self._refresh)
+        self.job.runner.busy_changed.connect(self._refresh)
+        self._filling = False
+        self._refresh()
+
+    def start(self) -> None:
+        self._fill(self.setup.planner())
+
+    def resume(self) -> None:
+        if comparison := self.comparison:
+            self._fill(lambda: comparison.plan)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not (self.comparison or self.job.runner.busy) and (kept := kept_comparison(self._project)):
+            planner, cells = kept
+            self._filling = True
+            self.job.runner.stream(lambda progress: islice(_snapshots(planner, progress), cells + 1), self._land)
+
+    def _fill(self, planner: Callable[[], Plan]) -> None:
+        self._filling = True
+        self.job.runner.stream(partial(_snapshots, planner), self._keep)
+
+    def _keep(self, snapshot: Snapshot) -> None:
+        keep_comparison(self._project, snapshot[0])
+        self._land(snapshot)
+
+    def _land(self, snapshot: Snapshot) -> None:
+        comparison, verdict, paper_sheets = snapshot
+        self.comparison = comparison
+        done = tr("{} of {} cells are done.").format(len(comparison.cells), len(comparison.plan.trials))
+        self.verdict.setText(verdict or done)
+        self.paper_view.set_sheets(paper_sheets)
+        self._refresh()
+        if not comparison.cells:
+            self._begin_table(comparison)
+        self._show_details()
+
+    def _begin_table(self, comparison: Comparison) -> None:
+        legend = [tr("UAR in %, with each row's best in bold.")]
+        if comparison.plan.references:
+            legend.append(
+                tr("↑ ↓ really better or worse than {}.").format(sheets.references_in_words(comparison))
+            )
+        self._legend.setText(" ".join(legend))
+        self._legend.setToolTip(tooltip(sheets.legend(comparison)))
+        self.paper_button.setChecked(False)
+        self.paper_button.setVisible(bool(comparison.plan.paper))
+        self._show_table(True)
+        height = min(self.heat_map.wanted_height + self.fontMetrics().height(), self.height() // 2)
+        self._splitter.setSizes([height, max(sum(self._splitter.sizes()) - height, 1)])
+
+    def _show_table(self, shown: bool) -> None:
+        self._views.setCurrentIndex(int(shown))
+        (self.heat_map if shown else self.run_button).setFocus()
+
+    def _show_details(self) -> None:
+        if self.comparison and (place := self.heat_map.place):
+            self.details.show_place(self.comparison, place)
+
+    def _refresh(self) -> None:
+        busy, comparison = self.job.runner.busy, self.comparison
+        self._filling &= busy
+        self._choices.set_filled(self.setup.corpora.count() > 0 or comparison is not None)
+        self._advice.setText(
+            self.setup.obstacle
+            or tr("This can take a while. Finished cells are kept, so you can stop and resume.")
+        )
+        self.run_button.setText(tr("Reproduce") if self.setup.paper else tr("Compare"))
+        self.run_button.setEnabled(not self.setup.obstacle and not busy)
+        self.back_button.setVisible(comparison is not None)
+        self.change_button.setEnabled(not busy)
+        if comparison:
+            self.resume_button.setVisible(not busy and not comparison.finished)
+            self.export_button.setEnabled(not busy and bool(comparison.entries))
+            self.heat_map.show_comparison(comparison, self._filling)
+
+
+def _stacked(*widgets: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for widget in widgets:
+        stack.addWidget(widget)
+    return stack
+
+
+def _snapshots(planner: Callable[[], Plan], progress: Progress) -> Iterator[Snapshot]:
+    plan = planner()
+    for comparison in chain([Comparison(plan)], fill_table(plan, progress)):
+        yield comparison, sheets.verdict(comparison), reproduction_sheets(comparison)
