@@ -38,6 +38,7 @@ class ShlaSettings(Settings):
 
 class KmmSettings(Settings):
     largest_weight: float = Field(10.0, gt=1, le=1000, title="Largest weight of a clip (B)")
+    ridge: float = Field(1.0, ge=0, le=1e6, title="Pull towards equal weights (ρ)")
 
 
 class TdrSettings(Settings):

@@ -8,7 +8,7 @@ one vector, which has a closed form at each step.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +33,7 @@ class Problem:
 
     @cached_property
     def energy(self) -> float:
-        return float(np.vdot(self.rows, self.rows))
+        return float(np.square(self.rows).sum(dtype=np.float64))
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,12 @@ class Solution:
 
 def learn_dictionary(problem: Problem, size: int, seed: int, progress: Progress) -> Solution:
     random = np.random.default_rng(seed)
+    # Single precision is twice as quick, and ample until the last codes.
+    precise, problem = problem, replace(problem, rows=problem.rows.astype(np.float32))
     atoms = problem.rows[random.choice(len(problem.rows), size, replace=False)]
-    atoms = atoms * np.sqrt(problem.largest_square)
-    codes = state = np.zeros((len(problem.rows), size))
+    atoms *= np.sqrt(problem.largest_square) / np.maximum(np.linalg.norm(atoms, axis=1, keepdims=True), 1e-12)
+    state: Matrix = np.zeros((len(problem.rows), size), np.float32)
+    codes = state
     objectives: list[float] = []
     coder = Coder(problem, atoms)
     objective = coder.objective(codes)
@@ -69,7 +72,9 @@ def learn_dictionary(problem: Problem, size: int, seed: int, progress: Progress)
         objectives.append(objective)
         if before - objective < LEAST_GAIN * before:
             break
-    codes, force = coder.solve(state, progress)
+    atoms = atoms.astype(np.float64)
+    coder = Coder(precise, atoms)
+    codes, force = coder.solve(state.astype(np.float64), progress)
     return Solution(atoms, codes, force, [*objectives, coder.objective(codes)])
 
 
@@ -97,14 +102,18 @@ class Coder:
     def objective(self, codes: Matrix) -> float:
         problem = self._problem
         gap = problem.contrast @ codes
-        misfit = problem.energy + np.vdot(codes @ self._gram - 2 * self._correlations, codes)
-        return float(misfit + problem.sparsity * np.abs(codes).sum() + problem.alpha * gap @ gap)
+        misfit = problem.energy + ((codes @ self._gram - 2 * self._correlations) * codes).sum(
+            dtype=np.float64
+        )
+        return float(
+            misfit + problem.sparsity * np.abs(codes).sum(dtype=np.float64) + problem.alpha * gap @ gap
+        )
 
     def rounds(self, state: Matrix) -> Iterator[tuple[Matrix, Vector, Matrix]]:
         """After every few steps: the state, the force, and the state one step earlier."""
-        lasso, contrast, alpha = self.lasso, self._problem.contrast, self._problem.alpha
+        lasso, contrast, alpha = self.lasso, self._problem.contrast.astype(state.dtype), self._problem.alpha
         stiffness = lasso.penalty + alpha * contrast @ contrast
-        to_force = alpha * np.linalg.inv(self._gram + stiffness * np.eye(len(self._gram)))
+        to_force = alpha * np.linalg.inv(self._gram + stiffness * np.eye(len(self._gram), dtype=state.dtype))
         drive, apart = lasso.drive(self._correlations), contrast @ self._correlations
         while True:
             for _ in range(STEPS_PER_ROUND):

@@ -11,82 +11,93 @@ finds what the two views share. With K = UΛUᵀ and D = (Λ / (Λ + κ))^½, th
 Dx Uxᵀ Uy Dy, and a left singular vector p gives the variate Kx α = Ux Dx p.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from xemo.adapt.adapter import Adaptation
-from xemo.adapt.subspaces import (
-    Components,
-    Scatter,
-    landmark_notes,
-    leading,
-    linear_components,
-    rbf_components,
-    size_for_variance,
-)
-from xemo.arrays import Matrix, Vector
+from xemo.adapt.subspaces import Scatter, landmark_notes, leading, rank, rbf_components, size_for_variance
+from xemo.arrays import Matrix, Vector, chunks
 from xemo.dataset import Labelled, Unlabelled
+from xemo.eigen import eigenpairs
 from xemo.progress import Progress
-from xemo.recipe import Recipe
-from xemo.steps.base import map_rows
+from xemo.recipe import KccaSettings, Recipe
+from xemo.steps.base import Step, map_rows
 from xemo.steps.linear import Affine, Select
 
-COMPONENTS_PER_VARIATE = 6
-"""The leading variates lie almost wholly in this many times as many of each kernel's leading components."""
+SPARE_COMPONENTS = 250
+"""The leading N variates lie almost wholly in N and this many more of each kernel's leading components."""
+
+Variates = tuple[tuple[Step, ...], Vector]
+"""The steps from a clip to the first view's leading variates, each of variance 1, and each one's λ."""
 
 
 def linear(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
-    return _fit(source.rows, target.rows, recipe, progress, linear_components, ())
+    steps, correlations = linear_variates(source.rows, target.rows, recipe.kcca, progress)
+    return Adaptation(steps, _sized_views(recipe.kcca, len(correlations)))
 
 
 def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
-    count = COMPONENTS_PER_VARIATE * max(recipe.kcca.sizes)
-
-    def components(view: Matrix, progress: Progress) -> Components:
-        return rbf_components(view, count, recipe.seed, progress)
-
+    steps, correlations = rbf_variates(source.rows, target.rows, recipe.kcca, recipe.seed, progress)
     notes = landmark_notes(len(source) + len(target))
-    return _fit(source.rows, target.rows, recipe, progress, components, notes)
+    return Adaptation(steps, _sized_views(recipe.kcca, len(correlations)), notes=notes)
 
 
-def canonical_variates(
-    first: Components, second: Components, kappa: float, count: int
-) -> tuple[Matrix, Vector]:
-    """The weights that turn the first view's scores into its leading variates, and each one's λ."""
-    first_scale, second_scale = ((view.eigenvalues + kappa) ** -0.5 for view in (first, second))
-    cross = first_scale[:, None] * (first.scores.T @ second.scores) * second_scale
-    squares, directions = np.linalg.eigh(cross @ cross.T)
-    count = min(count, *cross.shape)
-    correlations = np.sqrt(np.maximum(squares[::-1][:count], 0))
-    return first_scale[:, None] * directions[:, ::-1][:, :count], correlations
+def linear_variates(source: Matrix, target: Matrix, settings: KccaSettings, progress: Progress) -> Variates:
+    """Everything follows from the features' scatter, so nothing here grows with the number of clips."""
+    of_source, of_target = (Scatter.of(rows, progress) for rows in (source, target))
+    joint = of_source + of_target
+    components, eigenvalues = [], []
+    for number, view in enumerate(_two_views([of_source, of_target], settings.variance, progress)):
+        axes, values = joint.through(view).axes(progress.item(number, 2))
+        components.append(view.then(leading(axes, rank(values))))
+        eigenvalues.append(values[: rank(values)])
+    progress.check()
+    cross = components[0].weights.T @ joint.products @ components[1].weights
+    mixing, correlations = _solve(cross, eigenvalues, joint.count, settings, progress)
+    return (components[0].then(mixing),), correlations
 
 
-def _fit(
-    source: Matrix,
-    target: Matrix,
-    recipe: Recipe,
-    progress: Progress,
-    components: Callable[[Matrix, Progress], Components],
-    notes: tuple[str, ...],
-) -> Adaptation:
-    settings = recipe.kcca
-    axes = [Scatter.of(rows, progress).axes() for rows in (source, target)]
-    size = max(size_for_variance(eigenvalues, settings.variance) for _, eigenvalues in axes)
-    # A small corpus spans fewer axes than that; the rest would be arbitrary.
-    views = [
-        leading(onto, min(size, len(rows) - 1))
-        for (onto, _), rows in zip(axes, (source, target), strict=True)
-    ]
+def rbf_variates(
+    source: Matrix, target: Matrix, settings: KccaSettings, seed: int, progress: Progress
+) -> Variates:
+    views = _two_views([Scatter.of(rows, progress) for rows in (source, target)], settings.variance, progress)
+    views = [Affine(view.weights.astype(np.float32), view.bias) for view in views]
     first, second = (
-        components(
-            np.concatenate([map_rows((view,), rows, progress) for rows in (source, target)]),
-            progress.part(0.1 + 0.4 * number, 0.5 + 0.4 * number),
+        rbf_components(
+            np.concatenate([map_rows((view,), rows, progress, np.float32) for rows in (source, target)]),
+            max(settings.sizes) + SPARE_COMPONENTS,
+            seed,
+            progress.item(number, 2),
         )
         for number, view in enumerate(views)
     )
-    weights, _ = canonical_variates(first, second, settings.kappa, max(settings.sizes))
-    weights /= (first.scores @ weights).std(axis=0)
-    variates = first.step.then(Affine(weights, np.zeros(weights.shape[1])))
-    sizes = sorted({min(size, weights.shape[1]) for size in settings.sizes})
-    return Adaptation((views[0], variates), tuple((Select(np.arange(size)),) for size in sizes), notes=notes)
+    cross = np.zeros((len(first.eigenvalues), len(second.eigenvalues)))
+    for chunk in chunks(len(first.scores)):
+        progress.check()
+        cross += first.scores[chunk].T @ second.scores[chunk]
+    eigenvalues = [first.eigenvalues, second.eigenvalues]
+    mixing, correlations = _solve(cross, eigenvalues, len(first.scores), settings, progress)
+    return (views[0], first.step.then(mixing)), correlations
+
+
+def _two_views(corpora: list[Scatter], variance: float, progress: Progress) -> list[Affine]:
+    axes = [scatter.axes(progress) for scatter in corpora]
+    size = max(size_for_variance(eigenvalues, variance) for _, eigenvalues in axes)
+    # A small corpus spans fewer axes than that; the rest would be arbitrary.
+    return [leading(onto, min(size, rank(eigenvalues))) for onto, eigenvalues in axes]
+
+
+def _solve(
+    cross: Matrix, eigenvalues: list[Vector], row_count: int, settings: KccaSettings, progress: Progress
+) -> tuple[Affine, Vector]:
+    """From the products of the two views' principal components to the mix of the first's that is wanted."""
+    first_scale, second_scale = ((values + settings.kappa) ** -0.5 for values in eigenvalues)
+    scaled = first_scale[:, None] * cross * second_scale
+    squares, directions = eigenpairs(scaled @ scaled.T, progress)
+    count = min(max(settings.sizes), *cross.shape)
+    weights = first_scale[:, None] * directions[:, :count]
+    weights /= np.sqrt(eigenvalues[0] @ weights**2 / row_count)
+    return Affine(weights, np.zeros(count)), np.sqrt(np.maximum(squares[:count], 0))
+
+
+def _sized_views(settings: KccaSettings, found: int) -> tuple[tuple[Step, ...], ...]:
+    return tuple((Select(np.arange(size)),) for size in sorted({min(size, found) for size in settings.sizes}))

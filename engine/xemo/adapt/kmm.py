@@ -2,9 +2,10 @@
 
 Source clips are weighted so that their mean in an RBF kernel's space comes closest to the target's:
 
-    min ½ βᵀKβ − κᵀβ,  κᵢ = (n / m) Σⱼ k(sourceᵢ, targetⱼ),  with 0 ≤ βᵢ ≤ B and mean β = 1.
+    min ½ βᵀ(K + ρI)β − κᵀβ,  κᵢ = (n / m) Σⱼ k(sourceᵢ, targetⱼ),  with 0 ≤ βᵢ ≤ B and mean β = 1.
 
-The features stay as they are; the classifier takes the weights.
+The ridge ρ is an addition; 0 gives the original. Without it the weights also chase the sampling noise in the
+target's mean, and most source clips get none. The classifier takes the weights.
 """
 
 import numpy as np
@@ -14,7 +15,7 @@ from xemo.adapt.sampling import Sample
 from xemo.arrays import Matrix, Vector
 from xemo.dataset import Labelled, Unlabelled
 from xemo.progress import Progress
-from xemo.recipe import Recipe
+from xemo.recipe import KmmSettings, Recipe
 from xemo.steps.kernel import median_gamma, rbf_kernel
 
 BATCH = 2000
@@ -32,7 +33,7 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
     weights = np.empty(len(source))
     for number, batch in enumerate(batches):
         matching = progress.item(number, len(batches))
-        weights[batch] = match_means(source.rows[batch], goal, gamma, recipe.kmm.largest_weight, matching)
+        weights[batch] = match_means(source.rows[batch], goal, gamma, recipe.kmm, matching)
 
     effective = weights.sum() ** 2 / (weights**2).sum()
     notes = [f"Once weighted, the {len(source):,} source clips count as much as {effective:,.0f} equal ones."]
@@ -44,7 +45,9 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
     return Adaptation(weights=weights, notes=tuple(notes))
 
 
-def match_means(source: Matrix, target: Matrix, gamma: float, largest: float, progress: Progress) -> Vector:
+def match_means(
+    source: Matrix, target: Matrix, gamma: float, settings: KmmSettings, progress: Progress
+) -> Vector:
     """By accelerated projected gradient steps, restarted whenever the momentum points uphill."""
     pull = rbf_kernel(source, target, gamma).mean(axis=1, dtype=np.float64)
     progress.check()
@@ -55,13 +58,15 @@ def match_means(source: Matrix, target: Matrix, gamma: float, largest: float, pr
     kernel -= means.astype(kernel.dtype)
     kernel -= kernel.mean(axis=1, keepdims=True)
     # The Frobenius norm bounds the largest eigenvalue.
-    step = 1 / max(float(np.linalg.norm(kernel)), 1e-6)
+    step = 1 / (float(np.linalg.norm(kernel)) + settings.ridge + 1e-6)
+    kernel[np.diag_indices(len(kernel))] += settings.ridge
 
-    weights = ahead = np.ones(len(source))
-    run = 0
+    weights: Vector = np.ones(len(source))
+    ahead, run = weights, 0
     for done in range(MOST_STEPS):
         progress.update(done / MOST_STEPS)
-        moved = _project(ahead - step * (kernel @ (ahead - 1).astype(kernel.dtype) + slope), largest)
+        gradient = kernel @ (ahead - 1).astype(kernel.dtype) + slope
+        moved = _project(ahead - step * gradient, settings.largest_weight)
         if np.abs(moved - ahead).max() < TOLERANCE:
             return moved
         run = 0 if (ahead - moved) @ (moved - weights) > 0 else run + 1

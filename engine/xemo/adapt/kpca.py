@@ -24,8 +24,7 @@ def linear(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progr
     of_source, of_target = (Scatter.of(side.rows, progress) for side in (source, target))
     subspaces = []
     for number, scatter in enumerate((of_source + of_target, of_source, of_target)):
-        progress.update(number / 3)
-        axes, eigenvalues = scatter.axes()
+        axes, eigenvalues = scatter.axes(progress.item(number, 3))
         subspaces.append(leading(axes, min(max(recipe.kpca.sizes), rank(eigenvalues))))
     return Adaptation((_side_by_side(subspaces),), _views(subspaces, recipe))
 

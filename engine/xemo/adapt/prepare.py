@@ -9,7 +9,7 @@ from xemo.dataset import Labelled, Unlabelled, Voices
 from xemo.errors import XemoError
 from xemo.progress import Progress
 from xemo.recipe import Normalisation
-from xemo.steps.base import Step, run
+from xemo.steps.base import Step, map_rows, run
 from xemo.steps.linear import Select, Standardise
 from xemo.steps.speakers import StandardiseSpeakers
 
@@ -39,27 +39,32 @@ def prepare(
 ) -> Prepared:
     everything = [source.rows] if target is None else [source.rows, target.rows]
     select = Select(informative_columns(everything, prune, progress.part(0, 0.6)))
-    source = replace(source, rows=select.apply(source.rows))
+    source = replace(source, rows=map_rows((select,), source.rows, progress, source.rows.dtype))
     if prune:
-        source = source.take(_without_outliers(source))
+        source = source.take(_without_outliers(source, progress))
     progress.update(0.7)
 
-    future = source.without_labels() if target is None else replace(target, rows=select.apply(target.rows))
+    future = source.without_labels()
+    if target is not None:
+        future = replace(target, rows=map_rows((select,), target.rows, progress, target.rows.dtype))
     everyone = future.voices
     if prune and target is not None:
-        future = future.take(inliers(future.rows))
+        future = future.take(inliers(future.rows, progress))
     reference = source.without_labels() if normalisation == "source" else future
-    steps = _normaliser(reference, everyone, normalisation)
+    steps = _normaliser(reference, everyone, normalisation, progress)
     if target is not None:
-        target = replace(future, rows=run(steps, future.rows, future.voices))
+        target = replace(future, rows=_normalised(future, steps, progress))
     progress.update(0.85)
 
-    rows = np.empty(source.rows.shape)
-    for _, members in groups(source.corpora):
-        corpus = source.without_labels().take(members)
-        own = steps if normalisation == "source" else _normaliser(corpus, corpus.voices, normalisation)
-        rows[members] = run(own, corpus.rows, corpus.voices)
-        progress.check()
+    if normalisation == "source":
+        rows = _normalised(source.without_labels(), steps, progress)
+    else:
+        rows = np.empty(source.rows.shape, np.float32)
+        for _, members in groups(source.corpora):
+            progress.check()
+            corpus = source.without_labels().take(members)
+            own = _normaliser(corpus, corpus.voices, normalisation, progress)
+            rows[members] = _normalised(corpus, own, progress)
     return Prepared(replace(source, rows=rows), target, (select, *steps))
 
 
@@ -85,26 +90,39 @@ def informative_columns(parts: list[Matrix], drop_correlated: bool, progress: Pr
     return np.flatnonzero(kept)
 
 
-def inliers(rows: Matrix) -> Mask:
-    scaling = Standardise.fit(rows)
-    largest = [np.abs(scaling.apply(rows[chunk])).max(axis=1) for chunk in chunks(len(rows))]
-    kept: Mask = np.concatenate(largest) <= OUTLIER_DEVIATIONS
+def inliers(rows: Matrix, progress: Progress) -> Mask:
+    scaling = Standardise.fit(rows, progress)
+    kept = np.empty(len(rows), bool)
+    for chunk in chunks(len(rows)):
+        progress.check()
+        kept[chunk] = np.abs(scaling.apply(rows[chunk])).max(axis=1) <= OUTLIER_DEVIATIONS
     # With very many spiky features nearly every clip is an outlier in one, and then none is.
     return kept if kept.mean() >= 0.5 else np.ones(len(rows), bool)
 
 
-def _without_outliers(source: Labelled) -> Mask:
+def _without_outliers(source: Labelled, progress: Progress) -> Mask:
     kept = np.zeros(len(source), bool)
     for _, members in groups(source.corpora):
-        kept[members] = inliers(source.rows[members])
+        kept[members] = inliers(source.rows[members], progress)
     for _, members in groups(np.char.add(source.emotions, source.valences)):
         if not kept[members].any():
             kept[members] = True
     return kept
 
 
-def _normaliser(data: Unlabelled, everyone: Voices, normalisation: Normalisation) -> tuple[Step, ...]:
+def _normaliser(
+    data: Unlabelled, everyone: Voices, normalisation: Normalisation, progress: Progress
+) -> tuple[Step, ...]:
     if normalisation != "speaker":
-        return (Standardise.fit(data.rows),)
-    speakers = StandardiseSpeakers.fit(data, everyone)
-    return speakers, Standardise.fit(speakers.adapt(data.rows, data.voices))
+        return (Standardise.fit(data.rows, progress),)
+    speakers = StandardiseSpeakers.fit(data, everyone, progress)
+    return speakers, Standardise.fit(_normalised(data, (speakers,), progress), progress)
+
+
+def _normalised(data: Unlabelled, steps: tuple[Step, ...], progress: Progress) -> Matrix:
+    rows = np.empty(data.rows.shape, np.float32)
+    for chunk in chunks(len(rows), 4096):
+        progress.check()
+        voices = Voices(data.voices.speakers[chunk], data.voices.digests[chunk])
+        rows[chunk] = run(steps, data.rows[chunk], voices)
+    return rows

@@ -22,8 +22,8 @@ from xemo.steps.linear import Affine
 from xemo.steps.nonlinear import Tanh
 
 MOST_ROWS = 5000
-MOST_STEPS = 300
-TOLERANCE = 1e-6
+MOST_STEPS = 200
+TOLERANCE = 2e-5
 
 
 def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xemo.arrays import Matrix, Vector, chunks
+from xemo.eigen import eigenpairs
 from xemo.errors import XemoError
 from xemo.progress import Progress
 from xemo.steps.base import map_rows
@@ -20,7 +21,7 @@ _NEGLIGIBLE = 1e-9
 class Components:
     """Centred principal components, strongest first. With scores Φ, the centred kernel is about ΦΦᵀ."""
 
-    step: Affine | RbfMap
+    step: RbfMap
     scores: Matrix
     eigenvalues: Vector
     """Each score column's sum of squares."""
@@ -52,11 +53,15 @@ class Scatter:
             count, self.mean + apart * other.count / count, self.products + other.products + between
         )
 
-    def axes(self) -> tuple[Affine, Vector]:
+    def through(self, step: Affine) -> "Scatter":
+        """The scatter that the rows would have after this step."""
+        products = step.weights.T @ self.products @ step.weights
+        return Scatter(self.count, step.apply(self.mean), products)
+
+    def axes(self, progress: Progress) -> tuple[Affine, Vector]:
         """The map onto all principal axes, strongest first, and the sum of squares along each."""
-        values, axes = np.linalg.eigh(self.products)
-        axes = axes[:, ::-1]
-        return Affine(axes, -self.mean @ axes), np.maximum(values[::-1], 0)
+        values, axes = eigenpairs(self.products, progress)
+        return Affine(axes, -self.mean @ axes), np.maximum(values, 0)
 
 
 def leading(axes: Affine, count: int) -> Affine:
@@ -74,13 +79,6 @@ def rank(eigenvalues: Vector, negligible: float = _NEGLIGIBLE) -> int:
     return int((eigenvalues > negligible * eigenvalues[0]).sum())
 
 
-def linear_components(rows: Matrix, progress: Progress) -> Components:
-    axes, eigenvalues = Scatter.of(rows, progress).axes()
-    count = rank(eigenvalues)
-    step = leading(axes, count)
-    return Components(step, map_rows((step,), rows, progress), eigenvalues[:count])
-
-
 def rbf_components(rows: Matrix, count: int, seed: int, progress: Progress) -> Components:
     """Up to `count` components, with σ² the median squared distance. The last few are only approximate."""
     sampled = len(rows) > MOST_ANCHORS
@@ -91,9 +89,11 @@ def rbf_components(rows: Matrix, count: int, seed: int, progress: Progress) -> C
     step = RbfMap(anchors, gamma, axes.weights, axes.bias)
     if not sampled:
         return Components(step, axes.weights * values, values)
-    turned = linear_components(map_rows((step,), rows, progress), progress)
-    assert isinstance(turned.step, Affine)
-    return Components(step.then(turned.step), turned.scores, turned.eigenvalues)
+    # The landmarks' components are neither quite centred nor quite orthogonal over all the rows.
+    scores = map_rows((step,), rows, progress)
+    axes, values = Scatter.of(scores, progress).axes(progress)
+    turn = leading(axes, rank(values))
+    return Components(step.then(turn), map_rows((turn,), scores, progress), values[: rank(values)])
 
 
 def kernel_axes(kernel: Matrix, count: int, seed: int, progress: Progress) -> tuple[Affine, Vector]:
@@ -118,25 +118,25 @@ def _leading_eigenpairs(
 ) -> tuple[Vector, Matrix]:
     """By subspace iteration, or exactly where the matrix is little larger than the subspace."""
     if len(kernel) <= 1.5 * count:
-        values, vectors = np.linalg.eigh(kernel.astype(np.float64))
+        values, vectors = eigenpairs(kernel, progress)
     else:
         basis = kernel[:, random.choice(len(kernel), count, replace=False)]
         for done in range(2):
             progress.update(done / 3)
-            basis = kernel @ _orthonormal(basis)
+            basis = kernel @ _orthonormal(basis, progress)
         progress.update(2 / 3)
-        basis = _orthonormal(basis)
-        values, turn = np.linalg.eigh((basis.T @ (kernel @ basis)).astype(np.float64))
+        basis = _orthonormal(basis, progress)
+        values, turn = eigenpairs(basis.T @ (kernel @ basis), progress)
         vectors = basis @ turn
     progress.update(1)
     # The kernel is in single precision, so anything weaker than this is rounding.
-    count = min(count, rank(values[::-1], 1e-6))
-    return values[::-1][:count], vectors[:, ::-1][:, :count]
+    count = min(count, rank(values, 1e-6))
+    return values[:count], vectors[:, :count]
 
 
-def _orthonormal(columns: Matrix) -> Matrix:
+def _orthonormal(columns: Matrix, progress: Progress) -> Matrix:
     """A basis of the same space, through the small Gram matrix, which is far quicker than QR."""
     precise = columns.astype(np.float64)
-    values, vectors = np.linalg.eigh(precise.T @ precise)
-    kept = values > 1e-12 * values.max(initial=0)
+    values, vectors = eigenpairs(precise.T @ precise, progress)
+    kept = values > 1e-12 * values[:1]
     return np.asarray(precise @ (vectors[:, kept] / np.sqrt(values[kept])), np.float32)

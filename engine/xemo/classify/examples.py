@@ -48,7 +48,7 @@ class Examples:
     def splits(self, count: int, seed: int) -> list[tuple[Mask, Mask]]:
         """Rows to keep and to hold out: by speaker, unless too few speakers have each class."""
         speakers, numbers = np.unique(self.speakers, return_inverse=True)
-        folds = np.random.default_rng(seed).permutation(len(speakers))[numbers] % count
+        folds: Indices = np.random.default_rng(seed).permutation(len(speakers))[numbers] % count
         if any(len(np.unique(folds[members])) < 2 for _, members in groups(self.labels)):
             folds = self.folds(count, seed)
         return [(folds != fold, folds == fold) for fold in np.unique(folds)]

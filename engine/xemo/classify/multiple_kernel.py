@@ -14,6 +14,7 @@ from xemo.arrays import Matrix, Vector
 from xemo.classify import linear
 from xemo.classify.calibration import calibrate
 from xemo.classify.examples import Examples
+from xemo.eigen import eigenpairs
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import map_rows
@@ -132,8 +133,8 @@ def _on_landmarks(
 ) -> Affine:
     """A linear machine on Nyström features, which is the kernel machine with only landmarks as support."""
     chosen = np.random.default_rng(recipe.seed).permutation(len(bank.anchors))[:LANDMARKS]
-    values, vectors = np.linalg.eigh(bank.combine(shares)[chosen][:, chosen].astype(np.float64))
-    kept = values > 1e-6 * values[-1]
+    values, vectors = eigenpairs(bank.combine(shares)[chosen][:, chosen], progress)
+    kept = values > 1e-6 * values[0]
     weights = np.zeros((len(bank.anchors), kept.sum()))
     weights[chosen] = vectors[:, kept] / np.sqrt(values[kept])
     whiten = Affine(weights, np.zeros(kept.sum()))

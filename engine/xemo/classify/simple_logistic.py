@@ -19,6 +19,9 @@ from xemo.steps.base import map_rows
 from xemo.steps.linear import Affine, Standardise
 
 FOLDS = 5
+MOST_REPEATS = 4
+ROWS_OVER_REPEATS = 2400
+"""On a small corpus the choice hangs on how the folds fall, so they are drawn several times."""
 MOST_ROUNDS = 500
 PATIENCE = 50
 LARGEST_RESPONSE = 3.0
@@ -41,14 +44,18 @@ def fit(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
 
 
 def choose_rounds(examples: Examples, seed: int, progress: Progress) -> int:
-    folds = examples.folds(FOLDS, seed)
-    training_weights = examples.weights * (folds != np.arange(FOLDS)[:, None])
-    rows = np.arange(len(folds))
+    rows = np.arange(len(examples.labels))
+    repeats = np.clip(ROWS_OVER_REPEATS // len(rows), 1, MOST_REPEATS)
+    folds = np.array([examples.folds(FOLDS, seed + repeat) for repeat in range(repeats)])
+    training_weights = (examples.weights * (folds[:, None] != np.arange(FOLDS)[:, None])).reshape(
+        -1, len(rows)
+    )
+    unseen_by = folds + FOLDS * np.arange(repeats)[:, None]
     truth = np.eye(examples.class_count)[examples.labels]
     least_error, best = np.inf, 1
     for done, scores in enumerate(islice(Boosting(examples, training_weights), MOST_ROUNDS), 1):
-        held_out = np.exp(log_softmax(scores[folds, :, rows]))
-        error = examples.weights @ ((held_out - truth) ** 2).sum(axis=1)
+        held_out = np.exp(log_softmax(scores[unseen_by, :, rows]))
+        error = examples.weights @ ((held_out - truth) ** 2).sum(axis=(0, 2))
         if error < least_error - 1e-9:
             least_error, best = error, done
         if done - best >= PATIENCE:

@@ -20,10 +20,11 @@ class Lasso:
     """
 
     def __init__(self, gram: Matrix, sparsity: float) -> None:
+        identity = np.eye(len(gram), dtype=gram.dtype)
         self.penalty = 0.4 * max(float(gram.diagonal().mean()), 1e-12)
-        self.inverse = np.linalg.inv(gram + self.penalty * np.eye(len(gram)))
+        self.inverse = np.linalg.inv(gram + self.penalty * identity)
         self.threshold = sparsity / 2 / self.penalty
-        self._mixing = _RELAXATION * (self.penalty * self.inverse - np.eye(len(gram)) / 2)
+        self._mixing = _RELAXATION * (self.penalty * self.inverse - identity / 2)
 
     def codes(self, state: Matrix) -> Matrix:
         codes: Matrix = state - np.clip(state, -self.threshold, self.threshold)

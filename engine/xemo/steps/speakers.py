@@ -6,8 +6,9 @@ import numpy as np
 
 from xemo.arrays import Digests, Indices, Matrix, Names, Vector, groups
 from xemo.dataset import Unlabelled, Voices
+from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
-from xemo.steps.linear import Standardise
+from xemo.steps.linear import Standardise, moments
 
 FEWEST_CLIPS = 5
 
@@ -28,17 +29,17 @@ class StandardiseSpeakers(Step):
     digest_speakers: Indices
 
     @classmethod
-    def fit(cls, data: Unlabelled, everyone: Voices) -> "StandardiseSpeakers":
+    def fit(cls, data: Unlabelled, everyone: Voices, progress: Progress = SILENT) -> "StandardiseSpeakers":
         """Statistics come from `data`; `everyone` also holds the outliers, whose speakers are known too."""
-        pooled = Standardise.fit(data.rows)
+        pooled = Standardise.fit(data.rows, progress)
         known = {
-            str(speaker): data.rows[rows]
+            str(speaker): moments(data.rows[rows], progress)
             for speaker, rows in groups(data.voices.speakers)
             if len(rows) >= FEWEST_CLIPS
         }
         shape = (len(known), data.rows.shape[1])
-        means = np.reshape([rows.mean(axis=0, dtype=np.float64) for rows in known.values()], shape)
-        spreads = np.reshape([rows.std(axis=0, dtype=np.float64) for rows in known.values()], shape)
+        means = np.reshape([mean for mean, _ in known.values()], shape)
+        spreads = np.sqrt(np.reshape([variance for _, variance in known.values()], shape))
         scales = np.where(spreads > 1e-3 * pooled.scale, spreads, pooled.scale)
         numbers = {speaker: number for number, speaker in enumerate(known)}
         digest_speakers = np.array([numbers.get(speaker, -1) for speaker in everyone.speakers.tolist()])
