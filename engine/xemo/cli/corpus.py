@@ -10,7 +10,7 @@ from xemo.cli.options import CsvOption, RecipeOption, recipe_from
 from xemo.cli.terminal import tell, terminal_progress, write_table
 from xemo.corpus.account import some_of
 from xemo.corpus.clips import Corpus
-from xemo.corpus.health import diagnose, examine
+from xemo.corpus.health import Examiner, diagnose
 from xemo.corpus.load import load_corpus
 from xemo.corpus.status import OK
 from xemo.errors import XemoError
@@ -47,6 +47,7 @@ def corpus(
             raise XemoError(f"{csv} is the label table. Give --csv another name, so that it is not lost.")
     others = [load_corpus(other) for other in against or ()]
     with terminal_progress() as progress:
+        examine = Examiner().examine
         conditions = examine(found.recordings, progress)
         findings = diagnose(
             found, conditions, [(each, examine(each.recordings, progress)) for each in others]

@@ -40,12 +40,30 @@ class Finding:
     """The clips that it is about."""
 
 
-def examine(recordings: Sequence[Recording], progress: Progress = SILENT) -> list[Condition]:
-    conditions: dict[int, Condition] = {}
-    for examined in map_on_cores(lambda file: _examine_file(file, progress), plan_passes(recordings)):
-        conditions.update(examined)
-        progress.update(len(conditions) / len(recordings), "Checking the audio")
-    return [conditions[position] for position in range(len(recordings))]
+class Examiner:
+    """Remembers each file until it changes, so that new labels or an interruption cost no second pass."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[object, ...], list[Condition]] = {}
+
+    def examine(self, recordings: Sequence[Recording], progress: Progress = SILENT) -> list[Condition]:
+        conditions: dict[int, Condition] = {}
+        files = plan_passes(recordings)
+        examined = map_on_cores(lambda file: self._recall(file, progress), files)
+        for file, found in zip(files, examined, strict=True):
+            conditions.update(zip(file.positions, found, strict=True))
+            progress.update(len(conditions) / len(recordings), progress.message or "Checking the audio")
+        return [conditions[position] for position in range(len(recordings))]
+
+    def _recall(self, file: FilePass, progress: Progress) -> list[Condition]:
+        try:
+            state = file.path.stat()
+        except OSError:
+            return _examine_file(file, progress)
+        key = file.path, file.channel, file.spans, state.st_size, state.st_mtime_ns
+        if key not in self._known:
+            self._known[key] = _examine_file(file, progress)
+        return self._known[key]
 
 
 def diagnose(
@@ -61,7 +79,7 @@ def diagnose(
     return [finding for finding in findings if finding.positions]
 
 
-def _examine_file(file: FilePass, progress: Progress) -> dict[int, Condition]:
+def _examine_file(file: FilePass, progress: Progress) -> list[Condition]:
     frames = flat_tops = 0
 
     def measured() -> Iterator[tuple[int, Samples]]:
@@ -75,18 +93,17 @@ def _examine_file(file: FilePass, progress: Progress) -> dict[int, Condition]:
     conditions: dict[int, Condition] = {}
     try:
         for part, found in file.read(progress, to_mono_blocks(measured(), file.channel)):
-            position = file.positions[part]
             if isinstance(found, str):
-                conditions[position] = Condition(found)
+                conditions[part] = Condition(found)
             else:
-                so_far = conditions.get(position, Condition(OK)).sound
+                so_far = conditions.get(part, Condition(OK)).sound
                 sound = hashlib.sha256(so_far + to_pcm16(found.samples).tobytes()).digest()[:12]
-                conditions[position] = Condition(OK, sound)
+                conditions[part] = Condition(OK, sound)
         truncated = is_truncated(file.path, None if file.spans else frames)
     except UnusableAudio as reason:
-        return dict.fromkeys(file.positions, Condition(str(reason)))
+        return [Condition(str(reason))] * len(file.positions)
     clipped = flat_tops > _CLIPPED_SHARE * frames
-    return {at: replace(each, clipped=clipped, truncated=truncated) for at, each in conditions.items()}
+    return [replace(each, clipped=clipped, truncated=truncated) for _, each in sorted(conditions.items())]
 
 
 def _faults(conditions: Sequence[Condition]) -> Iterator[Finding]:

@@ -23,6 +23,8 @@ class Layout:
     emotions: dict[str, str] = field(default_factory=dict)
     speakers: dict[str, str] = field(default_factory=dict)
     note: str = ""
+    fewest_emotions: int = 1
+    """It takes this many to be sure of a layout whose names look like anyone's."""
 
     def read(self, path: str) -> Reading | None:
         if not (match := self.pattern.search(path)):
@@ -41,7 +43,7 @@ class Layout:
 class Recognition:
     candidates: tuple[Layout, ...]
     covered: bool = True
-    """False where the names have codes that none of the candidates has."""
+    """False where the names have codes that no candidate has, or too few to go by."""
 
     @property
     def layout(self) -> Layout | None:
@@ -96,4 +98,5 @@ def recognise(paths: Sequence[str]) -> Recognition | None:
     ]
     # An unknown word among words is one more emotion; an unknown letter puts all the letters in doubt.
     lettered = any(len(code) == 1 for code in best.emotions)
-    return Recognition(tuple(rivals), covered=not lettered or len(foreign) <= slack)
+    varied = len({reading.label for reading in map(best.read, own) if reading}) >= best.fewest_emotions
+    return Recognition(tuple(rivals), covered=varied and (not lettered or len(foreign) <= slack))

@@ -91,7 +91,7 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     notes = (
         *(() if labelled_apart else named.notes),
         *annotated.notes,
-        *_notes(listing, clips, account, tabled),
+        *_notes(listing, clips, account, tabled, named.misfits),
     )
     full_root = listing.root.resolve()
     described = _described(named, tabled, annotated, labelled_apart)
@@ -139,7 +139,9 @@ def _described(named: Named, tabled: Tabled, annotated: Annotated, labelled_apar
     return "; ".join(sources)
 
 
-def _notes(listing: Listing, clips: Sequence[Clip], account: Account, tabled: Tabled) -> Iterator[str]:
+def _notes(
+    listing: Listing, clips: Sequence[Clip], account: Account, tabled: Tabled, misfits: int
+) -> Iterator[str]:
     if listing.closed:
         yield f"XEmo may not open {counted(len(listing.closed), 'folder')}: {some_of(listing.closed)}."
     for table in tabled.tables[:1]:
@@ -154,6 +156,6 @@ def _notes(listing: Listing, clips: Sequence[Clip], account: Account, tabled: Ta
         "label": [clip for clip in clips if not (clip.emotion or clip.valence)],
         "speaker": [clip for clip in clips if not clip.recording.speaker],
     }.items():
-        if 0 < len(lacking) < len(clips) and len(lacking) != len(files):
+        if 0 < len(lacking) < len(clips) and len(lacking) not in (len(files), misfits):
             example = Path(*lacking[0].recording.path.parts[-2:])
             yield f"{len(lacking)} of {len(clips)} clips have no {what}, such as {example}."

@@ -23,6 +23,7 @@ class Named:
     by_folders: bool = False
     lookalikes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    misfits: int = 0
 
 
 def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) -> Named:
@@ -37,8 +38,8 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
         recognition = recognise(paths)
     else:
         recognition = Recognition((layout_named(settings.layout),)) if settings.layout else None
-    if recognition is None:
-        labelled = any(reading.label for reading in folders)
+    labelled = any(reading.label for reading in folders)
+    if recognition is None or (labelled and not recognition.covered):
         return Named(folders, BY_FOLDERS if labelled else NO_LABELS, origin, by_folders=True)
     readings = list(map(recognition.read, paths))
     if not (layout := recognition.layout):
@@ -54,7 +55,13 @@ def _by_pattern(listing: Listing, paths: list[str], pattern: PathPattern, origin
     notes = [
         f"The pattern does not fit {counted(len(misfits), 'file')}, such as {name}." for name in misfits[:1]
     ]
-    return Named([reading or Reading() for reading in found], "Parts of the path", origin, notes=tuple(notes))
+    return Named(
+        [reading or Reading() for reading in found],
+        "Parts of the path",
+        origin,
+        notes=tuple(notes),
+        misfits=len(misfits),
+    )
 
 
 def _contradiction(

@@ -65,7 +65,7 @@ def _download(corpus: PublicCorpus, archive: Path, progress: Progress) -> None:
 
     digest = hashlib.md5(usedforsecurity=False)  # The only sum that the publishers give.
     try:
-        with requests.get(corpus.url, stream=True, timeout=20) as response, archive.open("wb") as file:
+        with requests.get(corpus.url, stream=True, timeout=10) as response, archive.open("wb") as file:
             response.raise_for_status()
             for chunk in response.iter_content(2**14):
                 file.write(chunk)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from xemo import __version__
 from xemo.corpus.clips import Clip, Corpus, column_names
 from xemo.export.spreadsheet import Cell, Table
 from xemo.model.model import Model
@@ -32,7 +31,7 @@ def prediction_table(
     """`clips` are those whose recordings were judged, in the same order."""
     own = ["file", "start", "end", "speaker", "label", *(f"p_{name}" for name in classes), "status"]
     columns = column_names(clips)
-    maker = {"model": f"{model.card.title}, XEmo {__version__}"} if model else {}
+    maker = {"model": model.card.signature} if model else {}
     yield *own, *_apart_from([*own, *maker], columns), *maker
     for each in predictions:
         yield (

@@ -4,9 +4,10 @@ import numpy as np
 import soundfile
 
 from made_up import folder_of
-from xemo.corpus.health import diagnose, examine
+from xemo.corpus.health import Examiner, diagnose
 from xemo.corpus.load import load_corpus
-from xemo.corpus.status import check_recordings
+
+examine = Examiner().examine
 
 
 def about(corpus, findings, words):
@@ -30,7 +31,6 @@ def test_bad_files_are_named_with_their_fault(tmp_path, speech):
     (tmp_path / "gone.wav").symlink_to(tmp_path / "nowhere")
     corpus = load_corpus(tmp_path)
     conditions = examine(corpus.recordings)
-    assert [each.status for each in conditions] == check_recordings(corpus.recordings)
     findings = diagnose(corpus, conditions)
     expected = {
         "clipped": "clipped",
@@ -45,6 +45,8 @@ def test_bad_files_are_named_with_their_fault(tmp_path, speech):
         words: {name} for words, name in expected.items()
     }
     assert len(findings) == len(expected)
+    soundfile.write(tmp_path / "empty.wav", samples, rate)
+    assert not any("(empty)" in each.text for each in diagnose(corpus, examine(corpus.recordings)))
 
 
 def test_duplicates_rare_classes_and_speakers_with_one_emotion(tmp_path, speech):

@@ -123,6 +123,13 @@ def test_a_lookalike_with_letters_of_its_own_gets_no_labels(folder):
     assert {clip.emotion for clip in corpus.clips} == {""}
 
 
+def test_speaker_and_sentence_numbers_are_not_taken_for_shemo(folder):
+    unsure = load_corpus(folder("F01S01.wav", "M02S02.wav"))
+    assert ([clip.emotion for clip in unsure.clips], unsure.account.lookalikes) == (["", ""], ("ShEMO",))
+    sorted_out = load_corpus(folder("angry/F01S01.wav", "happy/M02S02.wav", root="sorted"))
+    assert [clip.emotion for clip in sorted_out.clips] == ["anger", "happiness"]
+
+
 def test_an_emotion_with_no_obvious_valence_is_asked_about_until_answered(folder, seen):
     root = folder(*EXAMPLES["JL corpus"])
     assert "“apologetic” (1 clip)" in load_corpus(root).questions[0]

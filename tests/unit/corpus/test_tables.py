@@ -70,7 +70,8 @@ def workbook(path, *sheets, merged=""):
         f"file,speaker,emotion\n{ROWS}".replace(",", "\t").encode("utf-16"),
         f"file,speaker,emotion\n{ROWS}".encode("cp1252"),
         f"file,speaker,emotion\n{ROWS}file,speaker,emotion\n{ROWS}",
-        ",path,speaker_id,label\n0,D:\\data\\wav\\007.WAV,01,Angry \n1,/x/b e\u0301.flac,José,HAPPY\n2,c.1,01,neu\n",
+        ",path,speaker_id,label\n0,D:\\data\\wav\\007.WAV,01,Angry \n"
+        "1,/x/b e\u0301.flac,José,HAPPY\n2,c.1,01,neu\n",
         'emotion,file_id,speaker\nanger,7,="01"\njoy,"b é", José\ncalm,./wav/c.1.wav,\'01\n',
     ],
 )
@@ -185,7 +186,7 @@ def test_a_row_for_a_missing_file_does_not_label_its_namesake(read, seen, table)
     [
         ("", "is empty"),
         ("file,emotion\n", "has headings, but no rows"),
-        ("file,start,end,emotion\n007,n/a,2,sad\n", "“n/a” is not a time"),
+        ("file,start,end,emotion\n007,n/a,2,sad\nc.1,1,2,sad\n", "“n/a” is not a time"),
         ("file,emotion\nother.wav,sad\n", "No column of labels.csv names the recordings"),
         ("file,emotion\n1.wav,sad\n", "row 2: “1.wav” could be any of x/1.wav, y/1.wav"),
         ("file,emotion\n007,sad\n007,joy\n", "“sad” in labels.csv, row 2, and “joy” in labels.csv, row 3"),
@@ -222,7 +223,8 @@ def test_audformat(folder, table):
     root = folder("wav/a.wav", "wav/b.wav", "db.yaml")
     (root / "db.emotion.csv").write_text(
         "file,start,end,emotion,emotion.confidence\n"
-        "wav/a.wav,0 days 00:00:01.500000,0 days 00:01:02,anger,0.9\nwav/a.wav,0 days,0 days 00:00:01,sadness,1\n"
+        "wav/a.wav,0 days 00:00:01.500000,0 days 00:01:02,anger,0.9\n"
+        "wav/a.wav,0 days,0 days 00:00:01,sadness,1\n"
         "wav/b.wav,0 days 00:00:00,,happiness,1\n"
     )
     (root / "db.speaker.csv").write_text("speaker,gender\n3,male\n8,female\n")

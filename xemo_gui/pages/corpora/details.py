@@ -1,88 +1,159 @@
-"""One corpus: its counts, its class balance, and its clips to listen to."""
+"""One corpus: its counts, its class balance, its clips to listen to, and what needs attention."""
 
 from collections import Counter
+from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTabWidget, QWidget
 
 from xemo.corpus.clips import Corpus, Recording
+from xemo.corpus.health import Finding
 from xemo.corpus.status import OK
 from xemo.language import tr
 from xemo.tasks import Task
-from xemo_gui.theme import look, marked
+from xemo_gui.pages.corpora.checkup import Checkup
+from xemo_gui.pages.corpora.clip_table import show_clips
+from xemo_gui.project import is_labelled
 from xemo_gui.widgets.bars import Bar, Bars
-from xemo_gui.widgets.basics import STRETCH, card, column, label, row
+from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, row
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
 from xemo_gui.widgets.table import Column, Table
 
 MOST_BARS = 8
+CLIPS, HEALTH, UNMATCHED = range(3)
 
 
 class CorpusDetails(QWidget):
+    edit_asked = Signal(str)
+    """With the name of the setting to change."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._corpus: Corpus | None = None
-        self._statuses: list[str] | None = None
-        self._name, self.summary, self._folder = label(kind="heading"), label(), label(kind="muted")
+        self.corpus: Corpus | None = None
+        self.checkup: Checkup | None = None
+        self._name, self.summary, self._read_as = label(kind="heading"), label(), label(kind="muted")
         self.valences, self.emotions = Bars(tr("Clips of each valence")), Bars(tr("Clips of each emotion"))
-        self.notice = Notice()
+        self.edit_buttons = {
+            setting: button(text, icon, partial(self.edit_asked.emit, setting))
+            for setting, text, icon in (
+                ("table", tr("Label table…"), "table"),
+                ("pattern", tr("Parts of the names…"), "form-textbox"),
+                ("labels", tr("Labels and valence…"), "tag-outline"),
+                ("layout", tr("Which corpus…"), "help-circle-outline"),
+            )
+        }
+        self.question, self.notice = Notice(), Notice()
         self.clips = Table(tr("Clips"))
         self.play_button = PlayButton(self._chosen_recording, self.notice)
-        self.only_skipped = QCheckBox(tr("Skipped only"))
-        search = QLineEdit(placeholderText=tr("Search the clips"), clearButtonEnabled=True)
-        search.setAccessibleName(tr("Search the clips"))
+        self.search = QLineEdit(placeholderText=tr("Search the clips"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search the clips"))
+        self.all_button = button(tr("Show all clips"), "filter-off-outline", partial(self._show_only, None))
+        self.export_button = button(tr("Export…"), "export")
+        self.health = QListWidget()
+        self.health.setWordWrap(True)
+        self.health.setAccessibleName(tr("Health check"))
+        self._findings: list[Finding] = []
+        self.show_button = button(tr("Show these clips"), "filter-outline", self._show_finding)
+        kinds = Column(tr("Problem"), lambda item: item[0], 220), Column(tr("Where"), lambda item: item[1])
+        self.unmatched = Table(tr("Unmatched rows and files"), kinds)
 
-        about = column(self._name, self.summary, self._folder, self.valences, STRETCH, spacing=4)
+        about = column(self._name, self.summary, self._read_as, self.valences, STRETCH, spacing=4)
         overview = card(row((about, 1), (column(self.emotions, STRETCH), 1), spacing=28))
-        tools = row(self.play_button, (search, 1), self.only_skipped)
-        self.setLayout(column(overview, self.notice, tools, (self.clips, 1)))
+        tools = row(self.play_button, (self.search, 1), self.all_button, self.export_button)
+        self.tabs = QTabWidget()
+        for layout in (
+            column(self.notice, tools, (self.clips, 1)),
+            column((self.health, 1), row(STRETCH, self.show_button)),
+            column(self.unmatched),
+        ):
+            layout.setContentsMargins(0, 8, 0, 0)
+            self.tabs.addTab(panel(layout), tr("Clips"))
+        edits = row(*self.edit_buttons.values(), STRETCH)
+        self.setLayout(column(overview, edits, self.question, (self.tabs, 1)))
 
-        search.textChanged.connect(self.clips.set_search)
-        self.only_skipped.toggled.connect(self._filter)
+        self.search.textChanged.connect(self.clips.set_search)
         self.clips.triggered.connect(self.play_button.play)
         self.clips.chosen.connect(lambda number: self.play_button.setEnabled(number is not None))
-        self.play_button.setEnabled(False)
+        self.health.itemActivated.connect(self._show_finding)
+        self.health.currentRowChanged.connect(lambda: self.show_button.setEnabled(bool(self._chosen_clips())))
 
-    def show_corpus(self, corpus: Corpus, statuses: list[str] | None) -> None:
-        """`statuses` is None until the audio has been checked."""
-        self._corpus, self._statuses = corpus, statuses
-        skipped = len(statuses) - statuses.count(OK) if statuses else 0
-        counts = tr("{:,} clips · {:,} speakers").format(len(corpus.clips), len(corpus.speakers))
+    def show_corpus(self, corpus: Corpus) -> None:
+        self.corpus, account = corpus, corpus.account
         self._name.setText(corpus.name)
-        self.summary.setText(counts + (tr(" · {:,} skipped").format(skipped) if skipped else ""))
-        self._folder.setText(tr("Read as: {}").format(corpus.layout))
+        self._read_as.setText(tr("Read as: {}").format(corpus.layout))
         self.valences.set_bars(_balance(corpus, Task.VALENCE))
         self.emotions.set_bars(_balance(corpus, Task.EMOTION))
-        self.notice.say("\n".join(corpus.notes))
-        self.clips.set_items(())
-        self.clips.set_columns(self._columns(corpus))
-        self.only_skipped.setChecked(False)
-        self.only_skipped.setVisible(skipped > 0)
-        self.clips.set_items(range(len(corpus.clips)))
-        self.clips.selectRow(0)
+        self.edit_buttons["labels"].setEnabled(bool(account.labels or account.ratings))
+        self.notice.clear()
+        self._ask(corpus)
+        self.show_checkup(None)
+        show_clips(self.clips, corpus, Task.VALENCE, [Column(tr("Status"), self._status, 150)])
+        self._show_only(None)
+        unmatched = [(tr("A row with no recording"), each) for each in account.unmatched_rows]
+        unmatched += [(tr("A recording with no row"), each) for each in account.unmatched_files]
+        self.unmatched.set_items(unmatched)
+        self.tabs.setTabText(UNMATCHED, tr("Unmatched ({:,})").format(len(unmatched)))
+        self.tabs.setTabVisible(UNMATCHED, bool(unmatched))
 
-    def _columns(self, corpus: Corpus) -> list[Column]:
-        clips, depth = corpus.clips, len(corpus.root.parts)
-        return [
-            Column(tr("File"), lambda number: "/".join(clips[number].recording.path.parts[depth:])),
-            Column(tr("Speaker"), lambda number: clips[number].recording.speaker, 90),
-            Column(tr("Emotion"), lambda number: clips[number].emotion, 100),
-            Column(
-                tr("Valence"),
-                lambda number: marked(clips[number].label(Task.VALENCE)),
-                100,
-                colour=lambda number: look.colours.of_class(clips[number].label(Task.VALENCE)),
-            ),
-            Column(tr("Status"), lambda number: self._statuses[number] if self._statuses else "…", 220),
+    def show_checkup(self, checkup: Checkup | None) -> None:
+        """None until the audio has been checked."""
+        assert self.corpus
+        self.checkup = checkup
+        counts = tr("{:,} clips · {:,} speakers").format(len(self.corpus.clips), len(self.corpus.speakers))
+        skipped = len(checkup.statuses) - checkup.statuses.count(OK) if checkup else 0
+        self.summary.setText(counts + (tr(" · {:,} skipped").format(skipped) if skipped else ""))
+        self.export_button.setEnabled(checkup is not None)
+        self.clips.viewport().update()
+        chosen = max(self.health.currentRow(), 0) if checkup else 0
+        self._findings = [
+            *(checkup.findings if checkup else ()),
+            *(Finding(note, ()) for note in self.corpus.notes),
         ]
+        verdict = tr("Nothing is wrong with this corpus.") if checkup else tr("The audio is not checked yet.")
+        self.health.clear()
+        self.health.addItems([each.text for each in self._findings] or [verdict])
+        self.health.setCurrentRow(chosen)
+        count = len(self._findings)
+        self.tabs.setTabText(HEALTH, tr("Health check ({:,})").format(count) if count else tr("Health check"))
 
-    def _filter(self, only_skipped: bool) -> None:
-        statuses = self._statuses
-        self.clips.set_filter((lambda number: statuses[number] != OK) if only_skipped and statuses else None)
+    def _ask(self, corpus: Corpus) -> None:
+        """One question at a time; answering it brings the next."""
+        for setting, question in corpus.account.questions.items():
+            self.answer_button = button(
+                tr("Answer…"), "pencil-outline", partial(self.edit_asked.emit, setting)
+            )
+            self.question.say(question, self.answer_button, problem=True)
+            return
+        advice = tr(
+            "No labels were found, and your own recordings need none. "
+            "If there are some, choose their table or the parts of the names."
+        )
+        self.question.say(" ".join(corpus.notes[:2]) or ("" if is_labelled(corpus) else advice))
+
+    def _status(self, number: int) -> str:
+        return self.checkup.statuses[number] if self.checkup else "…"
+
+    def _chosen_clips(self) -> tuple[int, ...]:
+        number = self.health.currentRow()
+        return self._findings[number].positions if 0 <= number < len(self._findings) else ()
+
+    def _show_finding(self) -> None:
+        if positions := self._chosen_clips():
+            self.search.clear()
+            self._show_only(positions)
+            self.tabs.setCurrentIndex(CLIPS)
+            self.clips.setFocus()
+
+    def _show_only(self, positions: tuple[int, ...] | None) -> None:
+        assert self.corpus
+        self.clips.set_items(positions or range(len(self.corpus.clips)))
+        self.clips.selectRow(0)
+        self.all_button.setVisible(positions is not None)
 
     def _chosen_recording(self) -> Recording | None:
         number = self.clips.current
-        return None if self._corpus is None or number is None else self._corpus.clips[number].recording
+        return None if self.corpus is None or number is None else self.corpus.clips[number].recording
 
 
 def _balance(corpus: Corpus, task: Task) -> list[Bar]:

@@ -3,28 +3,41 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QListWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
-from xemo.corpus.status import check_recordings
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.tables.find import SUFFIXES as TABLE_SUFFIXES
 from xemo.errors import XemoError, explain
+from xemo.export.tables import corpus_table
 from xemo.language import tr
 from xemo.progress import Progress
+from xemo_gui.pages.corpora.checkup import Checker
 from xemo_gui.pages.corpora.details import CorpusDetails
+from xemo_gui.pages.corpora.labels_dialog import LabelsDialog
+from xemo_gui.pages.corpora.layout_dialog import LayoutDialog
+from xemo_gui.pages.corpora.parts_dialog import PartsDialog
+from xemo_gui.pages.corpora.public_dialog import PublicDialog
+from xemo_gui.pages.corpora.record_dialog import RecordDialog
+from xemo_gui.pages.corpora.settings_dialog import SettingsDialog
+from xemo_gui.pages.corpora.table_dialog import TableDialog, ask_table
 from xemo_gui.project import Project, is_labelled
 from xemo_gui.widgets.basics import button, column, panel, row, tooltip
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.file_dialogs import ask_folder
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.microphone import agreed_to_listen
 from xemo_gui.widgets.page import Page
+from xemo_gui.widgets.spreadsheet import export_table
 
 
 class CorporaPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._waiting: list[Path] = []
-        self._statuses: dict[Path, tuple[Corpus, list[str]]] = {}
+        self._checker = Checker()
         self.loading, self.checking = JobBar(), JobBar()
         self.details = CorpusDetails()
         self.corpus_list = QListWidget()
@@ -33,24 +46,30 @@ class CorporaPage(Page):
         self.remove_button = button(tr("Remove"), "minus", self._remove)
         self.remove_button.setToolTip(tr("Takes it off this list. Its files stay as they are."))
         self._add = button(tr("Add a folder…"), "folder-plus-outline", self.choose_folder)
+        self.public_button = button(tr("Get public corpora…"), "download", self._get_public)
+        self.record_button = button(tr("Record a corpus…"), "microphone-plus", self._record)
         self._next = button(tr("Next: Train"), "arrow-right", lambda: self.go_to.emit("train"), primary=True)
 
         welcome = EmptyState(
             "folder-music-outline",
             tr("Hear how speech sounds, in any language"),
             tr(
-                "Try the microphone now, or train a model for your own recordings. To train, drop two folders "
-                "here: a corpus labelled with emotions, in any language, and your recordings, which need no labels."
+                "Try the microphone now, or train a model for your own recordings. To train, drop two "
+                "folders here: a corpus labelled with emotions, in any language, and your recordings, which "
+                "need no labels."
             ),
             button(tr("Try the microphone"), "microphone-outline", lambda: self.go_to.emit("live")),
             button(tr("Train on my data…"), "folder-plus-outline", self.choose_folder, primary=True),
         )
         content = panel(row(column((self.corpus_list, 1), self.remove_button), (self.details, 1), spacing=12))
         self._body = EmptyOr(welcome, content)
-        self.lay_out(tr("Corpora"), [self._add, self._next], self.loading, (self._body, 1), self.checking)
+        buttons: list[QWidget] = [self._add, self.public_button, self.record_button, self._next]
+        self.lay_out(tr("Corpora"), buttons, self.loading, (self._body, 1), self.checking)
 
         project.corpora_changed.connect(self._list_corpora)
         self.corpus_list.currentRowChanged.connect(self._show_current)
+        self.details.edit_asked.connect(self._edit)
+        self.details.export_button.clicked.connect(self._export)
         self.loading.cancel_button.clicked.connect(self._waiting.clear)
         self._list_corpora()
 
@@ -68,11 +87,61 @@ class CorporaPage(Page):
         folders = [path for path in paths if path.is_dir()]
         if folders:
             self.add_folders(folders)
+        elif self.current and len(paths) == 1 and paths[0].suffix.lower() in TABLE_SUFFIXES:
+            self._open(TableDialog(self, self.current, paths[0]))
+            return True
         return bool(folders)
 
     def add_folders(self, folders: list[Path]) -> None:
         self._waiting.extend(folder.resolve() for folder in folders)
-        self.loading.runner.start(partial(_load_all, list(self._waiting)), self._add_loaded)
+        # A folder that is added again is read anew, in the way that the user chose for it.
+        chosen = {root: corpus.settings for root, corpus in self.project.corpora.items()}
+        self.loading.runner.start(partial(_load_all, list(self._waiting), chosen), self._add_loaded)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._check()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The other pages need the cores. What has been checked so far is remembered."""
+        self.checking.runner.cancel()
+
+    def _edit(self, setting: str) -> None:
+        if (corpus := self.current) is None:
+            return
+        if setting != "table":
+            self._open(
+                {"pattern": PartsDialog, "layout": LayoutDialog}.get(setting, LabelsDialog)(self, corpus)
+            )
+        elif corpus.account.tables or corpus.account.table_problem:
+            self._open(TableDialog(self, corpus, None))
+        elif table := ask_table(self):
+            self._open(TableDialog(self, corpus, table))
+
+    def _open(self, dialog: SettingsDialog) -> None:
+        dialog.applied.connect(self.project.put_corpus)
+        dialog.open()
+
+    def _get_public(self) -> None:
+        dialog = PublicDialog(self)
+        dialog.fetched.connect(self._add_folder)
+        dialog.open()
+
+    def _record(self) -> None:
+        if agreed_to_listen(self):
+            dialog = RecordDialog(self)
+            dialog.recorded.connect(self._add_folder)
+            dialog.takes.listener.busy_changed.connect(self.microphone_open)
+            dialog.open()
+
+    def _add_folder(self, folder: Path) -> None:
+        self.add_folders([folder])
+
+    def _export(self) -> None:
+        corpus, checkup = self.details.corpus, self.details.checkup
+        if corpus and checkup:
+            export_table(
+                self.loading, f"{corpus.name} clips.csv", partial(corpus_table, corpus, checkup.statuses)
+            )
 
     def _add_loaded(self, loaded: tuple[list[Corpus], list[str]]) -> None:
         corpora, problems = loaded
@@ -85,7 +154,6 @@ class CorporaPage(Page):
 
     def _remove(self) -> None:
         if corpus := self.current:
-            self._statuses.pop(corpus.root, None)
             self.project.remove_corpus(corpus.root)
 
     def _list_corpora(self) -> None:
@@ -102,29 +170,25 @@ class CorporaPage(Page):
         self._next.setVisible(bool(corpora))
 
     def _show_current(self) -> None:
+        if (corpus := self.current) and corpus is not self.details.corpus:
+            self.details.show_corpus(corpus)
+        self._check()
+
+    def _check(self) -> None:
         self.checking.runner.cancel()
-        if (corpus := self.current) is None:
-            return
-        checked, statuses = self._statuses.get(corpus.root, (None, []))
-        self.details.show_corpus(corpus, statuses if checked is corpus else None)
-        if checked is not corpus:
-            self.checking.runner.start(
-                partial(check_recordings, corpus.recordings), partial(self._checked, corpus)
-            )
-
-    def _checked(self, corpus: Corpus, statuses: list[str]) -> None:
-        self._statuses[corpus.root] = (corpus, statuses)
-        chosen = self.details.clips.currentIndex().row()
-        self._show_current()
-        self.details.clips.selectRow(chosen)
+        if (corpus := self.current) and self.isVisible():
+            work = partial(self._checker.check, corpus, list(self.project.corpora.values()))
+            self.checking.runner.stream(work, self.details.show_checkup)
 
 
-def _load_all(folders: list[Path], progress: Progress) -> tuple[list[Corpus], list[str]]:
+def _load_all(
+    folders: list[Path], chosen: dict[Path, CorpusSettings], progress: Progress
+) -> tuple[list[Corpus], list[str]]:
     corpora, problems = [], []
     for number, folder in enumerate(folders):
         try:
             reading = progress.item(number, len(folders), tr("Reading {}").format(folder.name))
-            corpora.append(load_corpus(folder, progress=reading))
+            corpora.append(load_corpus(folder, chosen.get(folder), reading))
         except (XemoError, OSError) as error:
             problems.append(explain(error))
     return corpora, problems

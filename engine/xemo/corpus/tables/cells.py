@@ -12,6 +12,7 @@ from pathlib import Path
 
 from xemo.corpus.tables.delimited import find_delimiter, split_rows
 from xemo.errors import XemoError
+from xemo.progress import Progress
 
 MOST_BYTES = 100 * 2**20
 MOST_UNPACKED_BYTES = 500 * 2**20
@@ -39,15 +40,20 @@ class Sheet:
         return f"{self.path.name}, sheet “{self.title}”" if self.title else self.path.name
 
 
-def read_cells(path: Path) -> list[Sheet]:
+def read_cells(path: Path, progress: Progress) -> list[Sheet]:
     data = read_bytes(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _workbook(path, data)
+        return _workbook(path, data, progress)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1", 8):
-        return [sheet_of(path, enumerate(_parquet(path, data), 1))]
+        return [sheet_of(path, enumerate(_parquet(path, data), 1), progress)]
+    _check_limit(path, data.count(b"\n"), MOST_ROWS, f"has more than {MOST_ROWS:,} lines")
     text = to_text(path, data)
     delimiter = find_delimiter(path, text)
-    return [replace(sheet_of(path, split_rows(path, text, delimiter)), splits_at_commas=delimiter == ",")]
+    return [
+        replace(
+            sheet_of(path, split_rows(path, text, delimiter), progress), splits_at_commas=delimiter == ","
+        )
+    ]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -71,12 +77,17 @@ def to_text(path: Path, data: bytes) -> str:
     return str(min(readings, key=lambda each: encodings.index(each.encoding))).translate(_INVISIBLE)
 
 
-def sheet_of(path: Path, rows: Iterable[tuple[int, Iterable[object]]], title: str = "") -> Sheet:
+def sheet_of(
+    path: Path, rows: Iterable[tuple[int, Iterable[object]]], progress: Progress, title: str = ""
+) -> Sheet:
     kept = []
     for number, row in rows:
+        progress.check()
         if any(cells := list(map(_as_text, row))):
             kept.append((number, cells))
-            _check_limit(path, len(kept), MOST_ROWS, f"has more than {MOST_ROWS:,} rows")
+        if len(kept) > MOST_ROWS:
+            break
+    _check_limit(path, len(kept), MOST_ROWS, f"has more than {MOST_ROWS:,} rows")
     _check_cells(path, len(kept) * max((len(cells) for _, cells in kept), default=0))
     return Sheet(path, kept, title)
 
@@ -93,7 +104,7 @@ def _as_text(cell: object) -> str:
     return re.sub(r"^'(?=[\d=+@-])", "", text) if text.startswith("'") else text
 
 
-def _workbook(path: Path, data: bytes) -> list[Sheet]:
+def _workbook(path: Path, data: bytes, progress: Progress) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -110,7 +121,7 @@ def _workbook(path: Path, data: bytes) -> list[Sheet]:
             for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
                 for row in rows[top + 1 : bottom + 1]:
                     row[left : left + 1] = rows[top][left : left + 1]
-            sheets.append(sheet_of(path, enumerate(rows, 1), title if titles[1:] else ""))
+            sheets.append(sheet_of(path, enumerate(rows, 1), progress, title if titles[1:] else ""))
     except (
         CalamineError,
         zipfile.BadZipFile,

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from xemo.corpus import annotations
 from xemo.corpus.account import some_of
-from xemo.corpus.listing import Listing, stem_of, suffix_of
-from xemo.corpus.settings import Columns, CorpusSettings
+from xemo.corpus.listing import Listing, list_folder, stem_of, suffix_of
+from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.tables.cells import WORKBOOKS, Sheet
-from xemo.corpus.tables.columns import Grid, find_file_column, find_grid, find_roles, place_of
+from xemo.corpus.tables.columns import Grid, find_file_column, find_grid, place_of
 from xemo.corpus.tables.formats import read_sheets
 from xemo.corpus.tables.matching import FileIndex
-from xemo.corpus.tables.rows import Table, Tabled, join_tables
+from xemo.corpus.tables.rows import Tabled, join_tables
 from xemo.corpus.tables.speakers import speaker_columns
+from xemo.corpus.tables.table import Table, table_of
 from xemo.errors import XemoError
 from xemo.progress import Progress
 
@@ -25,13 +26,13 @@ _MOST_FOUND = 300
 def read_chosen_table(listing: Listing, settings: CorpusSettings, progress: Progress) -> Tabled:
     assert settings.table
     path, index = listing.root / settings.table, FileIndex(listing)
-    grids = _grids(path, index)
+    grids = _grids(path, index, progress)
     for _, heading in settings.columns:
         if heading and all(place_of(grid, heading) is None for grid in grids):
             known = some_of([f"“{each}”" for grid in grids for each in grid.headings], 12)
             raise XemoError(f"{path.name} has no column “{heading}”. It has {known}.")
-    found = [(grid, _as_table(grid, index, settings.columns)) for grid in grids]
-    tabled = join_tables([table for _, table in found if table], index, settings, progress)
+    found = [(grid, _as_table(grid, index, settings)) for grid in grids]
+    tabled = join_tables([table for _, table in found if table], index, progress)
     tabled = _with_speakers(tabled, [grid for grid, table in found if not table])
     if not tabled.readings:
         raise XemoError(
@@ -50,41 +51,41 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
     tables, others = [], []
     for path in paths:
         progress.check()
-        grids = (find_grid(sheet, index) for sheet in _sheets_if_readable(path))
+        grids = (find_grid(sheet, index) for sheet in _sheets_if_readable(path, progress))
         for grid in filterfalse(_is_own_export, grids):
-            if not (table := _as_table(grid, index, settings.columns)):
+            if not (table := _as_table(grid, index, settings)):
                 others.append(grid)
             elif _describes_clips(table, index):
                 tables.append(table)
-    return _with_speakers(join_tables(tables, index, settings, progress), others)
+    return _with_speakers(join_tables(tables, index, progress), others)
 
 
-def preview_table(path: Path, listing: Listing) -> Table:
+def preview_table(path: Path, folder: Path, settings: CorpusSettings, progress: Progress) -> Table:
     """The sheet that is likeliest to be meant, with as many of its roles as are clear."""
-    index = FileIndex(listing)
-    grids = _grids(path, index)
+    index = FileIndex(list_folder(folder, progress))
+    grids = _grids(path, index, progress)
     for grid in grids:
-        if (column := find_file_column(grid, index, None)) is not None:
+        if (column := find_file_column(grid, index, settings.columns.file)) is not None:
             with suppress(XemoError):
-                return Table(grid, find_roles(grid, column, Columns()))
+                return table_of(grid, column, settings)
             return Table(grid, {"file": column})
     return Table(grids[0], {})
 
 
-def _grids(path: Path, index: FileIndex) -> list[Grid]:
+def _grids(path: Path, index: FileIndex, progress: Progress) -> list[Grid]:
     if path.suffix in annotations.SUFFIXES:
         raise XemoError(
             f"{path.name} is no table. It is read by itself, beside a recording of the same name."
         )
-    grids = [find_grid(sheet, index) for sheet in read_sheets(path) if sheet.rows]
+    grids = [find_grid(sheet, index) for sheet in read_sheets(path, progress) if sheet.rows]
     if not any(grid.rows for grid in grids):
         raise XemoError(f"{path.name} has headings, but no rows." if grids else f"{path.name} is empty.")
     return grids
 
 
-def _as_table(grid: Grid, index: FileIndex, chosen: Columns) -> Table | None:
-    column = find_file_column(grid, index, chosen.file)
-    return None if column is None else Table(grid, find_roles(grid, column, chosen))
+def _as_table(grid: Grid, index: FileIndex, settings: CorpusSettings) -> Table | None:
+    column = find_file_column(grid, index, settings.columns.file)
+    return None if column is None else table_of(grid, column, settings)
 
 
 def _with_speakers(tabled: Tabled, grids: list[Grid]) -> Tabled:
@@ -110,9 +111,9 @@ def _candidates(listing: Listing) -> list[Path]:
     return [listing.root / name for name in names[:_MOST_FOUND]]
 
 
-def _sheets_if_readable(path: Path) -> list[Sheet]:
+def _sheets_if_readable(path: Path, progress: Progress) -> list[Sheet]:
     try:
-        return read_sheets(path)
+        return read_sheets(path, progress)
     except XemoError:
         if path.suffix.lower() == ".txt":  # Most likely notes.
             return []

@@ -5,21 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xemo.corpus.tables.cells import Sheet, read_bytes, read_cells, sheet_of, to_text
+from xemo.progress import Progress
 
 _KALDI_FILES = ("wav.scp", "utt2spk", "utt2emo", "segments")
 _IEMOCAP_LINE = re.compile(r"\[[\d.]+ - [\d.]+\]\s+(\S+)\s+(\w+)\s+\[([\d.]+), ([\d.]+), ([\d.]+)\]")
 _IEMOCAP_CODES = {"xxx": "", "exc": "excitement", "fru": "frustration", "oth": "other"}
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def read_sheets(path: Path, progress: Progress) -> list[Sheet]:
     if path.name in _KALDI_FILES:
-        return [sheet_of(path, _kaldi(path))]
+        return [sheet_of(path, _kaldi(path), progress)]
     if path.name == "db.yaml" and path.is_file():
         tables = sorted([*path.parent.glob("db.*.csv"), *path.parent.glob("db.*.parquet")])
-        return [sheet for table in tables for sheet in read_cells(table)]
+        return [sheet for table in tables for sheet in read_cells(table, progress)]
     if path.suffix.lower() == ".txt" and len(rows := list(_iemocap(path))) > 1:
-        return [sheet_of(path, rows)]
-    return read_cells(path)
+        return [sheet_of(path, rows, progress)]
+    return read_cells(path, progress)
 
 
 def _lines(path: Path) -> list[str]:

@@ -12,34 +12,13 @@ from xemo.corpus.emotions import folded, meaning_of
 from xemo.corpus.listing import stem_of
 from xemo.corpus.numbers import parse_number, parse_seconds
 from xemo.corpus.reading import Reading, Readings
-from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.tables.columns import Grid
-from xemo.corpus.tables.headings import is_blank, rank_as
+from xemo.corpus.tables.headings import is_blank
 from xemo.corpus.tables.matching import FileIndex
+from xemo.corpus.tables.table import Table
 from xemo.errors import XemoError
 from xemo.progress import Progress
 
 _TO_THE_END = 7 * 24 * 3600.0
-_INDEX_HEADING = re.compile(r"|unnamed: ?\d+|__index_level_\d+__", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Table:
-    grid: Grid
-    roles: dict[str, int]
-
-    @property
-    def has_labels(self) -> bool:
-        return "emotion" in self.roles or "valence" in self.roles
-
-    @property
-    def remarks(self) -> Iterator[str]:
-        """What the user could not tell from the headings alone."""
-        grid, column = self.grid, self.roles.get("emotion")
-        if column is not None and rank_as("emotion", grid.given[column]) is None:
-            yield f"The emotions are from “{grid.headings[column]}” in {grid.sheet.name}."
-        if not any(grid.given) and "speaker" not in self.roles and len(grid.given) > len(self.roles):
-            yield f"{grid.sheet.name} has no headings, so none of its columns was taken for the speaker."
 
 
 @dataclass(frozen=True)
@@ -65,14 +44,12 @@ class _Claim:
     reading: Reading
 
 
-def join_tables(
-    tables: Sequence[Table], index: FileIndex, settings: CorpusSettings, progress: Progress
-) -> Tabled:
+def join_tables(tables: Sequence[Table], index: FileIndex, progress: Progress) -> Tabled:
     """Rows about the same clip add to each other, and must not contradict each other."""
     said: dict[int, dict[Span | None, _Claim]] = {}
     unmatched = []
     for table in tables:
-        claims = list(_claims(table, index, settings, progress))
+        claims = list(_claims(table, index, progress))
         closest: dict[int, int] = {}
         for claim in claims:
             for place in claim.files:
@@ -96,23 +73,8 @@ def join_tables(
     return Tabled(tables, readings, tuple(unmatched))
 
 
-def _claims(table: Table, index: FileIndex, settings: CorpusSettings, progress: Progress) -> Iterator[_Claim]:
-    grid, roles = table.grid, dict(table.roles)
-    if (
-        "emotion" in roles
-        and "valence" not in roles
-        and settings.thresholds
-        and _is_rated(grid, roles["emotion"])
-    ):
-        roles["valence"] = roles.pop("emotion")
-    kept = [place for place in range(len(grid.headings)) if place not in roles.values()]
-    if "valence" in roles and _is_rated(grid, roles["valence"]):
-        kept.append(roles["valence"])
-        if "emotion" in roles and not settings.thresholds and not settings.columns.valence:
-            del roles["valence"]
-    headed = any(grid.given)
-    unheaded = [place for place in kept if headed and _INDEX_HEADING.fullmatch(grid.given[place])]
-    kept = sorted(set(kept) - set(unheaded))
+def _claims(table: Table, index: FileIndex, progress: Progress) -> Iterator[_Claim]:
+    grid, roles, kept = table.grid, table.roles, table.other_columns
     last_heading = max(
         (place for place, heading in enumerate(grid.given) if heading), default=len(grid.given)
     )
@@ -144,11 +106,6 @@ def _claims(table: Table, index: FileIndex, settings: CorpusSettings, progress: 
         reading = Reading(spellings.setdefault(speaker.casefold(), speaker), label, valence, columns)
         span = _span(cell["start"], cell["end"], where) if "start" in cell else None
         yield _Claim(where, name, files, closeness, span, reading)
-
-
-def _is_rated(grid: Grid, column: int) -> bool:
-    values = grid.values(column)
-    return 2 * sum(parse_number(value) is not None for value in values) > len(values)
 
 
 def _check_one_recording(index: FileIndex, name: str, files: list[int], where: str) -> None:

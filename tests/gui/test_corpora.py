@@ -1,0 +1,226 @@
+import pytest
+import soundfile
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QWidget,
+)
+
+from made_up import folder_of
+from publisher import publisher
+from xemo.corpus.load import load_corpus
+from xemo_gui.pages.corpora import public_dialog
+from xemo_gui.pages.corpora.details import HEALTH, UNMATCHED
+from xemo_gui.pages.corpora.dialog import Dialog
+from xemo_gui.preferences import remember
+
+
+@pytest.fixture
+def page(window):
+    return window.show_page("corpora")
+
+
+@pytest.fixture
+def add(page, drop, until, speech, tmp_path):
+    def add(*names, root="study"):
+        folder = folder_of(tmp_path / root, names, speech)
+        drop(folder)
+        until(lambda: page.current and page.current.root == folder)
+        return folder
+
+    return add
+
+
+@pytest.fixture
+def opened(page, click, until):
+    """Presses a button and gives its dialog, which must fit a small screen and name its controls."""
+
+    def press(button):
+        until(button.isVisible)
+        click(button)
+        (dialog,) = (each for each in page.findChildren(Dialog) if each.isVisible())
+        assert dialog.width() <= 1240
+        assert dialog.height() <= 650
+        for widget in dialog.findChildren(QWidget):
+            if (
+                isinstance(widget, QAbstractButton | QAbstractItemView | QAbstractSpinBox | QComboBox)
+                and not isinstance(widget, QHeaderView)
+                and widget.isVisible()
+                and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            ):
+                assert widget.accessibleName() or QAccessible.queryAccessibleInterface(widget).text(
+                    QAccessible.Text.Name
+                )
+        return dialog
+
+    return press
+
+
+@pytest.fixture
+def apply(until, click):
+    def press(dialog):
+        until(dialog.apply_button.isEnabled)
+        click(dialog.apply_button)
+
+    return press
+
+
+def pick(box, value):
+    assert box.isEnabled()
+    assert box.findData(value) >= 0
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
+
+
+def labels(corpus):
+    return [(clip.recording.speaker, clip.emotion, clip.valence) for clip in corpus.clips]
+
+
+def test_a_table_is_chosen_its_ambiguity_settled_and_its_unknown_label_answered(
+    page, add, opened, apply, answer, until, click, tmp_path, drop
+):
+    folder = add("1.flac", "2.flac", "3.flac")
+    (tmp_path / "t.csv").write_text(
+        "file;who;rater 1;rater 2\n1;anna;joy;sad\n2;bob;grumpy;sad\n9;bob;joy;sad\n"
+    )
+    answer(tmp_path / "t.csv")
+    dialog = opened(page.details.edit_buttons["table"])
+    until(lambda: "several columns" in dialog.job.notice.text() and dialog.boxes["emotion"].isEnabled())
+    assert not dialog.apply_button.isEnabled()
+    pick(dialog.boxes["emotion"], "rater 1")
+    pick(dialog.boxes["speaker"], "who")
+    apply(dialog)
+    assert page.details.tabs.isTabVisible(UNMATCHED)
+    assert [where for _, where in page.details.unmatched.shown] == ["t.csv, row 4: 9", "3.flac"]
+
+    assert "“grumpy”" in page.details.question.text()
+    dialog = opened(page.details.answer_button)
+    pick(dialog.valences["grumpy"], "negative")
+    pick(dialog.emotions["joy"], "surprise")
+    apply(dialog)
+    expected = [("anna", "surprise", "positive"), ("bob", "grumpy", "negative"), ("", "", "")]
+    assert labels(page.current) == labels(load_corpus(folder, page.current.settings)) == expected
+    assert "grumpy" not in page.details.question.text()
+
+    before = page.current
+    drop(folder)
+    until(lambda: page.current is not before and page.details.export_button.isEnabled())
+    assert labels(page.current) == expected
+    answer(tmp_path / "out.csv")
+    click(page.details.export_button)
+    until((tmp_path / "out.csv").exists)
+    assert "status,rater 2" in (tmp_path / "out.csv").read_text("utf-8-sig")
+
+
+def test_thresholds_for_ratings(page, add, opened, apply, tmp_path):
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study/ratings.csv").write_text("file,valence\n1.flac,1\n2.flac,3.4\n3.flac,5\n")
+    add("1.flac", "2.flac", "3.flac")
+    assert "scale from 1 to 5" in page.details.question.text()
+    dialog = opened(page.details.answer_button)
+    dialog.above.stepUp()
+    apply(dialog)
+    assert [clip.valence for clip in page.current.clips] == ["negative", "neutral", "positive"]
+    assert not page.details.question.isVisible()
+
+
+def test_parts_of_the_names_by_keyboard_with_a_preview_and_cancel(page, add, opened, apply, until, qtbot):
+    add("monday/anna_joy_1.flac", "monday/bob_sad_2.flac")
+    for keep in (False, True):
+        dialog = opened(page.details.edit_buttons["pattern"])
+        for part in dialog.parts[0][1:3]:
+            qtbot.keyClick(part, Qt.Key.Key_Space)
+        until(dialog.apply_button.isEnabled)
+        assert [dialog.preview.model().index(1, column).data() for column in (1, 2)] == ["bob", "sadness"]
+        assert labels(page.current) == [("monday", "", "")] * 2
+        apply(dialog) if keep else qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    assert labels(page.current) == [("anna", "happiness", "positive"), ("bob", "sadness", "negative")]
+
+
+def test_a_lookalike_is_asked_about(page, add, opened, apply):
+    add("11a01Na.flac", "11a01Ta.flac")
+    dialog = opened(page.details.answer_button)
+    pick(dialog.layouts, "Oréau")
+    apply(dialog)
+    assert (page.current.layout, page.current.questions) == ("Oréau", ())
+
+
+def test_the_health_check_leads_to_the_clips(page, add, until, click, tmp_path):
+    add("a.flac", root="other")
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study/empty.wav").touch()
+    add("x.flac", "y.flac")
+    details = page.details
+    until(lambda: details.health.count() == 2)
+    assert "1 skipped" in details.summary.text()
+    details.tabs.setCurrentIndex(HEALTH)
+    details.health.setCurrentRow(1)
+    assert "also in “other”" in details.health.currentItem().text()
+    click(details.show_button)
+    assert [page.current.clips[number].recording.path.name for number in details.clips.shown] == ["x.flac"]
+    click(details.all_button)
+    assert len(details.clips.shown) == 3
+
+
+def test_a_public_corpus_is_downloaded_and_added(page, opened, click, until, speech, monkeypatch, tmp_path):
+    monkeypatch.setenv("XEMO_HOME", str(tmp_path))
+    with publisher({f"wav/{path.name}": path.read_bytes() for path in speech[:3]}) as corpus:
+        monkeypatch.setattr(public_dialog, "public_corpora", lambda: [corpus])
+        dialog = opened(page.public_button)
+        click(dialog.buttons["Tiny"])
+        until(lambda: page.current)
+    assert (page.current.name, page.current.layout, len(page.current.clips)) == ("Tiny", "EmoDB", 3)
+    dialog.reject()
+
+
+def test_recording_two_speakers_gives_an_ordinary_corpus(
+    page, opened, click, until, answer, qtbot, microphone, speech, tmp_path
+):
+    def take(path):
+        click(takes.record_button)
+        until(lambda: "Recording" in takes.status.text())
+        speaker = microphone.speak(path)
+        until(lambda: speaker.poll() is not None)
+        click(takes.record_button)
+        until(lambda: not takes.listener.busy)
+
+    def start(name):
+        dialog.speaker.clear()
+        qtbot.keyClicks(dialog.speaker, name)
+        click(dialog.start_button)
+
+    remember("microphone-notice", "read")
+    folder = tmp_path / "ours"
+    folder.mkdir()
+    soundfile.write(tmp_path / "silence.wav", [0.0] * 8000, 16000)
+    dialog = opened(page.record_button)
+    takes = dialog.takes
+    answer(folder)
+    click(dialog.folder_button)
+    dialog.sentences.setPlainText("Der Lappen liegt auf dem Eisschrank.")
+    start("../anna")
+    assert "a name or a code" in dialog.notice.text()
+    start("anna")
+    take(speech[1])
+    kept = (folder / "anna/neutral/01.wav").read_bytes()
+    take(tmp_path / "silence.wav")
+    assert "not kept" in takes.notice.text()
+    assert (folder / "anna/neutral/01.wav").read_bytes() == kept
+    click(takes.play_button)
+    until(lambda: not takes.play_button.runner.busy)
+    click(dialog.next_speaker_button)
+    start("bob")
+    click(takes.next_button)
+    take(speech[0])
+    click(dialog.next_speaker_button)
+    start("anna")
+    assert "2 of 4" in takes.count.text()
+    click(dialog.done_button)
+    until(lambda: page.details.checkup)
+    assert labels(page.current) == [("anna", "neutral", "neutral"), ("bob", "happiness", "positive")]
+    assert page.details.checkup.statuses == ["ok", "ok"]

@@ -1,0 +1,41 @@
+"""A corpus's clips as rows. Its items are their positions."""
+
+from collections.abc import Sequence
+
+from xemo.corpus.clips import Corpus
+from xemo.language import tr
+from xemo.tasks import Task
+from xemo_gui.theme import look, marked
+from xemo_gui.widgets.table import Column, Table
+from xemo_gui.wording import clock
+
+
+def show_clips(table: Table, corpus: Corpus, task: Task, more: Sequence[Column] = ()) -> None:
+    clips, depth = corpus.clips, len(corpus.root.parts)
+
+    def file(number: int) -> str:
+        recording = clips[number].recording
+        start = f" · {clock(recording.span[0])}" if recording.span else ""
+        return "/".join(recording.path.parts[depth:]) + start
+
+    def own(name: str) -> Column:
+        return Column(name, lambda number: clips[number].columns.get(name, ""), 100)
+
+    columns = list(map(own, corpus.columns))
+    table.set_items(())
+    table.set_columns(
+        [
+            Column(tr("File"), file, 260 if columns[1:] else 0),
+            Column(tr("Speaker"), lambda number: clips[number].recording.speaker, 90),
+            Column(tr("Emotion"), lambda number: clips[number].emotion, 100),
+            Column(
+                tr("Valence"),
+                lambda number: marked(clips[number].label(task)),
+                100,
+                colour=lambda number: look.colours.of_class(clips[number].label(task)),
+            ),
+            *more,
+            *columns,
+        ]
+    )
+    table.set_items(range(len(clips)))

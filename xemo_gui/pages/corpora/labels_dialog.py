@@ -1,0 +1,133 @@
+"""Saying what each label means, and where ratings turn from negative to positive."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QScrollArea, QWidget
+
+from xemo.corpus.account import LabelUse, Ratings
+from xemo.corpus.clips import Corpus
+from xemo.corpus.emotions import usual_valences
+from xemo.corpus.settings import Thresholds
+from xemo.language import tr
+from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE
+from xemo_gui.pages.corpora.settings_dialog import SettingsDialog
+from xemo_gui.theme import marked
+from xemo_gui.widgets.basics import STRETCH, Part, button, choice, column, fill, label, panel, row
+
+MOST_LABELS = 60
+
+
+class LabelsDialog(SettingsDialog):
+    def __init__(self, parent: QWidget, corpus: Corpus) -> None:
+        super().__init__(parent, tr("Labels and valence"), corpus)
+        self.emotions: dict[str, QComboBox] = {}
+        self.valences: dict[str, QComboBox] = {}
+        self.reset_button = button(tr("Back to the usual"), "restore", self._reset)
+        self.previewed.connect(self._show_meanings)
+        account = corpus.account
+        controls = [self._thresholds(account.ratings)] if account.ratings else []
+        controls += [(self._mapping(account.labels), 2)] if account.labels else []
+        self.lay_out_with_preview(
+            tr("Say what each label means. With only two classes, neutral counts as positive."),
+            *controls,
+            row(STRETCH, self.reset_button),
+        )
+        if account.ratings and not self.settings.thresholds:
+            self._set_thresholds()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The wheel scrolls the list, and never changes a label that it passes over."""
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+    def _mapping(self, uses: tuple[LabelUse, ...]) -> QWidget:
+        grid = QGridLayout()
+        for place, title in enumerate((tr("Label"), tr("Clips"), tr("Emotion"), tr("Valence"))):
+            grid.addWidget(label(title, "muted"), 0, place)
+            grid.setColumnStretch(place, 1 if place == 1 else 3)
+        for number, use in enumerate(
+            sorted(uses, key=lambda use: (use.settled, -use.clips))[:MOST_LABELS], 1
+        ):
+            emotion = self.emotions[use.word] = choice(tr("Emotion of “{}”").format(use.word))
+            valence = self.valences[use.word] = choice(tr("Valence of “{}”").format(use.word))
+            for box in (emotion, valence):
+                box.installEventFilter(self)
+            emotion.activated.connect(partial(self._set_emotion, use.word))
+            valence.activated.connect(partial(self._set_valence, use.word))
+            for place, widget in enumerate((label(use.word[:80]), label(f"{use.clips:,}"), emotion, valence)):
+                grid.addWidget(widget, number, place)
+        grid.setContentsMargins(0, 0, 8, 0)
+        more = tr("{:,} more labels are not shown. Is the right column or part chosen?")
+        rest = [label(more.format(len(uses) - MOST_LABELS))] if uses[MOST_LABELS:] else []
+        area = QScrollArea(widgetResizable=True)
+        area.setWidget(panel(column(*rest, grid, STRETCH)))
+        return area
+
+    def _thresholds(self, ratings: Ratings) -> Part:
+        middle = (ratings.lowest + ratings.highest) / 2
+        start = ratings.thresholds or Thresholds(negative_below=middle, positive_above=middle)
+        self.below, self.above = QDoubleSpinBox(), QDoubleSpinBox()
+        parts: list[Part] = [
+            label(
+                tr("The ratings run from {:g} to {:g}.").format(ratings.lowest, ratings.highest), wrap=False
+            )
+        ]
+        for box, name, value in (
+            (self.below, tr("Negative below"), start.negative_below),
+            (self.above, tr("Positive above"), start.positive_above),
+        ):
+            box.setAccessibleName(name)
+            box.setRange(-1e4, 1e4)
+            box.setSingleStep(0.5 if ratings.highest - ratings.lowest > 2 else 0.1)
+            box.setKeyboardTracking(False)
+            box.setValue(value)
+            parts += [label(name, wrap=False), box]
+        self.below.valueChanged.connect(lambda value: self.above.setValue(max(value, self.above.value())))
+        self.above.valueChanged.connect(lambda value: self.below.setValue(min(value, self.below.value())))
+        self.below.valueChanged.connect(self._set_thresholds)
+        self.above.valueChanged.connect(self._set_thresholds)
+        return row(*parts, label(tr("The rest are neutral."), wrap=False), STRETCH, spacing=10)
+
+    def _set_thresholds(self) -> None:
+        self.change(
+            thresholds=Thresholds(negative_below=self.below.value(), positive_above=self.above.value())
+        )
+
+    def _set_emotion(self, word: str, _: int) -> None:
+        # With no emotion, a label keeps its valence. "Neutral" would name the emotion again.
+        valence = self.valences[word].currentData()
+        meant = self.emotions[word].currentData() or (valence if valence in (NEGATIVE, POSITIVE) else "")
+        self.change(labels=self.settings.labels | {word: meant})
+
+    def _set_valence(self, word: str, _: int) -> None:
+        valence, emotion = self.valences[word].currentData(), self.emotions[word].currentData()
+        if valence is None:
+            return
+        if emotion:
+            self.change(valences=self.settings.valences | {emotion: valence})
+        else:
+            self.change(labels=self.settings.labels | {word: valence})
+
+    def _reset(self) -> None:
+        self.change(labels={}, valences={})
+
+    def _show_meanings(self) -> None:
+        for use in self.corpus.account.labels:
+            if use.word in self.emotions:
+                names = dict.fromkeys([*usual_valences(), use.emotion or use.word.lower()])
+                emotions = [(name, name) for name in names if name not in (NEGATIVE, POSITIVE)]
+                fill(self.emotions[use.word], [(tr("No emotion"), ""), *emotions], use.emotion)
+                valences = [(marked(name), name) for name in (NEGATIVE, NEUTRAL, POSITIVE)]
+                asking = [] if use.settled else [(tr("? Please choose"), None)]
+                entries: list[tuple[str, object]] = [*asking, *valences, (tr("None: leave it out"), "")]
+                rated = bool(self.corpus.account.ratings and use.emotion)
+                box = self.valences[use.word]
+                fill(
+                    box,
+                    [(tr("By each clip's rating"), None)] if rated else entries,
+                    use.valence if use.settled else None,
+                )
+                box.setEnabled(not rated)
