@@ -1,11 +1,17 @@
 """What the benchmarks share: where the corpora are, and how a figure is set beside its target."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 CORPORA = SHARED / "corpora"
+# The benchmarks make their audio with the tests' helpers.
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 
 class Targets:
@@ -32,3 +38,21 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_c
     start = clock()
     work()
     return clock() - start
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def cost_of(*arguments: object) -> Cost:
+    """Run `xemo` with these arguments in a process of its own."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "xemo", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)

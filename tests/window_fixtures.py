@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -23,7 +23,8 @@ def window(app, qtbot, no_thread_left):
     qtbot.addWidget(window)
     window.show()
     qtbot.waitExposed(window)
-    QApplication.setActiveWindow(window)
+    with qtbot.waitActive(window):
+        window.activateWindow()
     yield window
     window.close()
 
@@ -66,7 +67,7 @@ def drop(window):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
         how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(window, QDragEnterEvent(QPoint(400, 300), *how))
-        QApplication.sendEvent(window, QDropEvent(QPoint(400, 300), *how))
+        QApplication.sendEvent(window, QDragEnterEvent(QPointF(400, 300), *how))
+        QApplication.sendEvent(window, QDropEvent(QPointF(400, 300), *how))
 
     return drag

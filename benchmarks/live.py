@@ -1,0 +1,179 @@
+"""The live targets, in the real window and through real PortAudio.
+
+xvfb-run -a ../shared/with-virtual-mic .venv/bin/python benchmarks/live.py speech|noise|hour
+
+speech  the same class as from the file, the wait for a result, CPU, and the wait for news of a lost microphone
+noise   ten minutes of noise without speech
+hour    an hour of speech: nothing dropped, and flat memory
+"""
+
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from common import CORPORA, Targets
+from sounds import NOISES, joined, noise
+from virtual_microphone import VirtualMicrophone
+from xemo.audio.decode import read_audio
+from xemo.audio.signal import RATE
+from xemo.corpus.load import load_corpus
+from xemo.live.ear import Ear
+from xemo.model.predict import predict
+from xemo.model.verdict import likeliest
+from xemo.tasks import Task
+from xemo_gui.app import prepare
+from xemo_gui.pages.live import page as live_page
+from xemo_gui.preferences import remember
+from xemo_gui.project import Project
+from xemo_gui.window import MainWindow
+
+NAMES = ("emodb", "nemo", "ravdess", "tess", "turev")
+CLIPS_EACH = 24
+
+
+def wait(condition, every: int = 100) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=every)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+
+
+def pause(seconds: float) -> None:
+    due = time.monotonic() + seconds
+    wait(lambda: time.monotonic() > due)
+
+
+def cpu_seconds() -> float:
+    """Of this process and of the one that runs PortAudio."""
+    total = time.process_time()
+    for children in Path("/proc/self/task").glob("*/children"):
+        for child in children.read_text().split():
+            if b"portaudio" in Path(f"/proc/{child}/cmdline").read_bytes():
+                fields = Path(f"/proc/{child}/stat").read_text().split()
+                total += (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+    return total
+
+
+def megabytes() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+class Bench:
+    def __init__(self, folder: Path, microphone: VirtualMicrophone) -> None:
+        self.folder, self.microphone, self.targets = folder, microphone, Targets()
+        remember("microphone-notice", "read")
+        self.window = MainWindow(Project())
+        self.window.show()
+        self.page = self.window.show_page("live")
+        self.history = self.page.display.history
+
+    def listen(self, model=None) -> None:
+        self.window.project.set_model(model)
+        wait(lambda: not self.page.listener.busy)
+        self.page.toggle_listening()
+        wait(lambda: self.page.status.text() == "Listening.")
+
+    def say(self, sound: np.ndarray) -> float:
+        """Returns the share of one core that was used meanwhile, in percent."""
+        soundfile.write(self.folder / "sound.wav", sound, RATE)
+        speaker = self.microphone.speak(self.folder / "sound.wav")
+        began, used = time.monotonic(), cpu_seconds()
+        wait(lambda: speaker.poll() is not None)
+        return 100 * (cpu_seconds() - used) / (time.monotonic() - began)
+
+    def speech(self) -> None:
+        from starter_accuracy import starter_without
+
+        live_page.Ear = lambda model, progress: Ear(model, adapt=False, progress=progress)
+        agreed, waits = [], []
+        for name in NAMES:
+            model = starter_without(name)
+            recordings = random.Random(0).sample(load_corpus(CORPORA / name).recordings, CLIPS_EACH)
+            self.listen(model)
+            for from_file in predict(model, recordings, Task.VALENCE, adapt=False):
+                entries, waited = self.speak_clip(read_audio(from_file.recording.path))
+                # Where a pause splits a clip, its longest part speaks for it.
+                longest = max(entries, key=lambda entry: entry.end - entry.start, default=None)
+                agreed.append(
+                    bool(longest) and likeliest(longest.verdict.answers[Task.VALENCE]) == from_file.label
+                )
+                waits += [waited] if entries else []
+        self.targets.at_least(
+            f"same class as from the file, {len(agreed)} clips", 100 * np.mean(agreed), 90, "%"
+        )
+        self.targets.at_most(
+            "end of speech to result, 95th percentile", 1000 * np.percentile(waits, 95), 700, " ms"
+        )
+
+        live_page.Ear = Ear
+        self.listen()
+        clips = sorted((CORPORA / "emodb" / "wav").iterdir())[::25]
+        self.targets.at_most("CPU while someone speaks", self.say(joined(clips, pause=0.5)[0]), 35, "%")
+        pause(2)
+        self.targets.at_most("CPU in a quiet room", self.say(0.005 * noise("fan", 30)), 5, "%")
+        for trouble in (self.microphone.frozen, self.microphone.unplugged):
+            began = time.monotonic()
+            with trouble():
+                wait(lambda: "Waiting" in self.page.status.text(), 10)
+                self.targets.at_most(f"message when {trouble.__name__}", time.monotonic() - began, 2, " s")
+            wait(lambda: self.page.status.text() == "Listening.")
+
+    def speak_clip(self, samples: np.ndarray) -> tuple[list, float]:
+        """What was reported of a clip, and how long after its last sound went into the microphone."""
+        frames = samples[: len(samples) // 160 * 160].reshape(-1, 160).std(axis=1)
+        audible = np.flatnonzero(frames > frames.max() / 30)
+        soundfile.write(self.folder / "clip.wav", samples, RATE, "FLOAT")
+        entries, before, landed = self.history.entries, len(self.history.entries), {}
+        # The clip starts no sooner than this, so the wait is, if anything, overstated.
+        speech_ends = time.monotonic() + (audible[-1] + 1) / 100
+        speaker = self.microphone.speak(self.folder / "clip.wav")
+
+        def finished() -> bool:
+            landed.setdefault(len(entries), time.monotonic())
+            return speaker.poll() is not None and time.monotonic() > speech_ends + 1.5
+
+        wait(finished, 5)
+        return list(entries)[: len(entries) - before], landed[len(entries)] - speech_ends
+
+    def noise(self) -> None:
+        self.listen()
+        for seed, level in enumerate((0.01, 0.1, 0.5)):
+            for kind in NOISES:
+                self.say(level * noise(kind, 600 / (3 * len(NOISES)), seed))
+        self.targets.at_most("utterances in ten minutes of noise", len(self.history.entries), 0)
+
+    def hour(self) -> None:
+        sound, _ = joined(sorted((CORPORA / "emodb" / "wav").iterdir())[::7])
+        self.listen()
+        began, clock = time.monotonic(), self.history.sound.end
+        counts, memory = [], []
+        while time.monotonic() - began < 3600:
+            self.say(sound)
+            pause(1)
+            counts.append(len(self.history.entries) - sum(counts))
+            memory.append(megabytes())
+        print(f"utterances in each round: {counts}\nMB after each: {[round(each) for each in memory]}")
+        missing = time.monotonic() - began - (self.history.sound.end - clock)
+        self.targets.at_most("audio missing against the clock", abs(missing), 0.5, " s")
+        self.targets.at_most("growth of memory after the first 15 minutes", memory[-1] - memory[2], 20, " MB")
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    prepare(app)
+    with (
+        tempfile.TemporaryDirectory() as name,
+        VirtualMicrophone(int(os.environ["VIRTUAL_MIC_PID"])) as running,
+    ):
+        bench = Bench(Path(name), running)
+        getattr(bench, sys.argv[1])()
+        bench.window.close()
+        bench.targets.finish()

@@ -1,0 +1,130 @@
+import pytest
+import soundfile
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from sounds import joined
+from xemo.audio.signal import Utterance
+from xemo.live.ear import Heard
+from xemo.live.voices import delete_voice, saved_voices
+from xemo.model.file import load_model
+from xemo.model.verdict import Verdict
+from xemo.tasks import Task
+from xemo_gui.pages.live import guide
+from xemo_gui.pages.live.state import History
+from xemo_gui.preferences import recall, remember
+from xemo_gui.widgets.microphone import MicrophoneChoice
+
+
+@pytest.fixture
+def live(window, small_model):
+    window.project.set_model(load_model(small_model))
+    remember("microphone-notice", "read")
+    return window.show_page("live")
+
+
+def test_the_microphone_stays_shut_until_the_notice_is_accepted(live, click):
+    remember("microphone-notice", "")
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().reject())
+    click(live.listen_button)
+    assert not live.listener.busy
+    assert not live.preparing.runner.busy
+
+
+def test_an_utterance_can_be_replayed_corrected_and_saved(
+    live, microphone, speech, tmp_path, click, until, answer
+):
+    click(live.listen_button)
+    until(lambda: live.status.text() == "Listening.")
+    microphone.speak(speech[0])
+    utterances = live.display.utterances
+    until(lambda: utterances.table.current)
+    entry = utterances.table.current
+    assert list(entry.verdict.valences) == ["negative", "neutral", "positive"]
+    assert entry.verdict.emotion
+
+    with microphone.frozen():
+        until(lambda: "stopped answering" in live.notice.text())
+    until(lambda: live.status.text() == "Listening.")
+    click(live.listen_button)
+    until(lambda: not live.listener.busy)
+
+    positions = []
+    utterances.play_button.position_changed.connect(positions.append)
+    click(utterances.play_button)
+    until(lambda: not utterances.play_button.runner.busy)
+    assert max(positions) > 0.8
+    utterances.correct_button.menu().actions()[1].trigger()
+    assert entry.correction == "neutral"
+    answer(tmp_path / "said.wav")
+    click(utterances.save_button)
+    until(lambda: "said.wav" in utterances.job.notice.text())
+    assert soundfile.read(tmp_path / "said.wav")[0] == pytest.approx(entry.heard.utterance.samples, abs=1e-4)
+    answer(tmp_path / "list.csv")
+    click(utterances.export_button)
+    until(lambda: "list.csv" in utterances.job.notice.text())
+    assert ",neutral," in (tmp_path / "list.csv").read_text("utf-8-sig")
+
+
+def test_a_take_is_judged_whole_and_a_silent_one_gets_a_reason(
+    live, microphone, speech, tmp_path, click, until
+):
+    def record(path):
+        click(live.take_button)
+        until(lambda: "Recording" in live.status.text())
+        speaker = microphone.speak(path)
+        until(lambda: speaker.poll() is not None)
+        click(live.take_button)
+        until(lambda: not live.listener.busy)
+
+    soundfile.write(tmp_path / "silence.wav", [0.0] * 16000, 16000)
+    record(tmp_path / "silence.wav")
+    assert "could not be judged (silent)" in live.notice.text()
+    soundfile.write(tmp_path / "two.wav", joined(speech[:2], pause=0.7)[0], 16000)
+    record(tmp_path / "two.wav")
+    [entry] = live.display.history.entries
+    assert entry.end - entry.start > 4
+
+
+def test_the_guided_minute_is_kept_as_a_named_voice(
+    live, microphone, speech, qtbot, click, until, monkeypatch
+):
+    monkeypatch.setattr(guide, "PROMPTS", guide.PROMPTS[:2])
+    click(live.tune_button)
+    until(lambda: live.findChild(guide.GuideDialog))
+    dialog = live.findChild(guide.GuideDialog)
+    for clip, manner in zip(speech, ("calmly", "glad"), strict=False):
+        until(lambda manner=manner: manner in dialog.manner.text())
+        microphone.speak(clip)
+    until(lambda: len(dialog.examples) == 2)
+    qtbot.keyClicks(dialog.name, "Anna")
+    click(dialog.save_button)
+    until(lambda: live.voices.box.currentText() == "Anna")
+    assert [label for label, _ in saved_voices()[0]["Anna"].examples] == ["neutral", "happiness"]
+    delete_voice("Anna")
+
+
+def test_the_choice_of_microphone_is_remembered(live, microphone, qtbot, until):
+    until(lambda: live.microphone.count() > 1)
+    live.microphone.setCurrentIndex(1)
+    live.microphone.activated.emit(1)
+    qtbot.addWidget(next_time := MicrophoneChoice())
+    assert next_time.device == recall("microphone") == "default"
+
+
+def test_without_portaudio_there_is_a_message_and_the_page_stays_usable(
+    live, tmp_path, monkeypatch, click, until
+):
+    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    click(live.listen_button)
+    until(lambda: "PortAudio" in live.notice.text())
+    assert (live.listen_button.text(), live.listen_button.isEnabled()) == ("Listen", True)
+
+
+def test_old_utterances_lose_their_audio_but_keep_their_result():
+    history, verdict = History(), Verdict({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
+    for minute in range(10):
+        history.add_utterance(Heard(Utterance(60 * minute, [0.0] * 16000), None, verdict), 0, "")
+    assert [entry.heard is not None for entry in history.entries] == [True] * 6 + [False] * 4
+    assert {entry.label for entry in history.entries} == {"negative"}

@@ -1,0 +1,78 @@
+import csv
+
+import numpy as np
+import pytest
+import soundfile
+import textgrid
+from PySide6.QtCore import QLocale, QPoint, Qt
+
+from made_up import folder_of
+from sounds import joined
+from xemo.model.file import load_model
+
+
+@pytest.fixture
+def page(window, small_model, speech, tmp_path, drop, until):
+    sound, spans = joined(speech[:13])
+    folder_of(tmp_path, ["short.flac"], speech[20:])
+    (tmp_path / "broken.wav").write_text("not audio")
+    soundfile.write(tmp_path / "talk.wav", np.stack([sound, 0 * sound], axis=1), 16000)
+    grid = textgrid.TextGrid()
+    grid.append(textgrid.IntervalTier("guest"))
+    grid[0].add(*spans[3], "words")
+    grid.write(str(tmp_path / "talk.TextGrid"))
+    window.project.set_model(load_model(small_model))
+    drop(tmp_path / "talk.wav", tmp_path / "short.flac", tmp_path / "broken.wav")
+    assert window.current_page == "recordings"
+    until(lambda: window.page("recordings").findings)
+    return window.page("recordings")
+
+
+def pick(box, value):
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
+
+
+def test_the_table_sorts_and_filters(page, qtbot):
+    table = page.tables.utterances
+    assert (len(table.shown), len(page.tables.files.shown)) == (15, 3)
+    table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    assert table.shown[0].start == max(each.start or 0 for each in table.shown)
+    pick(page.tables.only, "")
+    assert [each.recording.path.name for each in table.shown] == ["broken.wav"]
+    pick(page.tables.only, None)
+    qtbot.keyClicks(page.tables.search, "SHORT")
+    assert [each.recording.path.name for each in table.shown] == ["short.flac"]
+
+
+def test_a_click_on_the_timeline_plays_that_utterance(page, qtbot, microphone, until):
+    until(lambda: not page.view.loader.busy)
+    assert len(page.view.timeline.marks) == 13
+    plot = page.view.timeline.childAt(page.view.timeline.rect().center())
+    qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=QPoint(plot.width() - 8, plot.height() // 2))
+    assert page.tables.utterances.current is page.findings.predictions[12]
+    qtbot.waitSignal(page.view.play_button.position_changed, timeout=60_000).wait()
+
+
+def test_a_channel_or_a_tier_can_be_chosen(page, until):
+    pick(page.tier, "guest")
+    until(lambda: page.findings.request.tier)
+    assert [file.utterances for file in page.findings.files] == [1, 1, 0]
+    pick(page.channel, 1)
+    until(lambda: page.findings.request.channel)
+    assert page.findings.predictions[0].status == "silent"
+
+
+def test_a_spreadsheet_is_written_for_this_computers_locale(page, tmp_path, answer, until):
+    answer(tmp_path / "out.csv")
+    usual = QLocale()
+    QLocale.setDefault(QLocale("de_DE"))
+    page.export_button.menu().actions()[0].trigger()
+    QLocale.setDefault(usual)
+    until(lambda: "Saved" in page.job.notice.text())
+    text = (tmp_path / "out.csv").read_text("utf-8")
+    rows = list(csv.DictReader(text.removeprefix("\ufeff").splitlines(), delimiter=";"))
+    assert text.startswith("\ufefffile;")
+    assert [row["label"] for row in rows] == [each.label for each in page.findings.predictions]
+    assert "," in rows[0]["end"]
+    assert "kcca-linear" in rows[0]["model"]

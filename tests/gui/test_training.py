@@ -1,0 +1,109 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+
+from made_up import folder_of
+from xemo.corpus.load import load_corpus
+from xemo.recipe import Recipe
+from xemo_gui.runner import Runner
+
+
+def working():
+    return [thread for thread in threading.enumerate() if thread.name.startswith("xemo")]
+
+
+@pytest.fixture
+def train(window, corpora):
+    for name in ("tess", "turev"):
+        window.project.put_corpus(load_corpus(corpora / name))
+    window.project.set_recipe(Recipe(method="kcca-linear"))
+    return window.show_page("train")
+
+
+@pytest.fixture
+def under_way(train, click, until, monkeypatch, tmp_path):
+    """Training that is busy extracting features into an empty cache."""
+    monkeypatch.setenv("XEMO_HOME", str(tmp_path))
+    train.project.set_recipe(Recipe(method="kcca-linear", features="is10"))
+    click(train.train_button)
+    until(lambda: list(tmp_path.glob("cache/features/*/*")))
+    return train
+
+
+def test_cancel_leaves_no_model_no_thread_and_no_half_file(under_way, click, until, tmp_path):
+    click(under_way.job.cancel_button)
+    assert under_way.train_button.isEnabled()
+    until(lambda: not working())
+    assert under_way.project.model is None
+    assert not list(tmp_path.rglob("*.part"))
+
+
+def test_closing_the_window_leaves_no_thread_and_no_half_file(under_way, window, tmp_path):
+    window.close()
+    assert not working()
+    assert not list(tmp_path.rglob("*.part"))
+
+
+def test_a_cancelled_result_never_lands(app, qtbot):
+    runner, landed = Runner(), []
+    runner.start(lambda _: "late", landed.append)
+    Runner.stop_all()
+    runner.cancel()
+    qtbot.wait(20)
+    assert landed == []
+
+
+def test_a_source_with_one_class_gets_a_message_and_the_app_goes_on(train, speech, tmp_path, click, until):
+    project = train.project
+    project.put_corpus(load_corpus(folder_of(tmp_path, [f"anger/{n}.flac" for n in range(6)], speech)))
+    train.plan.sources.item(0).setCheckState(Qt.CheckState.Unchecked)
+    click(train.train_button)
+    until(lambda: "only one class" in train.job.notice.text())
+    train.plan.sources.item(0).setCheckState(Qt.CheckState.Checked)
+    click(train.train_button)
+    until(lambda: project.model)
+    assert project.model.card.sources == ("tess", tmp_path.name)
+
+
+def test_an_unlabelled_folder_becomes_the_target_and_gets_no_score(
+    train, window, speech, tmp_path, click, until
+):
+    folder = folder_of(tmp_path / "<b>mine", [f"{n}.flac" for n in range(8)], speech)
+    (folder / "broken.wav").write_text("not audio")
+    window.project.put_corpus(load_corpus(folder))
+    assert [each.name for each in window.project.sources] == ["tess", "turev"]
+    click(train.train_button)
+    until(lambda: window.current_page == "results")
+    tab = window.page("results").score_tab
+    assert not tab.view.isVisible()
+    assert "broken.wav (unreadable" in tab.notes.text()
+    assert (tab.heading.text()[-7:], tab.heading.textFormat()) == ("<b>mine", Qt.TextFormat.PlainText)
+
+
+def test_train_waits_for_what_it_needs(train):
+    train.project.set_target(None)
+    assert not train.train_button.isEnabled()
+    train.project.set_recipe(Recipe(method="direct-sc"))
+    assert train.train_button.isEnabled()
+
+
+def test_a_typed_setting_reaches_the_recipe_and_a_wrong_one_is_refused(train, qtbot, click):
+    def type_in(name, text):
+        field = train.settings.fields[name]
+        field.clear()
+        qtbot.keyClicks(field, text)
+        qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    click(train.settings_button)
+    type_in("sizes", "10,20")
+    type_in("kappa", "-3")
+    assert (train.project.recipe.kcca.sizes, train.project.recipe.kcca.kappa) == ((10, 20), 10)
+    assert "kappa" in train.settings.notice.text()
+
+
+def test_a_damaged_model_is_refused_in_the_page(window, tmp_path, drop, until):
+    (tmp_path / "bad.xemo").write_text("not a model")
+    drop(tmp_path / "bad.xemo")
+    until(lambda: "damaged" in window.page("results").job.notice.text())
+    assert window.project.model is None

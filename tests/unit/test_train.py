@@ -1,0 +1,118 @@
+import dataclasses
+
+import numpy as np
+import pytest
+
+from made_up import folder_of, labelled
+from xemo import train as training
+from xemo.corpus.clips import Corpus, Recording
+from xemo.corpus.load import gather_recordings, load_corpus
+from xemo.dataset import Voices
+from xemo.errors import XemoError
+from xemo.evaluate.scoring import evaluate
+from xemo.model.file import load_model, to_bytes
+from xemo.model.predict import predict
+from xemo.recipe import Recipe, read_recipe
+from xemo.tasks import Task
+from xemo.train import Target, fit, train
+
+KCCA = Recipe(method="kcca-rbf")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "method", "published"),
+    [
+        ("emodb", "nemo", "direct-sc", 56.6),
+        ("emodb", "nemo", "kcca-rbf", 58.5),
+        ("nemo", "emodb", "direct-sc", 61.7),
+        ("nemo", "emodb", "kcca-rbf", 64.3),
+    ],
+)
+def test_the_first_papers_methods_match_an_independent_prototype(corpora, source, target, method, published):
+    corpus = load_corpus(corpora / target)
+    model = train([load_corpus(corpora / source)], Target.of(corpus), Recipe(method=method)).model
+    score = evaluate(model, corpus)
+    assert score.count == len(corpus.clips)
+    assert score.uar.value > published - 3
+
+
+def test_a_target_has_nowhere_to_hold_a_label():
+    fields = {field.name for kind in (Target, Recording) for field in dataclasses.fields(kind)}
+    assert fields == {"name", "recordings", "path", "speaker", "origin", "span", "channel"}
+
+
+def test_the_order_of_files_which_may_spell_out_labels_changes_nothing():
+    source, target = labelled(), labelled(seed=1).without_labels()
+    order = np.random.default_rng(0).permutation(len(target))
+    assert to_bytes(fit(source, target, KCCA)) == to_bytes(fit(source.take(order), target.take(order), KCCA))
+
+
+def test_an_unknown_speaker_gets_the_targets_pooled_statistics():
+    target = labelled(seed=1).without_labels()
+    pipeline = fit(labelled(), target, Recipe(method="direct-sc")).pipeline
+    select, speakers = pipeline.front[:2]
+    rows = select.apply(target.rows.astype(float))
+    stranger = Voices(np.full(len(rows), "elsewhere/0"), np.arange(len(rows), dtype=np.uint64))
+    assert speakers.adapt(rows, stranger) == pytest.approx((rows - rows.mean(axis=0)) / rows.std(axis=0))
+    first = target.voices.speakers == target.voices.speakers[0]
+    assert speakers.adapt(rows, target.voices)[first].mean(axis=0) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_target_clip_gets_the_same_answer_alone_and_under_another_name(corpora, small_model, tmp_path):
+    model, recordings = load_model(small_model), load_corpus(corpora / "turev").recordings
+    folder_of(tmp_path, ["renamed.wav"], [recordings[0].path])
+    [alone] = predict(model, gather_recordings([tmp_path / "renamed.wav"]))
+    assert alone.probabilities == pytest.approx(predict(model, recordings)[0].probabilities)
+
+
+def test_an_emotion_model_also_gives_valence_but_not_the_reverse():
+    target = labelled(seed=1)
+    model = fit(labelled(), target.without_labels(), Recipe(method="direct-sc", task="emotion"))
+    for task, answers in model.pipeline.probabilities(target.rows, target.voices).items():
+        assert np.mean(np.array(model.classes(task))[answers.argmax(axis=1)] == target.labels(task)) > 0.8
+    assert set(model.pipeline.heads) == set(Task)
+    with pytest.raises(XemoError, match="gives valence, not emotion"):
+        fit(labelled(), None, Recipe(method="direct-sc")).classes("emotion")
+
+
+def test_clips_that_were_learned_from_never_count_in_a_score(corpora):
+    corpus = load_corpus(corpora / "turev")
+    half = Corpus("half", corpus.root, "", corpus.clips[::2])
+    model = train([half], Target.of(corpus), Recipe(method="direct-c")).model
+    assert evaluate(model, corpus).count == len(corpus.clips) - len(half.clips)
+    assert evaluate(model, half) is None
+
+
+def test_what_cannot_be_trained_is_refused_in_plain_words(monkeypatch):
+    source, target = labelled(), labelled(seed=1).without_labels()
+    with pytest.raises(XemoError, match="only one class, “negative”"):
+        fit(source.take(source.valences == "negative"), target, KCCA)
+    with pytest.raises(XemoError, match="adapts to a target"):
+        fit(source, None, KCCA)
+    with pytest.raises(XemoError, match="at least 5"):
+        fit(source, target.take(np.arange(2)), KCCA)
+    with pytest.raises(XemoError, match="no method called “best”"):
+        fit(source, target, Recipe(method="best"))
+    monkeypatch.setattr(training, "MOST_ROWS", 200)
+    with pytest.raises(XemoError, match="up to 200 clips"):
+        fit(source, target, KCCA)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("metod = 'direct'", "no setting called “metod”"),
+        ("[kcca]\nkappa = -1", "kcca.kappa"),
+        ("= 1", "not a TOML"),
+    ],
+)
+def test_a_wrong_recipe_names_its_fault(tmp_path, text, message):
+    (tmp_path / "recipe.toml").write_text(text)
+    with pytest.raises(XemoError, match=message):
+        read_recipe(tmp_path / "recipe.toml")
+
+
+def test_a_recipe_reads_back_as_notepad_saves_it(tmp_path):
+    recipe = Recipe(method="kcca-linear", task="emotion", seed=3, kcca={"sizes": [5]})
+    (tmp_path / "recipe.toml").write_text(recipe.to_toml(), "utf-8-sig", newline="\r\n")
+    assert read_recipe(tmp_path / "recipe.toml") == recipe
