@@ -1,0 +1,106 @@
+"""The Debian package in a clean Debian 12, for an ordinary user with no network. The tests go in order."""
+
+import subprocess
+
+import pytest
+
+from installers import trial
+from installers.debian_system import DebianSystem, bootstrapped
+from xemo.model.file import SUFFIX as MODEL_SUFFIX
+from xemo.project.database import SUFFIX as PROJECT_SUFFIX
+
+pytestmark = pytest.mark.slow
+XEMO = ["xemo"]
+DATA = ".local/share/XEmo"
+
+
+@pytest.fixture(scope="module")
+def system(corpora, tmp_path_factory):
+    shared = {
+        "/media/corpora": corpora,
+        "/media/xemo.deb": trial.installer("deb"),
+        "/media/no-opensmile.deb": trial.installer("deb", "--without-opensmile"),
+    }
+    with DebianSystem(
+        bootstrapped("bookworm", "bookworm"), tmp_path_factory.mktemp("debian"), shared
+    ) as system:
+        system.as_root("apt-get", "update")
+        system.as_root("apt-get", "install", "--yes", "--no-install-recommends", "/media/xemo.deb")
+        yield system
+
+
+def test_the_doctor_finds_everything_in_order(system):
+    assert set(trial.doctor(system, XEMO).values()) == {"ok"}
+
+
+def test_nothing_that_the_app_loads_was_left_out(system):
+    assert "works" in system.run("/opt/xemo/bin/python3.11", "/media/smoke_test.py")
+
+
+def test_the_package_depends_on_every_library_that_it_links_to(system):
+    # The wheels' private libraries find one another through whatever loads them; GTK's theme is for GNOME.
+    files = "find /opt/xemo -name '*.so*' -not -path '*.libs/*' -not -name 'libqgtk3.so'"
+    linked = system.run("sh", "-c", f"{files} | xargs ldd 2>&1 || true")
+    assert "libQt6Core" in linked
+    assert {line.split()[0] for line in linked.splitlines() if "not found" in line} == set()
+
+
+def test_the_users_own_python_packages_are_ignored(system):
+    for folder in (system.home / ".local/lib/python3.11/site-packages", system.home / "mine"):
+        folder.mkdir(parents=True)
+        for name in ("numpy", "sounddevice"):
+            (folder / f"{name}.py").write_text("raise SystemExit('the wrong one')")
+    assert "default" in system.run("env", "-C", "mine", "PYTHONPATH=/home/user/mine", "xemo", "devices")
+
+
+def test_the_menu_entry_and_file_types_are_valid(system):
+    share = system.root / "usr/share"
+    subprocess.run(["desktop-file-validate", share / "applications/xemo.desktop"], check=True)
+    validate = ["appstreamcli", "validate", "--no-net", "--override=url-homepage-missing=info"]
+    subprocess.run([*validate, *share.glob("metainfo/*xemo*")], check=True)
+    types = (share / "mime/packages/xemo.xml").read_text()
+    assert all(f'"*{suffix}"' in types for suffix in (MODEL_SUFFIX, PROJECT_SUFFIX))
+    assert (share / "icons/hicolor/scalable/apps/xemo.svg").exists()
+    assert "non-commercial" in system.run("dpkg-query", "--status", "xemo")
+
+
+def test_it_trains_and_predicts(system):
+    trial.train_and_predict(system, XEMO)
+
+
+def test_it_compares_methods_and_writes_a_report(system):
+    corpora = ("/media/corpora/tess", "/media/corpora/turev")
+    system.run(
+        "xemo", "compare", *corpora, "--method", "direct-c", "--method", "kmm", "--report", "report.html"
+    )
+    assert "svg" in (system.home / "report.html").read_text()
+
+
+def test_it_judges_an_m4a_file(system, speech):
+    trial.judge_an_m4a_file(system, XEMO, speech[0])
+
+
+def test_it_listens(system, microphone, speech):
+    trial.listen(system, XEMO, microphone, speech[0])
+
+
+def test_the_window_listens(system, microphone, speech, tmp_path):
+    settings = system.home / DATA / "settings.ini"
+    trial.listen_in_the_window(system, ["xemo-gui"], settings, microphone, speech[0], tmp_path / "screen.png")
+
+
+def test_the_build_without_opensmile_does_the_main_job(system):
+    system.as_root("dpkg", "--install", "/media/no-opensmile.deb")
+    assert list((system.root / "opt/xemo").rglob("*SMILE*")) == []
+    states = trial.doctor(system, XEMO)
+    assert states.pop("openSMILE") == "absent"
+    assert set(states.values()) == {"ok"}
+    trial.train_and_predict(system, XEMO)
+
+
+def test_removing_it_leaves_only_the_users_work(system):
+    system.as_root("xemo", "doctor", "--help")
+    system.as_root("apt-get", "remove", "--yes", "xemo")
+    assert not (system.root / "opt/xemo").exists()
+    assert not (system.root / "usr/bin/xemo").exists()
+    assert list((system.home / DATA).rglob(f"*{PROJECT_SUFFIX}"))
