@@ -4,7 +4,7 @@ import numpy as np
 import onnxruntime
 
 from xemo.arrays import Matrix, Row, Samples
-from xemo.features.whisper.mel import log_mel
+from xemo.features.whisper.mel import levelled_power, log_mel
 from xemo.features.whisper.pooling import pool
 from xemo.features.whisper.trim import FRAME, trim
 
@@ -21,9 +21,9 @@ class Encoder:
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
     def __call__(self, samples: Samples) -> Row:
-        mel = log_mel(trim(samples)[: _MOST_FRAMES * FRAME])
-        return pool(self.layers(mel), mel)
+        power = levelled_power(trim(samples)[: _MOST_FRAMES * FRAME])
+        return pool(self.layers(log_mel(power)), power.sum(axis=1))
 
     def layers(self, mel: Matrix) -> list[Matrix]:
-        """Each layer's normalised output, a row for each frame."""
+        """Each layer's normalised output, a row for every 20 ms in the first and every 40 ms in the rest."""
         return [output[0] for output in self._session.run(None, {"mel": np.ascontiguousarray(mel[None])})]

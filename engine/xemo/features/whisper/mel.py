@@ -2,20 +2,20 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from xemo.arrays import Samples
+from xemo.arrays import Matrix, Samples
 
 BANDS = 80
 _WINDOW = 400
 _HOP = 160
 _LOUDNESS = 0.1  # root mean square of the loud frames
-_FLOOR_DB = -80.0
+_FULL_SCALE_POWER = 750  # the sum of the bands for a root mean square of 1
+_FLOOR_DB = -60.0  # Whisper's own is -80, which lets in the noise of codecs and of quiet 16-bit files
 # Resamplers and codecs each roll off in their own way above 7.3 kHz.
 _TRUSTED_BANDS = 78
 
 
-def _filter_bank() -> NDArray[np.float32]:
+def _filter_bank() -> Matrix:
     """Triangles of equal area on Slaney's mel scale: linear to 1 kHz, then logarithmic."""
     mels = np.linspace(0, 15 + 27 * np.log(8) / np.log(6.4), BANDS + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))
@@ -33,7 +33,7 @@ _BAND_STARTS = np.searchsorted(_BAND_OF, np.arange(BANDS))
 _HANN = np.hanning(_WINDOW + 1)[:-1].astype(np.float32)
 
 
-def mel_power(samples: Samples) -> NDArray[np.float32]:
+def mel_power(samples: Samples) -> Matrix:
     """Return the power in each band, a row for every 10 ms, as Whisper measures it."""
     windows = sliding_window_view(np.pad(samples, _WINDOW // 2), _WINDOW)[:-1:_HOP]
     spectrum = np.fft.rfft(windows * _HANN)
@@ -41,12 +41,17 @@ def mel_power(samples: Samples) -> NDArray[np.float32]:
     return np.add.reduceat(power[:, _BINS] * _FILTERS[_BAND_OF, _BINS], _BAND_STARTS, axis=1)
 
 
-def log_mel(samples: Samples) -> NDArray[np.float32]:
-    """Return the encoder's input, which does not depend on the clip's gain."""
+def levelled_power(samples: Samples) -> Matrix:
+    """The power in each band, whatever the clip's gain and sample rate were."""
     power = mel_power(samples / max(np.abs(samples).max(), np.float32(1e-20)))
     power[:, _TRUSTED_BANDS:] = power[:, _TRUSTED_BANDS - 1, None]
     total = power.sum(axis=1) + 1e-10
     # Weighting each frame by its amplitude leaves pauses out of the loudness.
-    power *= _LOUDNESS**2 * 750 / np.average(total, weights=np.sqrt(total))
+    power *= _LOUDNESS**2 * _FULL_SCALE_POWER / np.average(total, weights=np.sqrt(total))
     floor = max(float(power.max()) * 10 ** (_FLOOR_DB / 10), 1e-10)
-    return (np.log10(np.maximum(power, floor)) + 4) / 4
+    return np.maximum(power, floor, out=power)
+
+
+def log_mel(power: Matrix) -> Matrix:
+    """Power on the scale that Whisper was trained on."""
+    return np.log10(power) / 4 + 1

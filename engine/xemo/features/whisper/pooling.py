@@ -2,14 +2,17 @@
 
 import numpy as np
 
-from xemo.arrays import Matrix, Row
+from xemo.arrays import Matrix, Row, Vector
 
-_FIRST_LAYER = 3
+_MEL_ROWS_PER_FRAME = 4
+_POWER_EXPONENT = 0.3  # roughly how loudness grows with power
 
 
-def pool(layers: list[Matrix], mel: Matrix) -> Row:
-    """Each channel's mean and standard deviation over time, averaged across the layers."""
-    moments = [
-        np.concatenate([frames.mean(axis=0), frames.std(axis=0)]) for frames in layers[_FIRST_LAYER - 1 :]
-    ]
-    return np.asarray(np.mean(moments, axis=0), np.float32)
+def pool(layers: list[Matrix], power: Vector) -> Row:
+    """Three means over time, in which loud frames count most. `power` has a value for each mel row."""
+    starts = np.arange(0, len(power), _MEL_ROWS_PER_FRAME)
+    loudness = np.add.reduceat(power, starts) ** _POWER_EXPONENT
+    ending = loudness * ((np.arange(len(starts)) + 0.5) / len(starts)) ** 3
+    blocks = [(layers[1:3], loudness), (layers[3:6], loudness), (layers[2:6], ending)]
+    means = [np.average(np.mean(chosen, axis=0), axis=0, weights=weights) for chosen, weights in blocks]
+    return np.concatenate(means, dtype=np.float32)

@@ -15,7 +15,7 @@ from xemo.progress import SILENT, Progress
 from xemo_resources import ROOT
 
 # Raise it whenever the graph or the table of neurons changes.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 # The graph lies in a zip file for the sake of its checksum: damaged weights would load and run.
 _MEMBER = "encoder.onnx"
 

@@ -35,7 +35,7 @@ def trim(samples: Samples) -> Samples:
     count = (len(sound) - start) // FRAME
     frames = sound[start : start + count * FRAME].reshape(count, FRAME)
     kept = frames[_frames_to_keep(power[start + FRAME // 2 :: FRAME][:count])].ravel()
-    return (kept - kept.mean()).astype(np.float32)
+    return np.asarray(kept - kept.mean(), np.float32)
 
 
 def _speech_band_power(sound: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -46,14 +46,14 @@ def _speech_band_power(sound: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def _moving_mean(values: NDArray[np.float64], width: int) -> NDArray[np.float64]:
     sums = np.pad(values, (width // 2 + 1, width // 2)).cumsum()
-    return (sums[width:] - sums[:-width]) / width
+    return np.asarray((sums[width:] - sums[:-width]) / width)
 
 
 def _frames_to_keep(power: NDArray[np.float64]) -> NDArray[np.bool_]:
     level = 10 * np.log10(np.maximum(power, 1e-30))
     level -= np.sort(level)[-min(_LOUD_FRAMES, len(level))]
     sounding = (level > _SILENT_DB) & ~_is_background(level)
-    lasting = _windows(sounding, _SHORTEST_SOUND_FRAMES).all(axis=1)
+    lasting = _windows(sounding, _SHORTEST_SOUND_FRAMES).min(axis=1)
     if not lasting.any():
         return sounding
     keep = _cover(lasting, _SHORTEST_SOUND_FRAMES, _PAUSE_FRAMES)

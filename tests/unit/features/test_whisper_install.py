@@ -1,0 +1,248 @@
+"""Installing the encoder, with a tiny made-up model and a hub on loopback that can be told to misbehave."""
+
+import hashlib
+import json
+import socket
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from filelock import FileLock
+from typer.testing import CliRunner
+
+from xemo.cli import app
+from xemo.errors import Cancelled, XemoError
+from xemo.features import whisper
+from xemo.features.whisper import download, store, weights
+from xemo.features.whisper.neurons import Neurons
+from xemo.progress import Progress
+
+NARROW = {768: 24, 3072: 96}
+CLIP = np.random.default_rng(0).normal(size=8000).astype(np.float32)
+
+
+def safetensors(tensors, dtype="F32"):
+    """The file, and where each tensor starts in it."""
+    header, body = {}, b""
+    for name, values in tensors.items():
+        content = values.astype({"F32": "<f4", "F16": "<f2"}[dtype]).tobytes()
+        header[name] = {"dtype": dtype, "data_offsets": [len(body), len(body) + len(content)]}
+        body += content
+    text = json.dumps(header).encode()
+    starts = {name: 8 + len(text) + entry["data_offsets"][0] for name, entry in header.items()}
+    return len(text).to_bytes(8, "little") + text + body, starts
+
+
+@pytest.fixture
+def tensors(monkeypatch, tmp_path):
+    random, made, parts = np.random.default_rng(0), {"model.decoder.unused": np.ones(5000)}, []
+    for part in weights.PARTS:
+        shapes = {name: tuple(NARROW.get(n, n) for n in shape) for name, shape in part.shapes.items()}
+        parts.append(replace(part, shapes=shapes))
+        for name, shape in shapes.items():
+            made[part.prefix + name] = random.normal(0, 0.2, shape).astype(np.float16)
+    content, starts = safetensors(made)
+    for index, part in enumerate(parts):
+        start = starts[part.prefix + next(iter(part.shapes))]
+        digest = hashlib.sha256(content[start : start + part.size]).hexdigest()
+        parts[index] = replace(part, start=start, sha256=digest)
+    neurons = [Neurons(np.arange(96) < 64, np.zeros(96))] * (len(parts) - 1)
+    monkeypatch.setattr(store, "PARTS", parts)
+    monkeypatch.setattr(store, "DOWNLOAD_BYTES", sum(part.size for part in parts))
+    monkeypatch.setattr(store, "load_neurons", lambda: neurons)
+    monkeypatch.setattr(download, "RETRY_SECONDS", (0.01, 0.01))
+    monkeypatch.setenv("XEMO_HOME", str(tmp_path / "José's home"))
+    return made
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        hub = self.server
+        if self.path != "/storage":  # as the real hub does
+            hub.paths.add(self.path)
+            return self.answer(302, Location="/storage")
+        fault = hub.faults.pop(0) if hub.faults else hub.lasting_fault
+        first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
+        body = hub.content[first : last + 1]
+        if fault == "stall":
+            return hub.closing.wait()
+        if fault == "login page":
+            return self.answer(200, b"<html>Welcome to the hotel</html>")
+        if fault == "busy":
+            return self.answer(503)
+        body = {"break": body[:3000], "garble": body[::-1]}.get(fault, body)
+        hub.sent += len(body)
+        size = {
+            "Content-Range": f"bytes {first}-{last}/{len(hub.content)}",
+            "Content-Length": last + 1 - first,
+        }
+        return self.answer(206, body, **size)
+
+    def answer(self, status, body=b"", **headers):
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tensors, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.content, server.closing = safetensors(tensors)[0], threading.Event()
+        server.faults, server.lasting_fault, server.sent, server.paths = [], None, 0, set()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "60")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
+def test_first_use_downloads_only_what_it_needs_and_only_once(hub):
+    heard = []
+    assert not whisper.is_installed()
+    first = whisper.load(Progress(lambda done, _: heard.append(done)))(CLIP)
+    assert whisper.is_installed()
+    assert np.array_equal(whisper.load()(CLIP), first)
+    assert hub.sent == store.DOWNLOAD_BYTES < len(hub.content)
+    assert hub.paths == {f"/openai/whisper-small/resolve/{weights.REVISION}/model.safetensors"}
+    assert np.diff(heard).min() > -1e-9
+    assert heard[-1] == pytest.approx(1)
+    assert not (whisper.encoder_path().parent / "download").exists()
+
+
+def test_a_connection_that_keeps_breaking_loses_nothing(hub):
+    hub.faults = ["break", "busy", "busy", "break", "break", "busy"]
+    whisper.install()
+    assert whisper.is_installed()
+    assert hub.sent == store.DOWNLOAD_BYTES
+
+
+def test_a_later_run_resumes_a_failed_download(hub):
+    hub.faults, hub.lasting_fault = [None, "break"], "busy"
+    with pytest.raises(whisper.EncoderUnavailable, match="error 503"):
+        whisper.install()
+    assert not whisper.is_installed()
+    hub.lasting_fault = None
+    whisper.install()
+    assert hub.sent == store.DOWNLOAD_BYTES
+
+
+def test_a_stalled_download_can_be_cancelled_and_resumed(hub):
+    hub.faults, progress = ["break", "stall"], Progress()
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(whisper.install, progress)
+        while hub.faults and not job.done():
+            time.sleep(0.01)
+        progress.cancel.set()
+        assert isinstance(job.exception(timeout=20), Cancelled)
+    whisper.install()
+    assert hub.sent == store.DOWNLOAD_BYTES
+
+
+def test_garbled_bytes_are_fetched_again(hub):
+    hub.faults = ["garble"]
+    whisper.install()
+    assert hub.sent == store.DOWNLOAD_BYTES + store.PARTS[0].size
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [("garble", "checksum"), ("login page", "log in"), ("stall", "does not answer|no network")],
+)
+def test_a_lasting_fault_installs_nothing(hub, monkeypatch, fault, reason):
+    hub.lasting_fault = fault
+    if fault == "stall":
+        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.2")
+    with pytest.raises(whisper.EncoderUnavailable, match=reason):
+        whisper.load()
+    assert not whisper.is_installed()
+
+
+def test_no_network_offers_the_opensmile_features(hub, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(whisper.EncoderUnavailable, match=r"no network.*openSMILE"):
+            whisper.load()
+
+
+def test_offline_mode_asks_for_nothing(hub, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(whisper.EncoderUnavailable, match="HF_HUB_OFFLINE"):
+        whisper.load()
+    assert not hub.paths
+
+
+def test_installers_that_start_together_download_once(hub):
+    with ThreadPoolExecutor(3) as pool:
+        rows = list(pool.map(lambda _: whisper.load()(CLIP), range(3)))
+    assert np.array_equal(rows[0], rows[2])
+    assert hub.sent == store.DOWNLOAD_BYTES
+
+
+def test_waiting_for_another_installer_can_be_cancelled(hub):
+    progress = Progress(lambda _, message: "another copy" in message and progress.cancel.set())
+    with FileLock(whisper.encoder_path().with_name("install.lock")), pytest.raises(Cancelled):
+        whisper.install(progress)
+    assert not hub.paths
+
+
+@pytest.mark.parametrize("damage", [lambda old: old[:-500], lambda old: old[:9000] + b"oops" + old[9004:]])
+def test_a_damaged_encoder_is_replaced(hub, damage):
+    sound = whisper.load()(CLIP)
+    whisper.encoder_path().write_bytes(damage(whisper.encoder_path().read_bytes()))
+    assert np.array_equal(whisper.load()(CLIP), sound)
+    assert hub.sent == 2 * store.DOWNLOAD_BYTES
+
+
+def test_a_home_that_cannot_be_written_is_named(hub, monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XEMO_HOME", str(tmp_path / "file"))
+    with pytest.raises(XemoError, match="Cannot keep the speech encoder"):
+        whisper.load()
+
+
+@pytest.mark.parametrize(("place", "dtype"), [(".", "F32"), ("snapshots/abc", "F16")])
+def test_a_folder_gives_the_same_encoder_as_a_download(hub, tensors, tmp_path, place, dtype):
+    downloaded = whisper.load()(CLIP)
+    whisper.encoder_path().unlink()
+    (tmp_path / place).mkdir(parents=True, exist_ok=True)
+    (tmp_path / place / "model.safetensors").write_bytes(safetensors(tensors, dtype)[0])
+    result = CliRunner().invoke(app, ["encoder", "--from", str(tmp_path)])
+    assert "is ready" in result.output
+    assert np.array_equal(whisper.load()(CLIP), downloaded)
+    assert hub.sent == store.DOWNLOAD_BYTES
+
+
+def test_a_wrong_folder_leaves_the_installed_encoder_alone(hub, tensors, tmp_path):
+    whisper.install()
+    before = whisper.encoder_path().read_bytes()
+    with pytest.raises(XemoError, match=r"no model\.safetensors"):
+        whisper.install(folder=tmp_path)
+    retrained = safetensors({name: values * 2 for name, values in tensors.items()})[0]
+    for content in (b"", b"version https://git-lfs", hub.content[:-100], retrained, safetensors({})[0]):
+        (tmp_path / "model.safetensors").write_bytes(content)
+        with pytest.raises(XemoError, match="another model, or damaged"):
+            whisper.install(folder=tmp_path)
+    assert whisper.encoder_path().read_bytes() == before
+
+
+def test_loading_imports_nothing_that_only_installing_needs(hub):
+    whisper.install()
+    script = "import sys; from xemo.features import whisper; whisper.load(); print(*sys.modules)"
+    modules = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "onnxruntime" in modules
+    assert not modules & {"onnx", "huggingface_hub", "torch", "filelock", "truststore"}
