@@ -1,6 +1,7 @@
 import os
 import shutil
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -13,7 +14,7 @@ from xemo.model.file import save_model
 from xemo.recipe import Recipe
 from xemo.train import Target, train
 
-pytest_plugins = ["window_fixtures"]
+pytest_plugins = ["study", "window_fixtures"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -81,3 +82,20 @@ def small_model(corpora, tmp_path_factory, home):
     path = tmp_path_factory.mktemp("model") / "small.xemo"
     save_model(train(sources, target, Recipe(method="kcca-linear", task="emotion")).model, path)
     return path
+
+
+@pytest.fixture
+def full_disk():
+    """Within `with full_disk(size)`, the system refuses this process any write past that size of file."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited

@@ -3,15 +3,28 @@
 import gc
 import signal
 import sys
+from pathlib import Path
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from xemo import __version__
 from xemo_gui import theme
+from xemo_gui.help.faults import FaultReporter
 from xemo_gui.project import Project
 from xemo_gui.window import MainWindow
 from xemo_resources import ROOT
+
+
+class Application(QApplication):
+    asked_to_open = Signal(list)
+    """macOS hands over a double-clicked file as an event, where other systems give an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.asked_to_open.emit([Path(event.file())])
+        return super().event(event)
 
 
 def prepare(app: QApplication) -> None:
@@ -24,12 +37,23 @@ def prepare(app: QApplication) -> None:
     sys.setswitchinterval(0.0005)
 
 
+def start(paths: list[Path]) -> MainWindow:
+    """Show the window at once. The project that is named, or else the last one, opens behind it."""
+    window = MainWindow(Project())
+    window.keeper.start(paths)
+    window.show()
+    return window
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    app = QApplication(sys.argv)
+    app = Application(sys.argv)
+    FaultReporter(app)
     prepare(app)
-    window = MainWindow(Project())
-    window.show()
+    window = start([Path(argument) for argument in sys.argv[1:] if not argument.startswith("-")])
+    app.asked_to_open.connect(window.keeper.start)
     # A full collection stops every thread; what exists by now need never be looked at again.
     gc.freeze()
-    sys.exit(app.exec())
+    status = app.exec()
+    window.close()
+    sys.exit(status)

@@ -8,9 +8,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from xemo.language import tr
+from xemo_gui.help.about import AboutDialog
 from xemo_gui.theme import set_icon
 
 if TYPE_CHECKING:
+    from xemo_gui.projects.keeper import Entries, Keeper
     from xemo_gui.window import MainWindow
 
 
@@ -28,18 +30,26 @@ def add_action(
 def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
     show = window.show_page
     file = window.menuBar().addMenu(tr("&File"))
+    _add_project_actions(file, window.keeper)
     add_action(
         file, tr("Add a &corpus…"), lambda: show("corpora").choose_folder(), "Ctrl+D", "folder-plus-outline"
     )
     add_action(
-        file, tr("&Open a model…"), lambda: show("results").choose_model(), "Ctrl+O", "folder-open-outline"
+        file,
+        tr("&Open a model…"),
+        lambda: show("results").choose_model(),
+        "Ctrl+Shift+O",
+        "folder-open-outline",
     )
     save = add_action(
         file, tr("&Save the model…"), lambda: show("results").save_model(), "Ctrl+S", "content-save-outline"
     )
     starter = add_action(file, tr("&Use the starter model"), lambda: window.project.set_model(None))
+    _add_list(file, tr("&Earlier models"), window.keeper.earlier_models)
     file.addSeparator()
+    add_action(file, tr("Se&ttings…"), window.keeper.show_settings, "Ctrl+,", "cog-outline")
     add_action(file, tr("&Quit"), window.close, "Ctrl+Q")
+    _add_edit_menu(window)
 
     go = window.menuBar().addMenu(tr("&Go"))
     for number, (name, title) in enumerate(pages.items(), 1):
@@ -50,9 +60,66 @@ def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
         go, tr("&Listen, or stop"), lambda: show("live").toggle_listening(), "Ctrl+L", "microphone-outline"
     )
 
+    _add_help_menu(window)
+
     def follow_model() -> None:
         save.setEnabled(window.project.model is not None)
         starter.setEnabled(window.project.model is not None)
 
     window.project.model_changed.connect(follow_model)
     follow_model()
+
+
+def _add_project_actions(file: QMenu, keeper: "Keeper") -> None:
+    add_action(file, tr("&New project…"), keeper.choose_new, "Ctrl+N", "file-outline")
+    add_action(file, tr("Open a &project…"), keeper.choose_project, "Ctrl+O", "folder-open-outline")
+    _add_list(file, tr("Open &recent"), keeper.recent_projects)
+    add_action(file, tr("Save a cop&y of the project…"), keeper.save_copy)
+    file.addSeparator()
+
+
+def _add_list(parent: QMenu, title: str, entries: Callable[[], "Entries"]) -> None:
+    """A submenu that is filled as it opens."""
+    menu = parent.addMenu(title)
+
+    def fill() -> None:
+        menu.clear()
+        for text, action in entries():
+            add_action(menu, text.replace("&", "&&"), action)
+        if menu.isEmpty():
+            menu.addAction(tr("None yet")).setEnabled(False)
+
+    menu.aboutToShow.connect(fill)
+
+
+def _add_help_menu(window: "MainWindow") -> None:
+    def check() -> None:
+        from xemo_gui.help.doctor import DoctorDialog  # It imports every part that it checks.
+
+        DoctorDialog(window).open()
+
+    menu = window.menuBar().addMenu(tr("&Help"))
+    add_action(menu, tr("&Check this computer…"), check, icon="stethoscope")
+    add_action(menu, tr("&About XEmo"), lambda: AboutDialog(window).open(), icon="information-outline")
+
+
+def _add_edit_menu(window: "MainWindow") -> None:
+    edit, history, attempt = (
+        window.menuBar().addMenu(tr("&Edit")),
+        window.project.history,
+        window.keeper.attempt,
+    )
+    undo = add_action(edit, "", partial(attempt, history.undo), "Ctrl+Z", "undo")
+    redo = add_action(edit, "", partial(attempt, history.redo), icon="redo")
+    redo.setShortcuts(QKeySequence.StandardKey.Redo)
+
+    def follow_history() -> None:
+        for action, text, edits in (
+            (undo, tr("&Undo {}"), history.done),
+            (redo, tr("&Redo {}"), history.undone),
+        ):
+            action.setEnabled(bool(edits))
+            action.setText(text.format(edits[-1].title.replace("&", "&&") if edits else "").strip())
+
+    history.changed.connect(follow_history)
+    follow_history()

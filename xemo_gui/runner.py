@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar, TypeVar
@@ -97,6 +98,8 @@ class Runner(QObject):
             try:
                 result = work(Progress(report, job), post)
             except Exception as error:
+                # The traceback would keep the work's generators alive, and with them their threads.
+                traceback.clear_frames(error.__traceback__)
                 post(partial(self._fail, error))
             else:
                 post(lambda: (self._end(), done and done(result)))

@@ -7,12 +7,14 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QFrame, QListWidget, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QMainWindow, QMenu, QStackedWidget
 
 from xemo.language import tr
 from xemo.model.file import SUFFIX
+from xemo.project import database
 from xemo_gui.menus import add_menus
 from xemo_gui.project import Project
+from xemo_gui.projects.keeper import Keeper
 from xemo_gui.runner import Runner
 from xemo_gui.theme import icon, look
 from xemo_gui.widgets.basics import column, label, panel, row
@@ -23,7 +25,7 @@ class PageEntry:
     title: str
     icon: str
     widget: str
-    """The class in pages/<name>/page.py. It is imported when first shown, so that the window opens at once."""
+    """The class in pages/<name>/page.py. It is imported when first shown, so the window opens at once."""
 
 
 PAGES = {
@@ -49,18 +51,47 @@ class MainWindow(QMainWindow):
         self._model_name = label(kind="muted")
         self._on_air = label(tr("● The microphone is on"))
         self._on_air.hide()
-        self.setCentralWidget(panel(row(self._sidebar(), (self._stack, 1), spacing=0)))
-        self.setWindowTitle("XEmo")
+        self.keeper = Keeper(self)
+        self._sidebar_frame = self._sidebar()
+        beside = column(self.keeper, (self._stack, 1), spacing=0)
+        self.setCentralWidget(panel(row(self._sidebar_frame, (beside, 1), spacing=0)))
         self.setAcceptDrops(True)
         self.resize(QSize(1240, 680).boundedTo(self.screen().availableSize()))
-        add_menus(self, {name: entry.title for name, entry in PAGES.items()})
 
         self._list.currentRowChanged.connect(self._show_current)
         look.changed.connect(self._draw_icons)
-        project.model_changed.connect(self._name_model)
         self._draw_icons()
+        self.set_project(project)
+
+    def set_project(self, project: Project, page: str = "corpora") -> None:
+        """Pages and menus are made anew, so that nothing of another project can linger in them."""
+        self.stop_pages()
+        for old in self._pages.values():
+            self._stack.removeWidget(old)
+            old.deleteLater()
+        self._pages.clear()
+        self.project = project
+        for menu in self.menuBar().findChildren(QMenu):
+            menu.clear()
+            menu.deleteLater()
+        self.menuBar().clear()
+        add_menus(self, {name: entry.title for name, entry in PAGES.items()})
+        path = project.database.path
+        self.setWindowTitle(f"{path.stem} – XEmo" if path else "XEmo")
+        project.model_changed.connect(self._name_model)
         self._name_model()
-        self.show_page("corpora")
+        self.show_page(page if page in PAGES else "corpora")
+        self._show_current()
+
+    def set_waiting(self, waiting: bool) -> None:
+        """While a project is being opened, nothing can be changed in the one before."""
+        for part in (self._sidebar_frame, self._stack, self.menuBar()):
+            part.setEnabled(not waiting)
+        self.setAcceptDrops(not waiting)
+
+    def stop_pages(self) -> None:
+        for runner in self._stack.findChildren(Runner):
+            runner.cancel()
 
     def page(self, name: str) -> Any:
         if name not in self._pages:
@@ -81,7 +112,9 @@ class MainWindow(QMainWindow):
 
     def open_paths(self, paths: list[Path]) -> None:
         """Dropped things go to the page in view if it takes them, or else to the page that does."""
-        if models := [path for path in paths if path.suffix.lower() == SUFFIX]:
+        if projects := [path for path in paths if path.suffix.lower() == database.SUFFIX]:
+            self.keeper.open(projects[0])
+        elif models := [path for path in paths if path.suffix.lower() == SUFFIX]:
             self.show_page("results").open_model(models[0])
         elif not self.page(self.current_page).take_drop(paths):
             self.show_page("corpora" if all(path.is_dir() for path in paths) else "recordings").take_drop(
@@ -100,6 +133,9 @@ class MainWindow(QMainWindow):
         self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.keeper.let_go():
+            event.ignore()
+            return
         self.hide()
         for runner in self.findChildren(Runner):
             runner.cancel()

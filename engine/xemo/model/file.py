@@ -15,6 +15,7 @@ from xemo.features.table import FEATURE_SETS
 from xemo.files import atomic_path
 from xemo.model.model import Card, Model
 from xemo.steps.base import Step
+from xemo.steps.lesson import Lesson
 from xemo.steps.pipeline import Head, Pipeline
 from xemo.steps.table import STEPS
 from xemo.tasks import Task
@@ -77,6 +78,8 @@ def to_bytes(model: Model) -> bytes:
             },
             "taught": store(model.taught),
         }
+        if pipeline.lesson:
+            manifest["lesson"] = {name: store(value) for name, value in vars(pipeline.lesson).items()}
         archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
     return content.getvalue()
 
@@ -126,7 +129,9 @@ def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Mod
         for task, head in manifest["heads"].items()
     }
     branches = tuple(map(steps, manifest["branches"]))
-    pipeline = Pipeline(steps(manifest["front"]), branches, heads, tuple(map(str, manifest["notes"])))
+    learned = {field: fetch(value) for field, value in manifest.get("lesson", {}).items()}
+    lesson = Lesson(**learned) if learned else None
+    pipeline = Pipeline(steps(manifest["front"]), branches, heads, tuple(map(str, manifest["notes"])), lesson)
     return Model(Card.model_validate(manifest["card"]), pipeline, fetch(manifest["taught"]).astype(np.uint64))
 
 

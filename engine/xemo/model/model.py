@@ -28,10 +28,13 @@ class Card(BaseModel):
     recipe: dict[str, Any]
     """A record only, so that a model still opens after settings are renamed."""
     xemo_version: str
+    taught_by_ear: int = 0
 
     @property
     def title(self) -> str:
-        return f"{self.method}: {' + '.join(self.sources)}" + (f" → {self.target}" if self.target else "")
+        target = f" → {self.target}" if self.target else ""
+        taught = f", {self.taught_by_ear} taught" if self.taught_by_ear else ""
+        return f"{self.method}: {' + '.join(self.sources)}{target}{taught}"
 
     @property
     def signature(self) -> str:

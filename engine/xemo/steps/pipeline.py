@@ -7,6 +7,7 @@ import numpy as np
 from xemo.arrays import Matrix, log_softmax
 from xemo.dataset import Voices
 from xemo.steps.base import Step, run
+from xemo.steps.lesson import Lesson
 from xemo.tasks import Task
 
 
@@ -26,15 +27,17 @@ class Pipeline:
     heads: dict[Task, Head]
     notes: tuple[str, ...] = ()
     """What a report should say about the fit, such as that landmarks stood in for all clips."""
+    lesson: Lesson | None = None
 
     def probabilities(self, rows: Matrix, voices: Voices | None = None) -> dict[Task, Matrix]:
         """With no `voices`, each row is judged alone."""
         shared = run(self.front, np.asarray(rows, np.float64), voices)
         # Bayesian fusion: under equal priors, the branches' posteriors multiply.
         fused = np.sum([log_softmax(run(branch, shared, voices)) for branch in self.branches], axis=0)
-        return {
+        answers = {
             task: np.exp(log_softmax(run(head.steps, fused, voices))) for task, head in self.heads.items()
         }
+        return self.lesson.correct(rows, answers) if self.lesson else answers
 
     def embed(self, rows: Matrix, voices: Voices | None = None) -> Matrix:
         """The adapted rows, as the first branch's classifier sees them."""

@@ -29,5 +29,7 @@ def kept_comparison(project: Project) -> tuple[Callable[[], Plan], int] | None:
         return None
     corpora = [project.corpora[Path(root)] for root in kept["corpora"]]
     if kept["paper"]:
-        return partial(plan_reproduction, kept["paper"], corpora, kept["recipe"].get("seed", 0)), kept["cells"]
+        return partial(plan_reproduction, kept["paper"], corpora, kept["recipe"].get("seed", 0)), kept[
+            "cells"
+        ]
     return lambda: plan_comparison(corpora, parse_recipe(kept["recipe"])), kept["cells"]

@@ -87,7 +87,9 @@ class CompareTab(QWidget):
         if not (self.comparison or self.job.runner.busy) and (kept := kept_comparison(self._project)):
             planner, cells = kept
             self._filling = True
-            self.job.runner.stream(lambda progress: islice(_snapshots(planner, progress), cells + 1), self._land)
+            self.job.runner.stream(
+                lambda progress: islice(_snapshots(planner, progress), cells + 1), self._land
+            )
 
     def _fill(self, planner: Callable[[], Plan]) -> None:
         self._filling = True

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import gather_clips
@@ -20,6 +21,15 @@ class Request:
     channel: int | None = None
     tier: str | None = None
     task: Task | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"paths": list(map(str, self.paths))}
+
+    @classmethod
+    def from_json(cls, kept: dict[str, Any]) -> "Request":
+        """Without the files that have gone since."""
+        paths = tuple(filter(Path.exists, map(Path, kept["paths"])))
+        return cls(paths, kept["channel"], kept["tier"], Task(kept["task"]) if kept["task"] else None)
 
 
 @dataclass(frozen=True)

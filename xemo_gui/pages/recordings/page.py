@@ -48,7 +48,7 @@ class RecordingsPage(Page):
         self._tools = [
             button(tr("Add files…"), "file-plus-outline", self.choose_files),
             button(tr("Add a folder…"), "folder-plus-outline", self.choose_folder),
-            button(tr("Clear"), "playlist-remove", lambda: self._ask(paths=(), tier=None)),
+            button(tr("Clear"), "playlist-remove", self.clear),
             self.export_button,
         ]
         empty = EmptyState(
@@ -87,6 +87,10 @@ class RecordingsPage(Page):
         if folder := ask_folder(self, tr("Choose a folder of recordings")):
             self.take_drop([folder])
 
+    def clear(self) -> None:
+        self.project.keep("recordings", None)
+        self._ask(paths=(), tier=None)
+
     def judge_target(self) -> None:
         if target := self.project.target:
             self.take_drop([target.root])
@@ -97,6 +101,8 @@ class RecordingsPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._target_button.setVisible(self.project.target is not None)
+        if not self._request.paths and (kept := self.project.kept("recordings")):
+            self._request, self._stale = Request.from_json(kept), True
         if self._stale:
             self._ask()
 
@@ -130,6 +136,7 @@ class RecordingsPage(Page):
         for tool in self._tools:
             tool.setVisible(found is not None)
         if found:
+            self.project.keep("recordings", found.request.to_json())
             self._files = {file.predictions[0].recording.path: file for file in found.files}
             self._show_options(found)
             self.tables.show_findings(found)

@@ -7,7 +7,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
+from xemo_gui.pages.compare.tab import CompareTab
 from xemo_gui.pages.results.score_tab import ScoreTab
+from xemo_gui.pages.trust.groups_tab import GroupsTab
+from xemo_gui.pages.trust.tab import TrustTab
 from xemo_gui.project import Project
 from xemo_gui.widgets.basics import button, column, panel
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
@@ -36,6 +39,14 @@ class ResultsPage(Page):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Kinds of result"))
         self._add_tab(self._body, tr("This model"))
+        self.compare_tab = CompareTab(project)
+        self.compare_tab.go_to.connect(self.go_to)
+        self._add_tab(self.compare_tab, tr("Compare methods"))
+        self.trust_tab, self.groups_tab = TrustTab(project), GroupsTab(project)
+        self.trust_tab.go_to.connect(self.go_to)
+        self.score_tab.check_wanted.connect(lambda: self.tabs.setCurrentIndex(2))
+        self._add_tab(self.trust_tab, tr("How good is it on my language?"))
+        self._add_tab(self.groups_tab, tr("Valence by group"))
         self.lay_out(
             tr("Results"), [self.open_button, self.save_button, self._next], self.job, (self.tabs, 1)
         )

@@ -1,10 +1,12 @@
 """How the current model does on a labelled corpus."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from xemo.evaluate.scoring import evaluate
 from xemo.language import tr
-from xemo_gui.project import Project, Result, is_labelled
+from xemo.project.result import Result
+from xemo_gui.project import Project, is_labelled
 from xemo_gui.widgets.basics import button, choice, column, fill, label, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.job_bar import JobBar
@@ -13,6 +15,8 @@ from xemo_gui.widgets.score_view import ScoreView
 
 
 class ScoreTab(QWidget):
+    check_wanted = Signal()
+
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
@@ -27,6 +31,7 @@ class ScoreTab(QWidget):
                 "A score needs labelled clips that the model did not learn from. "
                 "You can use the model without one, on the Recordings and Live pages."
             ),
+            button(tr("Check it by ear"), "ear-hearing", self.check_wanted.emit, primary=True),
         )
         self._body = EmptyOr(unscored, self.view)
         top = row((self.heading, 1), self.score_button, self.corpus)

@@ -6,16 +6,19 @@ from PySide6.QtWidgets import QScrollArea
 
 from xemo.adapt.table import METHODS
 from xemo.corpus.clips import Corpus
+from xemo.evaluate.answers import Answer, Purpose
+from xemo.evaluate.listening import Listening
 from xemo.evaluate.scoring import score_predictions
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import judge
 from xemo.progress import Progress
+from xemo.project.result import Result
 from xemo.recipe import Recipe
 from xemo.train import Target, train
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
-from xemo_gui.project import Project, Result
+from xemo_gui.project import Project
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
@@ -61,7 +64,7 @@ class TrainPage(Page):
         project = self.project
         if self.train_button.isEnabled():
             self.job.runner.start(
-                partial(_train, project.sources, project.target, project.recipe), self._land
+                partial(_train, project.sources, project.target, project.recipe, project.answers), self._land
             )
 
     def _train_on_opensmile(self) -> None:
@@ -95,11 +98,14 @@ class TrainPage(Page):
 
 
 def _train(
-    sources: list[Corpus], target: Corpus | None, recipe: Recipe, progress: Progress
+    sources: list[Corpus], target: Corpus | None, recipe: Recipe, answers: list[Answer], progress: Progress
 ) -> tuple[Model, Result]:
     trained = train(sources, Target.of(target) if target else None, recipe, progress)
     model, score, notes = trained.model, None, []
     if target and trained.target_features:
+        if any(answer.purpose is Purpose.TEACH for answer in answers):
+            learning = progress.part(0.98, 1, tr("Learning from your labels"))
+            model = Listening(model, trained.target_features, learning).improved(answers)
         score = score_predictions(model, target, judge(model, trained.target_features))
     if trained.skipped:
         named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]

@@ -1,0 +1,33 @@
+"""The size of the cache, and clearing it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from xemo.paths import cache_dir
+from xemo.progress import SILENT, Progress
+
+
+def cache_size(progress: Progress = SILENT) -> int:
+    """In bytes."""
+    size = 0
+    for path in _cached_files(progress):
+        with suppress(FileNotFoundError):
+            size += path.lstat().st_size
+    return size
+
+
+def clear_cache(progress: Progress = SILENT) -> None:
+    """Work that is going on is not disturbed: it keeps its folders and the files that it is writing."""
+    for path in _cached_files(progress):
+        if path.suffix != ".part":
+            path.unlink(missing_ok=True)
+
+
+def _cached_files(progress: Progress) -> Iterator[Path]:
+    # Only XEmo's own folders, in case XEMO_HOME is one where the user has a "cache" of their own.
+    for name in ("features", "comparisons"):
+        for path in (cache_dir() / name).rglob("*"):
+            progress.check()
+            if path.is_file():
+                yield path

@@ -1,0 +1,125 @@
+"""The SQLite file under a project. Each change is one transaction, which is on the disk when it returns."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xemo.errors import XemoError
+from xemo.files import atomic_path, check_writable
+
+FORMAT = 1
+SUFFIX = ".xemoproject"
+_APPLICATION_ID = int.from_bytes(b"XEmo")
+_SCHEMA = f"""
+    BEGIN;
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {FORMAT};
+    CREATE TABLE entries (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE models (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT UNIQUE NOT NULL, made TEXT NOT NULL,
+        title TEXT NOT NULL, content BLOB NOT NULL
+    );
+    CREATE TABLE answers (
+        id INTEGER PRIMARY KEY, given TEXT NOT NULL, answer TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0
+    );
+    COMMIT;
+"""
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk is full, or does not answer",
+    sqlite3.SQLITE_BUSY: "another program is busy with it",
+    sqlite3.SQLITE_READONLY: "it is read-only, or has been moved",
+    sqlite3.SQLITE_CANTOPEN: "XEmo may not use it or its folder, or the disk is full",
+}
+
+
+class Database:
+    """Any thread may use it. With no path it is kept in memory."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        with self._explained("open"):
+            self._connection = sqlite3.connect(
+                f"{path.as_uri()}?mode=rw" if path else ":memory:", uri=True, check_same_thread=False
+            )
+
+    @classmethod
+    def create(cls, path: Path | None = None) -> "Database":
+        if path:
+            path = path.resolve()
+            check_writable(path)
+            try:
+                path.touch(exist_ok=False)
+            except FileExistsError:
+                raise _taken(path) from None
+        database = cls(path)
+        try:
+            with database.transaction("create") as connection:
+                connection.executescript(_SCHEMA)
+        except XemoError:
+            database.close()
+            if path:
+                path.unlink()
+            raise
+        return database
+
+    @classmethod
+    def open(cls, path: Path) -> "Database":
+        """Nothing is written to a file that is refused."""
+        if not path.is_file():
+            raise XemoError(f"There is no project {path}.")
+        database = cls(path.resolve())
+        try:
+            database._check()
+        except XemoError:
+            database.close()
+            raise
+        return database
+
+    @contextmanager
+    def transaction(self, action: str) -> Iterator[sqlite3.Connection]:
+        """`action` completes the words "Cannot … the project", for when it fails."""
+        with self._lock, self._explained(action), self._connection:
+            # A commit ends by deleting the journal, and only this level makes that outlast a power cut.
+            self._connection.execute("PRAGMA synchronous = EXTRA")
+            yield self._connection
+
+    def copy_to(self, path: Path) -> None:
+        if path.exists():
+            raise _taken(path)
+        with atomic_path(path) as draft, self.transaction("copy") as connection:
+            draft.write_bytes(connection.serialize())
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def damaged(self) -> XemoError:
+        return XemoError(f"{self.path} is damaged, or is not an XEmo project. It has been left as it is.")
+
+    def _check(self) -> None:
+        with self.transaction("open") as connection:
+            if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+                raise self.damaged()
+            if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                raise XemoError(f"{self.path} was saved by a newer version of XEmo. Update XEmo to open it.")
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise self.damaged()
+
+    @contextmanager
+    def _explained(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            raise
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                raise XemoError(f"Cannot {action} the project {self.path}: {cause}.") from error
+            raise self.damaged() from error
+
+
+def _taken(path: Path) -> XemoError:
+    return XemoError(f"There is a file {path} already. A project never replaces one: choose another name.")

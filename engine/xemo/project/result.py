@@ -1,0 +1,44 @@
+"""A model's result, and its JSON."""
+
+from dataclasses import asdict, astuple, dataclass
+from typing import Any
+
+import numpy as np
+
+from xemo.evaluate.metrics import Estimate, Score
+
+
+@dataclass(frozen=True)
+class Result:
+    """How the model did on one corpus. There is no score where the corpus has no labels."""
+
+    corpus: str
+    score: Score | None
+    notes: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        written = asdict(self)
+        if score := self.score:
+            written["score"] |= {
+                "speaker_confusions": score.speaker_confusions.tolist(),
+                "uar": astuple(score.uar),
+                "accuracy": astuple(score.accuracy),
+            }
+        return written
+
+    @classmethod
+    def from_json(cls, written: dict[str, Any]) -> "Result":
+        score = None
+        if kept := written["score"]:
+            classes, speakers = tuple(kept["classes"]), tuple(kept["speakers"])
+            shape = len(speakers), len(classes), len(classes)
+            score = Score(
+                classes,
+                speakers,
+                np.array(kept["speaker_confusions"], np.int64).reshape(shape),
+                Estimate(*map(float, kept["uar"])),
+                Estimate(*map(float, kept["accuracy"])),
+                tuple(kept["notes"]),
+                int(kept["rounds"]),
+            )
+        return cls(written["corpus"], score, tuple(written["notes"]))

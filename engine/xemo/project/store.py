@@ -1,0 +1,185 @@
+"""Saving a project's contents and reading them back."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from xemo.adapt.table import complete
+from xemo.corpus.clips import Corpus
+from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
+from xemo.errors import XemoError, explain
+from xemo.model.file import from_bytes, to_bytes
+from xemo.model.model import Model
+from xemo.progress import SILENT, Progress
+from xemo.project.contents import Contents, Missing, moved
+from xemo.project.database import Database
+from xemo.project.result import Result
+from xemo.recipe import Recipe, parse_recipe
+
+MOST_MODELS = 10
+_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+
+
+@dataclass(frozen=True)
+class KeptModel:
+    hash: str
+    made: datetime
+    title: str
+
+
+class Store:
+    """Writes only what this copy of the app has changed, so that another copy's changes stand."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.notes: list[str] = []
+        """What `read` could not bring back."""
+        self._saved = self._entries(Contents(), "")
+        self._model: tuple[Model | None, str] = (None, "")
+
+    def read(self, progress: Progress = SILENT) -> Contents:
+        with self.database.transaction("open") as connection:
+            rows = connection.execute("SELECT name, value FROM entries ORDER BY rowid").fetchall()
+        try:
+            entries = {name: json.loads(value) for name, value in rows}
+            contents = self._read_corpora(entries, progress)
+            model, result = self._read_current(entries.get("model", ""))
+            contents = replace(contents, recipe=self._read_recipe(entries), model=model, result=result)
+        except _SIGNS_OF_DAMAGE as error:
+            raise self.database.damaged() from error
+        self._model = (model, entries["model"] if model else "")
+        self._saved = self._entries(contents, self._model[1])
+        # A corpus that has moved with the project is saved under its new folder.
+        self._saved = {name: value for name, value in self._saved.items() if not name.startswith("corpus:")}
+        self._saved |= {name: value for name, value in rows if name.startswith(("corpus:", "page:"))}
+        return contents
+
+    def save(self, contents: Contents) -> None:
+        model, (saved_model, digest) = contents.model, self._model
+        content = b""
+        if model is not saved_model:
+            content = to_bytes(model) if model else b""
+            digest = hashlib.sha256(content).hexdigest() if model else ""
+        entries = self._entries(contents, digest)
+        gone = [[name] for name in self._saved.keys() - entries.keys() if not name.startswith("result:")]
+        changed = [entry for entry in entries.items() if entry not in self._saved.items()]
+        with self.database.transaction("save") as connection:
+            connection.executemany("DELETE FROM entries WHERE name = ?", gone)
+            connection.executemany(
+                "INSERT INTO entries VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+                changed,
+            )
+            if model and content:
+                _add_model(connection, digest, model.card.title, content)
+        self._saved, self._model = entries, (model, digest)
+
+    def models(self) -> list[KeptModel]:
+        """The newest first."""
+        with self.database.transaction("read") as connection:
+            rows = connection.execute("SELECT hash, made, title FROM models ORDER BY id DESC").fetchall()
+        return [
+            KeptModel(digest, datetime.fromisoformat(made).replace(tzinfo=UTC), title)
+            for digest, made, title in rows
+        ]
+
+    def read_model(self, digest: str) -> tuple[Model, Result | None]:
+        with self.database.transaction("read") as connection:
+            content, result = connection.execute(
+                "SELECT (SELECT content FROM models WHERE hash = ?), "
+                "(SELECT value FROM entries WHERE name = ?)",
+                [digest, f"result:{digest}"],
+            ).fetchone()
+        return from_bytes(content or b""), Result.from_json(json.loads(result)) if result else None
+
+    def _entries(self, contents: Contents, digest: str) -> dict[str, str]:
+        roles = dict.fromkeys(contents.sources, "source") | {contents.target: "target"}
+        corpora = [
+            *(
+                (each.root, each.settings, len(each.clips), roles.get(each.root, ""))
+                for each in contents.corpora
+            ),
+            *((each.root, each.settings, each.clip_count, each.role) for each in contents.missing),
+        ]
+        entries: dict[str, Any] = {
+            f"corpus:{json.dumps(str(root))}": {
+                "folder": str(root),
+                "from_project": self._from_project(root),
+                "settings": settings.model_dump(mode="json", exclude_defaults=True),
+                "clips": count,
+                "role": role,
+            }
+            for root, settings, count, role in corpora
+        }
+        entries |= {"recipe": contents.recipe.model_dump(mode="json", exclude_defaults=True), "model": digest}
+        entries |= {f"page:{name}": value for name, value in contents.pages.items()}
+        if contents.model and contents.result:
+            entries[f"result:{digest}"] = contents.result.to_json()
+        return {name: json.dumps(value) for name, value in entries.items()}
+
+    def _from_project(self, root: Path) -> str | None:
+        if self.database.path:
+            # No such path leads to another drive.
+            with suppress(ValueError):
+                return Path(os.path.relpath(root, self.database.path.parent)).as_posix()
+        return None
+
+    def _read_corpora(self, entries: dict[str, Any], progress: Progress) -> Contents:
+        listed = [value for name, value in entries.items() if name.startswith("corpus:")]
+        pages = {name[5:]: value for name, value in entries.items() if name.startswith("page:")}
+        corpora: dict[Path, Corpus] = {}
+        missing, roles = [], {}
+        for number, entry in enumerate(listed):
+            folder, settings = Path(entry["folder"]), CorpusSettings.model_validate(entry["settings"])
+            reading = progress.item(number, len(listed), f"Reading {folder.name}")
+            try:
+                root = self._whereabouts(folder, entry["from_project"])
+                corpora[root], roles[root] = load_corpus(root, settings, reading), entry["role"]
+                pages = moved(pages, folder, root)
+            except (XemoError, OSError) as error:
+                missing.append(Missing(folder, settings, int(entry["clips"]), entry["role"], explain(error)))
+        sources = frozenset(root for root, role in roles.items() if role == "source")
+        target = next((root for root, role in roles.items() if role == "target"), None)
+        return Contents(tuple(corpora.values()), tuple(missing), sources, target, pages=pages)
+
+    def _whereabouts(self, folder: Path, from_project: str | None) -> Path:
+        if folder.is_dir() or not (from_project and self.database.path):
+            return folder
+        beside = (self.database.path.parent / from_project).resolve()
+        return beside if beside.is_dir() else folder
+
+    def _read_recipe(self, entries: dict[str, Any]) -> Recipe:
+        try:
+            recipe = parse_recipe(entries.get("recipe", {}))
+            complete(recipe)
+        except XemoError as error:
+            self.notes.append(f"The training settings are back at their defaults. {error}")
+            return Recipe()
+        return recipe
+
+    def _read_current(self, digest: str) -> tuple[Model | None, Result | None]:
+        """A model can be trained again, so one that cannot be used must not lock the labels away."""
+        try:
+            return self.read_model(digest) if digest else (None, None)
+        except XemoError as error:
+            self.notes.append(f"The project opened without its model. {error}")
+            return None, None
+
+
+def _add_model(connection: sqlite3.Connection, digest: str, title: str, content: bytes) -> None:
+    connection.execute(
+        "INSERT OR IGNORE INTO models (hash, made, title, content) VALUES (?, datetime(), ?, ?)",
+        [digest, title.encode(errors="replace").decode(), content],
+    )
+    connection.execute(
+        "DELETE FROM models WHERE id NOT IN (SELECT id FROM models ORDER BY id DESC LIMIT ?)", [MOST_MODELS]
+    )
+    connection.execute(
+        "DELETE FROM entries WHERE name LIKE 'result:%' AND substr(name, 8) NOT IN (SELECT hash FROM models)"
+    )

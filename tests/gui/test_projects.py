@@ -1,0 +1,185 @@
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
+
+from small_corpora import small_corpora
+from study import menu_item, show_tab
+from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
+from xemo.evaluate.answers import Answer, Purpose
+from xemo.model.file import load_model
+from xemo.paths import cache_dir
+from xemo_gui.projects import autosave
+from xemo_gui.projects.settings import SettingsDialog
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def label(sound):
+    return Answer(Purpose.CHECK, sound, sound, "", 0, 1, "", "negative")
+
+
+def named(parent, text):
+    QApplication.processEvents()
+    return next(each for each in parent.findChildren(QPushButton) if each.text() == text and each.isVisible())
+
+
+@pytest.fixture
+def folders(tmp_path, speech):
+    return small_corpora(tmp_path, speech, ["one", "two"])
+
+
+@pytest.fixture
+def working(launch, folders):
+    window = launch()
+    for corpus in folders:
+        window.project.put_corpus(corpus)
+    return window
+
+
+def test_work_is_on_the_disk_without_quitting(working, launch, small_model, until):
+    working.project.set_recipe(working.project.recipe.changed(seed=5))
+    working.project.set_model(load_model(small_model))
+    until(working.keeper.earlier_models)
+    mine, back = working.project, launch().project
+    assert (back.corpora, back.sources, back.target, back.recipe) == (
+        mine.corpora,
+        mine.sources,
+        mine.target,
+        mine.recipe,
+    )
+    assert back.model.card == mine.model.card
+
+
+def test_new_open_and_open_recent(working, answer, tmp_path, until, launch):
+    first = working.project.database.path
+    answer(second := tmp_path / "R&D.xemoproject")
+    menu_item(working, "File", "New project").trigger()
+    assert (working.windowTitle(), working.project.corpora) == ("R&D – XEmo", {})
+    assert working.page("corpora").project is working.project
+    menu_item(working, "File", "Open recent", "My project").trigger()
+    until(lambda: working.project.database.path == first)
+    assert len(working.project.corpora) == 2
+    menu_item(working, "File", "New project").trigger()
+    assert "never replaces" in working.keeper.notice.text()
+    menu_item(working, "File", "Open a project").trigger()
+    until(lambda: working.project.database.path == second)
+    working.close()
+    assert launch().project.database.path == second
+    assert launch(first).project.database.path == first
+
+
+def test_a_model_file_as_the_argument_opens_and_the_one_before_is_kept(working, launch, small_model, until):
+    model = load_model(small_model)
+    earlier = type(model)(model.card.model_copy(update={"target": "earlier"}), model.pipeline, model.taught)
+    working.project.set_model(earlier)
+    working.close()
+    window = launch(small_model)
+    until(lambda: len(window.keeper.earlier_models()) == 2)
+    assert (window.current_page, window.project.model.card, len(window.project.corpora)) == (
+        "results",
+        model.card,
+        2,
+    )
+    window.keeper.earlier_models()[1][1]()
+    until(lambda: window.project.model.card == earlier.card)
+
+
+def test_a_damaged_project_is_refused_at_the_start_and_left_alone(working, launch, folders):
+    path = working.project.database.path
+    working.close()
+    path.write_bytes(damaged := path.read_bytes()[:5000])
+    window = launch()
+    assert f"{path} is damaged" in window.keeper.notice.text()
+    window.project.put_corpus(folders[0])
+    window.close()
+    assert path.read_bytes() == damaged
+    assert list(launch().project.corpora) == [folders[0].root]
+
+
+def test_undo_and_redo_take_back_a_mapping_and_a_removal(working, folders, qtbot):
+    project, root = working.project, folders[0].root
+    project.put_corpus(changed := load_corpus(root, CorpusSettings(valences={"anger": "positive"})))
+    project.remove_corpus(root)
+    qtbot.keyClick(working, "z", CONTROL)
+    assert project.sources == [changed]
+    qtbot.keyClick(working, "z", CONTROL)
+    assert project.sources == [folders[0]]
+    assert not menu_item(working, "Edit", "Undo").isEnabled()
+    menu_item(working, "Edit", "Redo the change to “one”").trigger()
+    assert project.sources == [changed]
+
+
+def test_a_moved_corpus_is_found_by_pointing_at_it(working, launch, folders, answer, click, until, tmp_path):
+    settings = CorpusSettings(valences={"anger": "positive"})
+    working.project.put_corpus(load_corpus(folders[0].root, settings))
+    working.close()
+    moved = folders[0].root.rename(tmp_path / "moved")
+    window = launch()
+    question = window.keeper.missing.notice
+    assert "“one” cannot be read" in question.text()
+    answer(moved / "voice03")
+    click(named(question, "Find it…"))
+    until(lambda: "had 24 clips, and “voice03” has 8" in question.text())
+    click(named(question, "No"))
+    answer(moved)
+    click(named(question, "Find it…"))
+    until(lambda: window.project.sources)
+    assert not question.isVisible()
+    window.close()
+    project = launch().project
+    assert ([(each.root, each.settings) for each in project.sources], project.missing) == (
+        [(moved, settings)],
+        {},
+    )
+
+
+def test_a_second_copy_loses_no_label_even_by_undo(working, launch):
+    one, other = working.project, launch().project
+    assert one.database.path == other.database.path
+    one.add_answer(label("a"))
+    other.add_answer(label("b"))
+    one.add_answer(label("c"))
+    other.add_answer(label("d"))
+    one.history.undo()
+    working.close()
+    assert [each.sound for each in launch().project.answers] == ["a", "b", "d"]
+
+
+def test_a_full_disk_is_reported_and_saving_goes_on_after(working, launch, full_disk, until, monkeypatch):
+    def stay():
+        QApplication.activeModalWidget().button(QMessageBox.StandardButton.Cancel).click()
+
+    monkeypatch.setattr(autosave, "RETRY_SECONDS", 0.05)
+    with full_disk(0):
+        working.project.set_recipe(working.project.recipe.changed(seed=5))
+        until(lambda: "disk is full" in working.keeper.unsaved.text())
+        QTimer.singleShot(0, stay)
+        assert not working.close()
+    until(lambda: not working.keeper.unsaved.isVisible())
+    assert launch().project.recipe.seed == 5
+
+
+def test_the_comparison_comes_back(working, launch, until, click):
+    tab = show_tab(working, "compare_tab", until)
+    tab.setup.methods.tick_only(["direct-c"])
+    click(tab.run_button)
+    until(lambda: not tab.job.runner.busy)
+    working.close()
+    back = show_tab(launch(), "compare_tab", until)
+    assert back.comparison.entries == tab.comparison.entries != {}
+    assert back.heat_map.isVisible()
+
+
+def test_settings_show_the_caches_size_and_clear_it(window, until, click, tmp_path, monkeypatch):
+    monkeypatch.setenv("XEMO_HOME", str(tmp_path))
+    (cache_dir() / "features").mkdir(parents=True)
+    (entry := cache_dir() / "features" / "entry").write_bytes(bytes(2_000_000))
+    menu_item(window, "File", "Settings").trigger()
+    dialog = window.findChild(SettingsDialog)
+    until(lambda: "MB" in dialog.size_label.text())
+    assert dialog.size_label.text().replace(",", ".") == "It takes up 2.0 MB."
+    click(dialog.clear_button)
+    until(lambda: dialog.size_label.text() == "It is empty.")
+    assert not entry.exists()
+    dialog.close()

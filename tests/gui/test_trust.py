@@ -1,0 +1,152 @@
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+from sklearn.metrics import cohen_kappa_score
+
+from made_up import folder_of
+from small_corpora import small_corpora
+from study import show_tab
+from xemo.audio.decode import read_audio
+from xemo.corpus.load import load_corpus
+from xemo.model.predict import predict
+from xemo.recipe import Recipe
+from xemo.train import Target, train
+
+Key = Qt.Key
+VALENCES = {"W": "negative", "T": "negative", "N": "neutral", "F": "positive"}
+
+
+@pytest.fixture(scope="module")
+def study(speech, tmp_path_factory):
+    """Two labelled corpora, 26 unlabelled clips with a table of conditions, their valences, and a model."""
+    root = tmp_path_factory.mktemp("study")
+    sources = small_corpora(root, speech, ["one", "two"])
+    clips = [each for each in speech if each.name[:2] in ("14", "15", "16") and each.name[5] in VALENCES][
+        ::4
+    ][:26]
+    names = [f"take{number}.flac" for number in range(len(clips))]
+    folder = folder_of(root / "mine", names, clips)
+    rows = [
+        f"{name};p{clip.name[:2]};{'stress' if clip.name[5] in 'WT' else 'rest'};site{clip.name[:2] == '14'}"
+        for name, clip in zip(names, clips, strict=True)
+    ]
+    (folder / "design.csv").write_text("\n".join(["file;speaker;condition;site", *rows]))
+    truths = {folder / name: VALENCES[clip.name[5]] for name, clip in zip(names, clips, strict=True)}
+    target, recipe = load_corpus(folder), Recipe(method="direct-sc")
+    return sources, target, truths, recipe, train(sources, Target.of(target), recipe).model
+
+
+@pytest.fixture
+def ready(launch, study):
+    sources, target, _, recipe, model = study
+    window = launch()
+    for corpus in (*sources, target):
+        window.project.put_corpus(corpus)
+    window.project.set_recipe(recipe)
+    window.project.set_model(model)
+    return window
+
+
+@pytest.fixture
+def tab(ready, until, played):
+    return show_tab(ready, "trust_tab", until)
+
+
+def test_without_labels_the_only_figure_says_that_it_is_from_other_speech(ready, tab, study, until):
+    figure = tab.expectation
+    until(figure.figure.isVisible)
+    assert figure.text.text().startswith("Not a score on your recordings: Direct SC on each labelled corpus")
+    assert not tab.check.figure.isVisible()
+    ready.project.set_source(study[0][1].root, False)
+    assert not figure.figure.isVisible()
+    until(figure.figure.isVisible)
+    assert figure.text.text().startswith("Optimistic")
+
+
+def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, click, until):
+    click(tab.check.check_button)
+    first = tab.item
+    until(lambda: played)
+    np.testing.assert_allclose(played[0], read_audio(first.recording.path), atol=1e-4)
+    assert not [each for each in tab.findChildren(QLabel) if first.recording.path.stem in each.text()]
+    assert not tab.answer_list.isVisible()
+    press(Key.Key_Space)
+    until(lambda: len(played) == 2)
+    press("7")
+    press(Key.Key_Backspace)
+    assert tab.item is first
+    press("3")
+    press("0")
+    assert [each.word for each in ready.project.answers] == ["positive", ""]
+    press(Key.Key_Backspace)
+    press("z", Qt.KeyboardModifier.ControlModifier)
+    assert (tab.item, ready.project.answers) == (first, [])
+    press("1")
+    press(Key.Key_Escape)
+    assert not tab.desk.isVisible()
+    press(Key.Key_Return)
+    assert tab.item is first
+    press("2")
+    assert [answer.word for _, answer in tab.answer_list.table.shown] == ["neutral"]
+
+
+def test_the_score_is_the_models_own_and_a_second_rater_gives_kappa(ready, tab, study, label_round):
+    _, target, truths, _, model = study
+    asked = label_round(tab, tab.check.check_button, truths.get)
+    assert sorted(asked) == sorted(truths)
+    said = {each.recording.path: each.label for each in predict(model, target.recordings)}
+    right = np.mean([(said[path] == "negative") == (truths[path] == "negative") for path in asked])
+    assert tab.check.text.text().startswith(f"Accuracy {right:.0%}")
+    second = truths | dict.fromkeys(asked[:8], "negative")
+    assert label_round(tab, tab.check.second_button, second.get) == asked
+    kappa = cohen_kappa_score(*([rater[path] == "negative" for path in asked] for rater in (truths, second)))
+    assert f"kappa {kappa:.2f} " in tab.check.raters.text()
+    assert tab.check.text.text().startswith(f"Accuracy {right:.0%}")
+    assert ready.minimumSizeHint().height() <= 650
+
+
+def test_on_a_full_disk_the_same_clip_is_asked_again(ready, tab, full_disk, click, press, launch):
+    click(tab.check.check_button)
+    press("1")
+    second = tab.item
+    with full_disk(0):
+        press("3")
+        press(Key.Key_Backspace)
+    assert "disk is full" in tab.desk.notice.text()
+    assert tab.item is second
+    press("2")
+    assert [each.word for each in launch().project.answers] == ["negative", "neutral"]
+
+
+def test_every_later_train_uses_the_taught_labels(ready, tab, study, label_round, click, until):
+    asked = label_round(tab, tab.improve.teach_button, study[2].get)
+    page = ready.show_page("train")
+    click(page.train_button)
+    until(lambda: ready.project.model is not study[4])
+    assert ready.project.model.card.taught_by_ear == len(asked) == 13
+    assert len(ready.project.model.taught) == len(study[4].taught) + 13
+
+
+def test_valence_by_group_is_shown_exported_and_kept(ready, study, until, answer, click, tmp_path, launch):
+    tab = show_tab(ready, "groups_tab", until)
+    assert (tab.column.currentText(), tab.adapt.isChecked()) == ("condition", True)
+    assert [(each.group.name, len(each.group.speakers)) for each in tab.table.shown] == [
+        ("rest", 3),
+        ("stress", 2),
+    ]
+    answer(path := tmp_path / "groups.csv")
+    click(tab.export_button)
+    until(lambda: "Saved" in tab.job.notice.text())
+    _, stress = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    assert float(stress["difference_low"]) == pytest.approx(tab.table.shown[1].gap_interval[0], abs=1e-4)
+    QTest.keyClick(tab.column, Key.Key_Down)
+    assert (tab.column.currentText(), tab.adapt.isChecked()) == ("site", False)
+    ready.close()
+    assert [each.group.name for each in show_tab(launch(), "groups_tab", until).table.shown] == [
+        "siteFalse",
+        "siteTrue",
+    ]

@@ -1,0 +1,150 @@
+import shutil
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from made_up import folder_of, labelled
+from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
+from xemo.evaluate.answers import Purpose
+from xemo.evaluate.metrics import score
+from xemo.features import cache
+from xemo.model.file import to_bytes
+from xemo.paths import cache_dir
+from xemo.project.answer_log import read_answers
+from xemo.project.cache import cache_size, clear_cache
+from xemo.project.contents import Contents
+from xemo.project.database import Database
+from xemo.project.result import Result
+from xemo.project.store import MOST_MODELS, Store
+from xemo.recipe import Recipe
+from xemo.train import fit
+
+GOLDEN = Path(__file__).parents[2] / "golden" / "project-1.xemoproject"
+RECIPE = Recipe(method="direct-c", seed=7)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fit(labelled(), None, RECIPE, source_names=["acted"])
+
+
+@pytest.fixture
+def contents(tmp_path, speech, model):
+    acted = folder_of(tmp_path / "study" / "acted", ["ann/anger/1.flac", "ann/surprise/2.flac"], speech)
+    mine = folder_of(tmp_path / "study" / "mine", ["1.flac"], speech[5:])
+    corpora = load_corpus(acted, CorpusSettings(valences={"surprise": "negative"})), load_corpus(mine)
+    result = Result("mine", score(["a", "b"], "aabb", "abbb", list("xyxy"), ["A note."]), ("Another.",))
+    pages = {"recordings": {"paths": [str(mine / "1.flac")]}}
+    return Contents(corpora, (), frozenset([acted]), mine, RECIPE, model, result, pages)
+
+
+@pytest.fixture
+def path(tmp_path, contents):
+    path = tmp_path / "study" / "work.xemoproject"
+    with closing(Database.create(path)) as database:
+        Store(database).save(contents)
+    return path
+
+
+def read(path):
+    with closing(Database.open(path)) as database:
+        return Store(database).read()
+
+
+def test_everything_comes_back(path, contents):
+    back = read(path)
+    assert replace(back, model=None, result=None) == replace(contents, model=None, result=None)
+    assert back.corpora[0].clips[1].valence == "negative"
+    assert to_bytes(back.model) == to_bytes(contents.model)
+    assert back.result.to_json() == contents.result.to_json()
+
+
+def test_corpora_that_move_with_the_project_are_found(path, tmp_path):
+    there = path.parent.rename(tmp_path / "elsewhere")
+    with closing(Database.open(there / path.name)) as database:
+        store = Store(database)
+        store.save(store.read())
+    back = read(there / path.name)
+    assert [corpus.root for corpus in back.corpora] == [there / "acted", there / "mine"]
+    assert (back.missing, back.sources, back.target) == ((), {there / "acted"}, there / "mine")
+    assert back.pages["recordings"]["paths"] == [str(there / "mine" / "1.flac")]
+
+
+def test_a_corpus_that_is_away_for_a_while_keeps_its_settings_and_role(path, contents, tmp_path):
+    acted = contents.corpora[0]
+    away = acted.root.rename(tmp_path / "away")
+    with closing(Database.open(path)) as database:
+        store = Store(database)
+        without = store.read()
+        store.save(replace(without, recipe=Recipe()))
+    assert [(each.root, each.role) for each in without.missing] == [(acted.root, "source")]
+    away.rename(acted.root)
+    assert (read(path).corpora, read(path).sources) == (contents.corpora, contents.sources)
+
+
+def test_two_copies_keep_each_others_changes(path, tmp_path, speech):
+    added = load_corpus(folder_of(tmp_path / "more", ["1.flac"], speech))
+    with closing(Database.open(path)) as first, closing(Database.open(path)) as second:
+        one, other = Store(first), Store(second)
+        mine, theirs = one.read(), other.read()
+        one.save(replace(mine, corpora=(*mine.corpora, added)))
+        other.save(replace(theirs, recipe=RECIPE.changed(seed=8)))
+    assert (read(path).corpora[-1], read(path).recipe.seed) == (added, 8)
+
+
+def test_the_last_models_are_kept_with_their_results(path, model):
+    with closing(Database.open(path)) as database:
+        store = Store(database)
+        contents = store.read()
+        for number in range(MOST_MODELS + 1):
+            named = replace(model, card=model.card.model_copy(update={"target": str(number)}))
+            store.save(replace(contents, model=named, result=Result(str(number), None)))
+        kept = [store.read_model(each.hash) for each in store.models()]
+    newest_first = [(str(number),) * 2 for number in range(MOST_MODELS, 0, -1)]
+    assert [(each.card.target, result.corpus) for each, result in kept] == newest_first
+
+
+def test_a_model_that_cannot_be_used_does_not_lock_the_project(path):
+    with closing(Database.open(path)) as database:
+        with database.transaction("spoil") as connection:
+            connection.execute("UPDATE models SET content = x'00'")
+        store = Store(database)
+        back = store.read()
+    assert (back.model, len(back.corpora)) == (None, 2)
+    assert "without its model" in store.notes[0]
+
+
+def test_the_golden_project_of_format_1_opens(tmp_path, speech):
+    path = shutil.copyfile(GOLDEN, tmp_path / GOLDEN.name)
+    acted = folder_of(tmp_path / "acted", ["ann/anger/1.flac", "ann/surprise/2.flac"], speech)
+    back = read(path)
+    assert ([clip.valence for clip in back.corpora[0].clips], back.sources) == (["negative"] * 2, {acted})
+    assert [(each.root.name, each.role, each.clip_count) for each in back.missing] == [("mine", "target", 1)]
+    assert back.recipe == RECIPE
+    assert back.model.card.title == "direct-c: acted, 2 taught"
+    answer = back.model.pipeline.probabilities(np.ones((1, 24)))["valence"]
+    assert answer[0] == pytest.approx([0.418432, 0.581568], abs=1e-5)
+    assert (back.result.score.uar.value, back.result.score.confusion.tolist()) == (75, [[1, 1], [0, 2]])
+    assert back.pages == {"window": {"page": "results"}}
+    with closing(Database.open(path)) as database:
+        answers = [(each.purpose, each.sound, each.word) for each in read_answers(database).values()]
+    assert answers == [
+        (Purpose.CHECK, "01", "negative"),
+        (Purpose.SECOND, "01", ""),
+        (Purpose.TEACH, "02", "fear"),
+    ]
+    assert path.read_bytes() == GOLDEN.read_bytes()
+
+
+def test_the_cache_is_measured_and_cleared_and_nothing_else(tmp_path, monkeypatch, speech):
+    monkeypatch.setenv("XEMO_HOME", str(tmp_path))
+    assert cache_size() == 0
+    cache.write_entry(entry := cache.entry_for(speech[0], "is09"), np.zeros(1000))
+    (cache_dir() / "mine.txt").write_text("not XEmo's")
+    assert cache_size() == entry.stat().st_size > 8000
+    clear_cache()
+    assert (cache_size(), entry.exists(), (cache_dir() / "mine.txt").exists()) == (0, False, True)

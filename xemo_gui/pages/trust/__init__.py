@@ -1,0 +1,1 @@
+"""How far can I trust it, and what does it say about my groups?"""

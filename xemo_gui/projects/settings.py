@@ -1,0 +1,58 @@
+"""The Settings dialog: where the project is, and the cache."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from xemo.language import tr
+from xemo.progress import Progress
+from xemo.project.cache import cache_size, clear_cache
+from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
+from xemo_gui.widgets.job_bar import JobBar
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, parent: QWidget, project: Path | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Settings"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(560)
+        self.job, self.size_label = JobBar(), label(tr("Measuring…"))
+        self.clear_button = button(tr("Clear the cache"), "broom", self._clear)
+        place = label(tr("It saves itself, as {}").format(project) if project else tr("It has no file."))
+        place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        about = tr(
+            "Measurements of recordings, kept so that each is taken only once. Clearing them loses none "
+            "of your work, but the next training takes longer."
+        )
+        close = button(tr("Close"), "check", self.accept, primary=True)
+        layout = column(
+            card(label(tr("This project"), "heading"), place),
+            card(
+                label(tr("Cache"), "heading"),
+                label(about, "muted"),
+                row((self.size_label, 1), self.clear_button),
+            ),
+            self.job,
+            STRETCH,
+            row(STRETCH, close),
+            spacing=12,
+        )
+        layout.setContentsMargins(16, 16, 16, 16)
+        self.setLayout(layout)
+        close.setFocus()
+        self.finished.connect(self.job.runner.cancel)
+        self.job.runner.start(cache_size, self._show_size)
+
+    def _clear(self) -> None:
+        def clear(progress: Progress) -> int:
+            clear_cache(progress)
+            return cache_size(progress)
+
+        self.job.runner.start(clear, self._show_size)
+
+    def _show_size(self, size: int) -> None:
+        written = QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+        self.size_label.setText(tr("It takes up {}.").format(written) if size else tr("It is empty."))
+        self.clear_button.setEnabled(size > 0)
