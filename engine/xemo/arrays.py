@@ -32,3 +32,7 @@ def log_softmax(scores: Matrix) -> Matrix:
     shifted = scores - scores.max(axis=-1, keepdims=True)
     result: Matrix = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
     return result
+
+
+def softmax(scores: Matrix) -> Matrix:
+    return np.exp(log_softmax(scores))

@@ -50,6 +50,8 @@ class Labelled:
     """Empty where a clip has only a valence."""
     valences: Names
     """Negative, neutral or positive; empty where an emotion has no valence."""
+    copies: Unlabelled | None = None
+    """Degraded copies, each with its original's digest. One counts only if its original is a row."""
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -69,7 +69,7 @@ class Recipe(Settings):
     """A setting left as None takes the method's own default."""
 
     task: Task = Task.VALENCE
-    method: str = "kcca-rbf"
+    method: str = "auto"
     features: str | None = None
     classifier: str | None = None
     normalisation: Normalisation | None = None

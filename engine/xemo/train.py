@@ -1,14 +1,14 @@
 """Training: from labelled sources and an unlabelled target to a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xemo import __version__
 from xemo.adapt.table import complete, method
 from xemo.corpus.clips import Corpus, Recording
-from xemo.dataset import Labelled, Unlabelled
+from xemo.dataset import Labelled, Unlabelled, Voices
 from xemo.errors import XemoError
 from xemo.features.extract import Features, extract_features
 from xemo.features.table import feature_set
@@ -18,6 +18,7 @@ from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
 
 MOST_ROWS = 200_000
+MOST_COPIED_ROWS = 4000
 FEWEST_TARGET_ROWS = 5
 FEWEST_CLASS_ROWS = 2
 
@@ -81,7 +82,10 @@ def measure_sources(
         for clip in corpus.clips
         if clip.label(recipe.task)
     ]
-    features = extract_features([clip.recording for _, clip in numbered], recipe.features, progress)
+    copy_count = method(recipe.method).copies
+    split = len(numbered) / max(len(numbered) + copy_count * min(len(numbered), MOST_COPIED_ROWS), 1)
+    recordings = [clip.recording for _, clip in numbered]
+    features = extract_features(recordings, recipe.features, progress.part(0, split))
     source = Labelled(
         features.rows,
         features.unlabelled().voices,
@@ -89,7 +93,20 @@ def measure_sources(
         np.array([clip.emotion for _, clip in numbered], str)[features.positions],
         np.array([clip.valence for _, clip in numbered], str)[features.positions],
     )
+    if copy_count and len(source):
+        copying = progress.part(split, 1, "Listening to the sources in simulated rooms")
+        source = replace(source, copies=_measure_copies(features, recipe.features, copy_count, copying))
     return source, _skipped(features)
+
+
+def _measure_copies(originals: Features, features: str, count: int, progress: Progress) -> Unlabelled:
+    """Digests are hashes, so in a large source the smallest are a random sample, whatever the names."""
+    sample = np.unique(originals.positions[np.argsort(originals.digests)[:MOST_COPIED_ROWS]])
+    recordings = [originals.recordings[position] for position in sample]
+    copies = [extract_features(recordings, features, progress.item(at, count), at) for at in range(count)]
+    digests = np.concatenate([copy.digests for copy in copies])
+    rows = np.concatenate([copy.rows.reshape(-1, originals.rows.shape[1]) for copy in copies])
+    return Unlabelled(rows, Voices(np.full(len(rows), "/"), digests))
 
 
 def fit(

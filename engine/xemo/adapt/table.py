@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from xemo.adapt import kcca, kmm, kpca, shla, sparse, tca
 from xemo.adapt.adapter import Adapter, PaperMethod
+from xemo.adapt.auto import learn as auto
 from xemo.choices import choose
 from xemo.classify.table import classifier
 from xemo.dataset import Labelled, Unlabelled
@@ -26,6 +27,8 @@ class Method:
     paper: str = ""
     settings: str = ""
     """The section of the recipe that holds its own settings."""
+    copies: int = 0
+    """How many degraded copies of each source clip it learns from."""
 
 
 def _first_paper(
@@ -41,6 +44,16 @@ def _second_paper(title: str, summary: str, adapter: Adapter | None, settings: s
 
 
 METHODS = {
+    "auto": Method(
+        "Auto",
+        "Adapts to each speaker and to the target, whatever mix of emotions they have.",
+        auto.learn,
+        "whisper",
+        None,
+        None,
+        needs_target=False,
+        copies=2,
+    ),
     "direct-c": _first_paper("Direct C", "Normalises each corpus, and adapts no further.", None, by="corpus"),
     "direct-sc": _first_paper("Direct SC", "Normalises each speaker, then each corpus.", None),
     "kcca-linear": _first_paper(

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from xemo.adapt.table import method
 from xemo.corpus.clips import Corpus
 from xemo.dataset import Labelled
 from xemo.errors import XemoError
@@ -64,7 +65,7 @@ class _Runner:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._targets: dict[tuple[int, str], Features] = {}
-        self._sources: dict[tuple[tuple[int, ...], str], Labelled] = {}
+        self._sources: dict[tuple[tuple[int, ...], str, int], Labelled] = {}
 
     def run(self, trial: Trial, progress: Progress) -> Cell:
         recipe, corpus = self._plan.recipe_for(trial.method), self._plan.corpora[trial.split.target]
@@ -82,7 +83,7 @@ class _Runner:
     def _source(self, numbers: tuple[int, ...], recipe: Recipe, progress: Progress) -> Labelled:
         assert recipe.features
         self._sources = {key: rows for key, rows in self._sources.items() if key[0] == numbers}
-        key = numbers, recipe.features
+        key = numbers, recipe.features, method(recipe.method).copies
         if key not in self._sources:
             corpora = [self._plan.corpora[number] for number in numbers]
             self._sources[key], _ = measure_sources(corpora, recipe, progress)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from xemo.arrays import Row, Samples
+from xemo.audio import augment
 from xemo.choices import choose
 from xemo.features import smile, whisper
 from xemo.progress import Progress
@@ -30,3 +31,13 @@ FEATURE_SETS = {
 
 def feature_set(name: str | None) -> FeatureSet:
     return choose(FEATURE_SETS, name, "feature set")
+
+
+def degraded(features: FeatureSet, copy: int) -> FeatureSet:
+    """The same features, taken from a degraded copy of each clip."""
+
+    def load(progress: Progress) -> Extractor:
+        extractor = features.load(progress)
+        return lambda samples: extractor(augment.degrade(samples, copy))
+
+    return FeatureSet(features.title, f"{features.version} copy {augment.VERSION}.{copy}", load)

@@ -3,6 +3,7 @@
 from xemo.steps.base import Step
 from xemo.steps.kernel import KernelSum, RbfMap
 from xemo.steps.linear import Affine, MergeClasses, Select, Standardise
+from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.nonlinear import Tanh, UnitLength
 from xemo.steps.sparse import SparseCode
 from xemo.steps.speakers import StandardiseSpeakers
@@ -17,5 +18,6 @@ STEPS: dict[str, type[Step]] = {
     "tanh": Tanh,
     "unit-length": UnitLength,
     "sparse-code": SparseCode,
+    "speaker-mixture": SpeakerMixture,
     "merge-classes": MergeClasses,
 }

@@ -1,0 +1,1 @@
+"""The default method. docs/auto.md describes it and has its figures."""

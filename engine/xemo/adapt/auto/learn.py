@@ -1,0 +1,162 @@
+"""The course of `auto`: regress on the sources, read the target's speakers, and self-train if they vary."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from xemo.adapt.auto.classes import Classes, find_classes
+from xemo.adapt.auto.regression import Copies, Regression, regress, whiten
+from xemo.adapt.auto.self_training import self_train, settle
+from xemo.adapt.auto.speakers import Speakers
+from xemo.adapt.auto.subspace import find_subspace
+from xemo.adapt.prepare import ASSUMPTIONS, prepare
+from xemo.arrays import Matrix, log_softmax, softmax
+from xemo.classify.examples import Examples
+from xemo.classify.table import classifier
+from xemo.dataset import Labelled, Unlabelled
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.steps.base import Step, map_rows, run
+from xemo.steps.linear import Affine, MergeClasses
+from xemo.steps.mixture import SpeakerMixture
+from xemo.steps.pipeline import Head, Pipeline
+from xemo.tasks import Task
+
+MOST_SELF_TRAINING = 0.7
+"""The largest share of the answer that comes from the self-trained branch."""
+VARIETY_RANGE = (0.6, 0.95)
+"""That share grows from nothing over this range of the probability that a speaker shows several classes."""
+ERRORS_MENDED = 0.2
+"""Self-training grows sure whether right or wrong, so it is credited with this share of the errors only."""
+
+
+@dataclass(frozen=True)
+class _Branch:
+    scoring: Affine
+    """From the subspace to whitened scores."""
+    mixture: SpeakerMixture
+
+
+@dataclass(frozen=True)
+class _Taught:
+    """What was learned from the sources, whose rows are in the subspace."""
+
+    rows: Matrix
+    shares: Matrix
+    speakers: Speakers
+    regression: Regression
+    held_out: Matrix
+    """Whitened scores."""
+    branch: _Branch
+
+
+def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress: Progress) -> Pipeline:
+    front: tuple[Step, ...] = ()
+    notes: tuple[str, ...] = ()
+    if recipe.normalisation:
+        prepared = prepare(source, target, recipe.normalisation, False, progress.part(0, 0.05))
+        source, target, front = replace(prepared.source, copies=None), prepared.target, prepared.steps
+        notes = (ASSUMPTIONS[recipe.normalisation],)
+
+    learning = progress.part(0.05, 0.7, "Learning from the sources")
+    copies = _copies(source)
+    others = [copies.rows] if target is None else [copies.rows, target.rows]
+    subspace = find_subspace(source, others, learning)
+    learning.update(0.3)
+    rows, copy_rows, *target_rows = (_project(subspace, each, learning) for each in (source.rows, *others))
+    classes, shares = find_classes(source, recipe.task)
+    speakers, copies = Speakers.of(source.voices), replace(copies, rows=copy_rows)
+    taught = _teach(rows, shares, speakers, copies, classes, learning.part(0.5, 1))
+
+    branches, heads = [taught.branch], classes.heads(recipe.task)
+    if target is not None:
+        adapting = progress.part(0.7, 0.9, "Adapting to the target")
+        branches = _adapt(taught, replace(target, rows=target_rows[0]), heads[recipe.task], adapting)
+    if recipe.classifier:
+        heads = _stacked(taught, source, heads, recipe, progress.part(0.9, 1, "Training the classifier"))
+    steps = tuple((subspace.then(branch.scoring), branch.mixture) for branch in branches)
+    return Pipeline(front, steps, heads, notes)
+
+
+def _copies(source: Labelled) -> Copies:
+    """The copies of the rows that are in the source, which is sorted by digest, in the same order."""
+    if source.copies is None:
+        return Copies(source.rows[:0], np.zeros(0, np.intp))
+    digests = source.copies.voices.digests
+    kept = np.flatnonzero(np.isin(digests, source.voices.digests))
+    kept = kept[np.argsort(digests[kept], kind="stable")]
+    order = np.argsort(source.voices.digests, kind="stable")
+    originals = order[np.searchsorted(source.voices.digests, digests[kept], sorter=order)]
+    return Copies(source.copies.rows[kept], originals)
+
+
+def _project(subspace: Affine, rows: Matrix, progress: Progress) -> Matrix:
+    single = Affine(subspace.weights.astype(np.float32), subspace.bias.astype(np.float32))
+    return map_rows((single,), rows, progress, np.float32)
+
+
+def _teach(
+    rows: Matrix, shares: Matrix, speakers: Speakers, copies: Copies, classes: Classes, progress: Progress
+) -> _Taught:
+    def fit(shares: Matrix, progress: Progress) -> _Taught:
+        regression = regress(rows, shares, speakers, copies, progress)
+        whitening, centres = whiten(regression.held_out, shares, speakers)
+        mixture = SpeakerMixture(centres, classes.emotions, classes.valences, *classes.mixes())
+        branch = _Branch(_linear(regression.weights).then(whitening), mixture)
+        return _Taught(rows, shares, speakers, regression, whitening.apply(regression.held_out), branch)
+
+    if (shares.max(axis=1) == 1).all():
+        return fit(shares, progress)
+    # Rows with only a valence take the emotions of that valence which a first fit hears in them.
+    first = fit(shares, progress.item(0, 2))
+    heard = shares * softmax(3 * first.branch.mixture.apply(speakers.centre(first.held_out)))
+    return fit(heard / heard.sum(axis=1, keepdims=True), progress.item(1, 2))
+
+
+def _adapt(taught: _Taught, target: Unlabelled, head: Head, progress: Progress) -> list[_Branch]:
+    plain = taught.branch
+    before = plain.mixture.read(plain.scoring.apply(target.rows), target.voices)
+    share = float(np.interp(before.variety.mean(), VARIETY_RANGE, (0, MOST_SELF_TRAINING)))
+    if share == 0:
+        return [plain]
+
+    speakers = Speakers.of(target.voices)
+    training = progress.part(0.2, 0.8)
+    weights, guesses = self_train(taught.regression, target.rows, before.mixes, speakers, training)
+    whitening, centres = whiten(taught.rows @ weights, taught.shares, taught.speakers)
+    whitening, centres = settle(whitening, centres, target.rows @ weights, guesses, speakers)
+    scoring, mixture = _linear(weights).then(whitening), replace(plain.mixture, centres=centres)
+
+    plain_scores = plain.mixture.output(before.probabilities)
+    fused = share * mixture.adapt(scoring.apply(target.rows), target.voices) + (1 - share) * plain_scores
+    progress.update(0.9)
+    power = _power_for(_doubt(plain_scores, head) * (1 - share * ERRORS_MENDED), fused, head)
+    return [
+        _Branch(scoring, replace(mixture, power=power * share)),
+        _Branch(plain.scoring, replace(plain.mixture, power=power * (1 - share))),
+    ]
+
+
+def _doubt(scores: Matrix, head: Head) -> float:
+    """The share of its answers that a model expects to be wrong."""
+    return float(1 - softmax(run(head.steps, scores)).max(axis=1).mean())
+
+
+def _power_for(doubt: float, scores: Matrix, head: Head) -> float:
+    return float(min(np.geomspace(0.1, 1, 30), key=lambda power: abs(_doubt(power * scores, head) - doubt)))
+
+
+def _stacked(
+    taught: _Taught, source: Labelled, heads: dict[Task, Head], recipe: Recipe, progress: Progress
+) -> dict[Task, Head]:
+    """The recipe's classifier takes the place of the task's head, trained on held-out speakers' answers."""
+    scores = log_softmax(taught.branch.mixture.adapt(taught.held_out, source.voices))
+    names, labels = np.unique(source.labels(recipe.task), return_inverse=True)
+    normalise = MergeClasses(np.eye(scores.shape[1]))
+    examples = Examples.balanced(scores, labels, source.voices.speakers, None)
+    step = classifier(recipe.classifier).fit(examples, recipe, progress)
+    return heads | {recipe.task: Head(tuple(names.tolist()), (normalise, step))}
+
+
+def _linear(weights: Matrix) -> Affine:
+    return Affine(weights, np.zeros(weights.shape[1]))

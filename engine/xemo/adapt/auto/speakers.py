@@ -1,0 +1,30 @@
+"""Means over each speaker's rows."""
+
+import numpy as np
+
+from xemo.arrays import Indices, Matrix
+from xemo.dataset import Voices
+
+_CLIPS_FOR_HALF_TRUST = 3
+
+
+class Speakers:
+    def __init__(self, numbers: Indices) -> None:
+        _, firsts, named = np.unique(numbers, return_index=True, return_inverse=True)
+        # Numbered as they first appear, so that nothing depends on what they are called.
+        self.numbers: Indices = firsts.argsort().argsort()[named]
+        self._counts = np.bincount(self.numbers)[:, None]
+        self._order = self.numbers.argsort(kind="stable")
+
+    @classmethod
+    def of(cls, voices: Voices) -> "Speakers":
+        return cls(np.unique(voices.speakers, return_inverse=True)[1])
+
+    def means(self, rows: Matrix) -> Matrix:
+        """For each row, its speaker's mean, drawn towards everyone's where the speaker has few rows."""
+        starts = self._counts.cumsum() - self._counts[:, 0]
+        sums = np.add.reduceat(rows[self._order], starts) + _CLIPS_FOR_HALF_TRUST * rows.mean(axis=0)
+        return np.asarray((sums / (self._counts + _CLIPS_FOR_HALF_TRUST)).astype(rows.dtype)[self.numbers])
+
+    def centre(self, rows: Matrix) -> Matrix:
+        return rows - self.means(rows)

@@ -1,0 +1,135 @@
+"""Copies of a clip as a worse recording would have caught it.
+
+Corpora are recorded in studios and people are not. A model that has met each source
+clip in a room, over noise, through a cheap microphone or down a telephone line learns
+which changes to the sound say nothing about the emotion.
+"""
+
+import hashlib
+import io
+from collections.abc import Callable
+
+import numpy as np
+import soundfile
+import soxr
+from numpy.fft import irfft, rfft, rfftfreq
+from numpy.random import Generator
+
+from xemo.arrays import Samples, Vector
+from xemo.audio.signal import RATE
+
+# Part of the feature cache's key: raise it whenever the copies would change.
+VERSION = 1
+
+Response = Callable[[Vector], Vector]
+"""A gain for each frequency in hertz."""
+
+_LINE_RATE = 8_000
+_CODECS = ("ULAW", "ALAW", "GSM610", "G721_32")
+
+
+def degrade(samples: Samples, copy: int) -> Samples:
+    """A copy that depends only on the samples and its number. Odd ones are a few words in another voice."""
+    random = np.random.default_rng([copy, *hashlib.sha256(samples.tobytes()).digest()])
+    signal: Vector = samples.astype(np.float64)
+    if copy % 2:
+        signal = _other_voice(_few_words(signal, random), random)
+    if copy % 2 == 0 or random.random() < 0.5:
+        signal = _worse_recording(signal, random)
+    return _at_half_scale(signal[: 30 * RATE]).astype(np.float32)
+
+
+def _few_words(signal: Vector, random: Generator) -> Vector:
+    """A stretch around an instant drawn by its loudness, so that it holds speech."""
+    half = int(random.uniform(0.35, 1.0) * RATE)
+    loudness = np.abs(signal).cumsum()
+    middle = int(np.searchsorted(loudness, random.uniform(0.1, 0.9) * loudness[-1]))
+    return signal[max(middle - half, 0) : middle + half]
+
+
+def _other_voice(signal: Vector, random: Generator) -> Vector:
+    """Playing faster or slower moves pitch and formants together, as a smaller or larger speaker would."""
+    return np.asarray(soxr.resample(signal, RATE * 2 ** random.uniform(-0.3, 0.3), RATE))
+
+
+def _worse_recording(signal: Vector, random: Generator) -> Vector:
+    on_the_line = random.random() < 0.35
+    if random.random() < (0.3 if on_the_line else 0.8):
+        signal = _room(signal, random)
+    if random.random() < (0.4 if on_the_line else 0.8):
+        signal = _noise(signal, random)
+    if random.random() < 0.6:
+        signal = _microphone(signal, random)
+    return _telephone(signal, random) if on_the_line else signal
+
+
+def _room(signal: Vector, random: Generator) -> Vector:
+    """The direct sound, then noise that dies away by 60 dB in the reverberation time."""
+    seconds = random.uniform(0.15, 0.8)
+    time = np.arange(int(seconds * RATE)) / RATE
+    response = _coloured_noise(len(time), random.uniform(0, 0.6), random) * _gain(-60 * time / seconds)
+    response[: random.integers(20, 160)] = 0
+    response *= _gain(random.uniform(-10, 8)) / np.linalg.norm(response)
+    response[0] = 1
+    size = _quick_size(len(signal) + len(response))
+    return np.asarray(irfft(rfft(signal, size) * rfft(response, size), size)[: len(signal) + len(time) // 3])
+
+
+def _noise(signal: Vector, random: Generator) -> Vector:
+    """From hiss to rumble, at times swelling and fading, at times with the hum of the mains."""
+    turns = 2 * np.pi * np.arange(len(signal)) / RATE
+    noise = _coloured_noise(len(signal), random.uniform(0, 2), random)
+    if random.random() < 0.3:
+        noise *= 1 + 0.7 * np.sin(random.uniform(0.3, 5) * turns)
+    if random.random() < 0.2:
+        harmonics = random.choice([50, 60]) * np.arange(1, 6)
+        noise += random.random(len(harmonics)) @ np.sin(np.outer(harmonics, turns))
+    return np.asarray(signal + noise * signal.std() / noise.std() * _gain(-random.uniform(8, 35)))
+
+
+def _microphone(signal: Vector, random: Generator) -> Vector:
+    """An uneven response over a narrower band, and an amplifier that flattens the peaks."""
+    knots = np.geomspace(80, RATE / 2, 8)
+    bumps = random.normal(0, 4, len(knots))
+    band = _band(random.uniform(40, 300), random.uniform(4_500, 10_000), order=3)
+    heard = _filtered(signal, lambda hertz: band(hertz) * _gain(np.interp(hertz, knots, bumps)))
+    return np.tanh(_at_half_scale(heard) * random.uniform(0.2, 3))
+
+
+def _telephone(signal: Vector, random: Generator) -> Vector:
+    band = _band(random.uniform(50, 350), random.uniform(3_200, 4_200), order=8)
+    narrow = _at_half_scale(soxr.resample(_filtered(signal, band), RATE, _LINE_RATE))
+    coded = io.BytesIO()
+    soundfile.write(coded, narrow, _LINE_RATE, str(random.choice(_CODECS)), format="WAV")
+    coded.seek(0)
+    return np.asarray(soxr.resample(soundfile.read(coded, len(narrow))[0], _LINE_RATE, RATE))
+
+
+def _coloured_noise(length: int, slope: float, random: Generator) -> Vector:
+    """Power falls as frequency to the `slope`: 0 is white, 1 pink and 2 brown."""
+    noise = _filtered(random.standard_normal(length), lambda hertz: np.maximum(hertz, 60) ** (-slope / 2))
+    return np.asarray(noise / noise.std())
+
+
+def _filtered(signal: Vector, response: Response) -> Vector:
+    size = _quick_size(len(signal))
+    hertz = np.maximum(rfftfreq(size, 1 / RATE), 1)
+    return np.asarray(irfft(rfft(signal, size) * response(hertz), size)[: len(signal)])
+
+
+def _quick_size(length: int) -> int:
+    """The FFT is slow at lengths with a large prime factor."""
+    return (length // 4096 + 1) * 4096
+
+
+def _band(low: float, high: float, order: int) -> Response:
+    """The magnitude of a Butterworth band-pass."""
+    return lambda hertz: ((1 + (low / hertz) ** (2 * order)) * (1 + (hertz / high) ** (2 * order))) ** -0.5
+
+
+def _gain(decibels: Vector | float) -> Vector:
+    return np.asarray(10 ** (decibels / 20))
+
+
+def _at_half_scale(signal: Vector) -> Vector:
+    return signal * (0.5 / max(float(np.abs(signal).max()), 1e-9))

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from made_up import folder_of
+from xemo.audio.augment import degrade
+from xemo.audio.decode import read_audio
+from xemo.audio.signal import RATE
+from xemo.corpus.load import load_corpus
+from xemo.recipe import Recipe
+from xemo.train import measure_sources
+
+
+def test_a_copy_depends_only_on_the_sound_and_its_number(speech):
+    samples = read_audio(speech[0])
+    assert np.array_equal(degrade(samples, 0), degrade(samples.copy(), 0))
+    assert not np.array_equal(degrade(samples, 0), degrade(samples, 2))
+
+
+@pytest.mark.parametrize("seconds", [0.25, 30])
+def test_copies_stay_within_what_extractors_take(speech, seconds):
+    samples = np.resize(read_audio(speech[0])[4000:], int(seconds * RATE))
+    for copy in range(6):
+        degraded = degrade(samples, copy)
+        assert degraded.dtype == np.float32
+        assert 0.2 * RATE <= len(degraded) <= 30 * RATE
+        assert np.abs(degraded).max() == pytest.approx(0.5)
+
+
+def test_some_copies_come_down_a_telephone_line_and_some_do_not(speech):
+    def highs(samples):
+        power = np.abs(np.fft.rfft(samples * np.hanning(len(samples)))) ** 2
+        return power[int(0.6 * len(power)) :].sum() / power.sum()
+
+    narrow = [highs(degrade(read_audio(clip), 0)) < 1e-8 for clip in speech[:30]]
+    assert 0.15 < np.mean(narrow) < 0.6
+
+
+def test_only_auto_gets_copies_and_a_large_source_only_some(speech, tmp_path, monkeypatch):
+    names = [f"{emotion}/{number}.flac" for emotion in ("anger", "joy") for number in range(3)]
+    corpus = load_corpus(folder_of(tmp_path, names, speech))
+    assert measure_sources([corpus], Recipe(method="direct", features="is09"))[0].copies is None
+
+    monkeypatch.setattr("xemo.train.MOST_COPIED_ROWS", 4)
+    source, _ = measure_sources([corpus], Recipe(method="auto", features="is09"))
+    assert set(source.copies.voices.digests) == set(np.sort(source.voices.digests)[:4])
+    rows = np.concatenate([source.rows, source.copies.rows])
+    assert len(np.unique(rows, axis=0)) == 6 + 2 * 4
