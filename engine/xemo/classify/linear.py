@@ -1,6 +1,7 @@
 """Logistic regression and the linear support vector machine.
 
-Both minimise C · Σ weightᵢ · lossᵢ + ½‖W‖². C is chosen by cross-validation over the source's speakers.
+Both minimise the weighted mean loss + ½ penalty ‖W‖². The penalty is chosen by cross-validation over the
+source's speakers. Against a mean it gives scores of one size on a fold and on all rows, so calibration holds.
 """
 
 from collections.abc import Callable
@@ -20,7 +21,7 @@ Loss = Callable[[Matrix, Mask], tuple[Vector, Matrix]]
 """From scores and each row's true class to each row's loss, and its gradient."""
 
 FOLDS = 3
-COSTS = (0.01, 0.1, 1, 10, 100, 1000)
+PENALTIES = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 """For rows scaled to a mean square length of 1."""
 MOST_STEPS = 200
 TOLERANCE = 1e-7
@@ -47,9 +48,9 @@ def squared_hinge(scores: Matrix, truth: Mask) -> tuple[Vector, Matrix]:
 
 
 def solve(
-    examples: Examples, loss: Loss, cost: float, progress: Progress, start: Affine | None = None
+    examples: Examples, loss: Loss, penalty: float, progress: Progress, start: Affine | None = None
 ) -> Affine:
-    rows, total = examples.rows, cost * examples.weights.sum()
+    rows = examples.rows
     truth = examples.labels[:, None] == np.arange(examples.class_count)
     shares = examples.weights / examples.weights.sum()
     # A bias column as strong as a typical feature keeps the problem well conditioned.
@@ -57,7 +58,7 @@ def solve(
 
     def objective(point: Matrix) -> tuple[float, Matrix]:
         weights = point[:-1].astype(rows.dtype)
-        value, gradient = float((point[:-1] ** 2).sum()) / (2 * total), point / total
+        value, gradient = penalty / 2 * float((point[:-1] ** 2).sum()), penalty * point
         gradient[-1] = 0
         for chunk in chunks(len(rows)):
             progress.check()
@@ -81,25 +82,27 @@ def _fit(examples: Examples, loss: Loss, seed: int, progress: Progress) -> Affin
     length = float(np.sqrt(variance.sum())) or 1.0
     scaling = Standardise(mean, np.full(len(mean), length))
     examples = examples.with_rows(map_rows((scaling,), examples.rows, progress, np.float32))
-    cost, factor = _choose_cost(examples.sample(MOST_TUNING_ROWS, seed), loss, seed, progress.part(0, 0.7))
-    line = solve(examples, loss, cost, progress.part(0.7, 1))
+    penalty, factor = _choose_penalty(
+        examples.sample(MOST_TUNING_ROWS, seed), loss, seed, progress.part(0, 0.7)
+    )
+    line = solve(examples, loss, penalty, progress.part(0.7, 1))
     weights = factor * line.weights / length
     return Affine(weights, factor * line.bias - mean @ weights)
 
 
-def _choose_cost(examples: Examples, loss: Loss, seed: int, progress: Progress) -> tuple[float, float]:
-    """The C whose calibrated held-out scores are best, and their factor."""
+def _choose_penalty(examples: Examples, loss: Loss, seed: int, progress: Progress) -> tuple[float, float]:
+    """The penalty whose calibrated held-out scores are best, and their factor."""
     splits = examples.splits(FOLDS, seed)
     lines: list[Affine | None] = [None] * len(splits)
-    least, best = np.inf, (COSTS[0], 1.0)
-    for number, cost in enumerate(COSTS):
-        trying = progress.item(number, len(COSTS))
+    least, best = np.inf, (PENALTIES[0], 1.0)
+    for number, penalty in enumerate(PENALTIES):
+        trying = progress.item(number, len(PENALTIES))
         held_out = np.zeros((len(examples.labels), examples.class_count))
         for fold, (kept, held) in enumerate(splits):
-            line = solve(examples.take(kept), loss, cost, trying.item(fold, len(splits)), lines[fold])
+            line = solve(examples.take(kept), loss, penalty, trying.item(fold, len(splits)), lines[fold])
             lines[fold], held_out[held] = line, line.apply(examples.rows[held])
         factor, error = calibrate(held_out, examples)
         if error > least:
             break
-        least, best = error, (cost, factor)
+        least, best = error, (penalty, factor)
     return best

@@ -80,8 +80,10 @@ def fit(examples: Examples, recipe: Recipe, progress: Progress) -> KernelSum:
     if len(examples.labels) > MOST_EXACT:
         return bank.step(shares, _on_landmarks(examples, bank, shares, recipe, progress.part(0.6, 1)))
     held_out = np.zeros((len(kernel), examples.class_count))
-    for kept, held in examples.splits(FOLDS, recipe.seed):
-        fold = train_machines(kernel[kept][:, kept], examples.take(kept), progress)
+    for number, (kept, held) in enumerate(examples.splits(FOLDS, recipe.seed)):
+        progress.update(0.6 + 0.4 * number / FOLDS)
+        # With C raised to make up for the rows held out, a fold's margins are as wide as the final ones.
+        fold = train_machines(kernel[kept][:, kept], examples.take(kept), progress, COST / kept.mean())
         held_out[held] = fold.apply(kernel[held][:, kept])
     factor, _ = calibrate(held_out, examples)
     return bank.step(shares, Affine(factor * machines.weights, factor * machines.bias))
@@ -112,7 +114,7 @@ def learn_shares(kernels: Matrix, examples: Examples, progress: Progress) -> tup
     return shares, machines
 
 
-def train_machines(kernel: Matrix, examples: Examples, progress: Progress) -> Affine:
+def train_machines(kernel: Matrix, examples: Examples, progress: Progress, cost: float = COST) -> Affine:
     """The map from a row's kernel values to each class's margin."""
     from sklearn.svm import SVC  # Slow to import, and prediction never needs it.
 
@@ -121,7 +123,7 @@ def train_machines(kernel: Matrix, examples: Examples, progress: Progress) -> Af
     # Of two classes, one's machine is the other's mirror image.
     for label in range(1 if classes == 2 else classes):
         progress.check()
-        machine = SVC(C=COST, kernel="precomputed").fit(kernel, examples.labels == label, examples.weights)
+        machine = SVC(C=cost, kernel="precomputed").fit(kernel, examples.labels == label, examples.weights)
         weights[machine.support_, label], bias[label] = machine.dual_coef_[0], machine.intercept_[0]
     if classes == 2:
         weights[:, 1], bias[1] = -weights[:, 0], -bias[0]
