@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 from small_corpora import small_corpora, small_folder
 from xemo.corpus.load import load_corpus
 from xemo.evaluate import run
-from xemo_gui.pages.compare import exports
 from xemo_gui.widgets import player
 
 Key = Qt.Key
@@ -18,7 +17,7 @@ def tab(window, speech, tmp_path):
     for corpus in small_corpora(tmp_path, speech, ["one", "<b>two"]):
         window.project.put_corpus(corpus)
     page = window.show_page("results")
-    page.tabs.setCurrentIndex(1)
+    page.tabs.setCurrentWidget(page.compare_tab.parent())
     setup = page.compare_tab.setup
     setup.methods.tick_only(["kcca-linear"])
     setup.classifier.setCurrentIndex(setup.classifier.findData("simple-logistic"))
@@ -86,17 +85,17 @@ def test_a_failed_cell_shows_its_reason(window, tab, qtbot, speech, tmp_path):
     assert not tab.details.tabs.isVisible()
 
 
-def test_every_export(tab, qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(exports, "ask_save_path", lambda parent, title, name, kinds: tmp_path / name)
-    monkeypatch.setattr(exports, "ask_folder", lambda parent, title: tmp_path)
+def test_every_export(tab, qtbot, tmp_path, answer):
     (tmp_path / "figures-1").mkdir()
     tab.setup.corpora.tick_only([str(tmp_path / "one")])
     tab.setup.methods.tick_only(["direct-c"])
     press(qtbot, tab, tab.run_button)
-    for action in tab.export_button.menu().actions():
+    names = ("comparison.html", "comparison.csv", "comparison.tex", "")
+    for action, name in zip(tab.export_button.menu().actions(), names, strict=True):
+        answer(tmp_path / name)
         action.trigger()
         qtbot.waitUntil(lambda: tab.job.notice.text().startswith("Saved"), timeout=60_000)
-    for name in ("comparison.html", "comparison.csv", "comparison.tex", "figures-2/heat-map.svg"):
+    for name in (*names[:3], "figures-2/heat-map.svg"):
         assert "Direct C" in (tmp_path / name).read_text("utf-8").replace("direct-c", "Direct C")
 
 

@@ -45,7 +45,7 @@ def outcome_of(
 ) -> Outcome:
     """Train as `xemo train` does and judge as `xemo predict` does, unless that was done before.
 
-    The rows of `target` and `tested` should be in order of sound, so that renaming files loses no work.
+    The rows of `tested` must be in order of sound, since the answers are kept in that order.
     """
 
     def work() -> Outcome:
@@ -61,14 +61,14 @@ def outcome_of(
         )
 
     key = hashlib.sha256(f"{__version__} {draw} {recipe.model_dump_json(exclude=_NOT_TRAINING)}".encode())
-    in_order = source.take(np.argsort(source.voices.digests, kind="stable"))
-    for data in (in_order, target, tested.unlabelled()):
+    for data in filter(None, (source, source.copies, target, tested.unlabelled())):
         key.update(_fingerprint(data))
     return _kept(cache_dir() / "comparisons" / f"{key.hexdigest()[:32]}.json", work)
 
 
 def _fingerprint(data: Labelled | Unlabelled) -> bytes:
     """A hash of every array, with speakers numbered. The rows stand for the extractor and its version."""
+    data = data.take(np.argsort(data.voices.digests, kind="stable"))
     numbers = {speaker: number for number, speaker in enumerate(speakers_by_sound(data.voices))}
     speakers = np.array([numbers[speaker] for speaker in data.voices.speakers.tolist()])
     voices = vars(replace(data.voices, speakers=speakers)) | {"named": data.voices.named}

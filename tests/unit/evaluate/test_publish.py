@@ -49,7 +49,7 @@ def test_a_mark_needs_significance_after_correction(comparison):
 def test_latex_escapes_names(comparison):
     table = latex_table(comparison)
     assert r"\textless{}b\textgreater{}\$\textbackslash{}x\_1\$ 50\% \& \{\{7{*}7\}\}" in table
-    assert {len(re.findall(r"(?<!\\)&", line)) for line in table.splitlines() if line.endswith(r"\\")} == {3}
+    assert {len(re.findall(r"(?<!\\)&", line)) for line in table.splitlines() if r"\\" in line} == {3}
     assert f"{comparison.entries[FORTH, 'kcca-linear'].uar.value:.1f}" in table
 
 

@@ -34,11 +34,11 @@ def trainings(monkeypatch, tmp_path):
     return seen
 
 
-@pytest.mark.parametrize("task", ["valence", "emotion"])
-def test_a_cell_has_the_score_of_the_saved_model(three, tmp_path, task):
-    recipe = comparing("kcca-rbf", task=task)
-    cell = compare(three[:2], recipe).cells[FORTH, "kcca-rbf"]
-    model = train(three[:1], Target.of(three[1]), recipe.changed(method="kcca-rbf")).model
+@pytest.mark.parametrize(("name", "task"), [("kcca-rbf", "valence"), ("auto", "emotion")])
+def test_a_cell_has_the_score_of_the_saved_model(three, tmp_path, name, task):
+    recipe = comparing(name, task=task)
+    cell = compare(three[:2], recipe).cells[FORTH, name]
+    model = train(three[:1], Target.of(three[1]), recipe.changed(method=name)).model
     save_model(model, tmp_path / "model.xemo")
     users = evaluate(load_model(tmp_path / "model.xemo"), three[1])
     assert (cell.score.uar, cell.score.accuracy) == (users.uar, users.accuracy)

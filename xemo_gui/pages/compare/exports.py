@@ -5,17 +5,16 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QMenu, QWidget
 
 from xemo.evaluate.comparison import Comparison
 from xemo.evaluate.publish.report import report, save_text
 from xemo.evaluate.publish.tables import csv_table, latex_table
-from xemo.export.spreadsheet import Dialect, save_csv
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo_gui.widgets.file_dialogs import ask_folder, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.spreadsheet import export_table
 
 Saver = Callable[[Comparison, Path, Progress], object]
 
@@ -24,17 +23,18 @@ class ExportMenu(QMenu):
     def __init__(self, parent: QWidget, job: JobBar, shown: Callable[[], Comparison | None]) -> None:
         super().__init__(parent)
         self._owner, self._job, self._shown = parent, job, shown
-        for title, suffix, save in (
-            (tr("Report (HTML)…"), "html", _save_report),
-            (tr("Table (CSV)…"), "csv", _save_csv),
-            (tr("Table (LaTeX)…"), "tex", _save_latex),
-        ):
-            self.addAction(title, partial(self._export_file, suffix, save))
+        self.addAction(tr("Report (HTML)…"), partial(self._export_file, "html", _save_report))
+        self.addAction(tr("Table (CSV)…"), self._export_csv)
+        self.addAction(tr("Table (LaTeX)…"), partial(self._export_file, "tex", _save_latex))
         self.addAction(tr("Figures (SVG and PNG)…"), self._export_figures)
 
     def _export_file(self, suffix: str, save: Saver) -> None:
         if path := ask_save_path(self._owner, tr("Export"), f"comparison.{suffix}", f"*.{suffix}"):
             self._export(save, path)
+
+    def _export_csv(self) -> None:
+        if comparison := self._shown():
+            export_table(self._job, "comparison.csv", partial(csv_table, comparison))
 
     def _export_figures(self) -> None:
         if parent := ask_folder(self._owner, tr("Choose where a folder of figures should go")):
@@ -50,10 +50,6 @@ class ExportMenu(QMenu):
 
 def _save_report(comparison: Comparison, path: Path, progress: Progress) -> None:
     save_text(report(comparison, progress), path)
-
-
-def _save_csv(comparison: Comparison, path: Path, progress: Progress) -> None:
-    save_csv(csv_table(comparison), path, Dialect(QLocale().decimalPoint() == ",", byte_order_mark=True))
 
 
 def _save_latex(comparison: Comparison, path: Path, progress: Progress) -> None:

@@ -74,6 +74,7 @@ def latex_table(comparison: Comparison) -> str:
         r"\begin{table*}",
         r"\centering",
         rf"\caption{{{_escaped(_caption(comparison))}}}",
+        r"\medskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{l{'c' * len(rows)}}}",
         r"\toprule",
@@ -83,7 +84,9 @@ def latex_table(comparison: Comparison) -> str:
     ]
     for name in comparison.plan.methods:
         entries = [comparison.entries.get((row, name)) for row in rows]
-        lines.append(_line([_escaped(method(name).title), *(_uar(comparison, row, name) for row in rows)]))
+        lines.append(
+            _line([_escaped(method(name).title), *(_uar(comparison, row, name) for row in rows)]) + "[-0.6ex]"
+        )
         intervals = (
             rf"{{\scriptsize {each.uar.low:.1f}--{each.uar.high:.1f}}}" if each else "" for each in entries
         )
@@ -122,7 +125,7 @@ def _line(cells: list[str]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return text.translate(_LATEX)
+    return text.translate(_LATEX).replace("--", "-{}-")
 
 
 def _short(p: float | None) -> float | None:
