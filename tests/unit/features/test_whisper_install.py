@@ -245,4 +245,4 @@ def test_loading_imports_nothing_that_only_installing_needs(hub):
     script = "import sys; from xemo.features import whisper; whisper.load(); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "onnxruntime" in modules
-    assert not modules & {"onnx", "huggingface_hub", "torch", "filelock", "truststore"}
+    assert not modules & {"onnx", "google.protobuf", "huggingface_hub", "torch", "filelock", "truststore"}

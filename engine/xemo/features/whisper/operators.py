@@ -1,10 +1,11 @@
 """A small builder of ONNX graphs, with a matrix product in 8 bits that cannot overflow."""
 
+import importlib.metadata
+import runpy
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import GraphProto, TensorProto, helper, numpy_helper
 
 from xemo.arrays import Matrix, Vector
 
@@ -13,25 +14,32 @@ WEIGHT_LIMIT = 64
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
+_DATA_TYPES = {"float32": "FLOAT", "int8": "INT8", "int64": "INT64"}
+
+# The format's message classes alone: `import onnx` holds the GIL for a second, which freezes the window.
+_MESSAGES = runpy.run_path(str(importlib.metadata.distribution("onnx").locate_file("onnx/onnx_ml_pb2.py")))
+_Model, _Tensor = _MESSAGES["ModelProto"], _MESSAGES["TensorProto"]
 
 
 class Graph:
     """Values are known by their names. An array or a list given as an input becomes a constant."""
 
     def __init__(self, *inputs: str) -> None:
-        self._model = helper.make_model(
-            GraphProto(name="encoder", input=map(_float_value, inputs)),
-            opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME_DOMAIN, 1)],
-            ir_version=9,
-        )
-        self._graph = self._model.graph
+        self._nodes: list[dict[str, Any]] = []
+        # Messages merge when joined, so each constant is written alone and no step takes long.
+        self._constants: list[bytes] = []
+        self._inputs = inputs
 
-    def apply(self, operator: str, *inputs: str | NDArray[Any] | list[int], **attributes: Any) -> str:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"{operator}_{len(self._graph.node)}"
-        domain = _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else ""
-        self._graph.node.append(
-            helper.make_node(operator, names, [output], output, domain=domain, **attributes)
+    def apply(self, operator: str, *inputs: str | NDArray[Any] | list[int], **attributes: int | str) -> str:
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(
+            {
+                "op_type": operator,
+                "domain": _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else "",
+                "input": [value if isinstance(value, str) else self._constant(value) for value in inputs],
+                "output": [output],
+                "attribute": [_attribute(name, value) for name, value in attributes.items()],
+            }
         )
         return output
 
@@ -44,14 +52,29 @@ class Graph:
         )
 
     def finish(self, outputs: list[str]) -> bytes:
-        self._graph.output.extend(map(_float_value, outputs))
-        return bytes(self._model.SerializeToString())
+        graph = {
+            "name": "encoder",
+            "node": self._nodes,
+            "input": _floats(*self._inputs),
+            "output": _floats(*outputs),
+        }
+        versions = [{"domain": "", "version": 18}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
+        model = _Model(ir_version=9, opset_import=versions, graph=graph)
+        return b"".join([model.SerializeToString(), *self._constants])
 
     def _constant(self, value: NDArray[Any] | list[int]) -> str:
-        name = f"constant_{len(self._graph.initializer)}"
-        self._graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
+        name, array = f"constant_{len(self._constants)}", np.ascontiguousarray(value)
+        data_type = getattr(_Tensor, _DATA_TYPES[array.dtype.name])
+        tensor = _Tensor(name=name, dims=array.shape, data_type=data_type, raw_data=array.tobytes())
+        self._constants.append(_Model(graph={"initializer": [tensor]}).SerializeToString())
         return name
 
 
-def _float_value(name: str) -> Any:
-    return helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
+def _attribute(name: str, value: int | str) -> dict[str, Any]:
+    if isinstance(value, str):
+        return {"name": name, "type": "STRING", "s": value.encode()}
+    return {"name": name, "type": "INT", "i": value}
+
+
+def _floats(*names: str) -> list[dict[str, Any]]:
+    return [{"name": name, "type": {"tensor_type": {"elem_type": _Tensor.FLOAT}}} for name in names]

@@ -90,7 +90,7 @@ def _download(folder: Path, progress: Progress) -> Iterator[Tensors]:
 
 
 def _prepare(parts: Iterator[Tensors], path: Path, progress: Progress) -> None:
-    from xemo.features.whisper.graph import build_graph  # onnx is slow to import, and needed only here
+    from xemo.features.whisper.graph import build_graph  # only installing needs onnx
 
     def reported() -> Iterator[Tensors]:
         for index, tensors in enumerate(parts):
@@ -99,5 +99,5 @@ def _prepare(parts: Iterator[Tensors], path: Path, progress: Progress) -> None:
 
     graph = build_graph(reported(), load_neurons())
     with atomic_path(path) as draft, zipfile.ZipFile(draft, "w") as archive:
-        archive.writestr(_MEMBER, graph)
+        archive.writestr(zipfile.ZipInfo(_MEMBER), graph)  # undated, so that installers are reproducible
     progress.update(1)

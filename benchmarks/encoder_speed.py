@@ -1,0 +1,125 @@
+"""The Whisper features' speed, as ratios within one run.
+
+    python benchmarks/encoder_speed.py [features] [predict] [cores] [stalls]
+
+`features` needs torch and transformers. It and `predict` count CPU seconds, so other work on the machine
+matters little; `cores` needs an idle machine.
+"""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+from common import CORPORA, Targets, seconds
+from xemo.arrays import Samples
+from xemo.audio.decode import read_audio
+from xemo.audio.signal import RATE
+from xemo.cli import app
+from xemo.features import whisper
+from xemo.features.table import feature_set
+from xemo.features.whisper.weights import REPOSITORY, REVISION
+from xemo.parallel import core_count, map_on_cores
+from xemo.progress import SILENT
+
+cpu_seconds = partial(seconds, clock=time.process_time)
+
+
+def sample(corpus: str, count: int) -> list[Path]:
+    paths = sorted(path for path in (CORPORA / corpus).rglob("*") if path.suffix in {".wav", ".flac"})
+    return [paths[(2 * index + 1) * len(paths) // (2 * count)] for index in range(count)]
+
+
+def mixed(each: int) -> list[Path]:
+    return [path for corpus in ("emodb", "nemo", "ravdess") for path in sample(corpus, each)]
+
+
+@contextmanager
+def empty_home() -> Iterator[Path]:
+    """A home with the encoder and no cached features."""
+    whisper.install()
+    prepared = whisper.encoder_path()
+    with TemporaryDirectory() as home, mock.patch.dict(os.environ, XEMO_HOME=home):
+        if not whisper.is_installed():
+            whisper.encoder_path().parent.mkdir(parents=True)
+            shutil.copyfile(prepared, whisper.encoder_path())
+        yield Path(home)
+
+
+def features(targets: Targets) -> None:
+    import torch
+    from transformers import WhisperFeatureExtractor, WhisperModel
+
+    torch.set_num_threads(1)
+    encoder = WhisperModel.from_pretrained(REPOSITORY, revision=REVISION).encoder
+    spectrogram, ours = WhisperFeatureExtractor(), whisper.load()
+
+    @torch.inference_mode()
+    def theirs(clip: Samples) -> None:
+        encoder(spectrogram(clip, sampling_rate=RATE, return_tensors="pt").input_features)
+
+    clips = [read_audio(path) for path in mixed(6)]
+    theirs(clips[0])
+    ours(clips[0])
+    times = [[cpu_seconds(partial(extract, clip)) for extract in (ours, theirs)] for clip in clips]
+    fast, slow = map(sum, zip(*times, strict=True))
+    audio = sum(map(len, clips)) / RATE
+    print(f"{len(clips)} clips, {audio:.0f} s of audio: {fast:.2f} CPU s; transformers {slow:.0f}")
+    targets.at_least("Features, against the padded encoder", slow / fast, 100, "×")
+
+
+def predict(targets: Targets) -> None:
+    egemaps = feature_set("egemaps").load(SILENT)
+    for corpus in ("emodb", "nemo", "ravdess"):
+        paths = sample(corpus, 100)
+        clips = [read_audio(path) for path in paths]
+        with empty_home() as home:
+            command = ["predict", "--csv", str(home / "out.csv")]
+            app([*command, str(sample("tess", 1)[0])], standalone_mode=False)  # the imports of start-up
+            whole = cpu_seconds(partial(app, [*command, *map(str, paths)], standalone_mode=False))
+        smile = sum(cpu_seconds(partial(egemaps, clip)) for clip in clips)
+        print(
+            f"{corpus}, {sum(map(len, clips)) / RATE:.0f} s of audio: {whole:.1f} CPU s; eGeMAPS {smile:.1f}"
+        )
+        targets.at_most(f"xemo predict on {corpus}, as a share of eGeMAPS extraction", whole / smile, 1)
+
+
+def cores(targets: Targets) -> None:
+    extractor, clips = whisper.load(), [read_audio(path) for path in mixed(50)]
+    before = time.process_time()
+    elapsed = seconds(lambda: list(map_on_cores(extractor, clips)))
+    busy = (time.process_time() - before) / elapsed / core_count()
+    targets.at_least(f"Use of {core_count()} cores", 100 * busy, 90, "%")
+
+
+def stalls(targets: Targets) -> None:
+    """The worker's CPU time between two turns of this thread is how long it held the GIL."""
+    with (
+        TemporaryDirectory() as home,
+        mock.patch.dict(os.environ, XEMO_HOME=home),
+        ThreadPoolExecutor() as pool,
+    ):
+        for name, work in {"Installing": whisper.install, "Loading": whisper.load}.items():
+            start = last = time.process_time()
+            job, longest = pool.submit(work), 0.0
+            while not job.done():
+                time.sleep(0.002)
+                now = time.process_time()
+                longest, last = max(longest, now - last), now
+            job.result()
+            print(f"{name}: {last - start:.2f} CPU s")
+            targets.at_most(f"{name}, longest stall of other threads", 1000 * longest, 100, " ms")
+
+
+if __name__ == "__main__":
+    parts, targets = {part.__name__: part for part in (stalls, cores, predict, features)}, Targets()
+    for name in sys.argv[1:] or parts:
+        parts[name](targets)
+    targets.finish()
