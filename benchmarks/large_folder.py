@@ -43,7 +43,7 @@ def listing_seconds(root: Path, settings: CorpusSettings) -> float:
 
 
 def page_seconds(app: QApplication, corpus: Corpus) -> tuple[float, float]:
-    """The main thread's time to show the corpus, and the 95th percentile of its time to draw a scroll step."""
+    """The main thread's time to show the corpus, and the 95th percentile for drawing a scroll step."""
     window = MainWindow(Project())
     window.show()
     table = window.show_page("corpora").details.clips

@@ -47,6 +47,21 @@ def is_container(path: Path) -> bool:
         return _OPENINGS.match(file.read(256)) is not None
 
 
+def is_cut_short(path: Path) -> bool:
+    """Whether the outermost boxes of an MP4 or the like add up to more than the file holds."""
+    size, reached = path.stat().st_size, 0
+    with path.open("rb") as file:
+        if file.read(8)[4:] != b"ftyp":
+            return False
+        while reached < size:
+            file.seek(reached)
+            length, _, long_length = struct.unpack(">I4sQ", file.read(16).ljust(16, b"\0"))
+            if (length := long_length if length == 1 else length) < 8:
+                return False  # This box runs to the end, wherever that is.
+            reached += length
+    return reached > size
+
+
 class _Decoder:
     def __init__(self) -> None:
         self._process = subprocess.Popen(

@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 
 from xemo.arrays import Samples
-from xemo.audio.containers import container_blocks, is_container
+from xemo.audio.containers import container_blocks, is_container, is_cut_short
 from xemo.audio.signal import NO_SAMPLES, RATE, Converter, UnusableAudio
 
 Span = tuple[float, float]
@@ -97,7 +97,7 @@ def is_truncated(path: Path, frames_read: int | None) -> bool:
     """Whether a file says itself that it should be longer. `frames_read` is what it gave, if read through."""
     with _opened(path) as sound:
         if sound is None:
-            return False
+            return is_cut_short(path)
         # Where the header promises more than there is, libsndfile corrects it and says so only in its log.
         sizes = re.findall(r"(?:data|SSND|Data Size) *: (\d+) \(should be (\d+)\)", sound.extra_info)
         return (

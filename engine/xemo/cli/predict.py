@@ -49,7 +49,9 @@ def predict(
     for table in filter(None, (files_csv, speakers_csv, features_csv)):
         check_writable(table)
     with terminal_progress() as progress:
-        measured = survey(loaded, gather_clips(paths, progress), channel and channel - 1, tier, progress)
+        measured = survey(
+            loaded, gather_clips(paths, progress, tell), channel and channel - 1, tier, progress
+        )
     predictions = judge(loaded, measured.features, task, not no_adapt)
     write_table(prediction_table(predictions, classes, measured.clips, loaded), csv)
     for kind, folder in {"textgrid": textgrid, "elan": elan, "audacity": audacity}.items():

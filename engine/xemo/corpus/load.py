@@ -1,7 +1,7 @@
 """Loading a folder as a corpus. No audio is read here, so it is quick at any size."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,21 +36,29 @@ def load_corpus(
     return read_listing(listing, settings or CorpusSettings(), progress)
 
 
-def gather_clips(paths: Sequence[Path | str], progress: Progress = SILENT) -> list[Clip]:
-    """The clips in any mix of files and folders. Loose files are read with those from their folder."""
-    clips: list[Clip] = []
+def gather_clips(
+    paths: Sequence[Path | str], progress: Progress = SILENT, warn: Callable[[str], object] | None = None
+) -> list[Clip]:
+    """The clips in any mix of files and folders. Loose files are read with those from their folder.
+
+    `warn` hears of a table that could not be used, and whose speakers are therefore missing.
+    """
+    corpora = []
     loose: dict[Path, list[str]] = defaultdict(list)
     for path in map(Path, dict.fromkeys(paths)):
         if path.is_dir():
-            clips.extend(load_corpus(path, _FOR_PREDICTION, progress).clips)
+            corpora.append(load_corpus(path, _FOR_PREDICTION, progress))
         elif path.exists():
             loose[path.parent].append(path.name)
         else:
             raise XemoError(f"There is no file or folder {path}.")
     for folder, names in loose.items():
         beside = sorted(path.name for path in folder.glob("*") if is_shown(path.name))
-        clips.extend(read_listing(Listing(folder, names, beside), _FOR_PREDICTION, progress).clips)
-    return clips
+        corpora.append(read_listing(Listing(folder, names, beside), _FOR_PREDICTION, progress))
+    for corpus in corpora:
+        if warn and corpus.account.table_problem:
+            warn(f"{corpus.name}: {corpus.account.questions['table']}")
+    return [clip for corpus in corpora for clip in corpus.clips]
 
 
 def gather_recordings(paths: Sequence[Path | str], progress: Progress = SILENT) -> list[Recording]:
@@ -61,7 +69,7 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     """A table's word counts over an annotation's, and either over the names of files and folders."""
     meaning_of = Vocabulary(settings).meaning_of
     named = read_names(listing, settings, meaning_of)
-    tabled, table_problem = _read_tables(listing, settings, progress)
+    tabled = _read_tables(listing, settings, progress)
     table_labels = any(table.has_labels for table in tabled.tables)
     unasked = settings.tier is None and (table_labels or settings.pattern)
     annotated = read_annotations(listing, "" if unasked else settings.tier, meaning_of, progress)
@@ -80,7 +88,7 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
         labelling.ratings,
         () if labelled_apart else named.lookalikes,
         tabled.paths,
-        table_problem,
+        tabled.problem,
         tabled.unmatched_rows,
         tuple(
             name for place, name in enumerate(listing.audio) if tabled.tables and place not in tabled.readings
@@ -100,14 +108,10 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     )
 
 
-def _read_tables(listing: Listing, settings: CorpusSettings, progress: Progress) -> tuple[Tabled, str]:
-    """A table that nobody asked for cannot stop the folder from being read."""
-    if settings.table is not None:
-        return read_chosen_table(listing, settings, progress) if settings.table else Tabled(), ""
-    try:
-        return read_found_tables(listing, settings, progress), ""
-    except XemoError as problem:
-        return Tabled(), str(problem)
+def _read_tables(listing: Listing, settings: CorpusSettings, progress: Progress) -> Tabled:
+    if settings.table is None:
+        return read_found_tables(listing, settings, progress)
+    return read_chosen_table(listing, settings, progress) if settings.table else Tabled()
 
 
 def _combined(

@@ -167,3 +167,11 @@ def test_a_stretch_is_the_same_whether_sought_or_read_up_to(tmp_path, name):
     whole = read_audio(tmp_path / name)
     np.testing.assert_allclose(read_audio(tmp_path / name, (5.5, 7)), whole[88_000:112_000], atol=1e-4)
     assert len(read_audio(tmp_path / name, (20, 21))) == 0
+
+
+def test_truncation_of_an_m4a_is_noticed(tmp_path, wav, m4a):
+    assert not is_truncated(m4a, None)
+    path = tmp_path / "a.m4a"
+    ffmpeg(wav, "-movflags", "faststart", path)
+    os.truncate(path, path.stat().st_size * 2 // 3)
+    assert is_truncated(path, len(read_audio(path)))

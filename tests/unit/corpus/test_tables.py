@@ -63,6 +63,7 @@ def workbook(path, *sheets, merged=""):
     "table",
     [
         f"file,speaker,emotion\n{ROWS}",
+        f"Version,7\nfile,speaker,emotion\n{ROWS}",
         f"FileName,SpkrID,EmoClass\n{ROWS}",
         f"paths, Actor, labels\n{ROWS}".replace("\n", "\r"),
         f"Our study, 2024\n\n,,\nFile name,Speaker ID,Emotion (acted)\n\n{ROWS},,\n",
@@ -98,6 +99,19 @@ def test_a_workbook_with_notes_numbers_and_merged_cells(read, seen, tmp_path):
     }
     workbook(tmp_path / "labels.xlsx", {"A1": "Read me"}, sheet, merged="C4:C5")
     assert seen(read(None, name="labels.xlsx")) == CLEAN
+
+
+def test_an_opendocument_spreadsheet(read, seen, tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    lines = f"file,speaker,emotion\n{ROWS}".splitlines()
+    rows = (
+        f"<table:table-row>{''.join(map(cell.format, line.split(',')))}</table:table-row>" for line in lines
+    )
+    with zipfile.ZipFile(tmp_path / "labels.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="S">{"".join(rows)}</table:table>')
+    assert seen(read(None, name="labels.ods")) == CLEAN
 
 
 def test_without_headings_columns_are_known_by_content_or_chosen(read, seen):
@@ -295,6 +309,14 @@ def test_a_faulty_table_that_nobody_chose_is_reported_and_stops_nothing(folder):
     corpus = load_corpus(root)
     assert corpus.clips[0].emotion == "sadness"
     assert "Two rows disagree" in corpus.questions[0]
+    warnings = []
+    gather_clips([root], warn=warnings.append)
+    assert "Two rows disagree" in warnings[0]
+    (root / "labels.csv").write_text("file,emotion\n1.wav,joy\n")
+    (root / "budget.xlsx").write_bytes(b"PK\x03\x04 cut short")
+    corpus = load_corpus(root)
+    assert corpus.clips[0].emotion == "happiness"
+    assert "budget.xlsx is damaged" in corpus.questions[0]
 
 
 def test_loose_files_get_their_speakers_from_the_table_beside_them(folder):

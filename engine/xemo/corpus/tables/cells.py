@@ -112,13 +112,13 @@ def _workbook(path: Path, data: bytes, progress: Progress) -> list[Sheet]:
             _check_unpacked(path, zipfile.ZipFile(io.BytesIO(data)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        mergeable = b"opendocument" not in data[:100]
+        mergeable = b"META-INF/manifest.xml" not in data  # The reader has none for OpenDocument.
         sheets = []
         for title in titles:
             sheet = book.get_sheet_by_name(title, load_merged_cells=mergeable)
             rows = sheet.to_python(skip_empty_area=False)
             # A cell merged downwards, such as a speaker's name, holds for each of its rows.
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for (top, left), (bottom, _) in (mergeable and sheet.merged_cell_ranges) or ():
                 for row in rows[top + 1 : bottom + 1]:
                     row[left : left + 1] = rows[top][left : left + 1]
             sheets.append(sheet_of(path, enumerate(rows, 1), progress, title if titles[1:] else ""))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
 from xemo.audio.decode import SUFFIXES
 from xemo.corpus.account import some_of
@@ -38,22 +39,11 @@ class Grid:
 
 
 def find_grid(sheet: Sheet, index: FileIndex) -> Grid:
-    """The header is the likeliest row above the first that names a recording."""
-    above = []
-    for _, cells in sheet.rows[:_HEADER_WITHIN]:
-        if roles_among(cells) < 2 and any(_names_audio(cell, index) for cell in cells):
-            break
-        above.append(cells)
+    start = _header_place([cells for _, cells in sheet.rows[:_HEADER_WITHIN]], index)
     width = max((len(cells) for _, cells in sheet.rows), default=0)
-    filled = [(roles_among(cells), sum(map(bool, cells))) for cells in above]
-    candidates = [place for place, (roles, count) in enumerate(filled) if roles or count > 1]
-    # Among rows with no known heading, the lowest is the header and those above it are titles.
-    start = max(candidates, key=lambda place: (*filled[place], place), default=-1)
-    if start >= 0 and not filled[start][0] and len(above) in (_HEADER_WITHIN, len(sheet.rows)):
-        start = candidates[0]
-    header = above[start] if start >= 0 else []
+    header = sheet.rows[start][1] if start >= 0 else []
     given = _padded(header, width)
-    rows = [(number, _padded(cells, width)) for number, cells in sheet.rows[max(start + 1, 0) :]]
+    rows = [(number, _padded(cells, width)) for number, cells in sheet.rows[start + 1 :]]
     seen: Counter[str] = Counter()
     headings = []
     for place, heading in enumerate(given, 1):
@@ -96,6 +86,19 @@ def find_roles(grid: Grid, file_column: int, chosen: Columns) -> dict[str, int]:
 
 def place_of(grid: Grid, heading: str) -> int | None:
     return next((place for place, each in enumerate(grid.headings) if folded(each) == folded(heading)), None)
+
+
+def _header_place(opening: list[list[str]], index: FileIndex) -> int:
+    """The row with the most known headings, or else the fullest above the first recording; -1 for none."""
+    known = list(map(roles_among, opening))
+    if max(known, default=0) > 1:
+        return known.index(max(known))
+    above = list(takewhile(lambda cells: not any(_names_audio(cell, index) for cell in cells), opening))
+    filled = [sum(map(bool, cells)) for cells in above]
+    candidates = [place for place, count in enumerate(filled) if known[place] or count > 1]
+    # Titles stand above the header; but with no recording in sight, the lower rows are data.
+    downwards = 1 if len(above) < len(opening) else -1
+    return max(candidates, key=lambda place: (known[place], filled[place], downwards * place), default=-1)
 
 
 def _likeliest(grid: Grid, role: str, free: list[int], guess: bool) -> int | None:

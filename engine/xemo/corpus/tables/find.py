@@ -9,7 +9,7 @@ from xemo.corpus import annotations
 from xemo.corpus.account import some_of
 from xemo.corpus.listing import Listing, list_folder, stem_of, suffix_of
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.tables.cells import WORKBOOKS, Sheet
+from xemo.corpus.tables.cells import WORKBOOKS
 from xemo.corpus.tables.columns import Grid, find_file_column, find_grid, place_of
 from xemo.corpus.tables.formats import read_sheets
 from xemo.corpus.tables.matching import FileIndex
@@ -21,6 +21,7 @@ from xemo.progress import Progress
 
 SUFFIXES = (".csv", ".tsv", ".parquet", *WORKBOOKS)
 _MOST_FOUND = 300
+_MOST_FOUND_BYTES = 20 * 2**20
 
 
 def read_chosen_table(listing: Listing, settings: CorpusSettings, progress: Progress) -> Tabled:
@@ -43,21 +44,35 @@ def read_chosen_table(listing: Listing, settings: CorpusSettings, progress: Prog
 
 
 def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Progress) -> Tabled:
-    """Tables that are about something else are passed over, as are XEmo's own results."""
+    """Tables that are about something else are passed over, as are XEmo's own results.
+
+    Nobody asked for these, so a fault in one is reported and stops nothing.
+    """
     paths = _candidates(listing)
     if not paths:
         return Tabled()
     index = FileIndex(listing)
-    tables, others = [], []
-    for path in paths:
-        progress.check()
-        grids = (find_grid(sheet, index) for sheet in _sheets_if_readable(path, progress))
-        for grid in filterfalse(_is_own_export, grids):
-            if not (table := _as_table(grid, index, settings)):
-                others.append(grid)
-            elif _describes_clips(table, index):
-                tables.append(table)
-    return _with_speakers(join_tables(tables, index, progress), others)
+    tables, others, problems = [], [], []
+    allowance = _MOST_FOUND_BYTES
+    for path in sorted(filter(Path.is_file, paths), key=lambda path: path.stat().st_size):
+        if (allowance := allowance - path.stat().st_size) < 0:
+            problems.append(f"{path.name} is large, so it is read only if you choose it.")
+            continue
+        try:
+            grids = (find_grid(sheet, index) for sheet in read_sheets(path, progress))
+            for grid in filterfalse(_is_own_export, grids):
+                if not (table := _as_table(grid, index, settings)):
+                    others.append(grid)
+                elif _describes_clips(table, index):
+                    tables.append(table)
+        except XemoError as problem:
+            if path.suffix.lower() != ".txt":  # Most likely notes.
+                problems.append(str(problem))
+    try:
+        tabled = join_tables(sorted(tables, key=lambda table: table.grid.sheet.path), index, progress)
+    except XemoError as problem:
+        return Tabled(problem=str(problem))
+    return replace(_with_speakers(tabled, others), problem=next(iter(problems), ""))
 
 
 def preview_table(path: Path, folder: Path, settings: CorpusSettings, progress: Progress) -> Table:
@@ -109,15 +124,6 @@ def _candidates(listing: Listing) -> list[Path]:
 
     names = sorted(filter(is_candidate, listing.others), key=lambda name: name.count("/"))
     return [listing.root / name for name in names[:_MOST_FOUND]]
-
-
-def _sheets_if_readable(path: Path, progress: Progress) -> list[Sheet]:
-    try:
-        return read_sheets(path, progress)
-    except XemoError:
-        if path.suffix.lower() == ".txt":  # Most likely notes.
-            return []
-        raise
 
 
 def _is_own_export(grid: Grid) -> bool:

@@ -28,6 +28,8 @@ class Tabled:
     unmatched_rows: tuple[str, ...] = ()
     speakers: dict[str, dict[str, str]] = field(default_factory=dict)
     """Columns that hold for all of a speaker's clips, by the name without case."""
+    problem: str = ""
+    """Why a table that was found in the folder was not used."""
 
     @property
     def paths(self) -> tuple[Path, ...]:
