@@ -78,12 +78,12 @@ def native_blocks(path: Path, from_second: int = 0) -> Iterator[tuple[int, Sampl
         if path.stat().st_size == 0:
             return
         with _opened(path) as sound:
-            if sound is not None:
+            if sound is not None and (sound.format != "MP3" or _states_its_length(path)):
                 if from_second and sound.seekable():
                     sound.seek(min(from_second * sound.samplerate, sound.frames))
                     from_second = 0
                 yield from _after(from_second, _sound_blocks(sound))
-            elif is_container(path):
+            elif sound is not None or is_container(path):
                 yield from _after(from_second, container_blocks(path))
             else:
                 raise UnusableAudio(_DAMAGED)
@@ -105,6 +105,15 @@ def is_truncated(path: Path, frames_read: int | None) -> bool:
             or "lacks an end-of-stream" in sound.extra_info
             or (frames_read is not None and frames_read < 0.95 * sound.frames < _UNKNOWN_SIZE)
         )
+
+
+def _states_its_length(mp3: Path) -> bool:
+    """Where it does not, libsndfile stops at a guess from the first frame's bitrate, and can lose the end."""
+    with mp3.open("rb") as file:
+        tag = file.read(10)
+        tag_bytes = sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
+        file.seek(10 + tag_bytes if tag.startswith(b"ID3") else 0)
+        return re.search(b"Xing|Info", file.read(64)) is not None
 
 
 def _sound_blocks(sound: soundfile.SoundFile) -> Iterator[tuple[int, Samples]]:

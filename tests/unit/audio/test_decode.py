@@ -175,3 +175,13 @@ def test_truncation_of_an_m4a_is_noticed(tmp_path, wav, m4a):
     ffmpeg(wav, "-movflags", "faststart", path)
     os.truncate(path, path.stat().st_size * 2 // 3)
     assert is_truncated(path, len(read_audio(path)))
+
+
+def test_an_mp3_with_no_length_header_keeps_its_end(speech, tmp_path):
+    # Loud noise first, so that a guess from the first frame's bitrate comes out far too short.
+    noise = np.random.default_rng(0).uniform(-0.9, 0.9, 8000)
+    sound = np.concatenate([noise, np.zeros(48000), read_audio(speech[0])])
+    soundfile.write(tmp_path / "in.wav", sound, 16000)
+    options = ["-v", "error", "-i", tmp_path / "in.wav", "-q:a", "4", "-write_xing", "0"]
+    subprocess.run(["ffmpeg", *options, tmp_path / "out.mp3"], check=True)
+    assert len(read_audio(tmp_path / "out.mp3")) == pytest.approx(len(sound), abs=2500)
