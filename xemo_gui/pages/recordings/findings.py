@@ -41,6 +41,7 @@ class Findings:
     files: list[Summary]
     speakers: list[Summary]
     tiers: list[str]
+    warnings: list[str]
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -52,10 +53,10 @@ def find(model: Model | None, corpora: dict[Path, Corpus], request: Request, pro
     task = model.task_for(request.task if request.task in model.pipeline.heads else None)
     # A folder that is one of the project's corpora is read as it was set up there.
     clips = [clip for path in request.paths if path in corpora for clip in corpora[path].clips]
-    clips += gather_clips([path for path in request.paths if path not in corpora], progress)
+    warnings: list[str] = []
+    clips += gather_clips([path for path in request.paths if path not in corpora], progress, warnings.append)
     measured = survey(model, clips, request.channel, request.tier, progress)
     predictions = judge(model, measured.features, task)
     tiers = tiers_beside((clip.recording.path for clip in measured.clips), progress)
-    return Findings(
-        request, measured, task, predictions, by_file(predictions), by_speaker(predictions), tiers
-    )
+    files, speakers = by_file(predictions), by_speaker(predictions)
+    return Findings(request, measured, task, predictions, files, speakers, tiers, warnings)

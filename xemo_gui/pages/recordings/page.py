@@ -140,6 +140,7 @@ class RecordingsPage(Page):
             self._files = {file.predictions[0].recording.path: file for file in found.files}
             self._show_options(found)
             self.tables.show_findings(found)
+            self.job.notice.say("\n".join(found.warnings), problem=True)
 
     def _show_options(self, found: Findings) -> None:
         tasks = [task for task in Task if task in found.survey.model.pipeline.heads]
