@@ -2,7 +2,7 @@
 
 xvfb-run -a ../shared/with-virtual-mic .venv/bin/python benchmarks/live.py speech|noise|hour
 
-speech  the same class as from the file, the wait for a result, CPU, and the wait for news of a lost microphone
+speech  the same class as from the file, the wait for a result, CPU, and news of a lost microphone
 noise   ten minutes of noise without speech
 hour    an hour of speech: nothing dropped, and flat memory
 """

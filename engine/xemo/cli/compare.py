@@ -56,6 +56,10 @@ def compare(
 ) -> None:
     """Score methods from each corpus to each other one. Run it again to resume after an interruption."""
     settings = read_recipe(recipe) if recipe else Recipe()
+    if method:
+        # In `--method a b`, the parser takes b for a folder.
+        strays = [folder for folder in folders if str(folder) in METHODS and not folder.is_dir()]
+        method, folders = [*method, *map(str, strays)], [each for each in folders if each not in strays]
     methods = method or settings.comparison.methods
     if not methods and "method" in settings.model_fields_set:
         methods = [settings.method]
