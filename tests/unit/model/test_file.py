@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from made_up import labelled
+from xemo.dataset import Voices
 from xemo.errors import XemoError
 from xemo.model import file
 from xemo.recipe import Recipe
@@ -46,12 +47,12 @@ def answers(model):
 
 @pytest.mark.parametrize("path", sorted(GOLDEN.glob("*.xemo")), ids=lambda path: path.stem)
 def test_a_golden_file_of_format_1_gives_the_answers_that_it_always_gave(path):
-    expected = np.load(GOLDEN / "expected.npz")
-    voices = type(TARGET.voices)(expected["speakers"], expected["digests"])
+    expected = np.load(path.with_suffix(".npz"))
+    voices = Voices(expected["speakers"], expected["digests"])
     pipeline = file.load_model(path).pipeline
     for manner, known in (("adapted", voices), ("alone", None)):
         for task, found in pipeline.probabilities(expected["rows"], known).items():
-            assert found == pytest.approx(expected[f"{path.stem} {task} {manner}"], abs=1e-4)
+            assert found == pytest.approx(expected[f"{task} {manner}"], abs=1e-4)
 
 
 def test_the_golden_files_hold_every_kind_of_step():

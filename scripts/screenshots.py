@@ -1,0 +1,84 @@
+"""Makes the manual's pictures by using the app as a new user does.
+
+xvfb-run -a ../shared/with-virtual-mic .venv/bin/python scripts/screenshots.py [--dark] [--into FOLDER]
+
+Set QT_SCALE_FACTOR=2 to look at the pages at 200%.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import soundfile
+from PySide6.QtWidgets import QApplication
+
+from xemo_gui import theme
+from xemo_gui.app import prepare
+from xemo_gui.preferences import remember
+from xemo_gui.project import Project
+from xemo_gui.runner import Runner
+from xemo_gui.window import MainWindow
+
+ROOT = Path(__file__).resolve().parents[1]
+CORPORA = ROOT.parent / "shared" / "corpora"
+sys.path.append(str(ROOT / "tests"))
+
+
+def wait(condition) -> None:
+    while not condition():
+        QApplication.processEvents()
+        time.sleep(0.01)
+
+
+def main(into: Path, dark: bool, scratch: Path) -> None:
+    from sounds import joined
+
+    app = QApplication([])
+    prepare(app)
+    theme.apply(app, theme.DARK if dark else theme.LIGHT)
+    window = MainWindow(Project())
+    window.resize(1280, 690)
+    window.show()
+
+    def picture(name: str, busy: Runner | None = None) -> None:
+        wait(lambda: not any(runner.busy for runner in window.findChildren(Runner) if runner is not busy))
+        due = time.monotonic() + 0.3
+        wait(lambda: time.monotonic() > due)
+        window.grab().save(str(into / f"{name}.png"))
+
+    picture("start")
+    window.open_paths([CORPORA / "ravdess", CORPORA / "emodb"])
+    picture("corpora")
+    train = window.show_page("train")
+    picture("train")
+    train.train()
+    picture("results")
+
+    interview = scratch / "Interviews" / "first interview.wav"
+    interview.parent.mkdir()
+    soundfile.write(interview, joined(sorted((CORPORA / "emodb" / "wav").glob("08*"))[:22])[0], 16000)
+    window.open_paths([interview])
+    picture("recordings")
+
+    remember("microphone-notice", "read")
+    live = window.show_page("live")
+    live.toggle_listening()
+    wait(lambda: live.status.text() == "Listening.")
+    with subprocess.Popen(["paplay", interview]) as speaker:
+        wait(lambda: len(live.display.history.entries) == 8)
+        picture("live", live.listener)
+        speaker.kill()
+    window.close()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--dark", action="store_true")
+    parser.add_argument("--into", type=Path, default=ROOT / "docs" / "images")
+    options = parser.parse_args()
+    options.into.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        main(options.into, options.dark, Path(folder))

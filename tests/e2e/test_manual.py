@@ -1,0 +1,63 @@
+"""The manual's commands, recipes and Python examples run as they are written, and its links lead somewhere."""
+
+import re
+import shlex
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from made_up import folder_of, xemo
+from xemo.corpus.load import load_corpus
+from xemo.recipe import read_recipe
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page):
+    blocks = re.findall(r"^ *```(sh|python|toml)\n(.*?)^ *```", page.read_text("utf-8"), re.M | re.S)
+    return [
+        (kind, textwrap.dedent(text)) for kind, text in blocks if kind != "sh" or text.startswith("xemo ")
+    ]
+
+
+@pytest.fixture
+def desk(corpora, tmp_path):
+    """The folders that the manual names, each with two clips of every emotion from three speakers."""
+    for name in ("emodb", "nemo", "ravdess"):
+        corpus, chosen = load_corpus(corpora / name), {}
+        for clip in corpus.clips:
+            if clip.recording.speaker in corpus.speakers[:3]:
+                chosen.setdefault((clip.recording.speaker, clip.emotion), []).append(clip.recording.path)
+        paths = [path for group in chosen.values() for path in group[:2]]
+        folder_of(tmp_path / name, [path.name for path in paths], paths)
+    clips = sorted((corpora / "turev").rglob("*.wav"))[::20]
+    folder_of(tmp_path / "my-recordings", [f"{number}.wav" for number in range(len(clips))], clips)
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_the_examples_run(page, desk, encoder, microphone):
+    for kind, text in examples(page):
+        if kind == "toml":
+            (desk / "recipe.toml").write_text(text, "utf-8")
+            read_recipe(desk / "recipe.toml")
+        elif kind == "python":
+            subprocess.run([sys.executable, "-c", text], cwd=desk, check=True)
+        else:
+            for line in text.splitlines():
+                result = xemo(*shlex.split(line, comments=True)[1:], cwd=desk)
+                assert result.returncode == 0, f"{line}\n{result.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]

@@ -1,0 +1,31 @@
+"""Adds golden models for the named methods, with their answers. Those that exist are never remade.
+
+PYTHONPATH=tests .venv/bin/python tests/golden/add_model.py METHOD...
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from made_up import labelled
+from xemo.model.file import FORMAT, save_model
+from xemo.recipe import Recipe
+from xemo.train import fit
+
+FOLDER = Path(__file__).parent / f"model-{FORMAT}"
+
+for method in sys.argv[1:]:
+    path = FOLDER / f"{method}.xemo"
+    if path.exists():
+        sys.exit(f"{path} exists")
+    target = labelled(48, 8, 3, seed=1).without_labels()
+    model = fit(labelled(48, 8, 3), target, Recipe(method=method, task="emotion"))
+    save_model(model, path)
+    answers = {
+        f"{task} {manner}": found
+        for manner, voices in (("adapted", target.voices), ("alone", None))
+        for task, found in model.pipeline.probabilities(target.rows, voices).items()
+    }
+    voices = {"speakers": target.voices.speakers, "digests": target.voices.digests}
+    np.savez_compressed(path.with_suffix(".npz"), rows=target.rows, **voices, **answers)
