@@ -71,6 +71,8 @@ class Details(QWidget):
         self.tabs.setVisible(bool(cell and cell.score))
         if cell is not self._cell and cell and cell.score and cell.scatter:
             self.confusion.set_score(cell.score)
+            for number, each in enumerate(cell.score.classes):
+                self.confusion.setRowHidden(number, each not in cell.score.recalls)
             self.speakers.set_items(cell.score.by_speaker)
             self.wrong.set_items(cell.wrong_clips)
             self.scatter.set_scatter(cell.scatter)
