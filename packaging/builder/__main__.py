@@ -21,7 +21,7 @@ def main() -> None:
     )
     parser.add_argument("system", choices=[*BUILDERS, "lock"], help="or `lock`, to write packaging/locks/")
     parser.add_argument("--without-opensmile", action="store_true", help="leave openSMILE out")
-    parser.add_argument("--quick", action="store_true", help="compress lightly, for a trial")
+    parser.add_argument("--quick", action="store_true", help="hardly compress, for a trial")
     options = parser.parse_args()
     if options.system == "lock":
         write_locks()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
 
-from jinja2 import StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from packaging.requirements import Requirement
 
 import licences
@@ -18,6 +18,13 @@ from workshop import CHECKOUT, PACKAGING, PYTHON, cached, copy_tree, remove, run
 
 IDENTIFIER = "org.xemo.XEmo"
 SUMMARY = "Speech emotion recognition across languages"
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(PACKAGING),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
 
 
 @dataclass(frozen=True)
@@ -60,11 +67,9 @@ class Bundle:
 
     def render(self, template: str, **more: object) -> str:
         """A file under packaging/, filled in."""
-        text = (PACKAGING / template).read_text()
         date = run("git", "-C", CHECKOUT, "show", "--no-patch", "--format=%cs", self.commit)
         facts = {"identifier": IDENTIFIER, "summary": SUMMARY, "file_types": FILE_TYPES, "date": date}
-        style = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
-        return str(Template(text, undefined=StrictUndefined, **style).render(app=self, **facts, **more))
+        return _TEMPLATES.get_template(template).render(app=self, **facts, **more)
 
     def lay_out(self, app: Path) -> None:
         libraries = app / self.target.site_packages

@@ -29,7 +29,8 @@ def gather(target: Target, app: Path) -> None:
         texts = [f"--- {file.name} ---\n\n{file.read_text('utf-8', 'replace')}" for file in files]
         if not (terms or texts):
             raise SystemExit(f"{name} states no licence.")
-        write(libraries / FOLDER / f"{name}.txt", "\n\n".join([f"{name} {version}", terms, *texts]))
+        # A text counts for more than a statement: openSMILE's metadata wrongly says MIT.
+        write(libraries / FOLDER / f"{name}.txt", "\n\n".join([f"{name} {version}", *(texts or [terms])]))
 
 
 def _is_gpl_only(terms: str) -> bool:
@@ -50,11 +51,12 @@ def _wheels(libraries: Path) -> Iterator[tuple[str, str, str, list[Path]]]:
 
 
 def _terms(wheel: Distribution) -> str:
-    """The short statement. `License` may hold a whole text, of which only the first line is taken."""
+    """The short statements. `License` may hold a whole text, of which only the first line is taken."""
     stated = [*wheel.metadata.get_all("License-Expression", []), *wheel.metadata.get_all("License", [])]
-    classifiers = (each for each in wheel.metadata.get_all("Classifier", []) if each.startswith("License"))
     first_lines = [text.strip().splitlines()[0] for text in stated if text.strip()]
-    return first_lines[0] if first_lines else " OR ".join(each.rpartition(":: ")[2] for each in classifiers)
+    classifiers = (each for each in wheel.metadata.get_all("Classifier", []) if each.startswith("License"))
+    classified = " OR ".join(each.rpartition(":: ")[2] for each in classifiers)
+    return "; ".join(filter(None, [*first_lines, classified]))
 
 
 def _licence_files(files: Iterable[Path]) -> list[Path]:

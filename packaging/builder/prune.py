@@ -21,6 +21,7 @@ _EXTENSIONS = (
 _LIBRARIES = """
     bin docs share *.whl .lock *.dist-info/RECORD *.dist-info/sboms *.dist-info/licenses
     _sounddevice_data/*/*-asio.dll _sounddevice_data/*/*32bit.dll _sounddevice_data/*/*arm64.dll
+    fontTools/**/*.so fontTools/**/*.pyd
     matplotlib/mpl-data/sample_data numpy/_core/include numpy/distutils
     onnx/backend onnx/reference
     onnxruntime/capi/libonnxruntime.* onnxruntime/capi/onnxruntime.dll
@@ -34,7 +35,9 @@ _EVERYWHERE = re.compile(r"tests?|__pycache__|.*\.(pyi|pyx|pxd|pxi|tp|c|cc|cpp|h
 # Only these parts of Qt ship, which keeps out those that are under the GPL alone.
 _QT_BINDINGS = "Core|Gui|Widgets|Svg|Network|Multimedia|OpenGL|OpenGLWidgets|Test"
 # Qt's FFmpeg plug-in is linked to Quick and Qml.
-_QT_LIBRARIES = f"{_QT_BINDINGS}|DBus|XcbQpa|WaylandClient|Quick|Qml|QmlMeta|QmlModels|QmlWorkerScript"
+_QT_LIBRARIES = (
+    f"{_QT_BINDINGS}|Concurrent|DBus|XcbQpa|WaylandClient|Quick|Qml|QmlMeta|QmlModels|QmlWorkerScript"
+)
 _QT = re.compile(
     rf"""
       _\w+\.py | support/.* | Qt({_QT_BINDINGS})\.(abi3\.so|pyd) | (lib)?pyside6\.abi3\..*

@@ -2,7 +2,7 @@
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor {{ "zlib" if quick else "/SOLID lzma" }}
+{{ "SetCompress off" if quick else "SetCompressor /SOLID lzma" }}
 ; Debian has NSIS for 64 bits, which spares Wine its 32-bit half. NSIS for Windows has only 32.
 !if /FileExists "${NSISDIR}/Stubs/zlib-amd64-unicode"
   Target amd64-unicode

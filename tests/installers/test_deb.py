@@ -56,8 +56,7 @@ def test_the_users_own_python_packages_are_ignored(system):
 def test_the_menu_entry_and_file_types_are_valid(system):
     share = system.root / "usr/share"
     subprocess.run(["desktop-file-validate", share / "applications/xemo.desktop"], check=True)
-    validate = ["appstreamcli", "validate", "--no-net", "--override=url-homepage-missing=info"]
-    subprocess.run([*validate, *share.glob("metainfo/*xemo*")], check=True)
+    subprocess.run(["appstreamcli", "validate", "--no-net", *share.glob("metainfo/*xemo*")], check=True)
     types = (share / "mime/packages/xemo.xml").read_text()
     assert all(f'"*{suffix}"' in types for suffix in (MODEL_SUFFIX, PROJECT_SUFFIX))
     assert (share / "icons/hicolor/scalable/apps/xemo.svg").exists()

@@ -37,8 +37,8 @@ def _terms() -> str:
     if smile.is_installed():
         sentences.append(
             tr(
-                "So is openSMILE: to use it, its features or models built on them in a product, free or paid, "
-                "you need a commercial licence from audEERING."
+                "So is openSMILE: to use it, its features or models built on them in a product, free or "
+                "paid, you need a commercial licence from audEERING."
             )
         )
     return " ".join(sentences)

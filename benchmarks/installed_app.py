@@ -1,0 +1,68 @@
+"""How soon the installed app shows its window, and how soon after its start it is listening.
+
+Install the Debian package, then, with xdotool at hand:
+
+    xvfb-run -a ../shared/with-virtual-mic .venv/bin/python benchmarks/installed_app.py
+"""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from common import Targets
+
+COMMAND = "/usr/bin/xemo-gui"
+RUNS = 5
+
+
+def ask(*command: str) -> str:
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+
+
+def wait_for(answer: Callable[[], str]) -> str:
+    deadline = time.monotonic() + 60
+    while not (given := answer()):
+        if time.monotonic() > deadline:
+            raise SystemExit("The app did not get there within a minute.")
+        time.sleep(0.02)
+    return given
+
+
+def recording() -> str:
+    return ask("pactl", "list", "short", "source-outputs")
+
+
+def first_start(home: Path) -> tuple[float, float]:
+    """Seconds until the window shows, and until the microphone is open if Listen is pressed at once."""
+    (home / "data").mkdir()
+    (home / "data/settings.ini").write_text("[General]\nmicrophone-notice=read\n")
+    started = time.monotonic()
+    with subprocess.Popen([COMMAND], env={**os.environ, "XEMO_HOME": str(home)}) as app:
+        try:
+            window = wait_for(lambda: ask("xdotool", "search", "--onlyvisible", "--name", "XEmo$"))
+            shown = time.monotonic() - started
+            ask("xdotool", "windowfocus", window, "sleep", "0.2", "key", "ctrl+l")
+            wait_for(recording)
+            return shown, time.monotonic() - started
+        finally:
+            app.terminate()
+
+
+def main() -> None:
+    times = []
+    for _ in range(RUNS):
+        with tempfile.TemporaryDirectory() as home:
+            times.append(first_start(Path(home)))
+        wait_for(lambda: "" if recording() else "closed")
+    targets = Targets()
+    targets.at_most("Window shown", median(shown for shown, _ in times), 1.5, " s")
+    targets.at_most("Listening", median(listening for _, listening in times), 4, " s")
+    targets.finish()
+
+
+if __name__ == "__main__":
+    main()
