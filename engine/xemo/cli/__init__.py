@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from xemo import __version__
+from xemo.cli.compare import compare
 from xemo.cli.corpus import corpus
+from xemo.cli.doctor import doctor
 from xemo.cli.encoder import encoder
 from xemo.cli.live import devices, live
 from xemo.cli.predict import predict
+from xemo.cli.reproduce import reproduce
 from xemo.cli.train import train
 from xemo.errors import XemoError, explain
 
@@ -18,8 +21,11 @@ app.command()(corpus)
 app.command()(train)
 app.command()(predict)
 app.command()(live)
+app.command()(compare)
+app.command()(reproduce)
 app.command()(devices)
 app.command()(encoder)
+app.command()(doctor)
 
 
 @app.callback(invoke_without_command=True)
