@@ -20,11 +20,14 @@ class AboutDialog(TextDialog):
         self.terms = label(_terms())
         self.parts = QListWidget()
         self.parts.setAccessibleName(tr("What comes with XEmo"))
-        self.parts.addItems(sorted(self._files, key=str.casefold))
+        # Those that restrict their use come first.
+        names = ["Starter model", "opensmile", *sorted(self._files, key=str.casefold)]
+        self.parts.addItems([name for name in dict.fromkeys(names) if name in self._files])
         self.parts.setFixedWidth(200)
         self.parts.currentTextChanged.connect(self._show_licence)
-        self.parts.setCurrentRow(sorted(self._files, key=str.casefold).index("Starter model"))
         self.lay_out(self.terms, label(tr("Licences"), "heading"), (row(self.parts, (self.text, 1)), 1))
+        self.parts.ensurePolished()
+        self.parts.setCurrentRow(0)
 
     def _show_licence(self, name: str) -> None:
         self.text.setPlainText(self._files[name].read_text("utf-8"))
