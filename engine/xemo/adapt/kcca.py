@@ -15,9 +15,9 @@ import numpy as np
 
 from xemo.adapt.adapter import Adaptation
 from xemo.adapt.subspaces import Scatter, landmark_notes, leading, rank, rbf_components, size_for_variance
+from xemo.algebra import eigenpairs, product
 from xemo.arrays import Matrix, Vector, chunks
 from xemo.dataset import Labelled, Unlabelled
-from xemo.eigen import eigenpairs
 from xemo.progress import Progress
 from xemo.recipe import KccaSettings, Recipe
 from xemo.steps.base import Step, map_rows
@@ -46,14 +46,15 @@ def linear_variates(source: Matrix, target: Matrix, settings: KccaSettings, prog
     of_source, of_target = (Scatter.of(rows, progress) for rows in (source, target))
     joint = of_source + of_target
     components, eigenvalues = [], []
-    for number, view in enumerate(_two_views([of_source, of_target], settings.variance, progress)):
-        axes, values = joint.through(view).axes(progress.item(number, 2))
-        components.append(view.then(leading(axes, rank(values))))
+    views = _two_views([of_source, of_target], settings.variance, progress)
+    for number, view in enumerate(views):
+        axes, values = joint.through(view, progress).axes(progress.item(number, 2))
+        components.append(leading(axes, rank(values)))
         eigenvalues.append(values[: rank(values)])
-    progress.check()
-    cross = components[0].weights.T @ joint.products @ components[1].weights
+    first = components[0].weights.T, views[0].weights.T
+    cross = product(*first, joint.products, views[1].weights, components[1].weights, progress=progress)
     mixing, correlations = _solve(cross, eigenvalues, joint.count, settings, progress)
-    return (components[0].then(mixing),), correlations
+    return (views[0].then(components[0].then(mixing)),), correlations
 
 
 def rbf_variates(
@@ -92,7 +93,7 @@ def _solve(
     """From the products of the two views' principal components to the mix of the first's that is wanted."""
     first_scale, second_scale = ((values + settings.kappa) ** -0.5 for values in eigenvalues)
     scaled = first_scale[:, None] * cross * second_scale
-    squares, directions = eigenpairs(scaled @ scaled.T, progress)
+    squares, directions = eigenpairs(product(scaled, scaled.T, progress=progress), progress)
     count = min(max(settings.sizes), *cross.shape)
     weights = first_scale[:, None] * directions[:, :count]
     weights /= np.sqrt(eigenvalues[0] @ weights**2 / row_count)

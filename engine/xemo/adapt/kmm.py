@@ -12,7 +12,7 @@ import numpy as np
 
 from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
-from xemo.arrays import Matrix, Vector
+from xemo.arrays import Matrix, Vector, chunks
 from xemo.dataset import Labelled, Unlabelled
 from xemo.progress import Progress
 from xemo.recipe import KmmSettings, Recipe
@@ -49,8 +49,10 @@ def match_means(
     source: Matrix, target: Matrix, gamma: float, settings: KmmSettings, progress: Progress
 ) -> Vector:
     """By accelerated projected gradient steps, restarted whenever the momentum points uphill."""
-    pull = rbf_kernel(source, target, gamma).mean(axis=1, dtype=np.float64)
-    progress.check()
+    pull = np.empty(len(source))
+    for chunk in chunks(len(source), 512):
+        pull[chunk] = rbf_kernel(source[chunk], target, gamma).mean(axis=1, dtype=np.float64)
+        progress.check()
     kernel = rbf_kernel(source, source, gamma)
     # In terms of β − 1, which sums to zero, the kernel can be centred. That drops its one huge eigenvalue.
     means = kernel.mean(axis=0, dtype=np.float64)

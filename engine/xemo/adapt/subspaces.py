@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xemo.algebra import eigenpairs, product
 from xemo.arrays import Matrix, Vector, chunks
-from xemo.eigen import eigenpairs
 from xemo.errors import XemoError
 from xemo.progress import Progress
 from xemo.steps.base import map_rows
@@ -39,7 +39,7 @@ class Scatter:
     def of(cls, rows: Matrix, progress: Progress) -> "Scatter":
         mean = rows.mean(axis=0, dtype=np.float64)
         products = np.zeros((len(mean), len(mean)))
-        for chunk in chunks(len(rows)):
+        for chunk in chunks(len(rows), 1024):
             progress.check()
             centred = rows[chunk] - mean
             products += centred.T @ centred
@@ -53,9 +53,9 @@ class Scatter:
             count, self.mean + apart * other.count / count, self.products + other.products + between
         )
 
-    def through(self, step: Affine) -> "Scatter":
+    def through(self, step: Affine, progress: Progress) -> "Scatter":
         """The scatter that the rows would have after this step."""
-        products = step.weights.T @ self.products @ step.weights
+        products = product(step.weights.T, self.products, step.weights, progress=progress)
         return Scatter(self.count, step.apply(self.mean), products)
 
     def axes(self, progress: Progress) -> tuple[Affine, Vector]:

@@ -7,7 +7,7 @@ import pytest
 
 from made_up import labelled
 from xemo.adapt.sampling import Sample
-from xemo.eigen import eigenpairs
+from xemo.algebra import eigenpairs
 from xemo.errors import Cancelled
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe

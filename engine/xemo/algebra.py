@@ -1,10 +1,10 @@
-"""Symmetric eigendecomposition that heeds Cancel."""
+"""Linear algebra on large matrices that heeds Cancel."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from xemo.arrays import Matrix, Vector
+from xemo.arrays import Matrix, Vector, chunks
 from xemo.progress import Progress
 
 _QUICK_SIZE = 500
@@ -25,3 +25,15 @@ def eigenpairs(matrix: Matrix, progress: Progress) -> tuple[Vector, Matrix]:
             progress.check()
         values, vectors = result.result()
     return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
+
+
+def product(*factors: Matrix, progress: Progress) -> Matrix:
+    """The matrices multiplied in turn, a few rows at a time."""
+    parts = []
+    for chunk in chunks(len(factors[0]), 256):
+        part = factors[0][chunk]
+        for factor in factors[1:]:
+            progress.check()
+            part = part @ factor
+        parts.append(part)
+    return np.concatenate(parts)
