@@ -1,6 +1,6 @@
 """The Whisper features' speed, as ratios within one run.
 
-    python benchmarks/encoder_speed.py [features] [predict] [cores] [stalls]
+    python benchmarks/encoder_speed.py [features] [predict] [lengths] [cores] [stalls]
 
 `features` needs torch and transformers. It and `predict` count CPU seconds, so other work on the machine
 matters little; `cores` needs an idle machine.
@@ -17,6 +17,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
+
+import numpy as np
 
 from common import CORPORA, Targets, seconds
 from xemo.arrays import Samples
@@ -91,6 +93,16 @@ def predict(targets: Targets) -> None:
         targets.at_most(f"xemo predict on {corpus}, as a share of eGeMAPS extraction", whole / smile, 1)
 
 
+def lengths(_: Targets) -> None:
+    """Attention grows with the square of a clip's length, so long unbroken speech costs more."""
+    extractors = whisper.load(), feature_set("egemaps").load(SILENT)
+    speech = np.concatenate([read_audio(path) for path in sample("emodb", 30)])[: 60 * RATE]
+    for length in (3, 10, 20, 30):
+        clips = np.split(speech, 60 // length)
+        ours, smile = (sum(cpu_seconds(partial(extract, clip)) for clip in clips) for extract in extractors)
+        print(f"Clips of {length} s: {60 / ours:.0f} s of audio per CPU second; eGeMAPS {60 / smile:.0f}")
+
+
 def cores(targets: Targets) -> None:
     extractor, clips = whisper.load(), [read_audio(path) for path in mixed(50)]
     before = time.process_time()
@@ -119,7 +131,7 @@ def stalls(targets: Targets) -> None:
 
 
 if __name__ == "__main__":
-    parts, targets = {part.__name__: part for part in (stalls, cores, predict, features)}, Targets()
+    parts, targets = {part.__name__: part for part in (stalls, cores, lengths, predict, features)}, Targets()
     for name in sys.argv[1:] or parts:
         parts[name](targets)
     targets.finish()

@@ -43,7 +43,10 @@ def _append(part: Part, path: Path, held: int, progress: Progress) -> None:
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "true", "yes", "on"}:
         raise TransferFailed("HF_HUB_OFFLINE forbids the use of the network")
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    patience = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 10)
+    try:
+        patience = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 10)
+    except ValueError:
+        raise TransferFailed("HF_HUB_DOWNLOAD_TIMEOUT is not a number of seconds") from None
 
     url = f"{hub}/{REPOSITORY}/resolve/{REVISION}/{FILE_NAME}"
     chunks = fetch_range(url, part.start + held, part.start + part.size, patience, progress)
