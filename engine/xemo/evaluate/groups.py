@@ -71,16 +71,18 @@ def varies_within_speakers(corpus: Corpus, column: str) -> bool:
     values = defaultdict(set)
     for clip in corpus.clips:
         if clip.recording.speaker and (value := _group_of(clip, column)):
-            values[clip.recording.speaker].add(value)
+            values[clip.recording.speaker].add(value.casefold())
     return 2 * sum(len(each) > 1 for each in values.values()) > len(values)
 
 
 def valence_by_group(corpus: Corpus, predictions: Sequence[Prediction], column: str) -> list[Group]:
-    """Clips with no speaker's name count as those of one speaker."""
+    """Clips with no speaker's name count as one speaker's, and "Control" and "control" as one group."""
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    spellings: dict[str, str] = {}
     for each in predictions:
         if each.status == OK and (value := _group_of(corpus.clips[each.position], column)):
-            scores[value][each.recording.speaker].append(valence_score(each.probabilities))
+            name = spellings.setdefault(value.casefold(), value)
+            scores[name][each.recording.speaker].append(valence_score(each.probabilities))
     if not scores:
         raise XemoError(f"No usable clip has anything in the column “{column}”.")
     if len(scores) > MOST_GROUPS:

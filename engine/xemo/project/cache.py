@@ -28,6 +28,6 @@ def _cached_files(progress: Progress) -> Iterator[Path]:
     # Only XEmo's own folders, in case XEMO_HOME is one where the user has a "cache" of their own.
     for name in ("features", "comparisons"):
         for path in (cache_dir() / name).rglob("*"):
-            progress.check()
+            progress.update(0, "Going through the cache")
             if path.is_file():
                 yield path

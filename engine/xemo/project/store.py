@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from xemo.adapt.table import complete
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
@@ -155,6 +154,8 @@ class Store:
         return beside if beside.is_dir() else folder
 
     def _read_recipe(self, entries: dict[str, Any]) -> Recipe:
+        from xemo.adapt.table import complete  # Every method comes with it, and the window should not wait.
+
         try:
             recipe = parse_recipe(entries.get("recipe", {}))
             complete(recipe)

@@ -46,7 +46,7 @@ def test_other_speakers_give_an_interval_a_little_wider_than_welchs():
 
 def test_more_clips_of_one_speaker_neither_weigh_more_nor_narrow_the_interval():
     rows = said("abcde", "before", BEFORE)
-    (few,), (many,) = study(rows)[1], study([*rows, *rows[:1] * 50, ("a", " ", 1)])[1]
+    (few,), (many,) = study(rows)[1], study([*rows, *[("a", "Before ", BEFORE[0])] * 50, ("a", " ", 1)])[1]
     assert (many.group.clips, many.interval) == (55, pytest.approx(few.interval))
 
 

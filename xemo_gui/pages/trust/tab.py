@@ -89,6 +89,8 @@ class TrustTab(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_subject()
+        if not (self.listening or self.job.runner.busy):
+            self._prepare()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._end_round()
