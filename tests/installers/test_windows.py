@@ -30,7 +30,7 @@ def system(corpora, tmp_path_factory):
             "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=d;winemenubuilder.exe=d;ucrtbase=n,b",
         }
         # Wine's lasting processes would otherwise hold a command's pipes open.
-        system.run("sh", "-c", "mkdir .wine && wineserver -p && wine wineboot --init >/dev/null 2>&1")
+        system.run("sh", "-c", "exec >/dev/null 2>&1; mkdir .wine && wineserver -p && wine wineboot --init")
         system.run("wine", "reg", "add", r"HKCU\Environment", "/v", "Path", "/d", "C:\\" + "x" * 2000, "/f")
         system.run("wine", "/media/setup.exe", "/S")
         yield system
