@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from xemo.train import fit
 
 _NOT_TRAINING = {"comparison", "corpora"}
 """Sections of a recipe that reach a model through the clips and labels alone, or not at all."""
+_TRAINING_CODE = ("*.py", "adapt/**/*.py", "classify/*.py", "steps/*.py", "model/*.py")
 
 
 class Outcome(BaseModel):
@@ -60,10 +62,20 @@ def outcome_of(
             scatter=scatter(model, source, target, recipe, progress.part(0.95, 1)) if draw else None,
         )
 
-    key = hashlib.sha256(f"{__version__} {draw} {recipe.model_dump_json(exclude=_NOT_TRAINING)}".encode())
+    key = hashlib.sha256(
+        f"{__version__} {_code_hash()} {draw} {recipe.model_dump_json(exclude=_NOT_TRAINING)}".encode()
+    )
     for data in filter(None, (source, source.copies, target, tested.unlabelled())):
         key.update(_fingerprint(data))
     return _kept(cache_dir() / "comparisons" / f"{key.hexdigest()[:32]}.json", work)
+
+
+@cache
+def _code_hash() -> str:
+    """A checkout keeps its version number while its methods change."""
+    engine = Path(__file__).parents[1]
+    files = sorted(file for pattern in _TRAINING_CODE for file in engine.glob(pattern))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def _fingerprint(data: Labelled | Unlabelled) -> bytes:

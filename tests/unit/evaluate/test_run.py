@@ -87,8 +87,9 @@ def test_resuming_goes_by_content_and_never_by_name(three, trainings, speech, tm
     assert new_trainings([load_corpus(moved), three[1]], recipe) == 1, "only where it is the source"
     assert new_trainings([replace(three[2], name="one"), three[1]], recipe) == 2
     assert new_trainings(three[:2], comparing("direct-sc", seed=1)) == 2
-    monkeypatch.setattr(outcome, "__version__", "another")
-    assert new_trainings(three[:2], recipe) == 2
+    for name, changed in (("__version__", "another"), ("_code_hash", lambda: "another")):
+        monkeypatch.setattr(outcome, name, changed)
+        assert new_trainings(three[:2], recipe) == 2
 
 
 def test_namesakes_stay_apart_and_a_folder_counts_once(speech, tmp_path):
