@@ -65,7 +65,8 @@ def outcome_of(
     key = hashlib.sha256(
         f"{__version__} {_code_hash()} {draw} {recipe.model_dump_json(exclude=_NOT_TRAINING)}".encode()
     )
-    for data in filter(None, (source, source.copies, target, tested.unlabelled())):
+    key.update(_fingerprint(source))
+    for data in filter(None, (source.copies, target, tested.unlabelled())):
         key.update(_fingerprint(data))
     return _kept(cache_dir() / "comparisons" / f"{key.hexdigest()[:32]}.json", work)
 
