@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from xemo import __version__
 from xemo.arrays import Digests
 from xemo.errors import XemoError
+from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
 from xemo.tasks import Task
 
@@ -34,7 +35,9 @@ class Card(BaseModel):
     def title(self) -> str:
         target = f" → {self.target}" if self.target else ""
         taught = f", {self.taught_by_ear} taught" if self.taught_by_ear else ""
-        return f"{self.method}: {' + '.join(self.sources)}{target}{taught}"
+        title = f"{self.method}: {' + '.join(self.sources)}{target}{taught}"
+        # A folder's name may hold bytes that are not text, which no export could write.
+        return title.encode("utf-8", "replace").decode()
 
     @property
     def signature(self) -> str:
@@ -48,6 +51,13 @@ class Model:
     pipeline: Pipeline
     taught: Digests
     """The clips whose labels it was given. They never count in a score."""
+
+    @property
+    def learns_voices(self) -> bool:
+        """Whether a named voice or a correction at the microphone changes its answers."""
+        pipeline = self.pipeline
+        stages = (pipeline.front, *pipeline.branches, *(head.steps for head in pipeline.heads.values()))
+        return any(isinstance(step, SpeakerMixture) for steps in stages for step in steps)
 
     def task_for(self, asked: Task | str | None) -> Task:
         task = Task(asked or self.card.task)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from xemo.corpus.annotations import annotation_beside, read_tiers
+from xemo.corpus.annotations import Interval, annotation_beside, read_tiers
 from xemo.corpus.clips import Clip
 from xemo.errors import XemoError, explain
 from xemo.features.extract import Features, extract_features
@@ -32,6 +32,7 @@ def survey(
     progress: Progress = SILENT,
 ) -> Survey:
     """`channel` counts from 0. `tier` applies to the files that have a TextGrid or ELAN file beside them."""
+    clips = _once_each(clips)
     if channel is not None:
         clips = [replace(clip, recording=replace(clip.recording, channel=channel)) for clip in clips]
     refused: list[tuple[Clip, str]] = []
@@ -53,12 +54,30 @@ def tiers_beside(paths: Iterable[Path], progress: Progress = SILENT) -> list[str
     for path in dict.fromkeys(paths):
         progress.check()
         try:
-            annotation = annotation_beside(path)
-            names.update(read_tiers(annotation) if annotation else ())
+            names.update(_marked_tiers(path) or ())
         except (XemoError, OSError):
             # Its reason is given when a tier is asked for.
             continue
-    return sorted(name for name in names if not name.startswith(OWN_TIERS))
+    return sorted(names)
+
+
+def _once_each(clips: Sequence[Clip]) -> list[Clip]:
+    """A file that is named both alone and through its folder must not count twice."""
+    unique: dict[object, Clip] = {}
+    for clip in clips:
+        unique.setdefault((clip.recording.path.absolute(), clip.recording.span), clip)
+    return list(unique.values())
+
+
+def _marked_tiers(audio: Path) -> dict[str, list[Interval]] | None:
+    """The tiers of the TextGrid and the ELAN file together; None where there are only XEmo's exports."""
+    paths = dict.fromkeys([audio.with_suffix(".eaf"), annotation_beside(audio)])
+    tiers: dict[str, list[Interval]] | None = None
+    for found in (read_tiers(path) for path in paths if path and path.is_file()):
+        marked = {name: each for name, each in found.items() if not name.startswith(OWN_TIERS)}
+        if marked or not found:
+            tiers = (tiers or {}) | marked
+    return tiers
 
 
 def _on_tier(
@@ -78,9 +97,9 @@ def _on_tier(
         progress.check()
         whole = replace(first, recording=replace(first.recording, span=None))
         try:
-            if (annotation := annotation_beside(path)) is None:
+            if (tiers := _marked_tiers(path)) is None:
                 chosen += [first, *others_in_file]
-            elif intervals := read_tiers(annotation).get(tier):
+            elif intervals := tiers.get(tier):
                 spans = [replace(first.recording, span=(each.start, each.end)) for each in intervals]
                 chosen += [
                     Clip(recording) if others_in_file else replace(first, recording=recording)

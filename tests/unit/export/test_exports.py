@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import mir_eval
@@ -7,8 +8,10 @@ import numpy as np
 import pytest
 import soundfile
 import textgrid
+from pympi import Eaf
 from speach import elan
 
+from made_up import folder_of
 from sounds import joined
 from xemo import __version__
 from xemo.corpus.load import gather_clips
@@ -76,12 +79,13 @@ def read_audacity(path):
 )
 def test_another_library_reads_back_each_annotation(model, interview, tmp_path, kind, read):
     predictions = judged(model, interview[0], channel=0)
+    model = replace(model, card=model.card.model_copy(update={"sources": ("tess", "Jos\udce9")}))
     [path] = save_annotations(predictions, model, kind, tmp_path / "out")
     intervals, made_by = read(path)
     assert path.stem == interview[0].stem
     assert np.array([each[:2] for each in intervals]) == pytest.approx(spans_of(predictions), abs=1e-3)
     assert [each[2] for each in intervals] == [each.label for each in predictions]
-    assert f"kcca-linear: tess → turev, XEmo {__version__}" in made_by
+    assert f"kcca-linear: tess + Jos? → turev, XEmo {__version__}" in made_by
 
 
 def test_an_export_never_replaces_a_file_nor_lands_on_a_namesake(model, speech, tmp_path):
@@ -118,6 +122,24 @@ def test_only_the_intervals_of_the_chosen_tier_are_judged(model, interview, spee
     assert (unmarked.label, unmarked.status) == ("", "nothing is marked on the tier “guest”")
     with pytest.raises(XemoError, match="The tiers are: guest, interviewer"):
         judged(model, path, other, tier="gest")
+
+
+def test_exports_beside_the_recordings_change_nothing_about_a_tier(model, speech, tmp_path):
+    folder_of(tmp_path, ["marked.flac", "plain.flac"], speech)
+    document = Eaf()
+    document.add_tier("guest")
+    document.add_annotation("guest", 100, 1500, "words")
+    document.to_file(str(tmp_path / "marked.eaf"))
+    before = judged(model, tmp_path, tier="guest")
+    assert [(each.start, each.status) for each in before] == [(0.1, "ok"), (0, "ok")]
+    save_annotations(before, model, "textgrid", tmp_path)
+    assert judged(model, tmp_path, tier="guest") == before
+
+
+def test_a_file_named_twice_counts_once(model, speech, tmp_path):
+    folder_of(tmp_path, ["a.flac", "b.flac"], speech)
+    found = judged(model, tmp_path, tmp_path / "a.flac")
+    assert [each.recording.path.name for each in found] == ["a.flac", "b.flac"]
 
 
 def test_summaries_and_features_agree_with_the_predictions(model, corpora):
