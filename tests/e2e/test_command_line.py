@@ -76,6 +76,8 @@ def test_a_folder_of_long_recordings_can_be_the_target(corpora, speech, tmp_path
         ("train --source angry -o nowhere/out.xemo", "does not exist"),
         ("predict angry --model bad.xemo", "damaged"),
         ("predict angry --model nowhere.xemo", "No such file"),
+        ("predict empty --csv nowhere/out.csv", "does not exist"),
+        ("predict empty --textgrid bad.xemo", "it is a file"),
     ],
 )
 def test_a_failure_is_one_plain_message(speech, tmp_path, arguments, message):

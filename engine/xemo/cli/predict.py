@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from xemo.cli.options import CsvOption, ModelOption, NoAdaptOption, TaskOption, model_from
-from xemo.cli.terminal import tell, terminal_progress, write_table
+from xemo.cli.terminal import is_standard_output, tell, terminal_progress, write_table
 from xemo.corpus.load import gather_clips
+from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import save_csv
 from xemo.export.surveys import feature_table, summary_table
@@ -46,15 +47,21 @@ def predict(
     """Give the class of each short file, and of each utterance in a long one."""
     loaded = model_from(model)
     classes = loaded.classes(task)
+    folders = {"textgrid": textgrid, "elan": elan, "audacity": audacity}
+    if csv and not is_standard_output(csv):
+        check_writable(csv)
     for table in filter(None, (files_csv, speakers_csv, features_csv)):
         check_writable(table)
+    for folder in folders.values():
+        if folder and folder.is_file():
+            raise XemoError(f"Cannot write into {folder}: it is a file. Give the name of a folder.")
     with terminal_progress() as progress:
         measured = survey(
             loaded, gather_clips(paths, progress, tell), channel and channel - 1, tier, progress
         )
     predictions = judge(loaded, measured.features, task, not no_adapt)
     write_table(prediction_table(predictions, classes, measured.clips, loaded), csv)
-    for kind, folder in {"textgrid": textgrid, "elan": elan, "audacity": audacity}.items():
+    for kind, folder in folders.items():
         if folder:
             tell(f"Files written to {folder}: {len(save_annotations(predictions, loaded, kind, folder))}")
     if files_csv:

@@ -19,8 +19,12 @@ def show(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
+def is_standard_output(path: Path) -> bool:
+    return str(path) in ("-", "/dev/stdout")
+
+
 def write_table(table: Table, path: Path | None) -> None:
-    if path is None or str(path) in ("-", "/dev/stdout"):
+    if path is None or is_standard_output(path):
         show(to_csv(table).decode().removesuffix("\n"))
     else:
         save_csv(table, path)
