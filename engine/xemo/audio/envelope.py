@@ -36,7 +36,7 @@ def envelope_of(blocks: Iterable[Samples], progress: Progress = SILENT) -> Sampl
 
 
 def outline(peaks: Samples, first_time: float, span: tuple[float, float], bins: int) -> tuple[Vector, Vector]:
-    """The ends of at most about `bins` vertical strokes that draw the peaks within a span of seconds."""
+    """The ends of about `bins` vertical strokes that draw the peaks within a span of seconds."""
     first, last = (max(0, round((seconds - first_time) / STEP_SECONDS)) for seconds in span)
     stride = max(1, (last - first) // bins)
     # Strokes keep to one grid, so that they do not flicker as the view moves.
@@ -46,6 +46,10 @@ def outline(peaks: Samples, first_time: float, span: tuple[float, float], bins: 
     starts = np.arange(0, len(shown), stride)
     heights = np.maximum.reduceat(shown, starts) if len(shown) else shown
     times = first_time + (first + starts + stride / 2) * STEP_SECONDS
+    if len(times) and last - first < bins:
+        # Seen from close by, strokes a step apart would be a comb.
+        between = np.linspace(times[0], times[-1], len(times) * bins // (last - first))
+        times, heights = between, np.interp(between, times, heights).astype(np.float32)
     return np.repeat(times, 2), np.stack([-heights, heights], axis=1).ravel()
 
 

@@ -94,6 +94,12 @@ def test_the_outline_keeps_a_short_peak_in_its_place():
     assert (times[heights.argmax()], heights.max()) == (pytest.approx(62, abs=10 * STEP_SECONDS), 1)
 
 
+def test_the_outline_of_a_short_clip_has_a_stroke_for_each_pixel():
+    times, heights = outline(np.linspace(0, 1, 50, dtype=np.float32), 0, (0, 1), 500)
+    assert np.diff(times[::2]).max() <= 1 / 500
+    assert heights[1::2] == pytest.approx(np.linspace(0, 1, 500), abs=1e-6)
+
+
 @pytest.mark.parametrize(("gain", "hint"), [(0, "no signal"), (8, "clipping"), (0.005, "quiet"), (0.5, None)])
 def test_level_hints(speech, gain, hint):
     sound = np.clip(gain * np.tile(read_audio(speech[0]), 3), -1, 1)
