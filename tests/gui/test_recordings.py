@@ -5,6 +5,8 @@ import pytest
 import soundfile
 import textgrid
 from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication
 
 from made_up import folder_of
 from sounds import joined
@@ -36,7 +38,13 @@ def pick(box, value):
 def test_the_table_sorts_and_filters(page, qtbot):
     table = page.tables.utterances
     assert (len(table.shown), len(page.tables.files.shown)) == (15, 3)
-    table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    for _ in range(2):
+        QApplication.sendEvent(
+            table, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+        )
+        menu = QApplication.activePopupWidget()
+        menu.setActiveAction(next(each for each in menu.actions() if each.text() == "Sort by Start"))
+        qtbot.keyClick(menu, Qt.Key.Key_Return)
     assert table.shown[0].start == max(each.start or 0 for each in table.shown)
     pick(page.tables.only, "")
     assert [each.recording.path.name for each in table.shown] == ["broken.wav"]
@@ -76,3 +84,13 @@ def test_a_spreadsheet_is_written_for_this_computers_locale(page, tmp_path, answ
     assert [row["label"] for row in rows] == [each.label for each in page.findings.predictions]
     assert "," in rows[0]["end"]
     assert "kcca-linear" in rows[0]["model"]
+
+
+def test_a_folder_that_was_refused_does_not_spoil_the_next_drop(window, small_model, speech, tmp_path, until):
+    window.project.set_model(load_model(small_model))
+    page = window.show_page("recordings")
+    page.take_drop([tmp_path])
+    until(lambda: "no audio files" in page.job.notice.text())
+    page.take_drop(speech[:1])
+    until(lambda: not page.job.runner.busy)
+    assert [each.status for each in page.findings.predictions] == ["ok"]

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
+from xemo.language import tr
 from xemo_gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -129,6 +131,21 @@ class Table(QTableView):
             self.triggered.emit(self.current)
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The header takes no keys, so the keyboard sorts from here."""
+        if self.horizontalHeader().sectionsClickable():
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for number, each in enumerate(self._rows.columns):
+                title = tr("Sort by {}").format(each.title.replace("&", "&&"))
+                menu.addAction(title, partial(self._sort_by, number))
+            menu.popup(event.globalPos())
+
+    def _sort_by(self, number: int) -> None:
+        header, order = self.horizontalHeader(), Qt.SortOrder
+        again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (number, order.AscendingOrder)
+        header.setSortIndicator(number, order.DescendingOrder if again else order.AscendingOrder)
 
     def _arrange(self) -> None:
         columns, current = self._rows.columns, self.current

@@ -65,7 +65,7 @@ class FileView(QWidget):
 
     def _chosen_recording(self) -> Recording | None:
         chosen = self._chosen
-        return chosen and replace(chosen.recording, span=_span(chosen) if chosen.end else None)
+        return replace(chosen.recording, span=_span(chosen) if chosen.end else None) if chosen else None
 
     def _listen_at(self, time: float) -> None:
         if self._judged:

@@ -36,7 +36,7 @@ class RecordingsPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.findings: Findings | None = None
-        self._request = Request()
+        self._request = self._last_tried = Request()
         self._stale = False
         self._files: dict[Path, Summary] = {}
         self.job = JobBar()
@@ -63,7 +63,7 @@ class RecordingsPage(Page):
         self._body = EmptyOr(empty, panel(column(options, (self.view, 5), (self.tables, 6))))
         self.lay_out(tr("Recordings"), [*self._tools], self.job, (self._body, 1))
 
-        offer_encoder_help(self.job, self._ask)
+        offer_encoder_help(self.job, lambda: self._ask(**vars(self._last_tried)))
         self.task.activated.connect(lambda: self._ask(task=Task(self.task.currentData())))
         self.channel.activated.connect(lambda: self._ask(channel=self.channel.currentData()))
         self.tier.activated.connect(lambda: self._ask(tier=self.tier.currentData()))
@@ -89,7 +89,7 @@ class RecordingsPage(Page):
 
     def clear(self) -> None:
         self.project.keep("recordings", None)
-        self._ask(paths=(), tier=None)
+        self._ask(paths=(), channel=None, tier=None)
 
     def judge_target(self) -> None:
         if target := self.project.target:
@@ -107,7 +107,8 @@ class RecordingsPage(Page):
             self._ask()
 
     def _ask(self, **changes: Any) -> None:
-        self._request, self._stale = replace(self._request, **changes), False
+        self._request = self._last_tried = replace(self._request, **changes)
+        self._stale = False
         if self._request.paths:
             self.job.runner.start(
                 partial(find, self.project.model, dict(self.project.corpora), self._request), self._show
@@ -117,9 +118,9 @@ class RecordingsPage(Page):
             self._show(None)
 
     def _keep_findings(self) -> None:
-        """After a failure or Cancel, the controls go back to what is on show."""
+        """After a failure or Cancel, the list and the controls go back to what is on show."""
+        self._request = self.findings.request if self.findings else Request(task=self._request.task)
         if self.findings:
-            self._request = self.findings.request
             self._show_options(self.findings)
 
     def _change_model(self) -> None:
