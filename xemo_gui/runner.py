@@ -102,7 +102,7 @@ class Runner(QObject):
                 traceback.clear_frames(error.__traceback__)
                 post(partial(self._fail, error))
             else:
-                post(lambda: (self._end(), done and done(result)))
+                post(partial(self._land, done, result))
 
         for finished in [thread for thread in self._threads if not thread.is_alive()]:
             del self._threads[finished]
@@ -118,6 +118,11 @@ class Runner(QObject):
     def _end(self) -> None:
         self._job = None
         self.busy_changed.emit(False)
+
+    def _land(self, done: Callable[[Any], object] | None, result: Any) -> None:
+        self._end()
+        if done:
+            done(result)
 
     def _fail(self, error: Exception) -> None:
         self._end()

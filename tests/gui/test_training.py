@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from made_up import folder_of
 from xemo.corpus.load import load_corpus
+from xemo.model.file import load_model
 from xemo.recipe import Recipe
 from xemo_gui.runner import Runner
 
@@ -107,3 +108,25 @@ def test_a_damaged_model_is_refused_in_the_page(window, tmp_path, drop, until):
     drop(tmp_path / "bad.xemo")
     until(lambda: "damaged" in window.page("results").job.notice.text())
     assert window.project.model is None
+
+
+def test_each_escape_cancels_one_of_two_jobs_in_view(window, small_model, qtbot):
+    window.project.set_model(load_model(small_model))
+    results = window.show_page("results")
+    runners = [results.job.runner, results.score_tab.job.runner]
+    for runner in runners:
+        runner.start(lambda progress: progress.cancel.wait())
+    for left in (1, 0):
+        qtbot.keyClick(window, Qt.Key.Key_Escape)
+        qtbot.waitUntil(lambda left=left: sum(runner.busy for runner in runners) == left)
+
+
+def test_the_shortcut_trains_with_a_setting_that_is_still_being_typed(train, qtbot, click, until):
+    click(train.settings_button)
+    field = train.settings.fields["kappa"]
+    field.setFocus()
+    field.selectAll()
+    qtbot.keyClicks(field, "77")
+    qtbot.keyClick(field, "t", Qt.KeyboardModifier.ControlModifier)
+    until(lambda: train.project.model)
+    assert train.project.model.card.recipe["kcca"]["kappa"] == 77

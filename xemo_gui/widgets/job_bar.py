@@ -2,6 +2,8 @@
 
 import time
 
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QShortcutEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from xemo.errors import XemoError
@@ -21,6 +23,7 @@ class JobBar(QWidget):
         self.runner = Runner(self)
         self.notice = Notice()
         self.cancel_button = button(tr("Cancel"), "close", self.runner.cancel, shortcut="Esc")
+        self.cancel_button.installEventFilter(self)
         self._message, self._time_left = label(), label(kind="muted", wrap=False)
         self._bar = QProgressBar(textVisible=False, maximum=_STEPS)
         self._bar.setAccessibleName(tr("Progress"))
@@ -32,6 +35,13 @@ class JobBar(QWidget):
         self.runner.busy_changed.connect(self._show_busy)
         self.runner.progressed.connect(self._show_progress)
         self.runner.failed.connect(self._show_failure)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """With two jobs in view, Qt would let Esc press neither button. Each Esc cancels one."""
+        if isinstance(event, QShortcutEvent) and event.isAmbiguous():
+            self.cancel_button.click()
+            return True
+        return False
 
     def _show_busy(self, busy: bool) -> None:
         self._running.setVisible(busy)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from xemo.adapt.table import METHODS
 from xemo.corpus.clips import Corpus
@@ -62,6 +62,9 @@ class TrainPage(Page):
 
     def train(self) -> None:
         project = self.project
+        # A shortcut leaves the cursor in its field, and a setting counts only once the cursor has left.
+        if isinstance(typing := self.focusWidget(), QLineEdit):
+            typing.clearFocus()
         if self.train_button.isEnabled():
             self.job.runner.start(
                 partial(_train, project.sources, project.target, project.recipe, project.answers), self._land
