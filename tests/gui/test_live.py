@@ -1,3 +1,7 @@
+import csv
+import os
+from pathlib import Path
+
 import pytest
 import soundfile
 from PySide6.QtCore import QTimer
@@ -8,6 +12,7 @@ from xemo.audio.signal import Utterance
 from xemo.live.ear import Heard
 from xemo.live.voices import delete_voice, saved_voices
 from xemo.model.file import load_model
+from xemo.model.starter import load_starter
 from xemo.model.verdict import Verdict
 from xemo.tasks import Task
 from xemo_gui.pages.live import guide
@@ -63,7 +68,48 @@ def test_an_utterance_can_be_replayed_corrected_and_saved(
     answer(tmp_path / "list.csv")
     click(utterances.export_button)
     until(lambda: "list.csv" in utterances.job.notice.text())
-    assert ",neutral," in (tmp_path / "list.csv").read_text("utf-8-sig")
+    [exported] = csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines())
+    assert (exported["label"], exported["corrected_to"]) == (entry.label, "neutral")
+
+
+def test_a_replay_through_the_loudspeakers_is_not_a_new_utterance(
+    live, microphone, speech, tmp_path, click, until, monkeypatch
+):
+    routes = Path(os.environ["ALSA_CONFIG_PATH"]).read_text()
+    assert "device speakers" in routes
+    (tmp_path / "alsa.conf").write_text(routes.replace("device speakers", "device mic"))
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
+    click(live.listen_button)
+    until(lambda: live.status.text() == "Listening.")
+    microphone.speak(speech[0])
+    utterances = live.display.utterances
+    until(lambda: utterances.table.current)
+    click(utterances.play_button)
+    until(lambda: not utterances.play_button.runner.busy)
+    click(live.listen_button)
+    until(lambda: not live.listener.busy)
+    assert len(live.display.history.entries) == 1
+
+
+def test_a_correction_goes_to_the_utterance_for_which_its_menu_was_opened(live):
+    verdict = Verdict({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
+    menu = live.display.utterances.correct_button.menu()
+    live.display.show_utterance(Heard(Utterance(0, [0.0] * 16000), None, verdict), "")
+    menu.popup(live.pos())
+    live.display.show_utterance(Heard(Utterance(2, [0.0] * 16000), None, verdict), "")
+    menu.actions()[0].trigger()
+    menu.close()
+    assert [entry.correction for entry in live.display.history.entries] == ["", "positive"]
+
+
+def test_a_new_model_stops_listening_and_says_so(live, microphone, click, until):
+    click(live.listen_button)
+    until(lambda: live.status.text() == "Listening.")
+    assert not live.voices.isVisible()
+    live.project.set_model(None)
+    until(lambda: not live.listener.busy)
+    assert "model has changed" in live.notice.text()
+    assert live.voices.isVisible()
 
 
 def test_a_take_is_judged_whole_and_a_silent_one_gets_a_reason(
@@ -87,15 +133,21 @@ def test_a_take_is_judged_whole_and_a_silent_one_gets_a_reason(
 
 
 def test_the_guided_minute_is_kept_as_a_named_voice(
-    live, microphone, speech, qtbot, click, until, monkeypatch
+    live, encoder, microphone, speech, tmp_path, qtbot, click, until, monkeypatch
 ):
     monkeypatch.setattr(guide, "PROMPTS", guide.PROMPTS[:2])
+    assert not live.tune_button.isEnabled(), "KCCA takes no notice of a voice"
+    live.project.set_model(load_starter())
     click(live.tune_button)
     until(lambda: live.findChild(guide.GuideDialog))
     dialog = live.findChild(guide.GuideDialog)
-    for clip, manner in zip(speech, ("calmly", "glad"), strict=False):
-        until(lambda manner=manner: manner in dialog.manner.text())
-        microphone.speak(clip)
+    until(lambda: "calmly" in dialog.manner.text())
+    soundfile.write(tmp_path / "halting.wav", joined(speech[:2], pause=0.5)[0], 16000)
+    speaker = microphone.speak(tmp_path / "halting.wav")
+    until(lambda: speaker.poll() is not None)
+    qtbot.wait(1000)
+    assert "glad" in dialog.manner.text(), "a pause within a sentence must not use up the next prompt"
+    microphone.speak(speech[2])
     until(lambda: len(dialog.examples) == 2)
     qtbot.keyClicks(dialog.name, "Anna")
     click(dialog.save_button)

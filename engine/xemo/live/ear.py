@@ -37,6 +37,8 @@ class Ear:
 
     def __init__(self, model: Model, adapt: bool = True, progress: Progress = SILENT) -> None:
         self.model = model
+        self.covered = False
+        """While it is set, continuous listening hears nothing."""
         self._adapt = adapt
         self._extractor = feature_set(model.card.features).load(progress)
         # Each is replaced whole, never changed, so the window may teach while another thread listens.

@@ -33,7 +33,7 @@ class Follower:
 
     def feed(self, samples: Samples, behind: bool = False) -> Iterator[Glance | Heard]:
         """A caller that has fallen `behind` the microphone gets settled results only, to catch up."""
-        yield from self._settle(self._segmenter.feed(samples))
+        yield from self._settle(self._segmenter.feed(0 * samples if self._ear.covered else samples))
         if behind or not (utterance := self._segmenter.so_far):
             return
         with suppress(UnusableAudio):

@@ -1,5 +1,7 @@
 """The guided minute: a few sentences said as asked, kept as a named voice."""
 
+import math
+
 from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
 
 from xemo.language import tr
@@ -24,6 +26,8 @@ SENTENCES = [
 ]
 PROMPTS = [(emotion, sentence) for sentence in SENTENCES for emotion in MANNERS]
 SHORTEST_SECONDS = 0.9
+READING_SECONDS = 0.6
+"""Speech that follows a sentence sooner than this is the rest of it: nobody has read the next prompt yet."""
 
 
 class GuideDialog(QDialog):
@@ -31,6 +35,7 @@ class GuideDialog(QDialog):
         super().__init__(parent)
         self._ear, self._taken_names = ear, taken_names
         self.examples: list[Example] = []
+        self._said_until = -math.inf
         self.listener, self.job = Runner(self), JobBar()
         self.setWindowTitle(tr("Tune to a voice"))
         self.setMinimumWidth(620)
@@ -75,10 +80,17 @@ class GuideDialog(QDialog):
                 if event.hint != self.job.notice.text() and len(self.examples) < len(PROMPTS):
                     self.job.notice.say(event.hint, problem=True)
             case Heard() if len(self.examples) < len(PROMPTS):
-                # A cough or an "um" is not the sentence.
-                if event.utterance.end - event.utterance.start >= SHORTEST_SECONDS:
-                    self.examples.append(Example(event.row, PROMPTS[len(self.examples)][0]))
-                    self._prompt()
+                self._take(event)
+
+    def _take(self, heard: Heard) -> None:
+        start, end = heard.utterance.start, heard.utterance.end
+        if start - self._said_until < READING_SECONDS:
+            self._said_until = end
+        # A cough or an "um" is not the sentence.
+        elif end - start >= SHORTEST_SECONDS:
+            self._said_until = end
+            self.examples.append(Example(heard.row, PROMPTS[len(self.examples)][0]))
+            self._prompt()
 
     def _go_back(self) -> None:
         self.examples.pop()

@@ -29,7 +29,7 @@ class LivePage(Page):
         super().__init__(project)
         self._ear: Ear | None = None
         self._taking = False
-        self._hint = ""
+        self._hint = self._why_stopped = ""
         self.preparing, self.listener = JobBar(), Runner(self)
         self.notice = self.preparing.notice
         self.display, self.meter, self.status = LiveDisplay(), LevelMeter(), label(kind="muted")
@@ -54,6 +54,7 @@ class LivePage(Page):
         self.microphone.device_changed.connect(self._change_microphone)
         self.voices.changed.connect(self._take_voice)
         self.display.utterances.corrected.connect(self._learn)
+        self.display.utterances.play_button.runner.busy_changed.connect(self._cover_ear)
         project.model_changed.connect(self._change_model)
         self._show_state()
 
@@ -139,12 +140,18 @@ class LivePage(Page):
         )
         self.listen_button.setEnabled(not (open_ and self._taking))
         self.take_button.setEnabled(not open_ or self._taking)
-        self.tune_button.setEnabled(not open_ and not preparing)
+        tunable = self.project.model is None or self.project.model.learns_voices
+        self.voices.setVisible(tunable)
+        self.tune_button.setEnabled(tunable and not open_ and not preparing)
+        self.tune_button.setToolTip("" if tunable else tr("Only the starter and Auto models can be tuned."))
         self.status.setText(tr("Opening the microphone…") if open_ else tr("The microphone is off."))
         self.microphone_open.emit(open_)
         if not open_:
             self.meter.clear()
             self._show_hint("")
+            if self._why_stopped:
+                self.notice.say(self._why_stopped)
+                self._why_stopped = ""
 
     def _guide(self, ear: Ear) -> None:
         dialog = GuideDialog(self, ear, self.microphone.device, set(self.voices.voices))
@@ -153,7 +160,7 @@ class LivePage(Page):
         dialog.open()
 
     def _take_voice(self) -> None:
-        if ear := self._ear:
+        if (ear := self._ear) and ear.model.learns_voices:
             try:
                 ear.start_afresh(self.voices.voice.examples_for(ear.model.card) if self.voices.voice else ())
             except XemoError as error:
@@ -165,6 +172,11 @@ class LivePage(Page):
         if ear and entry.heard and len(entry.heard.row) == ear.model.card.width:
             ear.teach(Example(entry.heard.row, entry.correction))
 
+    def _cover_ear(self, playing: bool) -> None:
+        """A replay from the loudspeakers is not a new utterance."""
+        if self._ear:
+            self._ear.covered = playing
+
     def _change_microphone(self) -> None:
         self._take_voice()
         if self._ear and self.listener.busy and not self._taking:
@@ -172,6 +184,10 @@ class LivePage(Page):
 
     def _change_model(self) -> None:
         self.preparing.runner.cancel()
-        self.listener.wind_up()
         self._ear = None
+        if not self.listener.busy:
+            self._show_state()
+        elif not self._taking:
+            self.listener.wind_up()
+            self._why_stopped = tr("The model has changed, so listening stopped. Press Listen to go on.")
         self.display.verdict.show_verdict(None)

@@ -45,9 +45,10 @@ class UtteranceList(QWidget):
         self.play_button = PlayButton(self._chosen_audio, self.job.notice)
         self.correct_button = button(tr("Correct"), "pencil-outline")
         self.correct_button.setProperty("hasMenu", True)
-        self.correct_button.setMenu(menu := QMenu(self))
+        self._corrections = QMenu(self)
+        self.correct_button.setMenu(self._corrections)
         for valence in (POSITIVE, NEUTRAL, NEGATIVE):
-            menu.addAction(marked(valence), partial(self.correct, valence))
+            self._corrections.addAction(marked(valence), partial(self.correct, valence))
         self.save_button = button(tr("Save the audio…"), "content-save-outline", self._save_audio)
         self.export_button = button(tr("Export the list…"), "table-arrow-right", self._export)
         kept = label(tr("The last five minutes can be replayed, from memory."), "muted", wrap=False)
@@ -60,8 +61,8 @@ class UtteranceList(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        """The choice follows the newest utterance, unless the user has picked another."""
-        follows = self.table.current is self._newest
+        """The choice follows the newest utterance, unless the user has picked another or is correcting."""
+        follows = self.table.current is self._newest and not self._corrections.isVisible()
         self.table.set_items(self._history.entries)
         self._newest = self._history.entries[0] if self._history.entries else None
         if follows:
