@@ -3,9 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from xemo.corpus.emotions import folded
 from xemo.corpus.reading import Reading
+from xemo.corpus.spellings import Spellings
 
 Meaning = Callable[[str], tuple[str, str] | None]
+Place = tuple[int, str]
+"""A folder's depth and name."""
 
 
 def read_folders(root_name: str, names: Sequence[str], meaning_of: Meaning) -> list[Reading]:
@@ -23,20 +27,38 @@ def read_folders(root_name: str, names: Sequence[str], meaning_of: Meaning) -> l
     ]
     whole_folder = root_name if meaning_of(root_name) and not any(meanings_at.values()) else ""
 
-    def read(trail: tuple[str, ...]) -> Reading:
-        named = {depth: meaning for depth, folder in enumerate(trail) if (meaning := meaning_of(folder))}
+    def split(trail: tuple[str, ...], people: set[Place]) -> tuple[Place | None, str]:
+        """The speaker's folder, and the label."""
+        places = list(enumerate(trail))
+        named = {
+            place: meaning for place in places if place not in people and (meaning := meaning_of(place[1]))
+        }
+        unknown = [place for place in places if place[0] in label_levels and place not in people]
+        named = named or dict.fromkeys(unknown[:1], ("", ""))
         if not named:
-            named = {depth: ("", "") for depth in label_levels[:1] if depth < len(trail)}
-        if not named:
-            return Reading(trail[0] if trail else "", whole_folder)
+            return next(iter(places), None), whole_folder
         # A speaker may be called Joy: the level with the most emotions is the one that gives them.
-        level = max(named, key=lambda depth: (bool(named[depth][0]), len(meanings_at[depth]), depth))
-        others = [
-            folder
-            for depth, folder in enumerate(trail)
-            if depth != level and (depth not in named or named[depth][0])
-        ]
-        return Reading(others[0] if others else "", trail[level])
+        chosen = max(named, key=lambda place: (bool(named[place][0]), len(meanings_at[place[0]]), place))
+        # Neither `negative` above `angry` nor the second `angry` that unpacking leaves is a speaker.
+        others = (
+            place
+            for place in places
+            if place not in named or (named[place][0] and folded(place[1]) != folded(chosen[1]))
+        )
+        return next(others, None), chosen[1]
 
-    readings = {trail: read(trail) for trail in set(trails)}
+    distinct = dict.fromkeys(trails)
+    # Once known as a speaker, Joy is one on all her paths, also where they have no emotion.
+    people = {
+        place
+        for trail in distinct
+        if (place := split(trail, set())[0])
+        and meaning_of(place[1])
+        and any(map(meaning_of, trail[place[0] + 1 :]))
+    }
+    spellings = Spellings()
+    readings = {}
+    for trail in distinct:
+        place, label = split(trail, people)
+        readings[trail] = Reading(spellings.first(place[1]) if place else "", label)
     return [readings[trail] for trail in trails]

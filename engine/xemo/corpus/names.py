@@ -11,6 +11,7 @@ from xemo.corpus.named_folders import Meaning, read_folders
 from xemo.corpus.patterns import PathPattern
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.spellings import speaker_key
 
 BY_FOLDERS, NO_LABELS = "Folders named by emotion", "No labels"
 
@@ -31,9 +32,9 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
     prefix = root.as_posix().rstrip("/")
     paths = [f"{prefix}/{stem_of(name)}" for name in listing.audio]
     origin = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
-    if settings.pattern:
-        return _by_pattern(listing, paths, PathPattern(settings.pattern), origin)
     folders = read_folders(root.name, listing.audio, meaning_of)
+    if settings.pattern:
+        return _by_pattern(listing, paths, PathPattern(settings.pattern), folders, origin)
     if settings.layout is None:
         recognition = recognise(paths)
     else:
@@ -41,7 +42,11 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
     labelled = any(reading.label for reading in folders)
     if recognition is None or (labelled and not recognition.covered):
         return Named(folders, BY_FOLDERS if labelled else NO_LABELS, origin, by_folders=True)
-    readings = list(map(recognition.read, paths))
+    # Among a public corpus's files, the user's own still count by their folders.
+    readings = [
+        folder if folder.label and not reading.speaker else reading
+        for reading, folder in zip(map(recognition.read, paths), folders, strict=True)
+    ]
     if not (layout := recognition.layout):
         names = tuple(each.name for each in recognition.candidates)
         return Named(readings, f"Perhaps {' or '.join(names)}", origin, lookalikes=names)
@@ -49,19 +54,32 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
     return Named(readings, layout.name, layout.name, notes=tuple(filter(None, notes)))
 
 
-def _by_pattern(listing: Listing, paths: list[str], pattern: PathPattern, origin: str) -> Named:
+def _by_pattern(
+    listing: Listing, paths: list[str], pattern: PathPattern, folders: list[Reading], origin: str
+) -> Named:
     found = list(map(pattern.read, paths))
     misfits = [name for name, reading in zip(listing.audio, found, strict=True) if reading is None]
     notes = [
         f"The pattern does not fit {counted(len(misfits), 'file')}, such as {name}." for name in misfits[:1]
     ]
     return Named(
-        [reading or Reading() for reading in found],
+        [
+            _completed(reading, folder, name, pattern) if reading else Reading()
+            for reading, folder, name in zip(found, folders, listing.audio, strict=True)
+        ],
         "Parts of the path",
         origin,
         notes=tuple(notes),
         misfits=len(misfits),
     )
+
+
+def _completed(reading: Reading, folder: Reading, name: str, pattern: PathPattern) -> Reading:
+    """The folders give what the pattern leaves out, unless it has another use for them."""
+    above = map(speaker_key, name.split("/")[: -pattern.levels])
+    speaker = folder.speaker if speaker_key(folder.speaker) in above else ""
+    unused = not reading.valence and folder.label not in (reading.speaker, *reading.columns.values())
+    return reading.over(Reading(speaker, folder.label if unused else ""))
 
 
 def _contradiction(

@@ -22,6 +22,7 @@ class PathPattern:
         levels = [self._level(level) for level in text.replace("\\", "/").strip("/").split("/")]
         if not any(self._fields):
             raise XemoError(f"The pattern “{text}” names no part. Put {{speaker}} or {{emotion}} in it.")
+        self.levels = len(levels)
         self._expression = re.compile(f"/{'/'.join(levels)}$")
 
     def read(self, path: str) -> Reading | None:

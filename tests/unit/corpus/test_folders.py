@@ -15,6 +15,19 @@ from xemo.errors import XemoError
         {"joy/anna/day 1/1.wav": ("anna", "happiness"), "złość/Łucja/1.m4a": ("Łucja", "anger")},
         {"Joy/sad/1.wav": ("Joy", "sadness"), "Joy/angry/1.wav": ("Joy", "anger")},
         {"anna/1.wav": ("anna", ""), "bob/monday/1.wav": ("bob", ""), "loose.wav": ("", "")},
+        {
+            "Joy/sad/1.wav": ("Joy", "sadness"),
+            "Joy/joy/1.wav": ("Joy", "happiness"),
+            "Joy/2.wav": ("Joy", ""),
+        },
+        {"angry/angry/1.wav": ("", "anger"), "sad/Sad/bob/1.wav": ("bob", "sadness")},
+        {"angry/Anna/1.wav": ("Anna", "anger"), "sad/anna /1.wav": ("Anna", "sadness")},
+        {"anna/anger/s01 (1).wav": ("anna", "anger"), "bob/fear/s01 (1).wav": ("bob", "fear")},
+        {
+            "03a01Wa.wav": ("03", "anger"),
+            "03a01Fa.wav": ("03", "happiness"),
+            "al/sad/1.wav": ("al", "sadness"),
+        },
     ],
 )
 def test_folders_named_by_emotion_or_speaker(folder, seen, expected):
@@ -98,3 +111,16 @@ def test_a_pattern_from_an_example_fits_its_fellows(example, speaker, emotion, o
     for path, wanted in {example: (speaker, emotion), other: expected}.items():
         reading = pattern.read(path.removesuffix(".wav"))
         assert (reading.speaker, reading.label) == wanted
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name", "expected"),
+    [
+        ("{speaker}_*", "angry/anna_1.wav", ("anna", "anger")),
+        ("{emotion}_*", "anna/joy_1.wav", ("anna", "happiness")),
+        ("{emotion}/*", "grumpy/1.wav", ("", "grumpy")),
+        ("{speaker}/*", "Joy/1.wav", ("Joy", "")),
+    ],
+)
+def test_folders_give_what_a_pattern_leaves_out(folder, seen, pattern, name, expected):
+    assert seen(load_corpus(folder(name), CorpusSettings(pattern=pattern)))[name][:2] == expected
