@@ -45,3 +45,7 @@ def _meanings() -> dict[str, tuple[str, str]]:
 def meaning_of(word: str) -> tuple[str, str] | None:
     """The emotion and valence that a word names, either of which may be empty; None for an unknown word."""
     return _meanings().get(_plain(word))
+
+
+def is_emotion(word: str) -> bool:
+    return bool((meaning_of(word) or ("", ""))[0])

@@ -8,11 +8,13 @@ from pathlib import Path
 from xemo.audio.decode import Span
 from xemo.corpus.account import Account, counted, some_of
 from xemo.corpus.clips import Clip, Corpus, Recording
+from xemo.corpus.emotions import is_emotion
 from xemo.corpus.labels import Vocabulary, interpret
 from xemo.corpus.listing import Listing, is_shown, list_folder
 from xemo.corpus.names import Named, read_names
 from xemo.corpus.reading import Reading, Readings
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.spellings import speaker_key
 from xemo.corpus.tables.find import read_chosen_table, read_found_tables
 from xemo.corpus.tables.rows import Tabled
 from xemo.corpus.tiers import Annotated, read_annotations
@@ -81,7 +83,7 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     for place, span, each in found:
         progress.check()
         recording = Recording(listing.root / listing.audio[place], each.speaker, named.origin, span)
-        columns = {**tabled.speakers.get(each.speaker.casefold(), {}), **each.columns}
+        columns = {**tabled.speakers.get(speaker_key(each.speaker), {}), **each.columns}
         clips.append(Clip(recording, *labelling.meanings[each.label, each.valence], columns))
     account = Account(
         labelling.uses,
@@ -120,12 +122,15 @@ def _combined(
     speakers_apart = any(row.speaker for rows in tabled.values() for row in rows.values())
     # Beside a table, a folder such as `wav` is no speaker.
     one_folder = bool(tabled) and len({each.speaker for each in named.readings}) == 1
+    valences_only = not any(row.label for rows in tabled.values() for row in rows.values())
     for place, name in enumerate(named.readings):
         if named.by_folders and (speakers_apart or one_folder):
             name = replace(name, speaker="")
-        if labelled_apart:
-            name = Reading(name.speaker, columns=name.columns)
         rows = tabled.get(place, {})
+        if labelled_apart:
+            # A valence for the whole file says nothing against the emotion in its name.
+            kept = valences_only and None in rows and rows[None].valence and is_emotion(name.label)
+            name = Reading(name.speaker, name.label if kept else "", columns=name.columns)
         if place in annotated:
             name, rows = rows[None].over(name) if None in rows else name, annotated[place]
         if not rows:

@@ -336,3 +336,50 @@ def test_stored_settings_give_the_same_corpus_after_a_move(folder, seen):
         seen(load_corpus(root.rename(root.with_name("moved")), CorpusSettings.model_validate_json(stored)))
         == CLEAN
     )
+
+
+@pytest.mark.parametrize("headings", ["start (ms),end (ms)", "onset_ms,offset_ms"])
+def test_times_in_milliseconds(read, headings):
+    corpus = read(f"file,emotion,{headings}\n007,joy,0,1500\n007,sad,1500,2500\n", FILES[:1])
+    assert [recording.span for recording in corpus.recordings] == [(0, 1.5), (1.5, 2.5)]
+
+
+def test_a_start_without_an_end_is_pointed_out(read):
+    assert "whole files are used" in read("file,emotion,start,duration\n007,joy,2,1\n").notes[0]
+
+
+def test_speakers_that_are_missing_or_typed_in_several_ways(read):
+    typed = ["07", "7", "7.0", "n/a", "nan", "Nat", "1.1", "1.10"]
+    rows = "".join(f"f{number};{speaker};sad\n" for number, speaker in enumerate(typed))
+    corpus = read(f"file;speaker;emotion\n{rows}", [f"f{number}.wav" for number in range(8)])
+    assert [each.speaker for each in corpus.recordings] == ["07", "07", "07", "", "", "Nat", "1.1", "1.10"]
+
+
+@pytest.mark.parametrize(("inner", "name"), [("anna/", "anna"), ("", "corpus")])
+def test_rows_for_a_folder_that_is_not_there_label_nothing(read, inner, name):
+    table = f"file,emotion\n{name}/1.wav,sad\ncarl/1.wav,joy\ncarl/2.wav,joy\n"
+    corpus = read(table, [f"{inner}1.wav", f"{inner}2.wav"])
+    assert [clip.emotion for clip in corpus.clips] == ["sadness", ""]
+    assert len(corpus.account.unmatched_rows) == 2
+
+
+def test_a_table_of_valences_leaves_the_emotions_of_the_folders(read, seen):
+    corpus = read("file,valence\na,1\nb,5\n", ["surprise/a.wav", "happy/b.wav"])
+    assert [(clip.emotion, clip.valence) for clip in corpus.clips] == [
+        ("happiness", "positive"),
+        ("surprise", "negative"),
+    ]
+
+
+def test_a_label_table_in_the_folder_is_never_passed_over_in_silence(folder):
+    root = folder("a.wav", "b.wav")
+    (root / "labels.csv").write_text("file,emotion\nx_a.wav,joy\nx_b.wav,sad\n")
+    assert "labels.csv names few or none of the recordings" in load_corpus(root).questions[0]
+    (root / "labels.csv").write_text("file,p_id,label\na.wav,1,joy\nb.wav,2,sad\n")
+    assert [clip.emotion for clip in load_corpus(root).clips] == ["happiness", "sadness"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["José", "ÉÑ;×§ß ÉÉ", "a,§§§;Ñ×É\n" * 50])
+def test_text_is_decoded_by_validity_and_not_by_its_looks(tmp_path, text, encoding):
+    assert cells.to_text(tmp_path, text.encode(encoding)) == text

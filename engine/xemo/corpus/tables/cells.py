@@ -20,6 +20,7 @@ MOST_ROWS = 1_000_000
 MOST_CELLS = 20_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a\x00"))
 _QUOTED = re.compile(r"""=?"([^"]*)"|'([^']*)'|“([^“”]*)”""")
 
@@ -48,6 +49,7 @@ def read_cells(path: Path, progress: Progress) -> list[Sheet]:
         return [sheet_of(path, enumerate(_parquet(path, data), 1), progress)]
     _check_limit(path, data.count(b"\n"), MOST_ROWS, f"has more than {MOST_ROWS:,} lines")
     text = to_text(path, data)
+    _check_cells(path, max(map(text.count, "\t;|,")))
     delimiter = find_delimiter(path, text)
     return [
         replace(
@@ -69,12 +71,13 @@ def read_bytes(path: Path) -> bytes:
 def to_text(path: Path, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_32", "utf_16", "cp1252"]
-    # Its own best guess takes some valid UTF-8 for Windows text.
-    readings = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
-    if not readings:
+    # With no text to weigh, it goes by validity alone. Its guesses take some UTF-8 for Windows text.
+    text = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if text is None:
         raise XemoError(f"{path.name} is not text that XEmo can read. Save it as “CSV UTF-8” or as .xlsx.")
-    return str(min(readings, key=lambda each: encodings.index(each.encoding))).translate(_INVISIBLE)
+    return str(text).translate(_INVISIBLE)
 
 
 def sheet_of(
@@ -141,7 +144,7 @@ def _check_unpacked(path: Path, archive: zipfile.ZipFile) -> None:
     # The reader makes room for every cell up to the farthest one, and aborts the program where it cannot.
     for name in archive.namelist():
         if name.startswith("xl/worksheets/"):
-            places = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', archive.read(name))
+            places = re.findall(rb'[<:]c (?:[^>]*? )?r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', archive.read(name))
             width = max(map(_column_number, {letters for letters, _ in places}), default=0)
             _check_cells(path, width * max((int(number) for _, number in places), default=0))
 

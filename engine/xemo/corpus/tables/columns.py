@@ -18,6 +18,7 @@ from xemo.errors import XemoError
 
 _HEADER_WITHIN = 50
 _SAMPLED_ROWS = 2000
+_GLANCED_ROWS = 20
 _UNLISTED = 1000
 
 
@@ -36,6 +37,11 @@ class Grid:
         """A sample of the cells that hold something."""
         sample = self.rows[:: 1 + len(self.rows) // _SAMPLED_ROWS]
         return [cells[column] for _, cells in sample if not is_blank(cells[column])]
+
+    def is_measured(self, column: int) -> bool:
+        """Whether a column is all numbers, by a look that is quick enough for thousands of them."""
+        sample = self.rows[:: 1 + len(self.rows) // _GLANCED_ROWS]
+        return all(parse_number(cells[column]) is not None for _, cells in sample)
 
 
 def find_grid(sheet: Sheet, index: FileIndex) -> Grid:
@@ -58,7 +64,8 @@ def find_file_column(grid: Grid, index: FileIndex, chosen: str | None) -> int | 
 
     def fit(column: int) -> tuple[bool, int, int]:
         rank = rank_as("file", grid.given[column])
-        found = [(cell, match) for cell in grid.values(column) if (match := index.find(cell)).files]
+        cells = [] if rank is None and grid.is_measured(column) else grid.values(column)
+        found = [(cell, match) for cell in cells if (match := index.find(cell)).files]
         if rank is None:  # An index or a rating is no file name, even where the files are numbered.
             found = [(cell, match) for cell, match in found if parse_number(cell) is None]
         named = any(parse_number(cell) is None for cell, _ in found)
@@ -103,10 +110,11 @@ def _header_place(opening: list[list[str]], index: FileIndex) -> int:
 
 def _likeliest(grid: Grid, role: str, free: list[int], guess: bool) -> int | None:
     def fit(column: int) -> tuple[bool, int] | None:
-        heading, values = grid.given[column], grid.values(column)
+        heading = grid.given[column]
         rank = rank_as(role, heading)
         if role != "emotion":
-            return None if rank is None or not values else (True, -rank)
+            return None if rank is None or not grid.values(column) else (True, -rank)
+        values = [] if rank is None and grid.is_measured(column) else grid.values(column)
         emotional = 2 * sum(meaning_of(value) is not None for value in values) > len(values)
         if rank is not None and values:
             return emotional, -rank

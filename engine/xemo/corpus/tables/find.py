@@ -12,6 +12,7 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.tables.cells import WORKBOOKS
 from xemo.corpus.tables.columns import Grid, find_file_column, find_grid, place_of
 from xemo.corpus.tables.formats import read_sheets
+from xemo.corpus.tables.headings import rank_as
 from xemo.corpus.tables.matching import FileIndex
 from xemo.corpus.tables.rows import Tabled, join_tables
 from xemo.corpus.tables.speakers import speaker_columns
@@ -52,7 +53,7 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
     if not paths:
         return Tabled()
     index = FileIndex(listing)
-    tables, others, problems = [], [], []
+    tables, others, problems, strangers = [], [], [], []
     allowance = _MOST_FOUND_BYTES
     for path in sorted(filter(Path.is_file, paths), key=lambda path: path.stat().st_size):
         if (allowance := allowance - path.stat().st_size) < 0:
@@ -63,11 +64,17 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
             for grid in filterfalse(_is_own_export, grids):
                 if not (table := _as_table(grid, index, settings)):
                     others.append(grid)
-                elif _describes_clips(table, index):
+                if table and _describes_clips(table, index):
                     tables.append(table)
+                elif grid.rows and _is_headed_as_labels(grid):
+                    strangers.append(path)
         except XemoError as problem:
             if path.suffix.lower() != ".txt":  # Most likely notes.
                 problems.append(str(problem))
+    if strangers and not tables:
+        problems.append(
+            f"{strangers[0].name} names few or none of the recordings, such as {listing.audio[0]}."
+        )
     try:
         tabled = join_tables(sorted(tables, key=lambda table: table.grid.sheet.path), index, progress)
     except XemoError as problem:
@@ -128,9 +135,18 @@ def _candidates(listing: Listing) -> list[Path]:
 
 def _is_own_export(grid: Grid) -> bool:
     """A model's answers must never come back as the truth, nor an old listing hide what has changed since."""
-    predictions = any(heading.startswith("p_") for heading in grid.given) and "label" in grid.given
+    # One column such as `p_id` does not make a table of probabilities.
+    marks = sum(heading.startswith("p_") for heading in grid.given)
+    predictions = "label" in grid.given and marks + ("status" in grid.given) > 1
     signed = "model" in grid.given and any("XEmo" in cell for cell in grid.values(grid.given.index("model")))
     return predictions or signed or grid.given[:5] == ["file", "speaker", "emotion", "valence", "status"]
+
+
+def _is_headed_as_labels(grid: Grid) -> bool:
+    def has(role: str) -> bool:
+        return any(rank_as(role, heading) is not None for heading in grid.given)
+
+    return has("file") and (has("emotion") or has("valence"))
 
 
 def _describes_clips(table: Table, index: FileIndex) -> bool:

@@ -26,7 +26,8 @@ def rank_as(role: str, heading: str) -> int | None:
 
 
 def roles_among(cells: Iterable[str]) -> int:
-    return len({role for cell in cells for role in ROLES if rank_as(role, cell) is not None})
+    words = [cell for cell in cells if not cell[-1:].isdigit()]  # Spares the work on a table of measurements.
+    return len({role for cell in words for role in ROLES if rank_as(role, cell) is not None})
 
 
 def is_blank(cell: str) -> bool:

@@ -23,6 +23,7 @@ NO_MATCH = Match([], 0)
 class FileIndex:
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
+        self._root = _key(listing.root.resolve().name)
         self._trails = [_parts(name) for name in listing.audio]
         self._folders = {folder for trail in self._trails for folder in trail[:-1]}
         self._branches = {trail[:depth] for trail in self._trails for depth in range(1, len(trail))}
@@ -43,7 +44,10 @@ class FileIndex:
                     files = [place for place in files if len(self._trails[place]) == length]
                 if len(files) > 1 and (length > 1 or len(files) < 100):
                     files = self._narrowed(files, length, suffix_of(cell))
-                return Match(files, length)
+                from_root = trail[-length - 1 : -length] == (self._root,) and all(
+                    len(self._trails[place]) == length for place in files
+                )
+                return Match(files, length + from_root)
         if number := re.fullmatch(r"(\d+)([.,]0+)?", trail[-1]):
             return Match(self._by_number.get(number[1].lstrip("0"), []), 0)
         return NO_MATCH

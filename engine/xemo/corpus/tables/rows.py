@@ -12,6 +12,7 @@ from xemo.corpus.emotions import folded, meaning_of
 from xemo.corpus.listing import stem_of
 from xemo.corpus.numbers import parse_number, parse_seconds
 from xemo.corpus.reading import Reading, Readings
+from xemo.corpus.spellings import Spellings
 from xemo.corpus.tables.headings import is_blank
 from xemo.corpus.tables.matching import FileIndex
 from xemo.corpus.tables.table import Table
@@ -19,6 +20,8 @@ from xemo.errors import XemoError
 from xemo.progress import Progress
 
 _TO_THE_END = 7 * 24 * 3600.0
+_NAME = re.compile("NA|Na[nt]?")
+"""Words for no value that a speaker may also be called."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Tabled:
     readings: Readings = field(default_factory=dict)
     unmatched_rows: tuple[str, ...] = ()
     speakers: dict[str, dict[str, str]] = field(default_factory=dict)
-    """Columns that hold for all of a speaker's clips, by the name without case."""
+    """Columns that hold for all of a speaker's clips, by `speaker_key`."""
     problem: str = ""
     """Why a table that was found in the folder was not used."""
 
@@ -56,8 +59,15 @@ def join_tables(tables: Sequence[Table], index: FileIndex, progress: Progress) -
         for claim in claims:
             for place in claim.files:
                 closest[place] = max(closest.get(place, 0), claim.closeness)
+        # Where `carl/1.wav` loses to the row for `anna/1.wav`, `carl/2.wav` is not Anna's either.
+        absent = {
+            (_folder_of(claim.name), claim.closeness)
+            for claim in claims
+            if _folder_of(claim.name) and any(claim.closeness < closest[place] for place in claim.files)
+        }
         for claim in claims:
-            files = [place for place in claim.files if claim.closeness == closest[place]]
+            here = not absent or (_folder_of(claim.name), claim.closeness) not in absent
+            files = [place for place in claim.files if here and claim.closeness == closest[place]]
             if not files:
                 unmatched.append(f"{claim.where}: {claim.name or 'no file name'}")
             _check_one_recording(index, claim.name, files, claim.where)
@@ -75,17 +85,23 @@ def join_tables(tables: Sequence[Table], index: FileIndex, progress: Progress) -
     return Tabled(tables, readings, tuple(unmatched))
 
 
+def _folder_of(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[0]
+
+
 def _claims(table: Table, index: FileIndex, progress: Progress) -> Iterator[_Claim]:
     grid, roles, kept = table.grid, table.roles, table.other_columns
     last_heading = max(
         (place for place, heading in enumerate(grid.given) if heading), default=len(grid.given)
     )
-    spellings: dict[str, str] = {}
+    spellings, units = Spellings(), (table.seconds_in("start"), table.seconds_in("end"))
     for number, cells in grid.rows:
         progress.check()
         where = f"{grid.sheet.name}, row {number}"
         cell = {role: cells[place] for role, place in roles.items()}
         name, speaker = cell["file"], cell.get("speaker", "")
+        if is_blank(speaker) and not _NAME.fullmatch(speaker):
+            speaker = ""
         files, closeness = index.find(name) if name else ([], 0)
         if len(files) > 1:
             files = index.choose(name, files, [*cells, grid.sheet.path.parent.name])
@@ -105,8 +121,8 @@ def _claims(table: Table, index: FileIndex, progress: Progress) -> Iterator[_Cla
             "" if is_blank(cell.get(role, "")) else cell[role] for role in ("emotion", "valence")
         )
         columns = {grid.headings[place]: cells[place] for place in kept if cells[place]}
-        reading = Reading(spellings.setdefault(speaker.casefold(), speaker), label, valence, columns)
-        span = _span(cell["start"], cell["end"], where) if "start" in cell else None
+        reading = Reading(spellings.first(speaker), label, valence, columns)
+        span = _span(cell["start"], cell["end"], units, where) if "start" in cell else None
         yield _Claim(where, name, files, closeness, span, reading)
 
 
@@ -123,11 +139,13 @@ def _check_one_recording(index: FileIndex, name: str, files: list[int], where: s
     raise XemoError(f"{where}: “{name}” could be any of {some_of(names)}. Put its folder before its name.")
 
 
-def _span(start: str, end: str, where: str) -> Span | None:
+def _span(start: str, end: str, units: tuple[float, float], where: str) -> Span | None:
     first = 0.0 if is_blank(start) and is_blank(end) else parse_seconds(start)
-    last = _TO_THE_END if is_blank(end) or end == "-1" else parse_seconds(end)
+    is_open = is_blank(end) or end == "-1"
+    last = _TO_THE_END if is_open else parse_seconds(end)
     if first is None or last is None:
         raise XemoError(f"{where}: “{start if first is None else end}” is not a time. Give it in seconds.")
+    first, last = first * units[0], last if is_open else last * units[1]
     if not 0 <= first < last:
         raise XemoError(f"{where}: a clip cannot start at {start} and end at {end}.")
     return None if (first, last) == (0, _TO_THE_END) else (first, last)

@@ -1,11 +1,12 @@
 """Sheets with a row for each speaker, and none for files: sex, age, group."""
 
+from xemo.corpus.spellings import speaker_key
 from xemo.corpus.tables.columns import Grid
 from xemo.corpus.tables.headings import rank_as
 
 
 def speaker_columns(grid: Grid) -> dict[str, dict[str, str]]:
-    """By the speaker's name without case. Empty where the sheet is of another kind."""
+    """By `speaker_key`. Empty where the sheet is of another kind."""
     ranks = {
         place: rank for place, name in enumerate(grid.given) if (rank := rank_as("speaker", name)) is not None
     }
@@ -15,6 +16,7 @@ def speaker_columns(grid: Grid) -> dict[str, dict[str, str]]:
     kept = [place for place, heading in enumerate(grid.given) if heading and place != column]
     rows = [cells for _, cells in grid.rows if cells[column]]
     found = {
-        cells[column].casefold(): {grid.headings[at]: cells[at] for at in kept if cells[at]} for cells in rows
+        speaker_key(cells[column]): {grid.headings[at]: cells[at] for at in kept if cells[at]}
+        for cells in rows
     }
     return found if len(found) == len(rows) else {}

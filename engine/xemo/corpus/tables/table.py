@@ -10,6 +10,7 @@ from xemo.corpus.tables.columns import Grid, find_roles
 from xemo.corpus.tables.headings import rank_as
 
 _INDEX_HEADING = re.compile(r"|unnamed: ?\d+|__index_level_\d+__", re.IGNORECASE)
+_MILLISECONDS = re.compile(r"(?<![.,])(ms|msecs?|milli\w*)\W*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,23 @@ class Table:
             if place not in used and not (headed and _INDEX_HEADING.fullmatch(heading))
         ]
 
+    def seconds_in(self, role: str) -> float:
+        """The unit of the start or the end, which is seconds unless the heading says otherwise."""
+        return 0.001 if role in self.roles and _MILLISECONDS.search(self.grid.given[self.roles[role]]) else 1
+
     @property
     def remarks(self) -> Iterator[str]:
         """What the user could not tell from the headings alone."""
         grid, column = self.grid, self.roles.get("emotion")
         if column is not None and rank_as("emotion", grid.given[column]) is None:
             yield f"The emotions are from “{grid.headings[column]}” in {grid.sheet.name}."
+        starts = [heading for heading in grid.given if rank_as("start", heading) is not None]
+        if (
+            starts
+            and not any(rank_as("end", heading) is not None for heading in grid.given)
+            and "end" not in self.roles
+        ):
+            yield f"{grid.sheet.name} has “{starts[0]}” but no column for the end, so whole files are used."
         if not any(grid.given) and "speaker" not in self.roles and len(grid.given) > len(self.roles):
             yield f"{grid.sheet.name} has no headings, so none of its columns was taken for the speaker."
 
