@@ -18,6 +18,7 @@ from xemo.export.tables import corpus_table
 from xemo.files import check_writable
 from xemo.recipe import Recipe
 
+_LISTING = b"file,speaker,emotion,valence,status"
 _ANSWERS = {
     "table": 'table = "FILE", and columns = { emotion = "HEADING" }',
     "layout": 'layout = "NAME", or layout = "" for none',
@@ -45,6 +46,8 @@ def corpus(
         check_writable(csv)
         if csv.exists() and any(map(csv.samefile, found.account.tables)):
             raise XemoError(f"{csv} is the label table. Give --csv another name, so that it is not lost.")
+        if _is_users_file(csv, folder):
+            raise XemoError(f"{csv} is part of the corpus. Give --csv another name, so that it is not lost.")
     others = [load_corpus(other) for other in against or ()]
     with terminal_progress() as progress:
         examine = Examiner().examine
@@ -70,6 +73,14 @@ def load_corpora(folders: Sequence[Path], recipe: Recipe) -> list[Corpus]:
         for remark in _remarks(each):
             tell(f"{each.name}: {remark}")
     return corpora
+
+
+def _is_users_file(path: Path, folder: Path) -> bool:
+    """Whether it lies in the folder, and is no earlier listing. A table that could not be read is one."""
+    if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
+        return False
+    with path.open("rb") as file:
+        return not _LISTING.startswith(file.read(len(_LISTING)))
 
 
 def _remarks(found: Corpus) -> list[str]:
