@@ -77,7 +77,7 @@ def test_a_spreadsheet_is_written_for_this_computers_locale(page, tmp_path, answ
     QLocale.setDefault(QLocale("de_DE"))
     page.export_button.menu().actions()[0].trigger()
     QLocale.setDefault(usual)
-    until(lambda: "Saved" in page.job.notice.text())
+    until(lambda: "Saved" in page.exporting.notice.text())
     text = (tmp_path / "out.csv").read_text("utf-8")
     rows = list(csv.DictReader(text.removeprefix("\ufeff").splitlines(), delimiter=";"))
     assert text.startswith("\ufefffile;")

@@ -39,11 +39,11 @@ class RecordingsPage(Page):
         self._request = self._last_tried = Request()
         self._stale = False
         self._files: dict[Path, Summary] = {}
-        self.job = JobBar()
+        self.job, self.exporting = JobBar(), JobBar()
         self.view, self.tables = FileView(self.job.notice), FindingsTables()
         self.task, self.channel = choice(tr("What to tell apart"), 22), choice(tr("Channel"), 12)
         self.tier, self._count = choice(tr("What to judge"), 20), label(kind="muted")
-        self.export_button = ExportButton(self.job)
+        self.export_button = ExportButton(self.exporting)
         self._target_button = button(tr("Judge my target corpus"), "target", self.judge_target)
         self._tools = [
             button(tr("Add files…"), "file-plus-outline", self.choose_files),
@@ -61,7 +61,7 @@ class RecordingsPage(Page):
         )
         options = row(self.task, self.channel, self.tier, (self._count, 1))
         self._body = EmptyOr(empty, panel(column(options, (self.view, 5), (self.tables, 6))))
-        self.lay_out(tr("Recordings"), [*self._tools], self.job, (self._body, 1))
+        self.lay_out(tr("Recordings"), [*self._tools], self.job, self.exporting, (self._body, 1))
 
         offer_encoder_help(self.job, lambda: self._ask(**vars(self._last_tried)))
         self.task.activated.connect(lambda: self._ask(task=Task(self.task.currentData())))
