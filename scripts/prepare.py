@@ -58,5 +58,5 @@ def _install_debian_packages(groups: list[str]) -> None:
 
 
 def _run(*command: str | Path) -> None:
-    if subprocess.run(command, cwd=ROOT, check=False).returncode:
+    if not shutil.which(command[0]) or subprocess.run(command, cwd=ROOT, check=False).returncode:
         sys.exit(f"Set-up stopped, because this failed: {' '.join(map(str, command))}")

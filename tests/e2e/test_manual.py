@@ -1,4 +1,4 @@
-"""The manual's commands, recipes and Python examples run as they are written, and its links lead somewhere."""
+"""The manual's commands, recipes and Python examples run as written, and its links lead somewhere."""
 
 import re
 import shlex
