@@ -4,4 +4,8 @@ import gettext
 
 from xemo_resources import ROOT
 
-tr = gettext.translation("xemo", ROOT / "locale", fallback=True).gettext
+_catalogue = gettext.translation("xemo", ROOT / "locale", fallback=True)
+
+tr = _catalogue.gettext
+trn = _catalogue.ngettext
+"""`trn(singular, plural, count)`. Other languages have more forms, so code never builds a plural."""

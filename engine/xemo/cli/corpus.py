@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from xemo.cli.options import CsvOption, RecipeOption, recipe_from
-from xemo.cli.terminal import tell, terminal_progress, write_table
+from xemo.cli.terminal import is_standard_output, tell, terminal_progress, write_table
 from xemo.corpus.account import some_of
 from xemo.corpus.clips import Corpus
 from xemo.corpus.health import Examiner, diagnose
@@ -16,13 +16,14 @@ from xemo.corpus.status import OK
 from xemo.errors import XemoError
 from xemo.export.tables import corpus_table
 from xemo.files import check_writable
+from xemo.language import tr, trn
 from xemo.recipe import Recipe
 
 _LISTING = b"file,speaker,emotion,valence,status"
 _ANSWERS = {
-    "table": 'table = "FILE", and columns = { emotion = "HEADING" }',
-    "layout": 'layout = "NAME", or layout = "" for none',
-    "labels": 'valences = { "LABEL" = "negative" }, or labels = { "LABEL" = "anger" }',
+    "table": tr("{}, and {}").format('table = "FILE"', 'columns = { emotion = "HEADING" }'),
+    "layout": tr("{}, or {} for none").format('layout = "NAME"', 'layout = ""'),
+    "labels": tr("{}, or {}").format('valences = { "LABEL" = "negative" }', 'labels = { "LABEL" = "anger" }'),
     "thresholds": "thresholds = { negative_below = NUMBER, positive_above = NUMBER }",
 }
 
@@ -42,12 +43,16 @@ def corpus(
         inside = not labels.exists() and (folder / labels).exists()
         settings = settings.with_table(folder / labels if inside else labels, folder)
     found = load_corpus(folder, settings)
-    if csv and str(csv) not in ("-", "/dev/stdout"):
+    if csv and not is_standard_output(csv):
         check_writable(csv)
         if csv.exists() and any(map(csv.samefile, found.account.tables)):
-            raise XemoError(f"{csv} is the label table. Give --csv another name, so that it is not lost.")
+            raise XemoError(
+                tr("{} is the label table. Give --csv another name, so that it is not lost.").format(csv)
+            )
         if _is_users_file(csv, folder):
-            raise XemoError(f"{csv} is part of the corpus. Give --csv another name, so that it is not lost.")
+            raise XemoError(
+                tr("{} is part of the corpus. Give --csv another name, so that it is not lost.").format(csv)
+            )
     others = [load_corpus(other) for other in against or ()]
     with terminal_progress() as progress:
         examine = Examiner().examine
@@ -58,12 +63,17 @@ def corpus(
     statuses = [condition.status for condition in conditions]
     write_table(corpus_table(found, statuses), csv)
     skipped = len(statuses) - statuses.count(OK)
-    tell(f"{found.layout}: {len(found.clips)} clips, {len(found.speakers)} speakers, {skipped} skipped.")
+    counts = (
+        trn("{} clip", "{} clips", len(found.clips)).format(len(found.clips)),
+        trn("{} speaker", "{} speakers", len(found.speakers)).format(len(found.speakers)),
+        trn("{} skipped", "{} skipped", skipped).format(skipped),
+    )
+    tell(f"{found.layout}: {', '.join(counts)}.")
     for remark in _remarks(found):
         tell(remark)
     for finding in findings:
         files = [str(found.clips[place].recording.path.relative_to(folder)) for place in finding.positions]
-        tell(f"{finding.text} See {some_of(files)}.")
+        tell(tr("{} See {}.").format(finding.text, some_of(files)))
 
 
 def load_corpora(folders: Sequence[Path], recipe: Recipe) -> list[Corpus]:
@@ -85,7 +95,9 @@ def _is_users_file(path: Path, folder: Path) -> bool:
 
 def _remarks(found: Corpus) -> list[str]:
     questions = [
-        f'{question} To answer, put in a --recipe, under [corpora."{found.name}"]: {_ANSWERS[setting]}'
+        tr('{} To answer, put in a --recipe, under [corpora."{}"]: {}').format(
+            question, found.name, _ANSWERS[setting]
+        )
         for setting, question in found.account.questions.items()
     ]
     return [*found.notes, *questions]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xemo.corpus.settings import Thresholds
+from xemo.language import tr, trn
 
 
 @dataclass(frozen=True)
@@ -50,32 +51,44 @@ class Account:
         """What the user still has to decide, by the setting that answers it."""
         asked = {}
         if self.table_problem:
-            asked["table"] = f"A table in the folder was not used. {self.table_problem}"
+            asked["table"] = tr("A table in the folder was not used. {}").format(self.table_problem)
         if self.lookalikes:
+            *others, last = self.lookalikes
             asked["layout"] = (
-                f"The file names resemble those of {' and of '.join(self.lookalikes)}, but XEmo is not sure. "
-                "Which corpus is this?"
+                tr(
+                    "The file names resemble those of {} and of {}, but XEmo is not sure. "
+                    "Which corpus is this?"
+                ).format(", ".join(others), last)
+                if others
+                else tr(
+                    "The file names resemble those of {}, but XEmo is not sure. Which corpus is this?"
+                ).format(last)
             )
         if unsettled := [use for use in self.labels if not use.settled]:
-            words = some_of([f"“{use.word}” ({counted(use.clips, 'clip')})" for use in unsettled], 12)
-            asked["labels"] = f"Negative, neutral or positive? Until you say, these have no valence: {words}."
+            words = some_of(
+                [
+                    trn("“{}” ({:,} clip)", "“{}” ({:,} clips)", use.clips).format(use.word, use.clips)
+                    for use in unsettled
+                ],
+                12,
+            )
+            asked["labels"] = tr(
+                "Negative, neutral or positive? Until you say, these have no valence: {}."
+            ).format(words)
         if self.ratings and self.ratings.scale:
             low, high = self.ratings.scale
-            asked["thresholds"] = (
-                f"Are the ratings on a scale from {low} to {high}? They were read so: "
-                f"negative below {(low + high) / 2:g}, and positive above it."
-            )
+            asked["thresholds"] = tr(
+                "Are the ratings on a scale from {} to {}? They were read so: negative below {:g}, "
+                "and positive above it."
+            ).format(low, high, (low + high) / 2)
         elif self.ratings and not self.ratings.thresholds:
-            asked["thresholds"] = (
-                f"The ratings run from {self.ratings.lowest:g} to {self.ratings.highest:g}. "
+            asked["thresholds"] = tr(
+                "The ratings run from {:g} to {:g}. "
                 "Which are negative, and which positive? Until you say, they give no valence."
-            )
+            ).format(self.ratings.lowest, self.ratings.highest)
         return asked
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def some_of(names: list[str] | tuple[str, ...], most: int = 3) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    shown, rest = ", ".join(names[:most]), len(names) - most
+    return trn("{} and {:,} more", "{} and {:,} more", rest).format(shown, rest) if rest > 0 else shown

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xemo.errors import XemoError
+from xemo.language import tr
 
 SUFFIXES = (".TextGrid", ".textgrid", ".Textgrid", ".TEXTGRID", ".eaf", ".EAF")
 MOST_BYTES = 50 * 2**20
@@ -25,15 +26,21 @@ def read_tiers(path: Path) -> dict[str, list[Interval]]:
     is_elan = path.suffix.lower() == ".eaf"
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise XemoError(f"{path} is larger than {MOST_BYTES // 2**20} MB, which is the limit.")
+            raise XemoError(
+                tr("{} is larger than {} MB, which is the limit.").format(path, MOST_BYTES // 2**20)
+            )
         tiers = _elan_tiers(path) if is_elan else _praat_tiers(path)
     except XemoError:
         raise
     except OSError as error:
-        raise XemoError(f"Cannot read {path}: {error.strerror}.") from error
+        raise XemoError(tr("Cannot read {}: {}.").format(path, error.strerror)) from error
     except Exception as error:  # Both libraries meet a damaged file with errors of any type.
-        program = "ELAN" if is_elan else "Praat, as a text file in UTF-8 or UTF-16"
-        raise XemoError(f"Cannot read {path}. Open it and save it again in {program}.") from error
+        problem = (
+            tr("Cannot read {}. Open it and save it again in ELAN.")
+            if is_elan
+            else tr("Cannot read {}. Open it and save it again in Praat, as a text file in UTF-8 or UTF-16.")
+        )
+        raise XemoError(problem.format(path)) from error
     return {
         name: sorted(
             Interval(start, end, text.strip()) for start, end, text in found if text.strip() and end > start

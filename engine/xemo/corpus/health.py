@@ -10,10 +10,11 @@ import numpy as np
 from xemo.arrays import Samples
 from xemo.audio.decode import is_truncated, native_blocks, to_mono_blocks
 from xemo.audio.signal import UnusableAudio, to_pcm16
-from xemo.corpus.account import counted, some_of
+from xemo.corpus.account import some_of
 from xemo.corpus.clips import Corpus, Recording
 from xemo.corpus.passages import FilePass, plan_passes
 from xemo.corpus.status import OK
+from xemo.language import tr, trn
 from xemo.parallel import map_on_cores
 from xemo.progress import SILENT, Progress
 
@@ -52,7 +53,7 @@ class Examiner:
         examined = map_on_cores(lambda file: self._recall(file, progress), files)
         for file, found in zip(files, examined, strict=True):
             conditions.update(zip(file.positions, found, strict=True))
-            progress.update(len(conditions) / len(recordings), progress.message or "Checking the audio")
+            progress.update(len(conditions) / len(recordings), progress.message or tr("Checking the audio"))
         return [conditions[position] for position in range(len(recordings))]
 
     def _recall(self, file: FilePass, progress: Progress) -> list[Condition]:
@@ -112,15 +113,28 @@ def _faults(conditions: Sequence[Condition]) -> Iterator[Finding]:
         by_status[condition.status].append(position)
     usable = by_status.pop(OK, [])
     for status, positions in by_status.items():
-        yield Finding(f"{counted(len(positions), 'clip')} will be skipped ({status}).", tuple(positions))
+        yield Finding(
+            trn("{:,} clip will be skipped ({}).", "{:,} clips will be skipped ({}).", len(positions)).format(
+                len(positions), status
+            ),
+            tuple(positions),
+        )
     cut = tuple(position for position in usable if conditions[position].truncated)
     yield Finding(
-        f"{counted(len(cut), 'clip')} cut short, as by a copy that was interrupted. What is there is used.",
+        trn(
+            "{:,} clip cut short, as by a copy that was interrupted. What is there is used.",
+            "{:,} clips cut short, as by a copy that was interrupted. What is there is used.",
+            len(cut),
+        ).format(len(cut)),
         cut,
     )
     loud = tuple(position for position in usable if conditions[position].clipped)
     yield Finding(
-        f"{counted(len(loud), 'clip')} recorded too loudly (clipped). The distortion can sound like anger.",
+        trn(
+            "{:,} clip recorded too loudly (clipped). The distortion can sound like anger.",
+            "{:,} clips recorded too loudly (clipped). The distortion can sound like anger.",
+            len(loud),
+        ).format(len(loud)),
         loud,
     )
 
@@ -132,14 +146,22 @@ def _duplicates(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Fin
             by_sound[condition.sound].append(position)
     groups = [group for group in by_sound.values() if group[1:]]
     yield Finding(
-        f"{counted(len(groups), 'recording')} found more than once. "
-        "A model is never scored on a copy of what it learned from.",
+        trn(
+            "{:,} recording found more than once. A model is never scored on a copy of what it learned from.",
+            "{:,} recordings found more than once. "
+            "A model is never scored on a copy of what it learned from.",
+            len(groups),
+        ).format(len(groups)),
         tuple(position for group in groups for position in group),
     )
     meanings = [(clip.emotion, clip.valence) for clip in corpus.clips]
     torn = [group for group in groups if len({meanings[position] for position in group} - {("", "")}) > 1]
     yield Finding(
-        f"{counted(len(torn), 'recording')} with copies that have different labels. Remove the wrong copy.",
+        trn(
+            "{:,} recording with copies that have different labels. Remove the wrong copy.",
+            "{:,} recordings with copies that have different labels. Remove the wrong copy.",
+            len(torn),
+        ).format(len(torn)),
         tuple(position for group in torn for position in group),
     )
 
@@ -148,8 +170,11 @@ def _shared(conditions: Sequence[Condition], other: Corpus, theirs: Sequence[Con
     sounds = {condition.sound for condition in theirs if condition.sound}
     positions = tuple(position for position, condition in enumerate(conditions) if condition.sound in sounds)
     return Finding(
-        f"{counted(len(positions), 'clip')} also in “{other.name}”. "
-        "A model that learned from the one copy is not scored on the other.",
+        trn(
+            "{:,} clip also in “{}”. A model that learned from the one copy is not scored on the other.",
+            "{:,} clips also in “{}”. A model that learned from the one copy is not scored on the other.",
+            len(positions),
+        ).format(len(positions), other.name),
         positions,
     )
 
@@ -164,8 +189,9 @@ def _imbalances(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Fin
     fewest = max(_FEWEST_CLASS_CLIPS, max(counts.values(), default=0) / 10)
     rare = {label: count for label, count in sorted(counts.items()) if count < fewest}
     yield Finding(
-        f"Few clips of {some_of([f'{label} ({count})' for label, count in rare.items()], 8)}. "
-        "A rare class is hard to learn, and its score is unsure.",
+        tr("Few clips of {}. A rare class is hard to learn, and its score is unsure.").format(
+            some_of([f"{label} ({count})" for label, count in rare.items()], 8)
+        ),
         tuple(position for position, label in labels.items() if label in rare),
     )
     shown = defaultdict(set)
@@ -173,7 +199,10 @@ def _imbalances(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Fin
         shown[corpus.clips[position].recording.speaker].add(label)
     narrow = {speaker for speaker, found in shown.items() if speaker and len(found) == 1}
     yield Finding(
-        f"{counted(len(narrow), 'speaker')} with only one emotion: {some_of(sorted(narrow))}. "
-        "A model may learn the voice in place of the emotion.",
+        trn(
+            "{:,} speaker with only one emotion: {}. A model may learn the voice in place of the emotion.",
+            "{:,} speakers with only one emotion: {}. A model may learn the voice in place of the emotion.",
+            len(narrow),
+        ).format(len(narrow), some_of(sorted(narrow))),
         tuple(position for position in labels if corpus.clips[position].recording.speaker in narrow),
     )

@@ -9,6 +9,7 @@ from functools import cache
 from xemo.corpus.emotions import folded, meaning_of
 from xemo.corpus.reading import Reading
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo_resources import ROOT
 
 _MOST_FOREIGN_CODES = 0.02
@@ -75,7 +76,7 @@ def layout_named(name: str) -> Layout:
         if folded(layout.name) == folded(name):
             return layout
     known = ", ".join(layout.name for layout in layouts())
-    raise XemoError(f"There is no layout called “{name}”. The layouts are {known}.")
+    raise XemoError(tr("There is no layout called “{}”. The layouts are {}.").format(name, known))
 
 
 def recognise(paths: Sequence[str]) -> Recognition | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from xemo.audio.decode import SUFFIXES
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 
 MOST_CLIPS = 500_000
@@ -46,7 +47,9 @@ def list_folder(root: Path, progress: Progress) -> Listing:
             (listing.audio if suffix_of(name) in SUFFIXES else listing.others).append(prefix + name)
         if len(listing.audio) > MOST_CLIPS:
             raise XemoError(
-                f"{root} holds more than {MOST_CLIPS:,} recordings, the limit. Choose a folder in it."
+                tr("{} holds more than {:,} recordings, the limit. Choose a folder in it.").format(
+                    root, MOST_CLIPS
+                )
             )
     return listing
 

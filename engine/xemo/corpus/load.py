@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from xemo.audio.decode import Span
-from xemo.corpus.account import Account, counted, some_of
+from xemo.corpus.account import Account, some_of
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.corpus.emotions import is_emotion
 from xemo.corpus.labels import Vocabulary, interpret
@@ -19,6 +19,7 @@ from xemo.corpus.tables.find import read_chosen_table, read_found_tables
 from xemo.corpus.tables.rows import Tabled
 from xemo.corpus.tiers import Annotated, read_annotations
 from xemo.errors import XemoError
+from xemo.language import tr, trn
 from xemo.progress import SILENT, Progress
 
 # To judge a recording's intervals in place of its utterances is the user's choice.
@@ -30,11 +31,16 @@ def load_corpus(
 ) -> Corpus:
     root = Path(folder)
     if not root.is_dir():
-        raise XemoError(f"{root} is not a folder." if root.exists() else f"There is no folder {root}.")
+        raise XemoError(
+            tr("{} is not a folder.").format(root)
+            if root.exists()
+            else tr("There is no folder {}.").format(root)
+        )
     listing = list_folder(root, progress)
     if not listing.audio:
-        closed = f" XEmo may not open {listing.closed[0]}." if listing.closed else ""
-        raise XemoError(f"There are no audio files in {root}.{closed}")
+        problems = [tr("There are no audio files in {}.").format(root)]
+        problems += [tr("XEmo may not open {}.").format(name) for name in listing.closed[:1]]
+        raise XemoError(" ".join(problems))
     return read_listing(listing, settings or CorpusSettings(), progress)
 
 
@@ -53,7 +59,7 @@ def gather_clips(
         elif path.exists():
             loose[path.parent].append(path.name)
         else:
-            raise XemoError(f"There is no file or folder {path}.")
+            raise XemoError(tr("There is no file or folder {}.").format(path))
     for folder, names in loose.items():
         beside = sorted(path.name for path in folder.glob("*") if is_shown(path.name))
         corpora.append(read_listing(Listing(folder, names, beside), _FOR_PREDICTION, progress))
@@ -142,29 +148,55 @@ def _combined(
 def _described(named: Named, tabled: Tabled, annotated: Annotated, labelled_apart: bool) -> str:
     sources = [] if labelled_apart and named.by_folders else [named.described]
     if annotated.tier:
-        sources.append(f"Tier “{annotated.tier}”")
+        sources.append(tr("Tier “{}”").format(annotated.tier))
     if tabled.paths:
-        sources.append(f"Table {some_of([path.name for path in tabled.paths], 1)}")
+        sources.append(tr("Table {}").format(some_of([path.name for path in tabled.paths], 1)))
     return "; ".join(sources)
 
 
 def _notes(
     listing: Listing, clips: Sequence[Clip], account: Account, tabled: Tabled, misfits: int
 ) -> Iterator[str]:
-    if listing.closed:
-        yield f"XEmo may not open {counted(len(listing.closed), 'folder')}: {some_of(listing.closed)}."
+    if closed := listing.closed:
+        yield trn(
+            "XEmo may not open {:,} folder: {}.", "XEmo may not open {:,} folders: {}.", len(closed)
+        ).format(len(closed), some_of(closed))
     for table in tabled.tables[:1]:
         yield from table.remarks
     if tabled.tables and not any(clip.emotion or clip.valence for clip in clips) and not account.questions:
-        yield "The table has no column with emotions or valences in it."
+        yield tr("The table has no column with emotions or valences in it.")
     if rows := account.unmatched_rows:
-        yield f"No recording was found for {counted(len(rows), 'row')} of the table, such as {rows[0]}."
+        yield trn(
+            "No recording was found for {:,} row of the table, such as {}.",
+            "No recording was found for {:,} rows of the table, such as {}.",
+            len(rows),
+        ).format(len(rows), rows[0])
     if files := account.unmatched_files:
-        yield f"The table has no row for {counted(len(files), 'file')}, such as {files[0]}."
-    for what, lacking in {
-        "label": [clip for clip in clips if not (clip.emotion or clip.valence)],
-        "speaker": [clip for clip in clips if not clip.recording.speaker],
-    }.items():
+        yield trn(
+            "The table has no row for {:,} file, such as {}.",
+            "The table has no row for {:,} files, such as {}.",
+            len(files),
+        ).format(len(files), files[0])
+    unlabelled = [clip for clip in clips if not (clip.emotion or clip.valence)]
+    unnamed = [clip for clip in clips if not clip.recording.speaker]
+    for lacking, note in (
+        (
+            unlabelled,
+            trn(
+                "{} of {} clips have no label, such as {}.",
+                "{} of {} clips have no label, such as {}.",
+                len(unlabelled),
+            ),
+        ),
+        (
+            unnamed,
+            trn(
+                "{} of {} clips have no speaker, such as {}.",
+                "{} of {} clips have no speaker, such as {}.",
+                len(unnamed),
+            ),
+        ),
+    ):
         if 0 < len(lacking) < len(clips) and len(lacking) not in (len(files), misfits):
             example = Path(*lacking[0].recording.path.parts[-2:])
-            yield f"{len(lacking)} of {len(clips)} clips have no {what}, such as {example}."
+            yield note.format(len(lacking), len(clips), example)

@@ -4,7 +4,6 @@ import hashlib
 import os
 from dataclasses import dataclass
 
-from xemo.corpus.account import counted
 from xemo.corpus.layouts import Recognition, layout_named, recognise
 from xemo.corpus.listing import Listing, stem_of
 from xemo.corpus.named_folders import Meaning, read_folders
@@ -12,8 +11,7 @@ from xemo.corpus.patterns import PathPattern
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.spellings import speaker_key
-
-BY_FOLDERS, NO_LABELS = "Folders named by emotion", "No labels"
+from xemo.language import tr, trn
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,9 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
         recognition = Recognition((layout_named(settings.layout),)) if settings.layout else None
     labelled = any(reading.label for reading in folders)
     if recognition is None or (labelled and not recognition.covered):
-        return Named(folders, BY_FOLDERS if labelled else NO_LABELS, origin, by_folders=True)
+        return Named(
+            folders, tr("Folders named by emotion") if labelled else tr("No labels"), origin, by_folders=True
+        )
     # Among a public corpus's files, the user's own still count by their folders.
     readings = [
         folder if folder.label and not reading.speaker else reading
@@ -49,7 +49,12 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
     ]
     if not (layout := recognition.layout):
         names = tuple(each.name for each in recognition.candidates)
-        return Named(readings, f"Perhaps {' or '.join(names)}", origin, lookalikes=names)
+        guess = (
+            tr("Perhaps {} or {}").format(", ".join(names[:-1]), names[-1])
+            if names[1:]
+            else tr("Perhaps {}").format(*names)
+        )
+        return Named(readings, guess, origin, lookalikes=names)
     notes = (layout.note, _contradiction(listing, readings, folders, meaning_of))
     return Named(readings, layout.name, layout.name, notes=tuple(filter(None, notes)))
 
@@ -60,14 +65,19 @@ def _by_pattern(
     found = list(map(pattern.read, paths))
     misfits = [name for name, reading in zip(listing.audio, found, strict=True) if reading is None]
     notes = [
-        f"The pattern does not fit {counted(len(misfits), 'file')}, such as {name}." for name in misfits[:1]
+        trn(
+            "The pattern does not fit {:,} file, such as {}.",
+            "The pattern does not fit {:,} files, such as {}.",
+            len(misfits),
+        ).format(len(misfits), name)
+        for name in misfits[:1]
     ]
     return Named(
         [
             _completed(reading, folder, name, pattern) if reading else Reading()
             for reading, folder, name in zip(found, folders, listing.audio, strict=True)
         ],
-        "Parts of the path",
+        tr("Parts of the path"),
         origin,
         notes=tuple(notes),
         misfits=len(misfits),
@@ -94,7 +104,8 @@ def _contradiction(
     ]
     if not odd:
         return ""
-    return (
-        f"The name and the folder give different emotions for {counted(len(odd), 'file')}, such as {odd[0]}. "
-        "The names were used."
-    )
+    return trn(
+        "The name and the folder give different emotions for {:,} file, such as {}. The names were used.",
+        "The name and the folder give different emotions for {:,} files, such as {}. The names were used.",
+        len(odd),
+    ).format(len(odd), odd[0])

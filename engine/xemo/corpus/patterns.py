@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from xemo.corpus.listing import stem_of
 from xemo.corpus.reading import Reading
 from xemo.errors import XemoError
+from xemo.language import tr
 
 _SEPARATORS = "_-. ()[],+"
 _TOKEN = re.compile(r"\{(\w*)(?::([1-9]\d?|digits|lower|upper|word))?\}|(.)", re.DOTALL)
@@ -21,7 +22,9 @@ class PathPattern:
         self._fields: list[str] = []
         levels = [self._level(level) for level in text.replace("\\", "/").strip("/").split("/")]
         if not any(self._fields):
-            raise XemoError(f"The pattern “{text}” names no part. Put {{speaker}} or {{emotion}} in it.")
+            raise XemoError(
+                tr("The pattern “{}” names no part. Put {{speaker}} or {{emotion}} in it.").format(text)
+            )
         self.levels = len(levels)
         self._expression = re.compile(f"/{'/'.join(levels)}$")
 

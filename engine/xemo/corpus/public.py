@@ -11,6 +11,7 @@ from pathlib import Path, PureWindowsPath
 
 from xemo.corpus.listing import list_folder
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.paths import data_dir
 from xemo.progress import SILENT, Progress
 from xemo_resources import ROOT
@@ -48,12 +49,14 @@ def fetch(corpus: PublicCorpus, progress: Progress = SILENT) -> Path:
     corpus.folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=corpus.folder.parent) as scratch:
         archive, unpacked = Path(scratch, "archive.zip"), Path(scratch, "unpacked")
-        _download(corpus, archive, progress.part(0, 0.9, f"Downloading {corpus.name}"))
-        _unpack(corpus, archive, unpacked, progress.part(0.9, 1, f"Unpacking {corpus.name}"))
+        _download(corpus, archive, progress.part(0, 0.9, tr("Downloading {}").format(corpus.name)))
+        _unpack(corpus, archive, unpacked, progress.part(0.9, 1, tr("Unpacking {}").format(corpus.name)))
         clips = len(list_folder(unpacked, progress).audio)
         if clips < corpus.clips:
             raise XemoError(
-                f"The download of {corpus.name} holds {clips:,} recordings, not {corpus.clips:,}."
+                tr("The download of {} holds {:,} recordings, not {:,}.").format(
+                    corpus.name, clips, corpus.clips
+                )
             )
         only, *others = unpacked.iterdir()
         (only if only.is_dir() and not others else unpacked).rename(corpus.folder)
@@ -74,11 +77,15 @@ def _download(corpus: PublicCorpus, archive: Path, progress: Progress) -> None:
                 progress.update(min(1, file.tell() / (corpus.megabytes * 1e6)))
     except requests.RequestException as error:
         raise XemoError(
-            f"Could not download {corpus.name}. Check your connection and try again, or fetch {corpus.url} "
-            "in a browser, unpack it, and add its folder."
+            tr(
+                "Could not download {}. Check your connection and try again, or fetch {} in a "
+                "browser, unpack it, and add its folder."
+            ).format(corpus.name, corpus.url)
         ) from error
     if corpus.checksum not in (None, f"md5:{digest.hexdigest()}"):
-        raise XemoError(f"The download of {corpus.name} does not match its checksum, so it was not kept.")
+        raise XemoError(
+            tr("The download of {} does not match its checksum, so it was not kept.").format(corpus.name)
+        )
 
 
 def _unpack(corpus: PublicCorpus, archive: Path, folder: Path, progress: Progress) -> None:
@@ -89,20 +96,25 @@ def _unpack(corpus: PublicCorpus, archive: Path, folder: Path, progress: Progres
             size = sum(member.file_size for member in members)
             _check_size(corpus, size, len(members))
             if size > shutil.disk_usage(archive.parent).free:
-                raise XemoError(f"{corpus.name} needs {size / 1e6:,.0f} MB, and the disk has less free.")
+                raise XemoError(
+                    tr("{} needs {:,.0f} MB, and the disk has less free.").format(corpus.name, size / 1e6)
+                )
             for done, member in enumerate(members):
                 progress.update(done / len(members))
                 path = PureWindowsPath(member.filename)
                 if path.anchor or ".." in path.parts:
-                    raise XemoError(f"The download of {corpus.name} has a file outside its own folder.")
+                    raise XemoError(
+                        tr("The download of {} has a file outside its own folder.").format(corpus.name)
+                    )
                 zipped.extract(member, folder)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise XemoError(f"The download of {corpus.name} is damaged. Try again.") from error
+        raise XemoError(tr("The download of {} is damaged. Try again.").format(corpus.name)) from error
 
 
 def _check_size(corpus: PublicCorpus, size: int, members: int = 0) -> None:
     if size > MOST_UNPACKED_BYTES or members > MOST_MEMBERS:
         raise XemoError(
-            f"The download of {corpus.name} is over the limit of {MOST_UNPACKED_BYTES // 2**30} GB "
-            f"or {MOST_MEMBERS:,} files."
+            tr("The download of {} is over the limit of {} GB or {:,} files.").format(
+                corpus.name, MOST_UNPACKED_BYTES // 2**30, MOST_MEMBERS
+            )
         )

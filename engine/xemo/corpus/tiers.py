@@ -10,6 +10,7 @@ from xemo.corpus.named_folders import Meaning
 from xemo.corpus.reading import Reading, Readings
 from xemo.corpus.tables.headings import rank_as
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 
 _SAMPLED_FILES = 20
@@ -58,7 +59,9 @@ def read_annotations(
         ]
         tier = likely[0] if likely else ""
         if likely[1:]:
-            notes.append(f"The labels are from the tier “{tier}”. Not used: {some_of(likely[1:])}.")
+            notes.append(
+                tr("The labels are from the tier “{}”. Not used: {}.").format(tier, some_of(likely[1:]))
+            )
     readings: Readings = {}
     for place, name in files.items() if tier else ():
         tiers = tiers_of(name)
@@ -66,8 +69,9 @@ def read_annotations(
         if labelled := tiers.get(tier):
             readings[place] = {each[:2]: Reading(_speaker(each, turns), each.text) for each in labelled}
     if tier and not readings:
-        known = f" Their tiers are {some_of(list(intervals), 10)}." if intervals else ""
-        raise XemoError(f"No TextGrid or ELAN file in {listing.root} has labels on a tier “{tier}”.{known}")
+        problem = tr("No TextGrid or ELAN file in {} has labels on a tier “{}”.").format(listing.root, tier)
+        known = [tr("Their tiers are {}.").format(some_of(list(intervals), 10))] if intervals else []
+        raise XemoError(" ".join([problem, *known]))
     return Annotated(tuple(intervals), tier, readings, (*notes, *list(problems.values())[:3]))
 
 

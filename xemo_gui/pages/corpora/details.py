@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QTabWidget, QWidget
 from xemo.corpus.clips import Corpus, Recording
 from xemo.corpus.health import Finding
 from xemo.corpus.status import OK
-from xemo.language import tr
+from xemo.language import tr, trn
 from xemo.tasks import Task
 from xemo_gui.pages.corpora.checkup import Checkup
 from xemo_gui.pages.corpora.clip_table import show_clips
@@ -100,9 +100,14 @@ class CorpusDetails(QWidget):
         """None until the audio has been checked."""
         assert self.corpus
         self.checkup = checkup
-        counts = tr("{:,} clips · {:,} speakers").format(len(self.corpus.clips), len(self.corpus.speakers))
+        clips, speakers = len(self.corpus.clips), len(self.corpus.speakers)
         skipped = len(checkup.statuses) - checkup.statuses.count(OK) if checkup else 0
-        self.summary.setText(counts + (tr(" · {:,} skipped").format(skipped) if skipped else ""))
+        counts = [
+            trn("{:,} clip", "{:,} clips", clips).format(clips),
+            trn("{:,} speaker", "{:,} speakers", speakers).format(speakers),
+        ]
+        counts += [trn("{:,} skipped", "{:,} skipped", skipped).format(skipped)] if skipped else []
+        self.summary.setText(" · ".join(counts))
         self.export_button.setEnabled(checkup is not None)
         self.clips.viewport().update()
         chosen = max(self.health.currentRow(), 0) if checkup else 0

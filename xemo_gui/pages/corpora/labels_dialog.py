@@ -9,7 +9,7 @@ from xemo.corpus.account import LabelUse, Ratings
 from xemo.corpus.clips import Corpus
 from xemo.corpus.emotions import usual_valences
 from xemo.corpus.settings import Thresholds
-from xemo.language import tr
+from xemo.language import tr, trn
 from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo_gui.pages.corpora.settings_dialog import SettingsDialog
 from xemo_gui.theme import marked
@@ -60,8 +60,13 @@ class LabelsDialog(SettingsDialog):
             for place, widget in enumerate((label(use.word[:80]), label(f"{use.clips:,}"), emotion, valence)):
                 grid.addWidget(widget, number, place)
         grid.setContentsMargins(0, 0, 8, 0)
-        more = tr("{:,} more labels are not shown. Is the right column or part chosen?")
-        rest = [label(more.format(len(uses) - MOST_LABELS))] if uses[MOST_LABELS:] else []
+        hidden = len(uses) - MOST_LABELS
+        more = trn(
+            "{:,} more label is not shown. Is the right column or part chosen?",
+            "{:,} more labels are not shown. Is the right column or part chosen?",
+            hidden,
+        )
+        rest = [label(more.format(hidden))] if hidden > 0 else []
         area = QScrollArea(widgetResizable=True)
         area.setWidget(panel(column(*rest, grid, STRETCH)))
         return area

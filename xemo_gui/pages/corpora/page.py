@@ -12,7 +12,7 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.tables.find import SUFFIXES as TABLE_SUFFIXES
 from xemo.errors import XemoError, explain
 from xemo.export.tables import corpus_table
-from xemo.language import tr
+from xemo.language import tr, trn
 from xemo.progress import Progress
 from xemo_gui.pages.corpora.checkup import Checker
 from xemo_gui.pages.corpora.details import CorpusDetails
@@ -161,7 +161,7 @@ class CorporaPage(Page):
         self.corpus_list.clear()
         for number, corpus in enumerate(corpora):
             kind = tr("labelled") if is_labelled(corpus) else tr("no labels")
-            count = tr("{:,} clips").format(len(corpus.clips))
+            count = trn("{:,} clip", "{:,} clips", len(corpus.clips)).format(len(corpus.clips))
             self.corpus_list.addItem(f"{self.project.title_of(corpus)}\n{count}, {kind}")
             self.corpus_list.item(number).setToolTip(tooltip(str(corpus.root)))
         self.corpus_list.setCurrentRow(min(max(chosen, 0), len(corpora) - 1))

@@ -12,10 +12,12 @@ from pathlib import Path
 
 from xemo.corpus.tables.delimited import find_delimiter, split_rows
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 
-MOST_BYTES = 100 * 2**20
-MOST_UNPACKED_BYTES = 500 * 2**20
+_MB = 2**20
+MOST_BYTES = 100 * _MB
+MOST_UNPACKED_BYTES = 500 * _MB
 MOST_ROWS = 1_000_000
 MOST_CELLS = 20_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -38,7 +40,7 @@ class Sheet:
 
     @property
     def name(self) -> str:
-        return f"{self.path.name}, sheet “{self.title}”" if self.title else self.path.name
+        return tr("{}, sheet “{}”").format(self.path.name, self.title) if self.title else self.path.name
 
 
 def read_cells(path: Path, progress: Progress) -> list[Sheet]:
@@ -47,7 +49,12 @@ def read_cells(path: Path, progress: Progress) -> list[Sheet]:
         return _workbook(path, data, progress)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1", 8):
         return [sheet_of(path, enumerate(_parquet(path, data), 1), progress)]
-    _check_limit(path, data.count(b"\n"), MOST_ROWS, f"has more than {MOST_ROWS:,} lines")
+    _check_limit(
+        path,
+        data.count(b"\n"),
+        MOST_ROWS,
+        tr("{} has more than {:,} lines, which is the limit for a label table."),
+    )
     text = to_text(path, data)
     _check_cells(path, max(map(text.count, "\t;|,")))
     delimiter = find_delimiter(path, text)
@@ -60,12 +67,18 @@ def read_cells(path: Path, progress: Progress) -> list[Sheet]:
 
 def read_bytes(path: Path) -> bytes:
     if not path.is_file():
-        raise XemoError(f"There is no table {path}.")
+        raise XemoError(tr("There is no table {}.").format(path))
     try:
-        _check_limit(path, path.stat().st_size, MOST_BYTES, f"is larger than {MOST_BYTES // 2**20} MB")
+        _check_limit(
+            path,
+            path.stat().st_size,
+            MOST_BYTES,
+            tr("{} is larger than {} MB, which is the limit for a label table."),
+            _MB,
+        )
         return path.read_bytes()
     except OSError as error:
-        raise XemoError(f"Cannot read {path}: {error.strerror}.") from error
+        raise XemoError(tr("Cannot read {}: {}.").format(path, error.strerror)) from error
 
 
 def to_text(path: Path, data: bytes) -> str:
@@ -76,7 +89,9 @@ def to_text(path: Path, data: bytes) -> str:
         data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     if text is None:
-        raise XemoError(f"{path.name} is not text that XEmo can read. Save it as “CSV UTF-8” or as .xlsx.")
+        raise XemoError(
+            tr("{} is not text that XEmo can read. Save it as “CSV UTF-8” or as .xlsx.").format(path.name)
+        )
     return str(text).translate(_INVISIBLE)
 
 
@@ -90,7 +105,9 @@ def sheet_of(
             kept.append((number, cells))
         if len(kept) > MOST_ROWS:
             break
-    _check_limit(path, len(kept), MOST_ROWS, f"has more than {MOST_ROWS:,} rows")
+    _check_limit(
+        path, len(kept), MOST_ROWS, tr("{} has more than {:,} rows, which is the limit for a label table.")
+    )
     _check_cells(path, len(kept) * max((len(cells) for _, cells in kept), default=0))
     return Sheet(path, kept, title)
 
@@ -134,13 +151,21 @@ def _workbook(path: Path, data: bytes, progress: Progress) -> list[Sheet]:
         RuntimeError,
         ValueError,
     ) as error:
-        raise XemoError(f"{path.name} is damaged, has a password, or is not a spreadsheet.") from error
+        raise XemoError(
+            tr("{} is damaged, has a password, or is not a spreadsheet.").format(path.name)
+        ) from error
     return sheets
 
 
 def _check_unpacked(path: Path, archive: zipfile.ZipFile) -> None:
     size = sum(member.file_size for member in archive.infolist())
-    _check_limit(path, size, MOST_UNPACKED_BYTES, f"unpacks to more than {MOST_UNPACKED_BYTES // 2**20} MB")
+    _check_limit(
+        path,
+        size,
+        MOST_UNPACKED_BYTES,
+        tr("{} unpacks to more than {} MB, which is the limit for a label table."),
+        _MB,
+    )
     # The reader makes room for every cell up to the farthest one, and aborts the program where it cannot.
     for name in archive.namelist():
         if name.startswith("xl/worksheets/"):
@@ -164,13 +189,15 @@ def _parquet(path: Path, data: bytes) -> Iterator[Iterable[object]]:
     except (KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:  # Damage makes the library panic, which is no Exception.
-        raise XemoError(f"{path.name} is damaged, or is not a Parquet table.") from error
+        raise XemoError(tr("{} is damaged, or is not a Parquet table.").format(path.name)) from error
 
 
 def _check_cells(path: Path, count: int) -> None:
-    _check_limit(path, count, MOST_CELLS, f"spans more than {MOST_CELLS:,} cells")
+    _check_limit(
+        path, count, MOST_CELLS, tr("{} spans more than {:,} cells, which is the limit for a label table.")
+    )
 
 
-def _check_limit(path: Path, amount: int, limit: int, excess: str) -> None:
+def _check_limit(path: Path, amount: int, limit: int, refusal: str, unit: int = 1) -> None:
     if amount > limit:
-        raise XemoError(f"{path.name} {excess}, which is the limit for a label table.")
+        raise XemoError(refusal.format(path.name, limit // unit))

@@ -15,11 +15,19 @@ from xemo.corpus.tables.cells import Row, Sheet
 from xemo.corpus.tables.headings import ROLES, is_blank, rank_as, roles_among
 from xemo.corpus.tables.matching import FileIndex
 from xemo.errors import XemoError
+from xemo.language import tr
 
 _HEADER_WITHIN = 50
 _SAMPLED_ROWS = 2000
 _GLANCED_ROWS = 20
 _UNLISTED = 1000
+_RIVALS = {
+    "speaker": tr("{} has several columns that could be the speaker: {}."),
+    "emotion": tr("{} has several columns that could be the emotion: {}."),
+    "valence": tr("{} has several columns that could be the valence: {}."),
+    "start": tr("{} has several columns that could be the start: {}."),
+    "end": tr("{} has several columns that could be the end: {}."),
+}
 
 
 @dataclass(frozen=True)
@@ -127,10 +135,8 @@ def _likeliest(grid: Grid, role: str, free: list[int], guess: bool) -> int | Non
     best = [column for column, found in fits.items() if found == max(fits.values())]
     if len({tuple(grid.values(column)) for column in best}) > 1:
         names = some_of([f"“{grid.headings[column]}”" for column in best])
-        raise XemoError(
-            f"{grid.sheet.name} has several columns that could be the {role}: {names}. "
-            f"Choose one, or leave only one called “{role}”."
-        )
+        advice = tr("Choose one, or leave only one called “{}”.").format(role)
+        raise XemoError(f"{_RIVALS[role].format(grid.sheet.name, names)} {advice}")
     return best[0] if best else None
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from xemo.corpus.tables.headings import roles_among
 from xemo.errors import XemoError
+from xemo.language import tr
 
 _DELIMITERS = "\t;|, "
 
@@ -54,4 +55,6 @@ def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
 
 
 def _open_quote(path: Path, number: int) -> XemoError:
-    return XemoError(f"{path.name}, row {number}: a quotation mark is opened and not closed. Remove it.")
+    return XemoError(
+        tr("{}, row {}: a quotation mark is opened and not closed. Remove it.").format(path.name, number)
+    )

@@ -18,6 +18,7 @@ from xemo.corpus.tables.rows import Tabled, join_tables
 from xemo.corpus.tables.speakers import speaker_columns
 from xemo.corpus.tables.table import Table, table_of
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 
 SUFFIXES = (".csv", ".tsv", ".parquet", *WORKBOOKS)
@@ -32,14 +33,16 @@ def read_chosen_table(listing: Listing, settings: CorpusSettings, progress: Prog
     for _, heading in settings.columns:
         if heading and all(place_of(grid, heading) is None for grid in grids):
             known = some_of([f"“{each}”" for grid in grids for each in grid.headings], 12)
-            raise XemoError(f"{path.name} has no column “{heading}”. It has {known}.")
+            raise XemoError(tr("{} has no column “{}”. It has {}.").format(path.name, heading, known))
     found = [(grid, _as_table(grid, index, settings)) for grid in grids]
     tabled = join_tables([table for _, table in found if table], index, progress)
     tabled = _with_speakers(tabled, [grid for grid, table in found if not table])
     if not tabled.readings:
         raise XemoError(
-            f"No column of {path.name} names the recordings in {listing.root}, such as {listing.audio[0]}. "
-            "A label table needs a row for each recording, with its file name in one column."
+            tr(
+                "No column of {} names the recordings in {}, such as {}. "
+                "A label table needs a row for each recording, with its file name in one column."
+            ).format(path.name, listing.root, listing.audio[0])
         )
     return tabled
 
@@ -57,7 +60,7 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
     allowance = _MOST_FOUND_BYTES
     for path in sorted(filter(Path.is_file, paths), key=lambda path: path.stat().st_size):
         if (allowance := allowance - path.stat().st_size) < 0:
-            problems.append(f"{path.name} is large, so it is read only if you choose it.")
+            problems.append(tr("{} is large, so it is read only if you choose it.").format(path.name))
             continue
         try:
             grids = (find_grid(sheet, index) for sheet in read_sheets(path, progress))
@@ -73,7 +76,9 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
                 problems.append(str(problem))
     if strangers and not tables:
         problems.append(
-            f"{strangers[0].name} names few or none of the recordings, such as {listing.audio[0]}."
+            tr("{} names few or none of the recordings, such as {}.").format(
+                strangers[0].name, listing.audio[0]
+            )
         )
     try:
         tabled = join_tables(sorted(tables, key=lambda table: table.grid.sheet.path), index, progress)
@@ -97,11 +102,15 @@ def preview_table(path: Path, folder: Path, settings: CorpusSettings, progress: 
 def _grids(path: Path, index: FileIndex, progress: Progress) -> list[Grid]:
     if path.suffix in annotations.SUFFIXES:
         raise XemoError(
-            f"{path.name} is no table. It is read by itself, beside a recording of the same name."
+            tr("{} is no table. It is read by itself, beside a recording of the same name.").format(path.name)
         )
     grids = [find_grid(sheet, index) for sheet in read_sheets(path, progress) if sheet.rows]
     if not any(grid.rows for grid in grids):
-        raise XemoError(f"{path.name} has headings, but no rows." if grids else f"{path.name} is empty.")
+        raise XemoError(
+            tr("{} has headings, but no rows.").format(path.name)
+            if grids
+            else tr("{} is empty.").format(path.name)
+        )
     return grids
 
 

@@ -17,9 +17,15 @@ from xemo.corpus.tables.headings import is_blank
 from xemo.corpus.tables.matching import FileIndex
 from xemo.corpus.tables.table import Table
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 
 _TO_THE_END = 7 * 24 * 3600.0
+_DISAGREEMENTS = {
+    "speaker": tr("Two rows disagree about {}: its speaker is “{}” in {}, and “{}” in {}. Keep one of them."),
+    "label": tr("Two rows disagree about {}: its label is “{}” in {}, and “{}” in {}. Keep one of them."),
+    "valence": tr("Two rows disagree about {}: its valence is “{}” in {}, and “{}” in {}. Keep one of them."),
+}
 _NAME = re.compile("NA|Na[nt]?")
 """Words for no value that a speaker may also be called."""
 
@@ -69,7 +75,11 @@ def join_tables(tables: Sequence[Table], index: FileIndex, progress: Progress) -
             here = not absent or (_folder_of(claim.name), claim.closeness) not in absent
             files = [place for place in claim.files if here and claim.closeness == closest[place]]
             if not files:
-                unmatched.append(f"{claim.where}: {claim.name or 'no file name'}")
+                unmatched.append(
+                    f"{claim.where}: {claim.name}"
+                    if claim.name
+                    else tr("{}: no file name").format(claim.where)
+                )
             _check_one_recording(index, claim.name, files, claim.where)
             for place in files:
                 earlier = said.setdefault(place, {}).get(claim.span)
@@ -97,7 +107,7 @@ def _claims(table: Table, index: FileIndex, progress: Progress) -> Iterator[_Cla
     spellings, units = Spellings(), (table.seconds_in("start"), table.seconds_in("end"))
     for number, cells in grid.rows:
         progress.check()
-        where = f"{grid.sheet.name}, row {number}"
+        where = tr("{}, row {}").format(grid.sheet.name, number)
         cell = {role: cells[place] for role, place in roles.items()}
         name, speaker = cell["file"], cell.get("speaker", "")
         if is_blank(speaker) and not _NAME.fullmatch(speaker):
@@ -112,8 +122,10 @@ def _claims(table: Table, index: FileIndex, progress: Progress) -> Iterator[_Cla
             continue
         if grid.sheet.splits_at_commas and any(cells[last_heading + 1 :]):
             raise XemoError(
-                f"{where} has more cells than there are headings. If a cell holds a comma, as in 3,5, "
-                "put it in quotation marks, or save the table as .xlsx."
+                tr(
+                    "{} has more cells than there are headings. If a cell holds a comma, as in 3,5, put "
+                    "it in quotation marks, or save the table as .xlsx."
+                ).format(where)
             )
         if not re.search(r"[/\\]", name):
             _check_one_recording(index, name, files, where)
@@ -136,7 +148,9 @@ def _check_one_recording(index: FileIndex, name: str, files: list[int], where: s
         stem_of(other) == stem_of(first) or filecmp.cmp(root / first, root / other, False) for other in others
     ):
         return
-    raise XemoError(f"{where}: “{name}” could be any of {some_of(names)}. Put its folder before its name.")
+    raise XemoError(
+        tr("{}: “{}” could be any of {}. Put its folder before its name.").format(where, name, some_of(names))
+    )
 
 
 def _span(start: str, end: str, units: tuple[float, float], where: str) -> Span | None:
@@ -144,21 +158,20 @@ def _span(start: str, end: str, units: tuple[float, float], where: str) -> Span 
     is_open = is_blank(end) or end == "-1"
     last = _TO_THE_END if is_open else parse_seconds(end)
     if first is None or last is None:
-        raise XemoError(f"{where}: “{start if first is None else end}” is not a time. Give it in seconds.")
+        raise XemoError(
+            tr("{}: “{}” is not a time. Give it in seconds.").format(where, start if first is None else end)
+        )
     first, last = first * units[0], last if is_open else last * units[1]
     if not 0 <= first < last:
-        raise XemoError(f"{where}: a clip cannot start at {start} and end at {end}.")
+        raise XemoError(tr("{}: a clip cannot start at {} and end at {}.").format(where, start, end))
     return None if (first, last) == (0, _TO_THE_END) else (first, last)
 
 
 def _merged(earlier: _Claim, later: _Claim) -> _Claim:
-    for role in ("speaker", "label", "valence"):
+    for role, problem in _DISAGREEMENTS.items():
         one, other = getattr(earlier.reading, role), getattr(later.reading, role)
         if one and other and _sense(one, role) != _sense(other, role):
-            raise XemoError(
-                f"Two rows disagree about {later.name}: its {role} is “{one}” in {earlier.where}, "
-                f"and “{other}” in {later.where}. Keep one of them."
-            )
+            raise XemoError(problem.format(later.name, one, earlier.where, other, later.where))
     return replace(earlier, reading=earlier.reading.over(later.reading))
 
 

@@ -8,6 +8,7 @@ from xemo.corpus.numbers import parse_number
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.tables.columns import Grid, find_roles
 from xemo.corpus.tables.headings import rank_as
+from xemo.language import tr
 
 _INDEX_HEADING = re.compile(r"|unnamed: ?\d+|__index_level_\d+__", re.IGNORECASE)
 _MILLISECONDS = re.compile(r"(?<![.,])(ms|msecs?|milli\w*)\W*$", re.IGNORECASE)
@@ -44,16 +45,20 @@ class Table:
         """What the user could not tell from the headings alone."""
         grid, column = self.grid, self.roles.get("emotion")
         if column is not None and rank_as("emotion", grid.given[column]) is None:
-            yield f"The emotions are from “{grid.headings[column]}” in {grid.sheet.name}."
+            yield tr("The emotions are from “{}” in {}.").format(grid.headings[column], grid.sheet.name)
         starts = [heading for heading in grid.given if rank_as("start", heading) is not None]
         if (
             starts
             and not any(rank_as("end", heading) is not None for heading in grid.given)
             and "end" not in self.roles
         ):
-            yield f"{grid.sheet.name} has “{starts[0]}” but no column for the end, so whole files are used."
+            yield tr("{} has “{}” but no column for the end, so whole files are used.").format(
+                grid.sheet.name, starts[0]
+            )
         if not any(grid.given) and "speaker" not in self.roles and len(grid.given) > len(self.roles):
-            yield f"{grid.sheet.name} has no headings, so none of its columns was taken for the speaker."
+            yield tr("{} has no headings, so none of its columns was taken for the speaker.").format(
+                grid.sheet.name
+            )
 
 
 def table_of(grid: Grid, file_column: int, settings: CorpusSettings) -> Table:
