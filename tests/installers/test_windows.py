@@ -9,7 +9,8 @@ from xemo.model.file import SUFFIX as MODEL_SUFFIX
 from xemo.project.database import SUFFIX as PROJECT_SUFFIX
 
 pytestmark = pytest.mark.slow
-USER = "Ayşe Núñez"
+# Within Latin-1, which is all that Wine's shortcuts can hold.
+USER = "José Núñez"
 PROFILE = f".wine/drive_c/users/{USER}"
 FOLDER = f"{PROFILE}/AppData/Local/Programs/XEmo"
 DATA = f"{PROFILE}/AppData/Local/XEmo"
@@ -70,6 +71,16 @@ def test_it_judges_an_m4a_file(system, speech):
 
 def test_it_listens(system, microphone, speech):
     trial.listen(system, XEMO, microphone, speech[0])
+
+
+def test_it_plays_a_sound_to_its_end_with_no_console(system):
+    # Noise holds every byte, so a pipe in text mode would end it early.
+    script = (
+        "import numpy; from xemo.audio.playback import play; from xemo.progress import Progress;"
+        "shares = []; noise = numpy.random.default_rng(0).normal(0, 0.1, 48000).astype('f4');"
+        "play(noise, Progress(lambda share, _: shares.append(share))); assert shares[-1] > 0.9"
+    )
+    system.run("wine", rf"{APP}\pythonw.exe", "-c", script)
 
 
 def test_the_window_from_the_start_menu_listens(system, microphone, speech, tmp_path):
