@@ -42,9 +42,17 @@ _OPENINGS = re.compile(
 )
 
 
-def is_container(path: Path) -> bool:
+def opening_of(path: Path, size: int) -> bytes:
+    """The first bytes, after the ID3 tag that an MP3 or AAC file may begin with."""
     with path.open("rb") as file:
-        return _OPENINGS.match(file.read(256)) is not None
+        tag = file.read(10)
+        tag_bytes = sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
+        file.seek(10 + tag_bytes if tag.startswith(b"ID3") else 0)
+        return file.read(size)
+
+
+def is_container(path: Path) -> bool:
+    return _OPENINGS.match(opening_of(path, 256)) is not None
 
 
 def is_cut_short(path: Path) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 
 from xemo.arrays import Samples
-from xemo.audio.containers import container_blocks, is_container, is_cut_short
+from xemo.audio.containers import container_blocks, is_container, is_cut_short, opening_of
 from xemo.audio.signal import NO_SAMPLES, RATE, Converter, UnusableAudio
 
 Span = tuple[float, float]
@@ -109,11 +109,7 @@ def is_truncated(path: Path, frames_read: int | None) -> bool:
 
 def _states_its_length(mp3: Path) -> bool:
     """Where it does not, libsndfile stops at a guess from the first frame's bitrate, and can lose the end."""
-    with mp3.open("rb") as file:
-        tag = file.read(10)
-        tag_bytes = sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
-        file.seek(10 + tag_bytes if tag.startswith(b"ID3") else 0)
-        return re.search(b"Xing|Info", file.read(64)) is not None
+    return re.search(b"Xing|Info", opening_of(mp3, 64)) is not None
 
 
 def _sound_blocks(sound: soundfile.SoundFile) -> Iterator[tuple[int, Samples]]:

@@ -185,3 +185,12 @@ def test_an_mp3_with_no_length_header_keeps_its_end(speech, tmp_path):
     options = ["-v", "error", "-i", tmp_path / "in.wav", "-q:a", "4", "-write_xing", "0"]
     subprocess.run(["ffmpeg", *options, tmp_path / "out.mp3"], check=True)
     assert len(read_audio(tmp_path / "out.mp3")) == pytest.approx(len(sound), abs=2500)
+
+
+def test_aac_with_a_title_decodes_as_without(tmp_path, speech):
+    tagging = ["-write_id3v2", "1", "-metadata", "title=Interview"]
+    plain, tagged = tmp_path / "plain.aac", tmp_path / "tagged.aac"
+    subprocess.run(["ffmpeg", "-v", "error", "-i", speech[0], plain, *tagging, tagged], check=True)
+    assert tagged.read_bytes().startswith(b"ID3")
+    assert len(expected := read_audio(plain)) >= len(read_audio(speech[0]))
+    np.testing.assert_array_equal(read_audio(tagged), expected)
