@@ -192,5 +192,6 @@ def test_aac_with_a_title_decodes_as_without(tmp_path, speech):
     plain, tagged = tmp_path / "plain.aac", tmp_path / "tagged.aac"
     subprocess.run(["ffmpeg", "-v", "error", "-i", speech[0], plain, *tagging, tagged], check=True)
     assert tagged.read_bytes().startswith(b"ID3")
-    assert len(expected := read_audio(plain)) >= len(read_audio(speech[0]))
+    expected = read_audio(plain)
+    assert len(expected) >= len(read_audio(speech[0]))
     np.testing.assert_array_equal(read_audio(tagged), expected)
