@@ -67,14 +67,6 @@ def test_it_trains_and_predicts(system):
     trial.train_and_predict(system, XEMO)
 
 
-def test_it_compares_methods_and_writes_a_report(system):
-    corpora = ("/media/corpora/tess", "/media/corpora/turev")
-    system.run(
-        "xemo", "compare", *corpora, "--method", "direct-c", "--method", "kmm", "--report", "report.html"
-    )
-    assert "svg" in (system.home / "report.html").read_text()
-
-
 def test_it_judges_an_m4a_file(system, speech):
     trial.judge_an_m4a_file(system, XEMO, speech[0])
 
@@ -95,6 +87,13 @@ def test_the_build_without_opensmile_does_the_main_job(system):
     assert states.pop("openSMILE") == "absent"
     assert set(states.values()) == {"ok"}
     trial.train_and_predict(system, XEMO)
+
+
+def test_that_build_compares_methods_and_writes_a_report(system):
+    corpora = ("/media/corpora/tess", "/media/corpora/turev")
+    methods = ("--method", "direct-c", "--method", "kmm", "--features", "whisper")
+    system.run("xemo", "compare", *corpora, *methods, "--report", "report.html")
+    assert "svg" in (system.home / "report.html").read_text()
 
 
 def test_removing_it_leaves_only_the_users_work(system):

@@ -83,8 +83,12 @@ def test_it_plays_a_sound_to_its_end_with_no_console(system):
     system.run("wine", rf"{APP}\pythonw.exe", "-c", script)
 
 
-def test_the_window_from_the_start_menu_listens(system, microphone, speech, tmp_path):
-    start = ["wine", "start", "/wait", "/unix", f"/home/user/{SHORTCUT}"]
+@pytest.mark.parametrize(
+    "start",
+    [["wine", "start", "/unix", f"/home/user/{SHORTCUT}"], ["wine", rf"{APP}\bin\xemo-gui.exe"]],
+    ids=["Start menu", "command"],
+)
+def test_the_window_listens(system, microphone, speech, tmp_path, start):
     settings = system.home / DATA / "settings.ini"
     trial.listen_in_the_window(system, start, settings, microphone, speech[0], tmp_path / "screen.png")
 
@@ -110,6 +114,7 @@ def test_the_uninstaller_leaves_only_the_users_work(system):
     trial.wait_for(lambda: "XEmo" not in registry(system, r"HKCU\Software\Microsoft\Windows\CurrentVersion"))
     assert [path.name for path in (system.home / FOLDER).iterdir()] == [f"saved here{PROJECT_SUFFIX}"]
     assert not (system.home / SHORTCUT).exists()
+    assert list((system.home / PROFILE).rglob("*.ttf")) == []
     registry(system, rf"HKCU\Software\Classes\{MODEL_SUFFIX}", status=1)
     environment = registry(system, r"HKCU\Environment")
     assert "xemo-app" not in environment
