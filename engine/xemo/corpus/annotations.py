@@ -1,5 +1,6 @@
 """Labelled intervals in Praat's TextGrid and ELAN's EAF files."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from xemo.language import tr
 
 SUFFIXES = (".TextGrid", ".textgrid", ".Textgrid", ".TEXTGRID", ".eaf", ".EAF")
 MOST_BYTES = 50 * 2**20
+OWN_TIERS = "XEmo"
+"""The tiers that XEmo exports begin so, and are never read back as labels."""
 
 
 class Interval(NamedTuple):
@@ -16,9 +19,20 @@ class Interval(NamedTuple):
     text: str
 
 
-def annotation_beside(audio: Path) -> Path | None:
-    """The TextGrid or ELAN file with the recording's name, if there is one."""
-    return next(filter(Path.is_file, map(audio.with_suffix, SUFFIXES)), None)
+def annotations_beside(audio: Path) -> list[Path]:
+    """The TextGrid and ELAN files with the recording's name."""
+    found = filter(Path.is_file, map(audio.with_suffix, SUFFIXES))
+    return list({path.suffix.lower(): path for path in found}.values())
+
+
+def marked_tiers(paths: Iterable[Path]) -> dict[str, list[Interval]] | None:
+    """The tiers of all these files together, less XEmo's own; None where there are only XEmo's exports."""
+    tiers: dict[str, list[Interval]] | None = None
+    for found in map(read_tiers, paths):
+        marked = {name: each for name, each in found.items() if not name.startswith(OWN_TIERS)}
+        if marked or not found:
+            tiers = marked | (tiers or {})
+    return tiers
 
 
 def read_tiers(path: Path) -> dict[str, list[Interval]]:

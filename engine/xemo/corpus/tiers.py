@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from xemo.corpus.account import some_of
-from xemo.corpus.annotations import Interval, read_tiers
+from xemo.corpus.annotations import Interval, marked_tiers
 from xemo.corpus.listing import Listing, stem_of, suffix_of
 from xemo.corpus.named_folders import Meaning
 from xemo.corpus.reading import Reading, Readings
@@ -14,7 +14,6 @@ from xemo.language import tr
 from xemo.progress import Progress
 
 _SAMPLED_FILES = 20
-_OWN_EXPORTS = "XEmo"
 
 
 @dataclass(frozen=True)
@@ -29,24 +28,27 @@ def read_annotations(
     listing: Listing, tier: str | None, meaning_of: Meaning, progress: Progress
 ) -> Annotated:
     """Unless a tier is named, the one with the most emotions, if they are over half of its intervals."""
-    beside = {stem_of(name): name for name in listing.others if suffix_of(name) in (".textgrid", ".eaf")}
+    beside: dict[str, list[str]] = {}
+    for name in listing.others:
+        if suffix_of(name) in (".textgrid", ".eaf"):
+            beside.setdefault(stem_of(name), []).append(name)
     files = {
         place: beside[stem_of(name)] for place, name in enumerate(listing.audio) if stem_of(name) in beside
     }
     problems: dict[str, str] = {}
 
-    def tiers_of(name: str) -> dict[str, list[Interval]]:
+    def tiers_of(names: list[str]) -> dict[str, list[Interval]]:
         progress.check()
         try:
-            return read_tiers(listing.root / name)
+            return marked_tiers(listing.root / name for name in names) or {}
         except XemoError as error:
-            problems[name] = str(error)
+            problems[names[0]] = str(error)
             return {}
 
     intervals: Counter[str] = Counter()
     emotions: Counter[str] = Counter()
-    for name in list(files.values())[:: 1 + len(files) // _SAMPLED_FILES]:
-        for title, found in tiers_of(name).items():
+    for names in list(files.values())[:: 1 + len(files) // _SAMPLED_FILES]:
+        for title, found in tiers_of(names).items():
             intervals[title] += len(found)
             emotions[title] += sum(meaning_of(each.text) is not None for each in found)
     notes = []
@@ -55,7 +57,6 @@ def read_annotations(
             title
             for title, count in emotions.most_common()
             if count and (2 * count > intervals[title] or rank_as("emotion", title) is not None)
-            if not title.startswith(_OWN_EXPORTS)
         ]
         tier = likely[0] if likely else ""
         if likely[1:]:
@@ -63,8 +64,8 @@ def read_annotations(
                 tr("The labels are from the tier “{}”. Not used: {}.").format(tier, some_of(likely[1:]))
             )
     readings: Readings = {}
-    for place, name in files.items() if tier else ():
-        tiers = tiers_of(name)
+    for place, names in files.items() if tier else ():
+        tiers = tiers_of(names)
         turns = next((found for title, found in tiers.items() if rank_as("speaker", title) is not None), [])
         if labelled := tiers.get(tier):
             readings[place] = {each[:2]: Reading(_speaker(each, turns), each.text) for each in labelled}

@@ -8,11 +8,12 @@ from itertools import takewhile
 from pathlib import Path
 
 from xemo.audio.duration import seconds_in
+from xemo.corpus.annotations import OWN_TIERS
 from xemo.files import atomic_path
+from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import Prediction
 from xemo.model.summary import by_file
-from xemo.model.survey import OWN_TIERS
 from xemo.progress import SILENT, Progress
 
 Interval = tuple[float, float, str]
@@ -86,7 +87,7 @@ def save_annotations(
     places = _places([each[0].recording.path for each in files])
     written = []
     for done, (in_file, place) in enumerate(zip(files, places, strict=True)):
-        progress.update(done / len(files), "Exporting")
+        progress.update(done / len(files), tr("Exporting"))
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         path = _free_path(folder / place, FORMATS[kind].suffix)
         with atomic_path(path, durable=False) as draft:

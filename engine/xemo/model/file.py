@@ -13,6 +13,7 @@ from xemo.dataset import Voices
 from xemo.errors import XemoError
 from xemo.features.table import FEATURE_SETS
 from xemo.files import atomic_path
+from xemo.language import tr
 from xemo.model.model import Card, Model
 from xemo.steps.base import Step
 from xemo.steps.lesson import Lesson
@@ -43,7 +44,7 @@ def load_model(path: Path | str) -> Model:
 
 
 def from_bytes(content: bytes) -> Model:
-    return _read(io.BytesIO(content), "The model")
+    return _read(io.BytesIO(content), tr("The model"))
 
 
 def to_bytes(model: Model) -> bytes:
@@ -89,19 +90,20 @@ def _read(file: IO[bytes], name: str) -> Model:
         with zipfile.ZipFile(file) as archive:
             unpacked = sum(member.file_size for member in archive.filelist)
             if unpacked > LARGEST_UNPACKED or archive.getinfo("manifest.json").file_size > LARGEST_MANIFEST:
-                raise XemoError(f"{name} is too large: a model may unpack to 1 GB at most.")
+                raise XemoError(tr("{} is too large: a model may unpack to 1 GB at most.").format(name))
             manifest = json.loads(archive.read("manifest.json"))
             if manifest["format"] > FORMAT:
                 raise _newer(name)
             model = _build(manifest, archive, name)
         _try_out(model)
     except _SIGNS_OF_DAMAGE as error:
-        raise XemoError(f"{name} is damaged, or is not an XEmo model.") from error
+        raise XemoError(tr("{} is damaged, or is not an XEmo model.").format(name)) from error
     features = FEATURE_SETS.get(model.card.features)
     if features is None or features.version != model.card.features_version:
         raise XemoError(
-            f"{name} needs features that this version of XEmo does not have "
-            f"({model.card.features}, {model.card.features_version}). Update XEmo to open it."
+            tr(
+                "{} needs features that this version of XEmo does not have ({}, {}). Update XEmo to open it."
+            ).format(name, model.card.features, model.card.features_version)
         )
     return model
 
@@ -148,4 +150,4 @@ def _try_out(model: Model) -> None:
 
 
 def _newer(name: str) -> XemoError:
-    return XemoError(f"{name} was saved by a newer version of XEmo. Update XEmo to open it.")
+    return XemoError(tr("{} was saved by a newer version of XEmo. Update XEmo to open it.").format(name))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from xemo import __version__
 from xemo.arrays import Digests
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
 from xemo.tasks import Task
@@ -63,7 +64,7 @@ class Model:
         task = Task(asked or self.card.task)
         if task not in self.pipeline.heads:
             known = " or ".join(self.pipeline.heads)
-            raise XemoError(f"This model gives {known}, not {task}. Train one for that task.")
+            raise XemoError(tr("This model gives {}, not {}. Train one for that task.").format(known, task))
         return task
 
     def classes(self, task: Task | str | None = None) -> tuple[str, ...]:

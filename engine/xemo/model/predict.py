@@ -7,6 +7,7 @@ from xemo.corpus.clips import Recording
 from xemo.corpus.status import OK
 from xemo.errors import XemoError
 from xemo.features.extract import Features, extract_features
+from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.verdict import likeliest
 from xemo.progress import SILENT, Progress
@@ -40,7 +41,7 @@ def predict(
 ) -> list[Prediction]:
     """With `adapt`, the model may use who is speaking; without it, each clip is judged alone."""
     task = model.task_for(task)
-    features = extract_features(recordings, model.card.features, progress.part(0, 0.95, "Listening"))
+    features = extract_features(recordings, model.card.features, progress.part(0, 0.95, tr("Listening")))
     return judge(model, features, task, adapt)
 
 
@@ -55,7 +56,7 @@ def judge(
         predictions.append(Prediction(recordings[position], position, start, end, {}, reason))
     if len(features.rows):
         if features.rows.shape[1] != model.card.width:
-            raise XemoError("The model is damaged: it does not fit its own features.")
+            raise XemoError(tr("The model is damaged: it does not fit its own features."))
         voices = features.unlabelled().voices if adapt else None
         answers = model.pipeline.probabilities(features.rows, voices)[task]
         columns = (features.positions, features.spans, answers, features.digests)

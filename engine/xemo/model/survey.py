@@ -4,15 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from xemo.corpus.annotations import Interval, annotation_beside, read_tiers
+from xemo.corpus.annotations import annotations_beside, marked_tiers
 from xemo.corpus.clips import Clip
 from xemo.errors import XemoError, explain
 from xemo.features.extract import Features, extract_features
+from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
-
-OWN_TIERS = "XEmo"
-"""The tiers that XEmo exports begin so."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def survey(
     if tier is not None:
         clips, refused = _on_tier(clips, tier, progress)
     recordings = [clip.recording for clip in clips]
-    features = extract_features(recordings, model.card.features, progress.part(0, 1, "Listening"))
+    features = extract_features(recordings, model.card.features, progress.part(0, 1, tr("Listening")))
     features = replace(
         features,
         recordings=(*recordings, *(clip.recording for clip, _ in refused)),
@@ -54,7 +52,7 @@ def tiers_beside(paths: Iterable[Path], progress: Progress = SILENT) -> list[str
     for path in dict.fromkeys(paths):
         progress.check()
         try:
-            names.update(_marked_tiers(path) or ())
+            names.update(marked_tiers(annotations_beside(path)) or ())
         except (XemoError, OSError):
             # Its reason is given when a tier is asked for.
             continue
@@ -69,17 +67,6 @@ def _once_each(clips: Sequence[Clip]) -> list[Clip]:
     return list(unique.values())
 
 
-def _marked_tiers(audio: Path) -> dict[str, list[Interval]] | None:
-    """The tiers of the TextGrid and the ELAN file together; None where there are only XEmo's exports."""
-    paths = dict.fromkeys([audio.with_suffix(".eaf"), annotation_beside(audio)])
-    tiers: dict[str, list[Interval]] | None = None
-    for found in (read_tiers(path) for path in paths if path and path.is_file()):
-        marked = {name: each for name, each in found.items() if not name.startswith(OWN_TIERS)}
-        if marked or not found:
-            tiers = (tiers or {}) | marked
-    return tiers
-
-
 def _on_tier(
     clips: Sequence[Clip], tier: str, progress: Progress
 ) -> tuple[list[Clip], list[tuple[Clip, str]]]:
@@ -88,16 +75,15 @@ def _on_tier(
         by_file.setdefault(clip.recording.path, []).append(clip)
     known = tiers_beside(by_file, progress)
     if tier not in known:
-        others = f" The tiers are: {', '.join(known)}." if known else ""
-        raise XemoError(
-            f"No readable TextGrid or ELAN file beside these recordings has a tier “{tier}”.{others}"
-        )
+        problem = tr("No readable TextGrid or ELAN file beside these recordings has a tier “{}”.")
+        others = [tr("The tiers are: {}.").format(", ".join(known))] if known else []
+        raise XemoError(" ".join([problem.format(tier), *others]))
     chosen, refused = [], []
     for path, (first, *others_in_file) in by_file.items():
         progress.check()
         whole = replace(first, recording=replace(first.recording, span=None))
         try:
-            if (tiers := _marked_tiers(path)) is None:
+            if (tiers := marked_tiers(annotations_beside(path))) is None:
                 chosen += [first, *others_in_file]
             elif intervals := tiers.get(tier):
                 spans = [replace(first.recording, span=(each.start, each.end)) for each in intervals]

@@ -1,7 +1,7 @@
 import pytest
 from pympi.Elan import Eaf
 
-from xemo.corpus.annotations import annotation_beside, read_tiers
+from xemo.corpus.annotations import annotations_beside, read_tiers
 from xemo.corpus.load import gather_recordings, load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import XemoError
@@ -25,9 +25,9 @@ def write_textgrid(path, tiers, encoding="utf-8"):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_textgrid(folder, encoding):
     root = folder("talk.wav")
-    assert annotation_beside(root / "talk.wav") is None
+    assert annotations_beside(root / "talk.wav") == []
     write_textgrid(root / "talk.TextGrid", TIERS, encoding)
-    tiers = read_tiers(annotation_beside(root / "talk.wav"))
+    tiers = read_tiers(*annotations_beside(root / "talk.wav"))
     assert list(tiers) == list(TIERS)
     assert tiers["feeling"] == [(0, 1.5, "colère"), (2, 5, "joy")]
 

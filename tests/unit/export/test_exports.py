@@ -14,7 +14,7 @@ from speach import elan
 from made_up import folder_of
 from sounds import joined
 from xemo import __version__
-from xemo.corpus.load import gather_clips
+from xemo.corpus.load import gather_clips, load_corpus
 from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import Dialect, to_csv
@@ -47,10 +47,10 @@ def spans_of(predictions):
     return np.array([(each.start, each.end) for each in predictions])
 
 
-def mark(path, tier, spans):
+def mark(path, tier, spans, text="words"):
     grid, intervals = textgrid.TextGrid(), textgrid.IntervalTier(tier)
     for start, end in spans:
-        intervals.add(start, end, "words")
+        intervals.add(start, end, text)
     grid.append(intervals)
     grid.write(str(path.with_suffix(".TextGrid")))
 
@@ -101,6 +101,13 @@ def test_an_export_never_replaces_a_file_nor_lands_on_a_namesake(model, speech, 
         "b/clip (2).TextGrid",
     ]
     assert (tmp_path / "b" / "clip.TextGrid").read_text() == "a week of work"
+
+
+def test_exporting_beside_labelled_textgrids_leaves_the_corpus_its_labels(model, interview, tmp_path):
+    path, spans, _ = interview
+    mark(path, "emotion", spans[:3], "anger")
+    save_annotations(judged(model, path), model, "elan", tmp_path)
+    assert [clip.emotion for clip in load_corpus(tmp_path).clips] == ["anger"] * 3
 
 
 def test_one_channel_of_two_is_judged(model, interview):
