@@ -2,7 +2,10 @@
 
 Install the Debian package, then, with xdotool at hand:
 
-    xvfb-run -a ../shared/with-virtual-mic .venv/bin/python benchmarks/installed_app.py
+    xvfb-run -a -s "-noreset -screen 0 1280x720x24" ../shared/with-virtual-mic \\
+        .venv/bin/python benchmarks/installed_app.py
+
+Without -noreset, the X server starts afresh each time that xdotool has looked for the window.
 """
 
 import os

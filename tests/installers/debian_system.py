@@ -69,6 +69,8 @@ class DebianSystem:
         self._first = subprocess.Popen(boot, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self._first.stdout.readline() == b"ready\n"
         self._folder = folder
+        # An X server starts afresh when its last client leaves, and meanwhile turns new ones away.
+        self._client = subprocess.Popen(["xdotool", "sleep", "86400"])
         self.root = Path(f"/proc/{self._first.pid}/root{folder}/root")
         self.home = self.root / "home/user"
 
@@ -76,6 +78,8 @@ class DebianSystem:
         return self
 
     def __exit__(self, *_):
+        self._client.kill()
+        self._client.wait()
         self._first.communicate()
         shutil.rmtree(self._folder / "upper")
 
