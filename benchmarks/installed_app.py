@@ -39,18 +39,29 @@ def recording() -> str:
     return ask("pactl", "list", "short", "source-outputs")
 
 
-def first_start(home: Path) -> tuple[float, float]:
-    """Seconds until the window shows, and until the microphone is open if Listen is pressed at once."""
+def processor_seconds(process: int) -> float:
+    """With that of its children, which open the microphone."""
+    folder = Path("/proc", str(process))
+    ticks = sum(map(int, (folder / "stat").read_text().rpartition(")")[2].split()[11:15]))
+    children = (int(child) for path in folder.glob("task/*/children") for child in path.read_text().split())
+    return ticks / os.sysconf("SC_CLK_TCK") + sum(map(processor_seconds, children))
+
+
+def first_start(home: Path) -> tuple[float, float, float, float]:
+    """Seconds until the window shows, and until the microphone is open if Listen is pressed at once.
+
+    Each is followed by the processor's time, which other programs on the machine hardly change.
+    """
     (home / "data").mkdir()
     (home / "data/settings.ini").write_text("[General]\nmicrophone-notice=read\n")
     started = time.monotonic()
     with subprocess.Popen([COMMAND], env={**os.environ, "XEMO_HOME": str(home)}) as app:
         try:
             window = wait_for(lambda: ask("xdotool", "search", "--onlyvisible", "--name", "XEmo$"))
-            shown = time.monotonic() - started
+            shown = time.monotonic() - started, processor_seconds(app.pid)
             ask("xdotool", "windowfocus", window, "sleep", "0.2", "key", "ctrl+l")
             wait_for(recording)
-            return shown, time.monotonic() - started
+            return *shown, time.monotonic() - started, processor_seconds(app.pid)
         finally:
             app.terminate()
 
@@ -61,9 +72,11 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as home:
             times.append(first_start(Path(home)))
         wait_for(lambda: "" if recording() else "closed")
+    shown, shown_work, listening, listening_work = map(median, zip(*times, strict=True))
+    print(f"Processor time: {shown_work:.2f} s and {listening_work:.2f} s; load {os.getloadavg()[0]:.1f}")
     targets = Targets()
-    targets.at_most("Window shown", median(shown for shown, _ in times), 1.5, " s")
-    targets.at_most("Listening", median(listening for _, listening in times), 4, " s")
+    targets.at_most("Window shown", shown, 1.5, " s")
+    targets.at_most("Listening", listening, 4, " s")
     targets.finish()
 
 
