@@ -119,3 +119,14 @@ def test_a_paper_fixes_the_methods_and_shows_its_claims(tab, qtbot):
 def test_nothing_runs_without_a_method(tab):
     tab.setup.methods.tick_only([])
     assert not tab.run_button.isEnabled()
+
+
+def test_choosing_a_cell_leaves_its_shade(tab, qtbot):
+    def shade():
+        box = tab.heat_map.visualItemRect(tab.heat_map.item(1, 1))
+        return tab.heat_map.viewport().grab().toImage().pixelColor(box.left() + 8, box.center().y())
+
+    press(qtbot, tab, tab.run_button)
+    before = shade()
+    tab.heat_map.setCurrentCell(1, 1)
+    assert shade() == before

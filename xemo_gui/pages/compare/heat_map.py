@@ -45,6 +45,8 @@ class HeatMap(QTableWidget):
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setItemDelegate(_Outlined(self))
+        # The view fills a chosen cell before the delegate paints, which would pass for a higher score.
+        self.setStyleSheet("QTableView { selection-background-color: transparent; }")
         across, down = self.horizontalHeader(), self.verticalHeader()
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("100.0↑") + 10)
