@@ -6,7 +6,7 @@ from made_up import folder_of
 from xemo.corpus.load import load_corpus
 from xemo.recipe import ComparisonSettings, Recipe
 
-EMOTIONS = {"W": "anger", "F": "happiness", "T": "sadness", "N": "neutral"}
+EMOTIONS = {"W": "anger", "F": "happiness", "T": "sadness", "N": "neutral", "E": "disgust", "A": "fear"}
 SPEAKERS = (("03", "08", "09"), ("10", "11", "13"), ("14", "15", "16"))
 
 

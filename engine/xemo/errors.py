@@ -1,5 +1,7 @@
 """Failures that the user can understand and act on."""
 
+from xemo.language import tr
+
 
 class XemoError(Exception):
     """Its message is shown as it is, so it names the cause in plain words."""
@@ -11,5 +13,5 @@ class Cancelled(Exception):
 
 def explain(error: XemoError | OSError) -> str:
     if isinstance(error, OSError) and error.filename:
-        return f"Cannot use {error.filename}: {error.strerror}."
+        return tr("Cannot use {}: {}.").format(error.filename, error.strerror)
     return str(error)

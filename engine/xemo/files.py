@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from xemo.errors import XemoError
+from xemo.language import tr
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def atomic_path(path: Path, *, durable: bool = True) -> Iterator[Path]:
                 os.fsync(written.fileno())
         draft.replace(path)
     except OSError as error:
-        raise XemoError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise XemoError(tr("Cannot write {}: {}.").format(path, error.strerror or error)) from error
     finally:
         draft.unlink(missing_ok=True)
 
@@ -30,6 +31,8 @@ def atomic_path(path: Path, *, durable: bool = True) -> Iterator[Path]:
 def check_writable(path: Path) -> None:
     """Refuse a place that plainly cannot take a file; call it before long work too."""
     if path.exists() and not path.is_file():
-        raise XemoError(f"Cannot write {path}: it is not an ordinary file. Give the name of a file.")
+        raise XemoError(
+            tr("Cannot write {}: it is not an ordinary file. Give the name of a file.").format(path)
+        )
     if not path.parent.is_dir():
-        raise XemoError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+        raise XemoError(tr("Cannot write {}: the folder {} does not exist.").format(path, path.parent))

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.tasks import Task
 
 Normalisation = Literal["source", "corpus", "speaker"]
@@ -22,39 +23,39 @@ class Settings(BaseModel):
 
 
 class KccaSettings(Settings):
-    kappa: float = Field(10.0, gt=0, title="Regularisation (κ)")
-    sizes: Sizes = Field((30, 40, 50), title="Canonical variates (N)")
-    variance: float = Field(0.99, gt=0, le=1, title="Variance that each view keeps")
+    kappa: float = Field(10.0, gt=0, title=tr("Regularisation (κ)"))
+    sizes: Sizes = Field((30, 40, 50), title=tr("Canonical variates (N)"))
+    variance: float = Field(0.99, gt=0, le=1, title=tr("Variance that each view keeps"))
 
 
 class KpcaSettings(Settings):
-    sizes: Sizes = Field((30, 40, 50), title="Components of each subspace")
+    sizes: Sizes = Field((30, 40, 50), title=tr("Components of each subspace"))
 
 
 class ShlaSettings(Settings):
-    sizes: Sizes = Field((30, 40, 50), title="Hidden units (H)")
-    decay: float = Field(0.1, ge=1e-4, le=10, title="Weight decay")
+    sizes: Sizes = Field((30, 40, 50), title=tr("Hidden units (H)"))
+    decay: float = Field(0.1, ge=1e-4, le=10, title=tr("Weight decay"))
 
 
 class KmmSettings(Settings):
-    largest_weight: float = Field(10.0, gt=1, le=1000, title="Largest weight of a clip (B)")
-    ridge: float = Field(1.0, ge=0, le=1e6, title="Pull towards equal weights (ρ)")
+    largest_weight: float = Field(10.0, gt=1, le=1000, title=tr("Largest weight of a clip (B)"))
+    ridge: float = Field(1.0, ge=0, le=1e6, title=tr("Pull towards equal weights (ρ)"))
 
 
 class TdrSettings(Settings):
-    size: Size = Field(50, title="Transfer components")
-    mu: float = Field(1.0, ge=1e-6, le=1e6, title="Regularisation (μ)")
+    size: Size = Field(50, title=tr("Transfer components"))
+    mu: float = Field(1.0, ge=1e-6, le=1e6, title=tr("Regularisation (μ)"))
 
 
 class SparseCodingSettings(Settings):
-    atoms: Size = Field(128, title="Atoms in the dictionary")
-    sparsity: float = Field(0.1, ge=1e-3, le=100, title="Sparsity (λ)")
-    largest_square: float = Field(1.0, ge=0.01, le=100, title="Largest squared length of an atom (c)")
+    atoms: Size = Field(128, title=tr("Atoms in the dictionary"))
+    sparsity: float = Field(0.1, ge=1e-3, le=100, title=tr("Sparsity (λ)"))
+    largest_square: float = Field(1.0, ge=0.01, le=100, title=tr("Largest squared length of an atom (c)"))
 
 
 class SparseTransferSettings(SparseCodingSettings):
-    alpha: float = Field(1e5, ge=0, le=1e8, title="Weight of the gap between the corpora (α)")
-    search: bool = Field(False, title="Search for λ and α (about ten times slower)")
+    alpha: float = Field(1e5, ge=0, le=1e8, title=tr("Weight of the gap between the corpora (α)"))
+    search: bool = Field(False, title=tr("Search for λ and α (about ten times slower)"))
 
 
 class ComparisonSettings(Settings):
@@ -107,13 +108,15 @@ def parse_recipe(settings: dict[str, Any]) -> Recipe:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"]))
         if first["type"] == "extra_forbidden":
-            raise XemoError(f"A recipe has no setting called “{name}”.") from None
-        raise XemoError(f"The setting “{name}” cannot be {first['input']!r}. {first['msg']}.") from None
+            raise XemoError(tr("A recipe has no setting called “{}”.").format(name)) from None
+        raise XemoError(
+            tr("The setting “{}” cannot be {!r}. {}.").format(name, first["input"], first["msg"])
+        ) from None
 
 
 def read_recipe(path: Path) -> Recipe:
     try:
         recipe = parse_recipe(tomllib.loads(path.read_text("utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise XemoError(f"{path} is not a TOML recipe in UTF-8: {error}") from None
+        raise XemoError(tr("{} is not a TOML recipe in UTF-8: {}").format(path, error)) from None
     return recipe.changed(corpora={key: each.beside(path) for key, each in recipe.corpora.items()})

@@ -10,6 +10,7 @@ from xemo.arrays import Vector
 from xemo.classify.examples import Examples
 from xemo.classify.table import classifier
 from xemo.dataset import Labelled, Unlabelled
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import Step, map_rows
@@ -41,14 +42,14 @@ class PaperMethod:
         self, source: Labelled, target: Unlabelled | None, recipe: Recipe, progress: Progress
     ) -> Pipeline:
         assert recipe.normalisation
-        preparing = progress.part(0, 0.1, "Preparing the features")
+        preparing = progress.part(0, 0.1, tr("Preparing the features"))
         prepared = prepare(source, target, recipe.normalisation, self.prune, preparing)
         source, adaptation = prepared.source, Adaptation()
         if self.adapter and prepared.target is not None:
-            adapting = progress.part(0.1, 0.6, "Adapting to the target")
+            adapting = progress.part(0.1, 0.6, tr("Adapting to the target"))
             adaptation = self.adapter(source, prepared.target, recipe, adapting)
 
-        progress = progress.part(0.6, 1, "Training the classifier")
+        progress = progress.part(0.6, 1, tr("Training the classifier"))
         shared = map_rows(tuple(step.for_source() for step in adaptation.shared), source.rows, progress)
         classes, labels = np.unique(source.labels(recipe.task), return_inverse=True)
         chosen = classifier(recipe.classifier)

@@ -14,6 +14,7 @@ from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
 from xemo.arrays import Matrix, Vector, chunks
 from xemo.dataset import Labelled, Unlabelled
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import KmmSettings, Recipe
 from xemo.steps.kernel import median_gamma, rbf_kernel
@@ -36,11 +37,17 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
         weights[batch] = match_means(source.rows[batch], goal, gamma, recipe.kmm, matching)
 
     effective = weights.sum() ** 2 / (weights**2).sum()
-    notes = [f"Once weighted, the {len(source):,} source clips count as much as {effective:,.0f} equal ones."]
+    notes = [
+        tr("Once weighted, the {:,} source clips count as much as {:,.0f} equal ones.").format(
+            len(source), effective
+        )
+    ]
     if len(batches) > 1 or len(goal) < len(target):
         notes.append(
-            f"The weights were found in mini-batches of up to {BATCH:,} source clips, "
-            f"each matched to {len(goal):,} of the {len(target):,} target clips."
+            tr(
+                "The weights were found in mini-batches of up to {:,} source clips, each matched to {:,} "
+                "of the {:,} target clips."
+            ).format(BATCH, len(goal), len(target))
         )
     return Adaptation(weights=weights, notes=tuple(notes))
 

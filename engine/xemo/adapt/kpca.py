@@ -10,6 +10,7 @@ from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
 from xemo.adapt.subspaces import MOST_ANCHORS, Scatter, kernel_axes, leading, rank
 from xemo.dataset import Labelled, Unlabelled
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import Step
@@ -46,7 +47,11 @@ def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
         subspaces.append(Affine(weights, axes.bias))
     together = _side_by_side(subspaces)
     step = RbfMap(anchors, gamma, together.weights, together.bias)
-    return Adaptation((step,), _views(subspaces, recipe), notes=sample.notes("The kernel's components"))
+    return Adaptation(
+        (step,),
+        _views(subspaces, recipe),
+        notes=sample.notes(tr("The kernel's components came from {:,} landmarks among {:,} clips.")),
+    )
 
 
 def _side_by_side(subspaces: list[Affine]) -> Affine:

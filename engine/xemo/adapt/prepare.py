@@ -7,6 +7,7 @@ import numpy as np
 from xemo.arrays import Indices, Mask, Matrix, chunks, groups
 from xemo.dataset import Labelled, Unlabelled, Voices
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Normalisation
 from xemo.steps.base import Step, map_rows, run
@@ -18,11 +19,16 @@ HIGHEST_CORRELATION = 0.95
 OUTLIER_DEVIATIONS = 10
 
 ASSUMPTIONS: dict[Normalisation, str] = {
-    "source": "Scaling by the source assumes that the target was recorded in much the same way.",
-    "corpus": "Normalising each corpus assumes that the target has about the same mix of emotions as the "
-    "sources. A folder of only one kind of speech will be split between the classes regardless.",
-    "speaker": "Normalising each speaker assumes that every speaker shows the full mix of emotions. "
-    "A speaker with only one emotion will be split between the classes regardless.",
+    "source": tr("Scaling by the source assumes that the target was recorded in much the same way."),
+    "corpus": tr(
+        "Normalising each corpus assumes that the target has about the same mix of emotions as "
+        "the sources. A folder of only one kind of speech will be split between the classes "
+        "regardless."
+    ),
+    "speaker": tr(
+        "Normalising each speaker assumes that every speaker shows the full mix of emotions. A "
+        "speaker with only one emotion will be split between the classes regardless."
+    ),
 }
 
 
@@ -81,7 +87,7 @@ def informative_columns(parts: list[Matrix], drop_correlated: bool, progress: Pr
     squares = scatter.diagonal() if drop_correlated else scatter
     kept = squares / count >= LEAST_VARIANCE
     if not kept.any():
-        raise XemoError("All clips have the same features, so there is nothing to learn from.")
+        raise XemoError(tr("All clips have the same features, so there is nothing to learn from."))
     if drop_correlated:
         similar = scatter**2 > HIGHEST_CORRELATION**2 * np.outer(squares, squares)
         for column in range(len(kept)):

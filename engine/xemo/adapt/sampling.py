@@ -36,7 +36,8 @@ class Sample:
         counts = np.array([side.stop - side.start for side in self.sides])
         return np.repeat(np.array([1, -1]) / counts, counts)
 
-    def notes(self, learned: str) -> tuple[str, ...]:
+    def notes(self, sentence: str) -> tuple[str, ...]:
+        """The sentence with the numbers of landmarks and of clips, if any clip was left out."""
         if len(self.rows) == self.available:
             return ()
-        return (f"{learned} came from {len(self.rows):,} landmarks among {self.available:,} clips.",)
+        return (sentence.format(len(self.rows), self.available),)

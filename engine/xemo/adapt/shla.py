@@ -15,6 +15,7 @@ from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
 from xemo.arrays import Matrix
 from xemo.dataset import Labelled, Unlabelled
+from xemo.language import tr
 from xemo.minimise import minimise
 from xemo.progress import Progress
 from xemo.recipe import Recipe
@@ -35,7 +36,9 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
         (autoencoder.train(size, random, progress.item(number, len(sizes))), Tanh())
         for number, size in enumerate(sizes)
     )
-    return Adaptation(views=views, notes=sample.notes("The autoencoders"))
+    return Adaptation(
+        views=views, notes=sample.notes(tr("The autoencoders came from {:,} landmarks among {:,} clips."))
+    )
 
 
 class Autoencoder:

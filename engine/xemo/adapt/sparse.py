@@ -18,6 +18,7 @@ from xemo.adapt.sampling import Sample
 from xemo.classify.examples import Examples
 from xemo.dataset import Labelled, Unlabelled
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe, SparseCodingSettings
 from xemo.steps.base import run
@@ -54,11 +55,18 @@ def _fit(
     sample = Sample.of(source.rows, target.rows, MOST_ROWS, recipe.seed)
     # Only on rows about as long as the atoms does the paper's λ give sparse codes.
     scaling = (Standardise.fit(sample.rows, progress), UnitLength())
-    rows, notes = run(scaling, sample.rows), sample.notes("The dictionary")
+    rows, notes = (
+        run(scaling, sample.rows),
+        sample.notes(tr("The dictionary came from {:,} landmarks among {:,} clips.")),
+    )
     # With more atoms than dimensions, the mean-gap term could make a new clip's code grow without bound.
     size = min(settings.atoms, *rows.shape)
     if size < settings.atoms:
-        notes += (f"The dictionary has {size} atoms, since there are no more clips or features than that.",)
+        notes += (
+            tr("The dictionary has {} atoms, since there are no more clips or features than that.").format(
+                size
+            ),
+        )
 
     def solve(number: int) -> Solution:
         problem = Problem(rows, sample.contrast, *candidates[number], settings.largest_square)
@@ -68,10 +76,14 @@ def _fit(
     best = 0
     if len(candidates) > 1:
         best = int(np.argmax([_merit(each, source, sample, recipe, progress) for each in solutions]))
-        notes += ("A {}-fold search chose λ = {:g} and α = {:g}.".format(FOLDS, *candidates[best]),)
+        notes += (
+            tr("A search over up to {} folds chose λ = {:g} and α = {:g}.").format(FOLDS, *candidates[best]),
+        )
     solution, sparsity = solutions[best], candidates[best][0]
     if not solution.codes.any():
-        raise XemoError(f"With λ = {sparsity:g} every sparse code is zero. Choose a lower sparsity.")
+        raise XemoError(
+            tr("With λ = {:g} every sparse code is zero. Choose a lower sparsity.").format(sparsity)
+        )
     source_pull, target_pull = -np.outer(sample.contrast[[0, -1]], solution.force)
     return Adaptation((*scaling, SparseCode(solution.atoms, sparsity, target_pull, source_pull)), notes=notes)
 

@@ -7,6 +7,7 @@ import numpy as np
 from xemo.algebra import eigenpairs, product
 from xemo.arrays import Matrix, Vector, chunks
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.steps.base import map_rows
 from xemo.steps.kernel import RbfMap, median_gamma, rbf_kernel
@@ -75,7 +76,7 @@ def size_for_variance(eigenvalues: Vector, share: float) -> int:
 
 def rank(eigenvalues: Vector, negligible: float = _NEGLIGIBLE) -> int:
     if len(eigenvalues) == 0 or eigenvalues[0] <= _NEGLIGIBLE:
-        raise XemoError("The clips are too alike to adapt to. Add more, or more varied, recordings.")
+        raise XemoError(tr("The clips are too alike to adapt to. Add more, or more varied, recordings."))
     return int((eigenvalues > negligible * eigenvalues[0]).sum())
 
 
@@ -110,7 +111,11 @@ def kernel_axes(kernel: Matrix, count: int, seed: int, progress: Progress) -> tu
 def landmark_notes(row_count: int) -> tuple[str, ...]:
     if row_count <= MOST_ANCHORS:
         return ()
-    return (f"The kernel was approximated from {MOST_ANCHORS:,} landmarks among {row_count:,} clips.",)
+    return (
+        tr("The kernel was approximated from {:,} landmarks among {:,} clips.").format(
+            MOST_ANCHORS, row_count
+        ),
+    )
 
 
 def _leading_eigenpairs(

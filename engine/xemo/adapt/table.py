@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from xemo import language
 from xemo.adapt import kcca, kmm, kpca, shla, sparse, tca
 from xemo.adapt.adapter import Adapter, PaperMethod
 from xemo.adapt.auto import learn as auto
@@ -18,7 +19,7 @@ from xemo.steps.pipeline import Pipeline
 @dataclass(frozen=True)
 class Method:
     title: str
-    summary: str
+    english_summary: str
     learn: Callable[[Labelled, Unlabelled | None, Recipe, Progress], Pipeline]
     features: str
     classifier: str | None
@@ -29,6 +30,15 @@ class Method:
     """The section of the recipe that holds its own settings."""
     copies: int = 0
     """How many degraded copies of each source clip it learns from."""
+
+    @property
+    def summary(self) -> str:
+        return language.tr(self.english_summary)
+
+
+def tr(text: str) -> str:
+    """Only marks a summary for the catalogue, since the report needs the English."""
+    return text
 
 
 def _first_paper(
@@ -46,45 +56,55 @@ def _second_paper(title: str, summary: str, adapter: Adapter | None, settings: s
 METHODS = {
     "auto": Method(
         "Auto",
-        "Adapts to each speaker and to the target, whatever mix of emotions they have.",
+        tr("Adapts to each speaker and to the target, whatever mix of emotions they have."),
         auto.learn,
         "whisper",
         None,
         None,
         needs_target=False,
-        copies=2,
+        copies=1,
     ),
-    "direct-c": _first_paper("Direct C", "Normalises each corpus, and adapts no further.", None, by="corpus"),
-    "direct-sc": _first_paper("Direct SC", "Normalises each speaker, then each corpus.", None),
+    "direct-c": _first_paper(
+        "Direct C", tr("Normalises each corpus, and adapts no further."), None, by="corpus"
+    ),
+    "direct-sc": _first_paper("Direct SC", tr("Normalises each speaker, then each corpus."), None),
     "kcca-linear": _first_paper(
-        "KCCA, linear", "Keeps what the source's and the target's main axes share.", kcca.linear, "kcca"
+        "KCCA, linear", tr("Keeps what the source's and the target's main axes share."), kcca.linear, "kcca"
     ),
     "kcca-rbf": _first_paper(
-        "KCCA, RBF", "Keeps what the source's and the target's main axes share, in curves.", kcca.rbf, "kcca"
+        "KCCA, RBF",
+        tr("Keeps what the source's and the target's main axes share, in curves."),
+        kcca.rbf,
+        "kcca",
     ),
     "kpca-linear": _first_paper(
-        "KPCA, linear", "Fuses the main axes of the source, the target and both.", kpca.linear, "kpca"
+        "KPCA, linear", tr("Fuses the main axes of the source, the target and both."), kpca.linear, "kpca"
     ),
     "kpca-rbf": _first_paper(
-        "KPCA, RBF", "Fuses the main axes of the source, the target and both, in curves.", kpca.rbf, "kpca"
+        "KPCA, RBF",
+        tr("Fuses the main axes of the source, the target and both, in curves."),
+        kpca.rbf,
+        "kpca",
     ),
     "shla": _first_paper(
-        "SHLA", "Learns one short code from which both corpora can be rebuilt.", shla.fit, "shla"
+        "SHLA", tr("Learns one short code from which both corpora can be rebuilt."), shla.fit, "shla"
     ),
-    "kmm": _first_paper("KMM", "Gives more weight to source clips that resemble the target.", kmm.fit, "kmm"),
-    "direct": _second_paper("Direct", "Uses the source's classifier as it is, with no adaptation.", None),
+    "kmm": _first_paper(
+        "KMM", tr("Gives more weight to source clips that resemble the target."), kmm.fit, "kmm"
+    ),
+    "direct": _second_paper("Direct", tr("Uses the source's classifier as it is, with no adaptation."), None),
     "sparse-coding": _second_paper(
         "Sparse coding",
-        "Describes each clip by a few patterns of both corpora.",
+        tr("Describes each clip by a few patterns of both corpora."),
         sparse.coding,
         "sparse_coding",
     ),
     "tdr": _second_paper(
-        "TDR (TCA)", "Keeps the main directions in which the corpora's means agree.", tca.fit, "tdr"
+        "TDR (TCA)", tr("Keeps the main directions in which the corpora's means agree."), tca.fit, "tdr"
     ),
     "sparse-transfer": _second_paper(
         "Sparse transfer",
-        "Describes each clip by a few patterns that both corpora use equally.",
+        tr("Describes each clip by a few patterns that both corpora use equally."),
         sparse.transfer,
         "sparse_transfer",
     ),
@@ -92,7 +112,7 @@ METHODS = {
 
 
 def method(name: str) -> Method:
-    return choose(METHODS, name, "method")
+    return choose(METHODS, name, language.tr("There is no method called “{}”."))
 
 
 def complete(recipe: Recipe) -> Recipe:

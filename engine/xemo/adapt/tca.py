@@ -16,14 +16,15 @@ from xemo.adapt.sampling import Sample
 from xemo.adapt.subspaces import MOST_ANCHORS, Components, rbf_components
 from xemo.arrays import Matrix, Vector
 from xemo.dataset import Labelled, Unlabelled
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.linear import Affine, Standardise
 
 SPARE_COMPONENTS = 250
-STAND_IN = (
-    "TDR here is transfer component analysis, a stand-in for the maximum mean discrepancy embedding (MMDE) "
-    "that the paper cites, which cannot map new clips."
+STAND_IN = tr(
+    "TDR here is transfer component analysis, a stand-in for the maximum mean discrepancy "
+    "embedding (MMDE) that the paper cites, which cannot map new clips."
 )
 
 
@@ -35,7 +36,13 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
     components = rbf_components(scaling.apply(sample.rows), count, recipe.seed, progress)
     weights = transfer_components(components, sample.contrast, settings.mu, settings.size)
     step = components.step.then(Affine(weights, np.zeros(weights.shape[1])))
-    return Adaptation((scaling, step), notes=(STAND_IN, *sample.notes("The transfer components")))
+    return Adaptation(
+        (scaling, step),
+        notes=(
+            STAND_IN,
+            *sample.notes(tr("The transfer components came from {:,} landmarks among {:,} clips.")),
+        ),
+    )
 
 
 def transfer_components(components: Components, contrast: Vector, mu: float, count: int) -> Matrix:

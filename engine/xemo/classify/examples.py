@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xemo.arrays import Indices, Mask, Matrix, Names, Vector, groups
+from xemo.language import tr
 
 MOST_TUNING_ROWS = 5000
 
@@ -65,5 +66,7 @@ def tuning_notes(row_count: int) -> tuple[str, ...]:
     if row_count <= MOST_TUNING_ROWS:
         return ()
     return (
-        f"The classifier was tuned on about {MOST_TUNING_ROWS:,} clips, then trained on all {row_count:,}.",
+        tr("The classifier was tuned on about {:,} clips, then trained on all {:,}.").format(
+            MOST_TUNING_ROWS, row_count
+        ),
     )

@@ -15,6 +15,7 @@ from xemo.arrays import Matrix, Vector
 from xemo.classify import linear
 from xemo.classify.calibration import calibrate
 from xemo.classify.examples import Examples
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import map_rows
@@ -93,8 +94,10 @@ def notes(row_count: int) -> tuple[str, ...]:
     if row_count <= MOST_EXACT:
         return ()
     return (
-        f"The kernel weights came from about {MOST_EXACT:,} clips. The support vector machine then learned "
-        f"from all {row_count:,}, through {LANDMARKS:,} landmarks.",
+        tr(
+            "The kernel weights came from about {:,} clips. The support vector machine then learned "
+            "from all {:,}, through {:,} landmarks."
+        ).format(MOST_EXACT, row_count, LANDMARKS),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from xemo.choices import choose
 from xemo.classify import linear, multiple_kernel, simple_logistic
 from xemo.classify.examples import Examples, tuning_notes
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import Step
@@ -29,4 +30,4 @@ CLASSIFIERS = {
 
 
 def classifier(name: str | None) -> Classifier:
-    return choose(CLASSIFIERS, name, "classifier")
+    return choose(CLASSIFIERS, name, tr("There is no classifier called “{}”."))

@@ -9,7 +9,7 @@ import typer
 from xemo.adapt.table import METHODS
 from xemo.cli.corpus import load_corpora
 from xemo.cli.options import CsvOption, FeaturesOption, RecipeOption, TaskOption
-from xemo.cli.terminal import show, tell, terminal_progress, write_table
+from xemo.cli.terminal import is_standard_output, show, tell, terminal_progress, write_table
 from xemo.errors import XemoError
 from xemo.evaluate.comparison import Comparison
 from xemo.evaluate.plan import Plan, plan_comparison
@@ -85,7 +85,7 @@ class Outputs:
 
     def deliver(self, plan: Plan) -> None:
         """Run the plan and write what was asked for."""
-        piped = str(self.csv) in ("-", "/dev/stdout")
+        piped = self.csv is not None and is_standard_output(self.csv)
         for path in filter(None, (None if piped else self.csv, self.report, self.latex)):
             check_writable(path)
         if self.figures:

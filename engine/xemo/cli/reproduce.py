@@ -5,11 +5,10 @@ from typing import Annotated
 
 import typer
 
-from xemo.choices import choose
 from xemo.cli.compare import FiguresOption, FoldersArgument, LatexOption, Outputs, ReportOption
 from xemo.cli.corpus import load_corpora
 from xemo.cli.options import CsvOption, recipe_from
-from xemo.evaluate.papers import papers, plan_reproduction
+from xemo.evaluate.papers import paper_named, plan_reproduction
 
 
 def reproduce(
@@ -25,7 +24,7 @@ def reproduce(
     figures: FiguresOption = None,
 ) -> None:
     """Run a paper's own protocol on these corpora, and set its figures beside ours."""
-    choose(papers(), paper, "paper")
+    paper_named(paper)
     settings = recipe_from(recipe)
     plan = plan_reproduction(paper, load_corpora(folders, settings), settings.seed)
     Outputs(csv, report, latex, figures).deliver(plan)

@@ -17,12 +17,13 @@ from xemo.evaluate.outcome import Outcome, outcome_of
 from xemo.evaluate.plan import Trial
 from xemo.evaluate.scatter import Scatter
 from xemo.features.extract import Features
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 
-OPTIMISTIC = (
-    "Optimistic: the model learned from other speakers of the same corpus, "
-    "so the language, the sentences and the studio were familiar."
+OPTIMISTIC = tr(
+    "Optimistic: the model learned from other speakers of the same corpus, so the language, "
+    "the sentences and the studio were familiar."
 )
 
 
@@ -65,7 +66,7 @@ def run_trial(
 ) -> Cell:
     """`target` holds the features of `corpus`, whose labels are read only once every answer is in."""
     if not len(target.rows):
-        raise XemoError(f"“{corpus.name}” has no usable audio.")
+        raise XemoError(tr("“{}” has no usable audio.").format(corpus.name))
     target = _take(target, np.argsort(target.digests, kind="stable"))
     unlabelled = target.unlabelled()
     folds = list(folds_of(trial, source.voices, unlabelled.voices, recipe.seed))
@@ -87,7 +88,11 @@ def run_trial(
     notes = [
         *_class_notes(classes, clips),
         *_overlap_notes(trial, source, counted, taught),
-        *([f"{len(target.skipped)} of the target's clips could not be used."] if target.skipped else []),
+        *(
+            [tr("{} of the target's clips could not be used.").format(len(target.skipped))]
+            if target.skipped
+            else []
+        ),
         *_training_notes(outcomes),
     ]
     judged = [(clip.truth, answer, clip.recording.speaker) for clip in counted for answer in clip.answers]
@@ -132,22 +137,35 @@ def _check_scorable(counted: Sequence[JudgedClip], taught: int) -> None:
         return
     if taught:
         raise XemoError(
-            f"{taught} of the target's clips are in a source too, which leaves too little to score."
+            tr("{} of the target's clips are in a source too, which leaves too little to score.").format(
+                taught
+            )
         )
-    shared = f"only one class, “{classes.pop()}”" if classes else "no class"
-    raise XemoError(f"The sources and the target share {shared}. A score needs two.")
+    if classes:
+        raise XemoError(
+            tr("The sources and the target share only one class, “{}”. A score needs two.").format(
+                classes.pop()
+            )
+        )
+    raise XemoError(tr("The sources and the target share no class. A score needs two."))
 
 
 def _class_notes(classes: Sequence[str], clips: Sequence[JudgedClip]) -> list[str]:
     truths = {clip.truth for clip in clips}
     if truths == set(classes):
         return []
-    notes = [f"Scored on the classes that both sides have: {', '.join(sorted(truths & set(classes)))}."]
+    notes = [
+        tr("Scored on the classes that both sides have: {}.").format(", ".join(sorted(truths & set(classes))))
+    ]
     if foreign := sorted(truths - set(classes)):
         count = sum(clip.truth in foreign for clip in clips)
-        notes.append(f"{count} clips are left out, since the sources have no {', '.join(foreign)}.")
+        notes.append(
+            tr("{} clips are left out, since the sources have no {}.").format(count, ", ".join(foreign))
+        )
     if absent := sorted(set(classes) - truths):
-        notes.append(f"The model also knows {', '.join(absent)}; such an answer is always wrong here.")
+        notes.append(
+            tr("The model also knows {}; such an answer is always wrong here.").format(", ".join(absent))
+        )
     return notes
 
 
@@ -155,16 +173,16 @@ def _training_notes(outcomes: Sequence[Outcome]) -> list[str]:
     return [
         note
         if all(note in other.notes for other in outcomes)
-        else f"{note} (First of {len(outcomes)} trainings.)"
+        else tr("{} (First of {} trainings.)").format(note, len(outcomes))
         for note in outcomes[0].notes
     ]
 
 
 def _overlap_notes(trial: Trial, source: Labelled, counted: Sequence[JudgedClip], taught: int) -> list[str]:
-    notes = [f"{taught} clips are left out, since the model learned from them."] if taught else []
+    notes = [tr("{} clips are left out, since the model learned from them.").format(taught)] if taught else []
     if trial.split.within:
         return [OPTIMISTIC, *notes]
     known = set(source.voices.speakers[source.voices.named].tolist())
     if shared := known & {clip.recording.voice for clip in counted}:
-        notes.append(f"Optimistic: {len(shared)} of the target's speakers are in a source too.")
+        notes.append(tr("Optimistic: {} of the target's speakers are in a source too.").format(len(shared)))
     return notes

@@ -1,8 +1,8 @@
 """A comparison's table: its cells, their means, and the tests between methods."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import hypot
 from statistics import fmean
@@ -12,6 +12,7 @@ from xemo.evaluate.cell import Cell
 from xemo.evaluate.metrics import Estimate
 from xemo.evaluate.paired import LEVEL, Difference, holm, paired_test
 from xemo.evaluate.plan import Plan, Split, distinct_names
+from xemo.language import tr
 
 Row = Split | None
 MEAN: Row = None
@@ -29,6 +30,7 @@ class Entry:
     reference: str = ""
     difference: Difference | None = None
     corrected_p: float | None = None
+    tr: Callable[[str], str] = field(default=tr, compare=False)
 
     @property
     def mark(self) -> str:
@@ -42,11 +44,17 @@ class Entry:
         """The paired test, in words."""
         if self.difference is None:
             return ""
-        gain = f"{self.difference.points:+z.1f} points against {method(self.reference).title}"
+        gain = f"{self.difference.points:+z.1f}", method(self.reference).title
         if self.corrected_p is None:
-            return f"{gain}; no test, since that needs two known speakers in the target."
-        verdict = "a real difference" if self.mark else "which may be chance"
-        return f"{gain}, {verdict} (corrected {written_p(self.corrected_p)})."
+            return self.tr(
+                "{} points against {}; no test, since that needs two known speakers in the target."
+            ).format(*gain)
+        sentence = (
+            self.tr("{} points against {}, a real difference (corrected {}).")
+            if self.mark
+            else self.tr("{} points against {}, which may be chance (corrected {}).")
+        )
+        return sentence.format(*gain, written_p(self.corrected_p))
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,12 @@ class Comparison:
     cells: dict[Place, Cell] = field(default_factory=dict)
     """Those that have run so far."""
     differences: dict[Place, Difference] = field(default_factory=dict)
+    tr: Callable[[str], str] = field(default=tr, compare=False)
+    """Translates whatever is written about it."""
+
+    def in_english(self) -> "Comparison":
+        """For what is published."""
+        return replace(self, tr=str)
 
     def with_cell(self, cell: Cell) -> "Comparison":
         grown = Comparison(self.plan, self.cells | {(cell.trial.split, cell.trial.method): cell})
@@ -103,7 +117,7 @@ class Comparison:
             row, name = place
             if cells := self.scored(self.splits_of(row), name):
                 test = self.plan.references.get(name, ""), self.differences.get(place), corrected.get(place)
-                entries[place] = Entry(*_means(cells), *test)
+                entries[place] = Entry(*_means(cells), *test, self.tr)
         return entries
 
     @property
@@ -149,11 +163,13 @@ class Comparison:
 
     def title(self, row: Row) -> str:
         if row is None:
-            return "Mean"
+            return self.tr("Mean")
         target = self.names[row.target]
         if row.within:
-            return f"within {target} (optimistic)"
-        return f"{self.source_name(row) if len(row.sources) == 1 else 'the others'} → {target}"
+            return self.tr("within {} (optimistic)").format(target)
+        if len(row.sources) > 1:
+            return self.tr("the others → {}").format(target)
+        return f"{self.source_name(row)} → {target}"
 
 
 def written_p(p: float) -> str:

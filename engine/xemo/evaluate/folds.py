@@ -9,6 +9,7 @@ from xemo.arrays import Mask, groups
 from xemo.dataset import Voices
 from xemo.errors import XemoError
 from xemo.evaluate.plan import Trial
+from xemo.language import tr
 
 SPEAKER_FOLDS = 5
 
@@ -55,6 +56,6 @@ def speakers_by_sound(voices: Voices) -> list[str]:
 def _speaker_groups(voices: Voices, seed: int) -> list[list[str]]:
     speakers = speakers_by_sound(voices.take(voices.named))
     if len(speakers) < 2:
-        raise XemoError("Testing within a corpus needs at least two known speakers.")
+        raise XemoError(tr("Testing within a corpus needs at least two known speakers."))
     shuffled = np.random.default_rng(seed).permutation(speakers)
     return [shuffled[first::SPEAKER_FOLDS].tolist() for first in range(min(SPEAKER_FOLDS, len(speakers)))]

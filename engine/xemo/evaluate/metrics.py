@@ -1,11 +1,12 @@
 """UAR, accuracy, recalls and confusion, with intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from xemo.arrays import Indices, Matrix, Vector
+from xemo.language import tr
 
 FEWEST_SPEAKERS = 5
 """With fewer, resampling speakers says little, and clips are resampled."""
@@ -21,7 +22,10 @@ class Estimate:
     high: float
 
     def __str__(self) -> str:
-        return f"{self.value:.1f} ({self.low:.1f} to {self.high:.1f})"
+        return self.written(tr)
+
+    def written(self, tr: Callable[[str], str]) -> str:
+        return tr("{:.1f} ({:.1f} to {:.1f})").format(self.value, self.low, self.high)
 
 
 @dataclass(frozen=True)

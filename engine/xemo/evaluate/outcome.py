@@ -25,7 +25,7 @@ from xemo.train import fit
 
 _NOT_TRAINING = {"comparison", "corpora"}
 """Sections of a recipe that reach a model through the clips and labels alone, or not at all."""
-_TRAINING_CODE = ("*.py", "adapt/**/*.py", "classify/*.py", "steps/*.py", "model/*.py")
+_TRAINING_CODE = ("*.py", "adapt/**/*.py", "classify/*.py", "steps/*.py", "model/*.py", "evaluate/scatter.py")
 
 
 class Outcome(BaseModel):

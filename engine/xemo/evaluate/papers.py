@@ -22,6 +22,7 @@ from xemo.evaluate.plan import (
     references_for,
     within_splits,
 )
+from xemo.language import tr
 from xemo.recipe import Recipe
 from xemo.tasks import Task
 from xemo_resources import ROOT
@@ -85,20 +86,28 @@ def papers() -> dict[str, Paper]:
     return {name: Paper(**entry) for name, entry in table.items()}
 
 
+def paper_named(name: str) -> Paper:
+    return choose(papers(), name, tr("There is no paper called “{}”."))
+
+
 def plan_reproduction(name: str, corpora: Sequence[Corpus], seed: int = 0) -> Plan:
     """The paper's protocol on these corpora. Every setting but the seed is the paper's."""
-    paper = choose(papers(), name, "paper")
+    paper = paper_named(name)
     recipe = Recipe(task=paper.task, seed=seed)
     corpora = checked_corpora(corpora, recipe)
     if len(corpora) < 2:
         raise XemoError(
-            "Reproducing a paper takes at least two corpora: one to learn from, and one to test on."
+            tr("Reproducing a paper takes at least two corpora: one to learn from, and one to test on.")
         )
     notes = [paper.protocol]
     for corpus in corpora:
         known = paper.name_for(corpus)
         if known and (clips := paper.corpora[known].clips) not in (None, len(corpus.clips)):
-            notes.append(f"The paper's {known} has {clips} clips, and this copy has {len(corpus.clips)}.")
+            notes.append(
+                tr("The paper's {} has {} clips, and this copy has {}.").format(
+                    known, clips, len(corpus.clips)
+                )
+            )
     if paper.emotions:
         corpora, kept = keep_shared_emotions(corpora, paper.emotions)
         notes += kept

@@ -9,6 +9,7 @@ from itertools import permutations
 from xemo.adapt.table import METHODS, complete, method
 from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.recipe import Recipe
 
 UNADAPTED = ("direct-sc", "direct", "direct-c")
@@ -115,12 +116,14 @@ def references_for(methods: Sequence[str], against: str | None = None) -> dict[s
 def checked_corpora(corpora: Sequence[Corpus], recipe: Recipe) -> tuple[Corpus, ...]:
     """Each corpus once, if all have labels."""
     if not corpora:
-        raise XemoError("Choose at least one labelled corpus.")
+        raise XemoError(tr("Choose at least one labelled corpus."))
     if len(corpora) > MOST_CORPORA:
-        raise XemoError(f"A comparison takes up to {MOST_CORPORA} corpora, not {len(corpora)}.")
+        raise XemoError(tr("A comparison takes up to {} corpora, not {}.").format(MOST_CORPORA, len(corpora)))
     for corpus in corpora:
         if not corpus.classes(recipe.task):
-            raise XemoError(f"“{corpus.name}” has no {recipe.task} labels, so nothing can be scored on it.")
+            raise XemoError(
+                tr("“{}” has no {} labels, so nothing can be scored on it.").format(corpus.name, recipe.task)
+            )
     return tuple({(corpus.root.resolve(), len(corpus.clips)): corpus for corpus in corpora}.values())
 
 
@@ -131,9 +134,10 @@ def keep_shared_emotions(
     emotions = [{clip.emotion for clip in corpus.clips} - {""} for corpus in corpora]
     shared = set(among or emotions[0]).intersection(*emotions)
     if len(shared) < 2:
-        of = f" of {', '.join(among)}" if among else " emotions"
-        raise XemoError(f"These corpora share fewer than two{of}.")
-    note = f"Only these emotions were used, which every corpus has: {', '.join(sorted(shared))}."
+        if among:
+            raise XemoError(tr("These corpora share fewer than two of {}.").format(", ".join(among)))
+        raise XemoError(tr("These corpora share fewer than two emotions."))
+    note = tr("Only these emotions were used, which every corpus has: {}.").format(", ".join(sorted(shared)))
     return tuple(corpus.only(shared) for corpus in corpora), (note,)
 
 

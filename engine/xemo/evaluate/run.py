@@ -15,6 +15,7 @@ from xemo.evaluate.comparison import Comparison
 from xemo.evaluate.folds import fold_count
 from xemo.evaluate.plan import Plan, Trial, checked_corpora, left_out_splits, plan_comparison, within_splits
 from xemo.features.extract import Features, extract_features
+from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
 from xemo.train import measure_sources
@@ -48,7 +49,7 @@ def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
     comparison, runner = Comparison(plan), _Runner(plan)
     marks = list(accumulate(map(fold_count, plan.trials), initial=0))
     for trial, (start, end) in zip(plan.trials, pairwise(marks), strict=True):
-        part = progress.part(start / marks[-1], end / marks[-1], "Training and scoring")
+        part = progress.part(start / marks[-1], end / marks[-1], tr("Training and scoring"))
         comparison = comparison.with_cell(runner.run(trial, part))
         yield comparison
     progress.update(1)
@@ -76,9 +77,9 @@ class _Runner:
         except XemoError as error:
             return Cell(trial, None, str(error))
         except np.linalg.LinAlgError as error:
-            return Cell(trial, None, f"The method found no solution for these clips ({error}).")
+            return Cell(trial, None, tr("The method found no solution for these clips ({}).").format(error))
         except MemoryError:
-            return Cell(trial, None, "There was not enough memory.")
+            return Cell(trial, None, tr("There was not enough memory."))
 
     def _source(self, numbers: tuple[int, ...], recipe: Recipe, progress: Progress) -> Labelled:
         assert recipe.features

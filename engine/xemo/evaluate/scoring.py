@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xemo.corpus.clips import Corpus
 from xemo.corpus.status import OK
 from xemo.evaluate.metrics import Score, score
+from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import Prediction, predict
 from xemo.progress import SILENT, Progress
@@ -34,11 +35,14 @@ def score_predictions(
     notes = []
     if foreign := sorted({truths[each.position] for each in labelled} - set(classes)):
         notes.append(
-            f"Scored on {', '.join(classes)}. {len(labelled) - len(known)} clips are left out, "
-            f"since the sources have no {', '.join(foreign)}."
+            tr("Scored on {}. {} clips are left out, since the sources have no {}.").format(
+                ", ".join(classes), len(labelled) - len(known), ", ".join(foreign)
+            )
         )
     if len(unseen) < len(known):
-        notes.append(f"{len(known) - len(unseen)} clips are left out, since the model learned from them.")
+        notes.append(
+            tr("{} clips are left out, since the model learned from them.").format(len(known) - len(unseen))
+        )
     return score(
         classes,
         [truths[each.position] for each in unseen],

@@ -18,6 +18,7 @@ import numpy as np
 from xemo.arrays import Row, Samples
 from xemo.audio.signal import RATE, UnusableAudio, to_pcm16
 from xemo.errors import XemoError
+from xemo.language import tr
 
 VERSION = "opensmile-2.6.0"
 _INCLUDES = {
@@ -45,7 +46,7 @@ def load(config: str) -> Callable[[Samples], Row]:
 def _library() -> Any:
     package = importlib.util.find_spec("opensmile")
     if package is None or package.origin is None:
-        raise XemoError("These features need openSMILE, which is not part of this installation.")
+        raise XemoError(tr("These features need openSMILE, which is not part of this installation."))
     declarations = Path(package.origin).parent / "core" / "lib.py"
     spec = importlib.util.spec_from_file_location("opensmile_declarations", declarations)
     assert spec and spec.loader
@@ -81,7 +82,7 @@ def _extract(library: Any, config: bytes, options: list[bytes], samples: Samples
             or api.smile_run(smile)
         )
         if failed:
-            raise XemoError(f"openSMILE failed: {os.fsdecode(api.smile_error_msg(smile) or b'')}")
+            raise XemoError(tr("openSMILE failed: {}").format(os.fsdecode(api.smile_error_msg(smile) or b"")))
     finally:
         api.smile_free(smile)
     if not rows:

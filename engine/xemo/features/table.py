@@ -7,6 +7,7 @@ from xemo.arrays import Row, Samples
 from xemo.audio import augment
 from xemo.choices import choose
 from xemo.features import smile, whisper
+from xemo.language import tr
 from xemo.progress import Progress
 
 Extractor = Callable[[Samples], Row]
@@ -30,7 +31,7 @@ FEATURE_SETS = {
 
 
 def feature_set(name: str | None) -> FeatureSet:
-    return choose(FEATURE_SETS, name, "feature set")
+    return choose(FEATURE_SETS, name, tr("There is no feature set called “{}”."))
 
 
 def degraded(features: FeatureSet, copy: int) -> FeatureSet:

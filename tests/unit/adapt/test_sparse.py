@@ -121,7 +121,9 @@ def test_the_search_passes_over_a_useless_setting_and_reports_its_choice(monkeyp
     recipe = Recipe(method="sparse-transfer", sparse_transfer={"search": True})
     pipeline = fit(labelled(), labelled(seed=1).without_labels(), recipe).pipeline
     assert pipeline.front[-1].sparsity == 0.2
-    assert any(note.startswith("A 10-fold search chose λ = 0.2 and α = ") for note in pipeline.notes)
+    assert any(
+        note.startswith("A search over up to 10 folds chose λ = 0.2 and α = ") for note in pipeline.notes
+    )
 
 
 def test_reverse_validation_prefers_a_target_that_lies_on_the_source():

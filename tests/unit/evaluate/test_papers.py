@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from made_up import labelled
-from small_corpora import small_corpora
+from small_corpora import small_corpora, small_folder
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
@@ -83,15 +83,34 @@ def test_published_figures_stand_only_beside_the_papers_corpora(speech, tmp_path
     assert claims.rows[0][:3] == ["Direct SC beats Direct C", "+2.0", f"{gain:+z.1f}"]
 
 
-def test_the_second_papers_table_has_recalls_and_a_baseline(speech, tmp_path):
+def test_a_claims_published_gain_is_over_the_pairs_that_were_run(speech, tmp_path):
     first, second = small_corpora(tmp_path, speech, ["x", "y"])
-    plan = plan_reproduction("song2015", [posing_as("eNTERFACE", first), posing_as("EmoDB", second)])
-    assert plan.notes[-1].endswith("anger, happiness, sadness.")
+    plan = plan_reproduction("sagha2016", [posing_as("EmoDB", first), posing_as("SAVEE", second)])
+    claims = reproduction_sheets(Comparison(plan))[-1]
+    # In Table 2, 65.2 and 71.9 against 59.2 and 63.1.
+    assert claims.rows[2][:2] == ["KCCA, RBF beats Direct SC", "+7.4"]
+
+
+def second_paper(speech, root, emotions):
+    first, second = (load_corpus(small_folder(root / str(at), speech, at, emotions)) for at in (1, 2))
+    return plan_reproduction("song2015", [posing_as("eNTERFACE", first), posing_as("EmoDB", second)])
+
+
+def test_figures_for_five_emotions_never_stand_beside_ours_for_fewer(speech, tmp_path):
+    comparison = Comparison(second_paper(speech, tmp_path, "WFTN"))
+    assert comparison.plan.notes[-1].endswith("anger, happiness, sadness.")
+    assert [published(comparison, row, "direct") for row in comparison.rows] == [None] * 5
+    assert "fewer emotions" in reproduction_sheets(comparison)[0].caption
+
+
+def test_the_second_papers_table_has_recalls_and_a_baseline(speech, tmp_path):
+    plan = second_paper(speech, tmp_path, "WEAFT")
     comparison = quickly(plan, "direct")
     baseline, papers_baseline, direct, papers_direct = reproduction_sheets(comparison)[0].rows[:4]
     assert baseline[-2] == f"{comparison.entries[Split((1,), 1), 'direct'].uar.value:.1f}"
-    assert direct[1:3] == [f"{comparison.cells[FORTH, 'direct'].score.recalls['anger']:.1f}", "–"]
-    assert (papers_baseline[-1], papers_direct[-2:]) == ("82.1", ["36.2", "36.7"])
+    assert direct[1] == f"{comparison.cells[FORTH, 'direct'].score.recalls['anger']:.1f}"
+    assert papers_baseline[-1] == "82.13"
+    assert papers_direct[1:] == ["34.05", "55.87", "18.05", "23.64", "49.15", "36.15", "36.74"]
     assert comparison.cells[FORTH, "direct"].score.count == len(plan.corpora[1].clips)
 
 

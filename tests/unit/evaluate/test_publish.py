@@ -7,10 +7,11 @@ from xml.etree import ElementTree
 import pytest
 
 from small_corpora import comparing, small_corpora
+from xemo.evaluate.cell import Cell
 from xemo.evaluate.comparison import Comparison
 from xemo.evaluate.paired import Difference
 from xemo.evaluate.plan import Split
-from xemo.evaluate.publish import figures
+from xemo.evaluate.publish import figures, sheets
 from xemo.evaluate.publish.report import report
 from xemo.evaluate.publish.tables import csv_table, latex_table
 from xemo.evaluate.run import compare
@@ -44,6 +45,21 @@ def test_a_mark_needs_significance_after_correction(comparison):
 
     assert len(comparison.tested) == 3
     assert [mark(5, 0.01), mark(-5, 0.01), mark(5, 0.02), mark(5, None)] == ["↑", "↓", "", ""]
+
+
+def test_a_remark_names_only_the_cells_that_it_is_true_of(comparison):
+    failed = [(FORTH, "direct-sc"), (Split((1,), 0), "kcca-linear")]
+    cells = comparison.cells | {at: Cell(comparison.cells[at].trial, None, "No.") for at in failed}
+    forth, back = (comparison.title(row) for row, _ in failed)
+    remarks = sheets.remarks(Comparison(comparison.plan, cells))
+    assert f"[{forth}; direct-sc] [{back}; kcca-linear] Failed: No." in remarks
+
+
+def test_the_window_is_translated_and_what_is_published_is_not(comparison):
+    foreign = replace(comparison, tr=lambda text: f"¿{text}")
+    assert foreign.title(None) == "¿Mean"
+    assert sheets.verdict(foreign)[0] == foreign.entries[FORTH, "kcca-linear"].test[0] == "¿"
+    assert "¿" not in latex_table(foreign) + report(foreign)
 
 
 def test_latex_escapes_names(comparison):

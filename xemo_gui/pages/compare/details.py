@@ -104,7 +104,11 @@ def _summary(comparison: Comparison, place: Place) -> list[str]:
     if theirs := published(comparison, *place):
         lines.append(tr("The paper's UAR is {:.1f}.").format(theirs.uar))
     if cell and (score := cell.score):
-        over = tr("speakers") if score.resampled == "speakers" else tr("clips")
-        lines += [tr("{:,} clips; the 95% intervals resample {}.").format(score.count, over)]
+        sentence = (
+            tr("{:,} clips; the 95% intervals resample speakers.")
+            if score.resampled == "speakers"
+            else tr("{:,} clips; the 95% intervals resample clips.")
+        )
+        lines.append(sentence.format(score.count))
     notes = [*comparison.plan.notes, *(cell.score.notes if cell and cell.score else ())]
     return [*filter(None, lines), *(f"\n{note}" for note in notes)]

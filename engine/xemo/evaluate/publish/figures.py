@@ -19,6 +19,7 @@ from xemo.evaluate.plan import Split, printable
 from xemo.evaluate.publish.colours import SOURCE, TARGET, heat
 from xemo.evaluate.scatter import View
 from xemo.files import atomic_path
+from xemo.language import tr
 from xemo.progress import SILENT, Progress
 
 Drawing = Callable[[], Figure]
@@ -38,6 +39,7 @@ _STYLE: Any = {
 
 def save_figures(comparison: Comparison, folder: Path, progress: Progress = SILENT) -> None:
     """Files are numbered by the table's rows, since a corpus's name may be no fit name for a file."""
+    comparison = comparison.in_english()
     drawings: dict[str, Drawing] = {"heat-map": partial(heat_map, comparison)}
     if any(map(comparison.overall, comparison.plan.methods)):
         drawings["methods"] = partial(ranking, comparison)
@@ -48,7 +50,7 @@ def save_figures(comparison: Comparison, folder: Path, progress: Progress = SILE
     folder.mkdir(parents=True, exist_ok=True)
     for done, (name, drawing) in enumerate(drawings.items()):
         for kind in ("svg", "png"):
-            progress.update(done / len(drawings), "Drawing the figures")
+            progress.update(done / len(drawings), tr("Drawing the figures"))
             with atomic_path(folder / f"{name}.{kind}") as draft:
                 draft.write_bytes(render(drawing, kind))
 

@@ -27,6 +27,7 @@ from xemo.evaluate.publish.tables import csv_table, latex_table
 from xemo.export.spreadsheet import to_csv
 from xemo.features.table import feature_set
 from xemo.files import atomic_path
+from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo_resources import ROOT
 
@@ -49,7 +50,7 @@ def report(comparison: Comparison, progress: Progress = SILENT) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    plan = comparison.plan
+    comparison, plan = comparison.in_english(), comparison.plan
     ranking, scatters = _pictures(comparison, progress)
     recipe = recipe_text(plan)
     downloads = {
@@ -113,7 +114,7 @@ def _pictures(comparison: Comparison, progress: Progress) -> tuple[str, dict[obj
         ranking = _data_url(figures.render(partial(figures.ranking, comparison), "svg"), "image/svg+xml")
     scatters: dict[object, str] = {}
     for done, split in enumerate(comparison.plan.splits):
-        progress.update(done / len(comparison.plan.splits), "Drawing the figures")
+        progress.update(done / len(comparison.plan.splits), tr("Drawing the figures"))
         if comparison.best(split):
             picture = figures.render(partial(figures.scatters, comparison, split), "png", dpi=110)
             scatters[split] = _data_url(picture, "image/png")
@@ -142,7 +143,7 @@ def _methods_sheet(plan: Plan) -> Sheet:
         recipe = plan.recipe_for(name)
         features = feature_set(recipe.features)
         trained = classifier(recipe.classifier).title if recipe.classifier else "its own"
-        described = [method(name).summary, f"{features.title} ({features.version})", trained]
+        described = [method(name).english_summary, f"{features.title} ({features.version})", trained]
         rows.append([method(name).title, *described, recipe.normalisation or "its own"])
     return Sheet("Methods", ["Method", "What it does", "Features", "Classifier", "Normalised by"], rows)
 

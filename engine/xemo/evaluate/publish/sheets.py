@@ -32,7 +32,12 @@ def scores_sheet(comparison: Comparison) -> Sheet:
             if entry := comparison.entries.get((row, name)):
                 gain = f"{entry.difference.points:+z.1f} {entry.mark}" if entry.difference else ""
                 p = "" if entry.corrected_p is None else f"{entry.corrected_p:.3f}".replace("0.000", "<0.001")
-                figures = [str(entry.uar), str(entry.accuracy), f"{entry.chance:.1f}", gain, p]
+                figures = [
+                    *(each.written(str) for each in (entry.uar, entry.accuracy)),
+                    f"{entry.chance:.1f}",
+                    gain,
+                    p,
+                ]
                 rows.append([comparison.title(row), name, *figures])
             elif (row, name) in comparison.cells:
                 rows.append([comparison.title(row), name, "failed", "", "", "", ""])
@@ -41,17 +46,17 @@ def scores_sheet(comparison: Comparison) -> Sheet:
 
 
 def legend(comparison: Comparison) -> str:
-    text = (
-        "Percentages with 95% intervals, from resampling the target's speakers "
-        f"(its clips, where it has under {FEWEST_SPEAKERS} speakers)."
-    )
+    text = comparison.tr(
+        "Percentages with 95% intervals, from resampling the target's speakers (its clips, where "
+        "it has under {} speakers)."
+    ).format(FEWEST_SPEAKERS)
     if not comparison.plan.references:
         return text
-    return (
-        f"{text} ↑ and ↓ mark a UAR above or below that of {references_in_words(comparison)}, "
-        f"by a paired test over speakers at p < {LEVEL}, "
-        f"with Holm's correction for the table's {len(comparison.tested)} tests."
-    )
+    marks = comparison.tr(
+        "↑ and ↓ mark a UAR above or below that of {}, by a paired test over speakers at p < {}, "
+        "with Holm's correction for the table's {} tests."
+    ).format(references_in_words(comparison), LEVEL, len(comparison.tested))
+    return f"{text} {marks}"
 
 
 def references_in_words(comparison: Comparison) -> str:
@@ -60,7 +65,7 @@ def references_in_words(comparison: Comparison) -> str:
     words = method(usual).title
     for other in others:
         names = ", ".join(method(name).title for name in references if references[name] == other)
-        words += f" (for {names}: {method(other).title})"
+        words = comparison.tr("{} (for {}: {})").format(words, names, method(other).title)
     return words
 
 
@@ -77,13 +82,17 @@ def remarks(comparison: Comparison) -> list[str]:
 
 
 def _where(comparison: Comparison, found: dict[Row, list[str]]) -> str:
-    methods = list(dict.fromkeys(name for names in found.values() for name in names))
-    parts = []
-    if len(found) < len(comparison.plan.splits):
-        parts.append(", ".join(map(comparison.title, found)))
-    if any(row in found and name not in methods for row, name in comparison.cells):
-        parts.append(", ".join(methods))
-    return f"[{'; '.join(parts)}] " if parts else ""
+    """A bracket for each group of rows in which it is true of the same methods."""
+    groups: dict[str, list[Row]] = {}
+    for row, names in found.items():
+        everyone = len(names) == sum(each == row for each, _ in comparison.cells)
+        groups.setdefault("" if everyone else ", ".join(names), []).append(row)
+    brackets = ""
+    for methods, rows in groups.items():
+        titles = ", ".join(map(comparison.title, rows)) if len(rows) < len(comparison.plan.splits) else ""
+        if titles or methods:
+            brackets += f"[{'; '.join(filter(None, [titles, methods]))}] "
+    return brackets
 
 
 def verdict(comparison: Comparison) -> str:
@@ -93,17 +102,26 @@ def verdict(comparison: Comparison) -> str:
     if not ranked or not comparison.finished:
         return ""
     entry = comparison.entries[row, ranked[0]]
-    measure = "mean UAR" if row is MEAN else f"UAR for {comparison.title(row)}"
-    best = method(ranked[0]).title
-    text = f"{best} has the highest {measure}: {entry.uar}, where chance is {entry.chance:.1f}."
+    best, uar = method(ranked[0]).title, entry.uar.written(comparison.tr)
+    if row is MEAN:
+        text = comparison.tr("{} has the highest mean UAR: {}, where chance is {:.1f}.").format(
+            best, uar, entry.chance
+        )
+    else:
+        text = comparison.tr("{} has the highest UAR for {}: {}, where chance is {:.1f}.").format(
+            best, comparison.title(row), uar, entry.chance
+        )
     # A two-sided test of the winner against the runner-up already allows for having picked the winner.
     lead = comparison.difference(comparison.splits_of(row), *ranked[:2]) if len(ranked) > 1 else None
     if lead is None or lead.p is None:
         return text
-    real = "is real" if lead.p < LEVEL else "may be chance"
-    return (
-        f"{text} Its lead of {lead.points:.1f} over {method(ranked[1]).title} {real} ({written_p(lead.p)})."
+    sentence = (
+        comparison.tr("Its lead of {} over {} is real ({}).")
+        if lead.p < LEVEL
+        else comparison.tr("Its lead of {} over {} may be chance ({}).")
     )
+    finding = sentence.format(f"{lead.points:z.1f}", method(ranked[1]).title, written_p(lead.p))
+    return f"{text} {finding}"
 
 
 def speakers_sheet(score: Score) -> Sheet:

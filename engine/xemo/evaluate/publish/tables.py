@@ -1,5 +1,7 @@
 """The comparison as CSV and as LaTeX."""
 
+import re
+
 from xemo.adapt.table import method
 from xemo.evaluate.comparison import Comparison, Row
 from xemo.evaluate.plan import Split
@@ -66,6 +68,7 @@ def csv_table(comparison: Comparison) -> Table:
 
 def latex_table(comparison: Comparison) -> str:
     """Methods run down the page and corpora across it, since there are usually fewer of those."""
+    comparison = comparison.in_english()
     rows = comparison.rows
     sources = ["" if row is None else _source(comparison, row) for row in rows]
     targets = ["Mean" if row is None else f"→ {comparison.names[row.target]}" for row in rows]
@@ -125,7 +128,7 @@ def _line(cells: list[str]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return text.translate(_LATEX).replace("--", "-{}-")
+    return re.sub("-(?=-)", "-{}", text.translate(_LATEX))
 
 
 def _short(p: float | None) -> float | None:

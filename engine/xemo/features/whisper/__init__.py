@@ -7,6 +7,7 @@ from xemo.errors import XemoError
 from xemo.features.whisper.errors import EncoderUnavailable
 from xemo.features.whisper.store import GRAPH_VERSION, encoder_path, install, is_installed, read_graph
 from xemo.features.whisper.weights import DOWNLOAD_BYTES
+from xemo.language import tr
 from xemo.progress import SILENT, Progress
 
 __all__ = [
@@ -32,5 +33,5 @@ def load(progress: Progress = SILENT) -> Callable[[Samples], Row]:
         install(progress)
         graph = read_graph()
     if graph is None:
-        raise XemoError(f"Cannot read the speech encoder, {encoder_path()}.")
+        raise XemoError(tr("Cannot read the speech encoder, {}.").format(encoder_path()))
     return Encoder(graph)

@@ -7,6 +7,7 @@ from pathlib import Path
 from xemo.features.whisper.errors import EncoderUnavailable
 from xemo.features.whisper.transfer import TransferFailed, fetch_range
 from xemo.features.whisper.weights import FILE_NAME, REPOSITORY, REVISION, Part
+from xemo.language import tr
 from xemo.progress import Progress
 
 # The waits before each new try at a download that was under way and has stopped moving.
@@ -21,7 +22,7 @@ def download(part: Part, path: Path, progress: Progress) -> None:
         if part.matches(path.read_bytes()):
             return
         path.write_bytes(b"")
-    raise EncoderUnavailable("what arrived does not match its checksum")
+    raise EncoderUnavailable(tr("what arrived does not match its checksum"))
 
 
 def _complete(part: Part, path: Path, progress: Progress) -> None:
@@ -41,12 +42,12 @@ def _complete(part: Part, path: Path, progress: Progress) -> None:
 def _append(part: Part, path: Path, held: int, progress: Progress) -> None:
     # Hugging Face's own variables, which people behind a mirror or a slow link have already set.
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "true", "yes", "on"}:
-        raise TransferFailed("HF_HUB_OFFLINE forbids the use of the network")
+        raise TransferFailed(tr("HF_HUB_OFFLINE forbids the use of the network"))
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     try:
         patience = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 10)
     except ValueError:
-        raise TransferFailed("HF_HUB_DOWNLOAD_TIMEOUT is not a number of seconds") from None
+        raise TransferFailed(tr("HF_HUB_DOWNLOAD_TIMEOUT is not a number of seconds")) from None
 
     url = f"{hub}/{REPOSITORY}/resolve/{REVISION}/{FILE_NAME}"
     chunks = fetch_range(url, part.start + held, part.start + part.size, patience, progress)

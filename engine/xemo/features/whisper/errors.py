@@ -2,6 +2,7 @@
 
 from xemo.errors import XemoError
 from xemo.features.whisper.weights import DOWNLOAD_BYTES
+from xemo.language import tr
 
 
 class EncoderUnavailable(XemoError):
@@ -9,8 +10,10 @@ class EncoderUnavailable(XemoError):
 
     def __init__(self, reason: str) -> None:
         super().__init__(
-            f"The speech encoder ({DOWNLOAD_BYTES / 1e6:.0f} MB, needed once) could not be downloaded: "
-            f"{reason}. Check the network and try again, take it from a folder (xemo encoder --from FOLDER), "
-            "or train on the openSMILE features, which need no download (--features egemaps)."
+            tr(
+                "The speech encoder ({:.0f} MB, needed once) could not be downloaded: {}. Check the "
+                "network and try again, take it from a folder (xemo encoder --from FOLDER), or train on "
+                "the openSMILE features, which need no download (--features egemaps)."
+            ).format(DOWNLOAD_BYTES / 1e6, reason)
         )
         self.reason = reason

@@ -10,6 +10,7 @@ from xemo.errors import XemoError
 from xemo.features.whisper.neurons import load_neurons
 from xemo.features.whisper.weights import DOWNLOAD_BYTES, PARTS, Tensors, read_from_folder
 from xemo.files import atomic_path
+from xemo.language import tr
 from xemo.paths import data_dir
 from xemo.progress import SILENT, Progress
 from xemo_resources import ROOT
@@ -56,7 +57,9 @@ def install(progress: Progress = SILENT, folder: Path | None = None) -> None:
                 _prepare(_download(downloads, progress.part(0, 0.95)), path, progress.part(0.95, 1))
             shutil.rmtree(downloads, ignore_errors=True)
     except OSError as error:
-        raise XemoError(f"Cannot keep the speech encoder in {path.parent}: {error.strerror}.") from error
+        raise XemoError(
+            tr("Cannot keep the speech encoder in {}: {}.").format(path.parent, error.strerror)
+        ) from error
 
 
 @contextmanager
@@ -69,7 +72,7 @@ def _sole_installer(folder: Path, progress: Progress) -> Iterator[None]:
         try:
             lock.acquire()
         except Timeout:
-            progress.update(0, "Waiting for another copy of XEmo to install the speech encoder")
+            progress.update(0, tr("Waiting for another copy of XEmo to install the speech encoder"))
     try:
         yield
     finally:
@@ -80,7 +83,7 @@ def _download(folder: Path, progress: Progress) -> Iterator[Tensors]:
     from xemo.features.whisper.download import download
 
     folder.mkdir(exist_ok=True)
-    message = f"Downloading the speech encoder ({DOWNLOAD_BYTES / 1e6:.0f} MB, only once)"
+    message = tr("Downloading the speech encoder ({:.0f} MB, only once)").format(DOWNLOAD_BYTES / 1e6)
     done = 0
     for part in PARTS:
         share = progress.part(done / DOWNLOAD_BYTES, (done + part.size) / DOWNLOAD_BYTES, message)
@@ -94,7 +97,7 @@ def _prepare(parts: Iterator[Tensors], path: Path, progress: Progress) -> None:
 
     def reported() -> Iterator[Tensors]:
         for index, tensors in enumerate(parts):
-            progress.update(index / len(PARTS), "Preparing the speech encoder")
+            progress.update(index / len(PARTS), tr("Preparing the speech encoder"))
             yield tensors
 
     graph = build_graph(reported(), load_neurons())

@@ -14,6 +14,7 @@ from urllib.request import Request, urlopen
 
 import truststore
 
+from xemo.language import tr
 from xemo.progress import Progress
 
 _GLANCE_SECONDS = 0.1
@@ -46,7 +47,7 @@ def fetch_range(url: str, start: int, stop: int, patience: float, progress: Prog
                 arrival = arrivals.get(timeout=_GLANCE_SECONDS)
             except Empty:
                 if time.monotonic() - heard > patience:
-                    raise TransferFailed(f"{urlsplit(url).hostname} does not answer") from None
+                    raise TransferFailed(tr("{} does not answer").format(urlsplit(url).hostname)) from None
                 continue
             if isinstance(arrival, TransferFailed):
                 raise arrival
@@ -67,20 +68,22 @@ def _receive(url: str, start: int, stop: int, patience: float) -> Generator[byte
         ) as reply:
             sent = reply.headers.get("Content-Range", "")
             if reply.status != HTTPStatus.PARTIAL_CONTENT or not sent.startswith(f"bytes {span}/"):
-                yield TransferFailed(f"{host} sent something else; this network may want you to log in")
+                yield TransferFailed(
+                    tr("{} sent something else; this network may want you to log in").format(host)
+                )
                 return
             while start < stop and (chunk := reply.read1(min(1 << 18, stop - start))):
                 start += len(chunk)
                 yield chunk
         if start < stop:
-            yield TransferFailed(f"the connection to {host} broke")
+            yield TransferFailed(tr("the connection to {} broke").format(host))
     except HTTPError as refusal:
         refusal.close()
-        yield TransferFailed(f"{host} answered with error {refusal.code}")
+        yield TransferFailed(tr("{} answered with error {}").format(host, refusal.code))
     except (OSError, HTTPException, ValueError) as error:
         untrusted = isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError)
         yield TransferFailed(
-            f"this computer does not trust the certificate of {host}"
+            tr("this computer does not trust the certificate of {}").format(host)
             if untrusted
-            else f"there is no network connection to {host}"
+            else tr("there is no network connection to {}").format(host)
         )

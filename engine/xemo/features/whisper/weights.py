@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xemo.errors import XemoError
+from xemo.language import tr
 
 REPOSITORY = "openai/whisper-small"
 REVISION = "973afd24965f72e36ca33b3055d56a652f456b4d"
@@ -123,11 +124,15 @@ def read_from_folder(folder: Path, part: Part) -> Tensors:
             _read_tensor(path, part.prefix + name, shape) for name, shape in part.shapes.items()
         )
     except OSError as error:
-        raise XemoError(f"Cannot read {path}: {error.strerror}.") from error
+        raise XemoError(tr("Cannot read {}: {}.").format(path, error.strerror)) from error
     except (ValueError, LookupError, TypeError, OverflowError):
         content = b""
     if not part.matches(content):
-        raise XemoError(f"{path} does not hold the weights of {REPOSITORY}: it is another model, or damaged.")
+        raise XemoError(
+            tr("{} does not hold the weights of {}: it is another model, or damaged.").format(
+                path, REPOSITORY
+            )
+        )
     return part.unpack(content)
 
 
@@ -136,7 +141,11 @@ def _find_file(folder: Path) -> Path:
     for path in (folder, folder / FILE_NAME, *sorted(folder.glob(f"snapshots/*/{FILE_NAME}"))):
         if path.is_file():
             return path
-    raise XemoError(f"There is no {FILE_NAME} in {folder}. Get it from https://huggingface.co/{REPOSITORY}.")
+    raise XemoError(
+        tr("There is no {} in {}. Get it from https://huggingface.co/{}.").format(
+            FILE_NAME, folder, REPOSITORY
+        )
+    )
 
 
 def _read_tensor(path: Path, name: str, shape: tuple[int, ...]) -> bytes:
