@@ -22,7 +22,7 @@ class Answer:
     sound: str
     """A hash of the decoded audio, which outlives renaming, new tags and lossless conversion."""
     place: str
-    """A hash of the file's bytes and the clip's start, which outlives a decoder that rounds otherwise."""
+    """A hash of the file's bytes and the clip's times, which outlives a decoder that rounds otherwise."""
     file: str
     """Where the clip was when it was heard. It is for people to read: nothing is found by it."""
     start: float

@@ -10,6 +10,7 @@ from xemo.corpus.clips import Clip, Corpus
 from xemo.corpus.status import OK
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import Table
+from xemo.language import tr
 from xemo.model.predict import Prediction
 from xemo.model.verdict import valence_score
 
@@ -84,10 +85,12 @@ def valence_by_group(corpus: Corpus, predictions: Sequence[Prediction], column: 
             name = spellings.setdefault(value.casefold(), value)
             scores[name][each.recording.speaker].append(valence_score(each.probabilities))
     if not scores:
-        raise XemoError(f"No usable clip has anything in the column “{column}”.")
+        raise XemoError(tr("No usable clip has anything in the column “{}”.").format(column))
     if len(scores) > MOST_GROUPS:
         raise XemoError(
-            f"“{column}” has {len(scores):,} different values. Up to {MOST_GROUPS} groups can be compared."
+            tr("“{}” has {:,} different values. Up to {} groups can be compared.").format(
+                column, len(scores), MOST_GROUPS
+            )
         )
     return [
         Group(

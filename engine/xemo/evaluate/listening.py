@@ -12,6 +12,7 @@ from xemo.evaluate.answers import Answer, Purpose
 from xemo.evaluate.check import Agreement, Check, agreement, check
 from xemo.evaluate.teaching import Teacher, lesson_key, untaught
 from xemo.features.extract import Features
+from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import judge
 from xemo.model.verdict import valence_of
@@ -49,7 +50,7 @@ class Listening:
 
     def __init__(self, model: Model, features: Features, progress: Progress = SILENT) -> None:
         if not len(features.rows):
-            raise XemoError("None of these recordings holds speech that can be used.")
+            raise XemoError(tr("None of these recordings holds speech that can be used."))
         self.model, self.features = model, features
         items = sorted(_items(features, progress), key=lambda item: item.place)
         first = {item.digest: item for item in reversed(items)}
@@ -181,5 +182,6 @@ def _items(features: Features, progress: Progress) -> Iterable[Item]:
         if recording.path not in contents:
             with recording.path.open("rb") as file:
                 contents[recording.path] = hashlib.file_digest(file, "sha256").hexdigest()
-        place = hashlib.sha256(f"{contents[recording.path]} {recording.channel} {start:.2f}".encode())
+        stretch = f"{recording.channel} {start:.1f} {end:.1f}"
+        place = hashlib.sha256(f"{contents[recording.path]} {stretch}".encode())
         yield Item(replace(recording, span=(start, end)), row, digest, place.hexdigest()[:32])

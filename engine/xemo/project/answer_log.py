@@ -6,12 +6,13 @@ from dataclasses import asdict
 from pydantic import TypeAdapter
 
 from xemo.evaluate.answers import Answer
+from xemo.language import tr
 from xemo.project.database import Database
 
 
 def add_answer(database: Database, answer: Answer) -> int:
     """Its row's number, once it is on the disk."""
-    with database.transaction("save this label in") as connection:
+    with database.transaction(tr("save this label in")) as connection:
         added = connection.execute(
             "INSERT INTO answers (given, answer) VALUES (datetime(), ?)", [json.dumps(asdict(answer))]
         )
@@ -20,13 +21,13 @@ def add_answer(database: Database, answer: Answer) -> int:
 
 
 def set_undone(database: Database, number: int, undone: bool) -> None:
-    with database.transaction("change this label in") as connection:
+    with database.transaction(tr("change this label in")) as connection:
         connection.execute("UPDATE answers SET undone = ? WHERE id = ?", [undone, number])
 
 
 def read_answers(database: Database, known: dict[int, Answer] | None = None) -> dict[int, Answer]:
     """Those that are not undone, by row, oldest first. `known` ones are not parsed again."""
-    with database.transaction("read") as connection:
+    with database.transaction(tr("read")) as connection:
         rows = connection.execute("SELECT id, answer FROM answers WHERE NOT undone ORDER BY id").fetchall()
     checked, known = TypeAdapter(Answer).validate_python, known or {}
     try:

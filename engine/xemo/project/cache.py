@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from xemo.language import tr
 from xemo.paths import cache_dir
 from xemo.progress import SILENT, Progress
 
@@ -28,6 +29,6 @@ def _cached_files(progress: Progress) -> Iterator[Path]:
     # Only XEmo's own folders, in case XEMO_HOME is one where the user has a "cache" of their own.
     for name in ("features", "comparisons"):
         for path in (cache_dir() / name).rglob("*"):
-            progress.update(0, "Going through the cache")
+            progress.update(0, tr("Going through the cache"))
             if path.is_file():
                 yield path

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from xemo.errors import XemoError
 from xemo.files import atomic_path, check_writable
+from xemo.language import tr
 
 FORMAT = 1
 SUFFIX = ".xemoproject"
@@ -27,11 +28,11 @@ _SCHEMA = f"""
     COMMIT;
 """
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full",
-    sqlite3.SQLITE_IOERR: "the disk is full, or does not answer",
-    sqlite3.SQLITE_BUSY: "another program is busy with it",
-    sqlite3.SQLITE_READONLY: "it is read-only, or has been moved",
-    sqlite3.SQLITE_CANTOPEN: "XEmo may not use it or its folder, or the disk is full",
+    sqlite3.SQLITE_FULL: tr("the disk is full"),
+    sqlite3.SQLITE_IOERR: tr("the disk is full, or does not answer"),
+    sqlite3.SQLITE_BUSY: tr("another program is busy with it"),
+    sqlite3.SQLITE_READONLY: tr("it is read-only, or has been moved"),
+    sqlite3.SQLITE_CANTOPEN: tr("XEmo may not use it or its folder, or the disk is full"),
 }
 
 
@@ -41,7 +42,7 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self._lock = threading.Lock()
-        with self._explained("open"):
+        with self._explained(tr("open")):
             self._connection = sqlite3.connect(
                 f"{path.as_uri()}?mode=rw" if path else ":memory:", uri=True, check_same_thread=False
             )
@@ -57,7 +58,7 @@ class Database:
                 raise _taken(path) from None
         database = cls(path)
         try:
-            with database.transaction("create") as connection:
+            with database.transaction(tr("create")) as connection:
                 connection.executescript(_SCHEMA)
         except XemoError:
             database.close()
@@ -70,7 +71,7 @@ class Database:
     def open(cls, path: Path) -> "Database":
         """Nothing is written to a file that is refused."""
         if not path.is_file():
-            raise XemoError(f"There is no project {path}.")
+            raise XemoError(tr("There is no project {}.").format(path))
         database = cls(path.resolve())
         try:
             database._check()
@@ -90,7 +91,7 @@ class Database:
     def copy_to(self, path: Path) -> None:
         if path.exists():
             raise _taken(path)
-        with atomic_path(path) as draft, self.transaction("copy") as connection:
+        with atomic_path(path) as draft, self.transaction(tr("copy")) as connection:
             draft.write_bytes(connection.serialize())
 
     def close(self) -> None:
@@ -98,14 +99,18 @@ class Database:
             self._connection.close()
 
     def damaged(self) -> XemoError:
-        return XemoError(f"{self.path} is damaged, or is not an XEmo project. It has been left as it is.")
+        return XemoError(
+            tr("{} is damaged, or is not an XEmo project. It has been left as it is.").format(self.path)
+        )
 
     def _check(self) -> None:
-        with self.transaction("open") as connection:
+        with self.transaction(tr("open")) as connection:
             if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise self.damaged()
             if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise XemoError(f"{self.path} was saved by a newer version of XEmo. Update XEmo to open it.")
+                raise XemoError(
+                    tr("{} was saved by a newer version of XEmo. Update XEmo to open it.").format(self.path)
+                )
             if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self.damaged()
 
@@ -117,9 +122,13 @@ class Database:
             raise
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-                raise XemoError(f"Cannot {action} the project {self.path}: {cause}.") from error
+                raise XemoError(
+                    tr("Cannot {} the project {}: {}.").format(action, self.path, cause)
+                ) from error
             raise self.damaged() from error
 
 
 def _taken(path: Path) -> XemoError:
-    return XemoError(f"There is a file {path} already. A project never replaces one: choose another name.")
+    return XemoError(
+        tr("There is a file {} already. A project never replaces one: choose another name.").format(path)
+    )

@@ -14,6 +14,7 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import XemoError, explain
+from xemo.language import tr
 from xemo.model.file import from_bytes, to_bytes
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
@@ -44,7 +45,7 @@ class Store:
         self._model: tuple[Model | None, str] = (None, "")
 
     def read(self, progress: Progress = SILENT) -> Contents:
-        with self.database.transaction("open") as connection:
+        with self.database.transaction(tr("open")) as connection:
             rows = connection.execute("SELECT name, value FROM entries ORDER BY rowid").fetchall()
         try:
             entries = {name: json.loads(value) for name, value in rows}
@@ -69,7 +70,7 @@ class Store:
         entries = self._entries(contents, digest)
         gone = [[name] for name in self._saved.keys() - entries.keys() if not name.startswith("result:")]
         changed = [entry for entry in entries.items() if entry not in self._saved.items()]
-        with self.database.transaction("save") as connection:
+        with self.database.transaction(tr("save")) as connection:
             connection.executemany("DELETE FROM entries WHERE name = ?", gone)
             connection.executemany(
                 "INSERT INTO entries VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
@@ -81,7 +82,7 @@ class Store:
 
     def models(self) -> list[KeptModel]:
         """The newest first."""
-        with self.database.transaction("read") as connection:
+        with self.database.transaction(tr("read")) as connection:
             rows = connection.execute("SELECT hash, made, title FROM models ORDER BY id DESC").fetchall()
         return [
             KeptModel(digest, datetime.fromisoformat(made).replace(tzinfo=UTC), title)
@@ -89,7 +90,7 @@ class Store:
         ]
 
     def read_model(self, digest: str) -> tuple[Model, Result | None]:
-        with self.database.transaction("read") as connection:
+        with self.database.transaction(tr("read")) as connection:
             content, result = connection.execute(
                 "SELECT (SELECT content FROM models WHERE hash = ?), "
                 "(SELECT value FROM entries WHERE name = ?)",
@@ -136,7 +137,7 @@ class Store:
         missing, roles = [], {}
         for number, entry in enumerate(listed):
             folder, settings = Path(entry["folder"]), CorpusSettings.model_validate(entry["settings"])
-            reading = progress.item(number, len(listed), f"Reading {folder.name}")
+            reading = progress.item(number, len(listed), tr("Reading {}").format(folder.name))
             try:
                 root = self._whereabouts(folder, entry["from_project"])
                 corpora[root], roles[root] = load_corpus(root, settings, reading), entry["role"]
@@ -160,7 +161,7 @@ class Store:
             recipe = parse_recipe(entries.get("recipe", {}))
             complete(recipe)
         except XemoError as error:
-            self.notes.append(f"The training settings are back at their defaults. {error}")
+            self.notes.append(tr("The training settings are back at their defaults. {}").format(error))
             return Recipe()
         return recipe
 
@@ -169,7 +170,7 @@ class Store:
         try:
             return self.read_model(digest) if digest else (None, None)
         except XemoError as error:
-            self.notes.append(f"The project opened without its model. {error}")
+            self.notes.append(tr("The project opened without its model. {}").format(error))
             return None, None
 
 
