@@ -43,7 +43,8 @@ class MainWindow(QMainWindow):
         self.project = project
         self._pages: dict[str, Any] = {}
         self._stack = QStackedWidget()
-        self._list = QListWidget(iconSize=QSize(22, 22))
+        self._list = QListWidget()
+        self._list.setIconSize(QSize(22, 22))
         self._list.setObjectName("pages")
         self._list.setAccessibleName(tr("Pages"))
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -67,6 +67,15 @@ class GroupRow:
     gap_interval: Interval | None
 
 
+def group_columns(corpus: Corpus) -> list[str]:
+    """Those with few enough values to be groups, unlike a transcript or a duration."""
+    counts = {
+        name: len({_group_of(clip, name).casefold() for clip in corpus.clips} - {""})
+        for name in corpus.columns
+    }
+    return [name for name, count in counts.items() if 0 < count <= MOST_GROUPS]
+
+
 def varies_within_speakers(corpus: Corpus, column: str) -> bool:
     """Whether most speakers are in several groups, as with a condition, and not in one, as with sex."""
     values = defaultdict(set)
@@ -86,12 +95,6 @@ def valence_by_group(corpus: Corpus, predictions: Sequence[Prediction], column: 
             scores[name][each.recording.speaker].append(valence_score(each.probabilities))
     if not scores:
         raise XemoError(tr("No usable clip has anything in the column “{}”.").format(column))
-    if len(scores) > MOST_GROUPS:
-        raise XemoError(
-            tr("“{}” has {:,} different values. Up to {} groups can be compared.").format(
-                column, len(scores), MOST_GROUPS
-            )
-        )
     return [
         Group(
             name, sum(map(len, speakers.values())), {speaker: fmean(own) for speaker, own in speakers.items()}

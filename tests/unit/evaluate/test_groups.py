@@ -5,8 +5,7 @@ import pytest
 from scipy import stats
 
 from xemo.corpus.clips import Clip, Corpus, Recording
-from xemo.errors import XemoError
-from xemo.evaluate.groups import against, valence_by_group, varies_within_speakers
+from xemo.evaluate.groups import against, group_columns, valence_by_group, varies_within_speakers
 from xemo.model.predict import Prediction
 
 BEFORE, AFTER = [-0.5, -0.1, 0.2, 0.3, -0.4], [-0.3, 0.2, 0.3, 0.6, -0.3]
@@ -50,8 +49,8 @@ def test_more_clips_of_one_speaker_neither_weigh_more_nor_narrow_the_interval():
     assert (many.group.clips, many.interval) == (55, pytest.approx(few.interval))
 
 
-def test_one_speaker_gives_no_interval_and_a_column_of_many_values_is_refused():
+def test_one_speaker_gives_no_interval_and_a_column_of_many_values_is_not_offered():
     after, before = study([("", "before", 0.1), ("", "before", 0.3), ("", "after", 0.5)])[1]
     assert (before.interval, after.gap_interval, after.gap) == (None, None, pytest.approx(0.3))
-    with pytest.raises(XemoError, match="30 different values"):
-        study([("a", str(number), 0) for number in range(30)])
+    for count, offered in ((24, ["when"]), (25, [])):
+        assert group_columns(study([("a", str(number), 0) for number in range(count)])[0]) == offered

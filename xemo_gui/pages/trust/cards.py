@@ -45,6 +45,8 @@ class CheckCard(QWidget):
                 text += " " + tr("You have heard no {} yet.").format(", ".join(found.unheard))
         elif count:
             text = tr("Checked: {}. A score appears at {}.").format(count, FEWEST_FOR_A_SCORE)
+        elif listening and not listening.next_to_check(answers):
+            text = tr("No clip is left to check. Clips that the model learned from cannot count.")
         else:
             text = tr(
                 "Listen to {} clips picked at random, and press one key for each. It takes a few minutes."

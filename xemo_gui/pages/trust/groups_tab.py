@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from xemo.corpus.clips import Corpus
 from xemo.evaluate.groups import (
+    MOST_GROUPS,
     Group,
     Interval,
     against,
+    group_columns,
     group_table,
     valence_by_group,
     varies_within_speakers,
@@ -66,8 +68,9 @@ class GroupsTab(QWidget):
             tr("No groups to compare yet"),
             tr(
                 "Give a corpus a table, under Corpora, with columns for the file, the speaker, and more "
-                "such as condition, group or sex. Then you can see here how the groups' valence differs."
-            ),
+                "such as condition, group or sex. Then you can see here how the groups' valence differs. "
+                "A column can have up to {} groups."
+            ).format(MOST_GROUPS),
         )
         scrolled = QScrollArea(widgetResizable=True)
         scrolled.setAccessibleName(tr("Picture of the groups"))
@@ -105,14 +108,15 @@ class GroupsTab(QWidget):
         self, corpus: str = "", column: str = "", adapt: bool | None = None, reference: str = ""
     ) -> None:
         project = self._project
-        offered = {str(root): each for root, each in project.corpora.items() if each.columns}
+        columns = {root: group_columns(each) for root, each in project.corpora.items()}
+        offered = {str(root): each for root, each in project.corpora.items() if columns[root]}
         self._body.set_filled(bool(offered))
         if not offered:
             return
         titles: list[tuple[str, object]] = [(project.title_of(each), root) for root, each in offered.items()]
         fill(self.corpus, titles, corpus if corpus in offered else str(project.target_root))
         chosen = offered[self.corpus.currentData()]
-        fill(self.column, [(name, name) for name in chosen.columns], column)
+        fill(self.column, [(name, name) for name in columns[chosen.root]], column)
         fill(self.reference, [(reference, reference)], reference)
         if adapt is None or (corpus, column) != (self.corpus.currentData(), self.column.currentText()):
             adapt = varies_within_speakers(chosen, self.column.currentText())
