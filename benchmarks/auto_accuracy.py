@@ -63,11 +63,13 @@ def shares(targets: Targets) -> None:
 
 def awkward_folders(_: Targets) -> None:
     for title, make in {
-        "no speaker names": lambda clips: clips.spoken_by(np.full(len(clips.emotions), "")),
+        "no speaker names": _unnamed,
+        "150 clips, no names": lambda clips: _unnamed(_some(clips, 150)),
         "three clips to a speaker": _in_threes,
         "one emotion to a speaker": _one_emotion_each,
     }.items():
         show(title, [adapted(source(others(name)), make(folder(name))).uar for name in ALL])
+        show("  not adapted", [answers(without(name), make(folder(name)), adapt=False).uar for name in ALL])
 
 
 def valence_only(_: Targets) -> None:
@@ -80,6 +82,14 @@ def valence_only(_: Targets) -> None:
             sources = replace(sources, emotions=np.where(stripped, "", sources.emotions), valences=valences)
             scores.append(adapted(sources, folder(name)).uar)
         show(title, scores)
+
+
+def _unnamed(clips: Folder) -> Folder:
+    return clips.spoken_by(np.full(len(clips.emotions), ""))
+
+
+def _some(clips: Folder, count: int) -> Folder:
+    return clips.take(np.sort(np.random.default_rng(0).permutation(len(clips.emotions))[:count]))
 
 
 def _in_threes(clips: Folder) -> Folder:

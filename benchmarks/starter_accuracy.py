@@ -116,6 +116,7 @@ def one_mood(_: Targets) -> None:
     """A speaker who only ever shows one emotion, judged as each utterance comes."""
     for title, emotion, task, label in (
         ("anger read as negative", "anger", Task.VALENCE, NEGATIVE),
+        ("happiness read as positive of three", "happiness", Task.VALENCE3, POSITIVE),
         ("calm read as happiness", "neutral", Task.EMOTION, "happiness"),
         ("calm read as positive of three", "neutral", Task.VALENCE3, POSITIVE),
     ):

@@ -17,6 +17,7 @@ from numpy.random import Generator
 
 from xemo.arrays import Samples, Vector
 from xemo.audio.signal import RATE
+from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 
 # Part of the feature cache's key: raise it whenever the copies would change.
 VERSION = 1
@@ -29,27 +30,10 @@ _CODECS = ("ULAW", "ALAW", "GSM610", "G721_32")
 
 
 def degrade(samples: Samples, copy: int) -> Samples:
-    """A copy that depends only on the samples and its number. Odd ones are a few words in another voice."""
+    """A copy that depends only on the samples and its own number."""
     random = np.random.default_rng([copy, *hashlib.sha256(samples.tobytes()).digest()])
-    signal: Vector = samples.astype(np.float64)
-    if copy % 2:
-        signal = _other_voice(_few_words(signal, random), random)
-    if copy % 2 == 0 or random.random() < 0.5:
-        signal = _worse_recording(signal, random)
-    return _at_half_scale(signal[: 30 * RATE]).astype(np.float32)
-
-
-def _few_words(signal: Vector, random: Generator) -> Vector:
-    """A stretch around an instant drawn by its loudness, so that it holds speech."""
-    half = int(random.uniform(0.35, 1.0) * RATE)
-    loudness = np.abs(signal).cumsum()
-    middle = int(np.searchsorted(loudness, random.uniform(0.1, 0.9) * loudness[-1]))
-    return signal[max(middle - half, 0) : middle + half]
-
-
-def _other_voice(signal: Vector, random: Generator) -> Vector:
-    """Playing faster or slower moves pitch and formants together, as a smaller or larger speaker would."""
-    return np.asarray(soxr.resample(signal, RATE * 2 ** random.uniform(-0.3, 0.3), RATE))
+    signal = _worse_recording(samples.astype(np.float64), random)
+    return _at_half_scale(signal[: LONGEST_WHOLE_SECONDS * RATE]).astype(np.float32)
 
 
 def _worse_recording(signal: Vector, random: Generator) -> Vector:

@@ -11,22 +11,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Names, Vector, chunks, groups, log_softmax, softmax
+from xemo.arrays import Indices, Matrix, Names, Vector, chunks, groups, softmax
 from xemo.dataset import Voices
+from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
 
 # Variances are in units of the noise within one source speaker and class.
-GAINS = (0.3, 0.45, 0.7, 1.0)
+GAINS = (0.3, 0.5, 0.8, 1.2)
 NOISES = (1.0, 1.5, 2.2)
-USUAL_GAIN = 0.6
+USUAL_GAIN = 0.75
 USUAL_NOISE = 1.5
 SPEAKER_VARIANCE = 0.5
 CORPUS_VARIANCE = 0.8
-MANNER_VARIANCE = 0.5
-"""How far one person's way of showing an emotion lies from the usual way."""
+MANNER_VARIANCE = 0.4
+"""How far one person's way of showing an emotion strays, against the variance between the classes."""
 MOST_EVIDENCE = 20
 """A speaker's scatter counts for this many clips at most, since real classes are not quite Gaussian."""
-_TRUST_IN_CORPUS_OFFSET = 0.2
+_LABELS_FOR_HALF_TRUST = 3
 _LEAST_PROBABILITY = 1e-4
 
 _GAIN, _NOISE = (grid.reshape(-1, 1, 1) for grid in np.meshgrid(GAINS, NOISES))
@@ -48,8 +49,8 @@ class _Speaker:
     mean: Vector
     doubt: Vector
     """The variance of that mean."""
-    evidence: Matrix
-    """Log-weights by (gain and noise, mix), from the prior and the scatter."""
+    weights: Matrix
+    """The probability of each guess, by (gain and noise, mix)."""
 
 
 @dataclass(frozen=True)
@@ -79,28 +80,23 @@ class SpeakerMixture(Step):
     def output(self, probabilities: Matrix) -> Matrix:
         return self.power * np.log(probabilities + _LEAST_PROBABILITY)
 
-    def read(self, rows: Matrix, voices: Voices) -> Reading:
+    def read(self, rows: Matrix, voices: Voices, progress: Progress = SILENT) -> Reading:
         size = len(rows), len(self.centres)
         reading = Reading(np.empty(size), np.empty(size), np.empty(len(rows)))
         corpora: dict[str, list[_Speaker]] = {}
         for name, members in groups(voices.speakers):
+            progress.check()
             corpora.setdefault(name.partition("/")[0], []).append(self._speaker(rows, members))
         varied = self.mixes.max(axis=1) < 0.9
         for speakers in corpora.values():
             offset, variance = self._corpus_offset(speakers)
             for speaker in speakers:
-                # The distance from the sources still counts, or a lopsided corpus would be centred.
-                fit = (1 - _TRUST_IN_CORPUS_OFFSET) * self._fit(speaker)
-                weights = _weights(
-                    speaker, fit + _TRUST_IN_CORPUS_OFFSET * self._fit(speaker, offset, variance)
-                )
-                reading.mixes[speaker.members] = weights.sum(axis=0) @ self.mixes
-                reading.variety[speaker.members] = weights[:, varied].sum()
+                progress.check()
+                reading.mixes[speaker.members] = speaker.weights.sum(axis=0) @ self.mixes
+                reading.variety[speaker.members] = speaker.weights[:, varied].sum()
                 for chunk in chunks(len(speaker.members)):
                     members = speaker.members[chunk]
-                    reading.probabilities[members] = self._judge(
-                        rows[members], speaker, weights, offset, variance
-                    )
+                    reading.probabilities[members] = self._judge(rows[members], speaker, offset, variance)
         return reading
 
     @property
@@ -110,7 +106,7 @@ class SpeakerMixture(Step):
     @property
     def _shape(self) -> Vector:
         """Offsets are larger along the axes that part the classes most, such as loud against soft."""
-        return 0.6 + 0.4 * self._separation / max(float(self._separation.mean()), 1e-12)
+        return 0.4 + 0.6 * self._separation / max(float(self._separation.mean()), 1e-12)
 
     @property
     def _means(self) -> Matrix:
@@ -129,7 +125,11 @@ class SpeakerMixture(Step):
             deviations = (rows[members] - mean) * np.sqrt(count / (count - 1))
             scatter = np.sum([self._scatter(deviations[chunk]) for chunk in chunks(count)], axis=0) / count
             evidence += scatter * (count - 1) / (1 + (count - 1) / MOST_EVIDENCE)
-        return _Speaker(members, mean, (USUAL_NOISE + 0.4 * self._separation) / count, evidence)
+        doubt = (USUAL_NOISE + 0.4 * self._separation) / count
+        # Against the sources, not the other speakers: that would centre a corpus that is lopsided as a whole.
+        variance = (CORPUS_VARIANCE + SPEAKER_VARIANCE) * self._shape + doubt
+        evidence -= 0.5 * (mean - self._means) ** 2 @ (1 / variance)
+        return _Speaker(members, mean, doubt, softmax(evidence.ravel()).reshape(evidence.shape))
 
     def _scatter(self, deviations: Matrix) -> Matrix:
         """The log-likelihood of deviations from a speaker's mean, under each guess."""
@@ -141,33 +141,25 @@ class SpeakerMixture(Step):
         spread = (deviations**2).sum() / _NOISE + deviations.size * np.log(_NOISE)
         return np.asarray(mixture.sum(axis=1) - 0.5 * spread[:, 0])
 
-    def _fit(self, speaker: _Speaker, offset: Vector | float = 0, variance: Vector | None = None) -> Matrix:
-        """The log-likelihood of a speaker's mean under each guess, given the corpus's offset if known."""
-        corpus = CORPUS_VARIANCE * self._shape if variance is None else variance
-        total = corpus + SPEAKER_VARIANCE * self._shape + speaker.doubt
-        return np.asarray(-0.5 * (speaker.mean - offset - self._means) ** 2 @ (1 / total))
-
     def _corpus_offset(self, speakers: list[_Speaker]) -> tuple[Vector, Vector]:
         """The offset that the speakers share, and its variance."""
         precision, total = 1 / (CORPUS_VARIANCE * self._shape), np.zeros(self.centres.shape[1])
         for speaker in speakers if len(speakers) > 1 else ():
             own = 1 / (SPEAKER_VARIANCE * self._shape + speaker.doubt)
-            expected = np.tensordot(_weights(speaker, self._fit(speaker)), self._means)
+            expected = np.tensordot(speaker.weights, self._means)
             precision, total = precision + own, total + own * (speaker.mean - expected)
         return total / precision, 1 / precision
 
-    def _judge(
-        self, rows: Matrix, speaker: _Speaker, weights: Matrix, offset: Vector, variance: Vector
-    ) -> Matrix:
+    def _judge(self, rows: Matrix, speaker: _Speaker, offset: Vector, variance: Vector) -> Matrix:
         prior = SPEAKER_VARIANCE * self._shape + variance
         offsets = offset + prior / (prior + speaker.doubt) * (speaker.mean - offset - self._means)
-        # A flattened mix is the prior, so that a class which the speaker seldom shows can still be heard.
-        flattened = np.sqrt(0.9 * self.mixes + 0.1 / len(self.centres))
+        # The prior is the mix, flattened so that a rare class can still be heard, most where the gain is low.
+        flattened = (0.9 * self.mixes + 0.1 / len(self.centres)) ** (0.9 * _GAIN)
         at_mean = (speaker.mean - offsets) @ self.centres.T - 0.5 * _GAIN * (self.centres**2).sum(axis=1)
         shares = flattened * softmax(_GAIN / _NOISE * at_mean) + 1e-100
         # A likelihood is a row's factor times a guess's, so the average over guesses is two matrix products.
         pulls = softmax(_GAIN / _NOISE * ((rows - speaker.mean) @ self.centres.T))
-        together = (pulls * (weights[:, None] / (pulls @ shares.swapaxes(1, 2)) @ shares)).sum(axis=0)
+        together = (pulls * (speaker.weights[:, None] / (pulls @ shares.swapaxes(1, 2)) @ shares)).sum(axis=0)
         return np.asarray(together + (self._alone(rows - offset, variance) - together) / len(speaker.members))
 
     def _taught(self, rows: Matrix, known: Names, probabilities: Matrix) -> Matrix:
@@ -179,13 +171,14 @@ class SpeakerMixture(Step):
         classes = fitting[taught] * (probabilities[taught] + _LEAST_PROBABILITY)
         classes /= classes.sum(axis=1, keepdims=True)
         usual = USUAL_GAIN * self.centres
-        related = SPEAKER_VARIANCE + CORPUS_VARIANCE + MANNER_VARIANCE * np.eye(len(usual))
+        related = (
+            SPEAKER_VARIANCE
+            + CORPUS_VARIANCE
+            + MANNER_VARIANCE * self._separation.mean() * np.eye(len(usual))
+        )
         covariance = classes @ related @ classes.T + USUAL_NOISE * np.eye(len(classes))
         centres = usual + related @ classes.T @ np.linalg.solve(covariance, rows[taught] - classes @ usual)
-        personal = log_softmax((rows @ centres.T - 0.5 * (centres**2).sum(axis=1)) / USUAL_NOISE)
-        trust = len(classes) / (len(classes) + 4)
-        return softmax(trust * personal + (1 - trust) * np.log(probabilities + _LEAST_PROBABILITY))
-
-
-def _weights(speaker: _Speaker, fit: Matrix) -> Matrix:
-    return softmax((speaker.evidence + fit).ravel()).reshape(fit.shape)
+        likelihood = (rows @ centres.T - 0.5 * (centres**2).sum(axis=1)) / USUAL_NOISE
+        personal = softmax(likelihood + np.log1p(classes.sum(axis=0)))
+        trust = len(classes) / (len(classes) + _LABELS_FOR_HALF_TRUST)
+        return trust * personal + (1 - trust) * probabilities

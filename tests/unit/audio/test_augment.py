@@ -22,7 +22,7 @@ def test_copies_stay_within_what_extractors_take(speech, seconds):
     for copy in range(6):
         degraded = degrade(samples, copy)
         assert degraded.dtype == np.float32
-        assert 0.2 * RATE <= len(degraded) <= 30 * RATE
+        assert 0.25 * RATE <= len(degraded) <= 30 * RATE
         assert np.abs(degraded).max() == pytest.approx(0.5)
 
 
@@ -44,4 +44,4 @@ def test_only_auto_gets_copies_and_a_large_source_only_some(speech, tmp_path, mo
     source, _ = measure_sources([corpus], Recipe(method="auto", features="is09"))
     assert set(source.copies.voices.digests) == set(np.sort(source.voices.digests)[:4])
     rows = np.concatenate([source.rows, source.copies.rows])
-    assert len(np.unique(rows, axis=0)) == 6 + 2 * 4
+    assert len(np.unique(rows, axis=0)) == 6 + 4

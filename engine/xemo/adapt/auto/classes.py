@@ -12,6 +12,8 @@ from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE, Task
 
 FEWEST_EMOTION_ROWS = 5
 """A rarer emotion counts only as its valence, unless emotions are the task."""
+CALM_ODDS = 1.8
+"""Most everyday speech is calm. The task that a model is trained and scored for stays balanced."""
 _LOPSIDED_SHARES = (0.03, 0.12, 0.25, 0.5, 0.75, 0.88, 0.97)
 _RANDOM_MIXES = 60
 
@@ -35,7 +37,10 @@ class Classes:
             if len(names) > 1 and (task is asked or task is not Task.VALENCE3 or NEUTRAL in names):
                 # The classes were learned as equally likely; the mean makes the task's classes so too.
                 members = labels[:, None] == names
-                heads[task] = Head(tuple(names.tolist()), (MergeClasses(members / members.sum(axis=0)),))
+                weights = members / members.sum(axis=0)
+                if task is not asked:
+                    weights[:, names == NEUTRAL] *= CALM_ODDS
+                heads[task] = Head(tuple(names.tolist()), (MergeClasses(weights),))
         return heads
 
     def mixes(self) -> tuple[Matrix, Vector]:

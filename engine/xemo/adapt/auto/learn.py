@@ -8,7 +8,8 @@ from xemo.adapt.auto.classes import Classes, find_classes
 from xemo.adapt.auto.regression import Copies, Regression, regress, whiten
 from xemo.adapt.auto.self_training import self_train, settle
 from xemo.adapt.auto.speakers import Speakers
-from xemo.adapt.auto.subspace import find_subspace
+from xemo.adapt.auto.subspace import find_scaling, find_subspace
+from xemo.adapt.auto.voices import group_voices
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
 from xemo.arrays import Matrix, log_softmax, softmax
 from xemo.classify.examples import Examples
@@ -22,11 +23,11 @@ from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Head, Pipeline
 from xemo.tasks import Task
 
-MOST_SELF_TRAINING = 0.7
+MOST_SELF_TRAINING = 0.9
 """The largest share of the answer that comes from the self-trained branch."""
-VARIETY_RANGE = (0.6, 0.95)
+VARIETY_RANGE = (0.55, 0.85)
 """That share grows from nothing over this range of the probability that a speaker shows several classes."""
-ERRORS_MENDED = 0.2
+ERRORS_MENDED = 0.3
 """Self-training grows sure whether right or wrong, so it is credited with this share of the errors only."""
 
 
@@ -60,10 +61,13 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
 
     learning = progress.part(0.05, 0.7, "Learning from the sources")
     copies = _copies(source)
-    others = [copies.rows] if target is None else [copies.rows, target.rows]
-    subspace = find_subspace(source, others, learning)
+    parts = [source.rows, copies.rows] if target is None else [source.rows, copies.rows, target.rows]
+    scaling = find_scaling(source, copies.rows)
+    subspace = find_subspace(scaling, parts, learning)
     learning.update(0.3)
-    rows, copy_rows, *target_rows = (_project(subspace, each, learning) for each in (source.rows, *others))
+    rows, copy_rows, *target_rows = (
+        map_rows((*scaling, subspace), part, learning, np.float32) for part in parts
+    )
     classes, shares = find_classes(source, recipe.task)
     speakers, copies = Speakers.of(source.voices), replace(copies, rows=copy_rows)
     taught = _teach(rows, shares, speakers, copies, classes, learning.part(0.5, 1))
@@ -75,7 +79,7 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
     if recipe.classifier:
         heads = _stacked(taught, source, heads, recipe, progress.part(0.9, 1, "Training the classifier"))
     steps = tuple((subspace.then(branch.scoring), branch.mixture) for branch in branches)
-    return Pipeline(front, steps, heads, notes)
+    return Pipeline((*front, *scaling), steps, heads, notes)
 
 
 def _copies(source: Labelled) -> Copies:
@@ -90,37 +94,35 @@ def _copies(source: Labelled) -> Copies:
     return Copies(source.copies.rows[kept], originals)
 
 
-def _project(subspace: Affine, rows: Matrix, progress: Progress) -> Matrix:
-    single = Affine(subspace.weights.astype(np.float32), subspace.bias.astype(np.float32))
-    return map_rows((single,), rows, progress, np.float32)
-
-
 def _teach(
     rows: Matrix, shares: Matrix, speakers: Speakers, copies: Copies, classes: Classes, progress: Progress
 ) -> _Taught:
-    def fit(shares: Matrix, progress: Progress) -> _Taught:
-        regression = regress(rows, shares, speakers, copies, progress)
-        whitening, centres = whiten(regression.held_out, shares, speakers)
-        mixture = SpeakerMixture(centres, classes.emotions, classes.valences, *classes.mixes())
-        branch = _Branch(_linear(regression.weights).then(whitening), mixture)
-        return _Taught(rows, shares, speakers, regression, whitening.apply(regression.held_out), branch)
-
-    if (shares.max(axis=1) == 1).all():
-        return fit(shares, progress)
-    # Rows with only a valence take the emotions of that valence which a first fit hears in them.
-    first = fit(shares, progress.item(0, 2))
-    heard = shares * softmax(3 * first.branch.mixture.apply(speakers.centre(first.held_out)))
-    return fit(heard / heard.sum(axis=1, keepdims=True), progress.item(1, 2))
+    exact = shares.max(axis=1) == 1
+    if not exact.all():
+        # Rows with only a valence take the emotion of that valence which a fit to the others hears in them.
+        none = Copies(rows[:0], copies.originals[:0])
+        others = Speakers(speakers.numbers[exact])
+        first = _teach(rows[exact], shares[exact], others, none, classes, progress.item(0, 2)).branch
+        heard = first.mixture.apply(speakers.centre(first.scoring.apply(rows)))
+        shares = np.eye(len(classes))[np.where(shares > 0, heard, -np.inf).argmax(axis=1)]
+        progress = progress.item(1, 2)
+    regression = regress(rows, shares, speakers, copies, progress)
+    whitening, centres = whiten(regression.held_out, shares, speakers)
+    mixture = SpeakerMixture(centres, classes.emotions, classes.valences, *classes.mixes())
+    branch = _Branch(_linear(regression.weights).then(whitening), mixture)
+    return _Taught(rows, shares, speakers, regression, whitening.apply(regression.held_out), branch)
 
 
 def _adapt(taught: _Taught, target: Unlabelled, head: Head, progress: Progress) -> list[_Branch]:
     plain = taught.branch
-    before = plain.mixture.read(plain.scoring.apply(target.rows), target.voices)
+    scores = plain.scoring.apply(target.rows)
+    grouped = group_voices(target, taught.rows, taught.shares, taught.speakers, progress)
+    before = plain.mixture.read(scores, grouped, progress)
     share = float(np.interp(before.variety.mean(), VARIETY_RANGE, (0, MOST_SELF_TRAINING)))
     if share == 0:
         return [plain]
 
-    speakers = Speakers.of(target.voices)
+    speakers = Speakers.of(grouped)
     training = progress.part(0.2, 0.8)
     weights, guesses = self_train(taught.regression, target.rows, before.mixes, speakers, training)
     whitening, centres = whiten(taught.rows @ weights, taught.shares, taught.speakers)
@@ -128,7 +130,8 @@ def _adapt(taught: _Taught, target: Unlabelled, head: Head, progress: Progress) 
     scoring, mixture = _linear(weights).then(whitening), replace(plain.mixture, centres=centres)
 
     plain_scores = plain.mixture.output(before.probabilities)
-    fused = share * mixture.adapt(scoring.apply(target.rows), target.voices) + (1 - share) * plain_scores
+    after = mixture.read(scoring.apply(target.rows), target.voices, progress)
+    fused = share * mixture.output(after.probabilities) + (1 - share) * plain_scores
     progress.update(0.9)
     power = _power_for(_doubt(plain_scores, head) * (1 - share * ERRORS_MENDED), fused, head)
     return [

@@ -9,13 +9,11 @@ from xemo.arrays import Indices, Matrix
 from xemo.progress import Progress
 from xemo.steps.linear import Affine
 
-RIDGE = 1.3e-3
-"""Against features whose variances within a speaker add up to 1."""
+RIDGE = 9e-4
+"""Against rows of length 1."""
 FOLDS = 4
-SPEAKER_CENTRING = 0.45
-"""Mostly learn from contrasts within a speaker, but also to overlook the differences between speakers."""
-COPY_WEIGHT = 1.0
-"""Of all degraded copies together, against all clean clips."""
+SPEAKER_CENTRING = 0.3
+"""Contrasts within a speaker count most, but the differences between speakers are learned too."""
 _ROWS_TO_TRUST_HELD_OUT = 3
 
 
@@ -41,15 +39,16 @@ def regress(
 ) -> Regression:
     # Dividing by its share gives a rare class as much pull as a common one.
     wanted = (shares / shares.mean(axis=0) - 1) / shares.shape[1]
-    wanted = wanted - SPEAKER_CENTRING * speakers.means(wanted)
+    wanted -= SPEAKER_CENTRING * speakers.means(wanted)
     centring = SPEAKER_CENTRING * speakers.means(rows)
     inputs = np.concatenate([rows - centring, copies.rows - centring[copies.originals]])
     originals = np.concatenate([np.arange(len(rows)), copies.originals])
-    weights = np.full(len(inputs), 1 / len(rows))
-    weights[len(rows) :] = COPY_WEIGHT / max(len(copies.rows), 1)
+    # However few the copies, together they count as much as the clean clips.
+    weights = np.full(len(inputs), 1 / len(rows), np.float32)
+    weights[len(rows) :] = 1 / max(len(copies.rows), 1)
     weights /= weights.sum()
-    roots = np.sqrt(weights, dtype=np.float32)[:, None]
-    inputs -= weights.astype(np.float32) @ inputs
+    roots = np.sqrt(weights)[:, None]
+    inputs -= weights @ inputs
     inputs *= roots
     wanted = (wanted[originals] * roots).astype(np.float32)
 

@@ -9,12 +9,14 @@ from xemo.progress import Progress
 from xemo.steps.linear import Affine
 from xemo.steps.mixture import USUAL_GAIN
 
-ROUNDS = 10
-RIDGE = 1e-3
-SHARPNESS = 5.0
-TARGET_WEIGHT = 1.5
+RIDGE = 9e-4
+SHARPNESSES = np.linspace(3, 7, 15)
+"""One for each round: guesses start soft, and harden."""
+OWN_PULL_REMOVED = 0.8
+"""Of a clip's pull on its own score, so that a wrong first guess can be dropped."""
+TARGET_WEIGHT = 25.0
 """Against the sources together, for a large target."""
-_ROWS_FOR_HALF_WEIGHT = 100
+_ROWS_FOR_HALF_WEIGHT = 500
 _ROWS_TO_MOVE_A_CENTRE = 30
 _FINAL_GAIN, _FINAL_NOISE = 0.8, 1.3
 
@@ -29,17 +31,18 @@ def self_train(
     centred = speakers.centre(rows)
     weight = TARGET_WEIGHT / (len(rows) + _ROWS_FOR_HALF_WEIGHT)
     ridge = RIDGE * (1 + weight * len(rows)) * np.eye(rows.shape[1])
-    inverse = np.linalg.inv(regression.gram + weight * (centred.T @ centred) + ridge)
+    gram = regression.gram + weight * (centred.T @ centred)
+    progress.update(0.2)
+    inverse = np.linalg.inv(gram + ridge)
     progress.update(0.3)
     influence = centred @ (weight * inverse).astype(np.float32)
-    # Half of a clip's pull on its own score is taken out, so that a wrong first guess can be dropped.
-    own_pull = 0.5 * np.einsum("ij,ij->i", centred, influence)[:, None]
+    own_pull = OWN_PULL_REMOVED * np.einsum("ij,ij->i", centred, influence)[:, None]
     from_sources = (inverse @ regression.products).astype(np.float32)
     mixes = softmax(0.7 * np.log(mixes))
     scores = centred @ regression.weights
-    for done in range(ROUNDS):
-        progress.update(0.5 + 0.5 * done / ROUNDS)
-        guesses = _normalised(softmax(SHARPNESS * scores / (scores.std() + 1e-12)) * mixes)
+    for done, sharpness in enumerate(SHARPNESSES):
+        progress.update(0.5 + 0.5 * done / len(SHARPNESSES))
+        guesses = _normalised(softmax(sharpness * scores / (scores.std() + 1e-12)) * mixes)
         guesses = _normalised(guesses * (mixes / (speakers.means(guesses) + 1e-9)) ** 0.8)
         contrasts = speakers.centre(guesses).astype(np.float32)
         weights = from_sources + influence.T @ contrasts
