@@ -1,5 +1,7 @@
 """Names for the kinds of array that the engine passes around."""
 
+import io
+import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +16,14 @@ Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Names = NDArray[np.str_]
 Digests = NDArray[np.uint64]
+
+# NumPy reads a header with `ast`, which in some releases of Python 3.11 fails if two threads use it at once.
+_READING = threading.Lock()
+
+
+def from_npy(content: bytes) -> NDArray[Any]:
+    with _READING:
+        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
 
 
 def groups(keys: NDArray[Any]) -> Iterator[tuple[Any, Indices]]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xemo.arrays import from_npy
 from xemo.errors import XemoError
 from xemo.files import atomic_path
 from xemo.paths import cache_dir
@@ -27,7 +28,7 @@ def entry_for(audio: Path, *how: object) -> Path:
 def read_entry(entry: Path) -> NDArray[Any] | None:
     """None where the entry is missing or damaged, which zlib's checksum shows."""
     try:
-        return np.asarray(np.load(io.BytesIO(zlib.decompress(entry.read_bytes())), allow_pickle=False))
+        return from_npy(zlib.decompress(entry.read_bytes()))
     except (OSError, ValueError, zlib.error):
         return None
 

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from xemo.arrays import from_npy
 from xemo.dataset import Voices
 from xemo.errors import XemoError
 from xemo.features.table import FEATURE_SETS
@@ -116,7 +117,7 @@ def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Mod
             return value
         # Each array is read once, so the limit on the unpacked size also bounds memory.
         unread.remove(value["array"])
-        return np.load(io.BytesIO(archive.read(value["array"])), allow_pickle=False)
+        return from_npy(archive.read(value["array"]))
 
     def steps(described: list[dict[str, Any]]) -> tuple[Step, ...]:
         if any(step["step"] not in STEPS for step in described):
