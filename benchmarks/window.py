@@ -43,7 +43,7 @@ def run_until(condition) -> float:
 
 
 def is_idle() -> bool:
-    return not any(thread.name.startswith("xemo") for thread in threading.enumerate())
+    return not any(thread.name.startswith(("xemo-job", "xemo-core")) for thread in threading.enumerate())
 
 
 def main(method: str, home: str) -> None:

@@ -1,4 +1,4 @@
-"""Build hook: take the Silero speech detector from its makers' wheel, which would otherwise pull in PyTorch."""
+"""Build hook: take the Silero speech detector from its makers' wheel, without the PyTorch that it requires."""
 
 import hashlib
 import subprocess

@@ -12,6 +12,7 @@ from xemo.dataset import Labelled, Unlabelled, Voices
 from xemo.errors import XemoError
 from xemo.features.extract import Features, extract_features
 from xemo.features.table import feature_set
+from xemo.language import tr
 from xemo.model.file import from_bytes, to_bytes
 from xemo.model.model import Card, Model
 from xemo.progress import SILENT, Progress
@@ -54,10 +55,12 @@ def train(
     _check_plan(sources, target, recipe)
     source_count = sum(len(corpus.clips) for corpus in sources)
     split = 0.8 * source_count / (source_count + (len(target.recordings) if target else 0))
-    source, skipped = measure_sources(sources, recipe, progress.part(0, split, "Listening to the sources"))
+    source, skipped = measure_sources(
+        sources, recipe, progress.part(0, split, tr("Listening to the sources"))
+    )
     features = None
     if target:
-        listening = progress.part(split, 0.8, "Listening to the target")
+        listening = progress.part(split, 0.8, tr("Listening to the target"))
         features = extract_features(target.recordings, recipe.features, listening)
         skipped += _skipped(features)
     model = fit(
@@ -94,7 +97,7 @@ def measure_sources(
         np.array([clip.valence for _, clip in numbered], str)[features.positions],
     )
     if copy_count and len(source):
-        copying = progress.part(split, 1, "Listening to the sources in simulated rooms")
+        copying = progress.part(split, 1, tr("Listening to the sources in simulated rooms"))
         source = replace(source, copies=_measure_copies(features, recipe.features, copy_count, copying))
     return source, _skipped(features)
 
@@ -126,7 +129,9 @@ def fit(
     if target is not None:
         if len(target) < FEWEST_TARGET_ROWS:
             raise XemoError(
-                f"Adapting needs at least {FEWEST_TARGET_ROWS} usable target clips, not {len(target)}."
+                tr("Adapting needs at least {} usable target clips, not {}.").format(
+                    FEWEST_TARGET_ROWS, len(target)
+                )
             )
         # File names often spell out the emotion, so even their order must not reach training.
         target = target.take(np.argsort(target.voices.digests, kind="stable"))
@@ -154,7 +159,9 @@ def _in_order_of_sound(source: Labelled, recipe: Recipe) -> Labelled:
     _check_classes(classes.tolist(), recipe)
     if counts.min() < FEWEST_CLASS_ROWS:
         raise XemoError(
-            f"Only one usable source clip is “{classes[counts.argmin()]}”. Add more, or remove it."
+            tr("Only one usable source clip is “{}”. Add more, or remove it.").format(
+                classes[counts.argmin()]
+            )
         )
     return source.take(rows[np.argsort(source.voices.digests[rows], kind="stable")])
 
@@ -162,10 +169,12 @@ def _in_order_of_sound(source: Labelled, recipe: Recipe) -> Labelled:
 def _check_plan(sources: Sequence[Corpus], target: Target | None, recipe: Recipe) -> None:
     """Refuse what cannot work before any time goes into features."""
     if not sources:
-        raise XemoError("Choose at least one labelled corpus to learn from.")
+        raise XemoError(tr("Choose at least one labelled corpus to learn from."))
     for corpus in sources:
         if not corpus.classes(recipe.task):
-            raise XemoError(f"“{corpus.name}” has no {recipe.task} labels, so it cannot be a source.")
+            raise XemoError(
+                tr("“{}” has no {} labels, so it cannot be a source.").format(corpus.name, recipe.task)
+            )
     _check_classes(sorted({name for corpus in sources for name in corpus.classes(recipe.task)}), recipe)
     _check_target(target is not None, recipe)
     _check_size(sum(len(corpus.clips) for corpus in sources) + (len(target.recordings) if target else 0))
@@ -173,21 +182,27 @@ def _check_plan(sources: Sequence[Corpus], target: Target | None, recipe: Recipe
 
 def _check_classes(classes: list[str], recipe: Recipe) -> None:
     if not classes:
-        raise XemoError(f"The sources have no usable clip with a {recipe.task} label.")
+        raise XemoError(tr("The sources have no usable clip with a {} label.").format(recipe.task))
     if len(classes) == 1:
         raise XemoError(
-            f"The sources have only one class, “{classes[0]}”. A model needs at least two to tell apart."
+            tr("The sources have only one class, “{}”. A model needs at least two to tell apart.").format(
+                classes[0]
+            )
         )
 
 
 def _check_target(has_target: bool, recipe: Recipe) -> None:
     if method(recipe.method).needs_target and not has_target:
-        raise XemoError(f"The method {recipe.method} adapts to a target. Choose one, or another method.")
+        raise XemoError(
+            tr("The method {} adapts to a target. Choose one, or another method.").format(recipe.method)
+        )
 
 
 def _check_size(rows: int) -> None:
     if rows > MOST_ROWS:
-        raise XemoError(f"Training takes up to {MOST_ROWS:,} clips, and these corpora have {rows:,}.")
+        raise XemoError(
+            tr("Training takes up to {:,} clips, and these corpora have {:,}.").format(MOST_ROWS, rows)
+        )
 
 
 def _skipped(features: Features) -> list[tuple[Recording, str]]:

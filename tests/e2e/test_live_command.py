@@ -51,7 +51,7 @@ def test_it_stops_by_itself_and_silence_gets_no_class(microphone, small_model):
 
 
 def test_no_microphone_gets_a_plain_message(small_model, tmp_path):
-    (tmp_path / "alsa.conf").write_text("pcm { }")
+    (tmp_path / "alsa.conf").write_text("pcm.default { type hw card 99 }")
     environment = os.environ | {"ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
     result = xemo("live", "--model", small_model, "--device", "Studio 9000", env=environment)
     assert result.returncode == 1
