@@ -1,4 +1,4 @@
-"""Build hook: take the Silero speech detector from its makers' wheel, without the PyTorch that it requires."""
+"""Build hook: take the Silero speech detector from its makers' wheel, without installing PyTorch."""
 
 import hashlib
 import subprocess

@@ -48,7 +48,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def encoder(home):
-    """The Whisper extractor, also installed in the tests' home. It is downloaded once, to a lasting folder."""
+    """The Whisper extractor, also installed in the tests' home. It is downloaded once, and kept."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XEMO_HOME", str(platformdirs.user_cache_path("XEmo-tests", appauthor=False)))
         extractor, lasting = whisper.load(), whisper.encoder_path()

@@ -18,7 +18,7 @@ _REPORT_SECONDS = 0.05
 
 
 class Runner(QObject):
-    """Runs one job at a time; starting another cancels the one before. Its signals come in the main thread."""
+    """Runs one job at a time; starting another cancels the one before. Signals come in the main thread."""
 
     progressed = Signal(float, str)
     failed = Signal(Exception)

@@ -36,10 +36,12 @@ class ScoreView(QWidget):
                 score.uar.low, score.uar.high, score.chance
             )
         )
-        over = tr("speakers") if score.resampled == "speakers" else tr("clips")
-        self._accuracy.setText(
-            tr("Accuracy {} on {:,} clips. Intervals resample {}.").format(score.accuracy, score.count, over)
+        accuracy = (
+            tr("Accuracy {} on {:,} clips. Intervals resample speakers.")
+            if score.resampled == "speakers"
+            else tr("Accuracy {} on {:,} clips. Intervals resample clips.")
         )
+        self._accuracy.setText(accuracy.format(score.accuracy, score.count))
         self.recalls.set_bars(
             [Bar(name, recall / 100, f"{recall:.1f}%") for name, recall in score.recalls.items()]
         )

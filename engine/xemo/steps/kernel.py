@@ -10,7 +10,7 @@ from xemo.steps.linear import Affine
 
 
 def squared_distances(rows: Matrix, anchors: Matrix, products: Matrix | None = None) -> Matrix:
-    distances = -2 * (rows @ anchors.T if products is None else products)
+    distances: Matrix = -2 * (rows @ anchors.T if products is None else products)
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]
     distances += np.einsum("ij,ij->i", anchors, anchors)
     return np.maximum(distances, 0, out=distances)

@@ -52,7 +52,7 @@ class Lasso:
         drive = self.drive(correlations)
         states, unsettled = np.zeros(drive.shape), np.arange(len(drive))
         for _ in range(MOST_ROUNDS):
-            state = states[unsettled]
+            state: Matrix = states[unsettled]
             for _ in range(STEPS_PER_ROUND):
                 before, state = state, self.advance(state, self.reflect(state), drive)
             states[unsettled] = state
