@@ -70,9 +70,7 @@ def label_round(press, until, click):
 
 def show_tab(window, name, until):
     """A tab of the Results page, once its work is done."""
-    page = window.show_page("results")
-    tab = getattr(page, name)
-    page.tabs.setCurrentWidget(tab.parentWidget())
+    tab = window.show_page("results").show_tab(name)
     until(lambda: not tab.job.runner.busy)
     return tab
 

@@ -69,7 +69,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     until(lambda: project.model)
     assert window.current_page == "results"
     assert project.result.score is None
-    tab = show_tab(window, "trust_tab", until)
+    tab = show_tab(window, "trust", until)
     assert len(tab.listening.items) == 200
     assert not tab.check.figure.isVisible()
 
@@ -107,7 +107,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     assert again.current_page == "recordings"
     until(lambda: again.page("recordings").findings)
     assert again.page("recordings").findings.predictions == recordings.findings.predictions
-    assert shown(show_tab(again, "trust_tab", until)) == before
+    assert shown(show_tab(again, "trust", until)) == before
     assert again.close()
 
     moved = folder.rename(tmp_path / "Archiwum")
@@ -115,7 +115,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     answer(moved)
     click(next(each for each in later.keeper.missing.findChildren(QPushButton) if each.text() == "Find it…"))
     until(lambda: later.project.target)
-    assert shown(show_tab(later, "trust_tab", until)) == before
+    assert shown(show_tab(later, "trust", until)) == before
     page = later.show_page("recordings")
     until(lambda: page.findings)
     assert [each.label for each in page.findings.predictions] == [row["label"] for row in rows]

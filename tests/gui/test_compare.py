@@ -17,11 +17,11 @@ def tab(window, speech, tmp_path):
     for corpus in small_corpora(tmp_path, speech, ["one", "<b>two"]):
         window.project.put_corpus(corpus)
     page = window.show_page("results")
-    page.tabs.setCurrentWidget(page.compare_tab.parent())
-    setup = page.compare_tab.setup
+    tab = page.show_tab("compare")
+    setup = tab.setup
     setup.methods.tick_only(["kcca-linear"])
     setup.classifier.setCurrentIndex(setup.classifier.findData("simple-logistic"))
-    return page.compare_tab
+    return tab
 
 
 def press(qtbot, tab, button):

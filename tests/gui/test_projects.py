@@ -161,12 +161,12 @@ def test_a_full_disk_is_reported_and_saving_goes_on_after(working, launch, full_
 
 
 def test_the_comparison_comes_back(working, launch, until, click):
-    tab = show_tab(working, "compare_tab", until)
+    tab = show_tab(working, "compare", until)
     tab.setup.methods.tick_only(["direct-c"])
     click(tab.run_button)
     until(lambda: not tab.job.runner.busy)
     working.close()
-    back = show_tab(launch(), "compare_tab", until)
+    back = show_tab(launch(), "compare", until)
     assert back.comparison.entries == tab.comparison.entries != {}
     assert back.heat_map.isVisible()
 

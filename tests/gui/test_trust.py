@@ -53,7 +53,7 @@ def ready(launch, study):
 
 @pytest.fixture
 def tab(ready, until, played):
-    return show_tab(ready, "trust_tab", until)
+    return show_tab(ready, "trust", until)
 
 
 def test_without_labels_the_only_figure_says_that_it_is_from_other_speech(ready, tab, study, until):
@@ -132,7 +132,7 @@ def test_every_later_train_uses_the_taught_labels(ready, tab, study, label_round
 
 
 def test_valence_by_group_is_shown_exported_and_kept(ready, study, until, answer, click, tmp_path, launch):
-    tab = show_tab(ready, "groups_tab", until)
+    tab = show_tab(ready, "groups", until)
     assert (tab.column.currentText(), tab.adapt.isChecked()) == ("condition", True)
     assert [(each.group.name, len(each.group.speakers)) for each in tab.table.shown] == [
         ("rest", 3),
@@ -146,7 +146,7 @@ def test_valence_by_group_is_shown_exported_and_kept(ready, study, until, answer
     QTest.keyClick(tab.column, Key.Key_Down)
     assert (tab.column.currentText(), tab.adapt.isChecked()) == ("site", False)
     ready.close()
-    assert [each.group.name for each in show_tab(launch(), "groups_tab", until).table.shown] == [
+    assert [each.group.name for each in show_tab(launch(), "groups", until).table.shown] == [
         "siteFalse",
         "siteTrue",
     ]

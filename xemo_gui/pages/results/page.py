@@ -1,16 +1,15 @@
 """The Results page: the model's score, and saving and opening models."""
 
+import pkgutil
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QTabWidget
 
 from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
-from xemo_gui.pages.compare.tab import CompareTab
 from xemo_gui.pages.results.score_tab import ScoreTab
-from xemo_gui.pages.trust.groups_tab import GroupsTab
-from xemo_gui.pages.trust.tab import TrustTab
 from xemo_gui.project import Project
 from xemo_gui.widgets.basics import button, column, panel
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
@@ -19,6 +18,12 @@ from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page
 
 MODEL_FILES = tr("XEmo models") + f" (*{file.SUFFIX})"
+# Each is built when first shown; all at once, they would hold up the window as training ends.
+TABS = {
+    "compare": (tr("Compare methods"), "xemo_gui.pages.compare.tab:CompareTab"),
+    "trust": (tr("How good is it on my language?"), "xemo_gui.pages.trust.tab:TrustTab"),
+    "groups": (tr("Valence by group"), "xemo_gui.pages.trust.groups_tab:GroupsTab"),
+}
 
 
 class ResultsPage(Page):
@@ -38,15 +43,11 @@ class ResultsPage(Page):
         self._body = EmptyOr(empty, self.score_tab)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Kinds of result"))
-        self._add_tab(self._body, tr("This model"))
-        self.compare_tab = CompareTab(project)
-        self.compare_tab.go_to.connect(self.go_to)
-        self._add_tab(self.compare_tab, tr("Compare methods"))
-        self.trust_tab, self.groups_tab = TrustTab(project), GroupsTab(project)
-        self.trust_tab.go_to.connect(self.go_to)
-        self.score_tab.check_wanted.connect(lambda: self.tabs.setCurrentIndex(2))
-        self._add_tab(self.trust_tab, tr("How good is it on my language?"))
-        self._add_tab(self.groups_tab, tr("Valence by group"))
+        self._add_tab(tr("This model")).addWidget(self._body)
+        self._places = {name: self._add_tab(title) for name, (title, _) in TABS.items()}
+        self._built: dict[str, Any] = {}
+        self.tabs.currentChanged.connect(self._build_current)
+        self.score_tab.check_wanted.connect(lambda: self.show_tab("trust"))
         self.lay_out(
             tr("Results"), [self.open_button, self.save_button, self._next], self.job, (self.tabs, 1)
         )
@@ -70,10 +71,24 @@ class ResultsPage(Page):
                 lambda _: file.save_model(model, path), lambda _: self.job.notice.say(saved)
             )
 
-    def _add_tab(self, content: QWidget, title: str) -> None:
-        layout = column(content)
+    def show_tab(self, name: str) -> Any:
+        self.tabs.setCurrentIndex(1 + list(TABS).index(name))
+        return self._built[name]
+
+    def _add_tab(self, title: str) -> QBoxLayout:
+        layout = column()
         layout.setContentsMargins(0, 10, 0, 0)
         self.tabs.addTab(panel(layout), title)
+        return layout
+
+    def _build_current(self, index: int) -> None:
+        name = list(TABS)[index - 1]
+        if index > 0 and name not in self._built:
+            tab = self._built[name] = pkgutil.resolve_name(TABS[name][1])(self.project)
+            if hasattr(tab, "go_to"):
+                tab.go_to.connect(self.go_to)
+            self._places[name].addWidget(tab)
+            tab.show()
 
     def _opened(self, model: Model) -> None:
         self.project.set_model(model)
