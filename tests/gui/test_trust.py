@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -107,6 +108,13 @@ def test_the_score_is_the_models_own_and_a_second_rater_gives_kappa(ready, tab, 
     assert f"kappa {kappa:.2f} " in tab.check.raters.text()
     assert tab.check.text.text().startswith(f"Accuracy {right:.0%}")
     assert ready.minimumSizeHint().height() <= 650
+
+
+def test_a_model_with_no_list_of_its_clips_comes_with_a_warning(ready, tab, study, label_round, until):
+    label_round(tab, tab.check.check_button, study[2].get)
+    assert "Too high" not in tab.check.text.text()
+    ready.project.set_model(replace(study[4], taught=study[4].taught[:0]))
+    until(lambda: "Too high if your clips come from one, two" in tab.check.text.text())
 
 
 def test_on_a_full_disk_the_same_clip_is_asked_again(ready, tab, full_disk, click, press, launch):

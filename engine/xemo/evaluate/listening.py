@@ -68,6 +68,11 @@ class Listening:
             return [(name, valence_of(name)) for name in classes]
         return [("", name) for name in (NEGATIVE, NEUTRAL, POSITIVE) if task.label("", name) in classes]
 
+    @property
+    def knows_its_sources(self) -> bool:
+        """The starter model keeps no list of the clips that it learned from, so they cannot be left out."""
+        return len(self.model.taught) > self.model.card.taught_by_ear
+
     def given(self, answers: Iterable[Answer], purpose: Purpose) -> dict[Item, Answer]:
         """The latest answer for each clip."""
         return {item: each for each in answers if each.purpose is purpose and (item := self._item_of(each))}

@@ -41,6 +41,11 @@ class CheckCard(QWidget):
             text = tr("Accuracy {:.0f}% ({:.0f} to {:.0f}) on {:,} clips.").format(
                 accuracy.value, accuracy.low, accuracy.high, found.count
             )
+            if listening and not listening.knows_its_sources:
+                sources = ", ".join(listening.model.card.sources)
+                text += " " + tr("Too high if your clips come from {}: it learned from those.").format(
+                    sources
+                )
             if found.unheard:
                 text += " " + tr("You have heard no {} yet.").format(", ".join(found.unheard))
         elif count:
