@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from common import CORPORA, Targets
 from sounds import NOISES, joined, noise
+from trials import without
 from virtual_microphone import VirtualMicrophone
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
@@ -90,12 +91,10 @@ class Bench:
         return 100 * (cpu_seconds() - used) / (time.monotonic() - began)
 
     def speech(self) -> None:
-        from starter_accuracy import starter_without
-
         live_page.Ear = lambda model, progress: Ear(model, adapt=False, progress=progress)
         agreed, waits = [], []
         for name in NAMES:
-            model = starter_without(name)
+            model = without(name)
             recordings = random.Random(0).sample(load_corpus(CORPORA / name).recordings, CLIPS_EACH)
             self.listen(model)
             for from_file in predict(model, recordings, Task.VALENCE, adapt=False):
