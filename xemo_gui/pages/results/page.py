@@ -85,8 +85,7 @@ class ResultsPage(Page):
         name = list(TABS)[index - 1]
         if index > 0 and name not in self._built:
             tab = self._built[name] = pkgutil.resolve_name(TABS[name][1])(self.project)
-            if hasattr(tab, "go_to"):
-                tab.go_to.connect(self.go_to)
+            tab.go_to.connect(self.go_to)
             self._places[name].addWidget(tab)
             tab.show()
 

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
@@ -42,6 +43,8 @@ _ALONE = tr(
 
 
 class GroupsTab(QWidget):
+    go_to = Signal(str)
+
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
@@ -71,6 +74,7 @@ class GroupsTab(QWidget):
                 "such as condition, group or sex. Then you can see here how the groups' valence differs. "
                 "A column can have up to {} groups."
             ).format(MOST_GROUPS),
+            button(tr("Go to Corpora"), "arrow-left", lambda: self.go_to.emit("corpora"), primary=True),
         )
         scrolled = QScrollArea(widgetResizable=True)
         scrolled.setAccessibleName(tr("Picture of the groups"))
