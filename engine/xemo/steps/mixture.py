@@ -18,7 +18,7 @@ from xemo.steps.base import Step
 
 # Variances are in units of the noise within one source speaker and class.
 GAINS = (0.3, 0.5, 0.8, 1.2)
-NOISES = (1.0, 1.5, 2.2)
+NOISES = (0.75, 1.25, 2.0)
 USUAL_GAIN = 0.75
 USUAL_NOISE = 1.5
 SPEAKER_VARIANCE = 0.5
@@ -41,6 +41,12 @@ class Reading:
     mixes: Matrix
     variety: Vector
     """The probability that the speaker shows more than one class."""
+
+    @property
+    def clarity(self) -> float:
+        """From 0, where all classes are equally likely in every row, to 1, where each row is certain."""
+        chance = 1 / self.probabilities.shape[1]
+        return float((self.probabilities.max(axis=1).mean() - chance) / (1 - chance))
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from xemo.arrays import Matrix, log_softmax, softmax
 from xemo.classify.examples import Examples
 from xemo.classify.table import classifier
 from xemo.dataset import Labelled, Unlabelled
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import Step, map_rows, run
@@ -23,9 +24,9 @@ from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Head, Pipeline
 from xemo.tasks import Task
 
-MOST_SELF_TRAINING = 0.9
+MOST_SELF_TRAINING = 0.85
 """The largest share of the answer that comes from the self-trained branch."""
-VARIETY_RANGE = (0.55, 0.85)
+VARIETY_RANGE = (0.55, 0.8)
 """That share grows from nothing over this range of the probability that a speaker shows several classes."""
 ERRORS_MENDED = 0.3
 """Self-training grows sure whether right or wrong, so it is credited with this share of the errors only."""
@@ -59,7 +60,7 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
         source, target, front = replace(prepared.source, copies=None), prepared.target, prepared.steps
         notes = (ASSUMPTIONS[recipe.normalisation],)
 
-    learning = progress.part(0.05, 0.7, "Learning from the sources")
+    learning = progress.part(0.05, 0.7, tr("Learning from the sources"))
     copies = _copies(source)
     parts = [source.rows, copies.rows] if target is None else [source.rows, copies.rows, target.rows]
     scaling = find_scaling(source, copies.rows)
@@ -74,16 +75,16 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
 
     branches, heads = [taught.branch], classes.heads(recipe.task)
     if target is not None:
-        adapting = progress.part(0.7, 0.9, "Adapting to the target")
+        adapting = progress.part(0.7, 0.9, tr("Adapting to the target"))
         branches = _adapt(taught, replace(target, rows=target_rows[0]), heads[recipe.task], adapting)
     if recipe.classifier:
-        heads = _stacked(taught, source, heads, recipe, progress.part(0.9, 1, "Training the classifier"))
+        heads = _stacked(taught, source, heads, recipe, progress.part(0.9, 1, tr("Training the classifier")))
     steps = tuple((subspace.then(branch.scoring), branch.mixture) for branch in branches)
     return Pipeline((*front, *scaling), steps, heads, notes)
 
 
 def _copies(source: Labelled) -> Copies:
-    """The copies of the rows that are in the source, which is sorted by digest, in the same order."""
+    """The copies of the rows that are in the source, in the order of their digests."""
     if source.copies is None:
         return Copies(source.rows[:0], np.zeros(0, np.intp))
     digests = source.copies.voices.digests
@@ -124,18 +125,23 @@ def _adapt(taught: _Taught, target: Unlabelled, head: Head, progress: Progress) 
 
     speakers = Speakers.of(grouped)
     training = progress.part(0.2, 0.8)
-    weights, guesses = self_train(taught.regression, target.rows, before.mixes, speakers, training)
+    weights, guesses = self_train(taught.regression, target.rows, before, speakers, training)
     whitening, centres = whiten(taught.rows @ weights, taught.shares, taught.speakers)
     whitening, centres = settle(whitening, centres, target.rows @ weights, guesses, speakers)
     scoring, mixture = _linear(weights).then(whitening), replace(plain.mixture, centres=centres)
 
     plain_scores = plain.mixture.output(before.probabilities)
-    after = mixture.read(scoring.apply(target.rows), target.voices, progress)
-    fused = share * mixture.output(after.probabilities) + (1 - share) * plain_scores
+    new_scores = mixture.output(
+        mixture.read(scoring.apply(target.rows), target.voices, progress).probabilities
+    )
     progress.update(0.9)
-    power = _power_for(_doubt(plain_scores, head) * (1 - share * ERRORS_MENDED), fused, head)
+    # The new branch is first made as unsure as the plain one, or it would outvote it at any share.
+    doubt = _doubt(plain_scores, head)
+    new_weight = share * _power_for(doubt, new_scores, head)
+    fused = new_weight * new_scores + (1 - share) * plain_scores
+    power = _power_for(doubt * (1 - share * ERRORS_MENDED), fused, head)
     return [
-        _Branch(scoring, replace(mixture, power=power * share)),
+        _Branch(scoring, replace(mixture, power=power * new_weight)),
         _Branch(plain.scoring, replace(plain.mixture, power=power * (1 - share))),
     ]
 
@@ -146,7 +152,7 @@ def _doubt(scores: Matrix, head: Head) -> float:
 
 
 def _power_for(doubt: float, scores: Matrix, head: Head) -> float:
-    return float(min(np.geomspace(0.1, 1, 30), key=lambda power: abs(_doubt(power * scores, head) - doubt)))
+    return float(min(np.geomspace(0.1, 3, 50), key=lambda power: abs(_doubt(power * scores, head) - doubt)))
 
 
 def _stacked(

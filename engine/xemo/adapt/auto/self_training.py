@@ -7,13 +7,14 @@ from xemo.adapt.auto.speakers import Speakers
 from xemo.arrays import Matrix, softmax
 from xemo.progress import Progress
 from xemo.steps.linear import Affine
-from xemo.steps.mixture import USUAL_GAIN
+from xemo.steps.mixture import USUAL_GAIN, Reading
 
 RIDGE = 9e-4
 SHARPNESSES = np.linspace(3, 7, 15)
 """One for each round: guesses start soft, and harden."""
-OWN_PULL_REMOVED = 0.8
-"""Of a clip's pull on its own score, so that a wrong first guess can be dropped."""
+CLARITY_RANGE = (0.35, 0.55)
+"""Over this range a clip's pull on its own score is taken out, so that a wrong first guess can be dropped.
+Where emotions are fainter it stays in: guesses left free would sort the clips by their words."""
 TARGET_WEIGHT = 25.0
 """Against the sources together, for a large target."""
 _ROWS_FOR_HALF_WEIGHT = 500
@@ -22,9 +23,9 @@ _FINAL_GAIN, _FINAL_NOISE = 0.8, 1.3
 
 
 def self_train(
-    regression: Regression, rows: Matrix, mixes: Matrix, speakers: Speakers, progress: Progress
+    regression: Regression, rows: Matrix, reading: Reading, speakers: Speakers, progress: Progress
 ) -> tuple[Matrix, Matrix]:
-    """New weights, and the guesses that they were fitted to. `mixes` keep a lopsided speaker lopsided.
+    """New weights, and the guesses that they were fitted to. A lopsided speaker is kept lopsided.
 
     Only contrasts within a speaker are learned, so a wrong guess about a whole speaker teaches nothing.
     """
@@ -36,9 +37,10 @@ def self_train(
     inverse = np.linalg.inv(gram + ridge)
     progress.update(0.3)
     influence = centred @ (weight * inverse).astype(np.float32)
-    own_pull = OWN_PULL_REMOVED * np.einsum("ij,ij->i", centred, influence)[:, None]
+    removed = float(np.interp(reading.clarity, CLARITY_RANGE, (0, 1)))
+    own_pull = removed * np.einsum("ij,ij->i", centred, influence)[:, None]
     from_sources = (inverse @ regression.products).astype(np.float32)
-    mixes = softmax(0.7 * np.log(mixes))
+    mixes = softmax(0.7 * np.log(reading.mixes))
     scores = centred @ regression.weights
     for done, sharpness in enumerate(SHARPNESSES):
         progress.update(0.5 + 0.5 * done / len(SHARPNESSES))
