@@ -15,6 +15,8 @@ SHARPNESSES = np.linspace(3, 7, 15)
 CLARITY_RANGE = (0.35, 0.55)
 """Over this range a clip's pull on its own score is taken out, so that a wrong first guess can be dropped.
 Where emotions are fainter it stays in: guesses left free would sort the clips by their words."""
+CLEAR = 0.9
+"""Above this, counting the answers gives a speaker's mix better than the coarse guesses at it do."""
 TARGET_WEIGHT = 25.0
 """Against the sources together, for a large target."""
 _ROWS_FOR_HALF_WEIGHT = 500
@@ -40,7 +42,8 @@ def self_train(
     removed = float(np.interp(reading.clarity, CLARITY_RANGE, (0, 1)))
     own_pull = removed * np.einsum("ij,ij->i", centred, influence)[:, None]
     from_sources = (inverse @ regression.products).astype(np.float32)
-    mixes = softmax(0.7 * np.log(reading.mixes))
+    mixes = speakers.means(reading.probabilities) + 1e-3 if reading.clarity > CLEAR else reading.mixes
+    mixes = softmax(0.7 * np.log(mixes))
     scores = centred @ regression.weights
     for done, sharpness in enumerate(SHARPNESSES):
         progress.update(0.5 + 0.5 * done / len(SHARPNESSES))
