@@ -126,6 +126,7 @@ def _adapt(taught: _Taught, target: Unlabelled, head: Head, progress: Progress) 
     speakers = Speakers.of(grouped)
     training = progress.part(0.2, 0.8)
     weights, guesses = self_train(taught.regression, target.rows, before, speakers, training)
+    progress.check()
     whitening, centres = whiten(taught.rows @ weights, taught.shares, taught.speakers)
     whitening, centres = settle(whitening, centres, target.rows @ weights, guesses, speakers)
     scoring, mixture = _linear(weights).then(whitening), replace(plain.mixture, centres=centres)
@@ -138,6 +139,7 @@ def _adapt(taught: _Taught, target: Unlabelled, head: Head, progress: Progress) 
     # The new branch is first made as unsure as the plain one, or it would outvote it at any share.
     doubt = _doubt(plain_scores, head)
     new_weight = share * _power_for(doubt, new_scores, head)
+    progress.check()
     fused = new_weight * new_scores + (1 - share) * plain_scores
     power = _power_for(doubt * (1 - share * ERRORS_MENDED), fused, head)
     return [

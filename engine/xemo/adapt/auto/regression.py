@@ -41,6 +41,7 @@ def regress(
     wanted = (shares / shares.mean(axis=0) - 1) / shares.shape[1]
     wanted -= SPEAKER_CENTRING * speakers.means(wanted)
     centring = SPEAKER_CENTRING * speakers.means(rows)
+    progress.check()
     inputs = np.concatenate([rows - centring, copies.rows - centring[copies.originals]])
     originals = np.concatenate([np.arange(len(rows)), copies.originals])
     # However few the copies, together they count as much as the clean clips.
@@ -48,6 +49,7 @@ def regress(
     weights[len(rows) :] = 1 / max(len(copies.rows), 1)
     weights /= weights.sum()
     roots = np.sqrt(weights)[:, None]
+    progress.check()
     inputs -= weights @ inputs
     inputs *= roots
     wanted = (wanted[originals] * roots).astype(np.float32)

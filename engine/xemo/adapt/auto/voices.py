@@ -31,6 +31,7 @@ def group_voices(
         return target.voices
     from sklearn.cluster import KMeans  # slow to import
 
+    progress.check()
     # Voices differ in what stays the same within a source speaker, whatever the emotion.
     within = speakers.centre(source_rows)
     emotions = shares.T @ within / shares.sum(axis=0)[:, None]
