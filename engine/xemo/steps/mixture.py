@@ -84,7 +84,7 @@ class SpeakerMixture(Step):
         return self.output(probabilities)
 
     def output(self, probabilities: Matrix) -> Matrix:
-        return self.power * np.log(probabilities + _LEAST_PROBABILITY)
+        return np.asarray(self.power * np.log(probabilities + _LEAST_PROBABILITY))
 
     def read(self, rows: Matrix, voices: Voices, progress: Progress = SILENT) -> Reading:
         size = len(rows), len(self.centres)
