@@ -1,6 +1,8 @@
 """The light and dark looks. Valence is orange against blue, which colour-blind eyes tell apart."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -60,11 +62,20 @@ def marked(name: str) -> str:
     return f"{_MARKS.get(valence_of(name), '')} {name}".strip()
 
 
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """Left to itself, QtAwesome loads all twelve of its fonts, and on Windows installs them for the user."""
+    font, folder = qtawesome.IconicFont(), Path(qtawesome.__file__).with_name("fonts")
+    outlines, names = (next(folder.glob(f"materialdesignicons6-*.{kind}")).name for kind in ("ttf", "json"))
+    font.load_font("mdi6", outlines, names, str(folder))
+    return font
+
+
 def icon(name: str, role: str = "text") -> QIcon:
     """A Material Design icon in one of the look's colours."""
     colours = look.colours
     return QIcon(
-        qtawesome.icon(f"mdi6.{name}", color=getattr(colours, role), color_disabled=colours.disabled)
+        _icon_font().icon(f"mdi6.{name}", color=getattr(colours, role), color_disabled=colours.disabled)
     )
 
 

@@ -8,7 +8,7 @@ import subprocess
 import tomllib
 from collections import Counter
 from functools import partial
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
 import tomli_w
@@ -149,7 +149,9 @@ def _methods_sheet(plan: Plan) -> Sheet:
 
 
 def _versions() -> str:
-    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    libraries = ", ".join(
+        f"{name} {each.version}" for name in _LIBRARIES for each in distributions(name=name)
+    )
     return f"XEmo {__version__}, Python {platform.python_version()} on {platform.system()}, {libraries}"
 
 
