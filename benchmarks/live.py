@@ -1,8 +1,9 @@
 """The live targets, in the real window and through real PortAudio.
 
-xvfb-run -a ../shared/with-virtual-mic .venv/bin/python benchmarks/live.py speech|noise|hour
+xvfb-run -a ../shared/with-virtual-mic .venv/bin/python benchmarks/live.py speech|load|noise|hour
 
-speech  the same class as from the file, the wait for a result, CPU, and news of a lost microphone
+speech  the same class as from the file, and the wait for a result
+load    CPU, and the wait for news of a lost microphone
 noise   ten minutes of noise without speech
 hour    an hour of speech: nothing dropped, and flat memory
 """
@@ -112,7 +113,7 @@ class Bench:
             "end of speech to result, 95th percentile", 1000 * np.percentile(waits, 95), 700, " ms"
         )
 
-        live_page.Ear = Ear
+    def load(self) -> None:
         self.listen()
         clips = sorted((CORPORA / "emodb" / "wav").iterdir())[::25]
         self.targets.at_most("CPU while someone speaks", self.say(joined(clips, pause=0.5)[0]), 35, "%")

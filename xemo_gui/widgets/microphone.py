@@ -94,7 +94,7 @@ class LevelMeter(QWidget):
     def show_sound(self, samples: Samples) -> None:
         level = peak(samples)
         # It falls back gently, as meters do.
-        lit = max(round(loudness(level) * self._SEGMENTS), self.lit - 1)
+        lit = max(round(loudness(level) * self._SEGMENTS), self.lit - 2)
         if lit != self.lit:
             self.lit, self._clipping = lit, level >= CLIPPING
             self.update()

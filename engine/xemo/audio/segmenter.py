@@ -51,6 +51,10 @@ class Segmenter:
         return self._utterance(self._length) if self._frames else None
 
     @property
+    def is_idle(self) -> bool:
+        return not self._frames
+
+    @property
     def is_ending(self) -> bool:
         """Whether `so_far` is the finished utterance, unless speech starts again."""
         return self._quiet_frames >= MARGIN

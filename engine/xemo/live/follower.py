@@ -45,6 +45,10 @@ class Follower:
                 latest = utterance.samples[-round(GLANCE_BACK_SECONDS * RATE) :]
                 yield Glance(utterance.end, self._ear.consider(Utterance(0, latest)).verdict)
 
+    @property
+    def is_idle(self) -> bool:
+        return self._segmenter.is_idle
+
     def finish(self) -> Iterator[Heard]:
         return self._settle(self._segmenter.finish())
 

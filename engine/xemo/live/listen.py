@@ -24,6 +24,7 @@ from xemo.progress import SILENT, Progress
 RETRY_SECONDS = 0.5
 LONGEST_TAKE_SECONDS = 300
 _BEHIND_SECONDS = 0.5
+_IDLE_BLOCK_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _follow(follower: Follower, blocks: Iterator[Samples], start: float, end: fl
     meter = _Meter(start)
     least_lag = math.inf
     try:
-        for block in blocks:
+        for block in _gathered(blocks, follower):
             yield meter.hear(block)
             # The sound card's clock drifts from the computer's, so lag counts from its recent least.
             lag = time.monotonic() - meter.time
@@ -92,6 +93,16 @@ def _follow(follower: Follower, blocks: Iterator[Samples], start: float, end: fl
         yield from follower.finish()
         raise
     yield from follower.finish()
+
+
+def _gathered(blocks: Iterator[Samples], follower: Follower) -> Iterator[Samples]:
+    """Larger blocks while nobody speaks: most of the cost of a block does not depend on its size."""
+    held: list[Samples] = []
+    for block in blocks:
+        held.append(block)
+        if not follower.is_idle or sum(map(len, held)) >= _IDLE_BLOCK_SECONDS * RATE:
+            yield np.concatenate(held)
+            held.clear()
 
 
 def record_take(ear: Ear, device: str = "", progress: Progress = SILENT) -> Iterator[Event]:
