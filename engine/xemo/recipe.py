@@ -5,7 +5,6 @@ from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from xemo.corpus.settings import CorpusSettings
@@ -96,9 +95,6 @@ class Recipe(Settings):
         keys = ["*", full.name, folder.name, *(key for key in self.corpora if Path(key).resolve() == full)]
         found = [self.corpora[key] for key in keys if key in self.corpora]
         return reduce(lambda general, particular: particular.over(general), found, CorpusSettings())
-
-    def to_toml(self) -> str:
-        return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))
 
 
 def parse_recipe(settings: dict[str, Any]) -> Recipe:

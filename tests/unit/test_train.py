@@ -114,5 +114,6 @@ def test_a_wrong_recipe_names_its_fault(tmp_path, text, message):
 
 def test_a_recipe_reads_back_as_notepad_saves_it(tmp_path):
     recipe = Recipe(method="kcca-linear", task="emotion", seed=3, kcca={"sizes": [5]})
-    (tmp_path / "recipe.toml").write_text(recipe.to_toml(), "utf-8-sig", newline="\r\n")
+    text = "method = 'kcca-linear'\ntask = 'emotion'\nseed = 3\n[kcca]\nsizes = [5]\n"
+    (tmp_path / "recipe.toml").write_text(text, "utf-8-sig", newline="\r\n")
     assert read_recipe(tmp_path / "recipe.toml") == recipe
