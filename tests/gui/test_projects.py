@@ -150,7 +150,8 @@ def test_a_full_disk_is_reported_and_saving_goes_on_after(working, launch, full_
     def stay():
         QApplication.activeModalWidget().button(QMessageBox.StandardButton.Cancel).click()
 
-    monkeypatch.setattr(autosave, "RETRY_SECONDS", 0.05)
+    # Long enough that no retry is under way as the window tries to close.
+    monkeypatch.setattr(autosave, "RETRY_SECONDS", 0.5)
     with full_disk(0):
         working.project.set_recipe(working.project.recipe.changed(seed=5))
         until(lambda: "disk is full" in working.keeper.unsaved.text())

@@ -36,7 +36,9 @@ class Autosave(QObject):
     def flush(self) -> str:
         """Save now, and wait. Gives the reason if that fails."""
         self._timer.stop()
-        return self._writer.submit(self._write, self._project.contents).result()
+        problem = self._writer.submit(self._write, self._project.contents).result()
+        self._retry(problem)
+        return problem
 
     def close(self) -> None:
         self._timer.blockSignals(True)
