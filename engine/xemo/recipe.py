@@ -47,7 +47,11 @@ class TdrSettings(Settings):
 
 
 class SparseCodingSettings(Settings):
-    atoms: Size = Field(128, title=tr("Atoms in the dictionary"))
+    atoms: Size | None = Field(
+        None,
+        title=tr("Atoms in the dictionary"),
+        description=tr("Leave it empty for the square root of the number of clips."),
+    )
     sparsity: float = Field(0.1, ge=1e-3, le=100, title=tr("Sparsity (λ)"))
     largest_square: float = Field(1.0, ge=0.01, le=100, title=tr("Largest squared length of an atom (c)"))
 

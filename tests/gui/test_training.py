@@ -89,18 +89,43 @@ def test_train_waits_for_what_it_needs(train):
     assert train.train_button.isEnabled()
 
 
-def test_a_typed_setting_reaches_the_recipe_and_a_wrong_one_is_refused(train, qtbot, click):
-    def type_in(name, text):
+@pytest.fixture
+def type_in(train, qtbot):
+    def enter(name, text):
         field = train.settings.fields[name]
         field.clear()
         qtbot.keyClicks(field, text)
         qtbot.keyClick(field, Qt.Key.Key_Return)
 
+    return enter
+
+
+def test_a_typed_setting_reaches_the_recipe_and_a_wrong_one_is_refused(train, type_in, click):
     click(train.settings_button)
     type_in("sizes", "10,20")
     type_in("kappa", "-3")
     assert (train.project.recipe.kcca.sizes, train.project.recipe.kcca.kappa) == ((10, 20), 10)
     assert "kappa" in train.settings.notice.text()
+
+
+@pytest.mark.parametrize("section", ["sparse_coding", "sparse_transfer"])
+def test_the_atoms_are_automatic_whenever_their_field_is_empty(section, train, type_in, click):
+    def stored():
+        return train.project.recipe.model_dump(exclude_defaults=True)[section]
+
+    train.project.set_recipe(Recipe(method=section.replace("_", "-")))
+    click(train.settings_button)
+    atoms = train.settings.fields["atoms"]
+    assert (atoms.text(), atoms.placeholderText()) == ("", "Automatic")
+    assert "square root" in atoms.toolTip()
+    assert not train.settings.fields["sparsity"].placeholderText()
+    type_in("sparsity", "0.2")
+    assert stored() == {"sparsity": 0.2}
+    type_in("atoms", "128")
+    type_in("atoms", "0")
+    assert (stored(), atoms.text()) == ({"atoms": 128, "sparsity": 0.2}, "128")
+    type_in("atoms", "")
+    assert (stored(), atoms.text()) == ({"sparsity": 0.2}, "")
 
 
 def test_a_damaged_model_is_refused_in_the_page(window, tmp_path, drop, until):

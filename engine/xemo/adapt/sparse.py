@@ -55,18 +55,9 @@ def _fit(
     sample = Sample.of(source.rows, target.rows, MOST_ROWS, recipe.seed)
     # Only on rows about as long as the atoms does the paper's λ give sparse codes.
     scaling = (Standardise.fit(sample.rows, progress), UnitLength())
-    rows, notes = (
-        run(scaling, sample.rows),
-        sample.notes(tr("The dictionary came from {:,} landmarks among {:,} clips.")),
-    )
-    # With more atoms than dimensions, the mean-gap term could make a new clip's code grow without bound.
-    size = min(settings.atoms, *rows.shape)
-    if size < settings.atoms:
-        notes += (
-            tr("The dictionary has {} atoms, since there are no more clips or features than that.").format(
-                size
-            ),
-        )
+    rows = run(scaling, sample.rows)
+    size, notes = _dictionary_size(settings.atoms, *rows.shape)
+    notes = (*sample.notes(tr("The dictionary came from {:,} landmarks among {:,} clips.")), *notes)
 
     def solve(number: int) -> Solution:
         problem = Problem(rows, sample.contrast, *candidates[number], settings.largest_square)
@@ -86,6 +77,21 @@ def _fit(
         )
     source_pull, target_pull = -np.outer(sample.contrast[[0, -1]], solution.force)
     return Adaptation((*scaling, SparseCode(solution.atoms, sparsity, target_pull, source_pull)), notes=notes)
+
+
+def _dictionary_size(asked: int | None, clips: int, features: int) -> tuple[int, tuple[str, ...]]:
+    """The number of atoms, and a note if it is not the recipe's own."""
+    # Atoms and clips per atom grow alike, so that an atom has to serve more than a handful of clips.
+    wanted = asked or round(clips**0.5)
+    # With more atoms than dimensions, the mean-gap term could make a new clip's code grow without bound.
+    size = min(wanted, clips, features)
+    if size == asked:
+        return size, ()
+    if size < wanted:
+        note = tr("The dictionary has {} atoms, since there are no more clips or features than that.")
+        return size, (note.format(size),)
+    note = tr("The dictionary has {} atoms, chosen as the square root of its {:,} clips.")
+    return size, (note.format(size, clips),)
 
 
 def _merit(solution: Solution, source: Labelled, sample: Sample, recipe: Recipe, progress: Progress) -> float:

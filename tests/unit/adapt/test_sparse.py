@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.decomposition import sparse_encode
@@ -8,8 +10,9 @@ from xemo.adapt.reverse_validation import reverse_validation
 from xemo.adapt.sampling import Sample
 from xemo.classify.examples import Examples
 from xemo.errors import XemoError
+from xemo.model.file import load_model
 from xemo.progress import SILENT
-from xemo.recipe import Recipe
+from xemo.recipe import Recipe, parse_recipe
 from xemo.steps.base import run
 from xemo.steps.nonlinear import UnitLength
 from xemo.steps.sparse import SparseCode
@@ -107,6 +110,58 @@ def test_sparse_coding_is_sparse_transfer_with_no_alpha():
     recipes = Recipe(method="sparse-coding"), Recipe(method="sparse-transfer", sparse_transfer={"alpha": 0})
     np.testing.assert_array_equal(
         *(fit(source, target, each).pipeline.embed(target.rows) for each in recipes)
+    )
+
+
+def dictionary_of(method, source_count, target_count, width=24, **settings):
+    """Its number of atoms, and what the notes say of that."""
+    recipe = Recipe(method=method, classifier="svm", **{method.replace("-", "_"): settings})
+    target = labelled(target_count, width, seed=1).without_labels()
+    pipeline = fit(labelled(source_count, width), target, recipe).pipeline
+    return len(pipeline.front[-1].atoms), [note for note in pipeline.notes if "atoms" in note]
+
+
+@pytest.mark.parametrize("method", ["sparse-coding", "sparse-transfer"])
+@pytest.mark.parametrize(("source", "target", "atoms"), [(8, 5, 4), (60, 40, 10), (60, 50, 10), (60, 51, 11)])
+def test_by_default_the_atoms_are_the_square_root_of_all_the_clips(method, source, target, atoms):
+    note = f"The dictionary has {atoms} atoms, chosen as the square root of its {source + target} clips."
+    assert dictionary_of(method, source, target) == (atoms, [note])
+
+
+def test_only_clips_that_the_dictionary_learns_from_count_towards_its_size(monkeypatch):
+    monkeypatch.setattr("xemo.adapt.sparse.MOST_ROWS", 81)
+    note = "The dictionary has 9 atoms, chosen as the square root of its 81 clips."
+    assert dictionary_of("sparse-transfer", 120, 120) == (9, [note])
+
+
+@pytest.mark.parametrize("method", ["sparse-coding", "sparse-transfer"])
+@pytest.mark.parametrize("atoms", [3, 10, 24])
+def test_a_given_number_of_atoms_is_used_with_no_note(method, atoms):
+    assert dictionary_of(method, 60, 40, atoms=atoms) == (atoms, [])
+
+
+@pytest.mark.parametrize(
+    ("clips", "width", "asked", "atoms"), [(60, 8, None, 8), (60, 24, 128, 24), (8, 24, 128, 16)]
+)
+def test_there_are_never_more_atoms_than_features_or_clips(clips, width, asked, atoms):
+    note = f"The dictionary has {atoms} atoms, since there are no more clips or features than that."
+    assert dictionary_of("sparse-transfer", clips, clips, width, atoms=asked) == (atoms, [note])
+
+
+@pytest.mark.parametrize("atoms", [0, 513, "many"])
+def test_an_impossible_number_of_atoms_is_refused_by_name(atoms):
+    with pytest.raises(XemoError, match=r"“sparse_transfer\.atoms” cannot be"):
+        parse_recipe({"sparse_transfer": {"atoms": atoms}})
+
+
+def test_the_recipe_in_a_stored_model_still_trains_that_model():
+    stored = load_model(Path(__file__).parents[2] / "golden" / "model-1" / "sparse-transfer.xemo")
+    recipe = parse_recipe(stored.card.recipe)
+    assert recipe.sparse_transfer.atoms == 128
+    target = labelled(48, 8, 3, seed=1).without_labels()
+    again = fit(labelled(48, 8, 3), target, recipe)
+    np.testing.assert_allclose(
+        *(model.pipeline.probabilities(target.rows, None)["emotion"] for model in (again, stored)), atol=0.02
     )
 
 

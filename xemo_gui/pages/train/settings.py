@@ -117,5 +117,8 @@ class SettingsForm(QWidget):
             (field.clicked if isinstance(field, QCheckBox) else field.editingFinished).connect(
                 self._change_own
             )
+            if isinstance(field, QLineEdit) and described.default is None:
+                field.setPlaceholderText(tr("Automatic"))
+            field.setToolTip(described.description or "")
             field.setAccessibleName(described.title or name)
             self._own.addRow(described.title or name, field)
