@@ -58,7 +58,7 @@ class SparseCodingSettings(Settings):
 
 class SparseTransferSettings(SparseCodingSettings):
     alpha: float = Field(1e5, ge=0, le=1e8, title=tr("Weight of the gap between the corpora (α)"))
-    search: bool = Field(False, title=tr("Search for λ and α (about ten times slower)"))
+    search: bool = Field(False, title=tr("Search for λ and α (several times slower)"))
 
 
 class ComparisonSettings(Settings):
