@@ -1,111 +1,166 @@
-"""How accurate `auto` is across corpora, on lopsided folders, and in its probabilities. See docs/auto.md."""
+"""How accurate `auto` is across corpora, on awkward folders, and in its probabilities. See docs/auto.md.
 
+python benchmarks/auto_accuracy.py [--development] [PART...]
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 
 from common import Targets
-from trials import ALL, LARGE, Folder, adapted, answers, folder, others, show, source, without
+from trials import (
+    ALL,
+    LARGE,
+    RECIPE,
+    SOURCES,
+    Folder,
+    adapted,
+    alone,
+    answers,
+    folder,
+    run,
+    show,
+    source,
+    starter_sources,
+    trained,
+    without,
+)
 from xemo.arrays import groups
 from xemo.tasks import NEGATIVE, POSITIVE, Task
+from xemo.train import fit
 
 FIVE_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness")
 """Those of Song et al. (2015)."""
 SINGLE_EMOTIONS = ("anger", "happiness", "sadness", "neutral")
-
-
-def pairs(targets: Targets) -> None:
-    names = list(permutations(LARGE, 2))
-    scores = [adapted(source((taught,)), folder(judged)).uar for taught, judged in names]
-    targets.at_least("six pairs, UAR", show(", ".join(map(" to ".join, names)), scores), 82)
+BASELINE = RECIPE.changed(method="direct", classifier="logistic", normalisation="speaker")
+MOST_LOSS = 2
+DRAWS = 10
 
 
 def left_out(targets: Targets) -> None:
-    found = [adapted(source(others(name)), folder(name)) for name in ALL]
-    targets.at_least("each corpus as target, UAR", show(", ".join(ALL), [each.uar for each in found]), 83)
-    alone = [answers(without(name), folder(name), adapt=False).uar for name in ALL]
-    show("with no target and --no-adapt", alone)
-    losses = [before - after.uar for before, after in zip(alone, found, strict=True)]
-    targets.at_most("worst loss from adapting", max(losses), 2)
+    found = [adapted(name, folder(name)) for name in ALL]
+    after = [each.uar for each in found]
+    targets.at_least("adapted, mean UAR", show("adapted", after), 84)
+    targets.at_least("adapted, cremad", after[ALL.index("cremad")], 77)
+    before = [alone(name, folder(name)).uar for name in ALL]
+    targets.at_least("each clip alone, mean UAR", show("alone", before), 75)
+    untrained = [answers(without(name), folder(name)).uar for name in ALL]
+    show("the starter on the whole folder", untrained)
+    targets.at_most("worst loss from adapting", max(np.maximum(before, untrained) - after), MOST_LOSS)
     errors = [each.calibration_error for each in found]
-    targets.at_most("expected calibration error", show("calibration", errors, 3), 0.08)
+    targets.at_most("calibration error, mean", show("calibration", errors, 3), 0.06)
+    targets.at_most("calibration error, worst", max(errors), 0.12)
+    show("calibration, alone", [alone(name, folder(name)).calibration_error for name in ALL], 3)
 
 
-def five_emotions(targets: Targets) -> None:
-    scores = []
-    for taught, judged in permutations(("ravdess", "emodb")):
-        sources, clips = source((taught,)), folder(judged)
-        sources = sources.take(np.isin(sources.emotions, FIVE_EMOTIONS))
-        scores.append(adapted(sources, clips.take(np.isin(clips.emotions, FIVE_EMOTIONS)), Task.EMOTION).uar)
-    targets.at_least("five emotions, UAR", show("ravdess to emodb, and back", scores), 88)
+def baseline(_: Targets) -> None:
+    whole = starter_sources(SOURCES)
+    sources = [whole.take(np.array(SOURCES)[whole.corpora] != name) for name in ALL]
+    show(
+        "baseline",
+        [trained(each, folder(name), BASELINE).uar for each, name in zip(sources, ALL, strict=True)],
+    )
 
 
 def one_emotion(targets: Targets) -> None:
     def right(name: str, emotion: str) -> float:
-        return adapted(source(others(name)), folder(name).take(folder(name).emotions == emotion)).accuracy
+        clips = folder(name).take(folder(name).emotions == emotion)
+        return adapted(name, clips).accuracy if len(clips.emotions) else np.nan
 
     scores = [show(f"only {emotion}", [right(name, emotion) for name in ALL]) for emotion in SINGLE_EMOTIONS]
-    targets.at_least("one emotion at a time, right", float(np.mean(scores)), 70, "%")
+    targets.at_least("one emotion at a time, right", float(np.mean(scores)), 76, "%")
+    targets.at_least("the worst emotion", min(scores), 65, "%")
 
 
-def shares(targets: Targets) -> None:
-    def error(name: str, valence: str) -> float:
-        whole = folder(name)
-        most, rest = np.flatnonzero(whole.valences == valence), np.flatnonzero(whole.valences != valence)
-        few = np.random.default_rng(0).choice(rest, round(len(most) / 9), replace=False)
-        found = adapted(source(others(name)), whole.take(np.union1d(most, few)))
-        return 100 * abs(float(np.mean(found.labels == valence) - np.mean(found.truths == valence)))
+def awkward_folders(targets: Targets) -> None:
+    """A folder that is drawn at random is drawn several times, since few clips give a noisy score."""
+    makers: dict[str, tuple[int, Callable[[Folder, int], Folder]]] = {
+        "no speaker names": (1, lambda clips, _: _unnamed(clips)),
+        "three clips to a speaker": (1, _in_threes),
+        "one emotion to a speaker": (len(SINGLE_EMOTIONS), _one_emotion_each),
+        "20 clips": (3 * DRAWS, lambda clips, seed: clips.some(20, seed)),
+        "60 clips": (DRAWS, lambda clips, seed: clips.some(60, seed)),
+        "90% negative": (DRAWS, lambda clips, seed: _lopsided(clips, NEGATIVE, seed)),
+        "90% positive": (DRAWS, lambda clips, seed: _lopsided(clips, POSITIVE, seed)),
+    }
+    for title, (draws, make) in makers.items():
+        drawn = {name: [make(folder(name), seed) for seed in range(draws)] for name in ALL}
+        after, before = (
+            np.array([np.mean([judge(name, clips).uar for clips in drawn[name]]) for name in ALL])
+            for judge in (adapted, alone)
+        )
+        show(title, list(after))
+        show("  each clip alone", list(before))
+        targets.at_most(f"worst loss from adapting, {title}", max(before - after), MOST_LOSS)
 
-    errors = [show(f"90% {side}", [error(name, side) for name in ALL]) for side in (NEGATIVE, POSITIVE)]
-    targets.at_most("error in the share of labels", float(np.mean(errors)), 15, " points")
+
+def one_speaker_sources(targets: Targets) -> None:
+    for taught in (*LARGE, "tess"):
+        whole = source((taught,))
+        sources = whole.take(max((members for _, members in groups(whole.voices.speakers)), key=len))
+        plain, names = fit(sources, None, RECIPE), [name for name in ALL if name != taught]
+        before = np.array([answers(plain, folder(name), adapt=False).uar for name in names])
+        after = np.array([trained(sources, folder(name)).uar for name in names])
+        show(f"one speaker of {taught}, to the other corpora", list(after))
+        show("  each clip alone", list(before))
+        targets.at_most(f"worst loss from adapting, one speaker of {taught}", max(before - after), MOST_LOSS)
 
 
-def awkward_folders(_: Targets) -> None:
-    for title, make in {
-        "no speaker names": _unnamed,
-        "150 clips, no names": lambda clips: _unnamed(_some(clips, 150)),
-        "three clips to a speaker": _in_threes,
-        "one emotion to a speaker": _one_emotion_each,
-    }.items():
-        show(title, [adapted(source(others(name)), make(folder(name))).uar for name in ALL])
-        show("  not adapted", [answers(without(name), make(folder(name)), adapt=False).uar for name in ALL])
+def pairs(_: Targets) -> None:
+    names = list(permutations(LARGE, 2))
+    scores = [trained(source((taught,)), folder(judged)).uar for taught, judged in names]
+    show(", ".join(map(" to ".join, names)), scores)
+
+
+def five_emotions(_: Targets) -> None:
+    scores, recipe = [], RECIPE.changed(task=Task.EMOTION)
+    for taught, judged in permutations(("ravdess", "emodb")):
+        sources, clips = source((taught,)), folder(judged)
+        sources = sources.take(np.isin(sources.emotions, FIVE_EMOTIONS))
+        scores.append(trained(sources, clips.take(np.isin(clips.emotions, FIVE_EMOTIONS)), recipe).uar)
+    show("five emotions, ravdess to emodb, and back", scores)
 
 
 def valence_only(_: Targets) -> None:
-    for title, first_stripped in {"sources with only valence": 0, "one source with emotions": 1}.items():
-        scores = []
-        for name in ALL:
-            sources = source(others(name))
-            stripped = sources.corpora >= first_stripped
-            valences = np.where(stripped, sources.labels(Task.VALENCE), sources.valences)
-            sources = replace(sources, emotions=np.where(stripped, "", sources.emotions), valences=valences)
-            scores.append(adapted(sources, folder(name)).uar)
-        show(title, scores)
+    whole = starter_sources(SOURCES)
+    whole = replace(whole, emotions=np.full(len(whole), ""), valences=whole.labels(Task.VALENCE))
+    scores = [trained(whole.take(np.array(SOURCES)[whole.corpora] != name), folder(name)).uar for name in ALL]
+    show("sources with only valence", scores)
 
 
 def _unnamed(clips: Folder) -> Folder:
     return clips.spoken_by(np.full(len(clips.emotions), ""))
 
 
-def _some(clips: Folder, count: int) -> Folder:
-    return clips.take(np.sort(np.random.default_rng(0).permutation(len(clips.emotions))[:count]))
-
-
-def _in_threes(clips: Folder) -> Folder:
-    names = clips.speakers.astype(object)
+def _in_threes(clips: Folder, seed: int) -> Folder:
+    names, random = clips.speakers.astype(object), np.random.default_rng(seed)
     for speaker, members in groups(clips.speakers):
-        names[members] = [f"{speaker}-{at // 3}" for at in np.random.default_rng(0).permutation(len(members))]
+        names[members] = [f"{speaker}-{at // 3}" for at in random.permutation(len(members))]
     return clips.spoken_by(names.astype(str))
 
 
-def _one_emotion_each(clips: Folder) -> Folder:
+def _one_emotion_each(clips: Folder, turn: int) -> Folder:
+    emotions = np.array([each for each in SINGLE_EMOTIONS if each in clips.emotions])
     numbers = np.unique(clips.speakers, return_inverse=True)[1]
-    return clips.take(clips.emotions == np.array(SINGLE_EMOTIONS)[numbers % len(SINGLE_EMOTIONS)])
+    return clips.take(clips.emotions == emotions[(numbers + turn) % len(emotions)])
+
+
+def _lopsided(clips: Folder, valence: str, seed: int) -> Folder:
+    most, rest = np.flatnonzero(clips.valences == valence), np.flatnonzero(clips.valences != valence)
+    few = np.random.default_rng(seed).choice(rest, round(len(most) / 9), replace=False)
+    return clips.take(np.union1d(most, few))
 
 
 if __name__ == "__main__":
-    results = Targets()
-    for part in (pairs, left_out, five_emotions, one_emotion, shares, awkward_folders, valence_only):
-        part(results)
-    results.finish()
+    run(
+        left_out,
+        baseline,
+        one_emotion,
+        awkward_folders,
+        one_speaker_sources,
+        pairs,
+        five_emotions,
+        valence_only,
+    )

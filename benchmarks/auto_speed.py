@@ -32,14 +32,14 @@ def grown(count: int) -> tuple[Labelled, Unlabelled]:
         rows += 0.1 * rows[:1000].std(axis=0) * random.standard_normal(rows.shape, np.float32)
         return rows
 
-    real, size = source(("emodb", "ravdess")), round(count * (1 - TARGET_SHARE))
+    real, size = source(("emodb", "ravdess")).by_window(), round(count * (1 - TARGET_SHARE))
     many = repeat(real.without_labels(), size)
     copies = many.take(np.arange(MOST_COPIED_ROWS))
     labels = real.take(np.arange(size) % len(real))
     sources = replace(
         labels, rows=many.rows, voices=many.voices, copies=replace(copies, rows=jitter(copies.rows))
     )
-    return sources, repeat(folder("nemo").features.unlabelled(), count - size)
+    return sources, repeat(folder("nemo").features.unlabelled().by_window(), count - size)
 
 
 def fitting_seconds(count: int) -> float:

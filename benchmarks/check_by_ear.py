@@ -1,21 +1,17 @@
 """The check by ear and teaching, with the corpora's own labels standing in for a listener's."""
 
 from dataclasses import dataclass
-from itertools import permutations
 
 import numpy as np
 
 from common import Targets
-from trials import ALL, LARGE, RECIPE, Answers, Folder, answers, folder, others, show, source
+from trials import ALL, Answers, Folder, adapted_to, answers, folder, show
 from xemo.evaluate.check import check
 from xemo.evaluate.teaching import Teacher
 from xemo.model.model import Model
-from xemo.train import fit
 
 LABELS = 40
 CHECKS, LESSONS = 1000, 10
-CASES = [*((others(name), name) for name in ALL), *(((one,), other) for one, other in permutations(LARGE, 2))]
-"""Sources and target: each corpus left out, then the ordered pairs of the large ones."""
 
 
 @dataclass(frozen=True)
@@ -63,10 +59,10 @@ class Case:
 
 
 def main() -> None:
-    print("       In order:", ", ".join(f"{'+'.join(sources)} → {target}" for sources, target in CASES))
+    print("       Columns:", *ALL)
     results = []
-    for sources, target in CASES:
-        case = Case(fit(source(sources), folder(target).features.unlabelled(), RECIPE), folder(target))
+    for name in ALL:
+        case = Case(adapted_to(name, folder(name)), folder(name))
         results.append(case.intervals() | case.gains())
     means = {name: show(name, [each[name] for each in results]) for name in results[0]}
     targets = Targets()

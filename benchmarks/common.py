@@ -10,8 +10,8 @@ from pathlib import Path
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 CORPORA = SHARED / "corpora"
-# The benchmarks make their audio with the tests' helpers.
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+# The benchmarks make their audio with the tests' helpers, and their starters with the real one's script.
+sys.path += [str(Path(__file__).resolve().parents[1] / name) for name in ("tests", "scripts")]
 
 
 class Targets:

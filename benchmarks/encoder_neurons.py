@@ -18,11 +18,11 @@ import soxr
 from common import CORPORA
 from xemo.arrays import Mask, Matrix, Vector
 from xemo.audio.signal import RATE
+from xemo.audio.trim import trim
 from xemo.features.whisper.encoder import Encoder
 from xemo.features.whisper.graph import build_graph
 from xemo.features.whisper.mel import levelled_power, log_mel
 from xemo.features.whisper.neurons import TABLE, Neurons
-from xemo.features.whisper.trim import trim
 from xemo.features.whisper.weights import PARTS, Tensors, read_from_folder
 
 KEPT_VARIANCE = 0.99

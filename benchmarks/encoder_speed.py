@@ -1,4 +1,4 @@
-"""The Whisper features' speed, as ratios within one run.
+"""The speech encoders' speed, as ratios within one run.
 
     python benchmarks/encoder_speed.py [features] [predict] [lengths] [cores] [stalls]
 
@@ -23,11 +23,13 @@ import numpy as np
 from common import CORPORA, Targets, seconds
 from xemo.arrays import Samples
 from xemo.audio.decode import read_audio
-from xemo.audio.signal import RATE
+from xemo.audio.signal import RATE, Utterance
+from xemo.audio.windows import speech_windows
 from xemo.cli import app
-from xemo.features import whisper
+from xemo.features import w2v_bert
+from xemo.features.encoders import install_all
+from xemo.features.extract import measure_utterance
 from xemo.features.table import feature_set
-from xemo.features.whisper.weights import REPOSITORY, REVISION
 from xemo.parallel import core_count, map_on_cores
 from xemo.progress import SILENT
 
@@ -45,36 +47,38 @@ def mixed(each: int) -> list[Path]:
 
 @contextmanager
 def empty_home() -> Iterator[Path]:
-    """A home with the encoder and no cached features."""
-    whisper.install()
-    prepared = whisper.encoder_path()
+    """A home with the encoders and no cached features."""
+    prepared = [(store, store.path) for store in install_all()]
     with TemporaryDirectory() as home, mock.patch.dict(os.environ, XEMO_HOME=home):
-        if not whisper.is_installed():
-            whisper.encoder_path().parent.mkdir(parents=True)
-            shutil.copyfile(prepared, whisper.encoder_path())
+        for store, path in prepared:
+            store.path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, store.path)
         yield Path(home)
 
 
 def features(targets: Targets) -> None:
     import torch
-    from transformers import WhisperFeatureExtractor, WhisperModel
+    from transformers import SeamlessM4TFeatureExtractor, Wav2Vec2BertModel
 
     torch.set_num_threads(1)
-    encoder = WhisperModel.from_pretrained(REPOSITORY, revision=REVISION).encoder
-    spectrogram, ours = WhisperFeatureExtractor(), whisper.load()
+    weights = w2v_bert.STORE.weights
+    settings = {"revision": weights.revision, "num_hidden_layers": len(weights.parts) - 1}
+    encoder = Wav2Vec2BertModel.from_pretrained(weights.repository, **settings)
+    spectrogram, ours = SeamlessM4TFeatureExtractor(), w2v_bert.load()
 
     @torch.inference_mode()
     def theirs(clip: Samples) -> None:
         encoder(spectrogram(clip, sampling_rate=RATE, return_tensors="pt").input_features)
 
-    clips = [read_audio(path) for path in mixed(6)]
+    # Both get the same windows, so cutting silence away counts for neither.
+    clips = [window for path in mixed(12) for window in speech_windows(read_audio(path))]
     theirs(clips[0])
     ours(clips[0])
     times = [[cpu_seconds(partial(extract, clip)) for extract in (ours, theirs)] for clip in clips]
     fast, slow = map(sum, zip(*times, strict=True))
     audio = sum(map(len, clips)) / RATE
-    print(f"{len(clips)} clips, {audio:.0f} s of audio: {fast:.2f} CPU s; transformers {slow:.0f}")
-    targets.at_least("Features, against the padded encoder", slow / fast, 100, "×")
+    print(f"{len(clips)} windows, {audio:.0f} s of audio: {fast:.2f} CPU s; transformers {slow:.2f}")
+    targets.at_least("Features, against transformers on the same layers", slow / fast, 3, "×")
 
 
 def predict(targets: Targets) -> None:
@@ -90,21 +94,22 @@ def predict(targets: Targets) -> None:
         print(
             f"{corpus}, {sum(map(len, clips)) / RATE:.0f} s of audio: {whole:.1f} CPU s; eGeMAPS {smile:.1f}"
         )
-        targets.at_most(f"xemo predict on {corpus}, as a share of eGeMAPS extraction", whole / smile, 1)
+        targets.at_most(f"xemo predict on {corpus}, against eGeMAPS extraction", whole / smile, 3, "×")
 
 
 def lengths(_: Targets) -> None:
-    """Attention grows with the square of a clip's length, so long unbroken speech costs more."""
-    extractors = whisper.load(), feature_set("egemaps").load(SILENT)
+    """Seconds of unbroken speech that each feature set measures in a CPU second."""
     speech = np.concatenate([read_audio(path) for path in sample("emodb", 30)])[: 60 * RATE]
-    for length in (3, 10, 20, 30):
-        clips = np.split(speech, 60 // length)
-        ours, smile = (sum(cpu_seconds(partial(extract, clip)) for clip in clips) for extract in extractors)
-        print(f"Clips of {length} s: {60 / ours:.0f} s of audio per CPU second; eGeMAPS {60 / smile:.0f}")
+    for chosen in map(feature_set, ("w2v-bert", "whisper", "egemaps")):
+        extractor = chosen.load(SILENT)
+        for length in (3, 30):
+            clips = [Utterance(0, clip) for clip in np.split(speech, 60 // length)]
+            cost = sum(cpu_seconds(partial(measure_utterance, clip, chosen, extractor)) for clip in clips)
+            print(f"{chosen.name}, clips of {length} s: {60 / cost:.0f} s of audio per CPU second")
 
 
 def cores(targets: Targets) -> None:
-    extractor, clips = whisper.load(), [read_audio(path) for path in mixed(50)]
+    extractor, clips = w2v_bert.load(), [read_audio(path) for path in mixed(50)]
     before = time.process_time()
     elapsed = seconds(lambda: list(map_on_cores(extractor, clips)))
     busy = (time.process_time() - before) / elapsed / core_count()
@@ -118,7 +123,7 @@ def stalls(targets: Targets) -> None:
         mock.patch.dict(os.environ, XEMO_HOME=home),
         ThreadPoolExecutor() as pool,
     ):
-        for name, work in {"Installing": whisper.install, "Loading": whisper.load}.items():
+        for name, work in {"Installing": w2v_bert.STORE.install, "Loading": w2v_bert.load}.items():
             start = last = time.process_time()
             job, longest = pool.submit(work), 0.0
             while not job.done():

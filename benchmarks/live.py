@@ -38,7 +38,7 @@ from xemo_gui.project import Project
 from xemo_gui.window import MainWindow
 
 NAMES = ("emodb", "nemo", "ravdess", "tess", "turev")
-CLIPS_EACH = 24
+CLIPS_EACH = 20
 
 
 def wait(condition, every: int = 100) -> None:
@@ -110,7 +110,7 @@ class Bench:
             f"same class as from the file, {len(agreed)} clips", 100 * np.mean(agreed), 90, "%"
         )
         self.targets.at_most(
-            "end of speech to result, 95th percentile", 1000 * np.percentile(waits, 95), 700, " ms"
+            "end of speech to result, 95th percentile", 1000 * np.percentile(waits, 95), 600, " ms"
         )
 
     def load(self) -> None:

@@ -13,7 +13,7 @@ import soundfile
 from common import CORPORA, Cost, Targets, cost_of
 from sounds import joined
 from xemo.audio.signal import RATE
-from xemo.features import whisper
+from xemo.features.encoders import install_all
 
 
 def predict(folder: Path, speech: np.ndarray, repeats: int) -> tuple[Cost, int]:
@@ -27,7 +27,7 @@ def predict(folder: Path, speech: np.ndarray, repeats: int) -> tuple[Cost, int]:
 
 
 def main(folder: Path) -> None:
-    whisper.load()
+    install_all()
     # Two minutes at a time, since a child's peak memory starts from this process's.
     speech = joined(sorted((CORPORA / "emodb" / "wav").iterdir())[::12])[0][: 120 * RATE]
     (short, short_rows), (long, long_rows) = (predict(folder, speech, repeats) for repeats in (9, 90))

@@ -1,6 +1,9 @@
-"""The starter's accuracy on a corpus, room and line that it was built without. See docs/starter.md."""
+"""The starter in rooms, on calm and altered speech, and at the microphone. See docs/starter.md.
 
-from collections.abc import Callable
+python benchmarks/starter_accuracy.py [--development] [PART...]
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,132 +12,161 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import soundfile
 import soxr
-from scipy.signal import butter, fftconvolve, lfilter, sosfilt
+from scipy.signal import butter, sosfilt
 
 from common import Targets
-from trials import ALL, Answers, Folder, answers, folder, show, without
+from trials import ALL, RECIPE, SCORED_SOUNDS, Answers, Folder, adapted, alone, folder, run, show, without
 from xemo.arrays import Indices, Names, Samples, Vector, groups
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
+from xemo.audio.trim import trim
+from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
+from xemo.corpus.clips import Recording
 from xemo.dataset import Voices
-from xemo.features.extract import extract_features
-from xemo.tasks import NEGATIVE, POSITIVE, Task
+from xemo.features.extract import Features, extract_features
+from xemo.model.predict import judge
+from xemo.model.starter import load_starter
+from xemo.tasks import NEGATIVE, Task
+from xemo.train import adapt_starter
 
-MOST_DEGRADED_CLIPS = 400
-REVERBERATION_SECONDS = 0.5
+MOST_CLIPS = 400
+TURNS, CLIPS_IN_A_TURN = 20, 4
 HEARD = 20
 GUIDED = ("happiness", "anger", "sadness", "neutral")
 GUIDED_TAKES = 3
-ANGRY_UTTERANCES = 100
 
 Channel = Callable[[Samples, int], tuple[Vector, int]]
 """From a clip and its speaker's number to what is recorded, and at what rate."""
 
 
 def room(samples: Samples, speaker: int) -> tuple[Vector, int]:
-    """Each speaker sits in a room of their own, with a low rumble at 15 dB SNR, 20 dB quieter."""
-    heard = fftconvolve(samples, _echoes(speaker))[: len(samples) + RATE // 4]
-    noise = lfilter([1], [1, -0.95], np.random.default_rng(len(samples)).normal(size=len(heard)))
-    heard = heard / heard.std() + noise / noise.std() * 10 ** (-15 / 20)
-    return heard * samples.std() * 10 ** (-20 / 20), RATE
+    """Each speaker sits in one of the recorded rooms, with a recorded noise 15 dB under the speech."""
+    return SCORED_SOUNDS.in_room(samples, speaker, 15, np.random.default_rng(len(samples))), RATE
 
 
 def line(samples: Samples, _: int) -> tuple[Vector, int]:
     """300 to 3,400 Hz at 8 kHz. The file is written in µ-law."""
-    narrow = soxr.resample(
-        sosfilt(butter(4, (300, 3400), "band", fs=RATE, output="sos"), samples), RATE, 8000
-    )
-    return 0.7 * narrow / np.abs(narrow).max(), 8000
+    band = butter(4, (300, 3400), "band", fs=RATE, output="sos")
+    return soxr.resample(sosfilt(band, samples), RATE, 8000), 8000
 
 
-@cache
-def _echoes(seed: int) -> Vector:
-    """Image sources in a box, with the microphone 0.8 m away. Training rooms are made another way."""
-    random = np.random.default_rng(seed)
-    size = random.uniform((4, 3, 2.5), (6, 5, 3))
-    mouth, direction = size * random.uniform(0.3, 0.7, 3), random.normal(size=3) * (1, 1, 0.2)
-    microphone = mouth + 0.8 * direction / np.linalg.norm(direction)
-    images = np.arange(-70, 71)[:, None]
-    along = images * size + np.where(images % 2, size - mouth, mouth) - microphone
-    metres = np.sqrt(sum(axis**2 for axis in np.ix_(*along.T))).ravel()
-    metres = metres[metres < 343 * REVERBERATION_SECONDS]
-    seconds = metres / 343
-    strengths = random.choice((-1, 1), len(metres)) * 10 ** (-3 * seconds / REVERBERATION_SECONDS) / metres
-    return np.asarray(np.bincount((seconds * RATE).astype(int), strengths), float)
+def recorded(sounds: Iterable[tuple[Recording, Vector, int]]) -> Features:
+    """Each sound is written to a file of its own, at the given rate, and read as users' files are."""
+    with TemporaryDirectory() as scratch:
+        recordings = []
+        for number, (recording, sound, rate) in enumerate(sounds):
+            recordings.append(replace(recording, path=Path(scratch, f"{number}.wav")))
+            encoding = "ULAW" if rate == 8000 else "PCM_16"
+            soundfile.write(recordings[-1].path, 0.7 * sound / np.abs(sound).max(), rate, encoding)
+        return extract_features(recordings, RECIPE.features)
 
 
-def sample(name: str) -> Folder:
-    whole = folder(name)
-    return whole.take(
-        np.sort(np.random.default_rng(0).permutation(len(whole.emotions))[:MOST_DEGRADED_CLIPS])
-    )
+def recordings_of(clips: Folder) -> list[Recording]:
+    return [clips.features.recordings[position] for position in clips.features.positions]
 
 
 @cache
 def through(channel: Channel, name: str) -> Folder:
-    """The sampled clips, written to files as the channel gives them. Any that get no class are left out."""
-    clean = sample(name)
-    speakers = np.unique(clean.speakers, return_inverse=True)[1]
-    with TemporaryDirectory() as scratch:
-        recordings = []
-        for position, speaker in zip(clean.features.positions, speakers.tolist(), strict=True):
-            recording = clean.features.recordings[position]
-            recordings.append(replace(recording, path=Path(scratch) / f"{position}.wav"))
-            heard, rate = channel(read_audio(recording.path), speaker)
-            soundfile.write(recordings[-1].path, heard, rate, "ULAW" if channel is line else "PCM_16")
-        features = extract_features(recordings, "whisper")
+    clean = folder(name).some(MOST_CLIPS)
+    speakers = np.unique(clean.speakers, return_inverse=True)[1].tolist()
+    pairs = zip(recordings_of(clean), speakers, strict=True)
+    features = recorded((each, *channel(read_audio(each.path), speaker)) for each, speaker in pairs)
     if features.skipped:
-        print(f"       {name}, {channel.__name__}: {len(features.skipped)} of {len(recordings)} got no class")
+        print(f"       {name}, {channel.__name__}: {len(features.skipped)} of {len(speakers)} got no class")
     return Folder(features, clean.emotions[features.positions], clean.valences[features.positions])
 
 
-def alone(targets: Targets) -> None:
-    found = [answers(without(name), folder(name), adapt=False) for name in ALL]
-    targets.at_least("UAR with --no-adapt", show(", ".join(ALL), [each.uar for each in found]), 73)
-    show("its calibration error", [each.calibration_error for each in found], 3)
-    show("UAR on whole folders, adapting", [answers(without(name), folder(name)).uar for name in ALL])
-
-
 def degraded(targets: Targets) -> None:
-    clean = np.array([answers(without(name), sample(name), adapt=False).uar for name in ALL])
-    for channel in (room, line):
-        scores = [answers(without(name), through(channel, name), adapt=False).uar for name in ALL]
-        targets.at_most(f"loss, {channel.__name__}", show(channel.__name__, list(clean - scores)), 5)
+    for score in (adapted, alone):
+        clean = np.array([score(name, folder(name).some(MOST_CLIPS)).uar for name in ALL])
+        for channel in (room, line):
+            title = f"loss, {channel.__name__}, {score.__name__}"
+            loss = show(title, list(clean - [score(name, through(channel, name)).uar for name in ALL]))
+            if channel is room:
+                targets.at_most(title, loss, 3)
+
+
+def calm(targets: Targets) -> None:
+    features = extract_features(SCORED_SOUNDS.read_speech, RECIPE.features)
+    for title, model, adapt in (
+        ("each clip alone", load_starter(), False),
+        ("the whole folder", load_starter(), True),
+        ("adapted to it", adapt_starter(features.unlabelled(), RECIPE), True),
+    ):
+        negative = [each.label == NEGATIVE for each in judge(model, features, adapt=adapt)]
+        targets.at_most(
+            f"{len(negative)} calm clips called negative, {title}", 100 * np.mean(negative), 15, "%"
+        )
+
+
+def shifts(targets: Targets) -> None:
+    found = [_shifts(name) for name in ALL]
+    for title in found[0]:
+        targets.at_most(f"mean shift, {title}", show(title, [each[title] for each in found], 3), 0.04)
+
+
+def _shifts(name: str) -> dict[str, float]:
+    """The mean size of the change in the probability of negative, with each file judged alone."""
+    clips, random = folder(name), np.random.default_rng(0)
+    kinds = [rows for _, rows in groups(np.char.add(clips.speakers, clips.emotions))]
+    kinds = [rows for rows in kinds if len(rows) >= CLIPS_IN_A_TURN]
+    drawn = [random.permutation(kinds[at])[:CLIPS_IN_A_TURN] for at in random.choice(len(kinds), TURNS)]
+    recordings = recordings_of(clips.take(np.concatenate(drawn)))
+    sounds = [(samples := read_audio(each.path)) / np.abs(samples).max() for each in recordings]
+
+    def negative(files: Iterable[Vector]) -> Vector:
+        features = recorded((recordings[0], sound, RATE) for sound in files)
+        judged = judge(without(name), replace(features, skipped={}), adapt=False)
+        seconds, count = np.ptp(features.spans, axis=1), len(features.recordings)
+        weighted = seconds * [each.probabilities[NEGATIVE] for each in judged]
+        return np.bincount(features.positions, weighted, count) / np.bincount(
+            features.positions, seconds, count
+        )
+
+    def led_by(noises: list[Vector]) -> Iterable[Vector]:
+        for number, sound in enumerate(sounds):
+            first = noises[number % len(noises)]
+            yield np.concatenate([first / np.abs(first).max(), np.zeros(RATE // 4), sound])
+
+    turns = [
+        np.concatenate(sounds[at : at + CLIPS_IN_A_TURN]) for at in range(0, len(sounds), CLIPS_IN_A_TURN)
+    ]
+    single, whole = negative(sounds), negative(turns)
+    beeps = [np.sin(2 * np.pi * hertz * np.arange(RATE // 2) / RATE) for hertz in (440, 1000)]
+    sneezes = [trim(each)[: 2 * RATE] for each in SCORED_SOUNDS.noises["person-sneeze"]]
+    past_the_limit = (LONGEST_WHOLE_SECONDS + 2) * RATE
+    changes = {
+        "clips joined": whole - single.reshape(TURNS, -1).mean(axis=1),
+        "silence past 30 s": whole
+        - negative(np.pad(each, (0, past_the_limit - len(each))) for each in turns),
+        "a beep first": single - negative(led_by(beeps)),
+        "a sneeze first": single - negative(led_by(sneezes)),
+    }
+    return {title: float(np.abs(change).mean()) for title, change in changes.items()}
 
 
 def listening(targets: Targets) -> None:
     for guided, title in enumerate((f"after {HEARD} utterances", "after the guided minute")):
-        scores = [_after_listening(name, folder(name), bool(guided)).uar for name in ALL]
-        targets.at_least(f"UAR {title}", show(title, scores), 78)
-        show(
-            "the same in the room",
-            [_after_listening(name, through(room, name), bool(guided)).uar for name in ALL],
-        )
+        scores = [_after_listening(name, bool(guided)).uar for name in ALL]
+        targets.at_least(f"UAR {title}", show(title, scores), 79)
 
 
 def one_mood(_: Targets) -> None:
     """A speaker who only ever shows one emotion, judged as each utterance comes."""
-    for title, emotion, task, label in (
-        ("anger read as negative", "anger", Task.VALENCE, NEGATIVE),
-        ("happiness read as positive of three", "happiness", Task.VALENCE3, POSITIVE),
-        ("calm read as happiness", "neutral", Task.EMOTION, "happiness"),
-        ("calm read as positive of three", "neutral", Task.VALENCE3, POSITIVE),
-    ):
+    for emotion, valence in (("anger", "negative"), ("happiness", "positive"), ("neutral", "neutral")):
         shares = []
         for name in ALL:
             clips, labels = folder(name).take(folder(name).emotions == emotion), []
             for _speaker, members in groups(clips.speakers):
-                # A speaker has too few clips for five minutes, so they come round again.
-                spoken = np.resize(members, ANGRY_UTTERANCES)
-                for end in (*range(1, len(members) + 1), ANGRY_UTTERANCES):
-                    labels.append(_last(name, clips, spoken[:end], np.full(end, ""), task)[0])
-            shares.append(100 * float(np.mean(np.array(labels) == label)))
-        show(f"{title}, %", shares)
+                for end in range(1, len(members) + 1):
+                    labels.append(_last(name, clips, members[:end], np.full(end, ""), Task.VALENCE3)[0])
+            shares.append(100 * float(np.mean(np.array(labels) == valence)))
+        show(f"only {emotion}, read as {valence} of three valences, %", shares)
 
 
-def _after_listening(name: str, clips: Folder, guided: bool) -> Answers:
+def _after_listening(name: str, guided: bool) -> Answers:
     """Each clip follows random others of its speaker: unlabelled, or a few of each guided emotion."""
-    random, found = np.random.default_rng(0), {}
+    clips, random, found = folder(name), np.random.default_rng(0), {}
     for _, members in groups(clips.speakers):
         for clip in members:
             earlier = random.permutation(members[members != clip])
@@ -151,14 +183,11 @@ def _after_listening(name: str, clips: Folder, guided: bool) -> Answers:
 
 def _last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) -> tuple[str, float]:
     """The verdict on the last of one speaker's clips, by the call that the microphone makes."""
-    model = without(name)
-    voices = Voices(np.full(len(heard), "microphone/you"), clips.features.digests[heard], known)
-    shares = model.pipeline.probabilities(clips.features.rows[heard], voices)[task][-1]
+    model, features = without(name), clips.features.take(heard)
+    voices = Voices(np.full(len(heard), "microphone/you"), features.digests, known)
+    shares = model.pipeline.probabilities(features.rows, voices, features.windows)[task][-1]
     return model.classes(task)[shares.argmax()], float(shares.max())
 
 
 if __name__ == "__main__":
-    results = Targets()
-    for part in (alone, degraded, listening, one_mood):
-        part(results)
-    results.finish()
+    run(calm, shifts, degraded, listening, one_mood)

@@ -1,25 +1,41 @@
-"""What the accuracy benchmarks share: the five corpora as features, and models scored as users' are."""
+"""What the accuracy benchmarks share: the eight corpora as features, and models scored as users' are."""
 
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from common import CORPORA
+from common import CORPORA, SHARED, Targets
+
+# isort: split
+from build_starter import RECIPE, SOURCES, measure, write_starter
+from sounds_in_halves import Sounds
 from xemo.arrays import Indices, Mask, Names, Vector
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.dataset import Labelled
 from xemo.features.extract import Features, extract_features
+from xemo.model.file import load_model
 from xemo.model.model import Model
 from xemo.model.predict import judge
+from xemo.model.starter import MODEL_FILE, STARTER_FOLDER
 from xemo.recipe import Recipe
 from xemo.tasks import Task
-from xemo.train import fit, measure_sources
+from xemo.train import adapt_starter, fit, measure_sources
 
+DEVELOPING = "--development" in sys.argv
+"""Leaves out all that is kept aside. Use it for every run that could lead to a change."""
 LARGE = ("emodb", "nemo", "ravdess")
-ALL = (*LARGE, "tess", "turev")
-RECIPE = Recipe(method="auto", features="whisper")
+DEVELOPMENT = ("cremad", *LARGE, "tess", "turev")
+KEPT_ASIDE = () if DEVELOPING else ("banglaser", "indowave")
+ALL = (*DEVELOPMENT, *KEPT_ASIDE)
+LEARNED_SOUNDS = Sounds(SHARED / "sounds")
+SCORED_SOUNDS = Sounds(SHARED / "sounds", kept_aside=not DEVELOPING)
+_STARTERS = TemporaryDirectory()
 
 
 @dataclass(frozen=True)
@@ -31,9 +47,10 @@ class Folder:
     valences: Names
 
     def take(self, rows: Indices | Mask) -> "Folder":
-        whole = self.features
-        columns = {name: getattr(whole, name)[rows] for name in ("rows", "positions", "spans", "digests")}
-        return Folder(replace(whole, skipped={}, **columns), self.emotions[rows], self.valences[rows])
+        return Folder(self.features.take(rows), self.emotions[rows], self.valences[rows])
+
+    def some(self, count: int, seed: int = 0) -> "Folder":
+        return self.take(np.sort(np.random.default_rng(seed).permutation(len(self.emotions))[:count]))
 
     def spoken_by(self, speakers: Names) -> "Folder":
         recordings = list(self.features.recordings)
@@ -76,7 +93,7 @@ def corpus(name: str) -> Corpus:
 
 @cache
 def folder(name: str) -> Folder:
-    clips, features = corpus(name).clips, extract_features(corpus(name).recordings, "whisper")
+    clips, features = corpus(name).clips, extract_features(corpus(name).recordings, RECIPE.features)
     emotions = np.array([clip.emotion for clip in clips])
     valences = np.array([clip.label(Task.VALENCE) for clip in clips])
     return Folder(features, emotions[features.positions], valences[features.positions])
@@ -88,13 +105,33 @@ def source(names: tuple[str, ...]) -> Labelled:
 
 
 def others(name: str) -> tuple[str, ...]:
-    return tuple(other for other in LARGE if other != name)
+    return tuple(other for other in SOURCES if other != name)
+
+
+@cache
+def starter_sources(names: tuple[str, ...]) -> Labelled:
+    return measure([corpus(name) for name in names], LEARNED_SOUNDS)
+
+
+@cache
+def _starter_without(name: str) -> Path:
+    if name not in SOURCES:
+        return STARTER_FOLDER
+    (place := Path(_STARTERS.name, name)).mkdir()
+    whole = starter_sources(SOURCES)
+    write_starter(whole.take(whole.corpora != SOURCES.index(name)), others(name), place)
+    return place
 
 
 @cache
 def without(name: str) -> Model:
-    """Built as the starter is, but without this corpus."""
-    return fit(source(others(name)), None, RECIPE)
+    """The starter, built again without this corpus if it is one of its own."""
+    return load_model(_starter_without(name) / MODEL_FILE)
+
+
+def adapted_to(name: str, clips: Folder) -> Model:
+    """As `xemo train --target`, with that starter."""
+    return adapt_starter(clips.features.unlabelled(), RECIPE, folder=_starter_without(name))
 
 
 def answers(model: Model, clips: Folder, adapt: bool = True) -> Answers:
@@ -107,14 +144,31 @@ def answers(model: Model, clips: Folder, adapt: bool = True) -> Answers:
     )
 
 
-def adapted(sources: Labelled, clips: Folder, task: Task = Task.VALENCE) -> Answers:
-    """As `xemo train --target` and then `xemo predict`, both on these clips."""
-    return answers(fit(sources, clips.features.unlabelled(), RECIPE.changed(task=task)), clips)
+def adapted(name: str, clips: Folder) -> Answers:
+    return answers(adapted_to(name, clips), clips)
+
+
+def alone(name: str, clips: Folder) -> Answers:
+    return answers(without(name), clips, adapt=False)
+
+
+def trained(sources: Labelled, clips: Folder, recipe: Recipe = RECIPE) -> Answers:
+    """As `xemo train --source --target` and then `xemo predict`, both on these clips."""
+    return answers(fit(sources, clips.features.unlabelled(), recipe), clips)
+
+
+def run(*parts: Callable[[Targets], None]) -> None:
+    """Those that the command line names, or else all."""
+    targets, named = Targets(), [part for part in parts if part.__name__ in sys.argv]
+    print("       Columns:", *ALL)
+    for part in named or parts:
+        part(targets)
+    targets.finish()
 
 
 def show(name: str, figures: list[float], digits: int = 1) -> float:
     """Prints the figures behind a mean, and returns it."""
-    mean = float(np.mean(figures))
+    mean = float(np.nanmean(figures))
     print(
         f"       {name}: {'  '.join(f'{each:.{digits}f}' for each in figures)}; mean {mean:.{digits}f}",
         flush=True,

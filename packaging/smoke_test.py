@@ -50,7 +50,7 @@ findings = examine()
 show(report(findings))
 states = {each.part: each.state for each in findings}
 assert State.FAILED not in states.values()
-assert states["Speech encoder"] is State.OK
+assert states["Speech encoder"] is states["Fast encoder"] is State.OK
 assert (LICENCES / "numpy.txt").exists()
 import_all_that_the_app_names()
 show_every_page()

@@ -1,22 +1,57 @@
-"""Rebuild the starter model from a folder that holds `emodb`, `nemo` and `ravdess`. See docs/starter.md."""
+"""Rebuild the starter model from a folder that holds `corpora` and `sounds`. See docs/starter.md."""
 
 import argparse
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
-from xemo.corpus.load import load_corpus
-from xemo.model.file import save_model
-from xemo.model.starter import STARTER_PATH
-from xemo.recipe import Recipe
-from xemo.train import train
+import numpy as np
 
-SOURCES = ("emodb", "nemo", "ravdess")
+from sounds_in_halves import Sounds
+from xemo.adapt.auto.settings import SETTINGS
+from xemo.adapt.auto.statistics import gather
+from xemo.adapt.auto.statistics_file import save_statistics
+from xemo.adapt.table import complete
+from xemo.corpus.clips import Corpus
+from xemo.corpus.load import load_corpus
+from xemo.dataset import Labelled
+from xemo.features.calm import CALM_PATH
+from xemo.features.encoders import ENCODERS
+from xemo.features.extract import extract_features
+from xemo.features.table import feature_set
+from xemo.model.file import save_model
+from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE
+from xemo.progress import SILENT
+from xemo.recipe import Recipe
+from xemo.train import fit, in_order_of_sound, measure_sources
+
+SOURCES = ("banglaser", "cremad", "emodb", "indowave", "nemo", "ravdess")
+RECIPE = complete(Recipe())
+
+
+def write_calm_rows(sounds: Sounds) -> None:
+    rows = {
+        feature_set(name).version: extract_features(sounds.read_speech, name).rows.mean(axis=0)
+        for name in ENCODERS
+    }
+    np.savez(CALM_PATH, allow_pickle=False, **rows)
+
+
+def measure(corpora: Sequence[Corpus], sounds: Sounds) -> Labelled:
+    return measure_sources(corpora, RECIPE, more_copies=[sounds.degradation])[0]
+
+
+def write_starter(source: Labelled, names: Sequence[str], folder: Path) -> None:
+    save_model(fit(source, None, RECIPE, source_names=names), folder / MODEL_FILE)
+    statistics, _ = gather(in_order_of_sound(source, RECIPE).by_window(), RECIPE.task, SETTINGS, SILENT)
+    save_statistics(statistics, folder / STATISTICS_FILE)
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    corpora = [load_corpus(parser.parse_args().corpora / name) for name in SOURCES]
-    model = train(corpora, recipe=Recipe(method="auto", features="whisper")).model
-    # The starter holds nothing of any one clip, not even its digest.
-    save_model(replace(model, taught=model.taught[:0]), STARTER_PATH)
-    print(STARTER_PATH)
+    parser.add_argument("material", type=Path)
+    material = parser.parse_args().material
+    learned_half = Sounds(material / "sounds")
+    write_calm_rows(learned_half)
+    labelled = measure([load_corpus(material / "corpora" / name) for name in SOURCES], learned_half)
+    write_starter(labelled, SOURCES, STARTER_FOLDER)
+    print(STARTER_FOLDER)

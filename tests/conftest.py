@@ -9,7 +9,7 @@ import pytest
 
 from virtual_microphone import VirtualMicrophone
 from xemo.corpus.load import load_corpus
-from xemo.features import whisper
+from xemo.features.encoders import install_all
 from xemo.model.file import save_model
 from xemo.recipe import Recipe
 from xemo.train import Target, train
@@ -47,15 +47,15 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def encoder(home):
-    """The Whisper extractor, also installed in the tests' home. It is downloaded once, and kept."""
+def encoders(home):
+    """Installs the speech encoders in the tests' home. They are downloaded once, and kept."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XEMO_HOME", str(platformdirs.user_cache_path("XEmo-tests", appauthor=False)))
-        extractor, lasting = whisper.load(), whisper.encoder_path()
+        lasting = [(store, store.path) for store in install_all()]
         patch.setenv("XEMO_HOME", str(home))
-        whisper.encoder_path().parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(lasting, whisper.encoder_path())
-    return extractor
+        for store, path in lasting:
+            store.path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, store.path)
 
 
 @pytest.fixture(autouse=True)

@@ -20,9 +20,9 @@ from xemo.audio.microphone import input_devices
 from xemo.audio.signal import RATE, Utterance
 from xemo.audio.speech import has_speech
 from xemo.errors import XemoError
-from xemo.features import smile, whisper
+from xemo.features import smile
+from xemo.features.encoders import ENCODERS
 from xemo.features.table import FEATURE_SETS
-from xemo.features.whisper.store import read_graph
 from xemo.live.ear import Ear
 from xemo.model.starter import load_starter
 from xemo.parallel import core_count
@@ -130,20 +130,21 @@ def _measures(features: str) -> str:
     return f"{features} gives {len(row)} features"
 
 
-def _require_encoder() -> None:
-    if not whisper.is_installed():
-        raise _Absent("the speech encoder is not downloaded yet; `xemo encoder` fetches it")
-    _require(read_graph(), f"{whisper.encoder_path()} is damaged; `xemo encoder` fetches it again")
+def _require_encoder(features: str) -> None:
+    store = ENCODERS[features]
+    if not store.is_installed():
+        raise _Absent(f"the {features} encoder is not downloaded yet; `xemo encoder` fetches it")
+    _require(store.is_whole(), f"{store.path} is damaged; `xemo encoder` fetches it again")
 
 
-def _encoder() -> str:
-    _require_encoder()
-    return f"{_measures('whisper')} ({whisper.VERSION})"
+def _encoder(features: str) -> str:
+    _require_encoder(features)
+    return f"{_measures(features)} ({FEATURE_SETS[features].version})"
 
 
 def _starter_model() -> str:
     model = load_starter()
-    _require_encoder()
+    _require_encoder(model.card.features)
     Ear(model).consider(Utterance(0, _tone()))
     return "loads, and answers"
 
@@ -161,7 +162,8 @@ _CHECKS = {
     "Audio files": _audio_files,
     "M4A and video": _containers,
     "Speech detector": _speech_detector,
-    "Speech encoder": _encoder,
+    "Speech encoder": lambda: _encoder("w2v-bert"),
+    "Fast encoder": lambda: _encoder("whisper"),
     "Starter model": _starter_model,
     "openSMILE": _opensmile,
 }

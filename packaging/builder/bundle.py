@@ -1,4 +1,4 @@
-"""The app's folder: the private Python, XEmo as of the last commit, and the prepared speech encoder."""
+"""The app's folder: the private Python, XEmo as of the last commit, and the prepared speech encoders."""
 
 import os
 import shutil
@@ -78,25 +78,25 @@ class Bundle:
         copy_tree(self.code, libraries)
         _check_pins(libraries)
         compile_modules(app, *libraries.glob("xemo*"))
-        encoder = self._encoder()
-        write(resources / "encoder" / encoder.name, encoder.read_bytes())
+        for encoder in self._encoders():
+            write(resources / "encoder" / encoder.name, encoder.read_bytes())
         shutil.copy(resources / "speech_detector" / "LICENSE", libraries / licences.FOLDER / "Silero VAD.txt")
         if not self.with_opensmile:
             remove([*libraries.glob("opensmile*"), libraries / licences.FOLDER / "opensmile.txt"])
 
-    def _encoder(self) -> Path:
+    def _encoders(self) -> list[Path]:
         """Prepared by the code that ships."""
 
         def prepare(home: Path) -> None:
             environment = {**os.environ, "PYTHONPATH": str(self.code), "XEMO_HOME": str(home)}
-            script = "from xemo.features import whisper; whisper.install()"
+            script = "from xemo.features.encoders import install_all; install_all()"
             run(*PYTHON, "-B", "-P", "-c", script, env=environment)
 
         sources = [
-            *self.code.glob("xemo/features/whisper/*.py"),
+            *self.code.glob("xemo/features/*/*.py"),
             *self.code.glob("xemo_resources/*/whisper_*"),
         ]
-        return next(cached("encoder", sorted(sources), prepare).rglob("*.zip"))
+        return sorted(cached("encoder", sorted(sources), prepare).rglob("*.zip"))
 
 
 def _unpack_wheel(commit: str, folder: Path) -> None:

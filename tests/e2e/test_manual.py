@@ -40,7 +40,7 @@ def desk(corpora, tmp_path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_the_examples_run(page, desk, encoder, microphone):
+def test_the_examples_run(page, desk, encoders, microphone):
     for kind, text in examples(page):
         if kind == "toml":
             (desk / "recipe.toml").write_text(text, "utf-8")

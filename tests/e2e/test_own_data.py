@@ -55,7 +55,7 @@ def shown(tab):
 
 
 def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
-    launch, encoder, mine, acted, answer, click, until, label_round, played, tmp_path
+    launch, encoders, mine, acted, answer, click, until, label_round, played, tmp_path
 ):
     folder, truths = mine
     window = launch()

@@ -50,7 +50,7 @@ def test_about_is_silent_on_opensmile_where_it_is_left_out(window, monkeypatch):
     assert "openSMILE" not in AboutDialog(window).terms.text()
 
 
-def test_the_check_gives_a_report_to_copy(window, encoder, until, click):
+def test_the_check_gives_a_report_to_copy(window, encoders, until, click):
     choose(window, "&Check this computer…")
     dialog = window.findChild(DoctorDialog)
     until(dialog.copy_button.isEnabled)

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 from sounds import joined
 from xemo.audio.signal import Utterance
 from xemo.live.ear import Heard
-from xemo.live.voices import delete_voice, saved_voices
+from xemo.live.voices import Voice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model
-from xemo.model.starter import load_starter
+from xemo.model.starter import load_first_starter, load_starter
 from xemo.model.verdict import Verdict
 from xemo.tasks import Task
 from xemo_gui.pages.live import guide
@@ -94,9 +94,9 @@ def test_a_replay_through_the_loudspeakers_is_not_a_new_utterance(
 def test_a_correction_goes_to_the_utterance_for_which_its_menu_was_opened(live):
     verdict = Verdict({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
     menu = live.display.utterances.correct_button.menu()
-    live.display.show_utterance(Heard(Utterance(0, [0.0] * 16000), None, verdict), "")
+    live.display.show_utterance(Heard(Utterance(0, [0.0] * 16000), None, verdict, None), "")
     menu.popup(live.pos())
-    live.display.show_utterance(Heard(Utterance(2, [0.0] * 16000), None, verdict), "")
+    live.display.show_utterance(Heard(Utterance(2, [0.0] * 16000), None, verdict, None), "")
     menu.actions()[0].trigger()
     menu.close()
     assert [entry.correction for entry in live.display.history.entries] == ["", "positive"]
@@ -133,7 +133,7 @@ def test_a_take_is_judged_whole_and_a_silent_one_gets_a_reason(
 
 
 def test_the_guided_minute_is_kept_as_a_named_voice(
-    live, encoder, microphone, speech, tmp_path, qtbot, click, until, monkeypatch
+    live, encoders, microphone, speech, tmp_path, qtbot, click, until, monkeypatch
 ):
     monkeypatch.setattr(guide, "PROMPTS", guide.PROMPTS[:2])
     assert not live.tune_button.isEnabled(), "KCCA takes no notice of a voice"
@@ -154,6 +154,29 @@ def test_the_guided_minute_is_kept_as_a_named_voice(
     until(lambda: live.voices.box.currentText() == "Anna")
     assert [label for label, _ in saved_voices()[0]["Anna"].examples] == ["neutral", "happiness"]
     delete_voice("Anna")
+
+
+def test_a_voice_of_release_0_1_0_brings_the_starter_that_it_was_tuned_with(
+    live, encoders, microphone, speech, click, until
+):
+    def model_that_answers():
+        heard = len(live.display.history.entries)
+        click(live.listen_button)
+        until(lambda: live.status.text() == "Listening.")
+        microphone.speak(speech[0])
+        until(lambda: len(live.display.history.entries) > heard)
+        click(live.listen_button)
+        until(lambda: not live.listener.busy)
+        assert not live.notice.text()
+        return live.display.history.entries[0].made_by
+
+    save_voice(Voice.model_validate_json((Path(__file__).parents[1] / "golden/0.1.0/voice.json").read_text()))
+    live.project.set_model(None)
+    live.voices.choose("Tuned")
+    assert model_that_answers() == load_first_starter().card.signature
+    live.voices.choose("")
+    assert model_that_answers() == load_starter().card.signature
+    delete_voice("Tuned")
 
 
 def test_the_choice_of_microphone_is_remembered(live, microphone, qtbot, until):
@@ -177,6 +200,6 @@ def test_without_portaudio_there_is_a_message_and_the_page_stays_usable(
 def test_old_utterances_lose_their_audio_but_keep_their_result():
     history, verdict = History(), Verdict({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
     for minute in range(10):
-        history.add_utterance(Heard(Utterance(60 * minute, [0.0] * 16000), None, verdict), 0, "")
+        history.add_utterance(Heard(Utterance(60 * minute, [0.0] * 16000), None, verdict, None), 0, "")
     assert [entry.heard is not None for entry in history.entries] == [True] * 6 + [False] * 4
     assert {entry.label for entry in history.entries} == {"negative"}

@@ -9,8 +9,9 @@ from xemo.audio import containers
 from xemo.cli import app
 from xemo.doctor import Finding, State, examine, report
 from xemo.errors import XemoError
-from xemo.features import smile, whisper
-from xemo.features.whisper import store
+from xemo.features import smile
+from xemo.features.pretrained import store
+from xemo.features.w2v_bert import STORE
 
 
 def states():
@@ -23,7 +24,7 @@ def new_home(monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
 
 
-def test_a_sound_installation_passes(encoder, microphone):
+def test_a_sound_installation_passes(encoders, microphone):
     result = CliRunner().invoke(app, ["doctor"])
     assert result.exit_code == 0, result.output
     assert {line.split()[0] for line in result.stdout.splitlines()[1:]} == {"ok"}
@@ -33,13 +34,13 @@ def test_what_may_be_missing_is_no_failure(new_home, monkeypatch):
     monkeypatch.setattr(smile, "is_installed", lambda: False)
     monkeypatch.setattr(doctor, "input_devices", list)
     absent = {part for part, state in states().items() if state is not State.OK}
-    assert absent == {"Microphones", "Speech encoder", "Starter model", "openSMILE"}
+    assert absent == {"Microphones", "Speech encoder", "Fast encoder", "Starter model", "openSMILE"}
     assert CliRunner().invoke(app, ["doctor"]).exit_code == 0
 
 
 def test_broken_parts_are_named_and_the_rest_is_still_checked(new_home, monkeypatch):
-    whisper.encoder_path().parent.mkdir(parents=True)
-    whisper.encoder_path().write_bytes(b"cut short")
+    STORE.path.parent.mkdir(parents=True)
+    STORE.path.write_bytes(b"cut short")
     containers.close_decoders()
     monkeypatch.setattr(containers, "COMMAND", ("no-such-decoder",))
     result = CliRunner().invoke(app, ["doctor"])
@@ -52,19 +53,19 @@ def test_the_report_does_not_give_away_the_users_name():
     assert report([Finding("Folders", State.OK, str(Path.home() / "data"))]).endswith("Folders: ~/data")
 
 
-def test_an_installers_encoder_serves_until_the_user_has_their_own(encoder, monkeypatch, tmp_path, request):
-    prepared = whisper.encoder_path()
+def test_an_installers_encoder_serves_until_the_user_has_their_own(encoders, monkeypatch, tmp_path, request):
+    prepared = STORE.path
     request.getfixturevalue("new_home")
-    own = whisper.encoder_path()
+    own = STORE.path
     monkeypatch.setattr(store, "ROOT", tmp_path)
-    assert not whisper.is_installed()
+    assert not STORE.is_installed()
 
     (tmp_path / "encoder").mkdir()
     bundled = shutil.copy(prepared, tmp_path / "encoder")
-    whisper.install()
-    assert whisper.encoder_path() == Path(bundled)
-    assert store.read_graph()
+    STORE.install()
+    assert STORE.path == Path(bundled)
+    assert STORE.is_whole()
     assert not own.exists()
 
     shutil.copy(prepared, own)
-    assert whisper.encoder_path() == own
+    assert STORE.path == own

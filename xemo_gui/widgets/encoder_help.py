@@ -1,8 +1,11 @@
 """The ways on when the speech encoder cannot be downloaded."""
 
 from collections.abc import Callable
+from functools import partial
 
-from xemo.features import smile, whisper
+from xemo.features import smile
+from xemo.features.encoders import install_from
+from xemo.features.pretrained.errors import EncoderUnavailable
 from xemo.language import tr
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_folder
@@ -14,13 +17,14 @@ def offer_encoder_help(
 ) -> None:
     """From now on, that failure of the job comes with buttons."""
 
-    def take_from_folder() -> None:
-        if folder := ask_folder(job, tr("Choose the folder that holds whisper-small")):
-            job.runner.start(lambda progress: whisper.install(progress, folder), lambda _: retry())
+    def take_from_folder(repository: str) -> None:
+        if folder := ask_folder(job, tr("Choose the folder that holds {}").format(repository)):
+            job.runner.start(lambda progress: install_from(folder, progress), lambda _: retry())
 
     def offer(error: Exception) -> None:
-        if isinstance(error, whisper.EncoderUnavailable):
-            buttons = [button(tr("Choose a folder…"), "folder-open-outline", take_from_folder)]
+        if isinstance(error, EncoderUnavailable):
+            choose = partial(take_from_folder, error.repository)
+            buttons = [button(tr("Choose a folder…"), "folder-open-outline", choose)]
             if use_opensmile and smile.is_installed():
                 buttons.append(button(tr("Use openSMILE features"), "swap-horizontal", use_opensmile))
             job.notice.say(str(error), *buttons, problem=True)

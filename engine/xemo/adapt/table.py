@@ -1,12 +1,15 @@
 """The methods that a recipe can name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from xemo import language
 from xemo.adapt import kcca, kmm, kpca, shla, sparse, tca
 from xemo.adapt.adapter import Adapter, PaperMethod
 from xemo.adapt.auto import learn as auto
+from xemo.adapt.auto.settings import SETTINGS
+from xemo.audio.augment import SIMULATED, Degradation
 from xemo.choices import choose
 from xemo.classify.table import classifier
 from xemo.dataset import Labelled, Unlabelled
@@ -28,8 +31,9 @@ class Method:
     paper: str = ""
     settings: str = ""
     """The section of the recipe that holds its own settings."""
-    copies: int = 0
-    """How many degraded copies of each source clip it learns from."""
+    copies: tuple[Degradation, ...] = ()
+    """The degraded copies of the source's clips that it learns from too."""
+    fixed_settings: dict[str, Any] = field(default_factory=dict)
 
     @property
     def summary(self) -> str:
@@ -58,11 +62,12 @@ METHODS = {
         "Auto",
         tr("Adapts to each speaker and to the target, whatever mix of emotions they have."),
         auto.learn,
-        "whisper",
+        "w2v-bert",
         None,
         None,
         needs_target=False,
-        copies=1,
+        copies=(SIMULATED,),
+        fixed_settings=asdict(SETTINGS),
     ),
     "direct-c": _first_paper(
         "Direct C", tr("Normalises each corpus, and adapts no further."), None, by="corpus"

@@ -8,6 +8,7 @@ which changes to the sound say nothing about the emotion.
 import hashlib
 import io
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import soundfile
@@ -17,10 +18,8 @@ from numpy.random import Generator
 
 from xemo.arrays import Samples, Vector
 from xemo.audio.signal import RATE
+from xemo.audio.trim import trim
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
-
-# Part of the feature cache's key: raise it whenever the copies would change.
-VERSION = 1
 
 Response = Callable[[Vector], Vector]
 """A gain for each frequency in hertz."""
@@ -29,11 +28,25 @@ _LINE_RATE = 8_000
 _CODECS = ("ULAW", "ALAW", "GSM610", "G721_32")
 
 
-def degrade(samples: Samples, copy: int) -> Samples:
-    """A copy that depends only on the samples and its own number."""
-    random = np.random.default_rng([copy, *hashlib.sha256(samples.tobytes()).digest()])
-    signal = _worse_recording(samples.astype(np.float64), random)
-    return _at_half_scale(signal[: LONGEST_WHOLE_SECONDS * RATE]).astype(np.float32)
+@dataclass(frozen=True)
+class Degradation:
+    name: str
+    """Part of the feature cache's key: change it whenever the copies would change."""
+    record: Callable[[Vector, Generator], Vector]
+
+    def __call__(self, samples: Samples) -> Samples:
+        """A copy that depends only on the samples and the name."""
+        random = np.random.default_rng(list(hashlib.sha256(self.name.encode() + samples.tobytes()).digest()))
+        speech = _recut(samples, random) if random.random() < 0.5 else samples
+        signal = self.record(speech.astype(np.float64), random)
+        return _at_half_scale(signal[: LONGEST_WHOLE_SECONDS * RATE]).astype(np.float32)
+
+
+def _recut(samples: Samples, random: Generator) -> Samples:
+    """A stretch of the speech joined to itself, so that neither its length nor its ends tell its class."""
+    speech = trim(samples)
+    length = max(int(len(speech) * random.uniform(0.5, 1.5)), RATE // 2)
+    return np.resize(np.roll(speech, random.integers(len(speech))), length)
 
 
 def _worse_recording(signal: Vector, random: Generator) -> Vector:
@@ -47,13 +60,16 @@ def _worse_recording(signal: Vector, random: Generator) -> Vector:
     return _telephone(signal, random) if on_the_line else signal
 
 
+SIMULATED = Degradation("simulated 2", _worse_recording)
+
+
 def _room(signal: Vector, random: Generator) -> Vector:
     """The direct sound, then noise that dies away by 60 dB in the reverberation time."""
-    seconds = random.uniform(0.15, 0.8)
+    seconds = random.uniform(0.15, 0.9)
     time = np.arange(int(seconds * RATE)) / RATE
     response = _coloured_noise(len(time), random.uniform(0, 0.6), random) * _gain(-60 * time / seconds)
     response[: random.integers(20, 160)] = 0
-    response *= _gain(random.uniform(-10, 8)) / np.linalg.norm(response)
+    response *= _gain(random.uniform(-6, 14)) / np.linalg.norm(response)
     response[0] = 1
     size = _quick_size(len(signal) + len(response))
     return np.asarray(irfft(rfft(signal, size) * rfft(response, size), size)[: len(signal) + len(time) // 3])

@@ -6,18 +6,21 @@ from typing import Annotated
 import typer
 
 from xemo.cli.terminal import show, terminal_progress
-from xemo.features import whisper
+from xemo.features.encoders import install_all, install_from
 
 
 def encoder(
     folder: Annotated[
         Path | None,
         typer.Option(
-            "--from", metavar="FOLDER", help="A copy of openai/whisper-small, in place of a download."
+            "--from",
+            metavar="FOLDER",
+            help="A copy of facebook/w2v-bert-2.0 or openai/whisper-small, in place of a download.",
         ),
     ] = None,
 ) -> None:
-    """Install the speech encoder now, so that XEmo needs no network later."""
+    """Install the speech encoders now, so that XEmo needs no network later."""
     with terminal_progress() as progress:
-        whisper.install(progress, folder)
-    show(f"The speech encoder is ready: {whisper.encoder_path()}")
+        stores = [install_from(folder, progress)] if folder else install_all(progress)
+    for store in stores:
+        show(f"The speech encoder is ready: {store.path}")

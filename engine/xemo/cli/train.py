@@ -18,18 +18,21 @@ from xemo.model.predict import judge
 
 
 def train(
-    source: Annotated[list[Path], typer.Option(metavar="FOLDER", help="A labelled corpus; repeat for more.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL.xemo", help="The file to write.")],
+    source: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FOLDER", help="A labelled corpus; repeat for more. By default, the starter's."),
+    ] = None,
     target: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The speech to adapt to.")] = None,
     task: TaskOption = None,
     method: Annotated[str | None, typer.Option(help=f"One of {', '.join(METHODS)}.")] = None,
     features: FeaturesOption = None,
     recipe: RecipeOption = None,
 ) -> None:
-    """Train a model on labelled corpora, adapted to your own speech."""
+    """Adapt the starter model to your own speech, or train a model on labelled corpora."""
     settings = recipe_from(recipe, task=task, method=method, features=features)
     check_writable(output)
-    sources = load_corpora(source, settings)
+    sources = load_corpora(source or [], settings)
     corpus = load_corpora([target], settings)[0] if target else None
     with terminal_progress() as progress:
         trained = training.train(sources, training.Target.of(corpus) if corpus else None, settings, progress)
@@ -43,6 +46,8 @@ def train(
         score = score_predictions(trained.model, corpus, judge(trained.model, trained.target_features))
         if score:
             _show_score(score)
+        elif corpus.classes(settings.task):
+            tell("There is no score: the model learned from these clips, or has other classes.")
 
 
 def _show_score(score: Score) -> None:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import mode
 
 import numpy as np
 
-from xemo.arrays import Indices, Mask
+from xemo.arrays import Mask
 from xemo.corpus.clips import Corpus, Recording
 from xemo.dataset import Labelled
 from xemo.errors import XemoError
@@ -67,14 +67,14 @@ def run_trial(
     """`target` holds the features of `corpus`, whose labels are read only once every answer is in."""
     if not len(target.rows):
         raise XemoError(tr("“{}” has no usable audio.").format(corpus.name))
-    target = _take(target, np.argsort(target.digests, kind="stable"))
+    target = target.take(np.argsort(target.digests, kind="stable"))
     unlabelled = target.unlabelled()
     folds = list(folds_of(trial, source.voices, unlabelled.voices, recipe.seed))
     outcomes = [
         outcome_of(
             source.take(fold.taught),
             unlabelled.take(fold.adapted),
-            _take(target, fold.tested),
+            target.take(fold.tested),
             recipe.changed(seed=fold.seed),
             number == 0,
             progress.item(number, len(folds)),
@@ -99,16 +99,6 @@ def run_trial(
     truths, answers, speakers = zip(*judged, strict=True)
     scored = score(classes, truths, answers, speakers, notes, trial.rounds)
     return Cell(trial, scored, "", tuple(counted), outcomes[0].scatter)
-
-
-def _take(features: Features, rows: Mask | Indices) -> Features:
-    return replace(
-        features,
-        rows=features.rows[rows],
-        positions=features.positions[rows],
-        spans=features.spans[rows],
-        digests=features.digests[rows],
-    )
 
 
 def _judged_clips(

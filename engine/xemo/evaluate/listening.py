@@ -70,7 +70,7 @@ class Listening:
 
     @property
     def knows_its_sources(self) -> bool:
-        """The starter model keeps no list of the clips that it learned from, so they cannot be left out."""
+        """The starter of release 0.1.0 has no list of its training clips, so they cannot be left out."""
         return len(self.model.taught) > self.model.card.taught_by_ear
 
     def given(self, answers: Iterable[Answer], purpose: Purpose) -> dict[Item, Answer]:

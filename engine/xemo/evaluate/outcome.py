@@ -81,7 +81,7 @@ def _code_hash() -> str:
 
 def _fingerprint(data: Labelled | Unlabelled) -> bytes:
     """A hash of every array, with speakers numbered. The rows stand for the extractor and its version."""
-    data = data.take(np.argsort(data.voices.digests, kind="stable"))
+    data = data.take(np.argsort(data.voices.digests, kind="stable")).by_window()
     numbers = {speaker: number for number, speaker in enumerate(speakers_by_sound(data.voices))}
     speakers = np.array([numbers[speaker] for speaker in data.voices.speakers.tolist()])
     voices = vars(replace(data.voices, speakers=speakers)) | {"named": data.voices.named}

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from xemo.adapt.table import method
+from xemo.audio.augment import Degradation
 from xemo.corpus.clips import Corpus
 from xemo.dataset import Labelled
 from xemo.errors import XemoError
@@ -66,7 +67,7 @@ class _Runner:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._targets: dict[tuple[int, str], Features] = {}
-        self._sources: dict[tuple[tuple[int, ...], str, int], Labelled] = {}
+        self._sources: dict[tuple[tuple[int, ...], str, tuple[Degradation, ...]], Labelled] = {}
 
     def run(self, trial: Trial, progress: Progress) -> Cell:
         recipe, corpus = self._plan.recipe_for(trial.method), self._plan.corpora[trial.split.target]

@@ -48,7 +48,7 @@ class Teacher:
         self._model = model = untaught(model)
         self._digests = target.voices.digests
         self._sample = np.argsort(self._digests, kind="stable")[:MOST_ROWS]
-        answers = model.pipeline.probabilities(target.rows, target.voices)
+        answers = model.pipeline.probabilities(target.rows, target.voices, target.windows)
         logs = np.log(np.maximum(answers[model.card.task], LEAST_SHARE))
         logs -= logs.mean(axis=1, keepdims=True)
         trust = LOUDEST_OPINION / max(LOUDEST_OPINION, float(logs.std()))

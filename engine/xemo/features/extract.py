@@ -4,25 +4,25 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xemo.arrays import Digests, Indices, Matrix, Row, Samples
+from xemo.arrays import Digests, Indices, Mask, Matrix, Samples
 from xemo.audio.duration import stated_seconds
-from xemo.audio.signal import UnusableAudio, Utterance, to_pcm16
+from xemo.audio.signal import RATE, UnusableAudio, Utterance, to_pcm16
 from xemo.corpus.clips import Recording
 from xemo.corpus.passages import FilePass, plan_passes
-from xemo.dataset import Unlabelled, Voices
+from xemo.dataset import Unlabelled, Voices, Windows
 from xemo.features import cache
-from xemo.features.table import Extractor, degraded, feature_set
+from xemo.features.table import Extractor, FeatureSet, feature_set
 from xemo.parallel import core_count, map_on_cores
 from xemo.progress import SILENT, Progress
 
-# Part of the cache's key: raise it when decoding or the cutting into utterances changes.
-AUDIO_PATH_VERSION = 1
+# Part of the cache's key: raise it when decoding, the cutting into utterances or an entry's fields change.
+AUDIO_PATH_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,18 @@ class Features:
     digests: Digests
     skipped: dict[int, str]
     """The reason for each recording that gave no row, by its position."""
+    windows: Windows | None = None
+    """None where each row is one window."""
+
+    def take(self, rows: Indices | Mask) -> "Features":
+        return replace(
+            self,
+            rows=self.rows[rows],
+            positions=self.positions[rows],
+            spans=self.spans[rows],
+            digests=self.digests[rows],
+            windows=self.windows and self.windows.take(rows),
+        )
 
     def unlabelled(self) -> Unlabelled:
         recordings = [self.recordings[position] for position in self.positions.tolist()]
@@ -49,14 +61,14 @@ class Features:
             f"{first_digests[file]:x}/" if row_counts[file] > 1 and not recording.speaker else recording.voice
             for recording, file in zip(recordings, files, strict=True)
         ]
-        return Unlabelled(self.rows, Voices(np.array(speakers, dtype=str), self.digests))
+        return Unlabelled(self.rows, Voices(np.array(speakers, dtype=str), self.digests), self.windows)
 
 
 def extract_features(
-    recordings: Sequence[Recording], features: str, progress: Progress = SILENT, copy: int | None = None
+    recordings: Sequence[Recording], features: FeatureSet | str, progress: Progress = SILENT
 ) -> Features:
-    """With `copy`, the rows are those of each utterance's degraded copy of that number."""
-    chosen = feature_set(features) if copy is None else degraded(feature_set(features), copy)
+    """A name stands for the newest version of those features."""
+    chosen = feature_set(features) if isinstance(features, str) else features
     extractor = chosen.load(progress.part(0, 0.1))
     progress = progress.part(0.1, 1)
 
@@ -71,12 +83,12 @@ def extract_features(
 
         try:
             entry = cache.entry_for(
-                file.path, features, chosen.version, AUDIO_PATH_VERSION, file.channel, file.spans
+                file.path, chosen.name, chosen.version, AUDIO_PATH_VERSION, file.channel, file.spans
             )
             records = cache.read_entry(entry)
             if records is None:
                 within = Progress(lambda share, _: reached(share), progress.cancel)
-                records = _measure(file, extractor, len(files) < core_count(), within)
+                records = _measure(file, chosen, extractor, len(files) < core_count(), within)
                 cache.write_entry(entry, records)
         except OSError as error:
             return f"unreadable: {error.strerror}"
@@ -98,13 +110,20 @@ def extract_features(
         done += 1
         progress.update(done / len(files))
     found.sort(key=lambda pair: pair[0])
+    firsts = [(position, record) for position, record in found if record["count"]]
+    windows = Windows(
+        np.array([record["row"] for _, record in found], np.float32),
+        np.array([record["seconds"] for _, record in found]),
+        np.array([record["count"] for _, record in firsts], np.intp),
+    )
     return Features(
         tuple(recordings),
-        np.array([record["row"] for _, record in found], np.float32),
-        np.array([position for position, _ in found], np.intp),
-        np.array([record["span"] for _, record in found]).reshape(-1, 2),
-        np.array([record["digest"] for _, record in found], np.uint64),
+        windows.means(windows.rows),
+        np.array([position for position, _ in firsts], np.intp),
+        np.array([record["span"] for _, record in firsts]).reshape(-1, 2),
+        np.array([record["digest"] for _, record in firsts], np.uint64),
         skipped,
+        windows if len(firsts) < len(found) else None,
     )
 
 
@@ -112,28 +131,35 @@ def digest_of(samples: Samples) -> int:
     return int.from_bytes(hashlib.sha256(to_pcm16(samples).tobytes()).digest()[:8])
 
 
-def measure_utterance(utterance: Utterance, extractor: Extractor) -> Row:
-    row = extractor(utterance.samples)
-    if not np.isfinite(row).all():
+def measure_utterance(utterance: Utterance, features: FeatureSet, extractor: Extractor) -> Windows:
+    windows = features.windows(utterance.samples)
+    rows = np.array(list(map(extractor, windows)))
+    if not np.isfinite(rows).all():
         raise UnusableAudio("its features could not be measured")
-    return row
+    return Windows(rows, np.array(list(map(len, windows))) / RATE, np.array([len(rows)]))
 
 
-def _measure(file: FilePass, extractor: Extractor, cores_to_spare: bool, progress: Progress) -> NDArray[Any]:
-    def describe(item: tuple[int, Utterance | str]) -> tuple[Any, ...]:
+def _measure(
+    file: FilePass, features: FeatureSet, extractor: Extractor, cores_to_spare: bool, progress: Progress
+) -> NDArray[Any]:
+    """A record for each window. The first of an utterance holds their `count`, and the others 0."""
+
+    def describe(item: tuple[int, Utterance | str]) -> list[tuple[Any, ...]]:
         progress.check()
         part, found = item
         if isinstance(found, str):
-            return part, found.encode(), (0, 0), 0, 0
-        row = measure_utterance(found, extractor)
-        return part, b"", (found.start, found.end), digest_of(found.samples), row
+            return [(part, found.encode(), (0, 0), 0, 0, 0, 0)]
+        windows = measure_utterance(found, features, extractor)
+        shared = part, b"", (found.start, found.end), digest_of(found.samples)
+        counts = np.pad(windows.counts, (0, len(windows.rows) - 1))
+        return [(*shared, *own) for own in zip(counts, windows.seconds, windows.rows, strict=True)]
 
     records: list[tuple[Any, ...]] = []
     seconds = None
-    for record in (map_on_cores if cores_to_spare else map)(describe, file.read(progress)):
+    for described in (map_on_cores if cores_to_spare else map)(describe, file.read(progress)):
         if records and (seconds := seconds or stated_seconds(file.path) or math.inf):
-            progress.update(min(1, record[2][1] / seconds))
-        records.append(record)
+            progress.update(min(1, described[0][2][1] / seconds))
+        records += described
     width = max(np.size(record[-1]) for record in records)
     fields = [("part", "i4"), ("problem", "S40"), ("span", "f8", (2,)), ("digest", "u8")]
-    return np.array(records, [*fields, ("row", "f4", (width,))])
+    return np.array(records, [*fields, ("count", "i4"), ("seconds", "f8"), ("row", "f4", (width,))])

@@ -1,12 +1,13 @@
 """The feature sets that a recipe can name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xemo.arrays import Row, Samples
-from xemo.audio import augment
+from xemo.audio.augment import Degradation
+from xemo.audio.windows import speech_windows
 from xemo.choices import choose
-from xemo.features import smile, whisper
+from xemo.features import smile, w2v_bert, whisper
 from xemo.language import tr
 from xemo.progress import Progress
 
@@ -16,29 +17,42 @@ Extractor = Callable[[Samples], Row]
 
 @dataclass(frozen=True)
 class FeatureSet:
-    title: str
+    name: str
     version: str
     """Changes whenever the numbers would. It keys the cache, and a model file records it."""
+    title: str
     load: Callable[[Progress], Extractor]
+    windows: Callable[[Samples], list[Samples]] = lambda samples: [samples]
+    """The stretches of an utterance that each get a row."""
 
 
-FEATURE_SETS = {
-    "whisper": FeatureSet("Whisper encoder", whisper.VERSION, whisper.load),
-    "is09": FeatureSet("openSMILE IS09", smile.VERSION, lambda _: smile.load("is09-13/IS09_emotion")),
-    "is10": FeatureSet("openSMILE IS10", smile.VERSION, lambda _: smile.load("is09-13/IS10_paraling_compat")),
-    "egemaps": FeatureSet("openSMILE eGeMAPS", smile.VERSION, lambda _: smile.load("egemaps/v02/eGeMAPSv02")),
+def _smile(name: str, title: str, config: str) -> FeatureSet:
+    return FeatureSet(name, smile.VERSION, f"openSMILE {title}", lambda _: smile.load(config))
+
+
+RELEASED = {
+    (each.name, each.version): each
+    for each in (
+        FeatureSet("w2v-bert", w2v_bert.VERSION, "w2v-BERT encoder", w2v_bert.load, speech_windows),
+        FeatureSet("whisper", whisper.VERSION, "Whisper encoder (faster)", whisper.load),
+        _smile("is09", "IS09", "is09-13/IS09_emotion"),
+        _smile("is10", "IS10", "is09-13/IS10_paraling_compat"),
+        _smile("egemaps", "eGeMAPS", "egemaps/v02/eGeMAPSv02"),
+    )
 }
+"""All that a stored model or voice may name. A new version goes after the old one, which stays."""
+FEATURE_SETS = {each.name: each for each in RELEASED.values()}
+"""The newest version of each, which training takes."""
 
 
 def feature_set(name: str | None) -> FeatureSet:
     return choose(FEATURE_SETS, name, tr("There is no feature set called “{}”."))
 
 
-def degraded(features: FeatureSet, copy: int) -> FeatureSet:
+def degraded(features: FeatureSet, degrade: Degradation) -> FeatureSet:
     """The same features, taken from a degraded copy of each clip."""
-
-    def load(progress: Progress) -> Extractor:
-        extractor = features.load(progress)
-        return lambda samples: extractor(augment.degrade(samples, copy))
-
-    return FeatureSet(features.title, f"{features.version} copy {augment.VERSION}.{copy}", load)
+    return replace(
+        features,
+        version=f"{features.version} {degrade.name}",
+        windows=lambda samples: features.windows(degrade(samples)),
+    )

@@ -12,7 +12,8 @@ from xemo.errors import XemoError
 from xemo.files import atomic_path
 from xemo.language import tr
 from xemo.live.ear import Example
-from xemo.model.model import Card
+from xemo.model.model import Card, Model
+from xemo.model.starter import load_first_starter, load_starter
 from xemo.paths import data_dir
 
 
@@ -31,11 +32,21 @@ class Voice(BaseModel):
         rows = [(example.label, example.row.tolist()) for example in examples]
         return cls(name=name, features=card.features, features_version=card.features_version, examples=rows)
 
-    def examples_for(self, card: Card) -> list[Example]:
+    def fits(self, card: Card) -> bool:
         same_features = (self.features, self.features_version) == (card.features, card.features_version)
-        if not same_features or any(len(row) != card.width for _, row in self.examples):
+        return same_features and all(len(row) == card.width for _, row in self.examples)
+
+    def examples_for(self, card: Card) -> list[Example]:
+        if not self.fits(card):
             raise XemoError(tr("The voice “{}” was tuned for a model with other features.").format(self.name))
         return [Example(np.array(row, np.float32), label) for label, row in self.examples]
+
+
+def starter_for(voice: Voice | None) -> Model:
+    """A voice holds no audio to measure again, so it keeps the starter that it was tuned with."""
+    if voice and voice.fits((first := load_first_starter()).card):
+        return first
+    return load_starter()
 
 
 def save_voice(voice: Voice) -> None:

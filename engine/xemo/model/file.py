@@ -12,9 +12,10 @@ import numpy as np
 from xemo.arrays import from_npy
 from xemo.dataset import Voices
 from xemo.errors import XemoError
-from xemo.features.table import FEATURE_SETS
+from xemo.features.table import RELEASED
 from xemo.files import atomic_path
 from xemo.language import tr
+from xemo.model.migration import migrate_step
 from xemo.model.model import Card, Model
 from xemo.steps.base import Step
 from xemo.steps.lesson import Lesson
@@ -22,7 +23,7 @@ from xemo.steps.pipeline import Head, Pipeline
 from xemo.steps.table import STEPS
 from xemo.tasks import Task
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".xemo"
 LARGEST_UNPACKED = 2**30
 LARGEST_MANIFEST = 2**24
@@ -99,8 +100,7 @@ def _read(file: IO[bytes], name: str) -> Model:
         _try_out(model)
     except _SIGNS_OF_DAMAGE as error:
         raise XemoError(tr("{} is damaged, or is not an XEmo model.").format(name)) from error
-    features = FEATURE_SETS.get(model.card.features)
-    if features is None or features.version != model.card.features_version:
+    if (model.card.features, model.card.features_version) not in RELEASED:
         raise XemoError(
             tr(
                 "{} needs features that this version of XEmo does not have ({}, {}). Update XEmo to open it."
@@ -119,13 +119,14 @@ def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Mod
         unread.remove(value["array"])
         return from_npy(archive.read(value["array"]))
 
-    def steps(described: list[dict[str, Any]]) -> tuple[Step, ...]:
-        if any(step["step"] not in STEPS for step in described):
+    def step(described: dict[str, Any]) -> Step:
+        if (kind := described.pop("step")) not in STEPS:
             raise _newer(name)
-        return tuple(
-            STEPS[step.pop("step")](**{field: fetch(value) for field, value in step.items()})
-            for step in described
-        )
+        fields = {field: fetch(value) for field, value in described.items()}
+        return STEPS[kind](**migrate_step(kind, fields, manifest["format"]))
+
+    def steps(described: list[dict[str, Any]]) -> tuple[Step, ...]:
+        return tuple(map(step, described))
 
     heads = {
         Task(task): Head(tuple(map(str, head["classes"])), steps(head["steps"]))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from xemo import __version__
 from xemo.arrays import Digests
 from xemo.errors import XemoError
+from xemo.features.table import RELEASED, FeatureSet
 from xemo.language import tr
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
@@ -31,6 +32,8 @@ class Card(BaseModel):
     """A record only, so that a model still opens after settings are renamed."""
     xemo_version: str
     taught_by_ear: int = 0
+    settings: dict[str, Any] = {}
+    """Those of the method's that a recipe cannot change. Also a record only."""
 
     @property
     def title(self) -> str:
@@ -52,6 +55,11 @@ class Model:
     pipeline: Pipeline
     taught: Digests
     """The clips whose labels it was given. They never count in a score."""
+
+    @property
+    def feature_set(self) -> FeatureSet:
+        """The very version that it learned from, whichever its name stands for today."""
+        return RELEASED[self.card.features, self.card.features_version]
 
     @property
     def learns_voices(self) -> bool:

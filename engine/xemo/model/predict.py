@@ -41,7 +41,7 @@ def predict(
 ) -> list[Prediction]:
     """With `adapt`, the model may use who is speaking; without it, each clip is judged alone."""
     task = model.task_for(task)
-    features = extract_features(recordings, model.card.features, progress.part(0, 0.95, tr("Listening")))
+    features = extract_features(recordings, model.feature_set, progress.part(0, 0.95, tr("Listening")))
     return judge(model, features, task, adapt)
 
 
@@ -58,7 +58,7 @@ def judge(
         if features.rows.shape[1] != model.card.width:
             raise XemoError(tr("The model is damaged: it does not fit its own features."))
         voices = features.unlabelled().voices if adapt else None
-        answers = model.pipeline.probabilities(features.rows, voices)[task]
+        answers = model.pipeline.probabilities(features.rows, voices, features.windows)[task]
         columns = (features.positions, features.spans, answers, features.digests)
         for position, span, answer, digest in zip(*(column.tolist() for column in columns), strict=True):
             probabilities = dict(zip(model.classes(task), answer, strict=True))

@@ -4,8 +4,15 @@ from xemo.model.file import load_model
 from xemo.model.model import Model
 from xemo_resources import ROOT
 
-STARTER_PATH = ROOT / "starter" / "starter.xemo"
+STARTER_FOLDER = ROOT / "starter"
+MODEL_FILE = "starter.xemo"
+STATISTICS_FILE = "statistics.npz"
 
 
 def load_starter() -> Model:
-    return load_model(STARTER_PATH)
+    return load_model(STARTER_FOLDER / MODEL_FILE)
+
+
+def load_first_starter() -> Model:
+    """That of release 0.1.0, whose projects and voices rest on it without holding it."""
+    return load_model(STARTER_FOLDER / "starter-0.1.0.xemo")

@@ -37,7 +37,7 @@ def survey(
     if tier is not None:
         clips, refused = _on_tier(clips, tier, progress)
     recordings = [clip.recording for clip in clips]
-    features = extract_features(recordings, model.card.features, progress.part(0, 1, tr("Listening")))
+    features = extract_features(recordings, model.feature_set, progress.part(0, 1, tr("Listening")))
     features = replace(
         features,
         recordings=(*recordings, *(clip.recording for clip, _ in refused)),

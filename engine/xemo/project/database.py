@@ -10,7 +10,7 @@ from xemo.errors import XemoError
 from xemo.files import atomic_path, check_writable
 from xemo.language import tr
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".xemoproject"
 _APPLICATION_ID = int.from_bytes(b"XEmo")
 _SCHEMA = f"""
@@ -41,6 +41,8 @@ class Database:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
+        self.format = FORMAT
+        """The one that the file had when it was opened."""
         self._lock = threading.Lock()
         with self._explained(tr("open")):
             self._connection = sqlite3.connect(
@@ -107,7 +109,8 @@ class Database:
         with self.transaction(tr("open")) as connection:
             if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise self.damaged()
-            if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+            self.format = connection.execute("PRAGMA user_version").fetchone()[0]
+            if self.format > FORMAT:
                 raise XemoError(
                     tr("{} was saved by a newer version of XEmo. Update XEmo to open it.").format(self.path)
                 )

@@ -17,9 +17,11 @@ from xemo.errors import XemoError, explain
 from xemo.language import tr
 from xemo.model.file import from_bytes, to_bytes
 from xemo.model.model import Model
+from xemo.model.starter import load_first_starter
 from xemo.progress import SILENT, Progress
+from xemo.project.answer_log import read_answers
 from xemo.project.contents import Contents, Missing, moved
-from xemo.project.database import Database
+from xemo.project.database import FORMAT, Database
 from xemo.project.result import Result
 from xemo.recipe import Recipe, parse_recipe
 
@@ -43,6 +45,7 @@ class Store:
         """What `read` could not bring back."""
         self._saved = self._entries(Contents(), "")
         self._model: tuple[Model | None, str] = (None, "")
+        self._last_read: tuple[Model | None, str] = (None, "")
 
     def read(self, progress: Progress = SILENT) -> Contents:
         with self.database.transaction(tr("open")) as connection:
@@ -59,12 +62,15 @@ class Store:
         # A corpus that has moved with the project is saved under its new folder.
         self._saved = {name: value for name, value in self._saved.items() if not name.startswith("corpus:")}
         self._saved |= {name: value for name, value in rows if name.startswith(("corpus:", "page:"))}
-        return contents
+        return self._with_first_starter(contents) if not entries.get("model") else contents
 
     def save(self, contents: Contents) -> None:
         model, (saved_model, digest) = contents.model, self._model
         content = b""
-        if model is not saved_model:
+        if model and model is self._last_read[0]:
+            # One of an earlier format would get other bytes, and push another out of the list.
+            digest = self._last_read[1]
+        elif model is not saved_model:
             content = to_bytes(model) if model else b""
             digest = hashlib.sha256(content).hexdigest() if model else ""
         entries = self._entries(contents, digest)
@@ -78,6 +84,7 @@ class Store:
             )
             if model and content:
                 _add_model(connection, digest, model.card.title, content)
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
         self._saved, self._model = entries, (model, digest)
 
     def models(self) -> list[KeptModel]:
@@ -96,7 +103,21 @@ class Store:
                 "(SELECT value FROM entries WHERE name = ?)",
                 [digest, f"result:{digest}"],
             ).fetchone()
-        return from_bytes(content or b""), Result.from_json(json.loads(result)) if result else None
+        self._last_read = (model := from_bytes(content or b"")), digest
+        return model, Result.from_json(json.loads(result)) if result else None
+
+    def _with_first_starter(self, contents: Contents) -> Contents:
+        """In format 1, no model meant the starter of that time. Work done with it keeps its numbers."""
+        has_work = contents.corpora or contents.missing or contents.pages.keys() - {"window"}
+        if self.database.format > 1 or not (has_work or read_answers(self.database)):
+            return contents
+        self.notes.append(
+            tr(
+                "This project keeps the starter model of XEmo 0.1.0, so its results have not changed. "
+                "For the newer, more accurate one, choose File, then Use the starter model."
+            )
+        )
+        return replace(contents, model=load_first_starter())
 
     def _entries(self, contents: Contents, digest: str) -> dict[str, str]:
         roles = dict.fromkeys(contents.sources, "source") | {contents.target: "target"}

@@ -16,37 +16,16 @@ from xemo.dataset import Voices
 from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
 
-# Variances are in units of the noise within one source speaker and class.
-GAINS = (0.3, 0.5, 0.8, 1.2)
-NOISES = (0.75, 1.25, 2.0)
-USUAL_GAIN = 0.75
-USUAL_NOISE = 1.5
-SPEAKER_VARIANCE = 0.5
-CORPUS_VARIANCE = 0.8
-MANNER_VARIANCE = 0.4
-"""How far one person's way of showing an emotion strays, against the variance between the classes."""
-MOST_EVIDENCE = 20
-"""A speaker's scatter counts for this many clips at most, since real classes are not quite Gaussian."""
-_LABELS_FOR_HALF_TRUST = 3
-_LEAST_PROBABILITY = 1e-4
-
-_GAIN, _NOISE = (grid.reshape(-1, 1, 1) for grid in np.meshgrid(GAINS, NOISES))
-
 
 @dataclass(frozen=True)
 class Reading:
     """For each row: its class probabilities, and what its speaker's rows suggest together."""
 
     probabilities: Matrix
-    mixes: Matrix
+    offsets: Matrix
+    """The one that its corpus shares."""
     variety: Vector
     """The probability that the speaker shows more than one class."""
-
-    @property
-    def clarity(self) -> float:
-        """From 0, where all classes are equally likely in every row, to 1, where each row is certain."""
-        chance = 1 / self.probabilities.shape[1]
-        return float((self.probabilities.max(axis=1).mean() - chance) / (1 - chance))
 
 
 @dataclass(frozen=True)
@@ -69,10 +48,29 @@ class SpeakerMixture(Step):
     mixes: Matrix
     """The mixes of classes that a speaker may show, one to a row."""
     mix_priors: Vector
-    power: float = 1.0
+    gains: Vector
+    noises: Vector
+    """The variance of the noise that goes with each gain. Each pair is tried with each mix."""
+    usual_gain: float
+    usual_noise: float
+    speaker_variance: Vector
+    corpus_variance: Vector
+    """Of the offsets, along each axis."""
+    clip_variance: Vector
+    """Of one speaker's clips about their mean."""
+    most_evidence: float
+    """A speaker's scatter counts for this many clips at most, since real classes are not quite Gaussian."""
+    even_share: float
+    prior_powers: Vector
+    """A clip's prior is its speaker's mix, with a share of the even one, to the power for that gain."""
+    manners: Matrix
+    """The covariance, between classes, of how one person's centres stray from everyone's."""
+    labels_for_half_trust: float
+    least_probability: float
+    power: float
 
     def apply(self, rows: Matrix) -> Matrix:
-        return self.output(self._alone(rows, CORPUS_VARIANCE * self._shape))
+        return self.output(self._alone(rows, self.corpus_variance))
 
     def adapt(self, rows: Matrix, voices: Voices) -> Matrix:
         probabilities = self.read(rows, voices).probabilities
@@ -84,21 +82,20 @@ class SpeakerMixture(Step):
         return self.output(probabilities)
 
     def output(self, probabilities: Matrix) -> Matrix:
-        return np.asarray(self.power * np.log(probabilities + _LEAST_PROBABILITY))
+        return np.asarray(self.power * np.log(probabilities + self.least_probability))
 
     def read(self, rows: Matrix, voices: Voices, progress: Progress = SILENT) -> Reading:
-        size = len(rows), len(self.centres)
-        reading = Reading(np.empty(size), np.empty(size), np.empty(len(rows)))
+        reading = Reading(np.empty((len(rows), len(self.centres))), np.empty(rows.shape), np.empty(len(rows)))
         corpora: dict[str, list[_Speaker]] = {}
         for name, members in groups(voices.speakers):
             progress.check()
             corpora.setdefault(name.partition("/")[0], []).append(self._speaker(rows, members))
-        varied = self.mixes.max(axis=1) < 0.9
+        varied = self.mixes.max(axis=1) < self.mixes.max()  # a single class has the largest share of all
         for speakers in corpora.values():
             offset, variance = self._corpus_offset(speakers)
             for speaker in speakers:
                 progress.check()
-                reading.mixes[speaker.members] = speaker.weights.sum(axis=0) @ self.mixes
+                reading.offsets[speaker.members] = offset
                 reading.variety[speaker.members] = speaker.weights[:, varied].sum()
                 for chunk in chunks(len(speaker.members)):
                     members = speaker.members[chunk]
@@ -106,65 +103,64 @@ class SpeakerMixture(Step):
         return reading
 
     @property
-    def _separation(self) -> Vector:
-        return np.asarray((self.centres**2).mean(axis=0))
-
-    @property
-    def _shape(self) -> Vector:
-        """Offsets are larger along the axes that part the classes most, such as loud against soft."""
-        return 0.4 + 0.6 * self._separation / max(float(self._separation.mean()), 1e-12)
+    def _grid(self) -> tuple[Matrix, Matrix]:
+        """The gains and the noises, shaped for arrays by (gain and noise, mix, axis)."""
+        return self.gains[:, None, None], self.noises[:, None, None]
 
     @property
     def _means(self) -> Matrix:
         """Where a speaker's mean would lie with no offset, by (gain and noise, mix, axis)."""
-        return np.asarray(_GAIN * (self.mixes @ self.centres))
+        return np.asarray(self._grid[0] * (self.mixes @ self.centres))
 
     def _alone(self, rows: Matrix, corpus_variance: Vector) -> Matrix:
-        centres = USUAL_GAIN * self.centres
-        scaled = centres / (USUAL_NOISE + SPEAKER_VARIANCE * self._shape + corpus_variance)
+        centres = self.usual_gain * self.centres
+        scaled = centres / (self.usual_noise + self.speaker_variance + corpus_variance)
         return softmax(rows @ scaled.T - 0.5 * (centres * scaled).sum(axis=1))
 
     def _speaker(self, rows: Matrix, members: Indices) -> _Speaker:
         count, mean = len(members), rows[members].mean(axis=0)
-        evidence = np.tile(np.log(self.mix_priors), (len(_GAIN), 1))
+        evidence = np.tile(np.log(self.mix_priors), (len(self.gains), 1))
         if count > 1:
             deviations = (rows[members] - mean) * np.sqrt(count / (count - 1))
             scatter = np.sum([self._scatter(deviations[chunk]) for chunk in chunks(count)], axis=0) / count
-            evidence += scatter * (count - 1) / (1 + (count - 1) / MOST_EVIDENCE)
-        doubt = (USUAL_NOISE + 0.4 * self._separation) / count
+            evidence += scatter * (count - 1) / (1 + (count - 1) / self.most_evidence)
+        doubt = self.clip_variance / count
         # Against the sources, not the other speakers: that would centre a corpus that is lopsided as a whole.
-        variance = (CORPUS_VARIANCE + SPEAKER_VARIANCE) * self._shape + doubt
+        variance = self.corpus_variance + self.speaker_variance + doubt
         evidence -= 0.5 * (mean - self._means) ** 2 @ (1 / variance)
         return _Speaker(members, mean, doubt, softmax(evidence.ravel()).reshape(evidence.shape))
 
     def _scatter(self, deviations: Matrix) -> Matrix:
         """The log-likelihood of deviations from a speaker's mean, under each guess."""
+        gain, noise = self._grid
         distances = (((self.mixes @ self.centres)[:, None] - self.centres) ** 2).sum(axis=2)
-        shares = self.mixes * np.exp(-0.5 * _GAIN**2 * distances / _NOISE)
-        pulls = _GAIN / _NOISE * (deviations @ self.centres.T)
+        shares = self.mixes * np.exp(-0.5 * gain**2 * distances / noise)
+        pulls = gain / noise * (deviations @ self.centres.T)
         largest = pulls.max(axis=2, keepdims=True)
         mixture = np.log(np.exp(pulls - largest) @ shares.swapaxes(1, 2) + 1e-300) + largest
-        spread = (deviations**2).sum() / _NOISE + deviations.size * np.log(_NOISE)
+        spread = (deviations**2).sum() / noise + deviations.size * np.log(noise)
         return np.asarray(mixture.sum(axis=1) - 0.5 * spread[:, 0])
 
     def _corpus_offset(self, speakers: list[_Speaker]) -> tuple[Vector, Vector]:
         """The offset that the speakers share, and its variance."""
-        precision, total = 1 / (CORPUS_VARIANCE * self._shape), np.zeros(self.centres.shape[1])
+        precision, total = 1 / self.corpus_variance, np.zeros(self.centres.shape[1])
         for speaker in speakers if len(speakers) > 1 else ():
-            own = 1 / (SPEAKER_VARIANCE * self._shape + speaker.doubt)
+            own = 1 / (self.speaker_variance + speaker.doubt)
             expected = np.tensordot(speaker.weights, self._means)
             precision, total = precision + own, total + own * (speaker.mean - expected)
         return total / precision, 1 / precision
 
     def _judge(self, rows: Matrix, speaker: _Speaker, offset: Vector, variance: Vector) -> Matrix:
-        prior = SPEAKER_VARIANCE * self._shape + variance
+        gain, noise = self._grid
+        prior = self.speaker_variance + variance
         offsets = offset + prior / (prior + speaker.doubt) * (speaker.mean - offset - self._means)
-        # The prior is the mix, flattened so that a rare class can still be heard, most where the gain is low.
-        flattened = (0.9 * self.mixes + 0.1 / len(self.centres)) ** (0.9 * _GAIN)
-        at_mean = (speaker.mean - offsets) @ self.centres.T - 0.5 * _GAIN * (self.centres**2).sum(axis=1)
-        shares = flattened * softmax(_GAIN / _NOISE * at_mean) + 1e-100
+        # Flattened, so that a rare class can still be heard.
+        mixes = (1 - self.even_share) * self.mixes + self.even_share / len(self.centres)
+        flattened = mixes ** self.prior_powers[:, None, None]
+        at_mean = (speaker.mean - offsets) @ self.centres.T - 0.5 * gain * (self.centres**2).sum(axis=1)
+        shares = flattened * softmax(gain / noise * at_mean) + 1e-100
         # A likelihood is a row's factor times a guess's, so the average over guesses is two matrix products.
-        pulls = softmax(_GAIN / _NOISE * ((rows - speaker.mean) @ self.centres.T))
+        pulls = softmax(gain / noise * ((rows - speaker.mean) @ self.centres.T))
         together = (pulls * (speaker.weights[:, None] / (pulls @ shares.swapaxes(1, 2)) @ shares)).sum(axis=0)
         return np.asarray(together + (self._alone(rows - offset, variance) - together) / len(speaker.members))
 
@@ -174,17 +170,14 @@ class SpeakerMixture(Step):
         taught = fitting.any(axis=1) & (known != "")
         if not taught.any():
             return probabilities
-        classes = fitting[taught] * (probabilities[taught] + _LEAST_PROBABILITY)
+        classes = fitting[taught] * (probabilities[taught] + self.least_probability)
         classes /= classes.sum(axis=1, keepdims=True)
-        usual = USUAL_GAIN * self.centres
-        related = (
-            SPEAKER_VARIANCE
-            + CORPUS_VARIANCE
-            + MANNER_VARIANCE * self._separation.mean() * np.eye(len(usual))
+        usual = self.usual_gain * self.centres
+        covariance = classes @ self.manners @ classes.T + self.usual_noise * np.eye(len(classes))
+        centres = usual + self.manners @ classes.T @ np.linalg.solve(
+            covariance, rows[taught] - classes @ usual
         )
-        covariance = classes @ related @ classes.T + USUAL_NOISE * np.eye(len(classes))
-        centres = usual + related @ classes.T @ np.linalg.solve(covariance, rows[taught] - classes @ usual)
-        likelihood = (rows @ centres.T - 0.5 * (centres**2).sum(axis=1)) / USUAL_NOISE
+        likelihood = (rows @ centres.T - 0.5 * (centres**2).sum(axis=1)) / self.usual_noise
         personal = softmax(likelihood + np.log1p(classes.sum(axis=0)))
-        trust = len(classes) / (len(classes) + _LABELS_FOR_HALF_TRUST)
+        trust = len(classes) / (len(classes) + self.labels_for_half_trust)
         return trust * personal + (1 - trust) * probabilities

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Matrix, log_softmax
-from xemo.dataset import Voices
+from xemo.arrays import Matrix, log_softmax, softmax
+from xemo.dataset import Voices, Windows
 from xemo.steps.base import Step, run
 from xemo.steps.lesson import Lesson
 from xemo.tasks import Task
@@ -29,13 +29,17 @@ class Pipeline:
     """What a report should say about the fit, such as that landmarks stood in for all clips."""
     lesson: Lesson | None = None
 
-    def probabilities(self, rows: Matrix, voices: Voices | None = None) -> dict[Task, Matrix]:
-        """With no `voices`, each row is judged alone."""
-        shared = run(self.front, np.asarray(rows, np.float64), voices)
+    def probabilities(
+        self, rows: Matrix, voices: Voices | None = None, windows: Windows | None = None
+    ) -> dict[Task, Matrix]:
+        """With no `voices`, each row is judged alone. A row with `windows` gets the mean of their answers."""
+        windows = windows or Windows.whole(rows)
+        voices = voices and voices.take(windows.owners)
+        shared = run(self.front, np.asarray(windows.rows, np.float64), voices)
         # Bayesian fusion: under equal priors, the branches' posteriors multiply.
         fused = np.sum([log_softmax(run(branch, shared, voices)) for branch in self.branches], axis=0)
         answers = {
-            task: np.exp(log_softmax(run(head.steps, fused, voices))) for task, head in self.heads.items()
+            task: windows.means(softmax(run(head.steps, fused, voices))) for task, head in self.heads.items()
         }
         return self.lesson.correct(rows, answers) if self.lesson else answers
 

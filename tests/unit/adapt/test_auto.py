@@ -4,10 +4,15 @@ import numpy as np
 import pytest
 
 from made_up import labelled
+from xemo.adapt.auto.self_training import self_train
+from xemo.adapt.auto.settings import SETTINGS
+from xemo.adapt.auto.speakers import Speakers
+from xemo.adapt.auto.statistics import gather, ridge
 from xemo.classify.table import CLASSIFIERS
 from xemo.dataset import Unlabelled, Voices
 from xemo.errors import XemoError
 from xemo.model.file import to_bytes
+from xemo.progress import SILENT
 from xemo.recipe import Recipe
 from xemo.tasks import Task
 from xemo.train import fit
@@ -81,6 +86,29 @@ def test_voices_with_no_names_are_not_learned_as_emotions():
     clips = replace(clips, rows=clips.rows + voices[np.arange(480) // 4 % 4])
     unnamed = spoken_by(clips, ["a/"] * 480)
     assert right(fit(SOURCE, unnamed.without_labels(), Recipe()), unnamed) > 0.93
+
+
+def test_self_training_that_drifts_to_the_words_is_stopped():
+    """Two sentences part the target's clips far more than its faint emotions do."""
+    random = np.random.default_rng(0)
+    source, clips = labelled(480, 96, 12), labelled(480, 96, seed=1)
+    words = np.outer(random.choice([-1, 1], len(clips)), random.normal(0, 1, 96))
+    rows = (0.25 * clips.rows + words + random.normal(0, 0.5, words.shape)).astype(np.float32)
+    statistics, _ = gather(source, Task.VALENCE, SETTINGS, SILENT)
+    rows, speakers = statistics.scaling.apply(rows).astype(np.float32), Speakers.of(clips.voices)
+
+    def right_after(**changes):
+        settings = replace(SETTINGS, most_rounds=15, **changes)
+        plain = ridge(statistics.gram, statistics.products, settings)
+        scores = speakers.centre(rows) @ self_train(statistics, plain, rows, speakers, settings, SILENT)
+        return np.mean(statistics.classes.emotions[scores.argmax(axis=1)] == clips.emotions)
+
+    assert right_after() > right_after(least_agreement=0) + 0.05
+
+
+def test_the_model_records_its_settings(model):
+    assert model.card.settings.keys() == vars(SETTINGS).keys()
+    assert model.card.settings["ridge"] == SETTINGS.ridge
 
 
 def test_one_clip_gets_the_same_answer_with_and_without_adapting(model):

@@ -12,10 +12,15 @@ from scipy.signal import resample_poly
 from sklearn.linear_model import RidgeClassifier
 
 from xemo.audio.signal import RATE, Converter
+from xemo.audio.trim import FRAME, trim
 from xemo.features import whisper
-from xemo.features.whisper.operators import Graph
-from xemo.features.whisper.store import read_graph
-from xemo.features.whisper.trim import FRAME, trim
+from xemo.features.pretrained.operators import Graph
+from xemo.features.pretrained.store import read_graph
+
+
+@pytest.fixture(scope="module")
+def encoder(encoders):
+    return whisper.load()
 
 
 def noise(length, level):

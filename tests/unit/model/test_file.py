@@ -16,7 +16,7 @@ from xemo.recipe import Recipe
 from xemo.steps.table import STEPS
 from xemo.train import fit
 
-GOLDEN = Path(__file__).parents[2] / "golden" / "model-1"
+GOLDEN = Path(__file__).parents[2] / "golden"
 TARGET = labelled(seed=1).without_labels()
 MODEL = fit(labelled(), TARGET, Recipe(method="kcca-rbf"))
 CONTENT = file.to_bytes(MODEL)
@@ -45,8 +45,10 @@ def answers(model):
     return model.pipeline.probabilities(TARGET.rows, TARGET.voices)[model.card.task]
 
 
-@pytest.mark.parametrize("path", sorted(GOLDEN.glob("*.xemo")), ids=lambda path: path.stem)
-def test_a_golden_file_of_format_1_gives_the_answers_that_it_always_gave(path):
+@pytest.mark.parametrize(
+    "path", sorted(GOLDEN.glob("model-*/*.xemo")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_a_golden_file_gives_the_answers_that_it_always_gave(path):
     expected = np.load(path.with_suffix(".npz"))
     voices = Voices(expected["speakers"], expected["digests"])
     pipeline = file.load_model(path).pipeline
@@ -57,7 +59,7 @@ def test_a_golden_file_of_format_1_gives_the_answers_that_it_always_gave(path):
 
 def test_the_golden_files_hold_every_kind_of_step():
     manifests = "".join(
-        zipfile.ZipFile(path).read("manifest.json").decode() for path in GOLDEN.glob("*.xemo")
+        zipfile.ZipFile(path).read("manifest.json").decode() for path in GOLDEN.glob("model-*/*.xemo")
     )
     assert [kind for kind in STEPS if f'"step": "{kind}"' not in manifests] == []
 
@@ -83,7 +85,7 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda manifest: manifest.update(format=2), "newer version"),
+        (lambda manifest: manifest.update(format=file.FORMAT + 1), "newer version"),
         (lambda manifest: manifest["front"][0].update(step="from-the-future"), "newer version"),
         (lambda manifest: manifest["card"].update(features_version="other"), "needs features"),
         (lambda manifest: manifest["card"].update(width=3), "damaged"),

@@ -1,11 +1,22 @@
-import zipfile
-
 import numpy as np
+import pytest
 
+from build_starter import SOURCES, write_starter
+from made_up import labelled
+from small_corpora import small_folder
+from xemo.adapt.auto.learn import adapt
+from xemo.adapt.auto.settings import SETTINGS
+from xemo.adapt.auto.statistics_file import load_statistics
 from xemo.corpus.load import load_corpus
+from xemo.errors import XemoError
+from xemo.evaluate.scoring import evaluate
+from xemo.features.table import feature_set
 from xemo.model.predict import predict
-from xemo.model.starter import STARTER_PATH, load_starter
+from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE, load_starter
+from xemo.progress import SILENT
+from xemo.recipe import Recipe
 from xemo.tasks import Task
+from xemo.train import Target, adapt_starter, fit, train
 
 
 def test_it_gives_valence_unless_asked_for_more():
@@ -15,15 +26,52 @@ def test_it_gives_valence_unless_asked_for_more():
     assert {"anger", "happiness", "neutral", "sadness"} < set(model.classes(Task.EMOTION))
 
 
-def test_it_holds_nothing_of_any_clip_or_of_opensmile():
-    model = load_starter()
-    assert (model.card.features, len(model.taught)) == ("whisper", 0)
-    with zipfile.ZipFile(STARTER_PATH) as archive:
-        sizes = [np.load(archive.open(name)).size for name in archive.namelist() if name.endswith(".npy")]
-    assert sum(sizes) < 10 * model.card.width
+def test_its_files_are_what_todays_code_and_settings_would_build():
+    model, statistics = load_starter(), load_statistics(STARTER_FOLDER / STATISTICS_FILE)
+    assert (model.card.sources, model.feature_set) == (SOURCES, feature_set("w2v-bert"))
+    assert model.card.settings == fit(labelled(), None, Recipe()).card.settings
+    rows = statistics.scaling.mean + statistics.scaling.scale * np.random.default_rng(0).normal(
+        size=(9, 1024)
+    )
+    rebuilt = adapt(statistics, None, Task.VALENCE, SETTINGS, SILENT).probabilities(rows)
+    assert rebuilt[Task.EMOTION] == pytest.approx(model.pipeline.probabilities(rows)[Task.EMOTION], abs=1e-4)
 
 
-def test_it_hears_valence_in_a_corpus_that_it_never_met(corpora, encoder):
+@pytest.mark.parametrize("name", [MODEL_FILE, STATISTICS_FILE])
+def test_it_holds_no_clips_features(name):
+    with np.load(STARTER_FOLDER / name) as archive:
+        arrays = [archive[member] for member in archive if member != "manifest.json"]
+    assert max(min(each.shape) for each in arrays if each.ndim > 1) < 20
+
+
+@pytest.mark.parametrize("task", Task)
+def test_statistics_adapt_just_as_their_corpora_would(task, tmp_path):
+    source, target = labelled(240), labelled(seed=1).without_labels()
+    write_starter(source, ["made up"], tmp_path)
+    models = adapt_starter(target, Recipe(task=task), folder=tmp_path), fit(source, target, Recipe(task=task))
+    ours, theirs = (each.pipeline.probabilities(target.rows, target.voices)[task] for each in models)
+    assert ours == pytest.approx(theirs, abs=1e-5)
+    assert np.array_equal(models[0].taught, models[1].taught)
+
+
+def test_it_hears_valence_in_a_corpus_that_it_never_met(corpora, encoders):
     clips = load_corpus(corpora / "tess").clips[::5]
     found = predict(load_starter(), [clip.recording for clip in clips])
-    assert np.mean([each.label == clips[each.position].label(Task.VALENCE) for each in found]) > 0.75
+    assert np.mean([each.label == clips[each.position].label(Task.VALENCE) for each in found]) > 0.8
+
+
+def test_it_is_never_scored_on_its_own_clips_even_once_adapted(speech, encoders, tmp_path):
+    corpus = load_corpus(small_folder(tmp_path, speech, 0))
+    assert corpus.classes(Task.VALENCE)
+    assert evaluate(load_starter(), corpus) is None
+    assert evaluate(train([], Target.of(corpus)).model, corpus) is None
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [{"method": "kmm"}, {"features": "whisper"}, {"classifier": "mkl-svm"}, {"normalisation": "corpus"}],
+)
+def test_a_setting_that_needs_the_corpora_themselves_is_refused_by_name(setting):
+    [(name, value)] = setting.items()
+    with pytest.raises(XemoError, match=f"{name} “{value}”.*labelled corpus"):
+        train([], Target("mine", ()), Recipe(**setting))

@@ -9,7 +9,7 @@ from xemo.language import tr
 from xemo.live.ear import Ear, Example, Heard
 from xemo.live.follower import Glance
 from xemo.live.listen import Event, Listening, Lost, Sound, listen, record_take
-from xemo.model.starter import load_starter
+from xemo.live.voices import starter_for
 from xemo.progress import Progress
 from xemo_gui.pages.live.display import LiveDisplay
 from xemo_gui.pages.live.guide import GuideDialog
@@ -52,7 +52,7 @@ class LivePage(Page):
         self.preparing.runner.busy_changed.connect(self._show_state)
         self.listener.failed.connect(self._show_failure)
         self.microphone.device_changed.connect(self._change_microphone)
-        self.voices.changed.connect(self._take_voice)
+        self.voices.changed.connect(self._change_voice)
         self.display.utterances.corrected.connect(self._learn)
         self.display.utterances.play_button.runner.busy_changed.connect(self._cover_ear)
         project.model_changed.connect(self._change_model)
@@ -77,10 +77,10 @@ class LivePage(Page):
         if self._ear:
             proceed(self._ear)
             return
-        model = self.project.model
+        model, voice = self.project.model, self.voices.voice
 
         def prepare(progress: Progress) -> Ear:
-            return Ear(model or load_starter(), progress=progress.part(0, 1, tr("Getting ready")))
+            return Ear(model or starter_for(voice), progress=progress.part(0, 1, tr("Getting ready")))
 
         def ready(ear: Ear) -> None:
             self._ear = ear
@@ -158,6 +158,12 @@ class LivePage(Page):
         dialog.accepted.connect(lambda: self.voices.choose(dialog.name.text().strip()))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+    def _change_voice(self) -> None:
+        ear = self._ear
+        if ear and not self.project.model and starter_for(self.voices.voice).card != ear.model.card:
+            self._change_model()
+        self._take_voice()
 
     def _take_voice(self) -> None:
         if (ear := self._ear) and ear.model.learns_voices:

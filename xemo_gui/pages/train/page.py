@@ -15,7 +15,7 @@ from xemo.model.predict import judge
 from xemo.progress import Progress
 from xemo.project.result import Result
 from xemo.recipe import Recipe
-from xemo.train import Target, train
+from xemo.train import Target, obstacle, train
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
 from xemo_gui.project import Project
@@ -45,7 +45,7 @@ class TrainPage(Page):
         empty = EmptyState(
             "school-outline",
             tr("Nothing to train on yet"),
-            tr("First add a labelled corpus to learn from, and the recordings that the model is for."),
+            tr("First add the recordings that the model is for. They need no labels."),
             button(tr("Go to Corpora"), "arrow-left", lambda: self.go_to.emit("corpora"), primary=True),
         )
         start = row(self.train_button, (self._advice, 1), self.settings_button, spacing=14)
@@ -87,14 +87,12 @@ class TrainPage(Page):
 
     def _refresh(self) -> None:
         project, busy = self.project, self.job.runner.busy
-        method = METHODS[project.recipe.method]
-        obstacle = ""
+        problem = obstacle(bool(project.sources), project.target is not None, project.recipe)
+        plan = tr("Method: {}").format(METHODS[project.recipe.method].title)
         if not project.sources:
-            obstacle = tr("Tick at least one labelled corpus to learn from. You can add more under Corpora.")
-        elif method.needs_target and project.target is None:
-            obstacle = tr("This method needs recordings to adapt to. Choose them in step 2.")
-        self._advice.setText(obstacle or tr("Method: {}").format(method.title))
-        self.train_button.setEnabled(not obstacle and not busy)
+            plan = tr("The starter model will be adapted to your recordings.")
+        self._advice.setText(problem or plan)
+        self.train_button.setEnabled(not problem and not busy)
         self.plan.setEnabled(not busy)
         self.settings.setEnabled(not busy)
         self._body.set_filled(bool(project.corpora) or busy)

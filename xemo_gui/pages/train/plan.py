@@ -21,7 +21,9 @@ class PlanPicker(QWidget):
         self.sources.setFixedHeight(112)
         self.target = choice(tr("Recordings to adapt to"))
         self.task = choice(tr("What to tell apart"))
-        learn = tr("Labelled corpora, in any language. More is better.")
+        learn = tr(
+            "Labelled corpora of your own, in any language. With none ticked, the starter model’s six."
+        )
         adapt = tr(
             "The speech that the model is for. If it has labels, they are used only to score the model."
         )

@@ -190,7 +190,7 @@ def _listen(model: Model | None, target: Corpus, progress: Progress) -> Listenin
     model = model or load_starter()
     hearing = progress.part(0, 0.9, tr("Listening to {}").format(target.name))
     return Listening(
-        model, extract_features(target.recordings, model.card.features, hearing), progress.part(0.9, 1)
+        model, extract_features(target.recordings, model.feature_set, hearing), progress.part(0.9, 1)
     )
 
 

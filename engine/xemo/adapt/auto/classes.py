@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Matrix, Names, Vector, groups
+from xemo.adapt.auto.settings import Settings
+from xemo.arrays import Mask, Matrix, Names, Vector, groups
 from xemo.dataset import Labelled
 from xemo.steps.linear import MergeClasses
 from xemo.steps.pipeline import Head
@@ -12,10 +13,6 @@ from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE, Task
 
 FEWEST_EMOTION_ROWS = 5
 """A rarer emotion counts only as its valence, unless emotions are the task."""
-CALM_ODDS = 1.8
-"""Most everyday speech is calm. The task that a model is trained and scored for stays balanced."""
-_LOPSIDED_SHARES = (0.03, 0.12, 0.25, 0.5, 0.75, 0.88, 0.97)
-_RANDOM_MIXES = 60
 
 
 @dataclass(frozen=True)
@@ -23,11 +20,13 @@ class Classes:
     emotions: Names
     """Empty for a class that is only a valence."""
     valences: Names
+    shares: Vector
+    """How usual each is: by the corpora that have it, so that no source's own balance matters."""
 
     def __len__(self) -> int:
         return len(self.emotions)
 
-    def heads(self, asked: Task) -> dict[Task, Head]:
+    def heads(self, asked: Task, settings: Settings) -> dict[Task, Head]:
         """A head for each task in which these classes make a difference."""
         heads = {}
         for task in Task:
@@ -35,37 +34,41 @@ class Classes:
             names = np.unique(labels[labels != ""])
             # With no neutral class, three-way valence would only repeat two-way valence.
             if len(names) > 1 and (task is asked or task is not Task.VALENCE3 or NEUTRAL in names):
-                # The classes were learned as equally likely; the mean makes the task's classes so too.
-                members = labels[:, None] == names
+                # The classes were learned as equally likely; a mean makes the task's classes so too.
+                members = (labels[:, None] == names) * self.shares[:, None]
                 weights = members / members.sum(axis=0)
                 if task is not asked:
-                    weights[:, names == NEUTRAL] *= CALM_ODDS
+                    weights[:, names == NEUTRAL] *= settings.calm_odds
                 heads[task] = Head(tuple(names.tolist()), (MergeClasses(weights),))
         return heads
 
-    def mixes(self) -> tuple[Matrix, Vector]:
-        """Mixes that a speaker may show, with their priors: even, leaning to a valence, single, and any."""
-        count, negative = len(self), self.valences == NEGATIVE
+    @property
+    def calm(self) -> int | None:
+        """The class of calm speech. Sources with two valences and no emotions count it as positive."""
+        bare_positive = (self.emotions == "") & (self.valences == POSITIVE)
+        found = np.concatenate(
+            [
+                np.flatnonzero(each)
+                for each in (self.emotions == NEUTRAL, self.valences == NEUTRAL, bare_positive)
+            ]
+        )
+        return int(found[0]) if len(found) else None
 
-        def leaning(amounts: Matrix, shares: Vector) -> Matrix:
-            sides = np.where(negative, (amounts @ negative)[:, None], (amounts @ ~negative)[:, None])
-            mixes = amounts / sides * np.where(negative, shares[:, None], 1 - shares[:, None])
-            return np.asarray(mixes / mixes.sum(axis=1, keepdims=True))
-
-        random = np.random.default_rng(0)
-        drawn = random.dirichlet(np.full(count, 0.5), _RANDOM_MIXES)
-        families = [
-            (np.full((1, count), 1 / count), 0.25),
-            (leaning(np.ones((len(_LOPSIDED_SHARES), count)), np.array(_LOPSIDED_SHARES)), 0.25),
-            (np.eye(count), 0.2),
-            (leaning(drawn, random.beta(0.8, 0.8, _RANDOM_MIXES)), 0.3),
-        ]
-        priors = np.concatenate([np.full(len(mixes), prior / len(mixes)) for mixes, prior in families])
-        return 0.98 * np.concatenate([mixes for mixes, _ in families]) + 0.02 / count, priors
+    def mixes(self, settings: Settings) -> tuple[Matrix, Vector]:
+        """The mixes that a speaker may show, with their priors: usual, leaning to a valence, single."""
+        negative, usual = self.valences == NEGATIVE, self.shares
+        sides = np.where(negative, usual @ negative, usual @ ~negative)
+        leaning = [usual / sides * np.where(negative, each, 1 - each) for each in settings.negative_shares]
+        families = [[usual], leaning, list(np.eye(len(self)))]
+        sizes = list(map(len, families))
+        priors = np.repeat(np.divide(settings.mix_priors, sizes), sizes)
+        mixes = np.concatenate(families)
+        mixes /= mixes.sum(axis=1, keepdims=True)
+        return (1 - settings.even_share) * mixes + settings.even_share / len(self), priors
 
 
-def find_classes(source: Labelled, task: Task) -> tuple[Classes, Matrix]:
-    """The classes, and each row's share in each. A row with only a valence is spread over its emotions."""
+def find_classes(source: Labelled, task: Task) -> tuple[Classes, Mask]:
+    """The classes, and those that fit each row. A row with only a valence fits all of its emotions."""
     emotions, valences = source.emotions.copy(), source.valences
     for _, members in groups(emotions):
         if len(members) < FEWEST_EMOTION_ROWS and task is not Task.EMOTION:
@@ -73,13 +76,15 @@ def find_classes(source: Labelled, task: Task) -> tuple[Classes, Matrix]:
     pairs = set(zip(emotions.tolist(), valences.tolist(), strict=True))
     covered = {valence for emotion, valence in pairs if emotion}
     kept = sorted((emotion, valence) for emotion, valence in pairs if emotion or valence not in covered)
-    classes = Classes(*(np.array(column, str) for column in zip(*kept, strict=True)))
+    own_emotions, own_valences = (np.array(column, str) for column in zip(*kept, strict=True))
 
-    fitting = valences[:, None] == classes.valences
+    fitting = valences[:, None] == own_valences
     for _, members in groups(source.corpora):
         if NEUTRAL not in valences[members]:
             # A corpus with two valences may have counted calm speech as positive.
-            fitting[members] |= (valences[members, None] == POSITIVE) & (classes.valences == NEUTRAL)
-    exact = (emotions[:, None] == classes.emotions) & (valences[:, None] == classes.valences)
+            fitting[members] |= (valences[members, None] == POSITIVE) & (own_valences == NEUTRAL)
+    exact = (emotions[:, None] == own_emotions) & (valences[:, None] == own_valences)
     fitting = np.where(exact.any(axis=1, keepdims=True), exact, fitting)
-    return classes, fitting / fitting.sum(axis=1, keepdims=True)
+    corpora = np.sum([fitting[members].any(axis=0) for _, members in groups(source.corpora)], axis=0)
+    classes = Classes(own_emotions, own_valences, corpora / corpora.sum())
+    return classes, fitting

@@ -1,15 +1,13 @@
-"""The course of `auto`: regress on the sources, read the target's speakers, and self-train if they vary."""
+"""The course of `auto`: gather the sources' statistics, read the target, self-train if it is varied."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from xemo.adapt.auto.classes import Classes, find_classes
-from xemo.adapt.auto.regression import Copies, Regression, regress, whiten
-from xemo.adapt.auto.self_training import self_train, settle
-from xemo.adapt.auto.speakers import Speakers
-from xemo.adapt.auto.subspace import find_scaling, find_subspace
-from xemo.adapt.auto.voices import group_voices
+from xemo.adapt.auto.self_training import self_train
+from xemo.adapt.auto.settings import SETTINGS, Settings
+from xemo.adapt.auto.speakers import CLIPS_FOR_HALF_TRUST, Speakers
+from xemo.adapt.auto.statistics import Statistics, gather, ridge
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
 from xemo.arrays import Matrix, log_softmax, softmax
 from xemo.classify.examples import Examples
@@ -24,128 +22,91 @@ from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Head, Pipeline
 from xemo.tasks import Task
 
-MOST_SELF_TRAINING = 0.85
-"""The largest share of the answer that comes from the self-trained branch."""
-VARIETY_RANGE = (0.55, 0.8)
-"""That share grows from nothing over this range of the probability that a speaker shows several classes."""
-ERRORS_MENDED = 0.3
-"""Self-training grows sure whether right or wrong, so it is credited with this share of the errors only."""
-
-
-@dataclass(frozen=True)
-class _Branch:
-    scoring: Affine
-    """From the subspace to whitened scores."""
-    mixture: SpeakerMixture
-
-
-@dataclass(frozen=True)
-class _Taught:
-    """What was learned from the sources, whose rows are in the subspace."""
-
-    rows: Matrix
-    shares: Matrix
-    speakers: Speakers
-    regression: Regression
-    held_out: Matrix
-    """Whitened scores."""
-    branch: _Branch
-
 
 def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress: Progress) -> Pipeline:
     front: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
     if recipe.normalisation:
         prepared = prepare(source, target, recipe.normalisation, False, progress.part(0, 0.05))
-        source, target, front = replace(prepared.source, copies=None), prepared.target, prepared.steps
-        notes = (ASSUMPTIONS[recipe.normalisation],)
-
+        source, target = replace(prepared.source, copies=None, calm=None), prepared.target
+        front, notes = prepared.steps, (ASSUMPTIONS[recipe.normalisation],)
     learning = progress.part(0.05, 0.7, tr("Learning from the sources"))
-    copies = _copies(source)
-    parts = [source.rows, copies.rows] if target is None else [source.rows, copies.rows, target.rows]
-    scaling = find_scaling(source, copies.rows)
-    subspace = find_subspace(scaling, parts, learning)
-    learning.update(0.3)
-    rows, copy_rows, *target_rows = (
-        map_rows((*scaling, subspace), part, learning, np.float32) for part in parts
-    )
-    classes, shares = find_classes(source, recipe.task)
-    speakers, copies = Speakers.of(source.voices), replace(copies, rows=copy_rows)
-    taught = _teach(rows, shares, speakers, copies, classes, learning.part(0.5, 1))
-
-    branches, heads = [taught.branch], classes.heads(recipe.task)
-    if target is not None:
-        adapting = progress.part(0.7, 0.9, tr("Adapting to the target"))
-        branches = _adapt(taught, replace(target, rows=target_rows[0]), heads[recipe.task], adapting)
+    statistics, held_out = gather(source, recipe.task, SETTINGS, learning)
+    pipeline = adapt(statistics, target, recipe.task, SETTINGS, progress.part(0.7, 0.9))
     if recipe.classifier:
-        heads = _stacked(taught, source, heads, recipe, progress.part(0.9, 1, tr("Training the classifier")))
-    steps = tuple((subspace.then(branch.scoring), branch.mixture) for branch in branches)
-    return Pipeline((*front, *scaling), steps, heads, notes)
+        training = progress.part(0.9, 1, tr("Training the classifier"))
+        head = _stacked(statistics, held_out, source, recipe, training)
+        pipeline = replace(pipeline, heads=pipeline.heads | {recipe.task: head})
+    return replace(pipeline, front=(*front, *pipeline.front), notes=(*notes, *pipeline.notes))
 
 
-def _copies(source: Labelled) -> Copies:
-    """The copies of the rows that are in the source, in the order of their digests."""
-    if source.copies is None:
-        return Copies(source.rows[:0], np.zeros(0, np.intp))
-    digests = source.copies.voices.digests
-    kept = np.flatnonzero(np.isin(digests, source.voices.digests))
-    kept = kept[np.argsort(digests[kept], kind="stable")]
-    order = np.argsort(source.voices.digests, kind="stable")
-    originals = order[np.searchsorted(source.voices.digests, digests[kept], sorter=order)]
-    return Copies(source.copies.rows[kept], originals)
+def adapt(
+    statistics: Statistics, target: Unlabelled | None, task: Task, settings: Settings, progress: Progress
+) -> Pipeline:
+    """It needs nothing else of the sources, so the starter adapts just as its corpora would."""
+    heads = statistics.classes.heads(task, settings)
+    weights = ridge(statistics.gram, statistics.products, settings)
+    scoring, mixture = _scoring(weights, statistics), _mixture(statistics, settings)
+    if target is None:
+        return Pipeline((statistics.scaling,), ((scoring, mixture),), heads)
+
+    progress = progress.part(0, 1, tr("Adapting to the target"))
+    rows = map_rows((statistics.scaling,), target.rows, progress, np.float32)
+    before = mixture.read(scoring.apply(rows), target.voices, progress)
+    # In a target of one emotion, self-training would find differences where there are none.
+    if share := float(np.interp(before.variety.mean(), settings.variety_range, (0, settings.most_share))):
+        speakers = Speakers.of(target.voices)
+        weights = self_train(statistics, weights, rows, speakers, settings, progress.part(0.2, 0.8))
+        scoring = _blend(scoring, _scoring(weights, statistics), share, rows, speakers)
+        scoring = Affine(scoring.weights, scoring.bias - share * before.offsets.mean(axis=0))
+        after = mixture.output(mixture.read(scoring.apply(rows), target.voices, progress).probabilities)
+        doubt = _doubt(mixture.output(before.probabilities), heads[task]) * (
+            1 - share * settings.errors_mended
+        )
+        power = min(np.geomspace(1, 0.2, 30), key=lambda each: abs(_doubt(each * after, heads[task]) - doubt))
+        mixture = replace(mixture, power=float(power))
+    return Pipeline((statistics.scaling,), ((scoring, mixture),), heads)
 
 
-def _teach(
-    rows: Matrix, shares: Matrix, speakers: Speakers, copies: Copies, classes: Classes, progress: Progress
-) -> _Taught:
-    exact = shares.max(axis=1) == 1
-    if not exact.all():
-        # Rows with only a valence take the emotion of that valence which a fit to the others hears in them.
-        none = Copies(rows[:0], copies.originals[:0])
-        others = Speakers(speakers.numbers[exact])
-        first = _teach(rows[exact], shares[exact], others, none, classes, progress.item(0, 2)).branch
-        heard = first.mixture.apply(speakers.centre(first.scoring.apply(rows)))
-        shares = np.eye(len(classes))[np.where(shares > 0, heard, -np.inf).argmax(axis=1)]
-        progress = progress.item(1, 2)
-    regression = regress(rows, shares, speakers, copies, progress)
-    whitening, centres = whiten(regression.held_out, shares, speakers)
-    mixture = SpeakerMixture(centres, classes.emotions, classes.valences, *classes.mixes())
-    branch = _Branch(_linear(regression.weights).then(whitening), mixture)
-    return _Taught(rows, shares, speakers, regression, whitening.apply(regression.held_out), branch)
+def _scoring(weights: Matrix, statistics: Statistics) -> Affine:
+    return Affine(weights, np.zeros(weights.shape[1])).then(statistics.scale.whitening)
 
 
-def _adapt(taught: _Taught, target: Unlabelled, head: Head, progress: Progress) -> list[_Branch]:
-    plain = taught.branch
-    scores = plain.scoring.apply(target.rows)
-    grouped = group_voices(target, taught.rows, taught.shares, taught.speakers, progress)
-    before = plain.mixture.read(scores, grouped, progress)
-    share = float(np.interp(before.variety.mean(), VARIETY_RANGE, (0, MOST_SELF_TRAINING)))
-    if share == 0:
-        return [plain]
+def _blend(plain: Affine, trained: Affine, share: float, rows: Matrix, speakers: Speakers) -> Affine:
+    """The target's scores keep their mean and spread, so a lopsided target stays lopsided."""
+    spreads = [speakers.centre(each.apply(rows)).std() + 1e-12 for each in (plain, trained)]
+    change = share * (trained.weights * spreads[0] / spreads[1] - plain.weights)
+    return Affine(plain.weights + change, plain.bias - rows.mean(axis=0) @ change)
 
-    speakers = Speakers.of(grouped)
-    training = progress.part(0.2, 0.8)
-    weights, guesses = self_train(taught.regression, target.rows, before, speakers, training)
-    progress.check()
-    whitening, centres = whiten(taught.rows @ weights, taught.shares, taught.speakers)
-    whitening, centres = settle(whitening, centres, target.rows @ weights, guesses, speakers)
-    scoring, mixture = _linear(weights).then(whitening), replace(plain.mixture, centres=centres)
 
-    plain_scores = plain.mixture.output(before.probabilities)
-    new_scores = mixture.output(
-        mixture.read(scoring.apply(target.rows), target.voices, progress).probabilities
+def _mixture(statistics: Statistics, settings: Settings) -> SpeakerMixture:
+    classes, scale = statistics.classes, statistics.scale
+    separation = (scale.centres**2).mean(axis=0)
+    offsets = float((scale.speaker_variance + scale.corpus_variance).mean())
+    gains, noises, sizes = map(np.ravel, np.meshgrid(settings.gains, settings.noises, scale.sizes))
+    mixes, mix_priors = classes.mixes(settings)
+    return SpeakerMixture(
+        centres=scale.centres,
+        emotions=classes.emotions,
+        valences=classes.valences,
+        mixes=mixes,
+        mix_priors=mix_priors,
+        gains=gains * sizes,
+        noises=noises * sizes**2,
+        usual_gain=1.0,
+        usual_noise=1.0,
+        speaker_variance=scale.speaker_variance,
+        corpus_variance=scale.corpus_variance,
+        clip_variance=1 + separation,
+        most_evidence=settings.most_evidence,
+        even_share=0.0,
+        prior_powers=np.ones(len(gains)),
+        # A person's way with one emotion strays about as far as their voice does as a whole.
+        manners=offsets + scale.speaker_variance.mean() * np.eye(len(classes)),
+        labels_for_half_trust=CLIPS_FOR_HALF_TRUST,
+        least_probability=1e-4,
+        power=1.0,
     )
-    progress.update(0.9)
-    # The new branch is first made as unsure as the plain one, or it would outvote it at any share.
-    doubt = _doubt(plain_scores, head)
-    new_weight = share * _power_for(doubt, new_scores, head)
-    progress.check()
-    fused = new_weight * new_scores + (1 - share) * plain_scores
-    power = _power_for(doubt * (1 - share * ERRORS_MENDED), fused, head)
-    return [
-        _Branch(scoring, replace(mixture, power=power * new_weight)),
-        _Branch(plain.scoring, replace(plain.mixture, power=power * (1 - share))),
-    ]
 
 
 def _doubt(scores: Matrix, head: Head) -> float:
@@ -153,21 +114,12 @@ def _doubt(scores: Matrix, head: Head) -> float:
     return float(1 - softmax(run(head.steps, scores)).max(axis=1).mean())
 
 
-def _power_for(doubt: float, scores: Matrix, head: Head) -> float:
-    return float(min(np.geomspace(0.1, 3, 50), key=lambda power: abs(_doubt(power * scores, head) - doubt)))
-
-
 def _stacked(
-    taught: _Taught, source: Labelled, heads: dict[Task, Head], recipe: Recipe, progress: Progress
-) -> dict[Task, Head]:
-    """The recipe's classifier takes the place of the task's head, trained on held-out speakers' answers."""
-    scores = log_softmax(taught.branch.mixture.adapt(taught.held_out, source.voices))
+    statistics: Statistics, held_out: Matrix, source: Labelled, recipe: Recipe, progress: Progress
+) -> Head:
+    """The recipe's classifier takes the place of the task's head, trained on held-out answers."""
+    scores = run((statistics.scale.whitening, _mixture(statistics, SETTINGS)), held_out, source.voices)
     names, labels = np.unique(source.labels(recipe.task), return_inverse=True)
-    normalise = MergeClasses(np.eye(scores.shape[1]))
-    examples = Examples.balanced(scores, labels, source.voices.speakers, None)
+    examples = Examples.balanced(log_softmax(scores), labels, source.voices.speakers, None)
     step = classifier(recipe.classifier).fit(examples, recipe, progress)
-    return heads | {recipe.task: Head(tuple(names.tolist()), (normalise, step))}
-
-
-def _linear(weights: Matrix) -> Affine:
-    return Affine(weights, np.zeros(weights.shape[1]))
+    return Head(tuple(names.tolist()), (MergeClasses(np.eye(scores.shape[1])), step))

@@ -5,7 +5,7 @@ import numpy as np
 from xemo.arrays import Indices, Matrix
 from xemo.dataset import Voices
 
-_CLIPS_FOR_HALF_TRUST = 3
+CLIPS_FOR_HALF_TRUST = 3
 
 
 class Speakers:
@@ -23,8 +23,8 @@ class Speakers:
     def means(self, rows: Matrix) -> Matrix:
         """For each row, its speaker's mean, drawn towards everyone's where the speaker has few rows."""
         starts = self._counts.cumsum() - self._counts[:, 0]
-        sums = np.add.reduceat(rows[self._order], starts) + _CLIPS_FOR_HALF_TRUST * rows.mean(axis=0)
-        return np.asarray((sums / (self._counts + _CLIPS_FOR_HALF_TRUST)).astype(rows.dtype)[self.numbers])
+        sums = np.add.reduceat(rows[self._order], starts) + CLIPS_FOR_HALF_TRUST * rows.mean(axis=0)
+        return np.asarray((sums / (self._counts + CLIPS_FOR_HALF_TRUST)).astype(rows.dtype)[self.numbers])
 
     def centre(self, rows: Matrix) -> Matrix:
         return rows - self.means(rows)

@@ -1,37 +1,31 @@
-"""Features from the first layers of Whisper's encoder, through ONNX Runtime. See docs/encoder.md."""
+"""Features from the first layers of Whisper's encoder. See docs/encoder.md.
 
-from collections.abc import Callable
+Stored models and voices name this version, so its numbers must never change.
+"""
 
-from xemo.arrays import Row, Samples
-from xemo.errors import XemoError
-from xemo.features.whisper.errors import EncoderUnavailable
-from xemo.features.whisper.store import GRAPH_VERSION, encoder_path, install, is_installed, read_graph
-from xemo.features.whisper.weights import DOWNLOAD_BYTES
-from xemo.language import tr
+from collections.abc import Iterator
+
+from xemo.features.pretrained.errors import EncoderUnavailable
+from xemo.features.pretrained.store import EncoderStore
+from xemo.features.pretrained.weights import Tensors
+from xemo.features.whisper.encoder import Encoder
+from xemo.features.whisper.neurons import load_neurons
+from xemo.features.whisper.weights import WEIGHTS
 from xemo.progress import SILENT, Progress
 
-__all__ = [
-    "DOWNLOAD_BYTES",
-    "VERSION",
-    "EncoderUnavailable",
-    "encoder_path",
-    "install",
-    "is_installed",
-    "load",
-]
+__all__ = ["STORE", "VERSION", "EncoderUnavailable", "load"]
 
-# Raise the last number whenever trimming, the spectrogram or pooling changes.
-VERSION = f"whisper-small-{GRAPH_VERSION}.1"
+VERSION = "whisper-small-2.1"
 
 
-def load(progress: Progress = SILENT) -> Callable[[Samples], Row]:
-    """The extractor. The first use downloads and prepares it, as does a use that finds it damaged."""
-    from xemo.features.whisper.encoder import Encoder  # ONNX Runtime is slow to import
+def _build(parts: Iterator[Tensors]) -> Iterator[bytes]:
+    from xemo.features.whisper.graph import build_graph  # only installing needs onnx
 
-    graph = read_graph()
-    if graph is None:
-        install(progress)
-        graph = read_graph()
-    if graph is None:
-        raise XemoError(tr("Cannot read the speech encoder, {}.").format(encoder_path()))
-    return Encoder(graph)
+    yield build_graph(parts, load_neurons())
+
+
+STORE = EncoderStore("whisper-small-2", WEIGHTS, _build)
+
+
+def load(progress: Progress = SILENT) -> Encoder:
+    return Encoder(*STORE.sessions(progress))

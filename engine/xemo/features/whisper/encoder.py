@@ -1,12 +1,12 @@
 """From a clip to its row of features."""
 
 import numpy as np
-import onnxruntime
 
 from xemo.arrays import Matrix, Row, Samples
+from xemo.audio.trim import FRAME, trim
+from xemo.features.pretrained.store import Session
 from xemo.features.whisper.mel import levelled_power, log_mel
 from xemo.features.whisper.pooling import pool
-from xemo.features.whisper.trim import FRAME, trim
 
 _MOST_FRAMES = 1500  # Whisper has no positions beyond 30 s
 
@@ -14,11 +14,8 @@ _MOST_FRAMES = 1500  # Whisper has no positions beyond 30 s
 class Encoder:
     """Uses one core for a clip, and may be called from several threads at once."""
 
-    def __init__(self, graph: bytes) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for every length of clip
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
     def __call__(self, samples: Samples) -> Row:
         power = levelled_power(trim(samples)[: _MOST_FRAMES * FRAME])

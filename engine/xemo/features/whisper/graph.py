@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from xemo.arrays import Matrix, Vector
+from xemo.features.pretrained.operators import END, Graph, times
+from xemo.features.pretrained.weights import Tensors
 from xemo.features.whisper.neurons import Neurons
-from xemo.features.whisper.operators import Graph
-from xemo.features.whisper.weights import Tensors
 
 _HEADS = 12
 _FULL_RATE_LAYERS = 1
-_END = np.iinfo(np.int64).max
 
 
 def build_graph(parts: Iterator[Tensors], neurons: list[Neurons]) -> bytes:
@@ -39,7 +38,7 @@ def _convolution(graph: Graph, value: str, weight: Matrix, bias: Vector, stride:
     """Three neighbouring frames set side by side make the convolution one matrix product."""
     padded = graph.apply("Pad", value, [0, 1, 0, 0, 1, 0])
     taps = [
-        graph.apply("Slice", padded, [tap], [end], [1], [stride]) for tap, end in enumerate((-2, -1, _END))
+        graph.apply("Slice", padded, [tap], [end], [1], [stride]) for tap, end in enumerate((-2, -1, END))
     ]
     flat = weight.transpose(0, 2, 1).reshape(len(weight), -1)
     return graph.apply("Gelu", graph.linear(graph.apply("Concat", *taps, axis=2), flat, bias))
@@ -51,7 +50,7 @@ def _merge_pairs(graph: Graph, hidden: str) -> str:
         "Pad", hidden, [0, 0, 0, 0, 1, 0], mode="edge"
     )  # an odd last frame pairs with itself
     first = graph.apply("Slice", padded, [0], [-1], [1], [2])
-    second = graph.apply("Slice", padded, [1], [_END], [1], [2])
+    second = graph.apply("Slice", padded, [1], [END], [1], [2])
     return graph.apply("Mean", first, second)
 
 
@@ -59,7 +58,7 @@ def _attention(graph: Graph, hidden: str, layer: Tensors) -> str:
     weight = np.concatenate([layer[f"self_attn.{name}_proj.weight"] for name in "qkv"])
     query_bias, value_bias = layer["self_attn.q_proj.bias"], layer["self_attn.v_proj.bias"]
     bias = np.concatenate([query_bias, np.zeros_like(query_bias), value_bias])
-    joint = _normalised_linear(graph, hidden, layer, "self_attn_layer_norm", weight, bias)
+    joint = graph.normalised_linear(hidden, layer, "self_attn_layer_norm", weight, bias)
     width = len(query_bias)
     thirds = [graph.apply("Slice", joint, [third * width], [(third + 1) * width], [2]) for third in range(3)]
     mixed = graph.apply("MultiHeadAttention", *thirds, num_heads=_HEADS)
@@ -68,23 +67,8 @@ def _attention(graph: Graph, hidden: str, layer: Tensors) -> str:
 
 def _feed_forward(graph: Graph, hidden: str, layer: Tensors, neurons: Neurons) -> str:
     kept = neurons.kept
-    inner = _normalised_linear(
-        graph, hidden, layer, "final_layer_norm", layer["fc1.weight"][kept], layer["fc1.bias"][kept]
+    inner = graph.normalised_linear(
+        hidden, layer, "final_layer_norm", layer["fc1.weight"][kept], layer["fc1.bias"][kept]
     )
-    bias = layer["fc2.bias"] + _times(layer["fc2.weight"], neurons.resting)
+    bias = layer["fc2.bias"] + times(layer["fc2.weight"], neurons.resting)
     return graph.linear(graph.apply("Gelu", inner), layer["fc2.weight"][:, kept], bias)
-
-
-def _normalised_linear(
-    graph: Graph, hidden: str, layer: Tensors, norm: str, weight: Matrix, bias: Vector
-) -> str:
-    """A few channels have large gains. Sharing each gain between the two factors spares both their range."""
-    gain = layer[f"{norm}.weight"]
-    share = np.sqrt(np.abs(gain) + 1e-6)
-    normalised = graph.apply("LayerNormalization", hidden, share)
-    return graph.linear(normalised, weight * (gain / share), bias + _times(weight, layer[f"{norm}.bias"]))
-
-
-def _times(matrix: Matrix, vector: Vector) -> Vector:
-    """In double precision, so that every computer prepares the same encoder."""
-    return matrix.astype(np.float64) @ vector

@@ -1,22 +1,6 @@
 """Which of whisper-small's weights the encoder needs, where they lie, and their checksums."""
 
-import hashlib
-import json
-import math
-from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
-
-from xemo.errors import XemoError
-from xemo.language import tr
-
-REPOSITORY = "openai/whisper-small"
-REVISION = "973afd24965f72e36ca33b3055d56a652f456b4d"
-FILE_NAME = "model.safetensors"
-
-Tensors = dict[str, NDArray[np.float32]]
+from xemo.features.pretrained.weights import Part, Weights
 
 # In the order in which the file holds them.
 _STEM: dict[str, tuple[int, ...]] = {
@@ -45,31 +29,7 @@ _LAYER: dict[str, tuple[int, ...]] = {
 }
 
 
-@dataclass(frozen=True)
-class Part:
-    """Float32 tensors that lie side by side in the published file, from byte `start`."""
-
-    prefix: str
-    shapes: dict[str, tuple[int, ...]]
-    start: int
-    sha256: str
-
-    @property
-    def size(self) -> int:
-        return 4 * sum(map(math.prod, self.shapes.values()))
-
-    def matches(self, content: bytes) -> bool:
-        return hashlib.sha256(content).hexdigest() == self.sha256
-
-    def unpack(self, content: bytes) -> Tensors:
-        ends = np.cumsum([math.prod(shape) for shape in self.shapes.values()])
-        pieces = np.split(np.frombuffer(content, "<f4"), ends[:-1])
-        return {
-            name: piece.reshape(self.shapes[name]) for name, piece in zip(self.shapes, pieces, strict=True)
-        }
-
-
-PARTS = (
+_PARTS = (
     Part(
         "model.encoder.",
         _STEM,
@@ -113,45 +73,4 @@ PARTS = (
         "8e86fe61b88ccbad0547a16364a9c2170f4a2902cc2b6ac340fb9767b5d4024e",
     ),
 )
-DOWNLOAD_BYTES = sum(part.size for part in PARTS)
-
-
-def read_from_folder(folder: Path, part: Part) -> Tensors:
-    """Take a part from the user's own copy of the model, in single or half precision."""
-    path = _find_file(folder)
-    try:
-        content = b"".join(
-            _read_tensor(path, part.prefix + name, shape) for name, shape in part.shapes.items()
-        )
-    except OSError as error:
-        raise XemoError(tr("Cannot read {}: {}.").format(path, error.strerror)) from error
-    except (ValueError, LookupError, TypeError, OverflowError):
-        content = b""
-    if not part.matches(content):
-        raise XemoError(
-            tr("{} does not hold the weights of {}: it is another model, or damaged.").format(
-                path, REPOSITORY
-            )
-        )
-    return part.unpack(content)
-
-
-def _find_file(folder: Path) -> Path:
-    # The last form is the model's folder in Hugging Face's cache.
-    for path in (folder, folder / FILE_NAME, *sorted(folder.glob(f"snapshots/*/{FILE_NAME}"))):
-        if path.is_file():
-            return path
-    raise XemoError(
-        tr("There is no {} in {}. Get it from https://huggingface.co/{}.").format(
-            FILE_NAME, folder, REPOSITORY
-        )
-    )
-
-
-def _read_tensor(path: Path, name: str, shape: tuple[int, ...]) -> bytes:
-    with path.open("rb") as file:
-        header_size = int.from_bytes(file.read(8), "little")
-        entry = json.loads(file.read(min(header_size, 1 << 20)))[name]
-        dtype = np.dtype({"F32": "<f4", "F16": "<f2"}[entry["dtype"]])
-        file.seek(8 + header_size + entry["data_offsets"][0])
-        return np.frombuffer(file.read(dtype.itemsize * math.prod(shape)), dtype).astype("<f4").tobytes()
+WEIGHTS = Weights("openai/whisper-small", "973afd24965f72e36ca33b3055d56a652f456b4d", _PARTS)

@@ -19,7 +19,8 @@ from typer.testing import CliRunner
 from xemo.cli import app
 from xemo.errors import Cancelled, XemoError
 from xemo.features import whisper
-from xemo.features.whisper import download, store, weights
+from xemo.features.encoders import ENCODERS, install_from
+from xemo.features.pretrained import download
 from xemo.features.whisper.neurons import Neurons
 from xemo.progress import Progress
 
@@ -42,7 +43,7 @@ def safetensors(tensors, dtype="F32"):
 @pytest.fixture
 def tensors(monkeypatch, tmp_path):
     random, made, parts = np.random.default_rng(0), {"model.decoder.unused": np.ones(5000)}, []
-    for part in weights.PARTS:
+    for part in whisper.WEIGHTS.parts:
         shapes = {name: tuple(NARROW.get(n, n) for n in shape) for name, shape in part.shapes.items()}
         parts.append(replace(part, shapes=shapes))
         for name, shape in shapes.items():
@@ -53,9 +54,10 @@ def tensors(monkeypatch, tmp_path):
         digest = hashlib.sha256(content[start : start + part.size]).hexdigest()
         parts[index] = replace(part, start=start, sha256=digest)
     neurons = [Neurons(np.arange(96) < 64, np.zeros(96))] * (len(parts) - 1)
-    monkeypatch.setattr(store, "PARTS", parts)
-    monkeypatch.setattr(store, "DOWNLOAD_BYTES", sum(part.size for part in parts))
-    monkeypatch.setattr(store, "load_neurons", lambda: neurons)
+    store = replace(whisper.STORE, weights=replace(whisper.WEIGHTS, parts=tuple(parts)))
+    monkeypatch.setattr(whisper, "STORE", store)
+    monkeypatch.setitem(ENCODERS, "whisper", store)
+    monkeypatch.setattr(whisper, "load_neurons", lambda: neurons)
     monkeypatch.setattr(download, "RETRY_SECONDS", (0.01, 0.01))
     monkeypatch.setenv("XEMO_HOME", str(tmp_path / "José's home"))
     return made
@@ -112,50 +114,50 @@ def hub(tensors, monkeypatch):
 
 def test_first_use_downloads_only_what_it_needs_and_only_once(hub):
     heard = []
-    assert not whisper.is_installed()
+    assert not whisper.STORE.is_installed()
     first = whisper.load(Progress(lambda done, _: heard.append(done)))(CLIP)
-    assert whisper.is_installed()
+    assert whisper.STORE.is_installed()
     assert np.array_equal(whisper.load()(CLIP), first)
-    assert hub.sent == store.DOWNLOAD_BYTES < len(hub.content)
-    assert hub.paths == {f"/openai/whisper-small/resolve/{weights.REVISION}/model.safetensors"}
+    assert hub.sent == whisper.STORE.weights.size < len(hub.content)
+    assert hub.paths == {f"/openai/whisper-small/resolve/{whisper.WEIGHTS.revision}/model.safetensors"}
     assert np.diff(heard).min() > -1e-9
     assert heard[-1] == pytest.approx(1)
-    assert not (whisper.encoder_path().parent / "download").exists()
+    assert not list(whisper.STORE.path.parent.glob("*download"))
 
 
 def test_a_connection_that_keeps_breaking_loses_nothing(hub):
     hub.faults = ["break", "busy", "busy", "break", "break", "busy"]
-    whisper.install()
-    assert whisper.is_installed()
-    assert hub.sent == store.DOWNLOAD_BYTES
+    whisper.STORE.install()
+    assert whisper.STORE.is_installed()
+    assert hub.sent == whisper.STORE.weights.size
 
 
 def test_a_later_run_resumes_a_failed_download(hub):
     hub.faults, hub.lasting_fault = [None, "break"], "busy"
     with pytest.raises(whisper.EncoderUnavailable, match="error 503"):
-        whisper.install()
-    assert not whisper.is_installed()
+        whisper.STORE.install()
+    assert not whisper.STORE.is_installed()
     hub.lasting_fault = None
-    whisper.install()
-    assert hub.sent == store.DOWNLOAD_BYTES
+    whisper.STORE.install()
+    assert hub.sent == whisper.STORE.weights.size
 
 
 def test_a_stalled_download_can_be_cancelled_and_resumed(hub):
     hub.faults, progress = ["break", "stall"], Progress()
     with ThreadPoolExecutor() as pool:
-        job = pool.submit(whisper.install, progress)
+        job = pool.submit(whisper.STORE.install, progress)
         while hub.faults and not job.done():
             time.sleep(0.01)
         progress.cancel.set()
         assert isinstance(job.exception(timeout=20), Cancelled)
-    whisper.install()
-    assert hub.sent == store.DOWNLOAD_BYTES
+    whisper.STORE.install()
+    assert hub.sent == whisper.STORE.weights.size
 
 
 def test_garbled_bytes_are_fetched_again(hub):
     hub.faults = ["garble"]
-    whisper.install()
-    assert hub.sent == store.DOWNLOAD_BYTES + store.PARTS[0].size
+    whisper.STORE.install()
+    assert hub.sent == whisper.STORE.weights.size + whisper.STORE.weights.parts[0].size
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,7 @@ def test_a_lasting_fault_installs_nothing(hub, monkeypatch, fault, reason):
         monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.2")
     with pytest.raises(whisper.EncoderUnavailable, match=reason):
         whisper.load()
-    assert not whisper.is_installed()
+    assert not whisper.STORE.is_installed()
 
 
 def test_no_network_offers_the_opensmile_features(hub, monkeypatch):
@@ -190,22 +192,22 @@ def test_installers_that_start_together_download_once(hub):
     with ThreadPoolExecutor(3) as pool:
         rows = list(pool.map(lambda _: whisper.load()(CLIP), range(3)))
     assert np.array_equal(rows[0], rows[2])
-    assert hub.sent == store.DOWNLOAD_BYTES
+    assert hub.sent == whisper.STORE.weights.size
 
 
 def test_waiting_for_another_installer_can_be_cancelled(hub):
     progress = Progress(lambda _, message: "another copy" in message and progress.cancel.set())
-    with FileLock(whisper.encoder_path().with_name("install.lock")), pytest.raises(Cancelled):
-        whisper.install(progress)
+    with FileLock(whisper.STORE.path.with_name("install.lock")), pytest.raises(Cancelled):
+        whisper.STORE.install(progress)
     assert not hub.paths
 
 
 @pytest.mark.parametrize("damage", [lambda old: old[:-500], lambda old: old[:9000] + b"oops" + old[9004:]])
 def test_a_damaged_encoder_is_replaced(hub, damage):
     sound = whisper.load()(CLIP)
-    whisper.encoder_path().write_bytes(damage(whisper.encoder_path().read_bytes()))
+    whisper.STORE.path.write_bytes(damage(whisper.STORE.path.read_bytes()))
     assert np.array_equal(whisper.load()(CLIP), sound)
-    assert hub.sent == 2 * store.DOWNLOAD_BYTES
+    assert hub.sent == 2 * whisper.STORE.weights.size
 
 
 def test_a_home_that_cannot_be_written_is_named(hub, monkeypatch, tmp_path):
@@ -218,30 +220,30 @@ def test_a_home_that_cannot_be_written_is_named(hub, monkeypatch, tmp_path):
 @pytest.mark.parametrize(("place", "dtype"), [(".", "F32"), ("snapshots/abc", "F16")])
 def test_a_folder_gives_the_same_encoder_as_a_download(hub, tensors, tmp_path, place, dtype):
     downloaded = whisper.load()(CLIP)
-    whisper.encoder_path().unlink()
+    whisper.STORE.path.unlink()
     (tmp_path / place).mkdir(parents=True, exist_ok=True)
     (tmp_path / place / "model.safetensors").write_bytes(safetensors(tensors, dtype)[0])
     result = CliRunner().invoke(app, ["encoder", "--from", str(tmp_path)])
     assert "is ready" in result.output
     assert np.array_equal(whisper.load()(CLIP), downloaded)
-    assert hub.sent == store.DOWNLOAD_BYTES
+    assert hub.sent == whisper.STORE.weights.size
 
 
 def test_a_wrong_folder_leaves_the_installed_encoder_alone(hub, tensors, tmp_path):
-    whisper.install()
-    before = whisper.encoder_path().read_bytes()
+    whisper.STORE.install()
+    before = whisper.STORE.path.read_bytes()
     with pytest.raises(XemoError, match=r"no model\.safetensors"):
-        whisper.install(folder=tmp_path)
+        install_from(tmp_path)
     retrained = safetensors({name: values * 2 for name, values in tensors.items()})[0]
     for content in (b"", b"version https://git-lfs", hub.content[:-100], retrained, safetensors({})[0]):
         (tmp_path / "model.safetensors").write_bytes(content)
         with pytest.raises(XemoError, match="another model, or damaged"):
-            whisper.install(folder=tmp_path)
-    assert whisper.encoder_path().read_bytes() == before
+            install_from(tmp_path)
+    assert whisper.STORE.path.read_bytes() == before
 
 
 def test_loading_imports_nothing_that_only_installing_needs(hub):
-    whisper.install()
+    whisper.STORE.install()
     script = "import sys; from xemo.features import whisper; whisper.load(); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "onnxruntime" in modules

@@ -8,12 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xemo.arrays import Matrix, Vector
+from xemo.features.pretrained.weights import Tensors
 
 # Without VNNI, x86 adds pairs of byte products in 16 bits, and saturates. 2 × 255 × 64 is the most that fits.
 WEIGHT_LIMIT = 64
+END = np.iinfo(np.int64).max
+"""Slices to the end of an axis."""
+
+Attribute = int | float | str | list[int]
 
 _RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
+_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "QuickGelu"}
 _DATA_TYPES = {"float32": "FLOAT", "int8": "INT8", "int64": "INT64"}
 
 # The format's message classes alone: `import onnx` holds the GIL for a second, which freezes the window.
@@ -30,7 +35,7 @@ class Graph:
         self._constants: list[bytes] = []
         self._inputs = inputs
 
-    def apply(self, operator: str, *inputs: str | NDArray[Any] | list[int], **attributes: int | str) -> str:
+    def apply(self, operator: str, *inputs: str | NDArray[Any] | list[int], **attributes: Attribute) -> str:
         output = f"{operator}_{len(self._nodes)}"
         self._nodes.append(
             {
@@ -51,6 +56,13 @@ class Graph:
             "DynamicQuantizeMatMul", value, whole.T, scale.astype(np.float32), "", bias.astype(np.float32)
         )
 
+    def normalised_linear(self, value: str, layer: Tensors, norm: str, weight: Matrix, bias: Vector) -> str:
+        """A few channels have large gains. Sharing each between the two factors spares both their range."""
+        gain = layer[f"{norm}.weight"]
+        share = np.sqrt(np.abs(gain) + 1e-6)
+        normalised = self.apply("LayerNormalization", value, share)
+        return self.linear(normalised, weight * (gain / share), bias + times(weight, layer[f"{norm}.bias"]))
+
     def finish(self, outputs: list[str]) -> bytes:
         graph = {
             "name": "encoder",
@@ -63,14 +75,23 @@ class Graph:
         return b"".join([model.SerializeToString(), *self._constants])
 
     def _constant(self, value: NDArray[Any] | list[int]) -> str:
-        name, array = f"constant_{len(self._constants)}", np.ascontiguousarray(value)
+        name, array = f"constant_{len(self._constants)}", np.asarray(value)
         data_type = getattr(_Tensor, _DATA_TYPES[array.dtype.name])
         tensor = _Tensor(name=name, dims=array.shape, data_type=data_type, raw_data=array.tobytes())
         self._constants.append(_Model(graph={"initializer": [tensor]}).SerializeToString())
         return name
 
 
-def _attribute(name: str, value: int | str) -> dict[str, Any]:
+def times(matrix: Matrix, vector: Vector) -> Vector:
+    """In double precision, so that every computer prepares the same encoder."""
+    return matrix.astype(np.float64) @ vector
+
+
+def _attribute(name: str, value: Attribute) -> dict[str, Any]:
+    if isinstance(value, list):
+        return {"name": name, "type": "INTS", "ints": value}
+    if isinstance(value, float):
+        return {"name": name, "type": "FLOAT", "f": value}
     if isinstance(value, str):
         return {"name": name, "type": "STRING", "s": value.encode()}
     return {"name": name, "type": "INT", "i": value}

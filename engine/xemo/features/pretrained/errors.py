@@ -1,19 +1,20 @@
 """The failure for which the window offers other ways on."""
 
 from xemo.errors import XemoError
-from xemo.features.whisper.weights import DOWNLOAD_BYTES
+from xemo.features.pretrained.weights import Weights
 from xemo.language import tr
 
 
 class EncoderUnavailable(XemoError):
     """The encoder is not on this computer and could not be downloaded. `reason` says why."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, weights: Weights, reason: str) -> None:
         super().__init__(
             tr(
-                "The speech encoder ({:.0f} MB, needed once) could not be downloaded: {}. Check the "
+                "The speech encoder {} ({:.0f} MB, needed once) could not be downloaded: {}. Check the "
                 "network and try again, take it from a folder (xemo encoder --from FOLDER), or train on "
                 "the openSMILE features, which need no download (--features egemaps)."
-            ).format(DOWNLOAD_BYTES / 1e6, reason)
+            ).format(weights.repository, weights.size / 1e6, reason)
         )
         self.reason = reason
+        self.repository = weights.repository

@@ -1,0 +1,126 @@
+"""All that `auto` keeps of its sources: the moments of a ridge regression, and a scale for its scores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.adapt.auto.classes import Classes, find_classes
+from xemo.adapt.auto.scale import Scale, find_scale
+from xemo.adapt.auto.settings import Settings
+from xemo.adapt.auto.speakers import Speakers
+from xemo.arrays import Indices, Mask, Matrix, chunks
+from xemo.dataset import Labelled
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.progress import Progress
+from xemo.steps.base import map_rows
+from xemo.steps.linear import Standardise
+from xemo.tasks import Task
+
+MOST_FOLDS = 6
+
+
+@dataclass(frozen=True)
+class Statistics:
+    classes: Classes
+    scaling: Standardise
+    gram: Matrix
+    products: Matrix
+    """Of the scaled features with the classes. Like `gram`, a mean over rows."""
+    scale: Scale
+
+
+def ridge(gram: Matrix, products: Matrix, settings: Settings) -> Matrix:
+    return np.linalg.solve(gram + settings.ridge * np.eye(len(gram)), products)
+
+
+def gather(source: Labelled, task: Task, settings: Settings, progress: Progress) -> tuple[Statistics, Matrix]:
+    """The statistics, and each row's scores from a fit without its corpus, or else without its speaker."""
+    classes, fitting = find_classes(source, task)
+    scaling, speakers = Standardise.fit(source.rows, progress), Speakers.of(source.voices)
+    rows = map_rows((scaling,), source.rows, progress, np.float32)
+    if np.abs(rows).max() < 1e-3:
+        raise XemoError(tr("All clips have the same features, so there is nothing to learn from."))
+    shares = _one_class_each(rows, fitting, speakers, settings, progress)
+    wanted = shares - shares.mean(axis=0)
+    wanted = (wanted - settings.speaker_centring * speakers.means(wanted)).astype(np.float32)
+    copies, originals = _copies(source)
+    originals = np.concatenate([np.arange(len(rows)), originals])
+    inputs = np.concatenate([rows, map_rows((scaling,), copies, progress, np.float32)])
+    inputs -= (settings.speaker_centring * speakers.means(rows))[originals]
+    inputs -= inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
+
+    folds, by_corpus = _folds(source.corpora, shares, speakers)
+    sums = []
+    for fold in range(folds.max() + 1):
+        members = np.flatnonzero(folds[originals] == fold)
+        total = np.zeros((rows.shape[1], rows.shape[1] + len(classes)))
+        for chunk in chunks(len(members)):
+            progress.update(0.7 * fold / MOST_FOLDS)
+            part = inputs[members[chunk]]
+            total += np.hstack([part.T @ part, part.T @ wanted[originals[members[chunk]]]])
+        sums.append((total, len(members)))
+    everything, calm = (
+        np.sum([total for total, _ in sums], axis=0),
+        _calm(source, scaling, classes, shares, settings),
+    )
+
+    held_out = np.empty(shares.shape)
+    for fold, (total, count) in enumerate(sums):
+        progress.update(0.7 + 0.3 * fold / MOST_FOLDS)
+        moments = (everything - total) / (len(inputs) - count) + calm
+        gram, products = np.hsplit(moments, [rows.shape[1]])
+        scores = rows @ ridge(gram, products, settings).astype(np.float32)
+        held_out[folds == fold] = scores[folds == fold] - scores[folds != fold].mean(axis=0)
+    gram, products = np.hsplit((everything / len(inputs) + calm).astype(np.float32), [rows.shape[1]])
+    fitted = rows @ ridge(gram, products, settings).astype(np.float32)
+    scale = find_scale(fitted, held_out, shares, speakers, folds if by_corpus else None, settings)
+    return Statistics(classes, scaling, gram, products, scale), held_out
+
+
+def _one_class_each(
+    rows: Matrix, fitting: Mask, speakers: Speakers, settings: Settings, progress: Progress
+) -> Matrix:
+    """Where several classes fit a row, it takes the one that the other rows' regression hears in it."""
+    sure = fitting.sum(axis=1) == 1
+    if sure.all():
+        return fitting.astype(float)
+    centred = speakers.centre(rows)
+    known = centred[sure]
+    progress.check()
+    weights = ridge(known.T @ known / len(known), known.T @ fitting[sure] / len(known), settings)
+    return np.asarray(np.eye(fitting.shape[1])[np.where(fitting, centred @ weights, -np.inf).argmax(axis=1)])
+
+
+def _copies(source: Labelled) -> tuple[Matrix, Indices]:
+    """The copies of the rows that are in the source, in the order of their digests, and those rows."""
+    if source.copies is None:
+        return source.rows[:0], np.zeros(0, np.intp)
+    digests = source.copies.voices.digests
+    kept = np.flatnonzero(np.isin(digests, source.voices.digests))
+    kept = kept[np.argsort(digests[kept], kind="stable")]
+    order = np.argsort(source.voices.digests, kind="stable")
+    return source.copies.rows[kept], order[
+        np.searchsorted(source.voices.digests, digests[kept], sorter=order)
+    ]
+
+
+def _calm(
+    source: Labelled, scaling: Standardise, classes: Classes, shares: Matrix, settings: Settings
+) -> Matrix | float:
+    """Actors' neutral speech is flatter than ordinary speech, so the mean of calm reading is one more row."""
+    if source.calm is None or (calm := classes.calm) is None:
+        return 0.0
+    row = scaling.apply(source.calm[None])[0]
+    wanted = np.eye(len(classes))[calm] - shares.mean(axis=0)
+    return np.outer(settings.calm_weight * row, np.concatenate([row, wanted]))
+
+
+def _folds(corpora: Indices, shares: Matrix, speakers: Speakers) -> tuple[Indices, bool]:
+    """By corpus if they have classes in common, else by speaker, else by clip; and whether by corpus."""
+    for number, units in enumerate((Speakers(corpora).numbers, speakers.numbers)):
+        folds = units % MOST_FOLDS
+        held = np.eye(folds.max() + 1)[folds].T @ shares > 0
+        if shares[:, held.sum(axis=0) > 1].sum() > 0.75 * len(shares):
+            return folds, number == 0
+    return np.asarray(shares.argmax(axis=1).argsort(kind="stable").argsort() % MOST_FOLDS), False

@@ -1,0 +1,67 @@
+"""Cutting an utterance into windows of speech, each about as long as the clips that models learn from.
+
+Models of the w2v-BERT features depend on every number here: a change needs a new version of those features.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from xemo.arrays import Indices, Samples, Vector
+from xemo.audio.segmenter import PAUSE, STILL_LIKELY
+from xemo.audio.signal import RATE
+from xemo.audio.speech import FRAME, SpeechDetector, is_speech
+from xemo.audio.trim import trim
+
+LONGEST = 4 * RATE
+SHORTEST = RATE // 4
+_MARGIN = 3  # frames: the detector hears a word a little after it starts
+_GAP = 4  # frames between two bursts of sound
+_SURE, _SURE_FRAMES = 0.7, 5
+_LEVEL = 0.05
+
+
+def speech_windows(samples: Samples) -> list[Samples]:
+    """One or more windows, without the silence, beeps and bangs around the speech."""
+    samples = np.trim_zeros(samples)
+    stretches = [trim(each) for each in _spoken(samples)] if len(samples) > FRAME else []
+    # The detector misses some screams and whispers.
+    kept = [each for each in stretches if len(each) >= SHORTEST] or [trim(samples)]
+    return [window for each in kept for window in _split(each)]
+
+
+def _spoken(samples: Samples) -> Iterator[Samples]:
+    """The stretches between pauses, as the segmenter of long recordings would find them."""
+    centred = samples - samples.mean()
+    levelled = centred * np.float32(_LEVEL / max(_usual_level(centred), 1e-9))
+    frames = np.pad(levelled, (0, -len(levelled) % FRAME)).reshape(-1, FRAME)
+    speech = SpeechDetector().probabilities(frames.ravel())
+    sure = np.convolve(speech, np.full(_SURE_FRAMES, 1 / _SURE_FRAMES))[_SURE_FRAMES // 2 :] >= _SURE
+    for run in _runs(np.flatnonzero(speech >= STILL_LIKELY), PAUSE):
+        # The detector half believes in a sneeze or a cough, so a stretch begins and ends with sure speech.
+        bursts = [burst for burst in _runs(run, _GAP) if sure[burst].any()]
+        if bursts and is_speech(frames[run], speech[run]):
+            yield samples[max(bursts[0][0] - _MARGIN, 0) * FRAME : (bursts[-1][-1] + 1 + _MARGIN) * FRAME]
+
+
+def _runs(frames: Indices, gap: int) -> list[Indices]:
+    return np.split(frames, np.flatnonzero(np.diff(frames) > gap) + 1)
+
+
+def _usual_level(samples: Samples) -> float:
+    """The median frame's amplitude, with frames counted by its root: neither pauses nor one bang move it."""
+    levels = np.sort(samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).std(axis=1))
+    counts = np.sqrt(levels).cumsum()
+    return float(levels[np.searchsorted(counts, counts[-1] / 2)])
+
+
+def _split(speech: Samples) -> Iterator[Samples]:
+    """Halves a long stretch, again and again, at the softest moment near its middle."""
+    if len(speech) <= LONGEST:
+        yield speech
+        return
+    power: Vector = speech[: len(speech) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
+    edge = len(power) // 4
+    cut = (edge + int(np.convolve(power, np.ones(5), "same")[edge:-edge].argmin())) * FRAME
+    yield from _split(speech[:cut])
+    yield from _split(speech[cut:])

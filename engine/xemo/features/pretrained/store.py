@@ -1,0 +1,138 @@
+"""A prepared encoder on this computer: making it once, and reading it back."""
+
+import shutil
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from xemo.errors import XemoError
+from xemo.features.pretrained.weights import Tensors, Weights, read_part, wrong_weights
+from xemo.files import atomic_path
+from xemo.language import tr
+from xemo.paths import data_dir
+from xemo.progress import SILENT, Progress
+from xemo_resources import ROOT
+
+Session = Any
+"""ONNX Runtime's, which has no types."""
+
+
+def open_session(graph: bytes) -> Session:
+    """It uses one core for a run, and may be run from several threads at once."""
+    import onnxruntime  # slow to import
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every length of clip
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+@dataclass(frozen=True)
+class EncoderStore:
+    """The graphs lie in a zip file for the sake of its checksums: damaged weights would load and run."""
+
+    name: str
+    """It changes whenever the graphs do."""
+    weights: Weights
+    build: Callable[[Iterator[Tensors]], Iterator[bytes]]
+    """From the parts of the weights to graphs, which run one after another."""
+
+    @property
+    def path(self) -> Path:
+        """The user's own encoder, or else the one that came with the installer, if any."""
+        own = self._own_path
+        bundled = ROOT / "encoder" / own.name
+        return bundled if bundled.is_file() and not own.is_file() else own
+
+    def is_installed(self) -> bool:
+        return self.path.is_file()
+
+    def is_whole(self) -> bool:
+        return bool(self._read(len))
+
+    def sessions(self, progress: Progress = SILENT) -> list[Session]:
+        """The first use downloads and prepares the encoder, as does a use that finds it damaged."""
+        if not (sessions := self._read(open_session)):
+            self.install(progress)
+            sessions = self._read(open_session)
+        if not sessions:
+            raise XemoError(tr("Cannot read the speech encoder, {}.").format(self.path))
+        return sessions
+
+    def install(self, progress: Progress = SILENT, file: Path | None = None) -> None:
+        """Prepare the encoder from the weights in `file`, or else download them unless it is already here."""
+        folder = self._own_path.parent
+        downloads = folder / f"{self.name}-download"
+        try:
+            with _sole_installer(folder, progress):
+                if file is not None:
+                    self._prepare(self._parts_in(file), progress)
+                elif not self.is_whole():
+                    self._prepare(self._download(downloads, progress.part(0, 0.95)), progress.part(0.95, 1))
+                shutil.rmtree(downloads, ignore_errors=True)
+        except OSError as error:
+            raise XemoError(
+                tr("Cannot keep the speech encoder in {}: {}.").format(folder, error.strerror)
+            ) from error
+
+    @property
+    def _own_path(self) -> Path:
+        return data_dir() / "encoder" / f"{self.name}.zip"
+
+    def _read(self, use: Callable[[bytes], Any]) -> list[Any]:
+        """Empty where the encoder is missing or damaged."""
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                return [use(archive.read(member)) for member in archive.namelist()]
+        except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile):
+            return []
+
+    def _parts_in(self, file: Path) -> Iterator[Tensors]:
+        for part in self.weights.parts:
+            if (tensors := read_part(file, part)) is None:
+                raise wrong_weights(file, self.weights.repository)
+            yield tensors
+
+    def _download(self, folder: Path, progress: Progress) -> Iterator[Tensors]:
+        from xemo.features.pretrained.download import download
+
+        folder.mkdir(exist_ok=True)
+        weights, done = self.weights, 0
+        message = tr("Downloading the speech encoder ({:.0f} MB, only once)").format(weights.size / 1e6)
+        for part in weights.parts:
+            share = progress.part(done / weights.size, (done + part.size) / weights.size, message)
+            download(weights, part, folder / part.sha256, share)
+            done += part.size
+        return (part.unpack((folder / part.sha256).read_bytes()) for part in weights.parts)
+
+    def _prepare(self, parts: Iterator[Tensors], progress: Progress) -> None:
+        def reported() -> Iterator[Tensors]:
+            for index, tensors in enumerate(parts):
+                progress.update(index / len(self.weights.parts), tr("Preparing the speech encoder"))
+                yield tensors
+
+        with atomic_path(self._own_path) as draft, zipfile.ZipFile(draft, "w") as archive:
+            for number, graph in enumerate(self.build(reported())):
+                # Undated, so that installers are reproducible.
+                archive.writestr(zipfile.ZipInfo(f"{number}.onnx"), graph)
+        progress.update(1)
+
+
+@contextmanager
+def _sole_installer(folder: Path, progress: Progress) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / "install.lock", timeout=0.2)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            progress.update(0, tr("Waiting for another copy of XEmo to install the speech encoder"))
+    try:
+        yield
+    finally:
+        lock.release()

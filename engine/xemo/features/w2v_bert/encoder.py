@@ -1,0 +1,35 @@
+"""From a window of speech to its row of features."""
+
+import numpy as np
+
+from xemo.arrays import Matrix, Row, Samples
+from xemo.features.pretrained.store import Session
+from xemo.features.w2v_bert.filter_bank import band_power, encoder_input
+
+_FEWEST_SAMPLES = 1200  # three frames
+_FLOOR = 1e-8  # of the strongest band's power; digital silence would otherwise swamp each band's spread
+_POWER_EXPONENT = 0.3  # roughly how loudness grows with power
+_POOLED_LAYERS = 2
+
+
+class Encoder:
+    """Uses one core for a window, and may be called from several threads at once."""
+
+    def __init__(self, sessions: list[Session]) -> None:
+        self._sessions = sessions
+
+    def __call__(self, samples: Samples) -> Row:
+        """The mean of the last layers over time, in which loud frames count most."""
+        samples = np.pad(samples, (0, max(_FEWEST_SAMPLES - len(samples), 0)))
+        power = band_power(samples / max(np.abs(samples).max(), np.float32(1e-20)))
+        layers = self.layers(encoder_input(np.maximum(power, max(power.max() * _FLOOR, 1e-12))))
+        frames = np.mean(layers[-_POOLED_LAYERS:], axis=0)
+        loudness = power[: 2 * len(frames)].reshape(len(frames), -1).sum(axis=1) ** _POWER_EXPONENT
+        return np.asarray(np.average(frames, axis=0, weights=loudness + 1e-9), np.float32)
+
+    def layers(self, frames: Matrix) -> list[Matrix]:
+        """Each layer's output, a row for every 20 ms."""
+        outputs = [frames[None]]
+        for session in self._sessions:
+            outputs += session.run(None, {"frames": outputs[-1]})
+        return [output[0] for output in outputs[2:]]  # the first graph is the stem

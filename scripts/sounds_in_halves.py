@@ -1,0 +1,68 @@
+"""The recorded rooms, noises and calm readers, in two halves: one to learn from, and one kept for scoring."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from scipy.signal import fftconvolve
+
+from xemo.arrays import Samples, Vector
+from xemo.audio.augment import Degradation
+from xemo.audio.decode import read_audio
+from xemo.audio.signal import RATE
+from xemo.audio.trim import trim
+from xemo.corpus.clips import Recording
+
+
+@dataclass(frozen=True)
+class Sounds:
+    folder: Path
+    kept_aside: bool = False
+
+    @cached_property
+    def rooms(self) -> list[Samples]:
+        """All places within one room are in the same half."""
+        paths = self._half(self.folder / "rooms", lambda path: tuple(path.stem.split("_")[:3]))
+        return list(map(read_audio, paths))
+
+    @cached_property
+    def noises(self) -> dict[str, list[Samples]]:
+        """By kind. All cuts from one recording are in the same half."""
+        return {
+            kind.name: list(map(read_audio, self._half(kind, lambda path: path.stem.split("-")[1])))
+            for kind in sorted((self.folder / "noises").iterdir())
+        }
+
+    @cached_property
+    def read_speech(self) -> list[Recording]:
+        readers = self._half(self.folder / "read-speech", lambda path: path.name)
+        return [Recording(path, each.name, "read") for each in readers for path in sorted(each.iterdir())]
+
+    @property
+    def degradation(self) -> Degradation:
+        def record(signal: Vector, random: Generator) -> Vector:
+            if random.random() < 0.25:
+                sound = trim(self.noise(random))[:RATE]
+                signal = np.concatenate([sound * np.abs(signal).max() / np.abs(sound).max(), signal])
+            return self.in_room(signal, int(random.integers(len(self.rooms))), random.uniform(8, 30), random)
+
+        return Degradation(f"recorded 1, kept aside: {self.kept_aside}", record)
+
+    def in_room(self, signal: Vector, room: int, decibels: float, random: Generator) -> Vector:
+        """With a noise that many decibels under the speech."""
+        heard = fftconvolve(signal, self.rooms[room % len(self.rooms)])[: len(signal) + RATE // 4]
+        noise = np.trim_zeros(self.noise(random))
+        noise = np.resize(np.roll(noise, random.integers(len(noise))), len(heard))
+        return np.asarray(heard / heard.std() + noise / (noise.std() + 1e-9) * 10 ** (-decibels / 20))
+
+    def noise(self, random: Generator) -> Samples:
+        every = [noise for kind in self.noises.values() for noise in kind]
+        return every[random.integers(len(every))]
+
+    def _half(self, folder: Path, source: Callable[[Path], Hashable]) -> list[Path]:
+        paths = sorted(folder.iterdir())
+        sources = list(dict.fromkeys(map(source, paths)))[self.kept_aside :: 2]
+        return [path for path in paths if source(path) in sources]

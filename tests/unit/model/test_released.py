@@ -1,0 +1,105 @@
+"""What release 0.1.0 stored gives the same probabilities as then. That release wrote the golden files."""
+
+import json
+import shutil
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from xemo.audio.decode import read_audio
+from xemo.audio.signal import Utterance
+from xemo.corpus.load import load_corpus
+from xemo.dataset import Voices
+from xemo.live.ear import Ear
+from xemo.live.voices import Voice, starter_for
+from xemo.model.file import from_bytes, load_model, to_bytes
+from xemo.model.predict import predict
+from xemo.project.database import Database
+from xemo.project.store import Store
+from xemo.tasks import Task
+
+GOLDEN = Path(__file__).parents[2] / "golden" / "0.1.0"
+ANSWERS = json.loads((GOLDEN / "answers.json").read_text())
+VOICE = Voice.model_validate_json((GOLDEN / "voice.json").read_text())
+OTHER_PROCESSOR = 0.02
+"""Eight-bit sums round differently from one processor to another."""
+
+
+def model_of(path):
+    with closing(Database.open(path)) as database:
+        return Store(database).read().model
+
+
+@pytest.fixture
+def project(tmp_path):
+    return shutil.copyfile(GOLDEN / "starter.xemoproject", tmp_path / "starter.xemoproject")
+
+
+@pytest.fixture(
+    params=["project with the starter", "voice with the starter", "taught", "taught, saved again"]
+)
+def released(request, project):
+    """A model, and the answers that it gave."""
+    taught = load_model(GOLDEN / "taught.xemo")
+    return {
+        "project with the starter": (model_of(project), ANSWERS["starter"]),
+        "voice with the starter": (starter_for(VOICE), ANSWERS["starter"]),
+        "taught": (taught, ANSWERS["taught"]),
+        "taught, saved again": (from_bytes(to_bytes(taught)), ANSWERS["taught"]),
+    }[request.param]
+
+
+@pytest.fixture
+def recordings(corpora, encoders, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    by_name = {each.path.name: each for each in load_corpus(corpora / "emodb").recordings}
+    return [by_name[name] for name in ANSWERS["files"]]
+
+
+def test_stored_rows_get_the_very_same_answers(released):
+    model, answers = released
+    rows = np.array([row for _, row in VOICE.examples])
+    mixed = (2 * rows[:, None] + rows).reshape(16, -1) / 3
+    known = np.where(np.eye(4), [label for label, _ in VOICE.examples], "").ravel()
+    voices = Voices(np.repeat(["a/1", "a/2"], 8), np.arange(16, dtype=np.uint64), known)
+    found = model.pipeline.probabilities(mixed, voices)[Task.EMOTION][:, 0]
+    assert found == pytest.approx(answers["rows"], abs=1e-7)
+
+
+def test_files_get_the_same_answers_offline(released, recordings):
+    model, answers = released
+    for manner, adapt in (("adapted", True), ("alone", False)):
+        found = [each.probabilities["negative"] for each in predict(model, recordings, adapt=adapt)]
+        assert found == pytest.approx(answers[manner], abs=OTHER_PROCESSOR)
+
+
+def test_a_tuned_voice_gets_the_same_answers_offline(released, recordings):
+    model, answers = released
+    ear = Ear(model)
+    ear.start_afresh(VOICE.examples_for(model.card))
+    for recording, expected in zip(recordings, answers["tuned"], strict=True):
+        ear.remember(heard := ear.consider(Utterance(0, read_audio(recording.path))))
+        assert heard.verdict.answers[Task.VALENCE]["negative"] == pytest.approx(expected, abs=OTHER_PROCESSOR)
+
+
+def test_a_project_keeps_its_starter_until_the_user_chooses_the_new_one(project):
+    with closing(Database.open(project)) as database:
+        contents = (store := Store(database)).read()
+        assert "starter model of XEmo 0.1.0" in store.notes[0]
+        store.save(contents)
+        assert model_of(project).card == contents.model.card
+        store.save(replace(contents, model=None))
+    assert model_of(project) is None
+
+
+def test_going_back_to_an_earlier_model_does_not_list_it_twice(tmp_path):
+    path = shutil.copyfile(GOLDEN.parent / "project-1.xemoproject", tmp_path / "old.xemoproject")
+    with closing(Database.open(path)) as database:
+        contents, before = (store := Store(database)).read(), store.models()
+        store.save(replace(contents, model=None))
+        store.save(replace(contents, model=store.read_model(before[0].hash)[0]))
+        assert store.models() == before
+    assert model_of(path).card == contents.model.card
