@@ -1,14 +1,19 @@
 """The default encoder. The comparisons with `transformers` need it and torch, and run with `-m slow`."""
 
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import onnx
 import pytest
 
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
+from xemo.corpus.clips import Recording
 from xemo.features import w2v_bert
+from xemo.features.encoders import ENCODERS
+from xemo.features.extract import extract_features
 from xemo.features.pretrained.operators import Graph
 from xemo.features.pretrained.store import open_session
 from xemo.features.w2v_bert.encoder import Encoder
@@ -65,6 +70,25 @@ def test_any_window_gives_a_finite_row(encoder, samples):
     row = encoder(samples.astype(np.float32))
     assert row.shape == (1024,)
     assert np.isfinite(row).all()
+
+
+@pytest.mark.parametrize(("name", "matrices"), [("whisper", 26), ("w2v-bert", 8 * LAYERS)])
+def test_no_pair_of_weights_can_overflow_16_bits_on_any_processor(encoders, name, matrices):
+    with zipfile.ZipFile(ENCODERS[name].path) as archive:
+        graphs = (onnx.load_from_string(archive.read(member)).graph for member in archive.namelist())
+        constants = (onnx.numpy_helper.to_array(each) for graph in graphs for each in graph.initializer)
+        largest = [np.abs(values.astype(int)).max() for values in constants if values.dtype == np.int8]
+    assert len(largest) == matrices
+    assert 2 * 255 * max(largest) < 2**15
+
+
+def test_the_numbers_change_only_with_the_version(encoders, speech):
+    """Caches and saved models rely on it. Processors round differently, hence the tolerance."""
+    features = extract_features([Recording(path) for path in speech[:3]], "w2v-bert")
+    directions = np.random.default_rng(0).choice([-1, 1], (1024, 4)) / 32
+    assert w2v_bert.VERSION == "w2v-bert-2.0-1.1"
+    expected = [0.372, 0.195, 0.805, 0.117, 0.032, -0.051, 0.79, 0.185, 0.341, 0.093, 0.625, 0.1]
+    assert (features.rows @ directions).ravel() == pytest.approx(expected, abs=0.023)
 
 
 @pytest.mark.slow

@@ -4,7 +4,6 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import onnx
 import onnxruntime
 import pytest
 import soundfile
@@ -15,7 +14,6 @@ from xemo.audio.signal import RATE, Converter
 from xemo.audio.trim import FRAME, trim
 from xemo.features import whisper
 from xemo.features.pretrained.operators import Graph
-from xemo.features.pretrained.store import read_graph
 
 
 @pytest.fixture(scope="module")
@@ -108,13 +106,6 @@ def test_the_largest_products_do_not_saturate():
     session = onnxruntime.InferenceSession(graph.finish([graph.linear("value", weight, np.zeros(2))]))
     [result] = session.run(None, {"value": np.ones((16, 256), np.float32)})
     assert np.allclose(result, [256, -256])
-
-
-def test_no_pair_of_weights_can_overflow_16_bits_on_any_processor(encoder):
-    constants = map(onnx.numpy_helper.to_array, onnx.load_from_string(read_graph()).graph.initializer)
-    largest = [np.abs(values.astype(int)).max() for values in constants if values.dtype == np.int8]
-    assert len(largest) == 26
-    assert 2 * 255 * max(largest) < 2**15
 
 
 def test_the_numbers_change_only_with_the_version(rows):
