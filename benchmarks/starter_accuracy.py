@@ -119,9 +119,10 @@ def _shifts(name: str) -> dict[str, float]:
         judged = judge(without(name), replace(features, skipped={}), adapt=False)
         seconds, count = np.ptp(features.spans, axis=1), len(features.recordings)
         weighted = seconds * [each.probabilities[NEGATIVE] for each in judged]
-        return np.bincount(features.positions, weighted, count) / np.bincount(
-            features.positions, seconds, count
-        )
+        if features.skipped:
+            print(f"       {name}: {len(features.skipped)} of {count} files got no class")
+        totals = np.bincount(features.positions, seconds, count)
+        return np.bincount(features.positions, weighted, count) / np.where(totals > 0, totals, np.nan)
 
     def led_by(noises: list[Vector]) -> Iterable[Vector]:
         for number, sound in enumerate(sounds):
@@ -142,7 +143,7 @@ def _shifts(name: str) -> dict[str, float]:
         "a beep first": single - negative(led_by(beeps)),
         "a sneeze first": single - negative(led_by(sneezes)),
     }
-    return {title: float(np.abs(change).mean()) for title, change in changes.items()}
+    return {title: float(np.nanmean(np.abs(change))) for title, change in changes.items()}
 
 
 def listening(targets: Targets) -> None:
@@ -160,7 +161,7 @@ def one_mood(_: Targets) -> None:
             for _speaker, members in groups(clips.speakers):
                 for end in range(1, len(members) + 1):
                     labels.append(_last(name, clips, members[:end], np.full(end, ""), Task.VALENCE3)[0])
-            shares.append(100 * float(np.mean(np.array(labels) == valence)))
+            shares.append(100 * labels.count(valence) / len(labels) if labels else np.nan)
         show(f"only {emotion}, read as {valence} of three valences, %", shares)
 
 

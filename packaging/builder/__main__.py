@@ -12,7 +12,7 @@ from targets import TARGETS
 from workshop import CACHE, CHECKOUT, remove
 
 BUILDERS = {"deb": deb.build, "windows": windows.build, "macos": macos.build}
-MOST_MEGABYTES = 250
+MOST_MEGABYTES = 300
 
 
 def main() -> None:

@@ -16,6 +16,8 @@ def _frames(seconds: float) -> int:
 
 STILL_LIKELY = 0.3
 PAUSE = _frames(0.42)
+LIVE_PAUSE = _frames(0.32)
+"""Shorter, since someone is waiting for the result."""
 MARGIN = _frames(0.2)
 LONGEST = _frames(12)
 
@@ -23,7 +25,8 @@ LONGEST = _frames(12)
 class Segmenter:
     """Gives the same utterances however the stream is divided into blocks."""
 
-    def __init__(self, start: float = 0.0) -> None:
+    def __init__(self, start: float = 0.0, pause: int = PAUSE) -> None:
+        self._pause = pause
         self._detector = SpeechDetector()
         self._start = start
         self._unframed = NO_SAMPLES
@@ -74,7 +77,7 @@ class Segmenter:
         self._frames.append(frame)
         self._speech.append(speech)
         self._quiet_frames = 0 if speech >= STILL_LIKELY else self._quiet_frames + 1
-        if self._quiet_frames >= PAUSE:
+        if self._quiet_frames >= self._pause:
             yield from self.finish()
             self._lead_in.extend(self._frames)
             self._frames, self._speech, self._quiet_frames = [], [], 0

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from xemo.arrays import Samples
-from xemo.audio.segmenter import Segmenter
+from xemo.audio.segmenter import LIVE_PAUSE, Segmenter
 from xemo.audio.signal import RATE, UnusableAudio, Utterance
 from xemo.live.ear import Ear, Heard
 from xemo.model.verdict import Verdict
@@ -26,7 +26,7 @@ class Glance:
 class Follower:
     def __init__(self, ear: Ear, start: float = 0.0, glances: bool = True) -> None:
         self._ear = ear
-        self._segmenter = Segmenter(start)
+        self._segmenter = Segmenter(start, LIVE_PAUSE)
         self._glances = glances
         self._glanced = start
         self._ready: Heard | None = None

@@ -54,9 +54,8 @@ class CorporaPage(Page):
             "folder-music-outline",
             tr("Hear how speech sounds, in any language"),
             tr(
-                "Try the microphone now, or train a model for your own recordings. To train, drop two "
-                "folders here: a corpus labelled with emotions, in any language, and your recordings, which "
-                "need no labels."
+                "Try the microphone now, or train a model for your own recordings. To train, drop a "
+                "folder of your recordings here. They need no labels."
             ),
             button(tr("Try the microphone"), "microphone-outline", lambda: self.go_to.emit("live")),
             button(tr("Train on my data…"), "folder-plus-outline", self.choose_folder, primary=True),
