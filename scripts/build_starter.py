@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,8 @@ from xemo.recipe import Recipe
 from xemo.train import fit, in_order_of_sound, measure_sources
 
 SOURCES = ("banglaser", "cremad", "emodb", "indowave", "nemo", "ravdess")
+LAYOUTS = {"cremad": "CREMA-D", "emodb": "EmoDB", "nemo": "nEMO", "ravdess": "RAVDESS"}
+"""Those of the sources that XEmo knows by their files' names."""
 RECIPE = complete(Recipe())
 
 
@@ -41,7 +44,11 @@ def measure(corpora: Sequence[Corpus], sounds: Sounds) -> Labelled:
 
 
 def write_starter(source: Labelled, names: Sequence[str], folder: Path) -> None:
-    save_model(fit(source, None, RECIPE, source_names=names), folder / MODEL_FILE)
+    model = fit(source, None, RECIPE, source_names=names)
+    public = tuple(LAYOUTS[name] for name in names if name in LAYOUTS)
+    save_model(
+        replace(model, card=model.card.model_copy(update={"public_sources": public})), folder / MODEL_FILE
+    )
     statistics, _ = gather(in_order_of_sound(source, RECIPE).by_window(), RECIPE.task, SETTINGS, SILENT)
     save_statistics(statistics, folder / STATISTICS_FILE)
 

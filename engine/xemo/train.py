@@ -170,6 +170,7 @@ def adapt_starter(
     starter, statistics = load_model(folder / MODEL_FILE), load_statistics(folder / STATISTICS_FILE)
     pipeline = adapt(statistics, _target_windows(target), recipe.task, SETTINGS, progress)
     card = _card(complete(recipe), starter.card.width, ["starter"], target_name)
+    card = card.model_copy(update={"public_sources": starter.card.public_sources})
     progress.update(1)
     return from_bytes(to_bytes(Model(card, pipeline, starter.taught)))
 

@@ -56,7 +56,7 @@ class Listening:
         first = {item.digest: item for item in reversed(items)}
         self._by_key = {key: first[item.digest] for item in items for key in (item.sound, item.place)}
         self.items = [item for item in items if first[item.digest] is item]
-        self._learned = set(model.taught.tolist())
+        self._learned = {item for item in self.items if model.learned_from(item.recording, item.digest)}
         self._labels = self._judge(model)
         self._untaught_labels = self._judge(untaught(model)) if model.pipeline.lesson else self._labels
 
@@ -97,9 +97,7 @@ class Listening:
 
     def next_to_check(self, answers: Sequence[Answer]) -> Item | None:
         passed = self.labels(answers, Purpose.CHECK).keys() | self.given(answers, Purpose.TEACH).keys()
-        return next(
-            (item for item in self.items if not (item in passed or item.digest in self._learned)), None
-        )
+        return next((item for item in self.items if not (item in passed or item in self._learned)), None)
 
     def next_for_second(self, answers: Sequence[Answer]) -> Item | None:
         passed = self.labels(answers, Purpose.SECOND)
@@ -110,9 +108,7 @@ class Listening:
         taught = self.given(answers, Purpose.TEACH)
         labels = self.labels(answers, purpose).items()
         return {
-            item: label
-            for item, label in labels
-            if label and not (item in taught or item.digest in self._learned)
+            item: label for item, label in labels if label and not (item in taught or item in self._learned)
         }
 
     def check(self, answers: Sequence[Answer], taught: bool = True) -> Check | None:
@@ -131,9 +127,11 @@ class Listening:
 
     def teachable(self, answers: Sequence[Answer]) -> list[Item]:
         passed = self.given(answers, Purpose.CHECK).keys() | self.labels(answers, Purpose.TEACH).keys()
-        in_sources = set(untaught(self.model).taught.tolist())
+        plain = untaught(self.model)
         back = self.items[len(self.items) // 2 :]
-        return [item for item in back if not (item in passed or item.digest in in_sources)]
+        return [
+            item for item in back if not (item in passed or plain.learned_from(item.recording, item.digest))
+        ]
 
     def next_to_teach(self, answers: Sequence[Answer]) -> Item | None:
         """The first call takes a second or so; later ones are quick enough for the window's thread."""

@@ -28,8 +28,7 @@ def score_predictions(
     truths = [clip.label(task) for clip in corpus.clips]
     labelled = [each for each in predictions if each.status == OK and truths[each.position]]
     known = [each for each in labelled if truths[each.position] in classes]
-    taught = set(model.taught.tolist())
-    unseen = [each for each in known if each.digest not in taught]
+    unseen = [each for each in known if not model.learned_from(each.recording, each.digest)]
     if not unseen:
         return None
     notes = []

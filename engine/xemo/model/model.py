@@ -1,12 +1,14 @@
 """A trained model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from xemo import __version__
 from xemo.arrays import Digests
+from xemo.corpus.clips import Recording
 from xemo.errors import XemoError
 from xemo.features.table import RELEASED, FeatureSet
 from xemo.language import tr
@@ -32,6 +34,8 @@ class Card(BaseModel):
     """A record only, so that a model still opens after settings are renamed."""
     xemo_version: str
     taught_by_ear: int = 0
+    public_sources: tuple[str, ...] = ()
+    """Public corpora that never count in a score, whatever the encoding of the user's copy."""
     settings: dict[str, Any] = {}
     """Those of the method's that a recipe cannot change. Also a record only."""
 
@@ -67,6 +71,14 @@ class Model:
         pipeline = self.pipeline
         stages = (pipeline.front, *pipeline.branches, *(head.steps for head in pipeline.heads.values()))
         return any(isinstance(step, SpeakerMixture) for steps in stages for step in steps)
+
+    def learned_from(self, recording: Recording, digest: int) -> bool:
+        """Whether a clip must stay out of scores."""
+        return digest in self._digests or recording.origin in self.card.public_sources
+
+    @cached_property
+    def _digests(self) -> set[int]:
+        return set(self.taught.tolist())
 
     def task_for(self, asked: Task | str | None) -> Task:
         task = Task(asked or self.card.task)

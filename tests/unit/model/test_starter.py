@@ -1,12 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+import soundfile
+import soxr
 
-from build_starter import SOURCES, write_starter
+from build_starter import LAYOUTS, SOURCES, write_starter
 from made_up import labelled
 from small_corpora import small_folder
 from xemo.adapt.auto.learn import adapt
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics_file import load_statistics
+from xemo.audio.decode import read_audio
 from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
 from xemo.evaluate.scoring import evaluate
@@ -65,6 +70,20 @@ def test_it_is_never_scored_on_its_own_clips_even_once_adapted(speech, encoders,
     assert corpus.classes(Task.VALENCE)
     assert evaluate(load_starter(), corpus) is None
     assert evaluate(train([], Target.of(corpus)).model, corpus) is None
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_nor_on_the_publishers_own_files_of_its_corpora(name, corpora, encoders, tmp_path):
+    whole = load_corpus(corpora / name)
+    copies = []
+    for number, clip in enumerate(whole.clips[:: len(whole.clips) // 6]):
+        soundfile.write(
+            path := tmp_path / f"{number}.wav", soxr.resample(read_audio(clip.recording.path), 1, 3), 48000
+        )
+        copies.append(replace(clip, recording=replace(clip.recording, path=path)))
+    corpus, starter = replace(whole, clips=tuple(copies)), load_starter()
+    assert evaluate(train([], Target.of(corpus)).model, corpus) is None
+    assert evaluate(replace(starter, card=starter.card.model_copy(update={"public_sources": ()})), corpus)
 
 
 @pytest.mark.parametrize(

@@ -21,16 +21,14 @@ class PlanPicker(QWidget):
         self.sources.setFixedHeight(112)
         self.target = choice(tr("Recordings to adapt to"))
         self.task = choice(tr("What to tell apart"))
-        learn = tr(
-            "Labelled corpora of your own, in any language. With none ticked, the starter model’s six."
-        )
+        self._about_sources = label(kind="muted")
         adapt = tr(
             "The speech that the model is for. If it has labels, they are used only to score the model."
         )
         tell = tr("With two classes, neutral speech counts as positive.")
         self.setLayout(
             row(
-                (card(label(tr("1. Learn from"), "heading"), self.sources, label(learn, "muted")), 4),
+                (card(label(tr("1. Learn from"), "heading"), self.sources, self._about_sources, STRETCH), 4),
                 (card(label(tr("2. Adapt to"), "heading"), self.target, label(adapt, "muted"), STRETCH), 3),
                 (card(label(tr("3. Tell apart"), "heading"), self.task, label(tell, "muted"), STRETCH), 3),
                 spacing=12,
@@ -54,6 +52,15 @@ class PlanPicker(QWidget):
         project = self._project
         self._labelled = [root for root, corpus in project.corpora.items() if is_labelled(corpus)]
         self.sources.clear()
+        self.sources.setVisible(bool(self._labelled))
+        self._about_sources.setText(
+            tr("Labelled corpora, in any language. More is better. With none ticked, the starter model.")
+            if self._labelled
+            else tr(
+                "The starter model, which has learned from six corpora. "
+                "To learn from labelled corpora of your own, add them under Corpora."
+            )
+        )
         for corpus in map(project.corpora.__getitem__, self._labelled):
             self.sources.addItem(tr("{} ({:,} clips)").format(project.title_of(corpus), len(corpus.clips)))
         self._show_plan()
