@@ -27,8 +27,8 @@ from trials import (
     trained,
     without,
 )
-from xemo.arrays import groups
-from xemo.tasks import NEGATIVE, POSITIVE, Task
+from xemo.data.arrays import groups
+from xemo.data.tasks import NEGATIVE, POSITIVE, Task
 from xemo.train import fit
 
 FIVE_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness")
@@ -99,7 +99,7 @@ def awkward_folders(targets: Targets) -> None:
 def one_speaker_sources(targets: Targets) -> None:
     for taught in (*LARGE, "tess"):
         whole = source((taught,))
-        sources = whole.take(max((members for _, members in groups(whole.voices.speakers)), key=len))
+        sources = whole.take(max((members for _, members in groups(whole.speaker_ids.speakers)), key=len))
         plain, names = fit(sources, None, RECIPE), [name for name in ALL if name != taught]
         before = np.array([answers(plain, folder(name), adapt=False).uar for name in names])
         after = np.array([trained(sources, folder(name)).uar for name in names])

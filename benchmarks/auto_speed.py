@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from common import Targets, seconds
 from trials import LARGE, RECIPE, corpus, folder, source
-from xemo.arrays import Matrix
-from xemo.dataset import Labelled, Unlabelled, Voices
+from xemo.data.arrays import Matrix
+from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
 from xemo.train import MOST_COPIED_ROWS, Target, fit, train
 
 MANY = 50_000
@@ -23,9 +23,9 @@ def grown(count: int) -> tuple[Labelled, Unlabelled]:
 
     def repeat(real: Unlabelled, size: int) -> Unlabelled:
         turn, row = np.divmod(np.arange(size), len(real))
-        speakers = np.char.add(real.voices.speakers[row], turn.astype(str))
+        speakers = np.char.add(real.speaker_ids.speakers[row], turn.astype(str))
         return Unlabelled(
-            jitter(real.rows[row]), Voices(speakers, random.integers(2**63, size=size, dtype=np.uint64))
+            jitter(real.rows[row]), SpeakerIds(speakers, random.integers(2**63, size=size, dtype=np.uint64))
         )
 
     def jitter(rows: Matrix) -> Matrix:
@@ -37,7 +37,7 @@ def grown(count: int) -> tuple[Labelled, Unlabelled]:
     copies = many.take(np.arange(MOST_COPIED_ROWS))
     labels = real.take(np.arange(size) % len(real))
     sources = replace(
-        labels, rows=many.rows, voices=many.voices, copies=replace(copies, rows=jitter(copies.rows))
+        labels, rows=many.rows, speaker_ids=many.speaker_ids, copies=replace(copies, rows=jitter(copies.rows))
     )
     return sources, repeat(folder("nemo").features.unlabelled().by_window(), count - size)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from common import Targets
 from trials import ALL, Answers, Folder, adapted_to, answers, folder, show
-from xemo.evaluate.check import check
-from xemo.evaluate.teaching import Teacher
+from xemo.labelling.check import check
+from xemo.labelling.teaching import Teacher
 from xemo.model.model import Model
 
 LABELS = 40

@@ -15,10 +15,10 @@ from scipy.signal import resample_poly
 
 from common import Targets
 from encoder_speed import sample
-from xemo.arrays import Samples, Vector
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.corpus.clips import Recording
+from xemo.data.arrays import Samples, Vector
 from xemo.model.predict import predict
 from xemo.model.starter import load_starter
 

@@ -16,10 +16,10 @@ import soundfile
 import soxr
 
 from common import CORPORA
-from xemo.arrays import Mask, Matrix, Vector
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
-from xemo.features.whisper.encoder import Encoder
+from xemo.data.arrays import Mask, Matrix, Vector
+from xemo.features.whisper.encoder import WhisperEncoder
 from xemo.features.whisper.graph import build_graph
 from xemo.features.whisper.mel import levelled_power, log_mel
 from xemo.features.whisper.neurons import TABLE, Neurons
@@ -38,7 +38,7 @@ def spectrograms() -> Iterator[Matrix]:
         yield log_mel(levelled_power(trim(samples.astype(np.float32))))
 
 
-def probe(stem: Tensors, layers: list[Tensors]) -> Encoder:
+def probe(stem: Tensors, layers: list[Tensors]) -> WhisperEncoder:
     """The unpruned encoder, giving its neurons' outputs in place of its layers'."""
     width = len(layers[0]["fc1.bias"])
     everything = [Neurons(np.ones(width, bool), np.zeros(width))] * len(layers)
@@ -46,7 +46,7 @@ def probe(stem: Tensors, layers: list[Tensors]) -> Encoder:
     activations = [node for node in model.graph.node if node.op_type == "Gelu"][-len(layers) :]
     for output, node in zip(model.graph.output, activations, strict=True):
         output.name = node.output[0]
-    return Encoder(model.SerializeToString())
+    return WhisperEncoder(model.SerializeToString())
 
 
 def strongest(influence: Vector) -> Mask:

@@ -21,17 +21,17 @@ from unittest import mock
 import numpy as np
 
 from common import CORPORA, Targets, seconds
-from xemo.arrays import Samples
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE, Utterance
 from xemo.audio.windows import speech_windows
 from xemo.cli import app
+from xemo.data.arrays import Samples
 from xemo.features import w2v_bert
 from xemo.features.encoders import install_all
 from xemo.features.extract import measure_utterance
 from xemo.features.table import feature_set
-from xemo.parallel import core_count, map_on_cores
 from xemo.progress import SILENT
+from xemo.system.parallel import core_count, map_on_cores
 
 cpu_seconds = partial(seconds, clock=time.process_time)
 

@@ -16,8 +16,8 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo_gui.app import prepare
-from xemo_gui.project import Project
 from xemo_gui.window import MainWindow
+from xemo_gui.workspace.project import Project
 
 SMALL, LARGE = 10_000, 100_000
 EMOTIONS = ("anger", "happiness", "neutral", "sadness")

@@ -27,15 +27,15 @@ from virtual_microphone import VirtualMicrophone
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.corpus.load import load_corpus
-from xemo.live.ear import Ear
+from xemo.data.tasks import Task
+from xemo.live.predictor import LivePredictor
 from xemo.model.predict import predict
-from xemo.model.verdict import likeliest
-from xemo.tasks import Task
+from xemo.results.valence import likeliest
 from xemo_gui.app import prepare
 from xemo_gui.pages.live import page as live_page
 from xemo_gui.preferences import remember
-from xemo_gui.project import Project
 from xemo_gui.window import MainWindow
+from xemo_gui.workspace.project import Project
 
 NAMES = ("emodb", "nemo", "ravdess", "tess", "turev")
 CLIPS_EACH = 20
@@ -92,7 +92,7 @@ class Bench:
         return 100 * (cpu_seconds() - used) / (time.monotonic() - began)
 
     def speech(self) -> None:
-        live_page.Ear = lambda model, progress: Ear(model, adapt=False, progress=progress)
+        live_page.LivePredictor = lambda model, progress: LivePredictor(model, adapt=False, progress=progress)
         agreed, waits = [], []
         for name in NAMES:
             model = without(name)
@@ -103,7 +103,8 @@ class Bench:
                 # Where a pause splits a clip, its longest part speaks for it.
                 longest = max(entries, key=lambda entry: entry.end - entry.start, default=None)
                 agreed.append(
-                    bool(longest) and likeliest(longest.verdict.answers[Task.VALENCE]) == from_file.label
+                    bool(longest)
+                    and likeliest(longest.prediction.probabilities[Task.VALENCE]) == from_file.label
                 )
                 waits += [waited] if entries else []
         self.targets.at_least(

@@ -25,16 +25,16 @@ from xemo.adapt.dictionary import Problem, learn_dictionary
 from xemo.adapt.prepare import prepare
 from xemo.adapt.sampling import Sample
 from xemo.adapt.table import METHODS
-from xemo.arrays import Matrix, Vector, chunks
 from xemo.corpus.load import load_corpus
-from xemo.dataset import Labelled, Voices
+from xemo.data.arrays import Matrix, Vector, chunks
+from xemo.data.dataset import Labelled, SpeakerIds
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.model.file import to_bytes
 from xemo.progress import SILENT, Progress
 from xemo.recipe import KccaSettings, Recipe
 from xemo.steps.linear import Standardise
 from xemo.steps.nonlinear import UnitLength
-from xemo.tasks import Task
 from xemo.train import MOST_ROWS, fit, measure_sources
 
 clock = time.process_time
@@ -150,7 +150,9 @@ def grown(corpus: Labelled, count: int, seed: int) -> Labelled:
         rows += random.uniform(0, 0.5, (len(rows), 1)) * (corpus.rows[second[chunk]] - rows)
         rows += 0.1 * corpus.rows.std(axis=0) * random.standard_normal(rows.shape, np.float32)
     speakers = np.char.add(f"{seed}/", (np.arange(count) // 100).astype(str))
-    return replace(more, voices=Voices(speakers, random.integers(2**63, size=count, dtype=np.uint64)))
+    return replace(
+        more, speaker_ids=SpeakerIds(speakers, random.integers(2**63, size=count, dtype=np.uint64))
+    )
 
 
 def train_once(method: str, real: list[Labelled], count: int) -> Run:

@@ -16,17 +16,17 @@ from scipy.signal import butter, sosfilt
 
 from common import Targets
 from trials import ALL, RECIPE, SCORED_SOUNDS, Answers, Folder, adapted, alone, folder, run, show, without
-from xemo.arrays import Indices, Names, Samples, Vector, groups
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 from xemo.corpus.clips import Recording
-from xemo.dataset import Voices
+from xemo.data.arrays import Indices, Names, Samples, Vector, groups
+from xemo.data.dataset import SpeakerIds
+from xemo.data.tasks import NEGATIVE, Task
 from xemo.features.extract import Features, extract_features
 from xemo.model.predict import judge
 from xemo.model.starter import load_starter
-from xemo.tasks import NEGATIVE, Task
 from xemo.train import adapt_starter
 
 MOST_CLIPS = 400
@@ -185,8 +185,8 @@ def _after_listening(name: str, guided: bool) -> Answers:
 def _last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) -> tuple[str, float]:
     """The verdict on the last of one speaker's clips, by the call that the microphone makes."""
     model, features = without(name), clips.features.take(heard)
-    voices = Voices(np.full(len(heard), "microphone/you"), features.digests, known)
-    shares = model.pipeline.probabilities(features.rows, voices, features.windows)[task][-1]
+    speaker_ids = SpeakerIds(np.full(len(heard), "microphone/you"), features.digests, known)
+    shares = model.pipeline.probabilities(features.rows, speaker_ids, features.windows)[task][-1]
     return model.classes(task)[shares.argmax()], float(shares.max())
 
 

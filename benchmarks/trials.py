@@ -14,17 +14,17 @@ from common import CORPORA, SHARED, Targets
 # isort: split
 from build_starter import RECIPE, SOURCES, measure, write_starter
 from sounds_in_halves import Sounds
-from xemo.arrays import Indices, Mask, Names, Vector
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
-from xemo.dataset import Labelled
+from xemo.data.arrays import Indices, Mask, Names, Vector
+from xemo.data.dataset import Labelled
+from xemo.data.tasks import Task
 from xemo.features.extract import Features, extract_features
 from xemo.model.file import load_model
 from xemo.model.model import Model
 from xemo.model.predict import judge
 from xemo.model.starter import MODEL_FILE, STARTER_FOLDER
 from xemo.recipe import Recipe
-from xemo.tasks import Task
 from xemo.train import adapt_starter, fit, measure_sources
 
 DEVELOPING = "--development" in sys.argv

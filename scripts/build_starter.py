@@ -14,7 +14,7 @@ from xemo.adapt.auto.statistics_file import save_statistics
 from xemo.adapt.table import complete
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
-from xemo.dataset import Labelled
+from xemo.data.dataset import Labelled
 from xemo.features.calm import CALM_PATH
 from xemo.features.encoders import ENCODERS
 from xemo.features.extract import extract_features

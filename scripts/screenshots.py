@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QApplication
 from xemo_gui import theme
 from xemo_gui.app import prepare
 from xemo_gui.preferences import remember
-from xemo_gui.project import Project
 from xemo_gui.runner import Runner
 from xemo_gui.window import MainWindow
+from xemo_gui.workspace.project import Project
 
 ROOT = Path(__file__).resolve().parents[1]
 CORPORA = ROOT.parent / "shared" / "corpora"

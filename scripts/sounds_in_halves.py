@@ -9,12 +9,12 @@ import numpy as np
 from numpy.random import Generator
 from scipy.signal import fftconvolve
 
-from xemo.arrays import Samples, Vector
 from xemo.audio.augment import Degradation
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.corpus.clips import Recording
+from xemo.data.arrays import Samples, Vector
 
 
 @dataclass(frozen=True)

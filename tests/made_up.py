@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from xemo.dataset import Labelled, Voices
+from xemo.data.dataset import Labelled, SpeakerIds
 
 EMOTIONS = {"anger": "negative", "happiness": "positive", "neutral": "neutral", "sadness": "negative"}
 
@@ -22,7 +22,7 @@ def labelled(count=120, width=24, speakers=6, seed=0):
     names = np.array([f"corpus{seed}/{number}" for number in speaker])
     return Labelled(
         rows.astype(np.float32),
-        Voices(names, random.integers(2**63, size=count, dtype=np.uint64)),
+        SpeakerIds(names, random.integers(2**63, size=count, dtype=np.uint64)),
         np.zeros(count, np.intp),
         np.array(list(EMOTIONS))[emotion],
         np.array(list(EMOTIONS.values()))[emotion],

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from xemo.paths import data_dir
+from xemo.system.paths import data_dir
 from xemo_gui import app as application
 from xemo_gui.widgets import player
 
@@ -26,7 +26,7 @@ def launch(app, qtbot, until, no_thread_left):
         qtbot.waitExposed(window)
         with qtbot.waitActive(window):
             window.activateWindow()
-        until(lambda: not window.keeper.job.runner.busy)
+        until(lambda: not window.controller.job.runner.busy)
         return window
 
     forget()

@@ -3,10 +3,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from xemo.paths import data_dir
+from xemo.system.paths import data_dir
 from xemo_gui.app import prepare
-from xemo_gui.project import Project
 from xemo_gui.window import MainWindow
+from xemo_gui.workspace.project import Project
 
 
 @pytest.fixture(scope="session")

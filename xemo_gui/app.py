@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 from xemo import __version__
 from xemo_gui import theme
 from xemo_gui.help.faults import FaultReporter
-from xemo_gui.project import Project
 from xemo_gui.window import MainWindow
+from xemo_gui.workspace.project import Project
 from xemo_resources import ROOT
 
 
@@ -40,7 +40,7 @@ def prepare(app: QApplication) -> None:
 def start(paths: list[Path]) -> MainWindow:
     """Show the window at once. The project that is named, or else the last one, opens behind it."""
     window = MainWindow(Project())
-    window.keeper.start(paths)
+    window.controller.start(paths)
     window.show()
     return window
 
@@ -51,7 +51,7 @@ def main() -> None:
     FaultReporter(app)
     prepare(app)
     window = start([Path(argument) for argument in sys.argv[1:] if not argument.startswith("-")])
-    app.asked_to_open.connect(window.keeper.start)
+    app.asked_to_open.connect(window.controller.start)
     # A full collection stops every thread; what exists by now need never be looked at again.
     gc.freeze()
     status = app.exec()

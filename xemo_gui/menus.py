@@ -12,8 +12,8 @@ from xemo_gui.help.about import AboutDialog
 from xemo_gui.theme import set_icon
 
 if TYPE_CHECKING:
-    from xemo_gui.projects.keeper import Entries, Keeper
     from xemo_gui.window import MainWindow
+    from xemo_gui.workspace.controller import Entries, ProjectController
 
 
 def add_action(
@@ -30,7 +30,7 @@ def add_action(
 def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
     show = window.show_page
     file = window.menuBar().addMenu(tr("&File"))
-    _add_project_actions(file, window.keeper)
+    _add_project_actions(file, window.controller)
     add_action(
         file, tr("Add a &corpus…"), lambda: show("corpora").choose_folder(), "Ctrl+D", "folder-plus-outline"
     )
@@ -45,9 +45,9 @@ def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
         file, tr("&Save the model…"), lambda: show("results").save_model(), "Ctrl+S", "content-save-outline"
     )
     starter = add_action(file, tr("&Use the starter model"), lambda: window.project.set_model(None))
-    _add_list(file, tr("&Earlier models"), window.keeper.earlier_models)
+    _add_list(file, tr("&Earlier models"), window.controller.earlier_models)
     file.addSeparator()
-    add_action(file, tr("Se&ttings…"), window.keeper.show_settings, "Ctrl+,", "cog-outline")
+    add_action(file, tr("Se&ttings…"), window.controller.show_settings, "Ctrl+,", "cog-outline")
     add_action(file, tr("&Quit"), window.close, "Ctrl+Q")
     _add_edit_menu(window)
 
@@ -70,11 +70,11 @@ def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
     follow_model()
 
 
-def _add_project_actions(file: QMenu, keeper: "Keeper") -> None:
-    add_action(file, tr("&New project…"), keeper.choose_new, "Ctrl+N", "file-outline")
-    add_action(file, tr("Open a &project…"), keeper.choose_project, "Ctrl+O", "folder-open-outline")
-    _add_list(file, tr("Open &recent"), keeper.recent_projects)
-    add_action(file, tr("Save a cop&y of the project…"), keeper.save_copy)
+def _add_project_actions(file: QMenu, controller: "ProjectController") -> None:
+    add_action(file, tr("&New project…"), controller.choose_new, "Ctrl+N", "file-outline")
+    add_action(file, tr("Open a &project…"), controller.choose_project, "Ctrl+O", "folder-open-outline")
+    _add_list(file, tr("Open &recent"), controller.recent_projects)
+    add_action(file, tr("Save a cop&y of the project…"), controller.save_copy)
     file.addSeparator()
 
 
@@ -107,7 +107,7 @@ def _add_edit_menu(window: "MainWindow") -> None:
     edit, history, attempt = (
         window.menuBar().addMenu(tr("&Edit")),
         window.project.history,
-        window.keeper.attempt,
+        window.controller.attempt,
     )
     undo = add_action(edit, "", partial(attempt, history.undo), "Ctrl+Z", "undo")
     redo = add_action(edit, "", partial(attempt, history.redo), icon="redo")

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSettings
 
-from xemo.paths import data_dir
+from xemo.system.paths import data_dir
 
 
 def _settings() -> QSettings:

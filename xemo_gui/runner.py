@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from xemo.errors import Cancelled, XemoError
 from xemo.progress import Progress
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 _REPORT_SECONDS = 0.05
 
 
@@ -38,7 +38,7 @@ class Runner(QObject):
         return self._job is not None
 
     def start(
-        self, work: Callable[[Progress], Result], done: Callable[[Result], object] | None = None
+        self, work: Callable[[Progress], Returned], done: Callable[[Returned], object] | None = None
     ) -> None:
         self._launch(lambda progress, _: work(progress), done)
 

@@ -13,11 +13,11 @@ from xemo.language import tr
 from xemo.model.file import SUFFIX
 from xemo.project import database
 from xemo_gui.menus import add_menus
-from xemo_gui.project import Project
-from xemo_gui.projects.keeper import Keeper
 from xemo_gui.runner import Runner
 from xemo_gui.theme import icon, look
 from xemo_gui.widgets.basics import column, label, panel, row
+from xemo_gui.workspace.controller import ProjectController
+from xemo_gui.workspace.project import Project
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ class MainWindow(QMainWindow):
         self._model_name = label(kind="muted")
         self._on_air = label(tr("● The microphone is on"))
         self._on_air.hide()
-        self.keeper = Keeper(self)
+        self.controller = ProjectController(self)
         self._sidebar_frame = self._sidebar()
-        beside = column(self.keeper, (self._stack, 1), spacing=0)
+        beside = column(self.controller, (self._stack, 1), spacing=0)
         self.setCentralWidget(panel(row(self._sidebar_frame, (beside, 1), spacing=0)))
         self.setAcceptDrops(True)
         self.resize(QSize(1240, 680).boundedTo(self.screen().availableSize()))
@@ -114,7 +114,7 @@ class MainWindow(QMainWindow):
     def open_paths(self, paths: list[Path]) -> None:
         """Dropped things go to the page in view if it takes them, or else to the page that does."""
         if projects := [path for path in paths if path.suffix.lower() == database.SUFFIX]:
-            self.keeper.open(projects[0])
+            self.controller.open(projects[0])
         elif models := [path for path in paths if path.suffix.lower() == SUFFIX]:
             self.show_page("results").open_model(models[0])
         elif not self.page(self.current_page).take_drop(paths):
@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
         self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.keeper.let_go():
+        if not self.controller.let_go():
             event.ignore()
             return
         self.hide()

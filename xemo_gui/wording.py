@@ -1,8 +1,8 @@
 """Words that several pages share."""
 
+from xemo.data.tasks import Task
 from xemo.language import tr
-from xemo.model.verdict import is_sure
-from xemo.tasks import Task
+from xemo.results.valence import is_sure
 
 TASK_TITLES = {
     Task.VALENCE: tr("Negative or positive"),

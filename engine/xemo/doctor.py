@@ -13,21 +13,21 @@ import numpy as np
 import soundfile
 
 from xemo import __version__
-from xemo.arrays import Samples
 from xemo.audio.containers import container_blocks
 from xemo.audio.decode import read_audio
 from xemo.audio.microphone import input_devices
 from xemo.audio.signal import RATE, Utterance
 from xemo.audio.speech import has_speech
+from xemo.data.arrays import Samples
 from xemo.errors import XemoError
 from xemo.features import smile
 from xemo.features.encoders import ENCODERS
 from xemo.features.table import FEATURE_SETS
-from xemo.live.ear import Ear
+from xemo.live.predictor import LivePredictor
 from xemo.model.starter import load_starter
-from xemo.parallel import core_count
-from xemo.paths import cache_dir, data_dir
 from xemo.progress import SILENT, Progress
+from xemo.system.parallel import core_count
+from xemo.system.paths import cache_dir, data_dir
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "onnxruntime", "PySide6-Essentials", "sounddevice")
 
@@ -40,7 +40,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     part: str
     state: State
     detail: str
@@ -50,22 +50,22 @@ class _Absent(Exception):
     pass
 
 
-def examine(progress: Progress = SILENT) -> list[Finding]:
+def examine(progress: Progress = SILENT) -> list[Diagnosis]:
     """It neither opens the microphone nor downloads anything."""
     findings = []
     for index, (part, check) in enumerate(_CHECKS.items()):
         progress.update(index / len(_CHECKS), f"Checking: {part}")
         try:
-            findings.append(Finding(part, State.OK, check()))
+            findings.append(Diagnosis(part, State.OK, check()))
         except _Absent as absence:
-            findings.append(Finding(part, State.ABSENT, str(absence)))
+            findings.append(Diagnosis(part, State.ABSENT, str(absence)))
         except Exception as error:  # A broken installation can raise anything.
             detail = str(error) if isinstance(error, XemoError) else f"{type(error).__name__}: {error}"
-            findings.append(Finding(part, State.FAILED, detail))
+            findings.append(Diagnosis(part, State.FAILED, detail))
     return findings
 
 
-def report(findings: Iterable[Finding]) -> str:
+def report(findings: Iterable[Diagnosis]) -> str:
     """The user's home folder, which would give away their name, is written as ~."""
     system = f"{platform.platform()}, {core_count()} cores, Python {platform.python_version()}"
     lines = [f"{each.state:<7}{each.part}: {each.detail}" for each in findings]
@@ -145,7 +145,7 @@ def _encoder(features: str) -> str:
 def _starter_model() -> str:
     model = load_starter()
     _require_encoder(model.card.features)
-    Ear(model).consider(Utterance(0, _tone()))
+    LivePredictor(model).predict(Utterance(0, _tone()))
     return "loads, and answers"
 
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from xemo.corpus.settings import CorpusSettings
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.tasks import Task
 
 Normalisation = Literal["source", "corpus", "speaker"]
 Size = Annotated[int, Field(ge=1, le=512)]

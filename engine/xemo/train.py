@@ -11,10 +11,10 @@ from xemo.adapt.auto.learn import adapt
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics_file import load_statistics
 from xemo.adapt.table import complete, method
-from xemo.arrays import Indices, groups
 from xemo.audio.augment import Degradation
 from xemo.corpus.clips import Corpus, Recording
-from xemo.dataset import Labelled, Unlabelled, Voices
+from xemo.data.arrays import Indices, groups
+from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
 from xemo.errors import XemoError
 from xemo.features.calm import calm_row
 from xemo.features.extract import Features, extract_features
@@ -109,7 +109,7 @@ def measure_sources(
     features = extract_features(recordings, recipe.features, progress.part(0, split))
     source = Labelled(
         features.rows,
-        features.unlabelled().voices,
+        features.unlabelled().speaker_ids,
         np.array([number for number, _ in numbered], np.intp)[features.positions],
         np.array([clip.emotion for _, clip in numbered], str)[features.positions],
         np.array([clip.valence for _, clip in numbered], str)[features.positions],
@@ -133,9 +133,9 @@ def _measure_copies(
         extract_features(recordings, kind, progress.item(at, len(kinds))).unlabelled().by_window()
         for at, kind in enumerate(kinds)
     ]
-    digests = np.concatenate([copy.voices.digests for copy in copies])
+    digests = np.concatenate([copy.speaker_ids.digests for copy in copies])
     rows = np.concatenate([copy.rows.reshape(-1, originals.rows.shape[1]) for copy in copies])
-    return Unlabelled(rows, Voices(np.full(len(rows), "/"), digests))
+    return Unlabelled(rows, SpeakerIds(np.full(len(rows), "/"), digests))
 
 
 def fit(
@@ -155,7 +155,7 @@ def fit(
     pipeline = method(recipe.method).learn(source.by_window(), windows, recipe, progress)
     card = _card(recipe, source.rows.shape[1], source_names, target_name)
     progress.update(1)
-    return from_bytes(to_bytes(Model(card, pipeline, np.unique(source.voices.digests))))
+    return from_bytes(to_bytes(Model(card, pipeline, np.unique(source.speaker_ids.digests))))
 
 
 def adapt_starter(
@@ -172,7 +172,7 @@ def adapt_starter(
     card = _card(complete(recipe), starter.card.width, ["starter"], target_name)
     card = card.model_copy(update={"public_sources": starter.card.public_sources})
     progress.update(1)
-    return from_bytes(to_bytes(Model(card, pipeline, starter.taught)))
+    return from_bytes(to_bytes(Model(card, pipeline, starter.training_digests)))
 
 
 def _card(recipe: Recipe, width: int, source_names: Sequence[str], target_name: str | None) -> Card:
@@ -196,7 +196,7 @@ def _target_windows(target: Unlabelled) -> Unlabelled:
         problem = tr("Adapting needs at least {} usable target clips, not {}.")
         raise XemoError(problem.format(FEWEST_TARGET_ROWS, len(target)))
     # File names often spell out the emotion, so even their order must not reach training.
-    return target.take(np.argsort(target.voices.digests, kind="stable")).by_window()
+    return target.take(np.argsort(target.speaker_ids.digests, kind="stable")).by_window()
 
 
 def in_order_of_sound(source: Labelled, recipe: Recipe) -> Labelled:
@@ -211,7 +211,7 @@ def in_order_of_sound(source: Labelled, recipe: Recipe) -> Labelled:
                 classes[counts.argmin()]
             )
         )
-    return source.take(rows[np.argsort(source.voices.digests[rows], kind="stable")])
+    return source.take(rows[np.argsort(source.speaker_ids.digests[rows], kind="stable")])
 
 
 def obstacle(has_sources: bool, has_target: bool, recipe: Recipe) -> str:

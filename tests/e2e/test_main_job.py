@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from made_up import xemo
 from xemo.corpus.load import load_corpus
-from xemo.tasks import Task
+from xemo.data.tasks import Task
 
 
 def test_add_corpora_train_score_save_reopen_and_speak(
@@ -68,7 +68,7 @@ def test_add_corpora_train_score_save_reopen_and_speak(
         until(lambda heard=heard, speaker=speaker: speaker.poll() is not None and len(entries) > heard)
         qtbot.wait(1000)
         assert entries[0].label == row["label"]
-        assert row["label"] in live.display.verdict.headline.text()
+        assert row["label"] in live.display.prediction.headline.text()
     assert [mark.label for mark in live.display.timeline.marks] == [
         entry.label for entry in reversed(entries)
     ]

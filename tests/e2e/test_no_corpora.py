@@ -6,8 +6,8 @@ import numpy as np
 
 from made_up import folder_of, xemo
 from xemo.corpus.load import load_corpus
+from xemo.data.tasks import Task
 from xemo.model.file import load_model
-from xemo.tasks import Task
 from xemo_gui.preferences import remember
 
 

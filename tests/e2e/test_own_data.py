@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QPushButton
 
 from study import show_tab
 from xemo.corpus.load import load_corpus
+from xemo.data.tasks import Task
 from xemo.model.file import to_bytes
-from xemo.tasks import Task
 
 GERMAN = {"anger": "Ärger", "happiness": "Freude", "sadness": "Trauer", "neutral": "neutral", "fear": "Angst"}
 
@@ -51,7 +51,7 @@ def acted(corpora, tmp_path):
 
 def shown(tab):
     texts = (tab.expectation.figure.value, tab.check.figure.interval, tab.check.text, tab.improve.effect)
-    return [each.text() for each in texts], len(tab.answer_list.table.shown)
+    return [each.text() for each in texts], len(tab.label_list.table.shown)
 
 
 def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
@@ -102,7 +102,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     assert window.close()
 
     again = launch()
-    assert (again.project.corpora, again.project.answers) == (project.corpora, project.answers)
+    assert (again.project.corpora, again.project.labels) == (project.corpora, project.labels)
     assert to_bytes(again.project.model) == to_bytes(project.model)
     assert again.current_page == "recordings"
     until(lambda: again.page("recordings").findings)
@@ -113,7 +113,9 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     moved = folder.rename(tmp_path / "Archiwum")
     later = launch()
     answer(moved)
-    click(next(each for each in later.keeper.missing.findChildren(QPushButton) if each.text() == "Find it…"))
+    click(
+        next(each for each in later.controller.missing.findChildren(QPushButton) if each.text() == "Find it…")
+    )
     until(lambda: later.project.target)
     assert shown(show_tab(later, "trust", until)) == before
     page = later.show_page("recordings")

@@ -24,8 +24,8 @@ for method in sys.argv[1:]:
     save_model(model, path)
     answers = {
         f"{task} {manner}": found
-        for manner, voices in (("adapted", target.voices), ("alone", None))
-        for task, found in model.pipeline.probabilities(target.rows, voices).items()
+        for manner, speaker_ids in (("adapted", target.speaker_ids), ("alone", None))
+        for task, found in model.pipeline.probabilities(target.rows, speaker_ids).items()
     }
-    voices = {"speakers": target.voices.speakers, "digests": target.voices.digests}
-    np.savez_compressed(path.with_suffix(".npz"), rows=target.rows, **voices, **answers)
+    speaker_ids = {"speakers": target.speaker_ids.speakers, "digests": target.speaker_ids.digests}
+    np.savez_compressed(path.with_suffix(".npz"), rows=target.rows, **speaker_ids, **answers)

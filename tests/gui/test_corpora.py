@@ -221,6 +221,6 @@ def test_recording_two_speakers_gives_an_ordinary_corpus(
     start("anna")
     assert "2 of 4" in takes.count.text()
     click(dialog.done_button)
-    until(lambda: page.details.checkup)
+    until(lambda: page.details.audio_check)
     assert labels(page.current) == [("anna", "neutral", "neutral"), ("bob", "happiness", "positive")]
-    assert page.details.checkup.statuses == ["ok", "ok"]
+    assert page.details.audio_check.statuses == ["ok", "ok"]

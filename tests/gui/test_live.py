@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication
 
 from sounds import joined
 from xemo.audio.signal import Utterance
-from xemo.live.ear import Heard
+from xemo.data.tasks import Task
+from xemo.live.predictor import LiveUtterance
 from xemo.live.voices import Voice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model
 from xemo.model.starter import load_first_starter, load_starter
-from xemo.model.verdict import Verdict
-from xemo.tasks import Task
+from xemo.results.valence import LivePrediction
 from xemo_gui.pages.live import guide
-from xemo_gui.pages.live.state import History
+from xemo_gui.pages.live.state import LiveHistory
 from xemo_gui.preferences import recall, remember
 from xemo_gui.widgets.microphone import MicrophoneChoice
 
@@ -45,8 +45,8 @@ def test_an_utterance_can_be_replayed_corrected_and_saved(
     utterances = live.display.utterances
     until(lambda: utterances.table.current)
     entry = utterances.table.current
-    assert list(entry.verdict.valences) == ["negative", "neutral", "positive"]
-    assert entry.verdict.emotion
+    assert list(entry.prediction.valences) == ["negative", "neutral", "positive"]
+    assert entry.prediction.emotion
 
     with microphone.frozen():
         until(lambda: "stopped answering" in live.notice.text())
@@ -92,11 +92,11 @@ def test_a_replay_through_the_loudspeakers_is_not_a_new_utterance(
 
 
 def test_a_correction_goes_to_the_utterance_for_which_its_menu_was_opened(live):
-    verdict = Verdict({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
+    prediction = LivePrediction({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
     menu = live.display.utterances.correct_button.menu()
-    live.display.show_utterance(Heard(Utterance(0, [0.0] * 16000), None, verdict, None), "")
+    live.display.show_utterance(LiveUtterance(Utterance(0, [0.0] * 16000), None, prediction, None), "")
     menu.popup(live.pos())
-    live.display.show_utterance(Heard(Utterance(2, [0.0] * 16000), None, verdict, None), "")
+    live.display.show_utterance(LiveUtterance(Utterance(2, [0.0] * 16000), None, prediction, None), "")
     menu.actions()[0].trigger()
     menu.close()
     assert [entry.correction for entry in live.display.history.entries] == ["", "positive"]
@@ -198,8 +198,10 @@ def test_without_portaudio_there_is_a_message_and_the_page_stays_usable(
 
 
 def test_old_utterances_lose_their_audio_but_keep_their_result():
-    history, verdict = History(), Verdict({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
+    history, prediction = LiveHistory(), LivePrediction({Task.VALENCE: {"negative": 0.9, "positive": 0.1}})
     for minute in range(10):
-        history.add_utterance(Heard(Utterance(60 * minute, [0.0] * 16000), None, verdict, None), 0, "")
+        history.add_utterance(
+            LiveUtterance(Utterance(60 * minute, [0.0] * 16000), None, prediction, None), 0, ""
+        )
     assert [entry.heard is not None for entry in history.entries] == [True] * 6 + [False] * 4
     assert {entry.label for entry in history.entries} == {"negative"}

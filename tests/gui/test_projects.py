@@ -6,17 +6,17 @@ from small_corpora import small_corpora
 from study import menu_item, show_tab
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.evaluate.answers import Answer, Purpose
+from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.model.file import load_model
-from xemo.paths import cache_dir
-from xemo_gui.projects import autosave
-from xemo_gui.projects.settings import SettingsDialog
+from xemo.system.paths import cache_dir
+from xemo_gui.workspace import autosave
+from xemo_gui.workspace.settings import SettingsDialog
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 def label(sound):
-    return Answer(Purpose.CHECK, sound, sound, "", 0, 1, "", "negative")
+    return HumanLabel(Purpose.CHECK, sound, sound, "", 0, 1, "", "negative")
 
 
 def named(parent, text):
@@ -40,7 +40,7 @@ def working(launch, folders):
 def test_work_is_on_the_disk_without_quitting(working, launch, small_model, until):
     working.project.set_recipe(working.project.recipe.changed(seed=5))
     working.project.set_model(load_model(small_model))
-    until(working.keeper.earlier_models)
+    until(working.controller.earlier_models)
     mine, back = working.project, launch().project
     assert (back.corpora, back.sources, back.target, back.recipe) == (
         mine.corpora,
@@ -61,7 +61,7 @@ def test_new_open_and_open_recent(working, answer, tmp_path, until, launch):
     until(lambda: working.project.database.path == first)
     assert len(working.project.corpora) == 2
     menu_item(working, "File", "New project").trigger()
-    assert "never replaces" in working.keeper.notice.text()
+    assert "never replaces" in working.controller.notice.text()
     menu_item(working, "File", "Open a project").trigger()
     until(lambda: working.project.database.path == second)
     working.close()
@@ -71,17 +71,19 @@ def test_new_open_and_open_recent(working, answer, tmp_path, until, launch):
 
 def test_a_model_file_as_the_argument_opens_and_the_one_before_is_kept(working, launch, small_model, until):
     model = load_model(small_model)
-    earlier = type(model)(model.card.model_copy(update={"target": "earlier"}), model.pipeline, model.taught)
+    earlier = type(model)(
+        model.card.model_copy(update={"target": "earlier"}), model.pipeline, model.training_digests
+    )
     working.project.set_model(earlier)
     working.close()
     window = launch(small_model)
-    until(lambda: len(window.keeper.earlier_models()) == 2)
+    until(lambda: len(window.controller.earlier_models()) == 2)
     assert (window.current_page, window.project.model.card, len(window.project.corpora)) == (
         "results",
         model.card,
         2,
     )
-    window.keeper.earlier_models()[1][1]()
+    window.controller.earlier_models()[1][1]()
     until(lambda: window.project.model.card == earlier.card)
 
 
@@ -90,7 +92,7 @@ def test_a_damaged_project_is_refused_at_the_start_and_left_alone(working, launc
     working.close()
     path.write_bytes(damaged := path.read_bytes()[:5000])
     window = launch()
-    assert f"{path} is damaged" in window.keeper.notice.text()
+    assert f"{path} is damaged" in window.controller.notice.text()
     window.project.put_corpus(folders[0])
     window.close()
     assert path.read_bytes() == damaged
@@ -116,7 +118,7 @@ def test_a_moved_corpus_is_found_by_pointing_at_it(working, launch, folders, ans
     working.close()
     moved = folders[0].root.rename(tmp_path / "moved")
     window = launch()
-    question = window.keeper.missing.notice
+    question = window.controller.missing.notice
     assert "“one” cannot be read" in question.text()
     answer(moved / "voice03")
     click(named(question, "Find it…"))
@@ -137,13 +139,13 @@ def test_a_moved_corpus_is_found_by_pointing_at_it(working, launch, folders, ans
 def test_a_second_copy_loses_no_label_even_by_undo(working, launch):
     one, other = working.project, launch().project
     assert one.database.path == other.database.path
-    one.add_answer(label("a"))
-    other.add_answer(label("b"))
-    one.add_answer(label("c"))
-    other.add_answer(label("d"))
+    one.add_label(label("a"))
+    other.add_label(label("b"))
+    one.add_label(label("c"))
+    other.add_label(label("d"))
     one.history.undo()
     working.close()
-    assert [each.sound for each in launch().project.answers] == ["a", "b", "d"]
+    assert [each.sound for each in launch().project.labels] == ["a", "b", "d"]
 
 
 def test_a_full_disk_is_reported_and_saving_goes_on_after(working, launch, full_disk, until, monkeypatch):
@@ -154,10 +156,10 @@ def test_a_full_disk_is_reported_and_saving_goes_on_after(working, launch, full_
     monkeypatch.setattr(autosave, "RETRY_SECONDS", 0.5)
     with full_disk(0):
         working.project.set_recipe(working.project.recipe.changed(seed=5))
-        until(lambda: "disk is full" in working.keeper.unsaved.text())
+        until(lambda: "disk is full" in working.controller.unsaved.text())
         QTimer.singleShot(0, stay)
         assert not working.close()
-    until(lambda: not working.keeper.unsaved.isVisible())
+    until(lambda: not working.controller.unsaved.isVisible())
     assert launch().project.recipe.seed == 5
 
 

@@ -74,7 +74,7 @@ def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, clic
     until(lambda: played)
     np.testing.assert_allclose(played[0], read_audio(first.recording.path), atol=1e-4)
     assert not [each for each in tab.findChildren(QLabel) if first.recording.path.stem in each.text()]
-    assert not tab.answer_list.isVisible()
+    assert not tab.label_list.isVisible()
     press(Key.Key_Space)
     until(lambda: len(played) == 2)
     press("7")
@@ -82,17 +82,17 @@ def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, clic
     assert tab.item is first
     press("3")
     press("0")
-    assert [each.word for each in ready.project.answers] == ["positive", ""]
+    assert [each.word for each in ready.project.labels] == ["positive", ""]
     press(Key.Key_Backspace)
     press("z", Qt.KeyboardModifier.ControlModifier)
-    assert (tab.item, ready.project.answers) == (first, [])
+    assert (tab.item, ready.project.labels) == (first, [])
     press("1")
     press(Key.Key_Escape)
-    assert not tab.desk.isVisible()
+    assert not tab.panel.isVisible()
     press(Key.Key_Return)
     assert tab.item is first
     press("2")
-    assert [answer.word for _, answer in tab.answer_list.table.shown] == ["neutral"]
+    assert [answer.word for _, answer in tab.label_list.table.shown] == ["neutral"]
 
 
 def test_the_score_is_the_models_own_and_a_second_rater_gives_kappa(ready, tab, study, label_round):
@@ -113,7 +113,7 @@ def test_the_score_is_the_models_own_and_a_second_rater_gives_kappa(ready, tab, 
 def test_a_model_with_no_list_of_its_clips_comes_with_a_warning(ready, tab, study, label_round, until):
     label_round(tab, tab.check.check_button, study[2].get)
     assert "Too high" not in tab.check.text.text()
-    ready.project.set_model(replace(study[4], taught=study[4].taught[:0]))
+    ready.project.set_model(replace(study[4], training_digests=study[4].training_digests[:0]))
     until(lambda: "Too high if your clips come from one, two" in tab.check.text.text())
 
 
@@ -124,10 +124,10 @@ def test_on_a_full_disk_the_same_clip_is_asked_again(ready, tab, full_disk, clic
     with full_disk(0):
         press("3")
         press(Key.Key_Backspace)
-    assert "disk is full" in tab.desk.notice.text()
+    assert "disk is full" in tab.panel.notice.text()
     assert tab.item is second
     press("2")
-    assert [each.word for each in launch().project.answers] == ["negative", "neutral"]
+    assert [each.word for each in launch().project.labels] == ["negative", "neutral"]
 
 
 def test_every_later_train_uses_the_taught_labels(ready, tab, study, label_round, click, until):
@@ -136,7 +136,7 @@ def test_every_later_train_uses_the_taught_labels(ready, tab, study, label_round
     click(page.train_button)
     until(lambda: ready.project.model is not study[4])
     assert ready.project.model.card.taught_by_ear == len(asked) == 13
-    assert len(ready.project.model.taught) == len(study[4].taught) + 13
+    assert len(ready.project.model.training_digests) == len(study[4].training_digests) + 13
 
 
 def test_valence_by_group_is_shown_exported_and_kept(ready, study, until, answer, click, tmp_path, launch):

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from xemo import doctor
 from xemo.audio import containers
 from xemo.cli import app
-from xemo.doctor import Finding, State, examine, report
+from xemo.doctor import Diagnosis, State, examine, report
 from xemo.errors import XemoError
 from xemo.features import smile
 from xemo.features.pretrained import store
@@ -50,7 +50,7 @@ def test_broken_parts_are_named_and_the_rest_is_still_checked(new_home, monkeypa
 
 
 def test_the_report_does_not_give_away_the_users_name():
-    assert report([Finding("Folders", State.OK, str(Path.home() / "data"))]).endswith("Folders: ~/data")
+    assert report([Diagnosis("Folders", State.OK, str(Path.home() / "data"))]).endswith("Folders: ~/data")
 
 
 def test_an_installers_encoder_serves_until_the_user_has_their_own(encoders, monkeypatch, tmp_path, request):

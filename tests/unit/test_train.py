@@ -7,13 +7,13 @@ from made_up import folder_of, labelled
 from xemo import train as training
 from xemo.corpus.clips import Corpus, Recording
 from xemo.corpus.load import gather_recordings, load_corpus
-from xemo.dataset import Voices
+from xemo.data.dataset import SpeakerIds
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.evaluate.scoring import evaluate
 from xemo.model.file import load_model, to_bytes
 from xemo.model.predict import predict
 from xemo.recipe import Recipe, read_recipe
-from xemo.tasks import Task
 from xemo.train import Target, fit, train
 
 KCCA = Recipe(method="kcca-rbf")
@@ -52,10 +52,10 @@ def test_an_unknown_speaker_gets_the_targets_pooled_statistics():
     pipeline = fit(labelled(), target, Recipe(method="direct-sc")).pipeline
     select, speakers = pipeline.front[:2]
     rows = select.apply(target.rows.astype(float))
-    stranger = Voices(np.full(len(rows), "elsewhere/0"), np.arange(len(rows), dtype=np.uint64))
+    stranger = SpeakerIds(np.full(len(rows), "elsewhere/0"), np.arange(len(rows), dtype=np.uint64))
     assert speakers.adapt(rows, stranger) == pytest.approx((rows - rows.mean(axis=0)) / rows.std(axis=0))
-    first = target.voices.speakers == target.voices.speakers[0]
-    assert speakers.adapt(rows, target.voices)[first].mean(axis=0) == pytest.approx(0, abs=1e-6)
+    first = target.speaker_ids.speakers == target.speaker_ids.speakers[0]
+    assert speakers.adapt(rows, target.speaker_ids)[first].mean(axis=0) == pytest.approx(0, abs=1e-6)
 
 
 def test_a_target_clip_gets_the_same_answer_alone_and_under_another_name(corpora, small_model, tmp_path):
@@ -68,7 +68,7 @@ def test_a_target_clip_gets_the_same_answer_alone_and_under_another_name(corpora
 def test_an_emotion_model_also_gives_valence_but_not_the_reverse():
     target = labelled(seed=1)
     model = fit(labelled(), target.without_labels(), Recipe(method="direct-sc", task="emotion"))
-    for task, answers in model.pipeline.probabilities(target.rows, target.voices).items():
+    for task, answers in model.pipeline.probabilities(target.rows, target.speaker_ids).items():
         assert np.mean(np.array(model.classes(task))[answers.argmax(axis=1)] == target.labels(task)) > 0.8
     assert set(model.pipeline.heads) == set(Task)
     with pytest.raises(XemoError, match="gives valence, not emotion"):

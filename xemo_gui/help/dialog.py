@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QPushButton, QWidget
 
 from xemo.language import tr
-from xemo_gui.widgets.basics import STRETCH, Part, button, column, label, row
+from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, column, label, row
 
 
 class TextDialog(QDialog):
@@ -19,7 +19,7 @@ class TextDialog(QDialog):
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setAccessibleName(text_name)
 
-    def lay_out(self, *parts: Part, buttons: tuple[QPushButton, ...] = ()) -> None:
+    def lay_out(self, *parts: LayoutItem, buttons: tuple[QPushButton, ...] = ()) -> None:
         close = button(tr("Close"), "close", self.reject)
         layout = column(label(self.windowTitle(), "title"), *parts, row(*buttons, STRETCH, close), spacing=12)
         layout.setContentsMargins(20, 16, 20, 16)

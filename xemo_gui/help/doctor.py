@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from xemo.doctor import Finding, State, examine, report
+from xemo.doctor import Diagnosis, State, examine, report
 from xemo.language import tr
 from xemo_gui.help.dialog import TextDialog
 from xemo_gui.widgets.job_bar import JobBar
@@ -18,7 +18,7 @@ class DoctorDialog(TextDialog):
         self.finished.connect(self.job.runner.cancel)
         self.job.runner.start(examine, self._show)
 
-    def _show(self, findings: list[Finding]) -> None:
+    def _show(self, findings: list[Diagnosis]) -> None:
         self.text.setPlainText(report(findings))
         self.copy_button.setEnabled(True)
         if failed := [each.part for each in findings if each.state is State.FAILED]:

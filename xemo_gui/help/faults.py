@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from xemo import __version__
 from xemo.language import tr
-from xemo.paths import data_dir
+from xemo.system.paths import data_dir
 from xemo_gui.help.dialog import TextDialog
 from xemo_gui.widgets.basics import label
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from xemo_gui.theme import set_icon
 
 STRETCH = None
-Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+LayoutItem = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or a layout, alone or with its share of the spare room; or STRETCH."""
 
 
@@ -79,11 +79,11 @@ def fill(box: QComboBox, entries: list[tuple[str, object]], current: object) -> 
     box.setCurrentIndex(values.index(current) if current in values else 0)
 
 
-def row(*parts: Part, spacing: int = 8) -> QBoxLayout:
+def row(*parts: LayoutItem, spacing: int = 8) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, spacing)
 
 
-def column(*parts: Part, spacing: int = 8) -> QBoxLayout:
+def column(*parts: LayoutItem, spacing: int = 8) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing)
 
 
@@ -93,7 +93,7 @@ def panel(layout: QLayout) -> QWidget:
     return made
 
 
-def card(*parts: Part) -> QFrame:
+def card(*parts: LayoutItem) -> QFrame:
     made = QFrame()
     made.setObjectName("card")
     layout = column(*parts)
@@ -102,7 +102,7 @@ def card(*parts: Part) -> QFrame:
     return made
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], spacing: int) -> QBoxLayout:
+def _filled(layout: QBoxLayout, parts: tuple[LayoutItem, ...], spacing: int) -> QBoxLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for part in parts:

@@ -13,26 +13,26 @@ _EDGE = 8
 
 
 @dataclass(frozen=True)
-class Span:
+class ErrorBar:
     value: float
     interval: tuple[float, float] | None
     name: str = ""
 
 
 @dataclass(frozen=True)
-class Mark:
+class Tick:
     value: float
     text: str
 
 
 class Intervals(QWidget):
-    def __init__(self, name: str, low: Mark, high: Mark) -> None:
+    def __init__(self, name: str, low: Tick, high: Tick) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self._ends, self._line = (low, high), low
-        self.spans: Sequence[Span] = ()
+        self.spans: Sequence[ErrorBar] = ()
 
-    def set_spans(self, spans: Sequence[Span], line: Mark) -> None:
+    def set_spans(self, spans: Sequence[ErrorBar], line: Tick) -> None:
         self.spans, self._line = spans, line
         self.setFixedHeight((len(spans) + 1) * self._row_height)
         self.update()

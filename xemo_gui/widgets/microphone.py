@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from xemo.arrays import Samples
 from xemo.audio.levels import CLIPPING, loudness
 from xemo.audio.microphone import input_devices
 from xemo.audio.signal import peak
+from xemo.data.arrays import Samples
 from xemo.language import tr
 from xemo.live.notice import microphone_notice
 from xemo_gui.preferences import recall, remember

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from xemo_gui.project import Project
-from xemo_gui.widgets.basics import STRETCH, Part, column, label, row
+from xemo_gui.widgets.basics import STRETCH, LayoutItem, column, label, row
+from xemo_gui.workspace.project import Project
 
 
 class Page(QWidget):
@@ -18,7 +18,7 @@ class Page(QWidget):
         super().__init__()
         self.project = project
 
-    def lay_out(self, title: str, buttons: list[QWidget], *parts: Part) -> None:
+    def lay_out(self, title: str, buttons: list[QWidget], *parts: LayoutItem) -> None:
         layout = column(row(label(title, "title", wrap=False), STRETCH, *buttons), *parts, spacing=10)
         layout.setContentsMargins(20, 14, 20, 14)
         self.setLayout(layout)

@@ -6,11 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton
 
-from xemo.arrays import Samples
 from xemo.audio.decode import read_audio
 from xemo.audio.playback import play
 from xemo.audio.signal import UnusableAudio
 from xemo.corpus.clips import Recording
+from xemo.data.arrays import Samples
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress

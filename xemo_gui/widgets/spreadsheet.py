@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QLocale
 
-from xemo.export.spreadsheet import Dialect, Table, save_csv
+from xemo.export.spreadsheet import CsvTable, Dialect, save_csv
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 
 
-def export_table(job: JobBar, suggestion: str, table: Callable[[], Table]) -> None:
+def export_table(job: JobBar, suggestion: str, table: Callable[[], CsvTable]) -> None:
     """Ask where, then make and write the table in the job's thread."""
     path = ask_save_path(job, tr("Export a table"), suggestion, tr("Spreadsheets") + " (*.csv)")
     if path is None:
         return
     dialect = Dialect(decimal_comma=QLocale().decimalPoint() == ",", byte_order_mark=True)
 
-    def rows(progress: Progress) -> Table:
+    def rows(progress: Progress) -> CsvTable:
         for cells in table():
             progress.check()
             yield cells

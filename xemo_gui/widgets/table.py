@@ -54,7 +54,7 @@ class _Rows(QAbstractTableModel):
         return None
 
 
-class Table(QTableView):
+class TableView(QTableView):
     chosen = Signal(object)
     """The current item changed."""
     triggered = Signal(object)

@@ -9,11 +9,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from xemo.arrays import Samples
 from xemo.audio.envelope import outline
 from xemo.audio.signal import NO_SAMPLES
+from xemo.data.arrays import Samples
+from xemo.data.tasks import NEGATIVE, POSITIVE
 from xemo.language import tr
-from xemo.tasks import NEGATIVE, POSITIVE
 from xemo_gui.theme import look, marked
 from xemo_gui.widgets.basics import column
 from xemo_gui.wording import clock

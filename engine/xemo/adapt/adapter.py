@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
-from xemo.arrays import Vector
 from xemo.classify.examples import Examples
 from xemo.classify.table import classifier
-from xemo.dataset import Labelled, Unlabelled
+from xemo.data.arrays import Vector
+from xemo.data.dataset import Labelled, Unlabelled
+from xemo.data.tasks import Task
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import Step, map_rows
 from xemo.steps.linear import Affine, MergeClasses
 from xemo.steps.pipeline import Head, Pipeline
-from xemo.tasks import Task
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class PaperMethod:
         branches = []
         for number, view in enumerate(adaptation.views):
             rows = map_rows(view, shared, progress)
-            examples = Examples.balanced(rows, labels, source.voices.speakers, adaptation.weights)
+            examples = Examples.balanced(rows, labels, source.speaker_ids.speakers, adaptation.weights)
             training = progress.item(number, len(adaptation.views))
             branches.append((*view, chosen.fit(examples, recipe, training)))
         return Pipeline(

@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xemo.arrays import Matrix, Vector
+from xemo.data.arrays import Matrix, Vector
 from xemo.progress import Progress
 from xemo.steps.sparse import MOST_ROUNDS, STEPS_PER_ROUND, TOLERANCE, Lasso
 

@@ -14,10 +14,17 @@ Dx Uxᵀ Uy Dy, and a left singular vector p gives the variate Kx α = Ux Dx p.
 import numpy as np
 
 from xemo.adapt.adapter import Adaptation
-from xemo.adapt.subspaces import Scatter, landmark_notes, leading, rank, rbf_components, size_for_variance
-from xemo.algebra import eigenpairs, product
-from xemo.arrays import Matrix, Vector, chunks
-from xemo.dataset import Labelled, Unlabelled
+from xemo.adapt.subspaces import (
+    ScatterMatrix,
+    landmark_notes,
+    leading,
+    rank,
+    rbf_components,
+    size_for_variance,
+)
+from xemo.data.arrays import Matrix, Vector, chunks
+from xemo.data.dataset import Labelled, Unlabelled
+from xemo.numeric.algebra import eigenpairs, product
 from xemo.progress import Progress
 from xemo.recipe import KccaSettings, Recipe
 from xemo.steps.base import Step, map_rows
@@ -43,7 +50,7 @@ def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 
 def linear_variates(source: Matrix, target: Matrix, settings: KccaSettings, progress: Progress) -> Variates:
     """Everything follows from the features' scatter, so nothing here grows with the number of clips."""
-    of_source, of_target = (Scatter.of(rows, progress) for rows in (source, target))
+    of_source, of_target = (ScatterMatrix.of(rows, progress) for rows in (source, target))
     joint = of_source + of_target
     components, eigenvalues = [], []
     views = _two_views([of_source, of_target], settings.variance, progress)
@@ -60,7 +67,9 @@ def linear_variates(source: Matrix, target: Matrix, settings: KccaSettings, prog
 def rbf_variates(
     source: Matrix, target: Matrix, settings: KccaSettings, seed: int, progress: Progress
 ) -> Variates:
-    views = _two_views([Scatter.of(rows, progress) for rows in (source, target)], settings.variance, progress)
+    views = _two_views(
+        [ScatterMatrix.of(rows, progress) for rows in (source, target)], settings.variance, progress
+    )
     views = [Affine(view.weights.astype(np.float32), view.bias) for view in views]
     first, second = (
         rbf_components(
@@ -80,7 +89,7 @@ def rbf_variates(
     return (views[0], first.step.then(mixing)), correlations
 
 
-def _two_views(corpora: list[Scatter], variance: float, progress: Progress) -> list[Affine]:
+def _two_views(corpora: list[ScatterMatrix], variance: float, progress: Progress) -> list[Affine]:
     axes = [scatter.axes(progress) for scatter in corpora]
     size = max(size_for_variance(eigenvalues, variance) for _, eigenvalues in axes)
     # A small corpus spans fewer axes than that; the rest would be arbitrary.

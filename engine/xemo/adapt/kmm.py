@@ -12,8 +12,8 @@ import numpy as np
 
 from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
-from xemo.arrays import Matrix, Vector, chunks
-from xemo.dataset import Labelled, Unlabelled
+from xemo.data.arrays import Matrix, Vector, chunks
+from xemo.data.dataset import Labelled, Unlabelled
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import KmmSettings, Recipe

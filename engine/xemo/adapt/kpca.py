@@ -8,8 +8,8 @@ import numpy as np
 
 from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
-from xemo.adapt.subspaces import MOST_ANCHORS, Scatter, kernel_axes, leading, rank
-from xemo.dataset import Labelled, Unlabelled
+from xemo.adapt.subspaces import MOST_ANCHORS, ScatterMatrix, kernel_axes, leading, rank
+from xemo.data.dataset import Labelled, Unlabelled
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
@@ -22,7 +22,7 @@ SPARE_COMPONENTS = 150
 
 
 def linear(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
-    of_source, of_target = (Scatter.of(side.rows, progress) for side in (source, target))
+    of_source, of_target = (ScatterMatrix.of(side.rows, progress) for side in (source, target))
     subspaces = []
     for number, scatter in enumerate((of_source + of_target, of_source, of_target)):
         axes, eigenvalues = scatter.axes(progress.item(number, 3))

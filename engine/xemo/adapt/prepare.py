@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xemo.arrays import Indices, Mask, Matrix, chunks, groups
-from xemo.dataset import Labelled, Unlabelled, Voices
+from xemo.data.arrays import Indices, Mask, Matrix, chunks, groups
+from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
@@ -53,7 +53,7 @@ def prepare(
     future = source.without_labels()
     if target is not None:
         future = replace(target, rows=map_rows((select,), target.rows, progress, target.rows.dtype))
-    everyone = future.voices
+    everyone = future.speaker_ids
     if prune and target is not None:
         future = future.take(inliers(future.rows, progress))
     reference = source.without_labels() if normalisation == "source" else future
@@ -69,7 +69,7 @@ def prepare(
         for _, members in groups(source.corpora):
             progress.check()
             corpus = source.without_labels().take(members)
-            own = _normaliser(corpus, corpus.voices, normalisation, progress)
+            own = _normaliser(corpus, corpus.speaker_ids, normalisation, progress)
             rows[members] = _normalised(corpus, own, progress)
     return Prepared(replace(source, rows=rows), target, (select, *steps))
 
@@ -117,7 +117,7 @@ def _without_outliers(source: Labelled, progress: Progress) -> Mask:
 
 
 def _normaliser(
-    data: Unlabelled, everyone: Voices, normalisation: Normalisation, progress: Progress
+    data: Unlabelled, everyone: SpeakerIds, normalisation: Normalisation, progress: Progress
 ) -> tuple[Step, ...]:
     if normalisation != "speaker":
         return (Standardise.fit(data.rows, progress),)
@@ -129,6 +129,6 @@ def _normalised(data: Unlabelled, steps: tuple[Step, ...], progress: Progress) -
     rows = np.empty(data.rows.shape, np.float32)
     for chunk in chunks(len(rows), 4096):
         progress.check()
-        voices = Voices(data.voices.speakers[chunk], data.voices.digests[chunk])
-        rows[chunk] = run(steps, data.rows[chunk], voices)
+        speaker_ids = SpeakerIds(data.speaker_ids.speakers[chunk], data.speaker_ids.digests[chunk])
+        rows[chunk] = run(steps, data.rows[chunk], speaker_ids)
     return rows

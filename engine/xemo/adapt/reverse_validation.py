@@ -7,8 +7,8 @@ plain cross-validation on the source could not tell.
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix
 from xemo.classify.examples import Examples
+from xemo.data.arrays import Indices, Matrix
 from xemo.progress import Progress
 
 FOLDS = 10

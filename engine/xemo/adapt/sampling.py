@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Vector
+from xemo.data.arrays import Indices, Matrix, Vector
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ import numpy as np
 
 from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
-from xemo.arrays import Matrix
-from xemo.dataset import Labelled, Unlabelled
+from xemo.data.arrays import Matrix
+from xemo.data.dataset import Labelled, Unlabelled
 from xemo.language import tr
-from xemo.minimise import minimise
+from xemo.numeric.minimise import minimise
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.linear import Affine

@@ -16,7 +16,7 @@ from xemo.adapt.dictionary import Problem, Solution, learn_dictionary
 from xemo.adapt.reverse_validation import FOLDS, reverse_validation
 from xemo.adapt.sampling import Sample
 from xemo.classify.examples import Examples
-from xemo.dataset import Labelled, Unlabelled
+from xemo.data.dataset import Labelled, Unlabelled
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
@@ -97,5 +97,7 @@ def _dictionary_size(asked: int | None, clips: int, features: int) -> tuple[int,
 def _merit(solution: Solution, source: Labelled, sample: Sample, recipe: Recipe, progress: Progress) -> float:
     source_codes, target_codes = (solution.codes[side] for side in sample.sides)
     _, labels = np.unique(source.labels(recipe.task)[sample.source_positions], return_inverse=True)
-    examples = Examples.balanced(source_codes, labels, source.voices.speakers[sample.source_positions], None)
+    examples = Examples.balanced(
+        source_codes, labels, source.speaker_ids.speakers[sample.source_positions], None
+    )
     return reverse_validation(examples, target_codes, recipe.seed, progress)

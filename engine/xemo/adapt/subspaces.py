@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.algebra import eigenpairs, product
-from xemo.arrays import Matrix, Vector, chunks
+from xemo.data.arrays import Matrix, Vector, chunks
 from xemo.errors import XemoError
 from xemo.language import tr
+from xemo.numeric.algebra import eigenpairs, product
 from xemo.progress import Progress
 from xemo.steps.base import map_rows
 from xemo.steps.kernel import RbfMap, median_gamma, rbf_kernel
@@ -29,7 +29,7 @@ class Components:
 
 
 @dataclass(frozen=True)
-class Scatter:
+class ScatterMatrix:
     """The products of rows' deviations from their mean, summed."""
 
     count: int
@@ -37,7 +37,7 @@ class Scatter:
     products: Matrix
 
     @classmethod
-    def of(cls, rows: Matrix, progress: Progress) -> "Scatter":
+    def of(cls, rows: Matrix, progress: Progress) -> "ScatterMatrix":
         mean = rows.mean(axis=0, dtype=np.float64)
         products = np.zeros((len(mean), len(mean)))
         for chunk in chunks(len(rows), 1024):
@@ -47,17 +47,17 @@ class Scatter:
         progress.check()
         return cls(len(rows), mean, products)
 
-    def __add__(self, other: "Scatter") -> "Scatter":
+    def __add__(self, other: "ScatterMatrix") -> "ScatterMatrix":
         count, apart = self.count + other.count, other.mean - self.mean
         between = np.outer(apart, apart) * (self.count * other.count / count)
-        return Scatter(
+        return ScatterMatrix(
             count, self.mean + apart * other.count / count, self.products + other.products + between
         )
 
-    def through(self, step: Affine, progress: Progress) -> "Scatter":
+    def through(self, step: Affine, progress: Progress) -> "ScatterMatrix":
         """The scatter that the rows would have after this step."""
         products = product(step.weights.T, self.products, step.weights, progress=progress)
-        return Scatter(self.count, step.apply(self.mean), products)
+        return ScatterMatrix(self.count, step.apply(self.mean), products)
 
     def axes(self, progress: Progress) -> tuple[Affine, Vector]:
         """The map onto all principal axes, strongest first, and the sum of squares along each."""
@@ -92,7 +92,7 @@ def rbf_components(rows: Matrix, count: int, seed: int, progress: Progress) -> C
         return Components(step, axes.weights * values, values)
     # The landmarks' components are neither quite centred nor quite orthogonal over all the rows.
     scores = map_rows((step,), rows, progress)
-    axes, values = Scatter.of(scores, progress).axes(progress)
+    axes, values = ScatterMatrix.of(scores, progress).axes(progress)
     turn = leading(axes, rank(values))
     return Components(step.then(turn), map_rows((turn,), scores, progress), values[: rank(values)])
 

@@ -12,7 +12,7 @@ from xemo.adapt.auto.settings import SETTINGS
 from xemo.audio.augment import SIMULATED, Degradation
 from xemo.choices import choose
 from xemo.classify.table import classifier
-from xemo.dataset import Labelled, Unlabelled
+from xemo.data.dataset import Labelled, Unlabelled
 from xemo.features.table import feature_set
 from xemo.progress import Progress
 from xemo.recipe import Normalisation, Recipe

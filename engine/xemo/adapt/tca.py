@@ -14,8 +14,8 @@ import numpy as np
 from xemo.adapt.adapter import Adaptation
 from xemo.adapt.sampling import Sample
 from xemo.adapt.subspaces import MOST_ANCHORS, Components, rbf_components
-from xemo.arrays import Matrix, Vector
-from xemo.dataset import Labelled, Unlabelled
+from xemo.data.arrays import Matrix, Vector
+from xemo.data.dataset import Labelled, Unlabelled
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe

@@ -16,10 +16,10 @@ import soxr
 from numpy.fft import irfft, rfft, rfftfreq
 from numpy.random import Generator
 
-from xemo.arrays import Samples, Vector
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
+from xemo.data.arrays import Samples, Vector
 
 Response = Callable[[Vector], Vector]
 """A gain for each frequency in hertz."""

@@ -19,8 +19,8 @@ from threading import Timer
 
 import numpy as np
 
-from xemo.arrays import Samples
 from xemo.audio.signal import UnusableAudio
+from xemo.data.arrays import Samples
 
 HEADER = "<iiii"
 """Before each packet: Qt's number for the sample format or one of the two below, rate, channels, bytes."""

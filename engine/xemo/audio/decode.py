@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from xemo.arrays import Samples
 from xemo.audio.containers import container_blocks, is_container, is_cut_short, opening_of
 from xemo.audio.signal import NO_SAMPLES, RATE, Converter, UnusableAudio
+from xemo.data.arrays import Samples
 
 Span = tuple[float, float]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from xemo.arrays import Samples, Vector
 from xemo.audio.signal import NO_SAMPLES, RATE
+from xemo.data.arrays import Samples, Vector
 from xemo.progress import SILENT, Progress
 
 STEP_SECONDS = 0.02

@@ -5,8 +5,8 @@ from collections import deque
 
 import numpy as np
 
-from xemo.arrays import Samples
 from xemo.audio.signal import RATE, peak
+from xemo.data.arrays import Samples
 from xemo.language import tr
 
 FLOOR_DECIBELS = -60

@@ -5,9 +5,9 @@ from collections.abc import Generator
 
 import numpy as np
 
-from xemo.arrays import Samples
 from xemo.audio.signal import NO_SAMPLES, Converter
 from xemo.audio.sound_process import START_SECONDS, SoundError, SoundProcess
+from xemo.data.arrays import Samples
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 

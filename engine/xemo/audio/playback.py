@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import soxr
 
-from xemo.arrays import Samples
 from xemo.audio.signal import RATE
 from xemo.audio.sound_process import SoundError, SoundProcess
+from xemo.data.arrays import Samples
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xemo.arrays import Samples
 from xemo.audio.signal import NO_SAMPLES, RATE, Utterance
 from xemo.audio.speech import FRAME, LIKELY, SpeechDetector, is_speech
+from xemo.data.arrays import Samples
 
 
 def _frames(seconds: float) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import soxr
 
-from xemo.arrays import Samples
+from xemo.data.arrays import Samples
 from xemo.errors import XemoError
 
 RATE = 16_000

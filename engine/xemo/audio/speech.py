@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from xemo.arrays import Samples, Vector
 from xemo.audio.signal import RATE, peak
+from xemo.data.arrays import Samples, Vector
 from xemo_resources import ROOT
 
 FRAME = 512

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from xemo.arrays import Samples
+from xemo.data.arrays import Samples
 
 FRAME = 320  # samples in one of the encoder's frames: 20 ms
 

@@ -5,10 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from xemo.arrays import Samples
 from xemo.audio.segmenter import Segmenter
 from xemo.audio.signal import NO_SAMPLES, RATE, UnusableAudio, Utterance, peak
 from xemo.audio.speech import has_speech
+from xemo.data.arrays import Samples
 from xemo.progress import SILENT, Progress
 
 SHORTEST_SECONDS = 0.25

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import soundfile
 
-from xemo.arrays import Samples
 from xemo.audio.signal import RATE, to_pcm16
-from xemo.files import atomic_path
+from xemo.data.arrays import Samples
+from xemo.system.files import atomic_path
 
 
 def save_wav(samples: Samples, path: Path) -> None:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xemo.arrays import Indices, Samples, Vector
 from xemo.audio.segmenter import PAUSE, STILL_LIKELY
 from xemo.audio.signal import RATE
 from xemo.audio.speech import FRAME, SpeechDetector, is_speech
 from xemo.audio.trim import trim
+from xemo.data.arrays import Indices, Samples, Vector
 
 LONGEST = 4 * RATE
 SHORTEST = RATE // 4

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xemo.arrays import Matrix, log_softmax
 from xemo.classify.examples import Examples
+from xemo.data.arrays import Matrix, log_softmax
 
 _FACTORS = np.geomspace(0.05, 20, 61)
 

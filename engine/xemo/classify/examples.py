@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xemo.arrays import Indices, Mask, Matrix, Names, Vector, groups
+from xemo.data.arrays import Indices, Mask, Matrix, Names, Vector, groups
 from xemo.language import tr
 
 MOST_TUNING_ROWS = 5000

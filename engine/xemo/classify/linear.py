@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from xemo.arrays import Mask, Matrix, Vector, chunks, log_softmax
 from xemo.classify.calibration import calibrate
 from xemo.classify.examples import MOST_TUNING_ROWS, Examples
-from xemo.minimise import minimise
+from xemo.data.arrays import Mask, Matrix, Vector, chunks, log_softmax
+from xemo.numeric.minimise import minimise
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import map_rows

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.algebra import eigenpairs
-from xemo.arrays import Matrix, Vector
 from xemo.classify import linear
 from xemo.classify.calibration import calibrate
 from xemo.classify.examples import Examples
+from xemo.data.arrays import Matrix, Vector
 from xemo.language import tr
+from xemo.numeric.algebra import eigenpairs
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import map_rows

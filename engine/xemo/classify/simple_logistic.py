@@ -11,8 +11,8 @@ from itertools import islice
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from xemo.arrays import Matrix, log_softmax
 from xemo.classify.examples import MOST_TUNING_ROWS, Examples
+from xemo.data.arrays import Matrix, log_softmax
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import map_rows

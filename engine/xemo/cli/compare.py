@@ -10,16 +10,16 @@ from xemo.adapt.table import METHODS
 from xemo.cli.corpus import load_corpora
 from xemo.cli.options import CsvOption, FeaturesOption, RecipeOption, TaskOption
 from xemo.cli.terminal import is_standard_output, show, tell, terminal_progress, write_table
+from xemo.compare.comparison import Comparison
+from xemo.compare.plan import Plan, plan_comparison
+from xemo.compare.publish import sheets
+from xemo.compare.publish.report import report, save_text
+from xemo.compare.publish.reproduction import reproduction_sheets
+from xemo.compare.publish.tables import csv_table, latex_table
 from xemo.errors import XemoError
-from xemo.evaluate.comparison import Comparison
-from xemo.evaluate.plan import Plan, plan_comparison
-from xemo.evaluate.publish import sheets
-from xemo.evaluate.publish.report import report, save_text
-from xemo.evaluate.publish.reproduction import reproduction_sheets
-from xemo.evaluate.publish.tables import csv_table, latex_table
 from xemo.evaluate.run import fill_table
-from xemo.files import check_writable
 from xemo.recipe import Recipe, read_recipe
+from xemo.system.files import check_writable
 
 FoldersArgument = Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Labelled corpora.")]
 ReportOption = Annotated[Path | None, typer.Option("--report", metavar="OUT.html", help="Write a report.")]
@@ -98,7 +98,7 @@ class Outputs:
             if self.report:
                 save_text(report(comparison, progress.part(0.95, 0.97)), self.report)
             if self.figures:
-                from xemo.evaluate.publish.figures import save_figures
+                from xemo.compare.publish.figures import save_figures
 
                 save_figures(comparison, self.figures, progress.part(0.97, 1))
         if self.latex:
@@ -108,7 +108,7 @@ class Outputs:
         if not piped:
             tables = [sheets.scores_sheet(comparison), *reproduction_sheets(comparison)]
             parts = [*(sheet.as_text() for sheet in tables), "\n".join(sheets.remarks(comparison))]
-            show("\n\n".join(filter(None, [*parts, sheets.verdict(comparison)])))
+            show("\n\n".join(filter(None, [*parts, sheets.prediction(comparison)])))
 
 
 def _announce(comparison: Comparison) -> None:

@@ -8,16 +8,16 @@ import typer
 
 from xemo.cli.options import CsvOption, RecipeOption, recipe_from
 from xemo.cli.terminal import is_standard_output, tell, terminal_progress, write_table
-from xemo.corpus.account import some_of
 from xemo.corpus.clips import Corpus
-from xemo.corpus.health import Examiner, diagnose
 from xemo.corpus.load import load_corpus
-from xemo.corpus.status import OK
+from xemo.corpus.report import some_of
 from xemo.errors import XemoError
 from xemo.export.tables import corpus_table
-from xemo.files import check_writable
 from xemo.language import tr, trn
 from xemo.recipe import Recipe
+from xemo.segments.health import Examiner, diagnose
+from xemo.segments.segment import OK
+from xemo.system.files import check_writable
 
 _LISTING = b"file,speaker,emotion,valence,status"
 _ANSWERS = {
@@ -45,7 +45,7 @@ def corpus(
     found = load_corpus(folder, settings)
     if csv and not is_standard_output(csv):
         check_writable(csv)
-        if csv.exists() and any(map(csv.samefile, found.account.tables)):
+        if csv.exists() and any(map(csv.samefile, found.report.tables)):
             raise XemoError(
                 tr("{} is the label table. Give --csv another name, so that it is not lost.").format(csv)
             )
@@ -98,6 +98,6 @@ def _remarks(found: Corpus) -> list[str]:
         tr('{} To answer, put in a --recipe, under [corpora."{}"]: {}').format(
             question, found.name, _ANSWERS[setting]
         )
-        for setting, question in found.account.questions.items()
+        for setting, question in found.report.questions.items()
     ]
     return [*found.notes, *questions]

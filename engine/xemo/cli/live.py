@@ -11,14 +11,14 @@ import typer
 from xemo.audio.microphone import input_devices
 from xemo.cli.options import ModelOption, NoAdaptOption, TaskOption, model_from
 from xemo.cli.terminal import show, tell, terminal_progress
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
-from xemo.live.ear import Ear, Heard
-from xemo.live.listen import Listening, Lost, Sound, listen
+from xemo.live.listen import MicrophoneLost, MicrophoneOpen, Sound, listen
 from xemo.live.notice import microphone_notice
-from xemo.model.verdict import is_sure, likeliest
-from xemo.paths import data_dir
+from xemo.live.predictor import LivePredictor, LiveUtterance
 from xemo.progress import Progress
-from xemo.tasks import Task
+from xemo.results.valence import is_sure, likeliest
+from xemo.system.paths import data_dir
 
 
 def live(
@@ -33,19 +33,19 @@ def live(
     loaded = model_from(model)
     task = loaded.task_for(task)
     with terminal_progress() as preparing:
-        ear = Ear(loaded, not no_adapt, preparing)
+        predictor = LivePredictor(loaded, not no_adapt, preparing)
     progress = Progress()
     signal.signal(signal.SIGINT, lambda *_: progress.cancel.set())
     _give_notice_once()
     hint, lost = "", None
-    for event in listen(ear, device, math.inf if seconds is None else seconds, False, progress):
+    for event in listen(predictor, device, math.inf if seconds is None else seconds, False, progress):
         match event:
-            case Listening():
+            case MicrophoneOpen():
                 if jsonl:
                     show(json.dumps({"event": "resumed" if lost else "listening"}))
                 tell("Listening again." if lost else "Listening. Press Ctrl+C to stop.")
                 lost = None
-            case Lost():
+            case MicrophoneLost():
                 lost = event
                 if jsonl:
                     show(json.dumps({"event": "lost", "message": event.message}))
@@ -53,7 +53,7 @@ def live(
             case Sound() if event.hint != hint:
                 if hint := event.hint:
                     tell(hint)
-            case Heard():
+            case LiveUtterance():
                 show(_as_json(event, task) if jsonl else _as_text(event, task))
     if lost:
         raise XemoError("The microphone did not come back.")
@@ -74,8 +74,8 @@ def _give_notice_once() -> None:
             marker.touch()
 
 
-def _as_json(heard: Heard, task: Task) -> str:
-    probabilities = heard.verdict.answers[task]
+def _as_json(heard: LiveUtterance, task: Task) -> str:
+    probabilities = heard.prediction.probabilities[task]
     return json.dumps(
         {
             "event": "utterance",
@@ -87,8 +87,8 @@ def _as_json(heard: Heard, task: Task) -> str:
     )
 
 
-def _as_text(heard: Heard, task: Task) -> str:
-    probabilities = heard.verdict.answers[task]
+def _as_text(heard: LiveUtterance, task: Task) -> str:
+    probabilities = heard.prediction.probabilities[task]
     label = likeliest(probabilities)
     doubt = "" if is_sure(probabilities) else ", not sure"
     span = f"{heard.utterance.start:7.1f} to {heard.utterance.end:.1f} s"

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from xemo.data.tasks import Task
 from xemo.features.table import FEATURE_SETS
 from xemo.model.file import load_model
 from xemo.model.model import Model
 from xemo.model.starter import load_starter
 from xemo.recipe import Recipe, read_recipe
-from xemo.tasks import Task
 
 TaskOption = Annotated[Task | None, typer.Option("--task", help="What to tell apart.")]
 FeaturesOption = Annotated[

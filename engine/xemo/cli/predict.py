@@ -13,10 +13,10 @@ from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import save_csv
 from xemo.export.surveys import feature_table, summary_table
 from xemo.export.tables import prediction_table
-from xemo.files import check_writable
 from xemo.model.predict import judge
-from xemo.model.summary import by_file, by_speaker
-from xemo.model.survey import survey
+from xemo.results.summary import by_file, by_speaker
+from xemo.segments.selection import survey
+from xemo.system.files import check_writable
 
 
 def _folder(what: str) -> typer.models.OptionInfo:

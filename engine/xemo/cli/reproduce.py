@@ -8,7 +8,7 @@ import typer
 from xemo.cli.compare import FiguresOption, FoldersArgument, LatexOption, Outputs, ReportOption
 from xemo.cli.corpus import load_corpora
 from xemo.cli.options import CsvOption, recipe_from
-from xemo.evaluate.papers import paper_named, plan_reproduction
+from xemo.compare.papers import paper_named, plan_reproduction
 
 
 def reproduce(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from xemo.export.spreadsheet import Table, save_csv, to_csv
+from xemo.export.spreadsheet import CsvTable, save_csv, to_csv
 from xemo.progress import Progress
 
 
@@ -23,7 +23,7 @@ def is_standard_output(path: Path) -> bool:
     return str(path) in ("-", "/dev/stdout")
 
 
-def write_table(table: Table, path: Path | None) -> None:
+def write_table(table: CsvTable, path: Path | None) -> None:
     if path is None or is_standard_output(path):
         show(to_csv(table).decode().removesuffix("\n"))
     else:

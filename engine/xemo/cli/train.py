@@ -12,9 +12,9 @@ from xemo.cli.options import FeaturesOption, RecipeOption, TaskOption, recipe_fr
 from xemo.cli.terminal import show, tell, terminal_progress
 from xemo.evaluate.metrics import Score
 from xemo.evaluate.scoring import score_predictions
-from xemo.files import check_writable
 from xemo.model.file import save_model
 from xemo.model.predict import judge
+from xemo.system.files import check_writable
 
 
 def train(

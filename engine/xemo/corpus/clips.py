@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xemo.audio.decode import Span
-from xemo.corpus.account import Account
+from xemo.corpus.report import LoadReport
 from xemo.corpus.settings import CorpusSettings
-from xemo.tasks import Task
+from xemo.data.tasks import Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Recording:
     """Counted from 0; None is the mean of all channels."""
 
     @property
-    def voice(self) -> str:
+    def speaker_id(self) -> str:
         return f"{self.origin}/{self.speaker}"
 
 
@@ -51,11 +51,11 @@ class Corpus:
     notes: tuple[str, ...] = ()
     """What the user should know about how the folder was read."""
     settings: CorpusSettings = field(default_factory=CorpusSettings, hash=False)
-    account: Account = field(default_factory=Account)
+    report: LoadReport = field(default_factory=LoadReport)
 
     @property
     def questions(self) -> tuple[str, ...]:
-        return tuple(self.account.questions.values())
+        return tuple(self.report.questions.values())
 
     @property
     def columns(self) -> list[str]:

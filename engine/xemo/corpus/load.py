@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from xemo.audio.decode import Span
-from xemo.corpus.account import Account, some_of
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.corpus.emotions import is_emotion
 from xemo.corpus.labels import Vocabulary, interpret
 from xemo.corpus.listing import Listing, is_shown, list_folder
 from xemo.corpus.names import Named, read_names
 from xemo.corpus.reading import Reading, Readings
+from xemo.corpus.report import LoadReport, some_of
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.spellings import speaker_key
 from xemo.corpus.tables.find import read_chosen_table, read_found_tables
@@ -64,8 +64,8 @@ def gather_clips(
         beside = sorted(path.name for path in folder.glob("*") if is_shown(path.name))
         corpora.append(read_listing(Listing(folder, names, beside), _FOR_PREDICTION, progress))
     for corpus in corpora:
-        if warn and corpus.account.table_problem:
-            warn(f"{corpus.name}: {corpus.account.questions['table']}")
+        if warn and corpus.report.table_problem:
+            warn(f"{corpus.name}: {corpus.report.questions['table']}")
     return [clip for corpus in corpora for clip in corpus.clips]
 
 
@@ -91,7 +91,7 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
         recording = Recording(listing.root / listing.audio[place], each.speaker, named.origin, span)
         columns = {**tabled.speakers.get(speaker_key(each.speaker), {}), **each.columns}
         clips.append(Clip(recording, *labelling.meanings[each.label, each.valence], columns))
-    account = Account(
+    report = LoadReport(
         labelling.uses,
         labelling.ratings,
         () if labelled_apart else named.lookalikes,
@@ -107,12 +107,12 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     notes = (
         *(() if labelled_apart else named.notes),
         *annotated.notes,
-        *_notes(listing, clips, account, tabled, named.misfits),
+        *_notes(listing, clips, report, tabled, named.misfits),
     )
     full_root = listing.root.resolve()
     described = _described(named, tabled, annotated, labelled_apart)
     return Corpus(
-        full_root.name or str(full_root), listing.root, described, tuple(clips), notes, settings, account
+        full_root.name or str(full_root), listing.root, described, tuple(clips), notes, settings, report
     )
 
 
@@ -155,7 +155,7 @@ def _described(named: Named, tabled: Tabled, annotated: Annotated, labelled_apar
 
 
 def _notes(
-    listing: Listing, clips: Sequence[Clip], account: Account, tabled: Tabled, misfits: int
+    listing: Listing, clips: Sequence[Clip], report: LoadReport, tabled: Tabled, misfits: int
 ) -> Iterator[str]:
     if closed := listing.closed:
         yield trn(
@@ -163,15 +163,15 @@ def _notes(
         ).format(len(closed), some_of(closed))
     for table in tabled.tables[:1]:
         yield from table.remarks
-    if tabled.tables and not any(clip.emotion or clip.valence for clip in clips) and not account.questions:
+    if tabled.tables and not any(clip.emotion or clip.valence for clip in clips) and not report.questions:
         yield tr("The table has no column with emotions or valences in it.")
-    if rows := account.unmatched_rows:
+    if rows := report.unmatched_rows:
         yield trn(
             "No recording was found for {:,} row of the table, such as {}.",
             "No recording was found for {:,} rows of the table, such as {}.",
             len(rows),
         ).format(len(rows), rows[0])
-    if files := account.unmatched_files:
+    if files := report.unmatched_files:
         yield trn(
             "The table has no row for {:,} file, such as {}.",
             "The table has no row for {:,} files, such as {}.",

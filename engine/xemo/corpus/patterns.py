@@ -55,7 +55,7 @@ class PathPattern:
 
 
 @dataclass(frozen=True)
-class Part:
+class PathPart:
     text: str
     before: str
     """The slash or separator between it and the part before."""
@@ -63,16 +63,16 @@ class Part:
     """In a name that has no separators, what it is made of."""
 
 
-def cut_into_parts(name: str) -> list[Part]:
+def cut_into_parts(name: str) -> list[PathPart]:
     """Each folder, then the pieces of the file's name."""
     *folders, stem = stem_of(name).split("/")
-    parts = [Part(folder, "/") for folder in folders]
+    parts = [PathPart(folder, "/") for folder in folders]
     signs = re.escape(_SEPARATORS)
     pieces = re.findall(f"([{signs}]*)([^{signs}]+)", stem)
     runs = list(re.finditer("|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()), stem))
     if pieces == [("", stem)] and len(runs) > 1:
-        return parts + [Part(run[0], "" if run.start() else "/", run.lastgroup or "") for run in runs]
-    return parts + [Part(text, ("" if place else "/") + gap) for place, (gap, text) in enumerate(pieces)]
+        return parts + [PathPart(run[0], "" if run.start() else "/", run.lastgroup or "") for run in runs]
+    return parts + [PathPart(text, ("" if place else "/") + gap) for place, (gap, text) in enumerate(pieces)]
 
 
 def pattern_for(name: str, roles: Mapping[int, str]) -> str:

@@ -12,8 +12,8 @@ from pathlib import Path, PureWindowsPath
 from xemo.corpus.listing import list_folder
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.paths import data_dir
 from xemo.progress import SILENT, Progress
+from xemo.system.paths import data_dir
 from xemo_resources import ROOT
 
 MOST_UNPACKED_BYTES = 5 * 2**30

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import soundfile
 
-from xemo.arrays import Samples
 from xemo.audio.signal import RATE, UnusableAudio, to_pcm16
 from xemo.audio.utterances import find_utterances
+from xemo.data.arrays import Samples
 from xemo.errors import XemoError
-from xemo.files import atomic_path
 from xemo.language import tr
+from xemo.system.files import atomic_path
 
 # What every system allows as a folder's name, and what a listing does not hide.
 _FOLDER_NAME = re.compile(r'(?!(con|prn|aux|nul|com\d|lpt\d)$|[.~])[^\x00-\x1f/\\:*?"<>|]{1,60}(?<!\.)', re.I)

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from xemo.corpus.account import some_of
 from xemo.corpus.annotations import Interval, marked_tiers
 from xemo.corpus.listing import Listing, stem_of, suffix_of
 from xemo.corpus.named_folders import Meaning
 from xemo.corpus.reading import Reading, Readings
+from xemo.corpus.report import some_of
 from xemo.corpus.tables.headings import rank_as
 from xemo.errors import XemoError
 from xemo.language import tr

@@ -1,1 +1,1 @@
-"""Scores, protocols and reports: the only place that reads a target's labels."""
+"""Metrics, and the one scorer."""

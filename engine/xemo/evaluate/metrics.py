@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Vector
+from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.language import tr
 
 FEWEST_SPEAKERS = 5

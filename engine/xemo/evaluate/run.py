@@ -8,13 +8,13 @@ import numpy as np
 
 from xemo.adapt.table import method
 from xemo.audio.augment import Degradation
+from xemo.compare.cell import Cell, run_trial
+from xemo.compare.comparison import Comparison
+from xemo.compare.folds import fold_count
+from xemo.compare.plan import Plan, Trial, checked_corpora, left_out_splits, plan_comparison, within_splits
 from xemo.corpus.clips import Corpus
-from xemo.dataset import Labelled
+from xemo.data.dataset import Labelled
 from xemo.errors import XemoError
-from xemo.evaluate.cell import Cell, run_trial
-from xemo.evaluate.comparison import Comparison
-from xemo.evaluate.folds import fold_count
-from xemo.evaluate.plan import Plan, Trial, checked_corpora, left_out_splits, plan_comparison, within_splits
 from xemo.features.extract import Features, extract_features
 from xemo.language import tr
 from xemo.progress import SILENT, Progress

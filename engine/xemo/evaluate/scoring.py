@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.status import OK
+from xemo.data.tasks import Task
 from xemo.evaluate.metrics import Score, score
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import Prediction, predict
 from xemo.progress import SILENT, Progress
-from xemo.tasks import Task
+from xemo.segments.segment import OK
 
 
 def evaluate(

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from xemo.audio.duration import seconds_in
 from xemo.corpus.annotations import OWN_TIERS
-from xemo.files import atomic_path
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import Prediction
-from xemo.model.summary import by_file
 from xemo.progress import SILENT, Progress
+from xemo.results.summary import by_file
+from xemo.system.files import atomic_path
 
 Interval = tuple[float, float, str]
 LABEL_TIER, PROBABILITY_TIER, MODEL_TIER = (

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xemo.files import atomic_path
+from xemo.system.files import atomic_path
 
-Cell = str | Path | float | None
-Table = Iterable[Sequence[Cell]]
+CsvCell = str | Path | float | None
+CsvTable = Iterable[Sequence[CsvCell]]
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -25,19 +25,19 @@ class Dialect:
 PLAIN = Dialect()
 
 
-def to_csv(table: Table, dialect: Dialect = PLAIN) -> bytes:
+def to_csv(table: CsvTable, dialect: Dialect = PLAIN) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if dialect.decimal_comma else ",", lineterminator="\n")
     writer.writerows([_written(cell, dialect) for cell in row] for row in table)
     return text.getvalue().encode("utf-8-sig" if dialect.byte_order_mark else "utf-8", "backslashreplace")
 
 
-def save_csv(table: Table, path: Path, dialect: Dialect = PLAIN) -> None:
+def save_csv(table: CsvTable, path: Path, dialect: Dialect = PLAIN) -> None:
     with atomic_path(path) as draft:
         draft.write_bytes(to_csv(table, dialect))
 
 
-def _written(cell: Cell, dialect: Dialect) -> str:
+def _written(cell: CsvCell, dialect: Dialect) -> str:
     if cell is None:
         return ""
     if isinstance(cell, str | Path):

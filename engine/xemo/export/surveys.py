@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from xemo.export.spreadsheet import Table
+from xemo.export.spreadsheet import CsvTable
 from xemo.model.model import Model
-from xemo.model.summary import Summary
-from xemo.model.survey import Survey
+from xemo.results.summary import Summary
+from xemo.segments.selection import Survey
 
 
 def summary_table(
     summaries: Sequence[Summary], classes: Sequence[str], model: Model, of_files: bool
-) -> Table:
+) -> CsvTable:
     who = ("file", "speaker") if of_files else ("speaker",)
     yield *who, "utterances", "seconds", *(f"share_{name}" for name in classes), "mean_valence", "model"
     for each in summaries:
@@ -26,7 +26,7 @@ def summary_table(
         )
 
 
-def feature_table(survey: Survey) -> Table:
+def feature_table(survey: Survey) -> CsvTable:
     features, card = survey.features, survey.model.card
     names = [f"{card.features}_{number}" for number in range(1, card.width + 1)]
     yield "file", "start", "end", "speaker", *names, "extractor", "model"

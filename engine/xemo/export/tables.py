@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from xemo.corpus.clips import Clip, Corpus, column_names
-from xemo.export.spreadsheet import Cell, Table
+from xemo.data.tasks import Task
+from xemo.export.spreadsheet import CsvCell, CsvTable
 from xemo.model.model import Model
 from xemo.model.predict import Prediction
-from xemo.tasks import Task
 
 
-def corpus_table(corpus: Corpus, statuses: Sequence[str]) -> Table:
+def corpus_table(corpus: Corpus, statuses: Sequence[str]) -> CsvTable:
     spanned = any(clip.recording.span for clip in corpus.clips)
     own = ["file", "speaker", "emotion", "valence", "status", *(("start", "end") if spanned else ())]
     columns = corpus.columns
@@ -27,7 +27,7 @@ def prediction_table(
     classes: Sequence[str],
     clips: Sequence[Clip] = (),
     model: Model | None = None,
-) -> Table:
+) -> CsvTable:
     """`clips` are those whose recordings were judged, in the same order."""
     own = ["file", "start", "end", "speaker", "label", *(f"p_{name}" for name in classes), "status"]
     columns = column_names(clips)
@@ -52,7 +52,7 @@ def _apart_from(own: Sequence[str], columns: Sequence[str]) -> list[str]:
     return [f"table_{name}" if name.casefold() in taken else name for name in columns]
 
 
-def _cells(clip: Clip, columns: Sequence[str]) -> list[Cell]:
+def _cells(clip: Clip, columns: Sequence[str]) -> list[CsvCell]:
     cells = [clip.columns.get(name, "") for name in columns]
     # As text, a negative number would be guarded like a formula, and no longer add up.
     return [_number(cell) if re.fullmatch(r"-[0-9]{1,15}([.,][0-9]+)?", cell) else cell for cell in cells]

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xemo.arrays import from_npy
+from xemo.data.arrays import from_npy
 from xemo.errors import XemoError
-from xemo.files import atomic_path
-from xemo.paths import cache_dir
+from xemo.system.files import atomic_path
+from xemo.system.paths import cache_dir
 
 
 def entry_for(audio: Path, *how: object) -> Path:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xemo.arrays import Vector
+from xemo.data.arrays import Vector
 from xemo.features.table import FeatureSet
 from xemo_resources import ROOT
 

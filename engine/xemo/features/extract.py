@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xemo.arrays import Digests, Indices, Mask, Matrix, Samples
 from xemo.audio.duration import stated_seconds
 from xemo.audio.signal import RATE, UnusableAudio, Utterance, to_pcm16
 from xemo.corpus.clips import Recording
-from xemo.corpus.passages import FilePass, plan_passes
-from xemo.dataset import Unlabelled, Voices, Windows
+from xemo.data.arrays import Digests, Indices, Mask, Matrix, Samples
+from xemo.data.dataset import SpeakerIds, Unlabelled, Windows
 from xemo.features import cache
 from xemo.features.table import Extractor, FeatureSet, feature_set
-from xemo.parallel import core_count, map_on_cores
 from xemo.progress import SILENT, Progress
+from xemo.segments.passes import FilePass, plan_passes
+from xemo.system.parallel import core_count, map_on_cores
 
 # Part of the cache's key: raise it when decoding, the cutting into utterances or an entry's fields change.
 AUDIO_PATH_VERSION = 2
@@ -58,10 +58,12 @@ class Features:
         first_digests = dict(zip(files[::-1], self.digests.tolist()[::-1], strict=True))
         # Where nobody is named, a long recording at least has its own room and voices.
         speakers = [
-            f"{first_digests[file]:x}/" if row_counts[file] > 1 and not recording.speaker else recording.voice
+            f"{first_digests[file]:x}/"
+            if row_counts[file] > 1 and not recording.speaker
+            else recording.speaker_id
             for recording, file in zip(recordings, files, strict=True)
         ]
-        return Unlabelled(self.rows, Voices(np.array(speakers, dtype=str), self.digests), self.windows)
+        return Unlabelled(self.rows, SpeakerIds(np.array(speakers, dtype=str), self.digests), self.windows)
 
 
 def extract_features(

@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from xemo.arrays import Row, Samples
 from xemo.audio.signal import RATE, UnusableAudio, to_pcm16
+from xemo.data.arrays import Row, Samples
 from xemo.errors import XemoError
 from xemo.language import tr
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from xemo.arrays import Row, Samples
 from xemo.audio.augment import Degradation
 from xemo.audio.windows import speech_windows
 from xemo.choices import choose
+from xemo.data.arrays import Row, Samples
 from xemo.features import smile, w2v_bert, whisper
 from xemo.language import tr
 from xemo.progress import Progress

@@ -9,16 +9,16 @@ from itertools import chain
 
 import numpy as np
 
-from xemo.arrays import Samples
 from xemo.audio.envelope import Envelope
 from xemo.audio.levels import LevelWatch
 from xemo.audio.microphone import record
 from xemo.audio.signal import RATE
 from xemo.audio.sound_process import SoundError
 from xemo.audio.utterances import find_utterances
+from xemo.data.arrays import Samples
 from xemo.errors import Cancelled
-from xemo.live.ear import Ear, Heard
-from xemo.live.follower import Follower, Glance
+from xemo.live.predictor import LivePredictor, LiveUtterance
+from xemo.live.stream import InterimPrediction, StreamPredictor
 from xemo.progress import SILENT, Progress
 
 RETRY_SECONDS = 0.5
@@ -28,12 +28,12 @@ _IDLE_BLOCK_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
-class Listening:
+class MicrophoneOpen:
     """The microphone is open, for the first time or again."""
 
 
 @dataclass(frozen=True)
-class Lost:
+class MicrophoneLost:
     message: str
 
 
@@ -46,11 +46,15 @@ class Sound:
     hint: str
 
 
-Event = Listening | Lost | Sound | Glance | Heard
+Event = MicrophoneOpen | MicrophoneLost | Sound | InterimPrediction | LiveUtterance
 
 
 def listen(
-    ear: Ear, device: str = "", seconds: float = math.inf, glances: bool = True, progress: Progress = SILENT
+    predictor: LivePredictor,
+    device: str = "",
+    seconds: float = math.inf,
+    interims: bool = True,
+    progress: Progress = SILENT,
 ) -> Generator[Event, None, None]:
     """Ends after `seconds`, or on Cancel, with the last words judged. Raises only if it could never start."""
     began, lost = math.inf, False
@@ -59,9 +63,11 @@ def listen(
             with closing(record(device, progress)) as blocks:
                 first = next(blocks)
                 began, lost = min(began, time.monotonic()), False
-                yield Listening()
+                yield MicrophoneOpen()
                 start = time.monotonic() - began
-                yield from _follow(Follower(ear, start, glances), chain([first], blocks), start, seconds)
+                yield from _follow(
+                    StreamPredictor(predictor, start, interims), chain([first], blocks), start, seconds
+                )
                 return
         except Cancelled:
             return
@@ -69,43 +75,43 @@ def listen(
             if began == math.inf:
                 raise
             if not lost:
-                yield Lost(str(error))
+                yield MicrophoneLost(str(error))
             lost = True
             progress.cancel.wait(RETRY_SECONDS)
 
 
-def _follow(follower: Follower, blocks: Iterator[Samples], start: float, end: float) -> Iterator[Event]:
+def _follow(stream: StreamPredictor, blocks: Iterator[Samples], start: float, end: float) -> Iterator[Event]:
     meter = _Meter(start)
     least_lag = math.inf
     try:
-        for block in _gathered(blocks, follower):
+        for block in _gathered(blocks, stream):
             yield meter.hear(block)
             # The sound card's clock drifts from the computer's, so lag counts from its recent least.
             lag = time.monotonic() - meter.time
             least_lag = min(least_lag + 1e-4, lag)
-            for event in follower.feed(block, behind=lag - least_lag > _BEHIND_SECONDS):
-                if isinstance(event, Heard):
+            for event in stream.feed(block, behind=lag - least_lag > _BEHIND_SECONDS):
+                if isinstance(event, LiveUtterance):
                     meter.watch.hear_speech(event.utterance.samples)
                 yield event
             if meter.time >= end:
                 break
     except (Cancelled, SoundError):
-        yield from follower.finish()
+        yield from stream.finish()
         raise
-    yield from follower.finish()
+    yield from stream.finish()
 
 
-def _gathered(blocks: Iterator[Samples], follower: Follower) -> Iterator[Samples]:
+def _gathered(blocks: Iterator[Samples], stream: StreamPredictor) -> Iterator[Samples]:
     """Larger blocks while nobody speaks: most of the cost of a block does not depend on its size."""
     held: list[Samples] = []
     for block in blocks:
         held.append(block)
-        if not follower.is_idle or sum(map(len, held)) >= _IDLE_BLOCK_SECONDS * RATE:
+        if not stream.is_idle or sum(map(len, held)) >= _IDLE_BLOCK_SECONDS * RATE:
             yield np.concatenate(held)
             held.clear()
 
 
-def record_take(ear: Ear, device: str = "", progress: Progress = SILENT) -> Iterator[Event]:
+def record_take(predictor: LivePredictor, device: str = "", progress: Progress = SILENT) -> Iterator[Event]:
     """Record until Cancel, then judge the take as a file would be judged."""
     take: list[Samples] = []
     meter, failure = _Meter(0), None
@@ -113,7 +119,7 @@ def record_take(ear: Ear, device: str = "", progress: Progress = SILENT) -> Iter
         with closing(record(device, progress)) as blocks:
             for block in blocks:
                 if not take:
-                    yield Listening()
+                    yield MicrophoneOpen()
                 take.append(block)
                 yield meter.hear(block)
                 if meter.time >= LONGEST_TAKE_SECONDS:
@@ -124,8 +130,8 @@ def record_take(ear: Ear, device: str = "", progress: Progress = SILENT) -> Iter
         failure = error
     try:
         for utterance in find_utterances([np.concatenate(take)]) if take else ():
-            heard = ear.consider(utterance)
-            ear.remember(heard)
+            heard = predictor.predict(utterance)
+            predictor.remember(heard)
             yield heard
     finally:
         if failure:

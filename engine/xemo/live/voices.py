@@ -9,12 +9,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from xemo.errors import XemoError
-from xemo.files import atomic_path
 from xemo.language import tr
-from xemo.live.ear import Example
+from xemo.live.predictor import Example
 from xemo.model.model import Card, Model
 from xemo.model.starter import load_first_starter, load_starter
-from xemo.paths import data_dir
+from xemo.system.files import atomic_path
+from xemo.system.paths import data_dir
 
 
 class Voice(BaseModel):

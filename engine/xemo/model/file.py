@@ -9,19 +9,19 @@ from typing import IO, Any
 
 import numpy as np
 
-from xemo.arrays import from_npy
-from xemo.dataset import Voices
+from xemo.data.arrays import from_npy
+from xemo.data.dataset import SpeakerIds
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.features.table import RELEASED
-from xemo.files import atomic_path
 from xemo.language import tr
 from xemo.model.migration import migrate_step
 from xemo.model.model import Card, Model
 from xemo.steps.base import Step
-from xemo.steps.lesson import Lesson
+from xemo.steps.correction import Correction
 from xemo.steps.pipeline import Head, Pipeline
 from xemo.steps.table import STEPS
-from xemo.tasks import Task
+from xemo.system.files import atomic_path
 
 FORMAT = 2
 SUFFIX = ".xemo"
@@ -79,10 +79,10 @@ def to_bytes(model: Model) -> bytes:
                 task: {"classes": head.classes, "steps": describe(head.steps)}
                 for task, head in pipeline.heads.items()
             },
-            "taught": store(model.taught),
+            "taught": store(model.training_digests),
         }
-        if pipeline.lesson:
-            manifest["lesson"] = {name: store(value) for name, value in vars(pipeline.lesson).items()}
+        if pipeline.correction:
+            manifest["lesson"] = {name: store(value) for name, value in vars(pipeline.correction).items()}
         archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, indent=1))
     return content.getvalue()
 
@@ -134,8 +134,10 @@ def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Mod
     }
     branches = tuple(map(steps, manifest["branches"]))
     learned = {field: fetch(value) for field, value in manifest.get("lesson", {}).items()}
-    lesson = Lesson(**learned) if learned else None
-    pipeline = Pipeline(steps(manifest["front"]), branches, heads, tuple(map(str, manifest["notes"])), lesson)
+    correction = Correction(**learned) if learned else None
+    pipeline = Pipeline(
+        steps(manifest["front"]), branches, heads, tuple(map(str, manifest["notes"])), correction
+    )
     return Model(Card.model_validate(manifest["card"]), pipeline, fetch(manifest["taught"]).astype(np.uint64))
 
 
@@ -143,11 +145,11 @@ def _try_out(model: Model) -> None:
     """Steps that do not fit together fail here, and not in the middle of someone's work."""
     if not 0 < model.card.width <= _WIDEST_ROW or model.card.task not in model.pipeline.heads:
         raise ValueError("the card does not fit the pipeline")
-    for voices in (None, Voices(np.array(["/"]), np.zeros(1, np.uint64))):
+    for speaker_ids in (None, SpeakerIds(np.array(["/"]), np.zeros(1, np.uint64))):
         with np.errstate(all="ignore"):
-            answers = model.pipeline.probabilities(np.zeros((1, model.card.width)), voices)
-        for task, answer in answers.items():
-            if answer.shape != (1, len(model.classes(task))) or not np.isfinite(answer).all():
+            probabilities = model.pipeline.probabilities(np.zeros((1, model.card.width)), speaker_ids)
+        for task, shares in probabilities.items():
+            if shares.shape != (1, len(model.classes(task))) or not np.isfinite(shares).all():
                 raise ValueError("the steps do not give probabilities")
 
 

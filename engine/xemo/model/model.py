@@ -7,14 +7,14 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from xemo import __version__
-from xemo.arrays import Digests
 from xemo.corpus.clips import Recording
+from xemo.data.arrays import Digests
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.features.table import RELEASED, FeatureSet
 from xemo.language import tr
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
-from xemo.tasks import Task
 
 
 class Card(BaseModel):
@@ -57,7 +57,7 @@ class Card(BaseModel):
 class Model:
     card: Card
     pipeline: Pipeline
-    taught: Digests
+    training_digests: Digests
     """The clips whose labels it was given. They never count in a score."""
 
     @property
@@ -78,7 +78,7 @@ class Model:
 
     @cached_property
     def _digests(self) -> set[int]:
-        return set(self.taught.tolist())
+        return set(self.training_digests.tolist())
 
     def task_for(self, asked: Task | str | None) -> Task:
         task = Task(asked or self.card.task)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xemo.corpus.clips import Recording
-from xemo.corpus.status import OK
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.features.extract import Features, extract_features
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo.model.verdict import likeliest
 from xemo.progress import SILENT, Progress
-from xemo.tasks import Task
+from xemo.results.valence import likeliest
+from xemo.segments.segment import OK
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +57,8 @@ def judge(
     if len(features.rows):
         if features.rows.shape[1] != model.card.width:
             raise XemoError(tr("The model is damaged: it does not fit its own features."))
-        voices = features.unlabelled().voices if adapt else None
-        answers = model.pipeline.probabilities(features.rows, voices, features.windows)[task]
+        speaker_ids = features.unlabelled().speaker_ids if adapt else None
+        answers = model.pipeline.probabilities(features.rows, speaker_ids, features.windows)[task]
         columns = (features.positions, features.spans, answers, features.digests)
         for position, span, answer, digest in zip(*(column.tolist() for column in columns), strict=True):
             probabilities = dict(zip(model.classes(task), answer, strict=True))

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from xemo.language import tr
-from xemo.paths import cache_dir
 from xemo.progress import SILENT, Progress
+from xemo.system.paths import cache_dir
 
 
 def cache_size(progress: Progress = SILENT) -> int:

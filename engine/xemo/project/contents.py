@@ -7,7 +7,7 @@ from typing import Any
 from xemo.corpus.clips import Corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.model.model import Model
-from xemo.project.result import Result
+from xemo.project.result import TrainingResult
 from xemo.recipe import Recipe
 
 
@@ -31,7 +31,7 @@ class Contents:
     target: Path | None = None
     recipe: Recipe = field(default_factory=Recipe)
     model: Model | None = None
-    result: Result | None = None
+    result: TrainingResult | None = None
     pages: dict[str, Any] = field(default_factory=dict)
     """A JSON value for each page that has something to bring back."""
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from xemo.errors import XemoError
-from xemo.files import atomic_path, check_writable
 from xemo.language import tr
+from xemo.system.files import atomic_path, check_writable
 
 FORMAT = 2
 SUFFIX = ".xemoproject"

@@ -9,7 +9,7 @@ from xemo.evaluate.metrics import Estimate, Score
 
 
 @dataclass(frozen=True)
-class Result:
+class TrainingResult:
     """How the model did on one corpus. There is no score where the corpus has no labels."""
 
     corpus: str
@@ -27,7 +27,7 @@ class Result:
         return written
 
     @classmethod
-    def from_json(cls, written: dict[str, Any]) -> "Result":
+    def from_json(cls, written: dict[str, Any]) -> "TrainingResult":
         score = None
         if kept := written["score"]:
             classes, speakers = tuple(kept["classes"]), tuple(kept["speakers"])

@@ -19,10 +19,10 @@ from xemo.model.file import from_bytes, to_bytes
 from xemo.model.model import Model
 from xemo.model.starter import load_first_starter
 from xemo.progress import SILENT, Progress
-from xemo.project.answer_log import read_answers
 from xemo.project.contents import Contents, Missing, moved
 from xemo.project.database import FORMAT, Database
-from xemo.project.result import Result
+from xemo.project.label_log import read_labels
+from xemo.project.result import TrainingResult
 from xemo.recipe import Recipe, parse_recipe
 
 MOST_MODELS = 10
@@ -96,7 +96,7 @@ class Store:
             for digest, made, title in rows
         ]
 
-    def read_model(self, digest: str) -> tuple[Model, Result | None]:
+    def read_model(self, digest: str) -> tuple[Model, TrainingResult | None]:
         with self.database.transaction(tr("read")) as connection:
             content, result = connection.execute(
                 "SELECT (SELECT content FROM models WHERE hash = ?), "
@@ -104,12 +104,12 @@ class Store:
                 [digest, f"result:{digest}"],
             ).fetchone()
         self._last_read = (model := from_bytes(content or b"")), digest
-        return model, Result.from_json(json.loads(result)) if result else None
+        return model, TrainingResult.from_json(json.loads(result)) if result else None
 
     def _with_first_starter(self, contents: Contents) -> Contents:
         """In format 1, no model meant the starter of that time. Work done with it keeps its numbers."""
         has_work = contents.corpora or contents.missing or contents.pages.keys() - {"window"}
-        if self.database.format > 1 or not (has_work or read_answers(self.database)):
+        if self.database.format > 1 or not (has_work or read_labels(self.database)):
             return contents
         self.notes.append(
             tr(
@@ -186,7 +186,7 @@ class Store:
             return Recipe()
         return recipe
 
-    def _read_current(self, digest: str) -> tuple[Model | None, Result | None]:
+    def _read_current(self, digest: str) -> tuple[Model | None, TrainingResult | None]:
         """A model can be trained again, so one that cannot be used must not lock the labels away."""
         try:
             return self.read_model(digest) if digest else (None, None)

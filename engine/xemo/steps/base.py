@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from xemo.arrays import Matrix, chunks
-from xemo.dataset import Voices
+from xemo.data.arrays import Matrix, chunks
+from xemo.data.dataset import SpeakerIds
 from xemo.progress import Progress
 
 
@@ -18,7 +18,7 @@ class Step(ABC):
     def apply(self, rows: Matrix) -> Matrix:
         """Map each row alone."""
 
-    def adapt(self, rows: Matrix, voices: Voices) -> Matrix:
+    def adapt(self, rows: Matrix, speaker_ids: SpeakerIds) -> Matrix:
         """Map rows, free to use who spoke them and the same speaker's other rows."""
         return self.apply(rows)
 
@@ -27,9 +27,9 @@ class Step(ABC):
         return self
 
 
-def run(steps: Iterable[Step], rows: Matrix, voices: Voices | None = None) -> Matrix:
+def run(steps: Iterable[Step], rows: Matrix, speaker_ids: SpeakerIds | None = None) -> Matrix:
     for step in steps:
-        rows = step.apply(rows) if voices is None else step.adapt(rows, voices)
+        rows = step.apply(rows) if speaker_ids is None else step.adapt(rows, speaker_ids)
     return rows
 
 

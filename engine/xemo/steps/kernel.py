@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Matrix, Vector, chunks
+from xemo.data.arrays import Matrix, Vector, chunks
 from xemo.steps.base import Step
 from xemo.steps.linear import Affine
 

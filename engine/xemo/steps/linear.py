@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Vector, chunks, log_softmax
+from xemo.data.arrays import Indices, Matrix, Vector, chunks, log_softmax
 from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
 

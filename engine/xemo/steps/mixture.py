@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix, Names, Vector, chunks, groups, softmax
-from xemo.dataset import Voices
+from xemo.data.arrays import Indices, Matrix, Names, Vector, chunks, groups, softmax
+from xemo.data.dataset import SpeakerIds
 from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
 
 
 @dataclass(frozen=True)
-class Reading:
+class Posterior:
     """For each row: its class probabilities, and what its speaker's rows suggest together."""
 
     probabilities: Matrix
@@ -72,22 +72,24 @@ class SpeakerMixture(Step):
     def apply(self, rows: Matrix) -> Matrix:
         return self.output(self._alone(rows, self.corpus_variance))
 
-    def adapt(self, rows: Matrix, voices: Voices) -> Matrix:
-        probabilities = self.read(rows, voices).probabilities
-        if voices.known is not None:
-            for _, members in groups(voices.speakers):
-                probabilities[members] = self._taught(
-                    rows[members], voices.known[members], probabilities[members]
+    def adapt(self, rows: Matrix, speaker_ids: SpeakerIds) -> Matrix:
+        probabilities = self.read(rows, speaker_ids).probabilities
+        if speaker_ids.known is not None:
+            for _, members in groups(speaker_ids.speakers):
+                probabilities[members] = self._tuned(
+                    rows[members], speaker_ids.known[members], probabilities[members]
                 )
         return self.output(probabilities)
 
     def output(self, probabilities: Matrix) -> Matrix:
         return np.asarray(self.power * np.log(probabilities + self.least_probability))
 
-    def read(self, rows: Matrix, voices: Voices, progress: Progress = SILENT) -> Reading:
-        reading = Reading(np.empty((len(rows), len(self.centres))), np.empty(rows.shape), np.empty(len(rows)))
+    def read(self, rows: Matrix, speaker_ids: SpeakerIds, progress: Progress = SILENT) -> Posterior:
+        reading = Posterior(
+            np.empty((len(rows), len(self.centres))), np.empty(rows.shape), np.empty(len(rows))
+        )
         corpora: dict[str, list[_Speaker]] = {}
-        for name, members in groups(voices.speakers):
+        for name, members in groups(speaker_ids.speakers):
             progress.check()
             corpora.setdefault(name.partition("/")[0], []).append(self._speaker(rows, members))
         varied = self.mixes.max(axis=1) < self.mixes.max()  # a single class has the largest share of all
@@ -164,18 +166,18 @@ class SpeakerMixture(Step):
         together = (pulls * (speaker.weights[:, None] / (pulls @ shares.swapaxes(1, 2)) @ shares)).sum(axis=0)
         return np.asarray(together + (self._alone(rows - offset, variance) - together) / len(speaker.members))
 
-    def _taught(self, rows: Matrix, known: Names, probabilities: Matrix) -> Matrix:
+    def _tuned(self, rows: Matrix, known: Names, probabilities: Matrix) -> Matrix:
         """Move the centres towards the rows that the speaker has labelled, by Gaussian-process regression."""
         fitting = (known[:, None] == self.emotions) | (known[:, None] == self.valences)
-        taught = fitting.any(axis=1) & (known != "")
-        if not taught.any():
+        labelled = fitting.any(axis=1) & (known != "")
+        if not labelled.any():
             return probabilities
-        classes = fitting[taught] * (probabilities[taught] + self.least_probability)
+        classes = fitting[labelled] * (probabilities[labelled] + self.least_probability)
         classes /= classes.sum(axis=1, keepdims=True)
         usual = self.usual_gain * self.centres
         covariance = classes @ self.manners @ classes.T + self.usual_noise * np.eye(len(classes))
         centres = usual + self.manners @ classes.T @ np.linalg.solve(
-            covariance, rows[taught] - classes @ usual
+            covariance, rows[labelled] - classes @ usual
         )
         likelihood = (rows @ centres.T - 0.5 * (centres**2).sum(axis=1)) / self.usual_noise
         personal = softmax(likelihood + np.log1p(classes.sum(axis=0)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Matrix
+from xemo.data.arrays import Matrix
 from xemo.steps.base import Step
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Matrix, log_softmax, softmax
-from xemo.dataset import Voices, Windows
+from xemo.data.arrays import Matrix, log_softmax, softmax
+from xemo.data.dataset import SpeakerIds, Windows
+from xemo.data.tasks import Task
 from xemo.steps.base import Step, run
-from xemo.steps.lesson import Lesson
-from xemo.tasks import Task
+from xemo.steps.correction import Correction
 
 
 @dataclass(frozen=True)
@@ -27,22 +27,23 @@ class Pipeline:
     heads: dict[Task, Head]
     notes: tuple[str, ...] = ()
     """What a report should say about the fit, such as that landmarks stood in for all clips."""
-    lesson: Lesson | None = None
+    correction: Correction | None = None
 
     def probabilities(
-        self, rows: Matrix, voices: Voices | None = None, windows: Windows | None = None
+        self, rows: Matrix, speaker_ids: SpeakerIds | None = None, windows: Windows | None = None
     ) -> dict[Task, Matrix]:
-        """With no `voices`, each row is judged alone. A row with `windows` gets the mean of their answers."""
+        """With no `speaker_ids`, each row is judged alone. A row with `windows` gets their mean."""
         windows = windows or Windows.whole(rows)
-        voices = voices and voices.take(windows.owners)
-        shared = run(self.front, np.asarray(windows.rows, np.float64), voices)
+        speaker_ids = speaker_ids and speaker_ids.take(windows.owners)
+        shared = run(self.front, np.asarray(windows.rows, np.float64), speaker_ids)
         # Bayesian fusion: under equal priors, the branches' posteriors multiply.
-        fused = np.sum([log_softmax(run(branch, shared, voices)) for branch in self.branches], axis=0)
-        answers = {
-            task: windows.means(softmax(run(head.steps, fused, voices))) for task, head in self.heads.items()
+        fused = np.sum([log_softmax(run(branch, shared, speaker_ids)) for branch in self.branches], axis=0)
+        probabilities = {
+            task: windows.means(softmax(run(head.steps, fused, speaker_ids)))
+            for task, head in self.heads.items()
         }
-        return self.lesson.correct(rows, answers) if self.lesson else answers
+        return self.correction.correct(rows, probabilities) if self.correction else probabilities
 
-    def embed(self, rows: Matrix, voices: Voices | None = None) -> Matrix:
+    def embed(self, rows: Matrix, speaker_ids: SpeakerIds | None = None) -> Matrix:
         """The adapted rows, as the first branch's classifier sees them."""
-        return run((*self.front, *self.branches[0][:-1]), np.asarray(rows, np.float64), voices)
+        return run((*self.front, *self.branches[0][:-1]), np.asarray(rows, np.float64), speaker_ids)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Digests, Indices, Matrix, Names, Vector, groups
-from xemo.dataset import Unlabelled, Voices
+from xemo.data.arrays import Digests, Indices, Matrix, Names, Vector, groups
+from xemo.data.dataset import SpeakerIds, Unlabelled
 from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
 from xemo.steps.linear import Standardise, moments
@@ -29,12 +29,14 @@ class StandardiseSpeakers(Step):
     digest_speakers: Indices
 
     @classmethod
-    def fit(cls, data: Unlabelled, everyone: Voices, progress: Progress = SILENT) -> "StandardiseSpeakers":
+    def fit(
+        cls, data: Unlabelled, everyone: SpeakerIds, progress: Progress = SILENT
+    ) -> "StandardiseSpeakers":
         """Statistics come from `data`; `everyone` also holds the outliers, whose speakers are known too."""
         pooled = Standardise.fit(data.rows, progress)
         known = {
             str(speaker): moments(data.rows[rows], progress)
-            for speaker, rows in groups(data.voices.speakers)
+            for speaker, rows in groups(data.speaker_ids.speakers)
             if len(rows) >= FEWEST_CLIPS
         }
         shape = (len(known), data.rows.shape[1])
@@ -49,10 +51,10 @@ class StandardiseSpeakers(Step):
     def apply(self, rows: Matrix) -> Matrix:
         return Standardise(self.pooled_mean, self.pooled_scale).apply(rows)
 
-    def adapt(self, rows: Matrix, voices: Voices) -> Matrix:
+    def adapt(self, rows: Matrix, speaker_ids: SpeakerIds) -> Matrix:
         by_sound = dict(zip(self.digests.tolist(), self.digest_speakers.tolist(), strict=True))
         by_name = {speaker: number for number, speaker in enumerate(self.speakers.tolist())}
-        clips = zip(voices.digests.tolist(), voices.speakers.tolist(), strict=True)
+        clips = zip(speaker_ids.digests.tolist(), speaker_ids.speakers.tolist(), strict=True)
         numbers = np.array([by_sound.get(digest, by_name.get(speaker, -1)) for digest, speaker in clips])
         standardised = self.apply(rows)
         for number, members in groups(numbers):

@@ -9,19 +9,19 @@ from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import Speakers
 from xemo.adapt.auto.statistics import gather, ridge
 from xemo.classify.table import CLASSIFIERS
-from xemo.dataset import Unlabelled, Voices
+from xemo.data.dataset import SpeakerIds, Unlabelled
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.model.file import to_bytes
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
-from xemo.tasks import Task
 from xemo.train import fit
 
 SOURCE, TARGET = labelled(480, speakers=12), labelled(240, seed=1)
 
 
 def labels(model, clips, task=Task.VALENCE, adapt=True):
-    shares = model.pipeline.probabilities(clips.rows, clips.voices if adapt else None)[task]
+    shares = model.pipeline.probabilities(clips.rows, clips.speaker_ids if adapt else None)[task]
     return np.array(model.classes(task))[shares.argmax(axis=1)]
 
 
@@ -30,7 +30,7 @@ def right(model, clips, task=Task.VALENCE, adapt=True):
 
 
 def spoken_by(clips, speakers):
-    return replace(clips, voices=Voices(np.array(speakers), clips.voices.digests))
+    return replace(clips, speaker_ids=SpeakerIds(np.array(speakers), clips.speaker_ids.digests))
 
 
 def shifted(clips, towards, away, amount):
@@ -68,7 +68,7 @@ def test_a_mostly_negative_folder_keeps_its_share():
 
 
 def test_one_outburst_is_heard_after_long_calm(model):
-    own = TARGET.take(TARGET.voices.speakers == "corpus1/0")
+    own = TARGET.take(TARGET.speaker_ids.speakers == "corpus1/0")
     clips = own.take(np.append(np.tile(np.flatnonzero(own.emotions == "neutral"), 10), 0))
     assert labels(model, clips, Task.EMOTION)[-2:].tolist() == ["neutral", "anger"]
 
@@ -82,8 +82,8 @@ def test_the_target_moves_the_model_even_for_clips_judged_alone(model):
 
 def test_voices_with_no_names_are_not_learned_as_emotions():
     clips = labelled(480, speakers=4, seed=2)
-    voices = 1.5 * np.random.default_rng(0).normal(size=(4, 24)).astype(np.float32)
-    clips = replace(clips, rows=clips.rows + voices[np.arange(480) // 4 % 4])
+    speaker_ids = 1.5 * np.random.default_rng(0).normal(size=(4, 24)).astype(np.float32)
+    clips = replace(clips, rows=clips.rows + speaker_ids[np.arange(480) // 4 % 4])
     unnamed = spoken_by(clips, ["a/"] * 480)
     assert right(fit(SOURCE, unnamed.without_labels(), Recipe()), unnamed) > 0.93
 
@@ -95,7 +95,7 @@ def test_self_training_that_drifts_to_the_words_is_stopped():
     words = np.outer(random.choice([-1, 1], len(clips)), random.normal(0, 1, 96))
     rows = (0.25 * clips.rows + words + random.normal(0, 0.5, words.shape)).astype(np.float32)
     statistics, _ = gather(source, Task.VALENCE, SETTINGS, SILENT)
-    rows, speakers = statistics.scaling.apply(rows).astype(np.float32), Speakers.of(clips.voices)
+    rows, speakers = statistics.scaling.apply(rows).astype(np.float32), Speakers.of(clips.speaker_ids)
 
     def right_after(**changes):
         settings = replace(SETTINGS, most_rounds=15, **changes)
@@ -113,22 +113,22 @@ def test_the_model_records_its_settings(model):
 
 def test_one_clip_gets_the_same_answer_with_and_without_adapting(model):
     clip = TARGET.take(np.arange(1))
-    together, alone = (model.pipeline.probabilities(clip.rows, each) for each in (clip.voices, None))
+    together, alone = (model.pipeline.probabilities(clip.rows, each) for each in (clip.speaker_ids, None))
     assert together[Task.EMOTION] == pytest.approx(alone[Task.EMOTION])
 
 
 @pytest.mark.parametrize("word", ["neutral", "anger", "negative"])
 def test_a_speakers_own_word_wins_over_the_sources(model, word):
-    own = TARGET.take((TARGET.voices.speakers == "corpus1/0") & (TARGET.emotions == "happiness"))
+    own = TARGET.take((TARGET.speaker_ids.speakers == "corpus1/0") & (TARGET.emotions == "happiness"))
     known = np.where(np.arange(len(own)) < 6, word, "")
-    taught = replace(own, voices=replace(own.voices, known=known))
+    taught = replace(own, speaker_ids=replace(own.speaker_ids, known=known))
     assert set(labels(model, own, Task.VALENCE3)) == {"positive"}
     assert np.mean(labels(model, taught, Task.VALENCE3)[6:] == word.replace("anger", "negative")) >= 0.75
 
 
 def test_names_and_order_change_nothing():
     def renamed(clips):
-        names = [f"elsewhere/{99 - int(name.partition('/')[2])}" for name in clips.voices.speakers]
+        names = [f"elsewhere/{99 - int(name.partition('/')[2])}" for name in clips.speaker_ids.speakers]
         return spoken_by(clips, names).take(np.random.default_rng(0).permutation(len(clips)))
 
     first = fit(SOURCE, TARGET.without_labels(), Recipe())
@@ -182,7 +182,7 @@ def test_other_settings_are_honoured(settings, model):
 def test_copies_teach_what_a_room_does_and_count_only_with_their_originals(model):
     room = 3 * (SOURCE.rows[1] - SOURCE.rows[0] + np.random.default_rng(0).normal(size=24)).astype(np.float32)
     amounts = np.random.default_rng(1).random((len(SOURCE), 1), np.float32)
-    copies = Unlabelled(SOURCE.rows + amounts * room, SOURCE.voices)
+    copies = Unlabelled(SOURCE.rows + amounts * room, SOURCE.speaker_ids)
     in_room = replace(TARGET, rows=TARGET.rows + room)
     assert right(model, in_room, adapt=False) < 0.7
     assert right(fit(replace(SOURCE, copies=copies), None, Recipe()), in_room, adapt=False) > 0.85

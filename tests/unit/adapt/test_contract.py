@@ -11,12 +11,12 @@ from made_up import EMOTIONS, folder_of, labelled
 from xemo.adapt.table import METHODS, complete
 from xemo.classify.table import CLASSIFIERS
 from xemo.corpus.load import load_corpus
+from xemo.data.tasks import Task
 from xemo.errors import Cancelled, XemoError
 from xemo.model.file import load_model, save_model, to_bytes
 from xemo.model.predict import predict
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
-from xemo.tasks import Task
 from xemo.train import Target, fit, train
 
 SOURCE, TARGET = labelled(seed=0), labelled(seed=1)
@@ -37,15 +37,15 @@ def trained(method):
     return fit(SOURCE, SEEN.without_labels(), recipe(method))
 
 
-def answers(model, data, voices=None):
-    probabilities = model.pipeline.probabilities(data.rows, voices)[model.card.task]
+def answers(model, data, speaker_ids=None):
+    probabilities = model.pipeline.probabilities(data.rows, speaker_ids)[model.card.task]
     assert np.isfinite(probabilities).all()
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
     return probabilities
 
 
 def accuracy(model, data):
-    guesses = np.array(model.classes())[answers(model, data, data.voices).argmax(axis=1)]
+    guesses = np.array(model.classes())[answers(model, data, data.speaker_ids).argmax(axis=1)]
     return np.mean(guesses == data.labels(model.card.task))
 
 
@@ -67,9 +67,9 @@ def test_saving_and_loading_keep_the_scores(method, tmp_path):
     model = replace(trained(method), pipeline=learned)
     save_model(model, tmp_path / "model.xemo")
     loaded = load_model(tmp_path / "model.xemo")
-    for voices in (None, TARGET.voices):
+    for speaker_ids in (None, TARGET.speaker_ids):
         np.testing.assert_allclose(
-            answers(loaded, TARGET, voices), answers(model, TARGET, voices), atol=1e-12
+            answers(loaded, TARGET, speaker_ids), answers(model, TARGET, speaker_ids), atol=1e-12
         )
 
 

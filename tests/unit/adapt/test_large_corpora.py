@@ -7,8 +7,8 @@ import pytest
 
 from made_up import labelled
 from xemo.adapt.sampling import Sample
-from xemo.algebra import eigenpairs
 from xemo.errors import Cancelled
+from xemo.numeric.algebra import eigenpairs
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
 from xemo.train import fit
@@ -32,7 +32,7 @@ def test_past_its_limit_a_method_still_learns_and_says_what_it_did(method, monke
     target, sizes = labelled(300, seed=1), {"sizes": (10,)}
     recipe = Recipe(method=method, kcca=sizes, kpca=sizes, shla=sizes)
     pipeline = fit(labelled(300), target.without_labels(), recipe).pipeline
-    negative = pipeline.probabilities(target.rows, target.voices)["valence"][:, 0] > 0.5
+    negative = pipeline.probabilities(target.rows, target.speaker_ids)["valence"][:, 0] > 0.5
     assert np.mean(negative == (target.valences == "negative")) > 0.85
     assert any(" 111 " in note for note in pipeline.notes)
 

@@ -5,7 +5,7 @@ import pytest
 
 from made_up import labelled
 from xemo.adapt.prepare import informative_columns, prepare
-from xemo.arrays import groups
+from xemo.data.arrays import groups
 from xemo.progress import SILENT
 from xemo.steps.base import run
 
@@ -30,7 +30,7 @@ def test_flat_columns_always_go_and_repeated_ones_on_request():
 def test_each_speaker_is_standardised():
     result = prepared(labelled(), labelled(seed=1))
     for data in (result.source, result.target):
-        for _, members in groups(data.voices.speakers):
+        for _, members in groups(data.speaker_ids.speakers):
             assert_standard(data.rows[members])
 
 
@@ -53,7 +53,9 @@ def test_scaling_by_the_source_leaves_the_gap_between_the_corpora():
 def test_the_steps_prepare_the_target_as_training_did(normalisation):
     target = labelled(5000, seed=1)
     result = prepared(labelled(), target, normalisation)
-    np.testing.assert_allclose(run(result.steps, target.rows, target.voices), result.target.rows, atol=1e-5)
+    np.testing.assert_allclose(
+        run(result.steps, target.rows, target.speaker_ids), result.target.rows, atol=1e-5
+    )
 
 
 def test_with_no_target_the_steps_come_from_the_sources():
@@ -67,11 +69,15 @@ def test_outliers_leave_training_but_keep_their_speaker():
     source, target = labelled(400), labelled(400, seed=1)
     source.rows[7, 0] = target.rows[9, 0] = 1000
     result = prepared(source, target)
-    assert set(source.voices.digests) - set(result.source.voices.digests) == {source.voices.digests[7]}
-    assert set(target.voices.digests) - set(result.target.voices.digests) == {target.voices.digests[9]}
-    renamed = replace(target.voices, speakers=np.full(400, "/"))
+    assert set(source.speaker_ids.digests) - set(result.source.speaker_ids.digests) == {
+        source.speaker_ids.digests[7]
+    }
+    assert set(target.speaker_ids.digests) - set(result.target.speaker_ids.digests) == {
+        target.speaker_ids.digests[9]
+    }
+    renamed = replace(target.speaker_ids, speakers=np.full(400, "/"))
     np.testing.assert_array_equal(
-        *(run(result.steps, target.rows, each) for each in (target.voices, renamed))
+        *(run(result.steps, target.rows, each) for each in (target.speaker_ids, renamed))
     )
     assert len(prepared(source, target, prune=False).source) == 400
 
@@ -85,6 +91,6 @@ def test_dropping_outliers_never_drops_a_class():
 
 def test_a_speaker_with_few_clips_gets_the_pooled_statistics():
     target = labelled(seed=1)
-    target.voices.speakers[:3] = "corpus1/x"
+    target.speaker_ids.speakers[:3] = "corpus1/x"
     steps, few = prepared(labelled(), target).steps, target.take(np.arange(3))
-    np.testing.assert_array_equal(run(steps, few.rows, few.voices), run(steps, few.rows))
+    np.testing.assert_array_equal(run(steps, few.rows, few.speaker_ids), run(steps, few.rows))

@@ -183,7 +183,7 @@ def test_the_search_passes_over_a_useless_setting_and_reports_its_choice(monkeyp
 
 def test_reverse_validation_prefers_a_target_that_lies_on_the_source():
     source = labelled()
-    examples = Examples.balanced(source.rows, np.arange(120) % 4, source.voices.speakers, None)
+    examples = Examples.balanced(source.rows, np.arange(120) % 4, source.speaker_ids.speakers, None)
     aligned = labelled(seed=1).rows
     astray = aligned + 5 * source.rows[::4].mean(axis=0)
     assert reverse_validation(examples, aligned, 0, SILENT) > 0.9

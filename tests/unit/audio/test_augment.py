@@ -54,6 +54,6 @@ def test_only_auto_gets_copies_and_a_large_source_only_some(speech, tmp_path, mo
 
     monkeypatch.setattr("xemo.train.MOST_COPIED_ROWS", 4)
     source, _ = measure_sources([corpus], Recipe(method="auto", features="is09"))
-    assert set(source.copies.voices.digests) == set(np.sort(source.voices.digests)[:4])
+    assert set(source.copies.speaker_ids.digests) == set(np.sort(source.speaker_ids.digests)[:4])
     rows = np.concatenate([source.rows, source.copies.rows])
     assert len(np.unique(rows, axis=0)) == 6 + 4

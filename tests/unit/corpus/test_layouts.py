@@ -5,8 +5,8 @@ import pytest
 from xemo.corpus.layouts import layouts
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
-from xemo.tasks import Task
 
 EXAMPLES = {
     "EmoDB": {
@@ -109,7 +109,7 @@ def test_emodb_has_the_valences_of_the_paper(corpora):
 def test_names_that_fit_two_layouts_are_asked_about(folder, seen):
     root = folder("03a01Na.wav", "03a01Ta.wav")
     unsure = load_corpus(root)
-    assert unsure.account.lookalikes == ("EmoDB", "Oréau")
+    assert unsure.report.lookalikes == ("EmoDB", "Oréau")
     assert "Which corpus" in unsure.questions[0]
     assert seen(unsure)["03a01Ta.wav"] == ("03", "sadness", "negative")
     told = load_corpus(root, CorpusSettings(layout="oreau"))
@@ -119,13 +119,13 @@ def test_names_that_fit_two_layouts_are_asked_about(folder, seen):
 def test_a_lookalike_with_letters_of_its_own_gets_no_labels(folder):
     # Here A is anger and F is fear. As EmoDB, they would be fear and happiness.
     corpus = load_corpus(folder(*(f"01a01{letter}a.wav" for letter in "AFNHT")))
-    assert corpus.account.lookalikes == ("EmoDB",)
+    assert corpus.report.lookalikes == ("EmoDB",)
     assert {clip.emotion for clip in corpus.clips} == {""}
 
 
 def test_speaker_and_sentence_numbers_are_not_taken_for_shemo(folder):
     unsure = load_corpus(folder("F01S01.wav", "M02S02.wav"))
-    assert ([clip.emotion for clip in unsure.clips], unsure.account.lookalikes) == (["", ""], ("ShEMO",))
+    assert ([clip.emotion for clip in unsure.clips], unsure.report.lookalikes) == (["", ""], ("ShEMO",))
     sorted_out = load_corpus(folder("angry/F01S01.wav", "happy/M02S02.wav", root="sorted"))
     assert [clip.emotion for clip in sorted_out.clips] == ["anger", "happiness"]
 

@@ -166,8 +166,8 @@ def test_unknown_labels_and_whatever_is_unmatched_are_counted(read, seen):
     corpus = read(table)
     assert list(seen(corpus).values()) == [("", "grumpy", ""), ("", "", ""), ("", "", "")]
     assert "“Grumpy” (1 clip)" in corpus.questions[0]
-    assert corpus.account.unmatched_rows == ("labels.csv, row 4: gone.wav",)
-    assert corpus.account.unmatched_files == ("wav/c.1.wav",)
+    assert corpus.report.unmatched_rows == ("labels.csv, row 4: gone.wav",)
+    assert corpus.report.unmatched_files == ("wav/c.1.wav",)
     assert read(table, labels={"grumpy": "anger"}).clips[0].valence == "negative"
 
 
@@ -192,7 +192,7 @@ def test_names_that_repeat_are_told_apart_by_folder_or_speaker(read, seen, table
 def test_a_row_for_a_missing_file_does_not_label_its_namesake(read, seen, table):
     corpus = read(table, ["anna/1.wav", "bob/1.wav", "bob/2.wav"])
     assert seen(corpus)["bob/2.wav"][1] == ""
-    assert len(corpus.account.unmatched_rows) == 1
+    assert len(corpus.report.unmatched_rows) == 1
 
 
 @pytest.mark.parametrize(
@@ -360,7 +360,7 @@ def test_rows_for_a_folder_that_is_not_there_label_nothing(read, inner, name):
     table = f"file,emotion\n{name}/1.wav,sad\ncarl/1.wav,joy\ncarl/2.wav,joy\n"
     corpus = read(table, [f"{inner}1.wav", f"{inner}2.wav"])
     assert [clip.emotion for clip in corpus.clips] == ["sadness", ""]
-    assert len(corpus.account.unmatched_rows) == 2
+    assert len(corpus.report.unmatched_rows) == 2
 
 
 def test_a_table_of_valences_leaves_the_emotions_of_the_folders(read, seen):

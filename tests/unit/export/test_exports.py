@@ -21,8 +21,8 @@ from xemo.export.spreadsheet import Dialect, to_csv
 from xemo.export.surveys import feature_table, summary_table
 from xemo.model.file import load_model
 from xemo.model.predict import judge
-from xemo.model.summary import by_file, by_speaker
-from xemo.model.survey import survey
+from xemo.results.summary import by_file, by_speaker
+from xemo.segments.selection import survey
 
 
 @pytest.fixture(scope="module")

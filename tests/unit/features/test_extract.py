@@ -111,6 +111,10 @@ def test_each_long_recording_with_no_speaker_is_a_group_of_its_own(speech, tmp_p
     for name, clips in {"a": speech[:13], "b": speech[-13:]}.items():
         soundfile.write(tmp_path / f"{name}.wav", joined(clips)[0], 16000)
     features = extract_features([Recording(tmp_path / "a.wav"), Recording(tmp_path / "b.wav")], "is09")
-    voices = features.unlabelled().voices
-    assert len(set(zip(features.positions, voices.speakers, strict=True))) == len(set(voices.speakers)) == 2
-    assert not voices.named.any()
+    speaker_ids = features.unlabelled().speaker_ids
+    assert (
+        len(set(zip(features.positions, speaker_ids.speakers, strict=True)))
+        == len(set(speaker_ids.speakers))
+        == 2
+    )
+    assert not speaker_ids.named.any()

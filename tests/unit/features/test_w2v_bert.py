@@ -16,7 +16,7 @@ from xemo.features.encoders import ENCODERS
 from xemo.features.extract import extract_features
 from xemo.features.pretrained.operators import Graph
 from xemo.features.pretrained.store import open_session
-from xemo.features.w2v_bert.encoder import Encoder
+from xemo.features.w2v_bert.encoder import W2vBertEncoder
 from xemo.features.w2v_bert.filter_bank import band_power, encoder_input
 from xemo.features.w2v_bert.graph import build_graphs
 from xemo.features.w2v_bert.weights import WEIGHTS
@@ -106,7 +106,10 @@ def test_the_graph_is_exact_before_rounding(model, clips, monkeypatch):
     monkeypatch.setattr(Graph, "linear", in_float32)
     state = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     parts = ({name: state[part.prefix + name] for name in part.shapes} for part in WEIGHTS.parts)
-    exact, frames = Encoder(list(map(open_session, build_graphs(parts)))), encoder_input(band_power(clips[0]))
+    exact, frames = (
+        W2vBertEncoder(list(map(open_session, build_graphs(parts)))),
+        encoder_input(band_power(clips[0])),
+    )
     for ours, expected in zip(exact.layers(frames), reference_layers(model, frames), strict=True):
         assert np.abs(ours - expected).max() < 2e-3
 

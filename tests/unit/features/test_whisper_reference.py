@@ -8,7 +8,7 @@ from xemo.audio.trim import trim
 from xemo.features import whisper
 from xemo.features.pretrained.operators import Graph
 from xemo.features.pretrained.store import open_session
-from xemo.features.whisper.encoder import Encoder
+from xemo.features.whisper.encoder import WhisperEncoder
 from xemo.features.whisper.graph import build_graph
 from xemo.features.whisper.mel import levelled_power, log_mel, mel_power
 from xemo.features.whisper.neurons import Neurons
@@ -74,7 +74,9 @@ def test_the_graph_is_exact_before_pruning_and_rounding(model, clips, monkeypatc
     monkeypatch.setattr(Graph, "linear", in_float32)
     state = {f"model.{name}": tensor.numpy() for name, tensor in model.state_dict().items()}
     parts = ({name: state[part.prefix + name] for name in part.shapes} for part in WEIGHTS.parts)
-    exact = Encoder(open_session(build_graph(parts, [Neurons(np.ones(3072, bool), np.zeros(3072))] * 6)))
+    exact = WhisperEncoder(
+        open_session(build_graph(parts, [Neurons(np.ones(3072, bool), np.zeros(3072))] * 6))
+    )
     mel = log_mel(levelled_power(clips[0]))
     for rows in (mel, mel[:-2]):  # an odd and an even number of frames
         for ours, expected in zip(exact.layers(rows), reference_layers(model, rows), strict=True):

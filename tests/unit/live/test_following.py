@@ -7,15 +7,15 @@ from sounds import joined
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import Utterance
 from xemo.corpus.clips import Recording
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
-from xemo.live.ear import Ear, Example, Heard
-from xemo.live.follower import Follower, Glance
+from xemo.live.predictor import Example, LivePredictor, LiveUtterance
+from xemo.live.stream import InterimPrediction, StreamPredictor
 from xemo.live.voices import Voice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model
 from xemo.model.predict import predict
-from xemo.model.verdict import Verdict, is_sure, valence_score
-from xemo.paths import data_dir
-from xemo.tasks import Task
+from xemo.results.valence import LivePrediction, is_sure, valence_score
+from xemo.system.paths import data_dir
 
 
 @pytest.fixture(scope="module")
@@ -28,38 +28,43 @@ def no_voices(monkeypatch, tmp_path):
     monkeypatch.setenv("XEMO_HOME", str(tmp_path))
 
 
-def follow(ear, sound, behind=False):
-    follower = Follower(ear)
+def follow(predictor, sound, behind=False):
+    stream = StreamPredictor(predictor)
     blocks = np.array_split(sound, len(sound) // 512)
-    return [*(event for block in blocks for event in follower.feed(block, behind)), *follower.finish()]
+    return [*(event for block in blocks for event in stream.feed(block, behind)), *stream.finish()]
 
 
 def test_the_microphone_and_a_file_take_the_same_path(model, speech):
     [from_file] = predict(model, [Recording(speech[0])])
-    ear = Ear(model)
-    ear.remember(ear.consider(Utterance(0, read_audio(speech[1]))))
-    heard = ear.consider(Utterance(0, read_audio(speech[0])))
-    assert heard.verdict.answers[Task.EMOTION] == pytest.approx(from_file.probabilities)
+    predictor = LivePredictor(model)
+    predictor.remember(predictor.predict(Utterance(0, read_audio(speech[1]))))
+    heard = predictor.predict(Utterance(0, read_audio(speech[0])))
+    assert heard.prediction.probabilities[Task.EMOTION] == pytest.approx(from_file.probabilities)
 
 
 def test_the_trace_moves_during_an_utterance_which_then_settles(model, speech):
     sound, spans = joined(speech[:2])
-    events = follow(Ear(model), sound)
+    events = follow(LivePredictor(model), sound)
     for start, end in spans:
-        assert sum(isinstance(event, Glance) and start < event.time < end + 0.2 for event in events) >= 2
-    assert sum(isinstance(event, Heard) for event in events) == 2
+        assert (
+            sum(isinstance(event, InterimPrediction) and start < event.time < end + 0.2 for event in events)
+            >= 2
+        )
+    assert sum(isinstance(event, LiveUtterance) for event in events) == 2
 
 
 def test_catching_up_drops_glances_but_changes_no_result(model, speech):
     sound, _ = joined(speech[:3])
-    settled = [event.verdict for event in follow(Ear(model), sound) if isinstance(event, Heard)]
-    assert [event.verdict for event in follow(Ear(model), sound, behind=True)] == settled
+    settled = [
+        event.prediction for event in follow(LivePredictor(model), sound) if isinstance(event, LiveUtterance)
+    ]
+    assert [event.prediction for event in follow(LivePredictor(model), sound, behind=True)] == settled
 
 
 def test_a_verdict_reads_the_same_whichever_way_it_is_asked():
     valences = {"negative": 0.55, "neutral": 0.05, "positive": 0.4}
     emotions = {"anger": 0.3, "sadness": 0.25, "neutral": 0.05, "happiness": 0.4}
-    assert Verdict({Task.VALENCE3: valences, Task.EMOTION: emotions}).emotion == "anger"
+    assert LivePrediction({Task.VALENCE3: valences, Task.EMOTION: emotions}).emotion == "anger"
     assert valence_score(valences) == pytest.approx(valence_score(emotions)) == pytest.approx(-0.15)
     assert not is_sure(valences)
     assert is_sure({"negative": 0.7, "positive": 0.3})

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from made_up import labelled
-from xemo.dataset import Voices
+from xemo.data.dataset import SpeakerIds
 from xemo.errors import XemoError
 from xemo.model import file
 from xemo.recipe import Recipe
@@ -42,7 +42,7 @@ def with_manifest(change):
 
 
 def answers(model):
-    return model.pipeline.probabilities(TARGET.rows, TARGET.voices)[model.card.task]
+    return model.pipeline.probabilities(TARGET.rows, TARGET.speaker_ids)[model.card.task]
 
 
 @pytest.mark.parametrize(
@@ -50,9 +50,9 @@ def answers(model):
 )
 def test_a_golden_file_gives_the_answers_that_it_always_gave(path):
     expected = np.load(path.with_suffix(".npz"))
-    voices = Voices(expected["speakers"], expected["digests"])
+    speaker_ids = SpeakerIds(expected["speakers"], expected["digests"])
     pipeline = file.load_model(path).pipeline
-    for manner, known in (("adapted", voices), ("alone", None)):
+    for manner, known in (("adapted", speaker_ids), ("alone", None)):
         for task, found in pipeline.probabilities(expected["rows"], known).items():
             assert found == pytest.approx(expected[f"{task} {manner}"], abs=1e-4)
 

@@ -12,14 +12,14 @@ import pytest
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import Utterance
 from xemo.corpus.load import load_corpus
-from xemo.dataset import Voices
-from xemo.live.ear import Ear
+from xemo.data.dataset import SpeakerIds
+from xemo.data.tasks import Task
+from xemo.live.predictor import LivePredictor
 from xemo.live.voices import Voice, starter_for
 from xemo.model.file import from_bytes, load_model, to_bytes
 from xemo.model.predict import predict
 from xemo.project.database import Database
 from xemo.project.store import Store
-from xemo.tasks import Task
 
 GOLDEN = Path(__file__).parents[2] / "golden" / "0.1.0"
 ANSWERS = json.loads((GOLDEN / "answers.json").read_text())
@@ -64,8 +64,8 @@ def test_stored_rows_get_the_very_same_answers(released):
     rows = np.array([row for _, row in VOICE.examples])
     mixed = (2 * rows[:, None] + rows).reshape(16, -1) / 3
     known = np.where(np.eye(4), [label for label, _ in VOICE.examples], "").ravel()
-    voices = Voices(np.repeat(["a/1", "a/2"], 8), np.arange(16, dtype=np.uint64), known)
-    found = model.pipeline.probabilities(mixed, voices)[Task.EMOTION][:, 0]
+    speaker_ids = SpeakerIds(np.repeat(["a/1", "a/2"], 8), np.arange(16, dtype=np.uint64), known)
+    found = model.pipeline.probabilities(mixed, speaker_ids)[Task.EMOTION][:, 0]
     assert found == pytest.approx(answers["rows"], abs=1e-7)
 
 
@@ -78,11 +78,13 @@ def test_files_get_the_same_answers_offline(released, recordings):
 
 def test_a_tuned_voice_gets_the_same_answers_offline(released, recordings):
     model, answers = released
-    ear = Ear(model)
-    ear.start_afresh(VOICE.examples_for(model.card))
+    predictor = LivePredictor(model)
+    predictor.start_afresh(VOICE.examples_for(model.card))
     for recording, expected in zip(recordings, answers["tuned"], strict=True):
-        ear.remember(heard := ear.consider(Utterance(0, read_audio(recording.path))))
-        assert heard.verdict.answers[Task.VALENCE]["negative"] == pytest.approx(expected, abs=OTHER_PROCESSOR)
+        predictor.remember(heard := predictor.predict(Utterance(0, read_audio(recording.path))))
+        assert heard.prediction.probabilities[Task.VALENCE]["negative"] == pytest.approx(
+            expected, abs=OTHER_PROCESSOR
+        )
 
 
 def test_a_project_keeps_its_starter_until_the_user_chooses_the_new_one(project):

@@ -13,6 +13,7 @@ from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics_file import load_statistics
 from xemo.audio.decode import read_audio
 from xemo.corpus.load import load_corpus
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.evaluate.scoring import evaluate
 from xemo.features.table import feature_set
@@ -20,7 +21,6 @@ from xemo.model.predict import predict
 from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE, load_starter
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
-from xemo.tasks import Task
 from xemo.train import Target, adapt_starter, fit, train
 
 
@@ -54,9 +54,9 @@ def test_statistics_adapt_just_as_their_corpora_would(task, tmp_path):
     source, target = labelled(240), labelled(seed=1).without_labels()
     write_starter(source, ["made up"], tmp_path)
     models = adapt_starter(target, Recipe(task=task), folder=tmp_path), fit(source, target, Recipe(task=task))
-    ours, theirs = (each.pipeline.probabilities(target.rows, target.voices)[task] for each in models)
+    ours, theirs = (each.pipeline.probabilities(target.rows, target.speaker_ids)[task] for each in models)
     assert ours == pytest.approx(theirs, abs=1e-5)
-    assert np.array_equal(models[0].taught, models[1].taught)
+    assert np.array_equal(models[0].training_digests, models[1].training_digests)
 
 
 def test_it_hears_valence_in_a_corpus_that_it_never_met(corpora, encoders):

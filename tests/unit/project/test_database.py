@@ -10,16 +10,16 @@ from contextlib import closing
 import pytest
 
 from xemo.errors import XemoError
-from xemo.evaluate.answers import Answer, Purpose
-from xemo.project.answer_log import add_answer, read_answers, set_undone
+from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.project.database import FORMAT, Database
+from xemo.project.label_log import add_label, read_labels, set_undone
 
 # Confirms each label on its output. Between labels it makes large writes, as saving a model does.
 TYPIST = """
 import sys
 from pathlib import Path
-from xemo.evaluate.answers import Answer, Purpose
-from xemo.project.answer_log import add_answer
+from xemo.labelling.labels import Answer, Purpose
+from xemo.project.label_log import add_answer
 from xemo.project.database import Database
 
 database, name = Database.open(Path(sys.argv[1])), sys.argv[2]
@@ -42,19 +42,19 @@ def typist(path, name, count):
 
 
 def label(sound):
-    return Answer(Purpose.CHECK, sound, "", "zażółć \udcff.wav", 0, 1, "", "negative")
+    return HumanLabel(Purpose.CHECK, sound, "", "zażółć \udcff.wav", 0, 1, "", "negative")
 
 
 def sounds(path):
     with closing(Database.open(path)) as database:
-        return [answer.sound for answer in read_answers(database).values()]
+        return [answer.sound for answer in read_labels(database).values()]
 
 
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "José's #1 100%?.xemoproject".replace("?", "" if sys.platform == "win32" else "?")
     with closing(Database.create(path)) as database:
-        add_answer(database, label("first"))
+        add_label(database, label("first"))
     return path
 
 
@@ -88,11 +88,11 @@ def test_a_full_disk_refuses_the_label_and_keeps_the_rest(path, full_disk):
     with closing(Database.open(path)) as database:
         with full_disk(path.stat().st_size + 8192), pytest.raises(XemoError, match="disk is full"):
             for number in range(1000):
-                add_answer(database, label(str(number)))
+                add_label(database, label(str(number)))
                 confirmed.append(str(number))
         assert len(confirmed) > 10
         assert sounds(path) == confirmed
-        add_answer(database, label("with room again"))
+        add_label(database, label("with room again"))
     assert sounds(path) == [*confirmed, "with room again"]
 
 
@@ -104,11 +104,11 @@ def test_a_project_that_cannot_be_made_leaves_no_file(tmp_path, full_disk):
 
 def test_undoing_is_saved_and_can_be_undone(path):
     with closing(Database.open(path)) as database:
-        number = add_answer(database, label("second"))
+        number = add_label(database, label("second"))
         set_undone(database, number, True)
         assert sounds(path) == ["first"]
         set_undone(database, number, False)
-        assert list(read_answers(database).values()) == [label("first"), label("second")]
+        assert list(read_labels(database).values()) == [label("first"), label("second")]
 
 
 def newer(path):

@@ -9,18 +9,18 @@ import pytest
 from made_up import folder_of, labelled
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.evaluate.answers import Purpose
 from xemo.evaluate.metrics import score
 from xemo.features import cache
+from xemo.labelling.labels import Purpose
 from xemo.model.file import to_bytes
-from xemo.paths import cache_dir
-from xemo.project.answer_log import read_answers
 from xemo.project.cache import cache_size, clear_cache
 from xemo.project.contents import Contents
 from xemo.project.database import Database
-from xemo.project.result import Result
+from xemo.project.label_log import read_labels
+from xemo.project.result import TrainingResult
 from xemo.project.store import MOST_MODELS, Store
 from xemo.recipe import Recipe
+from xemo.system.paths import cache_dir
 from xemo.train import fit
 
 GOLDEN = Path(__file__).parents[2] / "golden" / "project-1.xemoproject"
@@ -37,7 +37,9 @@ def contents(tmp_path, speech, model):
     acted = folder_of(tmp_path / "study" / "acted", ["ann/anger/1.flac", "ann/surprise/2.flac"], speech)
     mine = folder_of(tmp_path / "study" / "mine", ["1.flac"], speech[5:])
     corpora = load_corpus(acted, CorpusSettings(valences={"surprise": "negative"})), load_corpus(mine)
-    result = Result("mine", score(["a", "b"], "aabb", "abbb", list("xyxy"), ["A note."]), ("Another.",))
+    result = TrainingResult(
+        "mine", score(["a", "b"], "aabb", "abbb", list("xyxy"), ["A note."]), ("Another.",)
+    )
     pages = {"recordings": {"paths": [str(mine / "1.flac")]}}
     return Contents(corpora, (), frozenset([acted]), mine, RECIPE, model, result, pages)
 
@@ -102,7 +104,7 @@ def test_the_last_models_are_kept_with_their_results(path, model):
         contents = store.read()
         for number in range(MOST_MODELS + 1):
             named = replace(model, card=model.card.model_copy(update={"target": str(number)}))
-            store.save(replace(contents, model=named, result=Result(str(number), None)))
+            store.save(replace(contents, model=named, result=TrainingResult(str(number), None)))
         kept = [store.read_model(each.hash) for each in store.models()]
     newest_first = [(str(number),) * 2 for number in range(MOST_MODELS, 0, -1)]
     assert [(each.card.target, result.corpus) for each, result in kept] == newest_first
@@ -131,8 +133,8 @@ def test_the_golden_project_of_format_1_opens(tmp_path, speech):
     assert (back.result.score.uar.value, back.result.score.confusion.tolist()) == (75, [[1, 1], [0, 2]])
     assert back.pages == {"window": {"page": "results"}}
     with closing(Database.open(path)) as database:
-        answers = [(each.purpose, each.sound, each.word) for each in read_answers(database).values()]
-    assert answers == [
+        labels = [(each.purpose, each.sound, each.word) for each in read_labels(database).values()]
+    assert labels == [
         (Purpose.CHECK, "01", "negative"),
         (Purpose.SECOND, "01", ""),
         (Purpose.TEACH, "02", "fear"),

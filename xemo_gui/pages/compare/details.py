@@ -5,17 +5,17 @@ from dataclasses import replace
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from xemo.adapt.table import method
+from xemo.compare.cell import Cell, JudgedClip
+from xemo.compare.comparison import Comparison, ComparisonKey
+from xemo.compare.publish.reproduction import published
 from xemo.corpus.clips import Recording
-from xemo.evaluate.cell import Cell, JudgedClip
-from xemo.evaluate.comparison import Comparison, Place
-from xemo.evaluate.publish.reproduction import published
 from xemo.language import tr
 from xemo_gui.pages.compare.scatter_view import ScatterView
-from xemo_gui.widgets.basics import STRETCH, Part, card, column, label, panel, row
+from xemo_gui.widgets.basics import STRETCH, LayoutItem, card, column, label, panel, row
 from xemo_gui.widgets.confusion import ConfusionMatrix
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import Column, Table
+from xemo_gui.widgets.table import Column, TableView
 from xemo_gui.wording import clock
 
 _SPEAKER_COLUMNS = (
@@ -42,8 +42,8 @@ class Details(QWidget):
         self.summary.setAccessibleName(tr("The chosen cell's score and notes"))
         self.confusion, self.scatter = ConfusionMatrix(), ScatterView()
         self.confusion.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 2)
-        self.speakers = Table(tr("Each speaker's score"), _SPEAKER_COLUMNS)
-        self.wrong = Table(tr("Clips that the model got wrong"), _CLIP_COLUMNS)
+        self.speakers = TableView(tr("Each speaker's score"), _SPEAKER_COLUMNS)
+        self.wrong = TableView(tr("Clips that the model got wrong"), _CLIP_COLUMNS)
         self.play_button = PlayButton(self._chosen_recording, notice)
         self.wrong.triggered.connect(lambda: self.play_button.play())
         self.wrong.chosen.connect(lambda clip: self.play_button.setEnabled(clip is not None))
@@ -60,7 +60,7 @@ class Details(QWidget):
         self._cell: Cell | None = None
         self.setLayout(row((card(self.heading, self.summary), 2), (self.tabs, 3), spacing=12))
 
-    def show_place(self, comparison: Comparison, place: Place) -> None:
+    def show_place(self, comparison: Comparison, place: ComparisonKey) -> None:
         split, name = place
         cell = comparison.cells.get(place)
         self.heading.setText(f"{method(name).title}: {comparison.title(split)}")
@@ -78,7 +78,7 @@ class Details(QWidget):
             self.scatter.set_scatter(cell.scatter)
         self._cell = cell
 
-    def _add_tab(self, title: str, *parts: Part) -> None:
+    def _add_tab(self, title: str, *parts: LayoutItem) -> None:
         layout = row(*parts)
         layout.setContentsMargins(0, 6, 0, 0)
         self.tabs.addTab(panel(layout), title)
@@ -88,7 +88,7 @@ class Details(QWidget):
         return replace(clip.recording, span=(clip.start, clip.end)) if clip else None
 
 
-def _summary(comparison: Comparison, place: Place) -> list[str]:
+def _summary(comparison: Comparison, place: ComparisonKey) -> list[str]:
     entry, cell = comparison.entries.get(place), comparison.cells.get(place)
     if entry is None:
         if cell:

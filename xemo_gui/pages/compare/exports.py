@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from xemo.evaluate.comparison import Comparison
-from xemo.evaluate.publish.report import report, save_text
-from xemo.evaluate.publish.tables import csv_table, latex_table
+from xemo.compare.comparison import Comparison
+from xemo.compare.publish.report import report, save_text
+from xemo.compare.publish.tables import csv_table, latex_table
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo_gui.widgets.file_dialogs import ask_folder, ask_save_path
@@ -57,6 +57,6 @@ def _save_latex(comparison: Comparison, path: Path, progress: Progress) -> None:
 
 
 def _save_figures(comparison: Comparison, folder: Path, progress: Progress) -> None:
-    from xemo.evaluate.publish.figures import save_figures
+    from xemo.compare.publish.figures import save_figures
 
     save_figures(comparison, folder, progress)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from xemo.adapt.table import method
-from xemo.evaluate.comparison import Comparison, Place
+from xemo.compare.comparison import Comparison, ComparisonKey
 from xemo.language import tr
 from xemo_gui.theme import look
 from xemo_gui.widgets.basics import tooltip
@@ -63,7 +63,7 @@ class HeatMap(QTableWidget):
         look.changed.connect(self._draw)
 
     @property
-    def place(self) -> Place | None:
+    def place(self) -> ComparisonKey | None:
         if self._comparison is None or self.currentRow() < 0:
             return None
         return self._comparison.rows[self.currentRow()], self._comparison.plan.methods[self.currentColumn()]
@@ -97,7 +97,7 @@ class HeatMap(QTableWidget):
                 for x, name in enumerate(comparison.plan.methods):
                     self.setItem(y, x, self._cell(comparison, (row, name), name == best))
 
-    def _cell(self, comparison: Comparison, place: Place, best: bool) -> QTableWidgetItem:
+    def _cell(self, comparison: Comparison, place: ComparisonKey, best: bool) -> QTableWidgetItem:
         if entry := comparison.entries.get(place):
             item = _item(f"{entry.uar.value:.1f}{entry.mark}", f"UAR {entry.uar}. {entry.test}")
             shade = QColor(look.colours.accent)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from xemo.evaluate.comparison import Comparison
-from xemo.evaluate.papers import plan_reproduction
-from xemo.evaluate.plan import Plan, plan_comparison
+from xemo.compare.comparison import Comparison
+from xemo.compare.papers import plan_reproduction
+from xemo.compare.plan import Plan, plan_comparison
 from xemo.recipe import parse_recipe
-from xemo_gui.project import Project
+from xemo_gui.workspace.project import Project
 
 
 def keep_comparison(project: Project, comparison: Comparison) -> None:

@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from xemo.evaluate.publish.sheets import Sheet
+from xemo.compare.publish.sheets import ReportTable
 from xemo.language import tr
 
 
@@ -14,13 +14,13 @@ class PaperView(QTextBrowser):
         self.setAccessibleName(tr("Our figures beside the paper's"))
         self.document().setDocumentMargin(12)
 
-    def set_sheets(self, sheets: list[Sheet]) -> None:
+    def set_sheets(self, sheets: list[ReportTable]) -> None:
         position = self.verticalScrollBar().value()
         self.setHtml("".join(map(_html, sheets)))
         self.verticalScrollBar().setValue(position)
 
 
-def _html(sheet: Sheet) -> str:
+def _html(sheet: ReportTable) -> str:
     def line(cells: list[str], style: str) -> str:
         written = (f'<td style="padding: 2px 22px 2px 0; {style}">{escape(cell)}</td>' for cell in cells)
         return f"<tr>{''.join(written)}</tr>"

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from xemo.evaluate.scatter import Scatter, View
+from xemo.compare.scatter import Scatter, View
 from xemo.language import tr
 from xemo_gui.theme import look
 from xemo_gui.widgets.basics import column, label, row

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetIt
 
 from xemo.adapt.table import METHODS
 from xemo.classify.table import CLASSIFIERS
-from xemo.evaluate.papers import papers, plan_reproduction
-from xemo.evaluate.plan import Plan, plan_comparison
+from xemo.compare.papers import papers, plan_reproduction
+from xemo.compare.plan import Plan, plan_comparison
 from xemo.features.table import FEATURE_SETS
 from xemo.language import tr
 from xemo.recipe import ComparisonSettings
-from xemo_gui.project import Project, is_labelled
 from xemo_gui.widgets.basics import STRETCH, button, card, choice, fill, label, row, tooltip
 from xemo_gui.wording import TASK_TITLES
+from xemo_gui.workspace.project import Project, is_labelled
 
 _VALUE = Qt.ItemDataRole.UserRole
 _PROTOCOLS = {

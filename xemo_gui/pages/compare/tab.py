@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from xemo.evaluate.comparison import Comparison
-from xemo.evaluate.plan import Plan
-from xemo.evaluate.publish import sheets
-from xemo.evaluate.publish.reproduction import reproduction_sheets
+from xemo.compare.comparison import Comparison
+from xemo.compare.plan import Plan
+from xemo.compare.publish import sheets
+from xemo.compare.publish.reproduction import reproduction_sheets
 from xemo.evaluate.run import fill_table
 from xemo.language import tr
 from xemo.progress import Progress
@@ -21,12 +21,12 @@ from xemo_gui.pages.compare.heat_map import HeatMap
 from xemo_gui.pages.compare.kept import keep_comparison, kept_comparison
 from xemo_gui.pages.compare.paper_view import PaperView
 from xemo_gui.pages.compare.setup import Setup
-from xemo_gui.project import Project
 from xemo_gui.widgets.basics import button, column, label, panel, row, tooltip
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.workspace.project import Project
 
-Snapshot = tuple[Comparison, str, list[sheets.Sheet]]
+Snapshot = tuple[Comparison, str, list[sheets.ReportTable]]
 """A table so far, with its verdict and the paper's sheets, whose tests the worker has done too."""
 
 
@@ -39,7 +39,7 @@ class CompareTab(QWidget):
         self.comparison: Comparison | None = None
         self.job, self.setup = JobBar(), Setup(project)
         self.heat_map, self.details, self.paper_view = HeatMap(), Details(self.job.notice), PaperView()
-        self.verdict, self._legend, self._advice = label(), label(kind="muted"), label(kind="muted")
+        self.prediction, self._legend, self._advice = label(), label(kind="muted"), label(kind="muted")
         self.run_button = button(tr("Compare"), "compare-horizontal", self.start, primary=True)
         self.back_button = button(tr("Back to the table"), "table", lambda: self._show_table(True))
         self.resume_button = button(tr("Resume"), "play", self.resume, primary=True)
@@ -64,7 +64,11 @@ class CompareTab(QWidget):
         start = row(self.run_button, (self._advice, 1), self.back_button, spacing=14)
         self._choices = EmptyOr(empty, panel(column((self.setup, 1), start)))
         top = row(
-            (self.verdict, 1), self.resume_button, self.paper_button, self.change_button, self.export_button
+            (self.prediction, 1),
+            self.resume_button,
+            self.paper_button,
+            self.change_button,
+            self.export_button,
         )
         self._views = _stacked(self._choices, panel(column(top, (self._figures, 1), spacing=6)))
         self.setLayout(column(self.job, (self._views, 1), spacing=4))
@@ -100,10 +104,10 @@ class CompareTab(QWidget):
         self._land(snapshot)
 
     def _land(self, snapshot: Snapshot) -> None:
-        comparison, verdict, paper_sheets = snapshot
+        comparison, prediction, paper_sheets = snapshot
         self.comparison = comparison
         done = tr("{} of {} cells are done.").format(len(comparison.cells), len(comparison.plan.trials))
-        self.verdict.setText(verdict or done)
+        self.prediction.setText(prediction or done)
         self.paper_view.set_sheets(paper_sheets)
         self._refresh()
         if not comparison.cells:
@@ -160,4 +164,4 @@ def _stacked(*widgets: QWidget) -> QStackedWidget:
 def _snapshots(planner: Callable[[], Plan], progress: Progress) -> Iterator[Snapshot]:
     plan = planner()
     for comparison in chain([Comparison(plan)], fill_table(plan, progress)):
-        yield comparison, sheets.verdict(comparison), reproduction_sheets(comparison)
+        yield comparison, sheets.prediction(comparison), reproduction_sheets(comparison)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from xemo.corpus.clips import Corpus
+from xemo.data.tasks import Task
 from xemo.language import tr
-from xemo.tasks import Task
 from xemo_gui.theme import look, marked
-from xemo_gui.widgets.table import Column, Table
+from xemo_gui.widgets.table import Column, TableView
 from xemo_gui.wording import clock
 
 
-def show_clips(table: Table, corpus: Corpus, task: Task, more: Sequence[Column] = ()) -> None:
+def show_clips(table: TableView, corpus: Corpus, task: Task, more: Sequence[Column] = ()) -> None:
     clips, depth = corpus.clips, len(corpus.root.parts)
 
     def file(number: int) -> str:

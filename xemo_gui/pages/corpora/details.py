@@ -7,18 +7,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTabWidget, QWidget
 
 from xemo.corpus.clips import Corpus, Recording
-from xemo.corpus.health import Finding
-from xemo.corpus.status import OK
+from xemo.data.tasks import Task
 from xemo.language import tr, trn
-from xemo.tasks import Task
-from xemo_gui.pages.corpora.checkup import Checkup
+from xemo.segments.health import Finding
+from xemo.segments.segment import OK
+from xemo_gui.pages.corpora.audio_check import AudioCheck
 from xemo_gui.pages.corpora.clip_table import show_clips
-from xemo_gui.project import is_labelled
 from xemo_gui.widgets.bars import Bar, Bars
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, row
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import Column, Table
+from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.workspace.project import is_labelled
 
 MOST_BARS = 8
 CLIPS, HEALTH, UNMATCHED = range(3)
@@ -31,7 +31,7 @@ class CorpusDetails(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.corpus: Corpus | None = None
-        self.checkup: Checkup | None = None
+        self.audio_check: AudioCheck | None = None
         self._name, self.summary, self._read_as = label(kind="heading"), label(), label(kind="muted")
         self.valences, self.emotions = Bars(tr("Clips of each valence")), Bars(tr("Clips of each emotion"))
         self.edit_buttons = {
@@ -44,7 +44,7 @@ class CorpusDetails(QWidget):
             )
         }
         self.question, self.notice = Notice(), Notice()
-        self.clips = Table(tr("Clips"))
+        self.clips = TableView(tr("Clips"))
         self.play_button = PlayButton(self._chosen_recording, self.notice)
         self.search = QLineEdit(placeholderText=tr("Search the clips"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Search the clips"))
@@ -56,7 +56,7 @@ class CorpusDetails(QWidget):
         self._findings: list[Finding] = []
         self.show_button = button(tr("Show these clips"), "filter-outline", self._show_finding)
         kinds = Column(tr("Problem"), lambda item: item[0], 220), Column(tr("Where"), lambda item: item[1])
-        self.unmatched = Table(tr("Unmatched rows and files"), kinds)
+        self.unmatched = TableView(tr("Unmatched rows and files"), kinds)
 
         about = column(self._name, self.summary, self._read_as, self.valences, STRETCH, spacing=4)
         overview = card(row((about, 1), (column(self.emotions, STRETCH), 1), spacing=28))
@@ -79,52 +79,54 @@ class CorpusDetails(QWidget):
         self.health.currentRowChanged.connect(lambda: self.show_button.setEnabled(bool(self._chosen_clips())))
 
     def show_corpus(self, corpus: Corpus) -> None:
-        self.corpus, account = corpus, corpus.account
+        self.corpus, report = corpus, corpus.report
         self._name.setText(corpus.name)
         self._read_as.setText(tr("Read as: {}").format(corpus.layout))
         self.valences.set_bars(_balance(corpus, Task.VALENCE))
         self.emotions.set_bars(_balance(corpus, Task.EMOTION))
-        self.edit_buttons["labels"].setEnabled(bool(account.labels or account.ratings))
+        self.edit_buttons["labels"].setEnabled(bool(report.labels or report.ratings))
         self.notice.clear()
         self._ask(corpus)
         self.show_checkup(None)
         show_clips(self.clips, corpus, Task.VALENCE, [Column(tr("Status"), self._status, 150)])
         self._show_only(None)
-        unmatched = [(tr("A row with no recording"), each) for each in account.unmatched_rows]
-        unmatched += [(tr("A recording with no row"), each) for each in account.unmatched_files]
+        unmatched = [(tr("A row with no recording"), each) for each in report.unmatched_rows]
+        unmatched += [(tr("A recording with no row"), each) for each in report.unmatched_files]
         self.unmatched.set_items(unmatched)
         self.tabs.setTabText(UNMATCHED, tr("Unmatched ({:,})").format(len(unmatched)))
         self.tabs.setTabVisible(UNMATCHED, bool(unmatched))
 
-    def show_checkup(self, checkup: Checkup | None) -> None:
+    def show_checkup(self, audio_check: AudioCheck | None) -> None:
         """None until the audio has been checked."""
         assert self.corpus
-        self.checkup = checkup
+        self.audio_check = audio_check
         clips, speakers = len(self.corpus.clips), len(self.corpus.speakers)
-        skipped = len(checkup.statuses) - checkup.statuses.count(OK) if checkup else 0
+        skipped = len(audio_check.statuses) - audio_check.statuses.count(OK) if audio_check else 0
         counts = [
             trn("{:,} clip", "{:,} clips", clips).format(clips),
             trn("{:,} speaker", "{:,} speakers", speakers).format(speakers),
         ]
         counts += [trn("{:,} skipped", "{:,} skipped", skipped).format(skipped)] if skipped else []
         self.summary.setText(" · ".join(counts))
-        self.export_button.setEnabled(checkup is not None)
+        self.export_button.setEnabled(audio_check is not None)
         self.clips.viewport().update()
-        chosen = max(self.health.currentRow(), 0) if checkup else 0
+        chosen = max(self.health.currentRow(), 0) if audio_check else 0
         self._findings = [
-            *(checkup.findings if checkup else ()),
+            *(audio_check.findings if audio_check else ()),
             *(Finding(note, ()) for note in self.corpus.notes),
         ]
-        verdict = tr("Nothing is wrong with this corpus.") if checkup else tr("The audio is not checked yet.")
+        prediction = (
+            tr("Nothing is wrong with this corpus.") if audio_check else tr("The audio is not checked yet.")
+        )
         self.health.clear()
-        self.health.addItems([each.text for each in self._findings] or [verdict])
+        self.health.addItems([each.text for each in self._findings] or [prediction])
         self.health.setCurrentRow(chosen)
         count = len(self._findings)
         self.tabs.setTabText(HEALTH, tr("Health check ({:,})").format(count) if count else tr("Health check"))
 
     def _ask(self, corpus: Corpus) -> None:
         """One question at a time; answering it brings the next."""
-        for setting, question in corpus.account.questions.items():
+        for setting, question in corpus.report.questions.items():
             self.answer_button = button(
                 tr("Answer…"), "pencil-outline", partial(self.edit_asked.emit, setting)
             )
@@ -137,7 +139,7 @@ class CorpusDetails(QWidget):
         self.question.say(" ".join(corpus.notes[:2]) or ("" if is_labelled(corpus) else advice))
 
     def _status(self, number: int) -> str:
-        return self.checkup.statuses[number] if self.checkup else "…"
+        return self.audio_check.statuses[number] if self.audio_check else "…"
 
     def _chosen_clips(self) -> tuple[int, ...]:
         number = self.health.currentRow()

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from xemo_gui.runner import Runner
-from xemo_gui.widgets.basics import Part, column, label
+from xemo_gui.widgets.basics import LayoutItem, column, label
 
 
 class Dialog(QDialog):
@@ -15,7 +15,7 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def lay_out(self, *parts: Part) -> None:
+    def lay_out(self, *parts: LayoutItem) -> None:
         layout = column(label(self.windowTitle(), "title"), *parts, spacing=10)
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)

@@ -5,35 +5,35 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QScrollArea, QWidget
 
-from xemo.corpus.account import LabelUse, Ratings
 from xemo.corpus.clips import Corpus
 from xemo.corpus.emotions import usual_valences
+from xemo.corpus.report import LabelUse, Ratings
 from xemo.corpus.settings import Thresholds
+from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr, trn
-from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE
-from xemo_gui.pages.corpora.settings_dialog import SettingsDialog
+from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.theme import marked
-from xemo_gui.widgets.basics import STRETCH, Part, button, choice, column, fill, label, panel, row
+from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, choice, column, fill, label, panel, row
 
 MOST_LABELS = 60
 
 
-class LabelsDialog(SettingsDialog):
+class LabelsDialog(CorpusSettingsDialog):
     def __init__(self, parent: QWidget, corpus: Corpus) -> None:
         super().__init__(parent, tr("Labels and valence"), corpus)
         self.emotions: dict[str, QComboBox] = {}
         self.valences: dict[str, QComboBox] = {}
         self.reset_button = button(tr("Back to the usual"), "restore", self._reset)
         self.previewed.connect(self._show_meanings)
-        account = corpus.account
-        controls = [self._thresholds(account.ratings)] if account.ratings else []
-        controls += [(self._mapping(account.labels), 2)] if account.labels else []
+        report = corpus.report
+        controls = [self._thresholds(report.ratings)] if report.ratings else []
+        controls += [(self._mapping(report.labels), 2)] if report.labels else []
         self.lay_out_with_preview(
             tr("Say what each label means. With only two classes, neutral counts as positive."),
             *controls,
             row(STRETCH, self.reset_button),
         )
-        if account.ratings and not self.settings.thresholds:
+        if report.ratings and not self.settings.thresholds:
             self._set_thresholds()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -71,11 +71,11 @@ class LabelsDialog(SettingsDialog):
         area.setWidget(panel(column(*rest, grid, STRETCH)))
         return area
 
-    def _thresholds(self, ratings: Ratings) -> Part:
+    def _thresholds(self, ratings: Ratings) -> LayoutItem:
         middle = (ratings.lowest + ratings.highest) / 2
         start = ratings.thresholds or Thresholds(negative_below=middle, positive_above=middle)
         self.below, self.above = QDoubleSpinBox(), QDoubleSpinBox()
-        parts: list[Part] = [
+        parts: list[LayoutItem] = [
             label(
                 tr("The ratings run from {:g} to {:g}.").format(ratings.lowest, ratings.highest), wrap=False
             )
@@ -120,7 +120,7 @@ class LabelsDialog(SettingsDialog):
         self.change(labels={}, valences={})
 
     def _show_meanings(self) -> None:
-        for use in self.corpus.account.labels:
+        for use in self.corpus.report.labels:
             if use.word in self.emotions:
                 names = dict.fromkeys([*usual_valences(), use.emotion or use.word.lower()])
                 emotions = [(name, name) for name in names if name not in (NEGATIVE, POSITIVE)]
@@ -128,7 +128,7 @@ class LabelsDialog(SettingsDialog):
                 valences = [(marked(name), name) for name in (NEGATIVE, NEUTRAL, POSITIVE)]
                 asking = [] if use.settled else [(tr("? Please choose"), None)]
                 entries: list[tuple[str, object]] = [*asking, *valences, (tr("None: leave it out"), "")]
-                rated = bool(self.corpus.account.ratings and use.emotion)
+                rated = bool(self.corpus.report.ratings and use.emotion)
                 box = self.valences[use.word]
                 fill(
                     box,

@@ -14,16 +14,15 @@ from xemo.errors import XemoError, explain
 from xemo.export.tables import corpus_table
 from xemo.language import tr, trn
 from xemo.progress import Progress
-from xemo_gui.pages.corpora.checkup import Checker
+from xemo_gui.pages.corpora.audio_check import AudioChecker
 from xemo_gui.pages.corpora.details import CorpusDetails
 from xemo_gui.pages.corpora.labels_dialog import LabelsDialog
 from xemo_gui.pages.corpora.layout_dialog import LayoutDialog
 from xemo_gui.pages.corpora.parts_dialog import PartsDialog
 from xemo_gui.pages.corpora.public_dialog import PublicDialog
 from xemo_gui.pages.corpora.record_dialog import RecordDialog
-from xemo_gui.pages.corpora.settings_dialog import SettingsDialog
+from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.pages.corpora.table_dialog import TableDialog, ask_table
-from xemo_gui.project import Project, is_labelled
 from xemo_gui.widgets.basics import button, column, panel, row, tooltip
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.file_dialogs import ask_folder
@@ -31,13 +30,14 @@ from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.microphone import agreed_to_listen
 from xemo_gui.widgets.page import Page
 from xemo_gui.widgets.spreadsheet import export_table
+from xemo_gui.workspace.project import Project, is_labelled
 
 
 class CorporaPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._waiting: list[Path] = []
-        self._checker = Checker()
+        self._checker = AudioChecker()
         self.loading, self.checking = JobBar(), JobBar()
         self.details = CorpusDetails()
         self.corpus_list = QListWidget()
@@ -111,12 +111,12 @@ class CorporaPage(Page):
             self._open(
                 {"pattern": PartsDialog, "layout": LayoutDialog}.get(setting, LabelsDialog)(self, corpus)
             )
-        elif corpus.account.tables or corpus.account.table_problem:
+        elif corpus.report.tables or corpus.report.table_problem:
             self._open(TableDialog(self, corpus, None))
         elif table := ask_table(self):
             self._open(TableDialog(self, corpus, table))
 
-    def _open(self, dialog: SettingsDialog) -> None:
+    def _open(self, dialog: CorpusSettingsDialog) -> None:
         dialog.applied.connect(self.project.put_corpus)
         dialog.open()
 
@@ -136,10 +136,10 @@ class CorporaPage(Page):
         self.add_folders([folder])
 
     def _export(self) -> None:
-        corpus, checkup = self.details.corpus, self.details.checkup
-        if corpus and checkup:
+        corpus, audio_check = self.details.corpus, self.details.audio_check
+        if corpus and audio_check:
             export_table(
-                self.loading, f"{corpus.name} clips.csv", partial(corpus_table, corpus, checkup.statuses)
+                self.loading, f"{corpus.name} clips.csv", partial(corpus_table, corpus, audio_check.statuses)
             )
 
     def _add_loaded(self, loaded: tuple[list[Corpus], list[str]]) -> None:

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QPushButton, QRadioButton, QScrollArea, QWidget
 from xemo.corpus.clips import Corpus
 from xemo.corpus.patterns import cut_into_parts, pattern_for
 from xemo.language import tr
-from xemo_gui.pages.corpora.settings_dialog import SettingsDialog
-from xemo_gui.widgets.basics import STRETCH, Part, button, column, label, panel, row
+from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
+from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, column, label, panel, row
 
 ROLES = {"speaker": tr("Speaker"), "emotion": tr("Emotion")}
 
 
-class PartsDialog(SettingsDialog):
+class PartsDialog(CorpusSettingsDialog):
     def __init__(self, parent: QWidget, corpus: Corpus) -> None:
         super().__init__(parent, tr("Speaker and emotion in the names"), corpus)
         count = len(corpus.clips)
@@ -33,13 +33,13 @@ class PartsDialog(SettingsDialog):
         self._mark()
         area.setFixedHeight(62 * len(self._examples) + 14)
         advice = tr("Here are a few of your files, cut into parts. Leave out what the names do not have.")
-        if corpus.account.tables:
+        if corpus.report.tables:
             advice += " " + tr("What the label table says counts over the names.")
         self.lay_out_with_preview(
             advice, row(*self.modes.values(), STRETCH, self.clear_button, spacing=18), area
         )
 
-    def _example_row(self, example: str) -> Part:
+    def _example_row(self, example: str) -> LayoutItem:
         widgets: list[QWidget] = []
         self.parts.append([])
         for place, part in enumerate(cut_into_parts(example)):

@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
+from xemo.data.tasks import Task
 from xemo.language import tr
-from xemo.tasks import Task
 from xemo_gui.pages.corpora.clip_table import show_clips
 from xemo_gui.pages.corpora.dialog import Dialog
-from xemo_gui.widgets.basics import Part, button, label, row
+from xemo_gui.widgets.basics import LayoutItem, button, label, row
 from xemo_gui.widgets.job_bar import JobBar
-from xemo_gui.widgets.table import Table
+from xemo_gui.widgets.table import TableView
 
 
-class SettingsDialog(Dialog):
+class CorpusSettingsDialog(Dialog):
     applied = Signal(object)
     """The corpus, read anew."""
     previewed = Signal()
@@ -25,13 +25,13 @@ class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, corpus: Corpus) -> None:
         super().__init__(parent, title)
         self.corpus, self.settings = corpus, corpus.settings
-        self.job, self.preview, self.outcome = JobBar(), Table(tr("Preview")), label(kind="muted")
+        self.job, self.preview, self.outcome = JobBar(), TableView(tr("Preview")), label(kind="muted")
         self.apply_button = button(tr("Apply"), "check", self.accept, primary=True)
         self.apply_button.setDefault(True)
         self.accepted.connect(lambda: self.applied.emit(self.corpus))
         self.resize(900, 620)
 
-    def lay_out_with_preview(self, advice: str, *controls: Part) -> None:
+    def lay_out_with_preview(self, advice: str, *controls: LayoutItem) -> None:
         buttons = row((self.outcome, 1), button(tr("Cancel"), "close", self.reject), self.apply_button)
         self.lay_out(label(advice), *controls, self.job, (self.preview, 1), buttons)
         self._show(self.corpus)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from xemo.corpus.clips import Corpus
 from xemo.corpus.settings import Columns
 from xemo.corpus.tables.find import SUFFIXES, preview_table
-from xemo.corpus.tables.table import Table
+from xemo.corpus.tables.table import LabelTable
 from xemo.language import tr
-from xemo_gui.pages.corpora.settings_dialog import SettingsDialog
+from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, choice, column, fill, label, row
 from xemo_gui.widgets.file_dialogs import ask_file
@@ -30,7 +30,7 @@ def ask_table(parent: QWidget) -> Path | None:
     return ask_file(parent, tr("Choose a label table"), f"{tr('Tables')} ({patterns});;{tr('All files')} (*)")
 
 
-class TableDialog(SettingsDialog):
+class TableDialog(CorpusSettingsDialog):
     def __init__(self, parent: QWidget, corpus: Corpus, table: Path | None) -> None:
         """With no table given, it shows the one in use."""
         super().__init__(parent, tr("Label table"), corpus)
@@ -52,7 +52,7 @@ class TableDialog(SettingsDialog):
         if table:
             self._use(table)
         else:
-            self._read(next(iter(corpus.account.tables), None))
+            self._read(next(iter(corpus.report.tables), None))
 
     def _choose(self) -> None:
         if table := ask_table(self):
@@ -77,7 +77,7 @@ class TableDialog(SettingsDialog):
             work = partial(preview_table, table, self.corpus.root, self.settings)
             self._reader.start(work, self._offer_columns)
 
-    def _offer_columns(self, table: Table) -> None:
+    def _offer_columns(self, table: LabelTable) -> None:
         grid = table.grid
         entries: list[tuple[str, object]] = [(tr("None"), "")]
         for place, heading in enumerate(grid.headings):

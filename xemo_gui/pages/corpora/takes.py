@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from xemo.arrays import Samples
 from xemo.audio.levels import LevelWatch
 from xemo.audio.microphone import record
 from xemo.audio.signal import NO_SAMPLES, RATE
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 from xemo.corpus.clips import Recording
 from xemo.corpus.studio import Prompt, save_take
+from xemo.data.arrays import Samples
 from xemo.errors import Cancelled
 from xemo.language import tr
 from xemo.progress import Progress

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from xemo.live.ear import Heard
-from xemo.live.follower import Glance
 from xemo.live.listen import Sound
-from xemo.model.verdict import valence_score
-from xemo_gui.pages.live.state import SHOWN_SECONDS, History
+from xemo.live.predictor import LiveUtterance
+from xemo.live.stream import InterimPrediction
+from xemo.results.valence import valence_score
+from xemo_gui.pages.live.prediction_card import PredictionCard
+from xemo_gui.pages.live.state import SHOWN_SECONDS, LiveHistory
 from xemo_gui.pages.live.utterances import UtteranceList
-from xemo_gui.pages.live.verdict_card import VerdictCard
 from xemo_gui.widgets.basics import card, column, row
 from xemo_gui.widgets.timeline import Mark, Timeline
 
@@ -19,11 +19,11 @@ BUSY_REDRAW_SECONDS, IDLE_REDRAW_SECONDS = 0.12, 1.0
 class LiveDisplay(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.history = History()
-        self.verdict, self.timeline = VerdictCard(), Timeline(zoomable=False)
+        self.history = LiveHistory()
+        self.prediction, self.timeline = PredictionCard(), Timeline(zoomable=False)
         self.utterances = UtteranceList(self.history)
         self._offset = self._drawn_at = 0.0
-        top = row(self.verdict, (card(self.timeline), 1), spacing=12)
+        top = row(self.prediction, (card(self.timeline), 1), spacing=12)
         self.setLayout(column((top, 6), (self.utterances, 5), spacing=10))
         self.timeline.clicked.connect(self._choose_at)
         self._draw_sound()
@@ -39,19 +39,19 @@ class LiveDisplay(QWidget):
         if waited >= IDLE_REDRAW_SECONDS or (waited >= BUSY_REDRAW_SECONDS and recent.is_eventful(0.6)):
             self._draw_sound()
 
-    def show_glance(self, glance: Glance) -> None:
-        self.history.add_glance(self._offset + glance.time, glance.verdict)
-        self.verdict.show_verdict(glance.verdict)
+    def show_interim(self, interim: InterimPrediction) -> None:
+        self.history.add_interim(self._offset + interim.time, interim.prediction)
+        self.prediction.show_prediction(interim.prediction)
         self.timeline.set_trace(self.history.trace)
 
-    def show_utterance(self, heard: Heard, made_by: str) -> None:
+    def show_utterance(self, heard: LiveUtterance, made_by: str) -> None:
         self.history.add_utterance(heard, self._offset, made_by)
-        self.verdict.show_verdict(heard.verdict)
+        self.prediction.show_prediction(heard.prediction)
         self.utterances.refresh()
         self.timeline.set_trace(self.history.trace)
         self.timeline.set_marks(
             [
-                Mark(entry.start, entry.end, valence_score(entry.verdict.valences), entry.label)
+                Mark(entry.start, entry.end, valence_score(entry.prediction.valences), entry.label)
                 for entry in self.history.latest
             ]
         )

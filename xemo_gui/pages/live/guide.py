@@ -5,8 +5,8 @@ import math
 from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
 
 from xemo.language import tr
-from xemo.live.ear import Ear, Example, Heard
-from xemo.live.listen import Event, Listening, Lost, Sound, listen
+from xemo.live.listen import Event, MicrophoneLost, MicrophoneOpen, Sound, listen
+from xemo.live.predictor import Example, LivePredictor, LiveUtterance
 from xemo.live.voices import Voice, save_voice
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
@@ -31,9 +31,9 @@ READING_SECONDS = 0.6
 
 
 class GuideDialog(QDialog):
-    def __init__(self, parent: QWidget, ear: Ear, device: str, taken_names: set[str]) -> None:
+    def __init__(self, parent: QWidget, predictor: LivePredictor, device: str, taken_names: set[str]) -> None:
         super().__init__(parent)
-        self._ear, self._taken_names = ear, taken_names
+        self._predictor, self._taken_names = predictor, taken_names
         self.examples: list[Example] = []
         self._said_until = -math.inf
         self.listener, self.job = Runner(self), JobBar()
@@ -65,24 +65,24 @@ class GuideDialog(QDialog):
         self.finished.connect(self.listener.cancel)
         self.listener.failed.connect(self.job.notice.fail)
         self.listener.stream(
-            lambda progress: listen(ear, device, glances=False, progress=progress), self._hear
+            lambda progress: listen(predictor, device, interims=False, progress=progress), self._hear
         )
         self._enable()
 
     def _hear(self, event: Event) -> None:
         match event:
-            case Listening():
+            case MicrophoneOpen():
                 self._prompt()
-            case Lost():
+            case MicrophoneLost():
                 self.job.notice.say(event.message, problem=True)
             case Sound():
                 self._meter.show_sound(event.peaks)
                 if event.hint != self.job.notice.text() and len(self.examples) < len(PROMPTS):
                     self.job.notice.say(event.hint, problem=True)
-            case Heard() if len(self.examples) < len(PROMPTS):
+            case LiveUtterance() if len(self.examples) < len(PROMPTS):
                 self._take(event)
 
-    def _take(self, heard: Heard) -> None:
+    def _take(self, heard: LiveUtterance) -> None:
         start, end = heard.utterance.start, heard.utterance.end
         if start - self._said_until < READING_SECONDS:
             self._said_until = end
@@ -120,5 +120,5 @@ class GuideDialog(QDialog):
         )
 
     def _save(self) -> None:
-        voice = Voice.of(self.name.text().strip(), self._ear.model.card, self.examples)
+        voice = Voice.of(self.name.text().strip(), self._predictor.model.card, self.examples)
         self.job.runner.start(lambda _: save_voice(voice), lambda _: self.accept())

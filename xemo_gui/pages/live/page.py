@@ -6,28 +6,28 @@ from functools import partial
 from xemo.audio.signal import UnusableAudio
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.live.ear import Ear, Example, Heard
-from xemo.live.follower import Glance
-from xemo.live.listen import Event, Listening, Lost, Sound, listen, record_take
+from xemo.live.listen import Event, MicrophoneLost, MicrophoneOpen, Sound, listen, record_take
+from xemo.live.predictor import Example, LivePredictor, LiveUtterance
+from xemo.live.stream import InterimPrediction
 from xemo.live.voices import starter_for
 from xemo.progress import Progress
 from xemo_gui.pages.live.display import LiveDisplay
 from xemo_gui.pages.live.guide import GuideDialog
-from xemo_gui.pages.live.state import Entry
+from xemo_gui.pages.live.state import LiveEntry
 from xemo_gui.pages.live.voice_choice import VoiceChoice
-from xemo_gui.project import Project
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, label, relabel, row
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.microphone import LevelMeter, MicrophoneChoice, agreed_to_listen
 from xemo_gui.widgets.page import Page
+from xemo_gui.workspace.project import Project
 
 
 class LivePage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._ear: Ear | None = None
+        self._predictor: LivePredictor | None = None
         self._taking = False
         self._hint = self._why_stopped = ""
         self.preparing, self.listener = JobBar(), Runner(self)
@@ -41,7 +41,7 @@ class LivePage(Page):
         )
         self.take_button.setMinimumSize(150, 38)
         self.tune_button = button(
-            tr("Tune to a voice…"), "account-voice", lambda: self._with_ear(self._guide)
+            tr("Tune to a voice…"), "account-voice", lambda: self._with_predictor(self._guide)
         )
         controls = row(self.listen_button, self.take_button, self.meter, (self.status, 1), spacing=12)
         choices = [self.microphone, self.voices, self.tune_button]
@@ -54,7 +54,7 @@ class LivePage(Page):
         self.microphone.device_changed.connect(self._change_microphone)
         self.voices.changed.connect(self._change_voice)
         self.display.utterances.corrected.connect(self._learn)
-        self.display.utterances.play_button.runner.busy_changed.connect(self._cover_ear)
+        self.display.utterances.play_button.runner.busy_changed.connect(self._mute)
         project.model_changed.connect(self._change_model)
         self._show_state()
 
@@ -68,43 +68,49 @@ class LivePage(Page):
         if self.listener.busy:
             self.listener.wind_up()
         else:
-            self._with_ear(partial(self._open_microphone, taking))
+            self._with_predictor(partial(self._open_microphone, taking))
 
-    def _with_ear(self, proceed: Callable[[Ear], None]) -> None:
+    def _with_predictor(self, proceed: Callable[[LivePredictor], None]) -> None:
         if not agreed_to_listen(self):
             return
         self.notice.clear()
-        if self._ear:
-            proceed(self._ear)
+        if self._predictor:
+            proceed(self._predictor)
             return
         model, voice = self.project.model, self.voices.voice
 
-        def prepare(progress: Progress) -> Ear:
-            return Ear(model or starter_for(voice), progress=progress.part(0, 1, tr("Getting ready")))
+        def prepare(progress: Progress) -> LivePredictor:
+            return LivePredictor(
+                model or starter_for(voice), progress=progress.part(0, 1, tr("Getting ready"))
+            )
 
-        def ready(ear: Ear) -> None:
-            self._ear = ear
+        def ready(predictor: LivePredictor) -> None:
+            self._predictor = predictor
             self._take_voice()
-            proceed(ear)
+            proceed(predictor)
 
         self.preparing.runner.start(prepare, ready)
 
-    def _open_microphone(self, taking: bool, ear: Ear) -> None:
+    def _open_microphone(self, taking: bool, predictor: LivePredictor) -> None:
         self._taking, self._hint, device = taking, "", self.microphone.device
 
         def events(progress: Progress) -> Iterator[Event]:
-            return record_take(ear, device, progress) if taking else listen(ear, device, progress=progress)
+            return (
+                record_take(predictor, device, progress)
+                if taking
+                else listen(predictor, device, progress=progress)
+            )
 
         self.display.begin()
-        self.listener.stream(events, partial(self._hear, ear))
+        self.listener.stream(events, partial(self._hear, predictor))
 
-    def _hear(self, ear: Ear, event: Event) -> None:
+    def _hear(self, predictor: LivePredictor, event: Event) -> None:
         match event:
-            case Listening():
+            case MicrophoneOpen():
                 self.status.setText(
                     tr("Recording. Press Stop when done.") if self._taking else tr("Listening.")
                 )
-            case Lost():
+            case MicrophoneLost():
                 self.status.setText(tr("Waiting for the microphone to come back…"))
                 self._show_hint(event.message)
                 self.meter.clear()
@@ -112,10 +118,10 @@ class LivePage(Page):
                 self.meter.show_sound(event.peaks)
                 self.display.show_sound(event)
                 self._show_hint(event.hint)
-            case Glance():
-                self.display.show_glance(event)
-            case Heard():
-                self.display.show_utterance(event, ear.model.card.signature)
+            case InterimPrediction():
+                self.display.show_interim(event)
+            case LiveUtterance():
+                self.display.show_utterance(event, predictor.model.card.signature)
 
     def _show_hint(self, hint: str) -> None:
         if hint != self._hint:
@@ -153,47 +159,53 @@ class LivePage(Page):
                 self.notice.say(self._why_stopped)
                 self._why_stopped = ""
 
-    def _guide(self, ear: Ear) -> None:
-        dialog = GuideDialog(self, ear, self.microphone.device, set(self.voices.voices))
+    def _guide(self, predictor: LivePredictor) -> None:
+        dialog = GuideDialog(self, predictor, self.microphone.device, set(self.voices.voices))
         dialog.accepted.connect(lambda: self.voices.choose(dialog.name.text().strip()))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _change_voice(self) -> None:
-        ear = self._ear
-        if ear and not self.project.model and starter_for(self.voices.voice).card != ear.model.card:
+        predictor = self._predictor
+        if (
+            predictor
+            and not self.project.model
+            and starter_for(self.voices.voice).card != predictor.model.card
+        ):
             self._change_model()
         self._take_voice()
 
     def _take_voice(self) -> None:
-        if (ear := self._ear) and ear.model.learns_voices:
+        if (predictor := self._predictor) and predictor.model.learns_voices:
             try:
-                ear.start_afresh(self.voices.voice.examples_for(ear.model.card) if self.voices.voice else ())
+                predictor.start_afresh(
+                    self.voices.voice.examples_for(predictor.model.card) if self.voices.voice else ()
+                )
             except XemoError as error:
-                ear.start_afresh()
+                predictor.start_afresh()
                 self.notice.fail(error)
 
-    def _learn(self, entry: Entry) -> None:
-        ear = self._ear
-        if ear and entry.heard and len(entry.heard.row) == ear.model.card.width:
-            ear.teach(Example(entry.heard.row, entry.correction))
+    def _learn(self, entry: LiveEntry) -> None:
+        predictor = self._predictor
+        if predictor and entry.heard and len(entry.heard.row) == predictor.model.card.width:
+            predictor.add_example(Example(entry.heard.row, entry.correction))
 
-    def _cover_ear(self, playing: bool) -> None:
+    def _mute(self, playing: bool) -> None:
         """A replay from the loudspeakers is not a new utterance."""
-        if self._ear:
-            self._ear.covered = playing
+        if self._predictor:
+            self._predictor.muted = playing
 
     def _change_microphone(self) -> None:
         self._take_voice()
-        if self._ear and self.listener.busy and not self._taking:
-            self._open_microphone(False, self._ear)
+        if self._predictor and self.listener.busy and not self._taking:
+            self._open_microphone(False, self._predictor)
 
     def _change_model(self) -> None:
         self.preparing.runner.cancel()
-        self._ear = None
+        self._predictor = None
         if not self.listener.busy:
             self._show_state()
         elif not self._taking:
             self.listener.wind_up()
             self._why_stopped = tr("The model has changed, so listening stopped. Press Listen to go on.")
-        self.display.verdict.show_verdict(None)
+        self.display.prediction.show_prediction(None)

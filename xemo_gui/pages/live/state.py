@@ -5,9 +5,9 @@ from collections import deque
 from dataclasses import dataclass
 
 from xemo.audio.envelope import RecentEnvelope
-from xemo.export.spreadsheet import Table
-from xemo.live.ear import Heard
-from xemo.model.verdict import Verdict, likeliest, valence_score
+from xemo.export.spreadsheet import CsvTable
+from xemo.live.predictor import LiveUtterance
+from xemo.results.valence import LivePrediction, likeliest, valence_score
 
 AUDIO_SECONDS = 300
 """How much speech stays in memory to be replayed."""
@@ -15,59 +15,59 @@ SHOWN_SECONDS = 30
 
 
 @dataclass(eq=False)
-class Entry:
+class LiveEntry:
     number: int
     start: float
     end: float
-    verdict: Verdict
+    prediction: LivePrediction
     made_by: str
-    heard: Heard | None
+    heard: LiveUtterance | None
     """Dropped, with its audio, once it is old."""
     correction: str = ""
 
     @property
     def label(self) -> str:
-        return likeliest(self.verdict.valences)
+        return likeliest(self.prediction.valences)
 
 
-class History:
+class LiveHistory:
     def __init__(self) -> None:
-        self.entries: deque[Entry] = deque()
+        self.entries: deque[LiveEntry] = deque()
         """The newest first."""
         self.sound = RecentEnvelope(SHOWN_SECONDS)
         self.trace: deque[tuple[float, float]] = deque(maxlen=4 * SHOWN_SECONDS)
-        self._with_audio: deque[Entry] = deque()
+        self._with_audio: deque[LiveEntry] = deque()
 
-    def add_glance(self, time: float, verdict: Verdict) -> None:
-        self.trace.append((time, valence_score(verdict.valences)))
+    def add_interim(self, time: float, prediction: LivePrediction) -> None:
+        self.trace.append((time, valence_score(prediction.valences)))
 
-    def add_utterance(self, heard: Heard, offset: float, made_by: str) -> Entry:
+    def add_utterance(self, heard: LiveUtterance, offset: float, made_by: str) -> LiveEntry:
         start, end = offset + heard.utterance.start, offset + heard.utterance.end
-        entry = Entry(len(self.entries) + 1, start, end, heard.verdict, made_by, heard)
+        entry = LiveEntry(len(self.entries) + 1, start, end, heard.prediction, made_by, heard)
         self.entries.appendleft(entry)
         self._with_audio.append(entry)
-        self.add_glance(end, heard.verdict)
+        self.add_interim(end, heard.prediction)
         self.trace.append((end, math.nan))
         while end - self._with_audio[0].end > AUDIO_SECONDS:
             self._with_audio.popleft().heard = None
         return entry
 
     @property
-    def latest(self) -> list[Entry]:
+    def latest(self) -> list[LiveEntry]:
         return [entry for entry in self._with_audio if entry.end > self.sound.end - SHOWN_SECONDS]
 
 
-def history_table(entries: list[Entry]) -> Table:
-    classes = sorted({name for entry in entries for name in entry.verdict.valences})
+def history_table(entries: list[LiveEntry]) -> CsvTable:
+    classes = sorted({name for entry in entries for name in entry.prediction.valences})
     yield "start", "end", "label", *(f"p_{name}" for name in classes), "emotion", "corrected_to", "model"
     for entry in entries:
-        shares = entry.verdict.valences
+        shares = entry.prediction.valences
         yield (
             round(entry.start, 3),
             round(entry.end, 3),
             entry.label,
             *(round(shares[name], 6) if name in shares else None for name in classes),
-            entry.verdict.emotion,
+            entry.prediction.emotion,
             entry.correction,
             entry.made_by,
         )

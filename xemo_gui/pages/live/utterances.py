@@ -5,18 +5,18 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from xemo.arrays import Samples
 from xemo.audio.wav import save_wav
+from xemo.data.arrays import Samples
+from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr
-from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE
-from xemo_gui.pages.live.state import Entry, History, history_table
+from xemo_gui.pages.live.state import LiveEntry, LiveHistory, history_table
 from xemo_gui.theme import look, marked
 from xemo_gui.widgets.basics import STRETCH, button, column, label, row
 from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.player import PlayButton
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, Table
+from xemo_gui.widgets.table import Column, TableView
 from xemo_gui.wording import clock, sureness
 
 COLUMNS = [
@@ -27,21 +27,21 @@ COLUMNS = [
         lambda entry: marked(entry.label),
         colour=lambda entry: look.colours.of_class(entry.label),
     ),
-    Column(tr("How sure"), lambda entry: sureness(entry.verdict.valences)),
-    Column(tr("Likeliest emotion"), lambda entry: entry.verdict.emotion),
+    Column(tr("How sure"), lambda entry: sureness(entry.prediction.valences)),
+    Column(tr("Likeliest emotion"), lambda entry: entry.prediction.emotion),
     Column(tr("You said"), lambda entry: marked(entry.correction)),
 ]
 
 
 class UtteranceList(QWidget):
-    corrected = Signal(Entry)
+    corrected = Signal(LiveEntry)
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: LiveHistory) -> None:
         super().__init__()
         self._history = history
-        self._newest: Entry | None = None
+        self._newest: LiveEntry | None = None
         self.job = JobBar()
-        self.table = Table(tr("Utterances"), COLUMNS, sortable=False)
+        self.table = TableView(tr("Utterances"), COLUMNS, sortable=False)
         self.play_button = PlayButton(self._chosen_audio, self.job.notice)
         self.correct_button = button(tr("Correct"), "pencil-outline")
         self.correct_button.setProperty("hasMenu", True)
@@ -75,7 +75,7 @@ class UtteranceList(QWidget):
         self.table.viewport().update()
 
     def _chosen_audio(self) -> Samples | None:
-        entry: Entry | None = self.table.current
+        entry: LiveEntry | None = self.table.current
         return entry.heard.utterance.samples if entry and entry.heard else None
 
     def _enable(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from xemo.language import tr
 from xemo.model.predict import Prediction
-from xemo.model.summary import Summary
+from xemo.results.summary import Summary
 from xemo_gui.theme import look, marked
 from xemo_gui.widgets.table import Column
 from xemo_gui.wording import clock, sureness

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from xemo.export.intervals import FORMATS, save_annotations
-from xemo.export.spreadsheet import Table
+from xemo.export.spreadsheet import CsvTable
 from xemo.export.surveys import feature_table, summary_table
 from xemo.export.tables import prediction_table
 from xemo.language import tr
@@ -16,7 +16,7 @@ from xemo_gui.widgets.file_dialogs import ask_folder
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
 
-TABLES: dict[str, tuple[str, Callable[[Findings], Table]]] = {
+TABLES: dict[str, tuple[str, Callable[[Findings], CsvTable]]] = {
     "utterances": (
         tr("Utterances, as a spreadsheet…"),
         lambda found: prediction_table(

@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from xemo.arrays import Samples
 from xemo.audio.decode import stream_audio
 from xemo.audio.envelope import STEP_SECONDS, envelope_of
 from xemo.audio.signal import NO_SAMPLES
 from xemo.corpus.clips import Recording
+from xemo.data.arrays import Samples
 from xemo.language import tr
 from xemo.model.predict import Prediction
-from xemo.model.summary import Summary
-from xemo.model.verdict import valence_score
+from xemo.results.summary import Summary
+from xemo.results.valence import valence_score
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import card, column, label, row
 from xemo_gui.widgets.notice import Notice

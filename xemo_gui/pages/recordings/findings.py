@@ -6,13 +6,13 @@ from typing import Any
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import gather_clips
+from xemo.data.tasks import Task
 from xemo.model.model import Model
 from xemo.model.predict import Prediction, judge
 from xemo.model.starter import load_starter
-from xemo.model.summary import Summary, by_file, by_speaker
-from xemo.model.survey import Survey, survey, tiers_beside
 from xemo.progress import Progress
-from xemo.tasks import Task
+from xemo.results.summary import Summary, by_file, by_speaker
+from xemo.segments.selection import Survey, survey, tiers_beside
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,14 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 
 from xemo.audio.decode import SUFFIXES
+from xemo.data.tasks import Task
 from xemo.language import tr
 from xemo.model.predict import Prediction
-from xemo.model.summary import Summary
-from xemo.tasks import Task
+from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.exports import ExportButton
 from xemo_gui.pages.recordings.file_view import FileView
 from xemo_gui.pages.recordings.findings import Findings, Request, find
 from xemo_gui.pages.recordings.tables import FindingsTables
-from xemo_gui.project import Project
 from xemo_gui.widgets.basics import button, choice, column, fill, label, panel, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
@@ -24,6 +23,7 @@ from xemo_gui.widgets.file_dialogs import ask_files, ask_folder
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page
 from xemo_gui.wording import TASK_TITLES
+from xemo_gui.workspace.project import Project
 
 CHANNELS: list[tuple[str, object]] = [
     (tr("All channels"), None),

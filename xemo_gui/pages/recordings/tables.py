@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from xemo.language import tr
 from xemo.model.predict import Prediction
-from xemo.model.summary import Summary
+from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.columns import UTTERANCE_COLUMNS, summary_columns
 from xemo_gui.pages.recordings.findings import Findings
 from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row
-from xemo_gui.widgets.table import Table
+from xemo_gui.widgets.table import TableView
 
 
 class FindingsTables(QWidget):
@@ -19,8 +19,8 @@ class FindingsTables(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.utterances = Table(tr("Utterances"), UTTERANCE_COLUMNS)
-        self.files, self.speakers = Table(tr("Files")), Table(tr("Speakers"))
+        self.utterances = TableView(tr("Utterances"), UTTERANCE_COLUMNS)
+        self.files, self.speakers = TableView(tr("Files")), TableView(tr("Speakers"))
         self.tabs, stack = QTabBar(drawBase=False), QStackedWidget()
         self.tabs.setAccessibleName(tr("Show by"))
         self.only = choice(tr("Show only"))

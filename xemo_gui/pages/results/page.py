@@ -10,12 +10,12 @@ from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
 from xemo_gui.pages.results.score_tab import ScoreTab
-from xemo_gui.project import Project
 from xemo_gui.widgets.basics import button, column, panel
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.file_dialogs import ask_file, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page
+from xemo_gui.workspace.project import Project
 
 MODEL_FILES = tr("XEmo models") + f" (*{file.SUFFIX})"
 # Each is built when first shown; all at once, they would hold up the window as training ends.

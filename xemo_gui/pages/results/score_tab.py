@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QWidget
 
 from xemo.evaluate.scoring import evaluate
 from xemo.language import tr
-from xemo.project.result import Result
-from xemo_gui.project import Project, is_labelled
+from xemo.project.result import TrainingResult
 from xemo_gui.widgets.basics import button, choice, column, fill, label, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.score_view import ScoreView
+from xemo_gui.workspace.project import Project, is_labelled
 
 
 class ScoreTab(QWidget):
@@ -46,10 +46,11 @@ class ScoreTab(QWidget):
         model, corpus = self._project.model, self._project.corpora.get(self.corpus.currentData())
         if model and corpus:
             self.job.runner.start(
-                lambda progress: Result(corpus.name, evaluate(model, corpus, progress=progress)), self._land
+                lambda progress: TrainingResult(corpus.name, evaluate(model, corpus, progress=progress)),
+                self._land,
             )
 
-    def _land(self, result: Result) -> None:
+    def _land(self, result: TrainingResult) -> None:
         if result.score:
             self._project.set_result(result)
         else:
@@ -66,7 +67,7 @@ class ScoreTab(QWidget):
         self.score_button.setVisible(bool(labelled))
 
     def _show_result(self) -> None:
-        model, result = self._project.model, self._project.result or Result("", None)
+        model, result = self._project.model, self._project.result or TrainingResult("", None)
         if model is None:
             return
         scored = tr("{}, scored on {}").format(model.card.title, result.corpus)

@@ -6,24 +6,24 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from xemo.adapt.table import METHODS
 from xemo.corpus.clips import Corpus
-from xemo.evaluate.answers import Answer, Purpose
-from xemo.evaluate.listening import Listening
 from xemo.evaluate.scoring import score_predictions
+from xemo.labelling.labels import HumanLabel, Purpose
+from xemo.labelling.round import LabellingRound
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import judge
 from xemo.progress import Progress
-from xemo.project.result import Result
+from xemo.project.result import TrainingResult
 from xemo.recipe import Recipe
 from xemo.train import Target, obstacle, train
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
-from xemo_gui.project import Project
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page
+from xemo_gui.workspace.project import Project
 
 MOST_SKIPPED_NAMED = 3
 
@@ -67,14 +67,14 @@ class TrainPage(Page):
             typing.clearFocus()
         if self.train_button.isEnabled():
             self.job.runner.start(
-                partial(_train, project.sources, project.target, project.recipe, project.answers), self._land
+                partial(_train, project.sources, project.target, project.recipe, project.labels), self._land
             )
 
     def _train_on_opensmile(self) -> None:
         self.project.set_recipe(self.project.recipe.changed(features="is10"))
         self.train()
 
-    def _land(self, trained: tuple[Model, Result]) -> None:
+    def _land(self, trained: tuple[Model, TrainingResult]) -> None:
         self.project.set_model(*trained)
         if self.isVisible():
             self.go_to.emit("results")
@@ -99,14 +99,18 @@ class TrainPage(Page):
 
 
 def _train(
-    sources: list[Corpus], target: Corpus | None, recipe: Recipe, answers: list[Answer], progress: Progress
-) -> tuple[Model, Result]:
+    sources: list[Corpus],
+    target: Corpus | None,
+    recipe: Recipe,
+    answers: list[HumanLabel],
+    progress: Progress,
+) -> tuple[Model, TrainingResult]:
     trained = train(sources, Target.of(target) if target else None, recipe, progress)
     model, score, notes = trained.model, None, []
     if target and trained.target_features:
         if any(answer.purpose is Purpose.TEACH for answer in answers):
             learning = progress.part(0.98, 1, tr("Learning from your labels"))
-            model = Listening(model, trained.target_features, learning).improved(answers)
+            model = LabellingRound(model, trained.target_features, learning).improved(answers)
         score = score_predictions(model, target, judge(model, trained.target_features))
     if trained.skipped:
         named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]
@@ -115,4 +119,4 @@ def _train(
                 len(trained.skipped), ", ".join(named)
             )
         )
-    return model, Result(target.name if target else "", score, tuple(notes))
+    return model, TrainingResult(target.name if target else "", score, tuple(notes))

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from xemo.language import tr
-from xemo_gui.project import Project, is_labelled
 from xemo_gui.widgets.basics import STRETCH, card, choice, fill, label, row
 from xemo_gui.wording import TASK_TITLES
+from xemo_gui.workspace.project import Project, is_labelled
 
 
 class PlanPicker(QWidget):

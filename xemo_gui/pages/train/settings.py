@@ -12,9 +12,9 @@ from xemo.errors import XemoError
 from xemo.features.table import FEATURE_SETS
 from xemo.language import tr
 from xemo.recipe import Recipe, parse_recipe
-from xemo_gui.project import Project
 from xemo_gui.widgets.basics import STRETCH, button, choice, column, fill, label, row
 from xemo_gui.widgets.notice import Notice
+from xemo_gui.workspace.project import Project
 
 NORMALISATIONS = {
     "source": tr("Scale by the sources"),

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from xemo.evaluate.answers import Answer, Purpose
-from xemo.evaluate.listening import FEWEST_FOR_A_SCORE, Listening
+from xemo.labelling.labels import HumanLabel, Purpose
+from xemo.labelling.round import FEWEST_FOR_A_SCORE, LabellingRound
 from xemo.language import tr
 from xemo_gui.pages.trust.figure import Figure
 from xemo_gui.pages.trust.rounds import ROUND
@@ -29,20 +29,20 @@ class CheckCard(QWidget):
         buttons = row(self.check_button, self.second_button, STRETCH)
         self.setLayout(column(card(heading, self.figure, self.text, self.raters, STRETCH, buttons)))
 
-    def show_answers(self, listening: Listening | None, answers: Sequence[Answer], free: bool) -> None:
+    def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel], free: bool) -> None:
         """Buttons work only while the tab is `free`."""
-        found = listening.check(answers) if listening else None
-        count = len(listening.counted(answers)) if listening else 0
+        found = labelling.check(labels) if labelling else None
+        count = len(labelling.counted(labels)) if labelling else 0
         self.figure.show_uar(
-            found.uar if found else None, 100 / len(listening.model.classes()) if listening else 0
+            found.uar if found else None, 100 / len(labelling.model.classes()) if labelling else 0
         )
         if found:
             accuracy = found.accuracy
             text = tr("Accuracy {:.0f}% ({:.0f} to {:.0f}) on {:,} clips.").format(
                 accuracy.value, accuracy.low, accuracy.high, found.count
             )
-            if listening and not listening.knows_its_sources:
-                sources = ", ".join(listening.model.card.sources)
+            if labelling and not labelling.knows_its_sources:
+                sources = ", ".join(labelling.model.card.sources)
                 text += " " + tr("Too high if your clips come from {}: it learned from those.").format(
                     sources
                 )
@@ -50,7 +50,7 @@ class CheckCard(QWidget):
                 text += " " + tr("You have heard no {} yet.").format(", ".join(found.unheard))
         elif count:
             text = tr("Checked: {}. A score appears at {}.").format(count, FEWEST_FOR_A_SCORE)
-        elif listening and not listening.next_to_check(answers):
+        elif labelling and not labelling.next_to_check(labels):
             text = tr("No clip is left to check. Clips that the model learned from cannot count.")
         else:
             text = tr(
@@ -58,12 +58,12 @@ class CheckCard(QWidget):
             )
             text = text.format(ROUND)
         self.text.setText(text)
-        self.raters.setText(_raters(listening, answers) if listening else "")
+        self.raters.setText(_raters(labelling, labels) if labelling else "")
         self.raters.setVisible(bool(self.raters.text()))
         self.check_button.setText(tr("Check more") if count else tr("Check by ear"))
-        self.check_button.setEnabled(bool(free and listening and listening.next_to_check(answers)))
+        self.check_button.setEnabled(bool(free and labelling and labelling.next_to_check(labels)))
         self.second_button.setEnabled(
-            bool(free and listening and found and listening.next_for_second(answers))
+            bool(free and labelling and found and labelling.next_for_second(labels))
         )
 
 
@@ -78,10 +78,10 @@ class ImproveCard(QWidget):
             column(card(label(tr("Improve"), "heading"), self.text, self.effect, STRETCH, buttons))
         )
 
-    def show_answers(self, listening: Listening | None, answers: Sequence[Answer], free: bool) -> None:
-        count = len(listening.lesson(answers)) if listening else 0
-        learned = listening.model.card.taught_by_ear if listening else 0
-        behind = bool(listening and listening.has_more_to_learn(answers))
+    def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel], free: bool) -> None:
+        count = len(labelling.lesson(labels)) if labelling else 0
+        learned = labelling.model.card.taught_by_ear if labelling else 0
+        behind = bool(labelling and labelling.has_more_to_learn(labels))
         if behind:
             text = tr(
                 "Clips labelled for teaching: {}. Press Retrain for the model to learn from them."
@@ -93,14 +93,14 @@ class ImproveCard(QWidget):
         else:
             text = tr("Label {} clips that would teach the model most, then retrain it.").format(ROUND)
         self.text.setText(text)
-        self.effect.setText(_effect(listening, answers) if listening and learned else "")
+        self.effect.setText(_effect(labelling, labels) if labelling and learned else "")
         self.teach_button.setText(tr("Teach more") if count else tr("Teach"))
-        self.teach_button.setEnabled(bool(free and listening and listening.teachable(answers)))
+        self.teach_button.setEnabled(bool(free and labelling and labelling.teachable(labels)))
         self.improve_button.setEnabled(free and behind)
 
 
-def _raters(listening: Listening, answers: Sequence[Answer]) -> str:
-    if (found := listening.agreement(answers)) is None:
+def _raters(labelling: LabellingRound, labels: Sequence[HumanLabel]) -> str:
+    if (found := labelling.agreement(labels)) is None:
         return ""
     text = tr("The two raters agree on {:.0f}% of {:,} clips").format(found.percent, found.count)
     if kappa := found.kappa:
@@ -108,8 +108,8 @@ def _raters(listening: Listening, answers: Sequence[Answer]) -> str:
     return tr("{}. Kappa needs two classes.").format(text)
 
 
-def _effect(listening: Listening, answers: Sequence[Answer]) -> str:
-    before, after = listening.check(answers, taught=False), listening.check(answers)
+def _effect(labelling: LabellingRound, labels: Sequence[HumanLabel]) -> str:
+    before, after = labelling.check(labels, taught=False), labelling.check(labels)
     if not (before and before.uar and after and after.uar):
         return tr("Check by ear to see what that did.")
     text = tr("On the {} checked clips: {:.0f}% before, {:.0f}% now.")

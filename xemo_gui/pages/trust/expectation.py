@@ -18,9 +18,9 @@ from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo_gui.pages.trust.figure import Figure
-from xemo_gui.project import Project
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row, tooltip
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.workspace.project import Project
 
 MOST_NAMED = 4
 

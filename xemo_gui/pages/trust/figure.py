@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QWidget
 from xemo.evaluate.metrics import Estimate
 from xemo.language import tr
 from xemo_gui.widgets.basics import column, label, row
-from xemo_gui.widgets.intervals import Intervals, Mark, Span
+from xemo_gui.widgets.intervals import ErrorBar, Intervals, Tick
 
 
 class Figure(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.value, self.interval = label(kind="figure", wrap=False), label()
-        self._picture = Intervals(tr("The interval, beside guessing"), Mark(0, "0"), Mark(100, "100"))
+        self._picture = Intervals(tr("The interval, beside guessing"), Tick(0, "0"), Tick(100, "100"))
         self.setLayout(column(row(self.value, (self.interval, 1), spacing=10), self._picture, spacing=0))
         self.setToolTip(tr("UAR is the share of right answers, averaged over the classes."))
         self.hide()
@@ -22,5 +22,5 @@ class Figure(QWidget):
         if uar:
             self.value.setText(f"{uar.value:.0f}%")
             self.interval.setText(tr("right (UAR)\n95% interval {:.0f} to {:.0f}").format(uar.low, uar.high))
-            self._picture.set_spans([Span(uar.value, (uar.low, uar.high))], Mark(chance, tr("guessing")))
+            self._picture.set_spans([ErrorBar(uar.value, (uar.low, uar.high))], Tick(chance, tr("guessing")))
             self._picture.setAccessibleDescription(tr("Guessing gives {:.0f}%.").format(chance))

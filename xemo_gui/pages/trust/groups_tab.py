@@ -8,29 +8,29 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from xemo.corpus.clips import Corpus
-from xemo.evaluate.groups import (
+from xemo.language import tr
+from xemo.model.model import Model
+from xemo.model.predict import predict
+from xemo.model.starter import load_starter
+from xemo.progress import Progress
+from xemo.study.groups import (
     MOST_GROUPS,
+    ConfidenceInterval,
     Group,
-    Interval,
     against,
     group_columns,
     group_table,
     valence_by_group,
     varies_within_speakers,
 )
-from xemo.language import tr
-from xemo.model.model import Model
-from xemo.model.predict import predict
-from xemo.model.starter import load_starter
-from xemo.progress import Progress
-from xemo_gui.project import Project
 from xemo_gui.widgets.basics import STRETCH, button, card, choice, column, fill, label, panel, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
-from xemo_gui.widgets.intervals import Intervals, Mark, Span
+from xemo_gui.widgets.intervals import ErrorBar, Intervals, Tick
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, Table
+from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.workspace.project import Project
 
 _ADAPTED = tr(
     "Each speaker is heard against their own usual voice. That suits conditions which every speaker goes "
@@ -56,7 +56,7 @@ class GroupsTab(QWidget):
         self.adapt = QCheckBox(tr("Allow for each speaker's usual voice"))
         self.export_button = button(tr("Export…"), "table-arrow-right", self._export)
         self.picture = Intervals(
-            tr("Valence of each group"), Mark(-1, tr("−1 negative")), Mark(1, tr("positive +1"))
+            tr("Valence of each group"), Tick(-1, tr("−1 negative")), Tick(1, tr("positive +1"))
         )
         columns = [
             Column(tr("Group"), lambda each: each.group.name),
@@ -65,7 +65,7 @@ class GroupsTab(QWidget):
             Column(tr("Valence (95% interval)"), lambda each: _written(each.group.mean, each.interval), 260),
             Column(tr("Difference (95% interval)"), lambda each: _written(each.gap, each.gap_interval), 260),
         ]
-        self.table = Table(tr("Valence of each group"), columns, sortable=False)
+        self.table = TableView(tr("Valence of each group"), columns, sortable=False)
         empty = EmptyState(
             "account-group-outline",
             tr("No groups to compare yet"),
@@ -158,7 +158,7 @@ class GroupsTab(QWidget):
         rows = against(self._groups, self.reference.currentText()) if self._groups else []
         self.table.set_items(rows)
         self.picture.set_spans(
-            [Span(each.group.mean, each.interval, each.group.name) for each in rows], Mark(0, "0")
+            [ErrorBar(each.group.mean, each.interval, each.group.name) for each in rows], Tick(0, "0")
         )
         self.export_button.setEnabled(bool(rows))
         about = tr("These are the model's judgements, averaged over speakers: check it by ear first.")
@@ -181,7 +181,7 @@ def _groups(
     return groups, model.card.signature
 
 
-def _written(value: float | None, interval: Interval | None) -> str:
+def _written(value: float | None, interval: ConfidenceInterval | None) -> str:
     if value is None:
         return ""
     if interval is None:

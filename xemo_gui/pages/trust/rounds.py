@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xemo.evaluate.answers import Answer, Purpose
-from xemo.evaluate.listening import Item, Listening
+from xemo.labelling.labels import HumanLabel, Purpose
+from xemo.labelling.round import Candidate, LabellingRound
 from xemo.language import tr
 
 ROUND = 40
@@ -17,34 +17,34 @@ ADVICE = {
 
 
 @dataclass(frozen=True)
-class Round:
-    listening: Listening
+class Batch:
+    labelling: LabellingRound
     purpose: Purpose
     goal: int
-    correcting: Item | None = None
+    correcting: Candidate | None = None
     """The one clip to label again."""
 
     @classmethod
-    def next(cls, listening: Listening, purpose: Purpose, answers: Sequence[Answer]) -> "Round":
+    def next(cls, labelling: LabellingRound, purpose: Purpose, labels: Sequence[HumanLabel]) -> "Batch":
         if purpose is Purpose.SECOND:
-            return cls(listening, purpose, len(listening.counted(answers)))
-        done = cls(listening, purpose, 0).done(answers)
-        return cls(listening, purpose, (done // ROUND + 1) * ROUND)
+            return cls(labelling, purpose, len(labelling.counted(labels)))
+        done = cls(labelling, purpose, 0).done(labels)
+        return cls(labelling, purpose, (done // ROUND + 1) * ROUND)
 
-    def done(self, answers: Sequence[Answer]) -> int:
-        listening = self.listening
+    def done(self, labels: Sequence[HumanLabel]) -> int:
+        labelling = self.labelling
         if self.purpose is Purpose.SECOND:
-            return len(listening.labels(answers, self.purpose).keys() & listening.counted(answers).keys())
-        return len(listening.counted(answers) if self.purpose is Purpose.CHECK else listening.lesson(answers))
+            return len(labelling.labels(labels, self.purpose).keys() & labelling.counted(labels).keys())
+        return len(labelling.counted(labels) if self.purpose is Purpose.CHECK else labelling.lesson(labels))
 
-    def item(self, answers: Sequence[Answer]) -> Item | None:
+    def item(self, labels: Sequence[HumanLabel]) -> Candidate | None:
         """None when the round is over."""
-        if self.correcting or self.done(answers) >= self.goal:
+        if self.correcting or self.done(labels) >= self.goal:
             return self.correcting
-        listening = self.listening
+        labelling = self.labelling
         following = {
-            Purpose.CHECK: listening.next_to_check,
-            Purpose.SECOND: listening.next_for_second,
-            Purpose.TEACH: listening.next_to_teach,
+            Purpose.CHECK: labelling.next_to_check,
+            Purpose.SECOND: labelling.next_for_second,
+            Purpose.TEACH: labelling.next_to_teach,
         }
-        return following[self.purpose](answers)
+        return following[self.purpose](labels)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.adapt.auto.settings import Settings
-from xemo.arrays import Mask, Matrix, Names, Vector, groups
-from xemo.dataset import Labelled
+from xemo.adapt.auto.settings import AutoSettings
+from xemo.data.arrays import Mask, Matrix, Names, Vector, groups
+from xemo.data.dataset import Labelled
+from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE, Task
 from xemo.steps.linear import MergeClasses
 from xemo.steps.pipeline import Head
-from xemo.tasks import NEGATIVE, NEUTRAL, POSITIVE, Task
 
 FEWEST_EMOTION_ROWS = 5
 """A rarer emotion counts only as its valence, unless emotions are the task."""
@@ -26,7 +26,7 @@ class Classes:
     def __len__(self) -> int:
         return len(self.emotions)
 
-    def heads(self, asked: Task, settings: Settings) -> dict[Task, Head]:
+    def heads(self, asked: Task, settings: AutoSettings) -> dict[Task, Head]:
         """A head for each task in which these classes make a difference."""
         heads = {}
         for task in Task:
@@ -54,7 +54,7 @@ class Classes:
         )
         return int(found[0]) if len(found) else None
 
-    def mixes(self, settings: Settings) -> tuple[Matrix, Vector]:
+    def mixes(self, settings: AutoSettings) -> tuple[Matrix, Vector]:
         """The mixes that a speaker may show, with their priors: usual, leaning to a valence, single."""
         negative, usual = self.valences == NEGATIVE, self.shares
         sides = np.where(negative, usual @ negative, usual @ ~negative)

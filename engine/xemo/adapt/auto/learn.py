@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from xemo.adapt.auto.self_training import self_train
-from xemo.adapt.auto.settings import SETTINGS, Settings
+from xemo.adapt.auto.settings import SETTINGS, AutoSettings
 from xemo.adapt.auto.speakers import CLIPS_FOR_HALF_TRUST, Speakers
 from xemo.adapt.auto.statistics import Statistics, gather, ridge
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
-from xemo.arrays import Matrix, log_softmax, softmax
 from xemo.classify.examples import Examples
 from xemo.classify.table import classifier
-from xemo.dataset import Labelled, Unlabelled
+from xemo.data.arrays import Matrix, log_softmax, softmax
+from xemo.data.dataset import Labelled, Unlabelled
+from xemo.data.tasks import Task
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
@@ -20,7 +21,6 @@ from xemo.steps.base import Step, map_rows, run
 from xemo.steps.linear import Affine, MergeClasses
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Head, Pipeline
-from xemo.tasks import Task
 
 
 def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress: Progress) -> Pipeline:
@@ -41,7 +41,7 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
 
 
 def adapt(
-    statistics: Statistics, target: Unlabelled | None, task: Task, settings: Settings, progress: Progress
+    statistics: Statistics, target: Unlabelled | None, task: Task, settings: AutoSettings, progress: Progress
 ) -> Pipeline:
     """It needs nothing else of the sources, so the starter adapts just as its corpora would."""
     heads = statistics.classes.heads(task, settings)
@@ -52,14 +52,14 @@ def adapt(
 
     progress = progress.part(0, 1, tr("Adapting to the target"))
     rows = map_rows((statistics.scaling,), target.rows, progress, np.float32)
-    before = mixture.read(scoring.apply(rows), target.voices, progress)
+    before = mixture.read(scoring.apply(rows), target.speaker_ids, progress)
     # In a target of one emotion, self-training would find differences where there are none.
     if share := float(np.interp(before.variety.mean(), settings.variety_range, (0, settings.most_share))):
-        speakers = Speakers.of(target.voices)
+        speakers = Speakers.of(target.speaker_ids)
         weights = self_train(statistics, weights, rows, speakers, settings, progress.part(0.2, 0.8))
         scoring = _blend(scoring, _scoring(weights, statistics), share, rows, speakers)
         scoring = Affine(scoring.weights, scoring.bias - share * before.offsets.mean(axis=0))
-        after = mixture.output(mixture.read(scoring.apply(rows), target.voices, progress).probabilities)
+        after = mixture.output(mixture.read(scoring.apply(rows), target.speaker_ids, progress).probabilities)
         doubt = _doubt(mixture.output(before.probabilities), heads[task]) * (
             1 - share * settings.errors_mended
         )
@@ -79,7 +79,7 @@ def _blend(plain: Affine, trained: Affine, share: float, rows: Matrix, speakers:
     return Affine(plain.weights + change, plain.bias - rows.mean(axis=0) @ change)
 
 
-def _mixture(statistics: Statistics, settings: Settings) -> SpeakerMixture:
+def _mixture(statistics: Statistics, settings: AutoSettings) -> SpeakerMixture:
     classes, scale = statistics.classes, statistics.scale
     separation = (scale.centres**2).mean(axis=0)
     offsets = float((scale.speaker_variance + scale.corpus_variance).mean())
@@ -118,8 +118,8 @@ def _stacked(
     statistics: Statistics, held_out: Matrix, source: Labelled, recipe: Recipe, progress: Progress
 ) -> Head:
     """The recipe's classifier takes the place of the task's head, trained on held-out answers."""
-    scores = run((statistics.scale.whitening, _mixture(statistics, SETTINGS)), held_out, source.voices)
+    scores = run((statistics.scale.whitening, _mixture(statistics, SETTINGS)), held_out, source.speaker_ids)
     names, labels = np.unique(source.labels(recipe.task), return_inverse=True)
-    examples = Examples.balanced(log_softmax(scores), labels, source.voices.speakers, None)
+    examples = Examples.balanced(log_softmax(scores), labels, source.speaker_ids.speakers, None)
     step = classifier(recipe.classifier).fit(examples, recipe, progress)
     return Head(tuple(names.tolist()), (MergeClasses(np.eye(scores.shape[1])), step))

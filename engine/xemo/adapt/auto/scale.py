@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.adapt.auto.settings import Settings
+from xemo.adapt.auto.settings import AutoSettings
 from xemo.adapt.auto.speakers import Speakers
-from xemo.arrays import Indices, Matrix, Vector
+from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.steps.linear import Affine
 
 
@@ -27,7 +27,7 @@ def find_scale(
     shares: Matrix,
     speakers: Speakers,
     corpora: Indices | None,
-    settings: Settings,
+    settings: AutoSettings,
 ) -> Scale:
     """The final fit's scores say where the classes lie. The held-out ones say how clearly they will show.
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from xemo.adapt.auto.settings import Settings
+from xemo.adapt.auto.settings import AutoSettings
 from xemo.adapt.auto.speakers import Speakers
 from xemo.adapt.auto.statistics import Statistics
-from xemo.arrays import Matrix, softmax
+from xemo.data.arrays import Matrix, softmax
 from xemo.progress import Progress
 
 
@@ -14,7 +14,7 @@ def self_train(
     weights: Matrix,
     rows: Matrix,
     speakers: Speakers,
-    settings: Settings,
+    settings: AutoSettings,
     progress: Progress,
 ) -> Matrix:
     """New weights.

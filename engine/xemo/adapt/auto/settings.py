@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Settings:
+class AutoSettings:
     # Learning from the sources
     ridge: float = 0.5
     """Against features of variance 1."""
@@ -46,4 +46,4 @@ class Settings:
     """It grows sure whether right or wrong, so it is credited with this share of the errors only."""
 
 
-SETTINGS = Settings()
+SETTINGS = AutoSettings()

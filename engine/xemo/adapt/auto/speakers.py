@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xemo.arrays import Indices, Matrix
-from xemo.dataset import Voices
+from xemo.data.arrays import Indices, Matrix
+from xemo.data.dataset import SpeakerIds
 
 CLIPS_FOR_HALF_TRUST = 3
 
@@ -17,8 +17,8 @@ class Speakers:
         self._order = self.numbers.argsort(kind="stable")
 
     @classmethod
-    def of(cls, voices: Voices) -> "Speakers":
-        return cls(np.unique(voices.speakers, return_inverse=True)[1])
+    def of(cls, speaker_ids: SpeakerIds) -> "Speakers":
+        return cls(np.unique(speaker_ids.speakers, return_inverse=True)[1])
 
     def means(self, rows: Matrix) -> Matrix:
         """For each row, its speaker's mean, drawn towards everyone's where the speaker has few rows."""

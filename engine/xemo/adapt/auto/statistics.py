@@ -6,16 +6,16 @@ import numpy as np
 
 from xemo.adapt.auto.classes import Classes, find_classes
 from xemo.adapt.auto.scale import Scale, find_scale
-from xemo.adapt.auto.settings import Settings
+from xemo.adapt.auto.settings import AutoSettings
 from xemo.adapt.auto.speakers import Speakers
-from xemo.arrays import Indices, Mask, Matrix, chunks
-from xemo.dataset import Labelled
+from xemo.data.arrays import Indices, Mask, Matrix, chunks
+from xemo.data.dataset import Labelled
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.steps.base import map_rows
 from xemo.steps.linear import Standardise
-from xemo.tasks import Task
 
 MOST_FOLDS = 6
 
@@ -30,14 +30,16 @@ class Statistics:
     scale: Scale
 
 
-def ridge(gram: Matrix, products: Matrix, settings: Settings) -> Matrix:
+def ridge(gram: Matrix, products: Matrix, settings: AutoSettings) -> Matrix:
     return np.linalg.solve(gram + settings.ridge * np.eye(len(gram)), products)
 
 
-def gather(source: Labelled, task: Task, settings: Settings, progress: Progress) -> tuple[Statistics, Matrix]:
+def gather(
+    source: Labelled, task: Task, settings: AutoSettings, progress: Progress
+) -> tuple[Statistics, Matrix]:
     """The statistics, and each row's scores from a fit without its corpus, or else without its speaker."""
     classes, fitting = find_classes(source, task)
-    scaling, speakers = Standardise.fit(source.rows, progress), Speakers.of(source.voices)
+    scaling, speakers = Standardise.fit(source.rows, progress), Speakers.of(source.speaker_ids)
     rows = map_rows((scaling,), source.rows, progress, np.float32)
     if np.abs(rows).max() < 1e-3:
         raise XemoError(tr("All clips have the same features, so there is nothing to learn from."))
@@ -79,7 +81,7 @@ def gather(source: Labelled, task: Task, settings: Settings, progress: Progress)
 
 
 def _one_class_each(
-    rows: Matrix, fitting: Mask, speakers: Speakers, settings: Settings, progress: Progress
+    rows: Matrix, fitting: Mask, speakers: Speakers, settings: AutoSettings, progress: Progress
 ) -> Matrix:
     """Where several classes fit a row, it takes the one that the other rows' regression hears in it."""
     sure = fitting.sum(axis=1) == 1
@@ -96,17 +98,17 @@ def _copies(source: Labelled) -> tuple[Matrix, Indices]:
     """The copies of the rows that are in the source, in the order of their digests, and those rows."""
     if source.copies is None:
         return source.rows[:0], np.zeros(0, np.intp)
-    digests = source.copies.voices.digests
-    kept = np.flatnonzero(np.isin(digests, source.voices.digests))
+    digests = source.copies.speaker_ids.digests
+    kept = np.flatnonzero(np.isin(digests, source.speaker_ids.digests))
     kept = kept[np.argsort(digests[kept], kind="stable")]
-    order = np.argsort(source.voices.digests, kind="stable")
+    order = np.argsort(source.speaker_ids.digests, kind="stable")
     return source.copies.rows[kept], order[
-        np.searchsorted(source.voices.digests, digests[kept], sorter=order)
+        np.searchsorted(source.speaker_ids.digests, digests[kept], sorter=order)
     ]
 
 
 def _calm(
-    source: Labelled, scaling: Standardise, classes: Classes, shares: Matrix, settings: Settings
+    source: Labelled, scaling: Standardise, classes: Classes, shares: Matrix, settings: AutoSettings
 ) -> Matrix | float:
     """Actors' neutral speech is flatter than ordinary speech, so the mean of calm reading is one more row."""
     if source.calm is None or (calm := classes.calm) is None:

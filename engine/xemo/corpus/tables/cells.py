@@ -26,14 +26,14 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a\x00"))
 _QUOTED = re.compile(r"""=?"([^"]*)"|'([^']*)'|“([^“”]*)”""")
 
-Row = tuple[int, list[str]]
+SheetRow = tuple[int, list[str]]
 """Its number, as a spreadsheet or an editor shows it, and its cells."""
 
 
 @dataclass(frozen=True)
 class Sheet:
     path: Path
-    rows: list[Row]
+    rows: list[SheetRow]
     """Empty rows are left out."""
     title: str = ""
     splits_at_commas: bool = False

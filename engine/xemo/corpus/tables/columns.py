@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from xemo.audio.decode import SUFFIXES
-from xemo.corpus.account import some_of
 from xemo.corpus.emotions import folded, meaning_of
 from xemo.corpus.listing import suffix_of
 from xemo.corpus.numbers import parse_number
+from xemo.corpus.report import some_of
 from xemo.corpus.settings import Columns
-from xemo.corpus.tables.cells import Row, Sheet
+from xemo.corpus.tables.cells import Sheet, SheetRow
 from xemo.corpus.tables.headings import ROLES, is_blank, rank_as, roles_among
 from xemo.corpus.tables.matching import FileIndex
 from xemo.errors import XemoError
@@ -39,7 +39,7 @@ class Grid:
     """No two alike. A column without one is called by its number."""
     given: list[str]
     """The headings as the sheet has them, which may be empty."""
-    rows: list[Row]
+    rows: list[SheetRow]
 
     def values(self, column: int) -> list[str]:
         """A sample of the cells that hold something."""

@@ -6,8 +6,8 @@ from itertools import filterfalse
 from pathlib import Path
 
 from xemo.corpus import annotations
-from xemo.corpus.account import some_of
 from xemo.corpus.listing import Listing, list_folder, stem_of, suffix_of
+from xemo.corpus.report import some_of
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.tables.cells import WORKBOOKS
 from xemo.corpus.tables.columns import Grid, find_file_column, find_grid, place_of
@@ -16,7 +16,7 @@ from xemo.corpus.tables.headings import rank_as
 from xemo.corpus.tables.matching import FileIndex
 from xemo.corpus.tables.rows import Tabled, join_tables
 from xemo.corpus.tables.speakers import speaker_columns
-from xemo.corpus.tables.table import Table, table_of
+from xemo.corpus.tables.table import LabelTable, table_of
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
@@ -87,7 +87,7 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
     return replace(_with_speakers(tabled, others), problem=next(iter(problems), ""))
 
 
-def preview_table(path: Path, folder: Path, settings: CorpusSettings, progress: Progress) -> Table:
+def preview_table(path: Path, folder: Path, settings: CorpusSettings, progress: Progress) -> LabelTable:
     """The sheet that is likeliest to be meant, with as many of its roles as are clear."""
     index = FileIndex(list_folder(folder, progress))
     grids = _grids(path, index, progress)
@@ -95,8 +95,8 @@ def preview_table(path: Path, folder: Path, settings: CorpusSettings, progress: 
         if (column := find_file_column(grid, index, settings.columns.file)) is not None:
             with suppress(XemoError):
                 return table_of(grid, column, settings)
-            return Table(grid, {"file": column})
-    return Table(grids[0], {})
+            return LabelTable(grid, {"file": column})
+    return LabelTable(grids[0], {})
 
 
 def _grids(path: Path, index: FileIndex, progress: Progress) -> list[Grid]:
@@ -114,7 +114,7 @@ def _grids(path: Path, index: FileIndex, progress: Progress) -> list[Grid]:
     return grids
 
 
-def _as_table(grid: Grid, index: FileIndex, settings: CorpusSettings) -> Table | None:
+def _as_table(grid: Grid, index: FileIndex, settings: CorpusSettings) -> LabelTable | None:
     column = find_file_column(grid, index, settings.columns.file)
     return None if column is None else table_of(grid, column, settings)
 
@@ -158,7 +158,7 @@ def _is_headed_as_labels(grid: Grid) -> bool:
     return has("file") and (has("emotion") or has("valence"))
 
 
-def _describes_clips(table: Table, index: FileIndex) -> bool:
+def _describes_clips(table: LabelTable, index: FileIndex) -> bool:
     names = table.grid.values(table.roles["file"])
     matched = sum(bool(index.find(name).files) for name in names)
     has_more = any(table.grid.given) and 1 < len(table.grid.headings) <= 50

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xemo.audio.decode import Span
-from xemo.corpus.account import some_of
 from xemo.corpus.emotions import folded, meaning_of
 from xemo.corpus.listing import stem_of
 from xemo.corpus.numbers import parse_number, parse_seconds
 from xemo.corpus.reading import Reading, Readings
+from xemo.corpus.report import some_of
 from xemo.corpus.spellings import Spellings
 from xemo.corpus.tables.headings import is_blank
 from xemo.corpus.tables.matching import FileIndex
-from xemo.corpus.tables.table import Table
+from xemo.corpus.tables.table import LabelTable
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
@@ -32,7 +32,7 @@ _NAME = re.compile("NA|Na[nt]?")
 
 @dataclass(frozen=True)
 class Tabled:
-    tables: Sequence[Table] = ()
+    tables: Sequence[LabelTable] = ()
     readings: Readings = field(default_factory=dict)
     unmatched_rows: tuple[str, ...] = ()
     speakers: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -55,7 +55,7 @@ class _Claim:
     reading: Reading
 
 
-def join_tables(tables: Sequence[Table], index: FileIndex, progress: Progress) -> Tabled:
+def join_tables(tables: Sequence[LabelTable], index: FileIndex, progress: Progress) -> Tabled:
     """Rows about the same clip add to each other, and must not contradict each other."""
     said: dict[int, dict[Span | None, _Claim]] = {}
     unmatched = []
@@ -99,7 +99,7 @@ def _folder_of(name: str) -> str:
     return name.replace("\\", "/").rpartition("/")[0]
 
 
-def _claims(table: Table, index: FileIndex, progress: Progress) -> Iterator[_Claim]:
+def _claims(table: LabelTable, index: FileIndex, progress: Progress) -> Iterator[_Claim]:
     grid, roles, kept = table.grid, table.roles, table.other_columns
     last_heading = max(
         (place for place, heading in enumerate(grid.given) if heading), default=len(grid.given)

@@ -15,7 +15,7 @@ _MILLISECONDS = re.compile(r"(?<![.,])(ms|msecs?|milli\w*)\W*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Table:
+class LabelTable:
     grid: Grid
     roles: dict[str, int]
 
@@ -61,7 +61,7 @@ class Table:
             )
 
 
-def table_of(grid: Grid, file_column: int, settings: CorpusSettings) -> Table:
+def table_of(grid: Grid, file_column: int, settings: CorpusSettings) -> LabelTable:
     """Beside emotions, ratings give the valence only if asked to. Numbers as labels are codes, likewise."""
     roles = find_roles(grid, file_column, settings.columns)
     if "emotion" in roles and "valence" in roles:
@@ -69,7 +69,7 @@ def table_of(grid: Grid, file_column: int, settings: CorpusSettings) -> Table:
             del roles["valence"]
     elif "emotion" in roles and settings.thresholds and _is_rated(grid, roles["emotion"]):
         roles["valence"] = roles.pop("emotion")
-    return Table(grid, roles)
+    return LabelTable(grid, roles)
 
 
 def _is_rated(grid: Grid, column: int) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xemo.arrays import Matrix, Vector
+from xemo.data.arrays import Matrix, Vector
 from xemo.features.pretrained.weights import Tensors
 
 # Without VNNI, x86 adds pairs of byte products in 16 bits, and saturates. 2 × 255 × 64 is the most that fits.

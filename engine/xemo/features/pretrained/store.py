@@ -10,10 +10,10 @@ from typing import Any
 
 from xemo.errors import XemoError
 from xemo.features.pretrained.weights import Tensors, Weights, read_part, wrong_weights
-from xemo.files import atomic_path
 from xemo.language import tr
-from xemo.paths import data_dir
 from xemo.progress import SILENT, Progress
+from xemo.system.files import atomic_path
+from xemo.system.paths import data_dir
 from xemo_resources import ROOT
 
 Session = Any

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xemo.features.pretrained.store import EncoderStore
 from xemo.features.pretrained.weights import Tensors
-from xemo.features.w2v_bert.encoder import Encoder
+from xemo.features.w2v_bert.encoder import W2vBertEncoder
 from xemo.features.w2v_bert.weights import WEIGHTS
 from xemo.progress import SILENT, Progress
 
@@ -21,5 +21,5 @@ def _build(parts: Iterator[Tensors]) -> Iterator[bytes]:
 STORE = EncoderStore("w2v-bert-2.0-1", WEIGHTS, _build)
 
 
-def load(progress: Progress = SILENT) -> Encoder:
-    return Encoder(STORE.sessions(progress))
+def load(progress: Progress = SILENT) -> W2vBertEncoder:
+    return W2vBertEncoder(STORE.sessions(progress))

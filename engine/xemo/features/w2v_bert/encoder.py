@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xemo.arrays import Matrix, Row, Samples
+from xemo.data.arrays import Matrix, Row, Samples
 from xemo.features.pretrained.store import Session
 from xemo.features.w2v_bert.filter_bank import band_power, encoder_input
 
@@ -12,7 +12,7 @@ _POWER_EXPONENT = 0.3  # roughly how loudness grows with power
 _POOLED_LAYERS = 2
 
 
-class Encoder:
+class W2vBertEncoder:
     """Uses one core for a window, and may be called from several threads at once."""
 
     def __init__(self, sessions: list[Session]) -> None:

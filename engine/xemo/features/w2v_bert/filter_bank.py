@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from xemo.arrays import Matrix, Samples
 from xemo.audio.signal import RATE
+from xemo.data.arrays import Matrix, Samples
 
 BANDS = 80
 _WINDOW, _HOP, _FFT = 400, 160, 512

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from xemo.features.pretrained.errors import EncoderUnavailable
 from xemo.features.pretrained.store import EncoderStore
 from xemo.features.pretrained.weights import Tensors
-from xemo.features.whisper.encoder import Encoder
+from xemo.features.whisper.encoder import WhisperEncoder
 from xemo.features.whisper.neurons import load_neurons
 from xemo.features.whisper.weights import WEIGHTS
 from xemo.progress import SILENT, Progress
@@ -27,5 +27,5 @@ def _build(parts: Iterator[Tensors]) -> Iterator[bytes]:
 STORE = EncoderStore("whisper-small-2", WEIGHTS, _build)
 
 
-def load(progress: Progress = SILENT) -> Encoder:
-    return Encoder(*STORE.sessions(progress))
+def load(progress: Progress = SILENT) -> WhisperEncoder:
+    return WhisperEncoder(*STORE.sessions(progress))

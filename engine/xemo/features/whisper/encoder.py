@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xemo.arrays import Matrix, Row, Samples
 from xemo.audio.trim import FRAME, trim
+from xemo.data.arrays import Matrix, Row, Samples
 from xemo.features.pretrained.store import Session
 from xemo.features.whisper.mel import levelled_power, log_mel
 from xemo.features.whisper.pooling import pool
@@ -11,7 +11,7 @@ from xemo.features.whisper.pooling import pool
 _MOST_FRAMES = 1500  # Whisper has no positions beyond 30 s
 
 
-class Encoder:
+class WhisperEncoder:
     """Uses one core for a clip, and may be called from several threads at once."""
 
     def __init__(self, session: Session) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xemo.arrays import Matrix, Vector
+from xemo.data.arrays import Matrix, Vector
 from xemo.features.pretrained.operators import END, Graph, times
 from xemo.features.pretrained.weights import Tensors
 from xemo.features.whisper.neurons import Neurons

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from xemo.arrays import Matrix, Samples
+from xemo.data.arrays import Matrix, Samples
 
 BANDS = 80
 _WINDOW = 400

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.arrays import Mask, Vector
+from xemo.data.arrays import Mask, Vector
 from xemo_resources import ROOT
 
 TABLE = ROOT / "tables" / "whisper_neurons.npz"  # written by benchmarks/encoder_neurons.py

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xemo.arrays import Matrix, Row, Vector
+from xemo.data.arrays import Matrix, Row, Vector
 
 _MEL_ROWS_PER_FRAME = 4
 _POWER_EXPONENT = 0.3  # roughly how loudness grows with power

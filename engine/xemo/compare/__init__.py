@@ -1,0 +1,1 @@
+"""Comparisons of methods: plans, runs, the papers' protocols and their report."""

@@ -1,0 +1,61 @@
+"""The trainings that make up one cell: what each learns from, adapts to, and is tested on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.compare.plan import Trial
+from xemo.data.arrays import Mask, groups
+from xemo.data.dataset import SpeakerIds
+from xemo.errors import XemoError
+from xemo.language import tr
+
+SPEAKER_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Fold:
+    trained: Mask
+    """Over the source's rows; the other two are over the target's."""
+    adapted: Mask
+    tested: Mask
+    seed: int
+
+
+def folds_of(trial: Trial, source: SpeakerIds, target: SpeakerIds, first_seed: int) -> Iterator[Fold]:
+    """Voices are all that it sees, so no label decides where a clip goes."""
+    whole_source, whole_target = np.ones(len(source.digests), bool), np.ones(len(target.digests), bool)
+    for number in range(trial.rounds):
+        seed = (first_seed + number) % 2**31
+        if trial.split.within:
+            for held_out in _speaker_groups(target, seed):
+                tested = np.isin(target.speakers, held_out)
+                yield Fold(source.named & ~np.isin(source.speakers, held_out), tested, tested, seed)
+        elif trial.target_parts > 1:
+            parts = np.empty(len(whole_target), np.intp)
+            by_sound = np.argsort(target.digests, kind="stable")
+            parts[by_sound] = np.random.default_rng(seed).permutation(len(parts)) % trial.target_parts
+            for part in range(trial.target_parts):
+                yield Fold(whole_source, parts != part, parts == part, seed)
+        else:
+            yield Fold(whole_source, whole_target, whole_target, seed)
+
+
+def fold_count(trial: Trial) -> int:
+    """At most; a corpus may have fewer speakers than folds."""
+    return trial.rounds * (SPEAKER_FOLDS if trial.split.within else trial.target_parts)
+
+
+def speakers_by_sound(speaker_ids: SpeakerIds) -> list[str]:
+    """The speakers, in an order that owes nothing to their names."""
+    firsts = {str(speaker): speaker_ids.digests[rows].min() for speaker, rows in groups(speaker_ids.speakers)}
+    return sorted(firsts, key=firsts.__getitem__)
+
+
+def _speaker_groups(speaker_ids: SpeakerIds, seed: int) -> list[list[str]]:
+    speakers = speakers_by_sound(speaker_ids.take(speaker_ids.named))
+    if len(speakers) < 2:
+        raise XemoError(tr("Testing within a corpus needs at least two known speakers."))
+    shuffled = np.random.default_rng(seed).permutation(speakers)
+    return [shuffled[first::SPEAKER_FOLDS].tolist() for first in range(min(SPEAKER_FOLDS, len(speakers)))]

@@ -1,0 +1,105 @@
+"""One training and its answers, kept on disk so that an interrupted comparison resumes."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from xemo import __version__
+from xemo.compare.folds import speakers_by_sound
+from xemo.compare.scatter import Scatter, scatter
+from xemo.data.dataset import Labelled, Unlabelled
+from xemo.errors import XemoError
+from xemo.features.extract import Features
+from xemo.model.predict import judge
+from xemo.progress import Progress
+from xemo.recipe import Recipe
+from xemo.system.files import atomic_path
+from xemo.system.paths import cache_dir
+from xemo.train import fit
+
+_NOT_TRAINING = {"comparison", "corpora"}
+"""Sections of a recipe that reach a model through the clips and labels alone, or not at all."""
+_TRAINING_CODE = ("*.py", "adapt/**/*.py", "classify/*.py", "steps/*.py", "model/*.py", "evaluate/scatter.py")
+
+
+class Outcome(BaseModel):
+    """It holds no name of a file, speaker or corpus, so it stays true when those change."""
+
+    model_config = ConfigDict(frozen=True)
+
+    classes: tuple[str, ...]
+    labels: tuple[str, ...]
+    """The class given to each tested row."""
+    in_training: tuple[bool, ...]
+    """For each tested row, whether the model was given its label."""
+    notes: tuple[str, ...]
+    scatter: Scatter | None
+
+
+def outcome_of(
+    source: Labelled, target: Unlabelled, tested: Features, recipe: Recipe, draw: bool, progress: Progress
+) -> Outcome:
+    """Train as `xemo train` does and judge as `xemo predict` does, unless that was done before.
+
+    The rows of `tested` must be in order of sound, since the answers are kept in that order.
+    """
+
+    def work() -> Outcome:
+        model = fit(source, target, recipe, progress.part(0, 0.95))
+        judged = {(each.position, each.start): each.label for each in judge(model, tested)}
+        rows = zip(tested.positions.tolist(), tested.spans[:, 0].tolist(), strict=True)
+        return Outcome(
+            classes=model.classes(),
+            labels=tuple(judged[row] for row in rows),
+            in_training=tuple(np.isin(tested.digests, model.training_digests).tolist()),
+            notes=model.pipeline.notes,
+            scatter=scatter(model, source, target, recipe, progress.part(0.95, 1)) if draw else None,
+        )
+
+    key = hashlib.sha256(
+        f"{__version__} {_code_hash()} {draw} {recipe.model_dump_json(exclude=_NOT_TRAINING)}".encode()
+    )
+    key.update(_fingerprint(source))
+    for data in filter(None, (source.copies, target, tested.unlabelled())):
+        key.update(_fingerprint(data))
+    return _kept(cache_dir() / "comparisons" / f"{key.hexdigest()[:32]}.json", work)
+
+
+@cache
+def _code_hash() -> str:
+    """A checkout keeps its version number while its methods change."""
+    engine = Path(__file__).parents[1]
+    files = sorted(file for pattern in _TRAINING_CODE for file in engine.glob(pattern))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+
+
+def _fingerprint(data: Labelled | Unlabelled) -> bytes:
+    """A hash of every array, with speakers numbered. The rows stand for the extractor and its version."""
+    data = data.take(np.argsort(data.speaker_ids.digests, kind="stable")).by_window()
+    numbers = {speaker: number for number, speaker in enumerate(speakers_by_sound(data.speaker_ids))}
+    speakers = np.array([numbers[speaker] for speaker in data.speaker_ids.speakers.tolist()])
+    speaker_ids = vars(replace(data.speaker_ids, speakers=speakers)) | {"named": data.speaker_ids.named}
+    content = hashlib.sha256()
+    for name, value in (vars(data) | speaker_ids).items():
+        if isinstance(value, np.ndarray):
+            content.update(f"{name} {value.dtype} {value.shape}".encode())
+            content.update(np.ascontiguousarray(value).data)
+    return content.digest()
+
+
+def _kept(path: Path, work: Callable[[], Outcome]) -> Outcome:
+    """A damaged file is worked out afresh, and one that cannot be written stops nothing."""
+    with suppress(OSError, ValidationError):
+        return Outcome.model_validate_json(path.read_bytes())
+    outcome = work()
+    with suppress(OSError, XemoError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_path(path, durable=False) as draft:
+            draft.write_text(outcome.model_dump_json(), "utf-8")
+    return outcome

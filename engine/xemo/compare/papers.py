@@ -1,0 +1,121 @@
+"""Each paper's own protocol, and the figures that it printed. Both are data, in papers.toml."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import permutations
+from statistics import fmean
+
+from pydantic import BaseModel
+
+from xemo.choices import choose
+from xemo.compare.plan import (
+    Plan,
+    Trial,
+    checked_corpora,
+    keep_shared_emotions,
+    pair_splits,
+    references_for,
+    within_splits,
+)
+from xemo.corpus.clips import Corpus
+from xemo.data.tasks import Task
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.recipe import Recipe
+from xemo_resources import ROOT
+
+
+@dataclass(frozen=True)
+class Published:
+    uar: float
+    accuracy: float | None
+    recalls: dict[str, float]
+
+
+class PaperCorpus(BaseModel):
+    clips: int | None = None
+    emotions: list[str] = []
+    """Given where file names cannot tell."""
+
+
+class Paper(BaseModel):
+    title: str
+    task: Task
+    methods: list[str]
+    rounds: dict[str, int]
+    protocol: str
+    caveat: str
+    claims: list[tuple[str, str]]
+    corpora: dict[str, PaperCorpus]
+    emotions: list[str] = []
+    baseline: str = ""
+    """The method that also runs within each corpus."""
+    target_parts: int = 1
+    uars: dict[str, dict[str, list[float]]] = {}
+    recalls: dict[str, dict[str, dict[str, list[float]]]] = {}
+
+    def name_for(self, corpus: Corpus) -> str:
+        """The paper's name for this corpus; empty where it is not one of the paper's."""
+        origin, _ = Counter(clip.recording.origin for clip in corpus.clips).most_common(1)[0]
+        for name, known in self.corpora.items():
+            alike = (known.clips, known.emotions) == (len(corpus.clips), corpus.classes(Task.EMOTION))
+            if name == origin or (known.emotions and alike):
+                return name
+        return ""
+
+    def published(self, source: str, target: str, method: str) -> Published | None:
+        if uars := self.uars.get(source, {}).get(target):
+            return Published(uars[self.methods.index(method)], None, {})
+        if figures := self.recalls.get(source, {}).get(target, {}).get(method):
+            *recalls, average = figures
+            return Published(fmean(recalls), average, dict(zip(self.emotions, recalls, strict=True)))
+        return None
+
+    def mean_uar(self, method: str) -> float:
+        """Over all the paper's pairs of corpora."""
+        pairs = permutations(self.corpora, 2)
+        return fmean(each.uar for pair in pairs if (each := self.published(*pair, method)))
+
+
+@cache
+def papers() -> dict[str, Paper]:
+    table = tomllib.loads((ROOT / "tables" / "papers.toml").read_text("utf-8"))
+    return {name: Paper(**entry) for name, entry in table.items()}
+
+
+def paper_named(name: str) -> Paper:
+    return choose(papers(), name, tr("There is no paper called “{}”."))
+
+
+def plan_reproduction(name: str, corpora: Sequence[Corpus], seed: int = 0) -> Plan:
+    """The paper's protocol on these corpora. Every setting but the seed is the paper's."""
+    paper = paper_named(name)
+    recipe = Recipe(task=paper.task, seed=seed)
+    corpora = checked_corpora(corpora, recipe)
+    if len(corpora) < 2:
+        raise XemoError(
+            tr("Reproducing a paper takes at least two corpora: one to learn from, and one to test on.")
+        )
+    notes = [paper.protocol]
+    for corpus in corpora:
+        known = paper.name_for(corpus)
+        if known and (clips := paper.corpora[known].clips) not in (None, len(corpus.clips)):
+            notes.append(
+                tr("The paper's {} has {} clips, and this copy has {}.").format(
+                    known, clips, len(corpus.clips)
+                )
+            )
+    if paper.emotions:
+        corpora, kept = keep_shared_emotions(corpora, paper.emotions)
+        notes += kept
+    trials = [
+        Trial(split, method, paper.rounds.get(method, 1), paper.target_parts)
+        for split in pair_splits(len(corpora))
+        for method in paper.methods
+    ]
+    if paper.baseline:
+        trials += [Trial(split, paper.baseline) for split in within_splits(len(corpora))]
+    return Plan(corpora, recipe, tuple(trials), references_for(paper.methods), tuple(notes), name)

@@ -1,0 +1,160 @@
+"""Figures for an article, as SVG and PNG. Import this late: matplotlib takes a second to load."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from xemo.adapt.table import method
+from xemo.compare.comparison import MEAN, Comparison
+from xemo.compare.plan import Split, printable
+from xemo.compare.publish.colours import SOURCE, TARGET, heat
+from xemo.compare.scatter import View
+from xemo.language import tr
+from xemo.progress import SILENT, Progress
+from xemo.system.files import atomic_path
+
+Drawing = Callable[[], Figure]
+
+PANELS_ACROSS = 5
+_STYLE: Any = {
+    # A name with dollar signs in it is no formula.
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "xemo",
+    "figure.constrained_layout.use": True,
+}
+
+
+def save_figures(comparison: Comparison, folder: Path, progress: Progress = SILENT) -> None:
+    """Files are numbered by the table's rows, since a corpus's name may be no fit name for a file."""
+    comparison = comparison.in_english()
+    drawings: dict[str, Drawing] = {"heat-map": partial(heat_map, comparison)}
+    if any(map(comparison.overall, comparison.plan.methods)):
+        drawings["methods"] = partial(ranking, comparison)
+    for number, split in enumerate(comparison.plan.splits, 1):
+        if comparison.best(split):
+            drawings[f"confusion-{number}"] = partial(confusions, comparison, split)
+            drawings[f"scatter-{number}"] = partial(scatters, comparison, split)
+    folder.mkdir(parents=True, exist_ok=True)
+    for done, (name, drawing) in enumerate(drawings.items()):
+        for kind in ("svg", "png"):
+            progress.update(done / len(drawings), tr("Drawing the figures"))
+            with atomic_path(folder / f"{name}.{kind}") as draft:
+                draft.write_bytes(render(drawing, kind))
+
+
+def render(drawing: Drawing, kind: str, dpi: int = 300) -> bytes:
+    content = io.BytesIO()
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        drawing().savefig(content, format=kind, dpi=dpi, metadata={"Date": None} if kind == "svg" else None)
+    return content.getvalue()
+
+
+def heat_map(comparison: Comparison) -> Figure:
+    rows, methods = comparison.rows, comparison.plan.methods
+    titles = [_shortened(comparison.title(row)) for row in rows]
+    figure = Figure(
+        (max(4, 0.6 + 0.08 * max(map(len, titles)) + 0.62 * len(methods)), 1.5 + 0.32 * len(rows))
+    )
+    axes = figure.add_subplot()
+    for y, row in enumerate(rows):
+        for x, name in enumerate(methods):
+            if entry := comparison.entries.get((row, name)):
+                text = f"{entry.uar.value:.1f}{entry.mark}"
+                _tile(axes, x, y, text, comparison.shade(entry), bold=comparison.best(row) == name)
+            elif (row, name) in comparison.cells:
+                axes.text(x, y, "failed", ha="center", va="center", color="dimgray")
+    _label_grid(axes, [method(name).title for name in methods], titles)
+    axes.set_title(f"UAR (%) for {comparison.plan.recipe.task}")
+    return figure
+
+
+def ranking(comparison: Comparison) -> Figure:
+    entries = {name: entry for name in comparison.plan.methods if (entry := comparison.overall(name))}
+    names = sorted(entries, key=lambda name: entries[name].uar.value)
+    figure = Figure((5.5, 1 + 0.27 * len(names)))
+    axes = figure.add_subplot()
+    for y, name in enumerate(names):
+        uar = entries[name].uar
+        axes.plot([uar.low, uar.high], [y, y], color=SOURCE)
+        axes.plot(uar.value, y, "o", color=SOURCE)
+    axes.axvline(entries[names[0]].chance, color="gray", linestyle=":")
+    axes.set_yticks(range(len(names)), [method(name).title for name in names])
+    axes.set_ylim(-0.6, len(names) - 0.4)
+    measure = "Mean UAR" if MEAN in comparison.rows else "UAR"
+    axes.set_xlabel(f"{measure} (%) with its 95% interval; chance is dotted")
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def confusions(comparison: Comparison, split: Split) -> Figure:
+    scores = {
+        name: cell.score for (row, name), cell in comparison.cells.items() if row == split and cell.score
+    }
+    side = 1.3 + 0.3 * max(len(score.classes) for score in scores.values())
+    title = f"{_shortened(comparison.title(split))}\n% of each true class (rows) by answer (columns)"
+    figure, panels = _panels(len(scores), side, title)
+    for axes, (name, score) in zip(panels, scores.items(), strict=True):
+        classes = [_shortened(printable(each), 16) for each in score.classes]
+        occurring = np.flatnonzero(score.confusion.sum(axis=1))
+        for (y, x), share in np.ndenumerate(score.row_shares[occurring]):
+            _tile(axes, x, y, f"{share:.0f}", float(share) / 100)
+        _label_grid(axes, classes, [classes[at] for at in occurring])
+        axes.set_title(method(name).title)
+    return figure
+
+
+def scatters(comparison: Comparison, split: Split) -> Figure:
+    views: dict[str, View] = {}
+    for (row, name), cell in comparison.cells.items():
+        if row == split and cell.scatter:
+            views.setdefault(f"Before ({comparison.plan.recipe_for(name).features})", cell.scatter.before)
+            views[method(name).title] = cell.scatter.after
+    figure, panels = _panels(len(views), 1.9, _shortened(comparison.title(split)))
+    for axes, (title, view) in zip(panels, views.items(), strict=True):
+        axes.plot(*np.transpose(view.source), "o", color=SOURCE, label="source", ms=2.5, mew=0, alpha=0.7)
+        axes.plot(*np.transpose(view.target), "^", color=TARGET, label="target", ms=3, mew=0, alpha=0.7)
+        axes.set(title=title, xticks=[], yticks=[])
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False, markerscale=2)
+    return figure
+
+
+def _panels(count: int, side: float, title: str) -> tuple[Figure, Iterator[Axes]]:
+    across, down = min(count, PANELS_ACROSS), -(-count // PANELS_ACROSS)
+    figure = Figure((max(4, side * across), side * down + 0.6))
+    figure.suptitle(title)
+    return figure, (figure.add_subplot(down, across, number + 1) for number in range(count))
+
+
+def _tile(axes: Axes, x: int, y: int, text: str, shade: float, bold: bool = False) -> None:
+    background, ink = heat(shade)
+    axes.add_artist(
+        Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=background, edgecolor="white", in_layout=False)
+    )
+    weight = "bold" if bold else "normal"
+    axes.text(x, y, text, ha="center", va="center", color=ink, weight=weight, size=8, in_layout=False)
+
+
+def _label_grid(axes: Axes, columns: list[str], rows: list[str]) -> None:
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5), frame_on=False)
+    axes.set_xticks(range(len(columns)), columns, rotation=35, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(rows)), rows)
+    axes.tick_params(length=0)
+
+
+def _shortened(text: str, most: int = 56) -> str:
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"

@@ -1,0 +1,174 @@
+"""Our figures beside a paper's, and whether its claims hold."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from xemo.adapt.table import method
+from xemo.compare.comparison import MEAN, Comparison, ComparisonRow, written_p
+from xemo.compare.paired import LEVEL, holm
+from xemo.compare.papers import Paper, Published, papers
+from xemo.compare.plan import Split
+from xemo.compare.publish.sheets import ReportTable
+
+NONE = "–"
+
+
+def reproduction_sheets(comparison: Comparison) -> list[ReportTable]:
+    """None for a comparison that follows no paper."""
+    if not comparison.plan.paper:
+        return []
+    paper = papers()[comparison.plan.paper]
+    if paper.emotions:
+        tables = [_recalls_sheet(comparison, paper, split) for split in comparison.crossings]
+    else:
+        tables = [_uars_sheet(comparison, paper)]
+    return [*tables, _claims_sheet(comparison, paper)]
+
+
+def published(comparison: Comparison, row: ComparisonRow, name: str) -> Published | None:
+    """The paper's figure for this place, if its corpora are the paper's."""
+    if not comparison.plan.paper:
+        return None
+    paper, corpora = papers()[comparison.plan.paper], comparison.plan.corpora
+    if not _has_the_papers_emotions(comparison, paper):
+        return None
+    if row is None:
+        found = [each for split in comparison.crossings if (each := published(comparison, split, name))]
+        whole = len(found) == len(comparison.crossings)
+        return Published(fmean(each.uar for each in found), None, {}) if whole else None
+    source, target = (paper.name_for(corpora[number]) for number in (row.sources[0], row.target))
+    # Two copies of one corpus are not the paper's Baseline.
+    return paper.published(source, target, name) if (source == target) == row.within else None
+
+
+def _has_the_papers_emotions(comparison: Comparison, paper: Paper) -> bool:
+    """Fewer emotions make an easier task. The plan has cut all corpora down to the same ones."""
+    return set(paper.emotions) <= {clip.emotion for clip in comparison.plan.corpora[0].clips}
+
+
+def _uars_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
+    def means(title: str, splits: Sequence[Split]) -> list[list[str]]:
+        ours, theirs = [title], [_in_the_paper(comparison)]
+        for name in paper.methods:
+            cells = comparison.scored(splits, name)
+            ours.append(_mean([cell.score.uar.value for cell in cells if cell.score]))
+            figures = [each.uar for split in splits if (each := published(comparison, split, name))]
+            theirs.append(_mean(figures))
+        return [ours, theirs] if set(splits) <= set(shared) else [ours]
+
+    shared = [split for split in comparison.crossings if published(comparison, split, paper.methods[0])]
+    rows = [row for split in comparison.crossings for row in means(comparison.title(split), [split])]
+    if 0 < len(shared) < len(comparison.crossings):
+        rows += means(comparison.tr("Mean of the paper's pairs"), shared)
+    rows += means(comparison.tr("Mean"), comparison.crossings)
+    if not shared:
+        rows.append(
+            [
+                comparison.tr("The paper's mean, on other corpora"),
+                *(_mean([paper.mean_uar(m)]) for m in paper.methods),
+            ]
+        )
+    header = ["UAR", *(method(name).title for name in paper.methods)]
+    return ReportTable(
+        comparison.tr("Beside {}").format(paper.title),
+        header,
+        rows,
+        paper.caveat if shared else _not_the_papers(comparison, paper),
+    )
+
+
+def _recalls_sheet(comparison: Comparison, paper: Paper, split: Split) -> ReportTable:
+    baseline = (
+        comparison.tr("Baseline (within the target)"),
+        Split((split.target,), split.target),
+        paper.baseline,
+    )
+    rows = []
+    caption = _not_the_papers(comparison, paper)
+    if not _has_the_papers_emotions(comparison, paper):
+        caption = comparison.tr(
+            "These corpora share fewer emotions than the paper used, so its figures do not compare."
+        )
+    for title, row, name in [baseline, *((method(name).title, split, name) for name in paper.methods)]:
+        cell = comparison.cells.get((row, name))
+        if cell and cell.score:
+            ours = Published(cell.score.uar.value, cell.score.accuracy.value, cell.score.recalls)
+            rows.append([title, *_figures(ours, paper, 1)])
+        else:
+            rows.append([title, *[NONE] * (len(paper.emotions) + 2)])
+        if theirs := published(comparison, row, name):
+            rows.append([_in_the_paper(comparison), *_figures(theirs, paper, 2)])
+            split_caveat = comparison.tr("The paper does not say that its Baseline keeps speakers apart.")
+            caption = f"{paper.caveat} {split_caveat}"
+    header = [comparison.tr("Recall"), *paper.emotions, "UAR", comparison.tr("Accuracy")]
+    return ReportTable(
+        comparison.tr("Beside {}: {}").format(paper.title, comparison.title(split)), header, rows, caption
+    )
+
+
+def _claims_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
+    def papers_uar(name: str) -> float:
+        """On our pairs if all are the paper's, or else on all of its own."""
+        same_pairs = published(comparison, MEAN, name)
+        return same_pairs.uar if same_pairs else paper.mean_uar(name)
+
+    found = {claim: comparison.difference(comparison.crossings, *claim) for claim in paper.claims}
+    p_values = {claim: each.p for claim, each in found.items() if each and each.p is not None}
+    corrected = dict(zip(p_values, holm(list(p_values.values()), len(found)), strict=True))
+    rows = []
+    for (better, worse), ours in found.items():
+        claim = comparison.tr("{} beats {}").format(method(better).title, method(worse).title)
+        theirs = f"{papers_uar(better) - papers_uar(worse):+z.1f}"
+        if ours is None:
+            rows.append([claim, theirs, NONE, NONE])
+        else:
+            rows.append(
+                [
+                    claim,
+                    theirs,
+                    f"{ours.points:+z.1f}",
+                    _finding(comparison, ours.points, corrected.get((better, worse))),
+                ]
+            )
+    caption = comparison.tr(
+        "Gains in mean UAR: the paper's on its corpora, and ours on these. Paired tests over "
+        "speakers, with Holm's correction for {} claims."
+    ).format(len(found))
+    return ReportTable(
+        comparison.tr("The paper's claims"),
+        [comparison.tr("Claim"), comparison.tr("Paper"), comparison.tr("Here"), comparison.tr("Finding")],
+        rows,
+        caption,
+    )
+
+
+def _finding(comparison: Comparison, points: float, p: float | None) -> str:
+    if p is None:
+        return comparison.tr("too few speakers to test")
+    if p < LEVEL:
+        return (
+            comparison.tr("holds ({})").format(written_p(p))
+            if points > 0
+            else comparison.tr("the reverse holds ({})").format(written_p(p))
+        )
+    return comparison.tr("not shown ({})").format(written_p(p))
+
+
+def _in_the_paper(comparison: Comparison) -> str:
+    """Indented, which marks its row as an aside."""
+    return "  " + comparison.tr("in the paper")
+
+
+def _figures(figures: Published, paper: Paper, decimals: int) -> list[str]:
+    values = [*map(figures.recalls.get, paper.emotions), figures.uar, figures.accuracy]
+    return [NONE if value is None else f"{value:.{decimals}f}" for value in values]
+
+
+def _mean(values: Sequence[float]) -> str:
+    return f"{fmean(values):.1f}" if values else NONE
+
+
+def _not_the_papers(comparison: Comparison, paper: Paper) -> str:
+    return comparison.tr("The paper used {}, so it has no figure for these pairs.").format(
+        ", ".join(paper.corpora)
+    )

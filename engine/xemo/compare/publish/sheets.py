@@ -1,0 +1,132 @@
+"""Small tables of text, which the terminal, the report and the window all show."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from xemo.adapt.table import method
+from xemo.compare.comparison import MEAN, Comparison, ComparisonRow, written_p
+from xemo.compare.paired import LEVEL
+from xemo.compare.plan import printable
+from xemo.evaluate.metrics import FEWEST_SPEAKERS, Score
+
+
+@dataclass(frozen=True)
+class ReportTable:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    caption: str = ""
+
+    def as_text(self) -> str:
+        lines = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        aligned = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+        return "\n".join(filter(None, [self.title, *aligned, self.caption]))
+
+
+def scores_sheet(comparison: Comparison) -> ReportTable:
+    """A line for each place, since a terminal is too narrow for the grid."""
+    rows = []
+    for row in comparison.rows:
+        for name in comparison.plan.methods:
+            if entry := comparison.entries.get((row, name)):
+                gain = f"{entry.difference.points:+z.1f} {entry.mark}" if entry.difference else ""
+                p = "" if entry.corrected_p is None else f"{entry.corrected_p:.3f}".replace("0.000", "<0.001")
+                figures = [
+                    *(each.written(str) for each in (entry.uar, entry.accuracy)),
+                    f"{entry.chance:.1f}",
+                    gain,
+                    p,
+                ]
+                rows.append([comparison.title(row), name, *figures])
+            elif (row, name) in comparison.cells:
+                rows.append([comparison.title(row), name, "failed", "", "", "", ""])
+    header = ["Corpora", "Method", "UAR", "Accuracy", "Chance", "Gain", "p"]
+    return ReportTable(f"Task: {comparison.plan.recipe.task}", header, rows, legend(comparison))
+
+
+def legend(comparison: Comparison) -> str:
+    text = comparison.tr(
+        "Percentages with 95% intervals, from resampling the target's speakers (its clips, where "
+        "it has under {} speakers)."
+    ).format(FEWEST_SPEAKERS)
+    if not comparison.plan.references:
+        return text
+    marks = comparison.tr(
+        "↑ and ↓ mark a UAR above or below that of {}, by a paired test over speakers at p < {}, "
+        "with Holm's correction for the table's {} tests."
+    ).format(references_in_words(comparison), LEVEL, len(comparison.tested))
+    return f"{text} {marks}"
+
+
+def references_in_words(comparison: Comparison) -> str:
+    references = comparison.plan.references
+    usual, *others = (name for name, _ in Counter(references.values()).most_common())
+    words = method(usual).title
+    for other in others:
+        names = ", ".join(method(name).title for name in references if references[name] == other)
+        words = comparison.tr("{} (for {}: {})").format(words, names, method(other).title)
+    return words
+
+
+def remarks(comparison: Comparison) -> list[str]:
+    """The plan's notes, then each note or failure once, with the places that it is true of."""
+    places: dict[str, dict[ComparisonRow, list[str]]] = {}
+    for (row, name), cell in comparison.cells.items():
+        for text in cell.score.notes if cell.score else [f"Failed: {cell.reason}"]:
+            places.setdefault(text, {}).setdefault(row, []).append(name)
+    return [
+        *comparison.plan.notes,
+        *(f"{_where(comparison, found)}{printable(text)}" for text, found in places.items()),
+    ]
+
+
+def _where(comparison: Comparison, found: dict[ComparisonRow, list[str]]) -> str:
+    """A bracket for each group of rows in which it is true of the same methods."""
+    groups: dict[str, list[ComparisonRow]] = {}
+    for row, names in found.items():
+        everyone = len(names) == sum(each == row for each, _ in comparison.cells)
+        groups.setdefault("" if everyone else ", ".join(names), []).append(row)
+    brackets = ""
+    for methods, rows in groups.items():
+        titles = ", ".join(map(comparison.title, rows)) if len(rows) < len(comparison.plan.splits) else ""
+        if titles or methods:
+            brackets += f"[{'; '.join(filter(None, [titles, methods]))}] "
+    return brackets
+
+
+def prediction(comparison: Comparison) -> str:
+    """Which method is best, and whether its lead is real."""
+    row = comparison.main_row
+    ranked = comparison.ranked(row)
+    if not ranked or not comparison.finished:
+        return ""
+    entry = comparison.entries[row, ranked[0]]
+    best, uar = method(ranked[0]).title, entry.uar.written(comparison.tr)
+    if row is MEAN:
+        text = comparison.tr("{} has the highest mean UAR: {}, where chance is {:.1f}.").format(
+            best, uar, entry.chance
+        )
+    else:
+        text = comparison.tr("{} has the highest UAR for {}: {}, where chance is {:.1f}.").format(
+            best, comparison.title(row), uar, entry.chance
+        )
+    # A two-sided test of the winner against the runner-up already allows for having picked the winner.
+    lead = comparison.difference(comparison.splits_of(row), *ranked[:2]) if len(ranked) > 1 else None
+    if lead is None or lead.p is None:
+        return text
+    sentence = (
+        comparison.tr("Its lead of {} over {} is real ({}).")
+        if lead.p < LEVEL
+        else comparison.tr("Its lead of {} over {} may be chance ({}).")
+    )
+    finding = sentence.format(f"{lead.points:z.1f}", method(ranked[1]).title, written_p(lead.p))
+    return f"{text} {finding}"
+
+
+def speakers_sheet(score: Score) -> ReportTable:
+    rows = [
+        [printable(speaker) or "unknown", str(clips), f"{uar:.1f}", f"{accuracy:.1f}"]
+        for speaker, clips, uar, accuracy in score.by_speaker
+    ]
+    return ReportTable("Speakers", ["Speaker", "Clips", "UAR", "Accuracy"], rows)

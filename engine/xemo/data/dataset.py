@@ -1,0 +1,132 @@
+"""Feature rows as methods see them. A target is `Unlabelled`, so its labels cannot reach training."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from xemo.data.arrays import Digests, Indices, Mask, Matrix, Names, Vector
+from xemo.data.tasks import Task
+
+
+@dataclass(frozen=True)
+class SpeakerIds:
+    """Who spoke each row."""
+
+    speakers: Names
+    """`<origin>/<name>`, so that namesakes in two corpora stay apart. The name is empty where unknown."""
+    digests: Digests
+    """A hash of each row's audio: the same sound has the same digest under any file name."""
+    known: Names | None = None
+    """The emotion or valence of rows that a speaker at the microphone has labelled; empty for the others."""
+
+    @property
+    def named(self) -> Mask:
+        return ~np.char.endswith(self.speakers, "/")
+
+    def take(self, rows: Indices | Mask) -> "SpeakerIds":
+        known = None if self.known is None else self.known[rows]
+        return SpeakerIds(self.speakers[rows], self.digests[rows], known)
+
+
+@dataclass(frozen=True)
+class Windows:
+    """The stretches of speech in which utterances are judged, each utterance's side by side."""
+
+    rows: Matrix
+    seconds: Vector
+    counts: Indices
+    """How many windows each utterance has."""
+
+    @classmethod
+    def whole(cls, rows: Matrix) -> "Windows":
+        return cls(rows, np.ones(len(rows)), np.ones(len(rows), np.intp))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Windows"]) -> "Windows":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    @property
+    def owners(self) -> Indices:
+        """The utterance that each window is from."""
+        return np.repeat(np.arange(len(self.counts)), self.counts)
+
+    def means(self, values: Matrix) -> Matrix:
+        """From a row for each window to one for each utterance, in which every second counts the same."""
+        if len(values) == len(self.counts):
+            return values
+        starts = self.counts.cumsum() - self.counts
+        shares = self.seconds / np.add.reduceat(self.seconds, starts)[self.owners]
+        return np.add.reduceat(values * shares[:, None].astype(values.dtype), starts)
+
+    def take(self, utterances: Indices | Mask) -> "Windows":
+        counts = self.counts[utterances]
+        moves = self.counts.cumsum()[utterances] - counts.cumsum()
+        windows = np.arange(counts.sum()) + np.repeat(moves, counts)
+        return Windows(self.rows[windows], self.seconds[windows], counts)
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    rows: Matrix
+    speaker_ids: SpeakerIds
+    windows: Windows | None = None
+    """None where each row is one window. Otherwise a row is the mean of its windows."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, rows: Indices | Mask) -> "Unlabelled":
+        return Unlabelled(
+            self.rows[rows], self.speaker_ids.take(rows), self.windows and self.windows.take(rows)
+        )
+
+    def by_window(self) -> "Unlabelled":
+        """With a row for each window."""
+        return (
+            Unlabelled(self.windows.rows, self.speaker_ids.take(self.windows.owners))
+            if self.windows
+            else self
+        )
+
+
+@dataclass(frozen=True)
+class Labelled:
+    rows: Matrix
+    speaker_ids: SpeakerIds
+    corpora: Indices
+    """Which corpus each row is from."""
+    emotions: Names
+    """Empty where a clip has only a valence."""
+    valences: Names
+    """Negative, neutral or positive; empty where an emotion has no valence."""
+    copies: Unlabelled | None = None
+    """The windows of degraded copies, with their originals' digests. They count if those are rows."""
+    windows: Windows | None = None
+    calm: Vector | None = None
+    """The mean row of calm reading, where XEmo has one for these features."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def labels(self, task: Task) -> Names:
+        return np.array(list(map(task.label, self.emotions.tolist(), self.valences.tolist())), dtype=str)
+
+    def take(self, rows: Indices | Mask) -> "Labelled":
+        return replace(
+            self,
+            rows=self.rows[rows],
+            speaker_ids=self.speaker_ids.take(rows),
+            corpora=self.corpora[rows],
+            emotions=self.emotions[rows],
+            valences=self.valences[rows],
+            windows=self.windows and self.windows.take(rows),
+        )
+
+    def by_window(self) -> "Labelled":
+        """With a row for each window, which has its utterance's labels."""
+        single = replace(self, windows=None)
+        return replace(single.take(self.windows.owners), rows=self.windows.rows) if self.windows else single
+
+    def without_labels(self) -> Unlabelled:
+        return Unlabelled(self.rows, self.speaker_ids, self.windows)

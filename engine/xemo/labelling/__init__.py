@@ -1,0 +1,1 @@
+"""Labels by ear: the check, the second rater, and teaching."""

@@ -1,0 +1,73 @@
+"""What a small random sample says about a model, and how far two listeners agree."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from xemo.data.arrays import Matrix, Vector
+from xemo.evaluate.metrics import RESAMPLES, Estimate, accuracy_of, uar_of
+
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Check:
+    count: int
+    accuracy: Estimate
+    uar: Estimate | None
+    """None until two classes have been heard."""
+    unheard: tuple[str, ...]
+    """The model's classes that the listener never gave, which the UAR leaves out."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    count: int
+    percent: float
+    kappa: Estimate | None
+    """Cohen's, from -1 to 1. None where both listeners gave one and the same class throughout."""
+
+
+def check(classes: Sequence[str], truths: Sequence[str], labels: Sequence[str]) -> Check:
+    """Wilson intervals. A bootstrap on a few dozen clips is too narrow, most of all near 100%."""
+    confusion, heard = _confusion(classes, truths, labels), Counter(truths)
+    # A mean of recalls is as sure as a share of this many clips (Kish's effective sample size).
+    effective = len(heard) ** 2 / sum(1 / count for count in heard.values())
+    return Check(
+        len(truths),
+        _wilson(float(accuracy_of(confusion)), len(truths)),
+        _wilson(float(uar_of(confusion)), effective) if len(heard) > 1 else None,
+        tuple(name for name in classes if name not in heard),
+    )
+
+
+def agreement(first: Sequence[str], second: Sequence[str]) -> Agreement:
+    classes = sorted({*first, *second})
+    table, kappa = _confusion(classes, first, second), None
+    if len(classes) > 1:
+        # One clip of doubt, spread over the table, keeps perfect agreement on a few from looking certain.
+        shares = np.random.default_rng(0).dirichlet((table + 1 / table.size).ravel(), RESAMPLES)
+        low, high = np.percentile(_kappa(shares.reshape(-1, *table.shape)), [2.5, 97.5]).tolist()
+        value = float(_kappa(table / table.sum()))
+        kappa = Estimate(value, min(low, value), max(high, value))
+    return Agreement(len(first), float(accuracy_of(table)), kappa)
+
+
+def _confusion(classes: Sequence[str], rows: Sequence[str], columns: Sequence[str]) -> Matrix:
+    counts = Counter(zip(rows, columns, strict=True))
+    return np.array([[counts[row, column] for column in classes] for row in classes], float)
+
+
+def _wilson(percent: float, count: float) -> Estimate:
+    share, pull = percent / 100, _Z**2 / count
+    centre = (share + pull / 2) / (1 + pull)
+    half = _Z * sqrt(share * (1 - share) / count + pull / (4 * count)) / (1 + pull)
+    return Estimate(percent, 100 * max(centre - half, 0), 100 * min(centre + half, 1))
+
+
+def _kappa(shares: Matrix) -> Vector:
+    by_chance = (shares.sum(axis=-1) * shares.sum(axis=-2)).sum(axis=-1)
+    return np.asarray((np.trace(shares, axis1=-2, axis2=-1) - by_chance) / (1 - by_chance))

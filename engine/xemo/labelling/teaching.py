@@ -1,0 +1,150 @@
+"""Learning from a few labels on the target, after any method, and choosing the clips to ask about.
+
+Forty more rows would be lost among thousands of source clips. So the labels fit a logistic regression of
+their own, which starts from the model's answers and may move them along the target's main axes.
+"""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+
+from xemo.data.arrays import Indices, Matrix, Vector, groups, log_softmax
+from xemo.data.dataset import Unlabelled
+from xemo.data.tasks import Task
+from xemo.model.file import from_bytes, to_bytes
+from xemo.model.model import Model
+from xemo.numeric.minimise import minimise
+from xemo.progress import SILENT
+from xemo.results.valence import valence_of
+from xemo.steps.correction import LEAST_SHARE, Correction
+
+AXES = 40
+VOICE_AXES = 20
+MOST_ROWS = 3000
+AXES_SPREAD, ANSWERS_SPREAD, BIAS_SPREAD = 2.0, 1.4, 0.4
+"""Standard deviations of the weights' prior."""
+LOUDEST_OPINION = 1.0
+"""The model's log-probabilities are scaled down to this spread, or a sure mistake could not be put right."""
+
+
+def untaught(model: Model) -> Model:
+    """The model as it was before any lesson."""
+    if (correction := model.pipeline.correction) is None:
+        return model
+    card = model.card.model_copy(update={"taught_by_ear": 0})
+    return Model(
+        card,
+        replace(model.pipeline, correction=None),
+        np.setdiff1d(model.training_digests, correction.digests),
+    )
+
+
+def labels_key(labels: dict[int, str]) -> str:
+    """The same for the same labels, by digest."""
+    return hashlib.sha256(ascii(sorted(labels.items())).encode()).hexdigest()[:16]
+
+
+class Teacher:
+    """Teaches one model about one target. Each lesson starts from the untaught model."""
+
+    def __init__(self, model: Model, target: Unlabelled) -> None:
+        self._model = model = untaught(model)
+        self._digests = target.speaker_ids.digests
+        self._sample = np.argsort(self._digests, kind="stable")[:MOST_ROWS]
+        probabilities = model.pipeline.probabilities(target.rows, target.speaker_ids, target.windows)
+        logs = np.log(np.maximum(probabilities[model.card.task], LEAST_SHARE))
+        logs -= logs.mean(axis=1, keepdims=True)
+        trust = LOUDEST_OPINION / max(LOUDEST_OPINION, float(logs.std()))
+        mean, axes = _main_axes(target.take(self._sample))
+        none = np.zeros(0, np.uint64)
+        self._blank = Correction(
+            model.card.task.value, "", none, mean, axes, trust, np.zeros((0, 0)), _links(model)
+        )
+        evidence = self._blank.evidence(target.rows, probabilities)
+        classes = evidence.shape[1] - axes.shape[1] - 1
+        self._spreads = np.repeat([AXES_SPREAD, ANSWERS_SPREAD, BIAS_SPREAD], [axes.shape[1], classes, 1])
+        self._evidence, self._opinion = evidence * self._spreads, trust * logs
+
+    def teach(self, labels: dict[int, str]) -> Model:
+        """`labels` holds some target rows' classes. The model comes back as read from its file."""
+        model = self._model
+        if not labels:
+            return model
+        rows, weights = list(labels), self._fit(labels)
+        digests = np.setdiff1d(self._digests[rows], model.training_digests)
+        key = labels_key({int(self._digests[row]): label for row, label in labels.items()})
+        correction = replace(self._blank, key=key, digests=digests, weights=weights * self._spreads[:, None])
+        card = model.card.model_copy(update={"taught_by_ear": len(rows)})
+        taught = Model(
+            card, replace(model.pipeline, correction=correction), np.union1d(model.training_digests, digests)
+        )
+        return from_bytes(to_bytes(taught))
+
+    def choose(self, candidates: list[int], labels: dict[int, str]) -> int:
+        """The row whose label would most lessen the doubt that is left about all the others."""
+        evidence, rows = self._evidence, candidates[:MOST_ROWS]
+        shares = np.exp(log_softmax((self._opinion + evidence @ self._fit(labels)) / 1.5))
+        doubt = np.maximum((shares * (1 - shares)).sum(axis=1), LEAST_SHARE)
+
+        def information(of: Indices | list[int]) -> Matrix:
+            return np.asarray((evidence[of].T * doubt[of]) @ evidence[of])
+
+        moves = evidence[rows] @ np.linalg.inv(np.eye(evidence.shape[1]) + information(list(labels)))
+        gains = (moves @ information(self._sample) * moves).sum(axis=1)
+        return rows[int(np.argmax(gains / ((moves * evidence[rows]).sum(axis=1) + 1 / doubt[rows])))]
+
+    def _fit(self, labels: dict[int, str]) -> Matrix:
+        rows, classes = sorted(labels, key=self._digests.__getitem__), self._model.classes()
+        numbers = [classes.index(labels[row]) for row in rows]
+        evidence, opinion, truth = self._evidence[rows], self._opinion[rows], np.eye(len(classes))[numbers]
+        # Classes count about equally, since the measure is UAR.
+        counts = truth.sum(axis=0) + 3
+        counted = (counts.mean() / counts[numbers])[:, None]
+
+        def loss(weights: Matrix) -> tuple[float, Matrix]:
+            logs = log_softmax(opinion + evidence @ weights)
+            slope = weights + evidence.T @ (counted * (np.exp(logs) - truth))
+            return float((weights**2).sum() / 2 - (counted * truth * logs).sum()), slope
+
+        return minimise(loss, np.zeros((evidence.shape[1], len(classes))), 100, 1e-7, SILENT)
+
+
+def _main_axes(target: Unlabelled) -> tuple[Vector, Matrix]:
+    """How clips of one speaker differ, made blind to how speakers differ: no name is needed to use them."""
+    from sklearn.utils.extmath import randomized_svd
+
+    mean = target.rows.mean(axis=0, dtype=np.float64)
+    scale = target.rows.std(axis=0, dtype=np.float64)
+    scale[scale < 1e-9] = 1
+    rows = (target.rows - mean) / scale
+    speaker_ids = [
+        rows[members].mean(axis=0) for _, members in groups(target.speaker_ids.speakers) if len(members) >= 5
+    ]
+    blind = np.zeros((0, len(mean)))
+    if len(speaker_ids) > 1:
+        blind = np.linalg.svd(speaker_ids, full_matrices=False)[2][
+            : min(len(speaker_ids) - 1, VOICE_AXES, len(mean) // 4)
+        ]
+    rows -= rows @ blind.T @ blind
+    _, lengths, axes = randomized_svd(rows, min(AXES, *rows.shape), n_iter=3, random_state=0)
+    typical_length = max(float(np.linalg.norm(lengths)) / len(rows) ** 0.5, 1e-9)
+    return mean, axes.T / scale[:, None] / typical_length
+
+
+def _links(model: Model) -> Matrix:
+    taught = model.card.task
+
+    def agree(own: str, task: Task, name: str) -> bool:
+        if task in taught.coarser:
+            return task.label(own, valence_of(own)) == name
+        return taught.label(name, valence_of(name)) == own
+
+    heads = model.pipeline.heads.items()
+    return np.array(
+        [
+            [agree(own, task, name) for task, head in heads for name in head.classes]
+            for own in model.classes()
+        ],
+        float,
+    )

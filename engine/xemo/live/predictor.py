@@ -1,0 +1,88 @@
+"""Judging one person's utterances as they come."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.audio.signal import RATE, Utterance
+from xemo.data.arrays import Row
+from xemo.data.dataset import SpeakerIds, Windows
+from xemo.features.extract import measure_utterance
+from xemo.model.model import Model
+from xemo.progress import SILENT, Progress
+from xemo.results.valence import LivePrediction
+
+REMEMBERED = 100
+"""Utterances from which the model learns the voice and the room."""
+
+
+@dataclass(frozen=True, eq=False)
+class LiveUtterance:
+    utterance: Utterance
+    row: Row
+    """The mean of its windows."""
+    prediction: LivePrediction
+    windows: Windows
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    row: Row
+    label: str
+    """An emotion or a valence."""
+
+
+class LivePredictor:
+    """Runs the same model as files go through, on the speaker's recent utterances and the new one."""
+
+    def __init__(self, model: Model, adapt: bool = True, progress: Progress = SILENT) -> None:
+        self.model = model
+        self.muted = False
+        """While it is set, continuous listening hears nothing."""
+        self._adapt = adapt
+        self._extractor = model.feature_set.load(progress)
+        # Each is replaced whole, never changed, so the window may teach while another thread listens.
+        self._recent: tuple[tuple[Row, Windows], ...] = ()
+        self._examples: tuple[Example, ...] = ()
+        # The first run of each network is slow; it should not fall on the first words.
+        self.predict(Utterance(0, np.random.default_rng(0).normal(0, 0.1, RATE // 2).astype(np.float32)))
+
+    def predict(self, utterance: Utterance) -> LiveUtterance:
+        """Judge without remembering."""
+        return self._from_windows(
+            utterance, measure_utterance(utterance, self.model.feature_set, self._extractor)
+        )
+
+    def _from_windows(self, utterance: Utterance, own: Windows) -> LiveUtterance:
+        """As `predict`, where the utterance has been measured."""
+        windows, speaker_ids = own, None
+        if self._adapt:
+            examples = self._examples
+            known_rows = {id(example.row) for example in examples}
+            unlabelled = [each for row, each in self._recent if id(row) not in known_rows]
+            windows = Windows.joined(
+                [*(Windows.whole(each.row[None]) for each in examples), *unlabelled, own]
+            )
+            known = np.array([example.label for example in examples] + [""] * (len(unlabelled) + 1))
+            speaker_ids = SpeakerIds(
+                np.full(len(known), "microphone/you"), np.arange(len(known), dtype=np.uint64), known
+            )
+        rows = windows.means(windows.rows)
+        probabilities = {
+            task: dict(zip(self.model.classes(task), shares[-1].tolist(), strict=True))
+            for task, shares in self.model.pipeline.probabilities(rows, speaker_ids, windows).items()
+        }
+        return LiveUtterance(utterance, rows[-1].copy(), LivePrediction(probabilities), own)
+
+    def remember(self, heard: LiveUtterance) -> None:
+        self._recent = (*self._recent, (heard.row, heard.windows))[-REMEMBERED:]
+
+    def add_example(self, example: Example) -> None:
+        """Take the speaker's own word for how an utterance was meant."""
+        others = [each for each in self._examples if each.row is not example.row]
+        self._examples = (*others, example)[-REMEMBERED:]
+
+    def start_afresh(self, examples: Sequence[Example] = ()) -> None:
+        """Forget what was heard, for another speaker."""
+        self._recent, self._examples = (), tuple(examples)

@@ -1,0 +1,72 @@
+"""From a stream to verdicts: a running one while someone speaks, and a settled one at each pause."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from xemo.audio.segmenter import LIVE_PAUSE, Segmenter
+from xemo.audio.signal import RATE, UnusableAudio, Utterance
+from xemo.data.arrays import Samples
+from xemo.live.predictor import LivePredictor, LiveUtterance
+from xemo.results.valence import LivePrediction
+
+INTERIM_EVERY_SECONDS = 0.6
+INTERIM_BACK_SECONDS = 2.5
+FIRST_INTERIM_SECONDS = 0.9
+
+
+@dataclass(frozen=True)
+class InterimPrediction:
+    """How the last moments of an unfinished utterance sound."""
+
+    time: float
+    prediction: LivePrediction
+
+
+class StreamPredictor:
+    def __init__(self, predictor: LivePredictor, start: float = 0.0, interims: bool = True) -> None:
+        self._predictor = predictor
+        self._segmenter = Segmenter(start, LIVE_PAUSE)
+        self._interims = interims
+        self._last_interim = start
+        self._ready: LiveUtterance | None = None
+
+    def feed(self, samples: Samples, behind: bool = False) -> Iterator[InterimPrediction | LiveUtterance]:
+        """A caller that has fallen `behind` the microphone gets settled results only, to catch up."""
+        yield from self._settle(self._segmenter.feed(0 * samples if self._predictor.muted else samples))
+        if behind or not (utterance := self._segmenter.so_far):
+            return
+        with suppress(UnusableAudio):
+            if self._segmenter.is_ending:
+                # Judged while the pause is still being timed, so the result is there when it settles.
+                self._ready = self._judge(utterance)
+            elif self._interims and self._is_interim_due(utterance):
+                self._last_interim = utterance.end
+                latest = utterance.samples[-round(INTERIM_BACK_SECONDS * RATE) :]
+                yield InterimPrediction(
+                    utterance.end, self._predictor.predict(Utterance(0, latest)).prediction
+                )
+
+    @property
+    def is_idle(self) -> bool:
+        return self._segmenter.is_idle
+
+    def finish(self) -> Iterator[LiveUtterance]:
+        return self._settle(self._segmenter.finish())
+
+    def _is_interim_due(self, utterance: Utterance) -> bool:
+        due = max(self._last_interim + INTERIM_EVERY_SECONDS, utterance.start + FIRST_INTERIM_SECONDS)
+        return utterance.end >= due
+
+    def _settle(self, utterances: list[Utterance]) -> Iterator[LiveUtterance]:
+        for utterance in utterances:
+            with suppress(UnusableAudio):
+                heard = self._judge(utterance)
+                self._predictor.remember(heard)
+                yield heard
+
+    def _judge(self, utterance: Utterance) -> LiveUtterance:
+        ready = self._ready
+        if ready and (ready.utterance.start, ready.utterance.end) == (utterance.start, utterance.end):
+            return ready
+        return self._predictor.predict(utterance)

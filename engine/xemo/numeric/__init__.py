@@ -1,0 +1,1 @@
+"""Long calculations that heed Cancel."""

@@ -1,0 +1,39 @@
+"""Linear algebra on large matrices that heeds Cancel."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import numpy as np
+
+from xemo.data.arrays import Matrix, Vector, chunks
+from xemo.progress import Progress
+
+_QUICK_SIZE = 500
+
+
+def eigenpairs(matrix: Matrix, progress: Progress) -> tuple[Vector, Matrix]:
+    """Eigenvalues, largest first, and their vectors as columns, in double precision."""
+    progress.check()
+    matrix = np.asarray(matrix, np.float64)
+    if len(matrix) <= _QUICK_SIZE:
+        values, vectors = np.linalg.eigh(matrix)
+    else:
+        # LAPACK takes a second on 1,500 features and cannot be interrupted, so Cancel leaves it to run out.
+        pool = ThreadPoolExecutor(1, "eigh")
+        result = pool.submit(np.linalg.eigh, matrix)
+        pool.shutdown(wait=False)
+        while not wait([result], timeout=0.1).done:
+            progress.check()
+        values, vectors = result.result()
+    return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
+
+
+def product(*factors: Matrix, progress: Progress) -> Matrix:
+    """The matrices multiplied in turn, a few rows at a time."""
+    parts = []
+    for chunk in chunks(len(factors[0]), 256):
+        part = factors[0][chunk]
+        for factor in factors[1:]:
+            progress.check()
+            part = part @ factor
+        parts.append(part)
+    return np.concatenate(parts)

@@ -1,0 +1,36 @@
+"""Labels given by ear. Rows are only ever added, so two copies of the app cannot overwrite each other's."""
+
+import json
+from dataclasses import asdict
+
+from pydantic import TypeAdapter
+
+from xemo.labelling.labels import HumanLabel
+from xemo.language import tr
+from xemo.project.database import Database
+
+
+def add_label(database: Database, label: HumanLabel) -> int:
+    """Its row's number, once it is on the disk."""
+    with database.transaction(tr("save this label in")) as connection:
+        added = connection.execute(
+            "INSERT INTO answers (given, answer) VALUES (datetime(), ?)", [json.dumps(asdict(label))]
+        )
+    assert added.lastrowid
+    return added.lastrowid
+
+
+def set_undone(database: Database, number: int, undone: bool) -> None:
+    with database.transaction(tr("change this label in")) as connection:
+        connection.execute("UPDATE answers SET undone = ? WHERE id = ?", [undone, number])
+
+
+def read_labels(database: Database, known: dict[int, HumanLabel] | None = None) -> dict[int, HumanLabel]:
+    """Those that are not undone, by row, oldest first. `known` ones are not parsed again."""
+    with database.transaction(tr("read")) as connection:
+        rows = connection.execute("SELECT id, answer FROM answers WHERE NOT undone ORDER BY id").fetchall()
+    checked, known = TypeAdapter(HumanLabel).validate_python, known or {}
+    try:
+        return {number: known.get(number) or checked(json.loads(text)) for number, text in rows}
+    except (ValueError, TypeError) as error:
+        raise database.damaged() from error

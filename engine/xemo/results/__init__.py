@@ -1,0 +1,1 @@
+"""What a model found: predictions, the valence score, and summaries."""

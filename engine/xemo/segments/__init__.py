@@ -1,0 +1,1 @@
+"""Where speech is, and whose it is."""

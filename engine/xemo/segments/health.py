@@ -1,0 +1,208 @@
+"""A health check: what is wrong with a corpus's files and labels, in plain words."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from xemo.audio.decode import is_truncated, native_blocks, to_mono_blocks
+from xemo.audio.signal import UnusableAudio, to_pcm16
+from xemo.corpus.clips import Corpus, Recording
+from xemo.corpus.report import some_of
+from xemo.data.arrays import Samples
+from xemo.language import tr, trn
+from xemo.progress import SILENT, Progress
+from xemo.segments.passes import FilePass, plan_passes
+from xemo.segments.segment import OK
+from xemo.system.parallel import map_on_cores
+
+_FULL_SCALE = 0.999
+_CLIPPED_SHARE = 0.001
+_FEWEST_CLASS_CLIPS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """The state of one recording's audio."""
+
+    status: str
+    sound: bytes = b""
+    """The same for the same samples, under any name and in any lossless format."""
+    clipped: bool = False
+    truncated: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    positions: tuple[int, ...]
+    """The clips that it is about."""
+
+
+class Examiner:
+    """Remembers each file until it changes, so that new labels or an interruption cost no second pass."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[object, ...], list[Condition]] = {}
+
+    def examine(self, recordings: Sequence[Recording], progress: Progress = SILENT) -> list[Condition]:
+        conditions: dict[int, Condition] = {}
+        files = plan_passes(recordings)
+        examined = map_on_cores(lambda file: self._recall(file, progress), files)
+        for file, found in zip(files, examined, strict=True):
+            conditions.update(zip(file.positions, found, strict=True))
+            progress.update(len(conditions) / len(recordings), progress.message or tr("Checking the audio"))
+        return [conditions[position] for position in range(len(recordings))]
+
+    def _recall(self, file: FilePass, progress: Progress) -> list[Condition]:
+        try:
+            state = file.path.stat()
+        except OSError:
+            return _examine_file(file, progress)
+        key = file.path, file.channel, file.spans, state.st_size, state.st_mtime_ns
+        if key not in self._known:
+            self._known[key] = _examine_file(file, progress)
+        return self._known[key]
+
+
+def diagnose(
+    corpus: Corpus, conditions: Sequence[Condition], others: Sequence[tuple[Corpus, Sequence[Condition]]] = ()
+) -> list[Finding]:
+    """`others` are the corpora in which to look for the same recordings."""
+    findings = [
+        *_faults(conditions),
+        *_duplicates(corpus, conditions),
+        *(_shared(conditions, *other) for other in others),
+        *_imbalances(corpus, conditions),
+    ]
+    return [finding for finding in findings if finding.positions]
+
+
+def _examine_file(file: FilePass, progress: Progress) -> list[Condition]:
+    frames = flat_tops = 0
+
+    def measured() -> Iterator[tuple[int, Samples]]:
+        nonlocal frames, flat_tops
+        for rate, block in native_blocks(file.path):
+            # A recording that was merely normalised touches full scale, but does not stay there.
+            at_top = (np.abs(block[1:]) >= _FULL_SCALE) & (block[1:] == block[:-1])
+            frames, flat_tops = frames + len(block), flat_tops + int(at_top.any(axis=1).sum())
+            yield rate, block
+
+    conditions: dict[int, Condition] = {}
+    try:
+        for part, found in file.read(progress, to_mono_blocks(measured(), file.channel)):
+            if isinstance(found, str):
+                conditions[part] = Condition(found)
+            else:
+                so_far = conditions.get(part, Condition(OK)).sound
+                sound = hashlib.sha256(so_far + to_pcm16(found.samples).tobytes()).digest()[:12]
+                conditions[part] = Condition(OK, sound)
+        truncated = is_truncated(file.path, None if file.spans else frames)
+    except UnusableAudio as reason:
+        return [Condition(str(reason))] * len(file.positions)
+    clipped = flat_tops > _CLIPPED_SHARE * frames
+    return [replace(each, clipped=clipped, truncated=truncated) for _, each in sorted(conditions.items())]
+
+
+def _faults(conditions: Sequence[Condition]) -> Iterator[Finding]:
+    by_status = defaultdict(list)
+    for position, condition in enumerate(conditions):
+        by_status[condition.status].append(position)
+    usable = by_status.pop(OK, [])
+    for status, positions in by_status.items():
+        yield Finding(
+            trn("{:,} clip will be skipped ({}).", "{:,} clips will be skipped ({}).", len(positions)).format(
+                len(positions), status
+            ),
+            tuple(positions),
+        )
+    cut = tuple(position for position in usable if conditions[position].truncated)
+    yield Finding(
+        trn(
+            "{:,} clip cut short, as by a copy that was interrupted. What is there is used.",
+            "{:,} clips cut short, as by a copy that was interrupted. What is there is used.",
+            len(cut),
+        ).format(len(cut)),
+        cut,
+    )
+    loud = tuple(position for position in usable if conditions[position].clipped)
+    yield Finding(
+        trn(
+            "{:,} clip recorded too loudly (clipped). The distortion can sound like anger.",
+            "{:,} clips recorded too loudly (clipped). The distortion can sound like anger.",
+            len(loud),
+        ).format(len(loud)),
+        loud,
+    )
+
+
+def _duplicates(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Finding]:
+    by_sound = defaultdict(list)
+    for position, condition in enumerate(conditions):
+        if condition.sound:
+            by_sound[condition.sound].append(position)
+    groups = [group for group in by_sound.values() if group[1:]]
+    yield Finding(
+        trn(
+            "{:,} recording found more than once. A model is never scored on a copy of what it learned from.",
+            "{:,} recordings found more than once. "
+            "A model is never scored on a copy of what it learned from.",
+            len(groups),
+        ).format(len(groups)),
+        tuple(position for group in groups for position in group),
+    )
+    meanings = [(clip.emotion, clip.valence) for clip in corpus.clips]
+    torn = [group for group in groups if len({meanings[position] for position in group} - {("", "")}) > 1]
+    yield Finding(
+        trn(
+            "{:,} recording with copies that have different labels. Remove the wrong copy.",
+            "{:,} recordings with copies that have different labels. Remove the wrong copy.",
+            len(torn),
+        ).format(len(torn)),
+        tuple(position for group in torn for position in group),
+    )
+
+
+def _shared(conditions: Sequence[Condition], other: Corpus, theirs: Sequence[Condition]) -> Finding:
+    sounds = {condition.sound for condition in theirs if condition.sound}
+    positions = tuple(position for position, condition in enumerate(conditions) if condition.sound in sounds)
+    return Finding(
+        trn(
+            "{:,} clip also in “{}”. A model that learned from the one copy is not scored on the other.",
+            "{:,} clips also in “{}”. A model that learned from the one copy is not scored on the other.",
+            len(positions),
+        ).format(len(positions), other.name),
+        positions,
+    )
+
+
+def _imbalances(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Finding]:
+    labels = {
+        position: clip.emotion or clip.valence
+        for position, clip in enumerate(corpus.clips)
+        if conditions[position].status == OK and (clip.emotion or clip.valence)
+    }
+    counts = Counter(labels.values())
+    fewest = max(_FEWEST_CLASS_CLIPS, max(counts.values(), default=0) / 10)
+    rare = {label: count for label, count in sorted(counts.items()) if count < fewest}
+    yield Finding(
+        tr("Few clips of {}. A rare class is hard to learn, and its score is unsure.").format(
+            some_of([f"{label} ({count})" for label, count in rare.items()], 8)
+        ),
+        tuple(position for position, label in labels.items() if label in rare),
+    )
+    shown = defaultdict(set)
+    for position, label in labels.items():
+        shown[corpus.clips[position].recording.speaker].add(label)
+    narrow = {speaker for speaker, found in shown.items() if speaker and len(found) == 1}
+    yield Finding(
+        trn(
+            "{:,} speaker with only one emotion: {}. A model may learn the voice in place of the emotion.",
+            "{:,} speakers with only one emotion: {}. A model may learn the voice in place of the emotion.",
+            len(narrow),
+        ).format(len(narrow), some_of(sorted(narrow))),
+        tuple(position for position in labels if corpus.clips[position].recording.speaker in narrow),
+    )

@@ -1,0 +1,1 @@
+"""Files, folders, cores and the network."""

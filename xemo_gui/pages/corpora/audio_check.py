@@ -1,0 +1,35 @@
+"""Checking the audio of every corpus in the background, the one in view first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from xemo.corpus.clips import Corpus
+from xemo.language import tr
+from xemo.progress import Progress
+from xemo.segments.health import Condition, Examiner, Finding, diagnose
+
+
+@dataclass(frozen=True)
+class AudioCheck:
+    statuses: list[str]
+    findings: list[Finding]
+
+
+class AudioChecker:
+    def __init__(self) -> None:
+        self._examiner = Examiner()
+        self._examined: dict[Path, tuple[Corpus, list[Condition]]] = {}
+
+    def check(self, shown: Corpus, corpora: list[Corpus], progress: Progress) -> Iterator[AudioCheck]:
+        """The shown corpus's checkup, and a fuller one as each of the others becomes known."""
+        order = [shown, *(corpus for corpus in corpora if corpus is not shown)]
+        examined = []
+        for number, corpus in enumerate(order):
+            known, conditions = self._examined.get(corpus.root, (None, []))
+            if known is not corpus:
+                checking = progress.item(number, len(order), tr("Checking {}").format(corpus.name))
+                conditions = self._examiner.examine(corpus.recordings, checking)
+                self._examined[corpus.root] = corpus, conditions
+            examined.append((corpus, conditions))
+            yield AudioCheck([each.status for each in examined[0][1]], diagnose(*examined[0], examined[1:]))

@@ -1,0 +1,76 @@
+"""The labels given so far: to hear again, change and export."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from xemo.labelling.labels import HumanLabel, Purpose, label_table
+from xemo.labelling.round import LabellingRound
+from xemo.language import tr
+from xemo_gui.pages.trust.rounds import TITLES
+from xemo_gui.theme import look, marked
+from xemo_gui.widgets.basics import button, column, label, row
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.spreadsheet import export_table
+from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.wording import clock
+from xemo_gui.workspace.project import Project
+
+
+class LabelList(QWidget):
+    correction_wanted = Signal(object, object)
+    """A label's purpose and its clip."""
+
+    def __init__(self, project: Project, job: JobBar) -> None:
+        super().__init__()
+        self._project, self._job = project, job
+        self._labelling: LabellingRound | None = None
+        self.summary = label(kind="muted")
+        self.change_button = button(tr("Hear and change"), "pencil-outline", self._change)
+        self.export_button = button(tr("Export my labels…"), "table-arrow-right", self._export)
+        columns = [
+            Column(tr("File"), lambda pair: pair[0].recording.path.name),
+            Column(tr("Start"), lambda pair: clock(pair[1].start), 90, lambda pair: pair[1].start),
+            Column(tr("Given for"), lambda pair: TITLES[pair[1].purpose], 150),
+            Column(
+                tr("Label"),
+                lambda pair: marked(pair[1].word) or tr("cannot tell"),
+                150,
+                colour=lambda pair: look.colours.of_class(pair[1].word),
+            ),
+        ]
+        self.table = TableView(tr("Your labels"), columns)
+        self.setLayout(
+            column(row((self.summary, 1), self.change_button, self.export_button), (self.table, 1))
+        )
+        self.table.triggered.connect(self._change)
+        self.table.chosen.connect(lambda pair: self.change_button.setEnabled(pair is not None))
+
+    def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel]) -> None:
+        self._labelling, chosen = labelling, self.table.currentIndex().row()
+        given = (
+            [pair for purpose in Purpose for pair in labelling.given(labels, purpose).items()]
+            if labelling
+            else []
+        )
+        self.table.set_items(given)
+        self.table.selectRow(max(chosen, 0))
+        self.change_button.setEnabled(self.table.current is not None)
+        self.export_button.setEnabled(bool(labels))
+        text = tr("Your labels: {:,}.").format(len(given)) if labelling else ""
+        if labelling and (others := len(labelling.current(labels)) - len(given)):
+            text += " " + tr("{:,} more, for other recordings, are kept too.").format(others)
+        self.summary.setText(text)
+
+    def _change(self) -> None:
+        if pair := self.table.current:
+            self.correction_wanted.emit(pair[1].purpose, pair[0])
+
+    def _export(self) -> None:
+        labelling, labels = self._labelling, self._project.labels
+        export_table(
+            self._job,
+            "labels.csv",
+            lambda: label_table(labelling.current(labels) if labelling else labels),
+        )

@@ -1,0 +1,92 @@
+"""Where a clip is heard and labelled with one key. The model's answer and the file's name stay hidden."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from string import ascii_uppercase
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
+
+from xemo.corpus.clips import Recording
+from xemo.language import tr
+from xemo_gui.theme import marked
+from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
+from xemo_gui.widgets.notice import Notice
+from xemo_gui.widgets.player import PlayButton
+
+KEYS = "123456789" + ascii_uppercase
+CHOICES_IN_A_ROW = 5
+
+
+class LabellingPanel(QWidget):
+    answered = Signal(str, str)
+    """An emotion and a valence; both empty for "cannot tell"."""
+    went_back = Signal()
+    stopped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.recording: Recording | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(tr("Label the clip that you hear"))
+        self.heading, self._advice, self.notice = label(kind="heading"), label(kind="muted"), Notice()
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName(tr("Clips labelled"))
+        self.play_button = PlayButton(lambda: self.recording, self.notice)
+        self.back_button = button(tr("Undo"), "undo", self.went_back.emit)
+        self.choices: list[QPushButton] = []
+        self._grid = QGridLayout()
+        keys = label(
+            tr("Space plays it again · Backspace undoes · Esc leaves. Each label is saved at once."), "muted"
+        )
+        tools = row(
+            self.play_button,
+            self.back_button,
+            (keys, 1),
+            button(tr("Go on later"), "pause", self.stopped.emit),
+        )
+        top = row(self.heading, (self._advice, 1), spacing=14)
+        self.heading.setWordWrap(False)
+        self.setLayout(column(card(top, self._bar, STRETCH, self._grid, STRETCH, self.notice, tools)))
+        self._key("Space", self.play_button.play)
+        self._key("Backspace", self.back_button.click)
+        self._key("Esc", self.stopped.emit)
+        for number, key in enumerate("0" + KEYS):
+            self._key(key, partial(self._press, number - 1))
+
+    def begin(self, advice: str, choices: Sequence[tuple[str, str]]) -> None:
+        for old in self.choices:
+            self._grid.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+        keyed = [(key, marked(pair[0] or pair[1]), pair) for key, pair in zip(KEYS, choices, strict=False)]
+        self.choices = []
+        for number, (key, text, pair) in enumerate([*keyed, ("0", tr("cannot tell"), ("", ""))]):
+            made = QPushButton(f"{key}   {text}".replace("&", "&&"), autoDefault=True)
+            made.setMinimumHeight(56 if len(choices) < CHOICES_IN_A_ROW else 36)
+            made.setAccessibleName(tr("{}, key {}").format(pair[0] or pair[1] or text, key))
+            made.clicked.connect(lambda _=False, pair=pair: self.answered.emit(*pair))
+            self._grid.addWidget(made, *divmod(number, CHOICES_IN_A_ROW))
+            self.setTabOrder(self.choices[-1] if self.choices else self, made)
+            self.choices.append(made)
+        self._advice.setText(advice)
+        self.recording = None
+
+    def ask(self, recording: Recording, heading: str, done: int, goal: int) -> None:
+        self.heading.setText(heading)
+        self._bar.setMaximum(goal)
+        self._bar.setValue(done)
+        if recording is not self.recording:
+            self.recording = recording
+            self.notice.clear()
+            self.play_button.play()
+
+    def _press(self, number: int) -> None:
+        if -1 <= number < len(self.choices) - 1:
+            self.choices[number].click()
+
+    def _key(self, key: str, action: Callable[[], object]) -> None:
+        # A key that is held down must not label clips that nobody has heard.
+        shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
+        shortcut.activated.connect(action)

@@ -1,1 +1,0 @@
-"""Opening projects and keeping them saved."""

@@ -1,0 +1,187 @@
+"""New, Open and saving, with their progress and their messages, above whichever page is in view."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from xemo.audio.decode import SUFFIXES
+from xemo.errors import XemoError, explain
+from xemo.language import tr
+from xemo.model.file import SUFFIX as MODEL_SUFFIX
+from xemo.progress import Progress
+from xemo.project.contents import Contents
+from xemo.project.database import SUFFIX, Database
+from xemo.project.store import Store
+from xemo_gui.widgets.basics import button, column
+from xemo_gui.widgets.file_dialogs import ask_file, ask_save_path
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.notice import Notice
+from xemo_gui.workspace import recent
+from xemo_gui.workspace.autosave import Autosave
+from xemo_gui.workspace.missing import MissingCorpora
+from xemo_gui.workspace.project import Project
+from xemo_gui.workspace.settings import SettingsDialog
+
+if TYPE_CHECKING:
+    from xemo_gui.window import MainWindow
+
+Entries = list[tuple[str, Callable[[], object]]]
+PROJECT_FILES = tr("XEmo projects") + f" (*{SUFFIX})"
+
+
+class ProjectController(QWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window = window
+        self._autosave: Autosave | None = None
+        self._then_open: list[Path] = []
+        self.job, self.unsaved, self.notice, self.missing = JobBar(), Notice(), Notice(), MissingCorpora()
+        # Margins would take room from the pages even while there is nothing to say.
+        self.setLayout(column(self.job, self.unsaved, self.notice, self.missing, spacing=0))
+        self.job.setContentsMargins(20, 10, 20, 4)
+        self.job.hide()
+        self.job.runner.busy_changed.connect(self.job.setVisible)
+        self.job.runner.busy_changed.connect(window.set_waiting)
+        self.job.runner.failed.connect(self._fail)
+        self.job.cancel_button.clicked.connect(self._ensure_project)
+
+    def start(self, paths: list[Path]) -> None:
+        """Open the project among `paths`, or else the last one; then the rest, as if dropped."""
+        droppable = {MODEL_SUFFIX, *SUFFIXES}
+        self._then_open = [path for path in paths if path.is_dir() or path.suffix.lower() in droppable]
+        named = [path for path in paths if path not in self._then_open]
+        if projects := [*named, *recent.recent_projects(), *recent.own_projects()]:
+            self.open(projects[0])
+        else:
+            self._ensure_project()
+
+    def open(self, path: Path) -> None:
+        if self._may_leave():
+            self.job.runner.start(partial(_read, path), lambda read: self.attempt(lambda: self._take(*read)))
+
+    def new(self, path: Path) -> None:
+        if self._may_leave():
+            self.attempt(lambda: self._take(Store(Database.create(path)), Contents()))
+
+    def choose_project(self) -> None:
+        if path := ask_file(self, tr("Open a project"), PROJECT_FILES):
+            self.open(path)
+
+    def choose_new(self) -> None:
+        if path := ask_save_path(self, tr("Name the new project"), tr("Project") + SUFFIX, PROJECT_FILES):
+            self.new(path)
+
+    def save_copy(self) -> None:
+        database = self._window.project.database
+        suggestion = tr("Copy of {}").format(database.path.name if database.path else f"XEmo{SUFFIX}")
+        if path := ask_save_path(self, tr("Save a copy of the project"), suggestion, PROJECT_FILES):
+            if self._autosave:
+                self._autosave.flush()
+            saved = tr("Saved as {}").format(path)
+            self.job.runner.start(lambda _: database.copy_to(path), lambda _: self._say(saved))
+
+    def show_settings(self) -> None:
+        SettingsDialog(self._window, self._window.project.database.path).open()
+
+    def recent_projects(self) -> Entries:
+        paths = dict.fromkeys([*recent.recent_projects(), *recent.own_projects()])
+        others = [path for path in paths if path != self._window.project.database.path]
+        return [(f"{path.stem}  ({path.parent})", partial(self.open, path)) for path in others]
+
+    def earlier_models(self) -> Entries:
+        if self._autosave is None:
+            return []
+        store, project = self._autosave.store, self._window.project
+
+        def use(digest: str) -> None:
+            self.job.runner.start(lambda _: store.read_model(digest), lambda kept: project.set_model(*kept))
+
+        return [
+            (f"{kept.made.astimezone():%Y-%m-%d %H:%M}  {kept.title}", partial(use, kept.hash))
+            for kept in store.models()
+        ]
+
+    def attempt(self, change: Callable[[], object]) -> None:
+        try:
+            change()
+        except (XemoError, OSError) as error:
+            self._fail(error)
+
+    def let_go(self) -> bool:
+        """Save and close the project, unless that fails and the user would rather stay."""
+        if not self._may_leave():
+            return False
+        self._close()
+        return True
+
+    def _may_leave(self) -> bool:
+        if self._autosave is None:
+            return True
+        self._window.project.keep("window", {"page": self._window.current_page})
+        problem = self._autosave.flush()
+        return not problem or _agrees_to_lose(self, problem)
+
+    def _close(self) -> None:
+        if self._autosave:
+            self._window.stop_pages()
+            self._autosave.close()
+            self._autosave = None
+
+    def _take(self, store: Store, contents: Contents) -> None:
+        assert store.database.path
+        project = Project(store.database, contents)
+        self._close()
+        self._autosave = Autosave(project, store)
+        self._autosave.tried.connect(self._show_unsaved)
+        self._show_unsaved("")
+        self._say(" ".join(store.notes), problem=True)
+        self.missing.follow(project)
+        self._window.set_project(project, (project.kept("window") or {}).get("page", ""))
+        recent.note_project(store.database.path)
+        paths, self._then_open = self._then_open, []
+        if paths:
+            self._window.open_paths(paths)
+
+    def _ensure_project(self) -> None:
+        """Work must never go into a project that has no file without the user's knowing."""
+        if self._autosave is None:
+            try:
+                self._take(Store(Database.create(recent.unused_path())), Contents())
+            except (XemoError, OSError) as error:
+                advice = tr("Nothing is being saved. Choose File, then New project, to save somewhere else.")
+                self.unsaved.say(f"{error} {advice}", problem=True)
+
+    def _fail(self, error: XemoError | OSError) -> None:
+        self._ensure_project()
+        self._say(explain(error), problem=True)
+
+    def _say(self, text: str, problem: bool = False) -> None:
+        self.notice.say(text, button(tr("Close"), "close", self.notice.clear), problem=problem)
+
+    def _show_unsaved(self, problem: str) -> None:
+        self.unsaved.say(problem and f"{problem} {tr('XEmo keeps trying.')}", problem=True)
+
+
+def _read(path: Path, progress: Progress) -> tuple[Store, Contents]:
+    progress.update(0, tr("Opening {}").format(path.stem))
+    store = Store(Database.open(path))
+    try:
+        return store, store.read(progress)
+    except Exception:
+        store.database.close()
+        raise
+
+
+def _agrees_to_lose(parent: QWidget, problem: str) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Warning, "XEmo", problem, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(
+        tr("The labels that you gave by ear are safe, but your last other changes are not saved.")
+    )
+    box.setStandardButtons(QMessageBox.StandardButton.Discard | QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    return box.exec() == QMessageBox.StandardButton.Discard

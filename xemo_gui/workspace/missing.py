@@ -1,0 +1,67 @@
+"""Asking where a corpus has gone."""
+
+from functools import partial
+
+from xemo.corpus.clips import Corpus
+from xemo.corpus.load import load_corpus
+from xemo.errors import explain
+from xemo.language import tr
+from xemo.project.contents import Missing
+from xemo_gui.widgets.basics import button
+from xemo_gui.widgets.file_dialogs import ask_folder
+from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.workspace.project import Project
+
+
+class MissingCorpora(JobBar):
+    """Asks about one at a time, and takes no room when none is missing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._project: Project | None = None
+        self.runner.failed.connect(lambda error: self._ask(explain(error)))
+        self.cancel_button.clicked.connect(lambda: self._ask())
+
+    def follow(self, project: Project) -> None:
+        self.runner.cancel()
+        self._project = project
+        project.corpora_changed.connect(lambda: self._ask())
+        self._ask()
+
+    def _ask(self, problem: str = "") -> None:
+        assert self._project
+        if (missing := next(iter(self._project.missing.values()), None)) is None:
+            self.notice.clear()
+            return
+        about = tr(
+            "“{}” cannot be read. {} If it has moved, show where: its settings and your labels are kept."
+        )
+        self.notice.say(
+            about.format(missing.root.name, problem or missing.reason),
+            button(tr("Find it…"), "folder-search-outline", partial(self._choose, missing), primary=True),
+            button(tr("Remove"), "minus", partial(self._project.forget_missing, missing.root)),
+            problem=True,
+        )
+
+    def _choose(self, missing: Missing) -> None:
+        if folder := ask_folder(self, tr("Where is “{}” now?").format(missing.root.name)):
+            self.runner.start(
+                partial(load_corpus, folder.resolve(), missing.settings), partial(self._found, missing)
+            )
+
+    def _found(self, missing: Missing, corpus: Corpus) -> None:
+        assert self._project
+        if corpus.root in self._project.corpora or missing.root not in self._project.missing:
+            self._ask(tr("“{}” is in this project already.").format(corpus.name))
+            return
+        accept = partial(self._project.find_corpus, missing.root, corpus)
+        if len(corpus.clips) == missing.clip_count:
+            accept()
+            return
+        doubt = tr("“{}” had {:,} clips, and “{}” has {:,}. Is it the same corpus?")
+        self.notice.say(
+            doubt.format(missing.root.name, missing.clip_count, corpus.name, len(corpus.clips)),
+            button(tr("Yes, use it"), "check", accept),
+            button(tr("No"), "close", self._ask),
+            problem=True,
+        )

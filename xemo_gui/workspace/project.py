@@ -1,0 +1,187 @@
+"""The user's work, apart from any widget. Pages change it through its methods and follow its signals."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from xemo.corpus.clips import Corpus
+from xemo.data.tasks import Task
+from xemo.labelling.labels import HumanLabel
+from xemo.language import tr
+from xemo.model.model import Model
+from xemo.project.contents import Contents, moved
+from xemo.project.database import Database
+from xemo.project.label_log import add_label, read_labels, set_undone
+from xemo.project.result import TrainingResult
+from xemo.recipe import Recipe
+from xemo_gui.workspace.history import Edit, History
+
+
+class Project(QObject):
+    corpora_changed = Signal()
+    plan_changed = Signal()
+    """The sources, the target or the recipe."""
+    model_changed = Signal()
+    result_changed = Signal()
+    labels_changed = Signal()
+    kept_changed = Signal()
+
+    def __init__(self, database: Database | None = None, contents: Contents | None = None) -> None:
+        """With no database, nothing outlasts the window."""
+        super().__init__()
+        contents = contents or Contents()
+        self.database = database or Database.create()
+        self.corpora = {corpus.root: corpus for corpus in contents.corpora}
+        self.missing = {each.root: each for each in contents.missing}
+        self.source_roots = set(contents.sources)
+        self.target_root = contents.target
+        self.recipe = contents.recipe
+        self.model = contents.model
+        self.result = contents.result
+        self.history = History()
+        self._pages = contents.pages
+        self._labels = read_labels(self.database)
+
+    @property
+    def contents(self) -> Contents:
+        return Contents(
+            tuple(self.corpora.values()),
+            tuple(self.missing.values()),
+            frozenset(self.source_roots),
+            self.target_root,
+            self.recipe,
+            self.model,
+            self.result,
+            self._pages,
+        )
+
+    @property
+    def labels(self) -> list[HumanLabel]:
+        """The labels given by ear, oldest first."""
+        return list(self._labels.values())
+
+    @property
+    def sources(self) -> list[Corpus]:
+        return [corpus for root, corpus in self.corpora.items() if root in self.source_roots]
+
+    @property
+    def target(self) -> Corpus | None:
+        return self.corpora[self.target_root] if self.target_root else None
+
+    def title_of(self, corpus: Corpus) -> str:
+        """Its name, with the folder above where another corpus has the same one."""
+        namesakes = sum(other.name == corpus.name for other in self.corpora.values())
+        return f"{corpus.root.parent.name}/{corpus.name}" if namesakes > 1 else corpus.name
+
+    def put_corpus(self, corpus: Corpus) -> None:
+        """Add a corpus, in the role that it most likely has, or replace the one from the same folder."""
+        before = self.corpora.get(corpus.root)
+        if before and before.settings != corpus.settings:
+            title = tr("the change to “{}”").format(corpus.name)
+            self.history.add(Edit(title, partial(self._put, before), partial(self._put, corpus)))
+        self._put(corpus)
+
+    def remove_corpus(self, root: Path) -> None:
+        corpus = self.corpora[root]
+        role = "source" if root in self.source_roots else "target" if root == self.target_root else ""
+        title = tr("the removal of “{}”").format(corpus.name)
+        self.history.add(Edit(title, partial(self._put, corpus, role), partial(self._remove, root)))
+        self._remove(root)
+
+    def find_corpus(self, old: Path, corpus: Corpus) -> None:
+        """Let a corpus take the place of the missing one."""
+        self._pages = moved(self._pages, old, corpus.root)
+        self._put(corpus, self.missing.pop(old).role)
+
+    def forget_missing(self, root: Path) -> None:
+        del self.missing[root]
+        self.corpora_changed.emit()
+
+    def set_source(self, root: Path, chosen: bool) -> None:
+        self.source_roots = self.source_roots | {root} if chosen else self.source_roots - {root}
+        if chosen and self.target_root == root:
+            self.target_root = None
+        self.plan_changed.emit()
+
+    def set_target(self, root: Path | None) -> None:
+        self.target_root = root
+        self.source_roots -= {root}
+        self.plan_changed.emit()
+
+    def set_recipe(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.plan_changed.emit()
+
+    def set_model(self, model: Model | None, result: TrainingResult | None = None) -> None:
+        self.model, self.result = model, result
+        self.model_changed.emit()
+        self.result_changed.emit()
+
+    def set_result(self, result: TrainingResult) -> None:
+        self.result = result
+        self.result_changed.emit()
+
+    def keep(self, name: str, value: Any) -> None:
+        """Save a page's JSON value with the project. Full paths in it follow a corpus that moves."""
+        self._pages = self._pages | {name: value}
+        self.kept_changed.emit()
+
+    def kept(self, name: str) -> Any:
+        return self._pages.get(name)
+
+    def add_label(self, label: HumanLabel) -> None:
+        """The label is on the disk when this returns. If it raises XemoError, nothing has changed."""
+        mark = partial(self._set_undone, add_label(self.database, label))
+        self.history.add(Edit(tr("the label"), partial(mark, True), partial(mark, False)))
+        self._read_labels()
+
+    def _set_undone(self, number: int, undone: bool) -> None:
+        set_undone(self.database, number, undone)
+        self._read_labels()
+
+    def _read_labels(self) -> None:
+        """From the file, so that those given in another copy of the app show too."""
+        self._labels = read_labels(self.database, self._labels)
+        self.labels_changed.emit()
+
+    def _put(self, corpus: Corpus, role: str | None = None) -> None:
+        before = self.corpora.get(corpus.root)
+        self.corpora[corpus.root] = corpus
+        self.missing.pop(corpus.root, None)
+        if role == "source" and is_labelled(corpus):
+            self.source_roots.add(corpus.root)
+            self.target_root = None if self.target_root == corpus.root else self.target_root
+        elif role == "target":
+            self.source_roots.discard(corpus.root)
+            self.target_root = corpus.root
+        elif role is None and (before is None or is_labelled(before) != is_labelled(corpus)):
+            self._give_role(corpus)
+        self.corpora_changed.emit()
+        self.plan_changed.emit()
+
+    def _remove(self, root: Path) -> None:
+        self.corpora.pop(root, None)
+        self.source_roots.discard(root)
+        if self.target_root == root:
+            self.target_root = None
+        self.corpora_changed.emit()
+        self.plan_changed.emit()
+
+    def _give_role(self, corpus: Corpus) -> None:
+        target = self.target
+        if not is_labelled(corpus):
+            self.source_roots.discard(corpus.root)
+            if target is None or is_labelled(target):
+                self.source_roots |= {target.root} if target else set()
+                self.target_root = corpus.root
+        elif self.source_roots and (target is None or target is corpus):
+            self.target_root = corpus.root
+        else:
+            self.source_roots.add(corpus.root)
+            self.target_root = None if target is corpus else self.target_root
+
+
+def is_labelled(corpus: Corpus) -> bool:
+    return any(clip.label(Task.VALENCE) or clip.emotion for clip in corpus.clips)
