@@ -18,8 +18,8 @@ from trials import (
     Folder,
     adapted,
     alone,
-    answers,
     folder,
+    predicted,
     run,
     show,
     source,
@@ -46,7 +46,7 @@ def left_out(targets: Targets) -> None:
     targets.at_least("adapted, cremad", after[ALL.index("cremad")], 77)
     before = [alone(name, folder(name)).uar for name in ALL]
     targets.at_least("each clip alone, mean UAR", show("alone", before), 75)
-    untrained = [answers(without(name), folder(name)).uar for name in ALL]
+    untrained = [predicted(without(name), folder(name)).uar for name in ALL]
     show("the starter on the whole folder", untrained)
     targets.at_most("worst loss from adapting", max(np.maximum(before, untrained) - after), MOST_LOSS)
     errors = [each.calibration_error for each in found]
@@ -101,7 +101,7 @@ def one_speaker_sources(targets: Targets) -> None:
         whole = source((taught,))
         sources = whole.take(max((members for _, members in groups(whole.speaker_ids.speakers)), key=len))
         plain, names = fit(sources, None, RECIPE), [name for name in ALL if name != taught]
-        before = np.array([answers(plain, folder(name), adapt=False).uar for name in names])
+        before = np.array([predicted(plain, folder(name), adapt=False).uar for name in names])
         after = np.array([trained(sources, folder(name)).uar for name in names])
         show(f"one speaker of {taught}, to the other corpora", list(after))
         show("  each clip alone", list(before))

@@ -9,9 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from common import Targets, seconds
 from trials import LARGE, RECIPE, corpus, folder, source
+from xemo.adapt.sources import MOST_COPIED_ROWS
 from xemo.data.arrays import Matrix
 from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
-from xemo.train import MOST_COPIED_ROWS, Target, fit, train
+from xemo.train import Target, fit, train
 
 MANY = 50_000
 TARGET_SHARE = 0.2

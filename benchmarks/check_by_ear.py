@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from common import Targets
-from trials import ALL, Answers, Folder, adapted_to, answers, folder, show
+from trials import ALL, Folder, Outcomes, adapted_to, folder, predicted, show
 from xemo.labelling.check import check
 from xemo.labelling.teaching import Teacher
 from xemo.model.model import Model
@@ -21,7 +21,7 @@ class Case:
 
     def intervals(self) -> dict[str, float]:
         """How often the interval from a random sample holds the whole corpus's figure, and its width."""
-        whole, random, found = answers(self.model, self.clips), np.random.default_rng(0), []
+        whole, random, found = predicted(self.model, self.clips), np.random.default_rng(0), []
         for _ in range(CHECKS):
             rows = random.choice(len(whole.truths), LABELS, replace=False)
             found.append(
@@ -40,7 +40,7 @@ class Case:
     def gains(self) -> dict[str, float]:
         """As in the app, teaching draws on one half. The other is scored, hard clips and all."""
         teacher, truths = Teacher(self.model, self.clips.features.unlabelled()), self.clips.valences.tolist()
-        before, gains = answers(self.model, self.clips), {"chosen": [], "random": []}
+        before, gains = predicted(self.model, self.clips), {"chosen": [], "random": []}
         for seed in range(LESSONS):
             scored, offered = np.array_split(np.random.default_rng(seed).permutation(len(truths)), 2)
             chosen: dict[int, str] = {}
@@ -49,9 +49,9 @@ class Case:
                 chosen[row] = truths[row]
             at_random = {row: truths[row] for row in offered[:LABELS].tolist()}
             for name, labels in (("chosen", chosen), ("random", at_random)):
-                after = answers(teacher.teach(labels), self.clips)
+                after = predicted(teacher.teach(labels), self.clips)
                 old, new = (
-                    Answers(each.truths[scored], each.labels[scored], each.confidences)
+                    Outcomes(each.truths[scored], each.labels[scored], each.confidences)
                     for each in (before, after)
                 )
                 gains[name].append(new.uar - old.uar)

@@ -22,13 +22,13 @@ import numpy as np
 
 from common import CORPORA, Targets, seconds
 from xemo.audio.decode import read_audio
-from xemo.audio.signal import RATE, Utterance
+from xemo.audio.signal import RATE
 from xemo.audio.windows import speech_windows
 from xemo.cli import app
 from xemo.data.arrays import Samples
 from xemo.features import w2v_bert
 from xemo.features.encoders import install_all
-from xemo.features.extract import measure_utterance
+from xemo.features.extract import measure_windows
 from xemo.features.table import feature_set
 from xemo.progress import SILENT
 from xemo.system.parallel import core_count, map_on_cores
@@ -103,8 +103,8 @@ def lengths(_: Targets) -> None:
     for chosen in map(feature_set, ("w2v-bert", "whisper", "egemaps")):
         extractor = chosen.load(SILENT)
         for length in (3, 30):
-            clips = [Utterance(0, clip) for clip in np.split(speech, 60 // length)]
-            cost = sum(cpu_seconds(partial(measure_utterance, clip, chosen, extractor)) for clip in clips)
+            clips = np.split(speech, 60 // length)
+            cost = sum(cpu_seconds(partial(measure_windows, clip, chosen, extractor)) for clip in clips)
             print(f"{chosen.name}, clips of {length} s: {60 / cost:.0f} s of audio per CPU second")
 
 

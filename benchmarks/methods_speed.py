@@ -24,6 +24,7 @@ from xemo.adapt import kcca
 from xemo.adapt.dictionary import Problem, learn_dictionary
 from xemo.adapt.prepare import prepare
 from xemo.adapt.sampling import Sample
+from xemo.adapt.sources import measure_sources
 from xemo.adapt.table import METHODS
 from xemo.corpus.load import load_corpus
 from xemo.data.arrays import Matrix, Vector, chunks
@@ -35,7 +36,7 @@ from xemo.progress import SILENT, Progress
 from xemo.recipe import KccaSettings, Recipe
 from xemo.steps.linear import Standardise
 from xemo.steps.nonlinear import UnitLength
-from xemo.train import MOST_ROWS, fit, measure_sources
+from xemo.train import MOST_ROWS, fit
 
 clock = time.process_time
 

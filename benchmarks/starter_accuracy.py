@@ -15,18 +15,20 @@ import soxr
 from scipy.signal import butter, sosfilt
 
 from common import Targets
-from trials import ALL, RECIPE, SCORED_SOUNDS, Answers, Folder, adapted, alone, folder, run, show, without
+from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, Outcomes, adapted, alone, folder, run, show, without
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
-from xemo.corpus.clips import Recording
 from xemo.data.arrays import Indices, Names, Samples, Vector, groups
 from xemo.data.dataset import SpeakerIds
 from xemo.data.tasks import NEGATIVE, Task
-from xemo.features.extract import Features, extract_features
-from xemo.model.predict import judge
+from xemo.features.extract import Features, cut_and_extract
 from xemo.model.starter import load_starter
+from xemo.results.predictions import Predictions
+from xemo.results.summary import by_file
+from xemo.segments.segment import Segment, Segments
+from xemo.segments.selection import EVERYTHING
 from xemo.train import adapt_starter
 
 MOST_CLIPS = 400
@@ -50,30 +52,31 @@ def line(samples: Samples, _: int) -> tuple[Vector, int]:
     return soxr.resample(sosfilt(band, samples), RATE, 8000), 8000
 
 
-def recorded(sounds: Iterable[tuple[Recording, Vector, int]]) -> Features:
+def recorded(sounds: Iterable[tuple[Segment, Vector, int]]) -> Features:
     """Each sound is written to a file of its own, at the given rate, and read as users' files are."""
     with TemporaryDirectory() as scratch:
-        recordings = []
-        for number, (recording, sound, rate) in enumerate(sounds):
-            recordings.append(replace(recording, path=Path(scratch, f"{number}.wav")))
-            encoding = "ULAW" if rate == 8000 else "PCM_16"
-            soundfile.write(recordings[-1].path, 0.7 * sound / np.abs(sound).max(), rate, encoding)
-        return extract_features(recordings, RECIPE.features)
-
-
-def recordings_of(clips: Folder) -> list[Recording]:
-    return [clips.features.recordings[position] for position in clips.features.positions]
+        files = []
+        for number, (clip, sound, rate) in enumerate(sounds):
+            path = Path(scratch, f"{number}.wav")
+            soundfile.write(
+                path, 0.7 * sound / np.abs(sound).max(), rate, "ULAW" if rate == 8000 else "PCM_16"
+            )
+            files.append(replace(clip, recording=replace(clip.recording, path=path, span=None)))
+        features = cut_and_extract(Segments(files), RECIPE.features)
+    if skipped := features.segments.skipped:
+        print(f"       {len(skipped)} of {len(files)} files of {files[0].recording.origin} got no class")
+    return features
 
 
 @cache
 def through(channel: Channel, name: str) -> Folder:
     clean = folder(name).some(MOST_CLIPS)
-    speakers = np.unique(clean.speakers, return_inverse=True)[1].tolist()
-    pairs = zip(recordings_of(clean), speakers, strict=True)
-    features = recorded((each, *channel(read_audio(each.path), speaker)) for each, speaker in pairs)
-    if features.skipped:
-        print(f"       {name}, {channel.__name__}: {len(features.skipped)} of {len(speakers)} got no class")
-    return Folder(features, clean.emotions[features.positions], clean.valences[features.positions])
+    pairs = zip(
+        clean.features.segments, np.unique(clean.speakers, return_inverse=True)[1].tolist(), strict=True
+    )
+    return Folder(
+        recorded((each, *channel(read_audio(each.recording.path), speaker)) for each, speaker in pairs)
+    )
 
 
 def degraded(targets: Targets) -> None:
@@ -87,13 +90,13 @@ def degraded(targets: Targets) -> None:
 
 
 def calm(targets: Targets) -> None:
-    features = extract_features(SCORED_SOUNDS.read_speech, RECIPE.features)
+    features = cut_and_extract(EVERYTHING.of(SCORED_SOUNDS.read_speech), RECIPE.features)
     for title, model, adapt in (
         ("each clip alone", load_starter(), False),
         ("the whole folder", load_starter(), True),
         ("adapted to it", adapt_starter(features.unlabelled(), RECIPE), True),
     ):
-        negative = [each.label == NEGATIVE for each in judge(model, features, adapt=adapt)]
+        negative = [label == NEGATIVE for label in Predictions.of(model, features, adapt).labels]
         targets.at_most(
             f"{len(negative)} calm clips called negative, {title}", 100 * np.mean(negative), 15, "%"
         )
@@ -111,18 +114,22 @@ def _shifts(name: str) -> dict[str, float]:
     kinds = [rows for _, rows in groups(np.char.add(clips.speakers, clips.emotions))]
     kinds = [rows for rows in kinds if len(rows) >= CLIPS_IN_A_TURN]
     drawn = [random.permutation(kinds[at])[:CLIPS_IN_A_TURN] for at in random.choice(len(kinds), TURNS)]
-    recordings = recordings_of(clips.take(np.concatenate(drawn)))
-    sounds = [(samples := read_audio(each.path)) / np.abs(samples).max() for each in recordings]
+    segments = clips.take(np.concatenate(drawn)).features.segments
+    sounds = [(samples := read_audio(each.recording.path)) / np.abs(samples).max() for each in segments]
 
     def negative(files: Iterable[Vector]) -> Vector:
-        features = recorded((recordings[0], sound, RATE) for sound in files)
-        judged = judge(without(name), replace(features, skipped={}), adapt=False)
-        seconds, count = np.ptp(features.spans, axis=1), len(features.recordings)
-        weighted = seconds * [each.probabilities[NEGATIVE] for each in judged]
-        if features.skipped:
-            print(f"       {name}: {len(features.skipped)} of {count} files got no class")
-        totals = np.bincount(features.positions, seconds, count)
-        return np.bincount(features.positions, weighted, count) / np.where(totals > 0, totals, np.nan)
+        found = Predictions.of(
+            without(name), recorded((segments[0], sound, RATE) for sound in files), adapt=False
+        )
+        means = []
+        for file in by_file(found):
+            weighted = [
+                (each.end - each.start) * each.probabilities[NEGATIVE]
+                for each in file.predictions
+                if each.label
+            ]
+            means.append(sum(weighted) / file.seconds if weighted else np.nan)
+        return np.array(means)
 
     def led_by(noises: list[Vector]) -> Iterable[Vector]:
         for number, sound in enumerate(sounds):
@@ -165,7 +172,7 @@ def one_mood(_: Targets) -> None:
         show(f"only {emotion}, read as {valence} of three valences, %", shares)
 
 
-def _after_listening(name: str, guided: bool) -> Answers:
+def _after_listening(name: str, guided: bool) -> Outcomes:
     """Each clip follows random others of its speaker: unlabelled, or a few of each guided emotion."""
     clips, random, found = folder(name), np.random.default_rng(0), {}
     for _, members in groups(clips.speakers):
@@ -179,13 +186,15 @@ def _after_listening(name: str, guided: bool) -> Answers:
             known = np.append(clips.emotions[earlier] if guided else np.full(len(earlier), ""), "")
             found[clip] = _last(name, clips, np.append(earlier, clip), known, Task.VALENCE)
     labels, confidences = zip(*(found[clip] for clip in range(len(found))), strict=True)
-    return Answers(clips.valences, np.array(labels), np.array(confidences))
+    return Outcomes(clips.valences, np.array(labels), np.array(confidences))
 
 
 def _last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) -> tuple[str, float]:
     """The verdict on the last of one speaker's clips, by the call that the microphone makes."""
     model, features = without(name), clips.features.take(heard)
-    speaker_ids = SpeakerIds(np.full(len(heard), "microphone/you"), features.digests, known)
+    speaker_ids = SpeakerIds(
+        np.full(len(heard), "microphone/you"), features.segments.speaker_ids.digests, known
+    )
     shares = model.pipeline.probabilities(features.rows, speaker_ids, features.windows)[task][-1]
     return model.classes(task)[shares.argmax()], float(shares.max())
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,18 +14,21 @@ from common import CORPORA, SHARED, Targets
 # isort: split
 from build_starter import RECIPE, SOURCES, measure, write_starter
 from sounds_in_halves import Sounds
+from xemo.adapt.sources import measure_sources
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.data.arrays import Indices, Mask, Names, Vector
 from xemo.data.dataset import Labelled
 from xemo.data.tasks import Task
-from xemo.features.extract import Features, extract_features
+from xemo.features.extract import Features, cut_and_extract
 from xemo.model.file import load_model
 from xemo.model.model import Model
-from xemo.model.predict import judge
 from xemo.model.starter import MODEL_FILE, STARTER_FOLDER
 from xemo.recipe import Recipe
-from xemo.train import adapt_starter, fit, measure_sources
+from xemo.results.predictions import Predictions
+from xemo.segments.segment import Segments
+from xemo.segments.selection import EVERYTHING
+from xemo.train import adapt_starter, fit
 
 DEVELOPING = "--development" in sys.argv
 """Leaves out all that is kept aside. Use it for every run that could lead to a change."""
@@ -43,28 +46,35 @@ class Folder:
     """Clips to judge, one row each, and the labels that they are scored against."""
 
     features: Features
-    emotions: Names
-    valences: Names
 
     def take(self, rows: Indices | Mask) -> "Folder":
-        return Folder(self.features.take(rows), self.emotions[rows], self.valences[rows])
+        return Folder(self.features.take(rows))
 
     def some(self, count: int, seed: int = 0) -> "Folder":
         return self.take(np.sort(np.random.default_rng(seed).permutation(len(self.emotions))[:count]))
 
     def spoken_by(self, speakers: Names) -> "Folder":
-        recordings = list(self.features.recordings)
-        for position, speaker in zip(self.features.positions, speakers.tolist(), strict=True):
-            recordings[position] = replace(recordings[position], speaker=speaker)
-        return replace(self, features=replace(self.features, recordings=tuple(recordings)))
+        pairs = zip(self.features.segments.usable, speakers.tolist(), strict=True)
+        segments = Segments(
+            replace(each, recording=replace(each.recording, speaker=name)) for each, name in pairs
+        )
+        return Folder(replace(self.features, segments=segments))
+
+    @cached_property
+    def emotions(self) -> Names:
+        return np.array([each.emotion for each in self.features.segments.usable], str)
+
+    @cached_property
+    def valences(self) -> Names:
+        return np.array([each.label(Task.VALENCE) for each in self.features.segments.usable], str)
 
     @property
     def speakers(self) -> Names:
-        return np.array([self.features.recordings[position].speaker for position in self.features.positions])
+        return np.array([each.recording.speaker for each in self.features.segments.usable], str)
 
 
 @dataclass(frozen=True)
-class Answers:
+class Outcomes:
     truths: Names
     labels: Names
     confidences: Vector
@@ -93,10 +103,7 @@ def corpus(name: str) -> Corpus:
 
 @cache
 def folder(name: str) -> Folder:
-    clips, features = corpus(name).clips, extract_features(corpus(name).recordings, RECIPE.features)
-    emotions = np.array([clip.emotion for clip in clips])
-    valences = np.array([clip.label(Task.VALENCE) for clip in clips])
-    return Folder(features, emotions[features.positions], valences[features.positions])
+    return Folder(cut_and_extract(EVERYTHING.of(corpus(name).clips), RECIPE.features))
 
 
 @cache
@@ -134,27 +141,23 @@ def adapted_to(name: str, clips: Folder) -> Model:
     return adapt_starter(clips.features.unlabelled(), RECIPE, folder=_starter_without(name))
 
 
-def answers(model: Model, clips: Folder, adapt: bool = True) -> Answers:
-    task = model.card.task
-    predictions = judge(model, replace(clips.features, skipped={}), task, adapt)
-    return Answers(
-        clips.emotions if task is Task.EMOTION else clips.valences,
-        np.array([each.label for each in predictions]),
-        np.array([each.probabilities[each.label] for each in predictions]),
-    )
+def predicted(model: Model, clips: Folder, adapt: bool = True) -> Outcomes:
+    predictions = Predictions.of(model, clips.features, adapt)
+    truths = clips.emotions if predictions.task is Task.EMOTION else clips.valences
+    return Outcomes(truths, np.array(predictions.labels), predictions.outputs[predictions.task].max(axis=1))
 
 
-def adapted(name: str, clips: Folder) -> Answers:
-    return answers(adapted_to(name, clips), clips)
+def adapted(name: str, clips: Folder) -> Outcomes:
+    return predicted(adapted_to(name, clips), clips)
 
 
-def alone(name: str, clips: Folder) -> Answers:
-    return answers(without(name), clips, adapt=False)
+def alone(name: str, clips: Folder) -> Outcomes:
+    return predicted(without(name), clips, adapt=False)
 
 
-def trained(sources: Labelled, clips: Folder, recipe: Recipe = RECIPE) -> Answers:
+def trained(sources: Labelled, clips: Folder, recipe: Recipe = RECIPE) -> Outcomes:
     """As `xemo train --source --target` and then `xemo predict`, both on these clips."""
-    return answers(fit(sources, clips.features.unlabelled(), recipe), clips)
+    return predicted(fit(sources, clips.features.unlabelled(), recipe), clips)
 
 
 def run(*parts: Callable[[Targets], None]) -> None:

@@ -11,19 +11,21 @@ from sounds_in_halves import Sounds
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics import gather
 from xemo.adapt.auto.statistics_file import save_statistics
+from xemo.adapt.sources import measure_sources
 from xemo.adapt.table import complete
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.data.dataset import Labelled
 from xemo.features.calm import CALM_PATH
 from xemo.features.encoders import ENCODERS
-from xemo.features.extract import extract_features
+from xemo.features.extract import cut_and_extract
 from xemo.features.table import feature_set
 from xemo.model.file import save_model
 from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
-from xemo.train import fit, in_order_of_sound, measure_sources
+from xemo.segments.selection import EVERYTHING
+from xemo.train import fit, in_order_of_sound
 
 SOURCES = ("banglaser", "cremad", "emodb", "indowave", "nemo", "ravdess")
 LAYOUTS = {"cremad": "CREMA-D", "emodb": "EmoDB", "nemo": "nEMO", "ravdess": "RAVDESS"}
@@ -33,7 +35,7 @@ RECIPE = complete(Recipe())
 
 def write_calm_rows(sounds: Sounds) -> None:
     rows = {
-        feature_set(name).version: extract_features(sounds.read_speech, name).rows.mean(axis=0)
+        feature_set(name).version: cut_and_extract(EVERYTHING.of(sounds.read_speech), name).rows.mean(axis=0)
         for name in ENCODERS
     }
     np.savez(CALM_PATH, allow_pickle=False, **rows)

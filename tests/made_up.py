@@ -7,6 +7,9 @@ import sys
 import numpy as np
 
 from xemo.data.dataset import Labelled, SpeakerIds
+from xemo.features.extract import cut_and_extract
+from xemo.progress import SILENT
+from xemo.segments.selection import EVERYTHING
 
 EMOTIONS = {"anger": "negative", "happiness": "positive", "neutral": "neutral", "sadness": "negative"}
 
@@ -41,3 +44,7 @@ def xemo(*arguments, **options):
     """Run the command line as a user does."""
     command = [sys.executable, "-m", "xemo", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def features_of(recordings, name, progress=SILENT):
+    return cut_and_extract(EVERYTHING.of(recordings), name, progress)

@@ -57,10 +57,10 @@ def label_round(press, until, click):
 
     def run(tab, button, valence_of):
         click(button)
-        until(lambda: tab.item)
+        until(lambda: tab.candidate)
         asked = []
-        while tab.item:
-            asked.append(tab.item.recording.path)
+        while tab.candidate:
+            asked.append(tab.candidate.recording.path)
             press(KEYS[valence_of(asked[-1])])
             assert len(asked) <= 80
         return asked

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from xemo.language import tr
 from xemo_gui.help.about import AboutDialog
 from xemo_gui.theme import set_icon
-
-if TYPE_CHECKING:
-    from xemo_gui.window import MainWindow
-    from xemo_gui.workspace.controller import Entries, ProjectController
+from xemo_gui.workspace.controller import Entries, ProjectController
 
 
 def add_action(
@@ -27,10 +24,12 @@ def add_action(
     return made
 
 
-def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
-    show = window.show_page
+def add_menus(
+    window: QMainWindow, controller: ProjectController, pages: dict[str, str], show: Callable[[str], Any]
+) -> None:
+    """`pages` has each one's title, and `show` turns to one and gives it."""
     file = window.menuBar().addMenu(tr("&File"))
-    _add_project_actions(file, window.controller)
+    _add_project_actions(file, controller)
     add_action(
         file, tr("Add a &corpus…"), lambda: show("corpora").choose_folder(), "Ctrl+D", "folder-plus-outline"
     )
@@ -44,12 +43,12 @@ def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
     save = add_action(
         file, tr("&Save the model…"), lambda: show("results").save_model(), "Ctrl+S", "content-save-outline"
     )
-    starter = add_action(file, tr("&Use the starter model"), lambda: window.project.set_model(None))
-    _add_list(file, tr("&Earlier models"), window.controller.earlier_models)
+    starter = add_action(file, tr("&Use the starter model"), lambda: controller.project.set_model(None))
+    _add_list(file, tr("&Earlier models"), controller.earlier_models)
     file.addSeparator()
-    add_action(file, tr("Se&ttings…"), window.controller.show_settings, "Ctrl+,", "cog-outline")
+    add_action(file, tr("Se&ttings…"), controller.show_settings, "Ctrl+,", "cog-outline")
     add_action(file, tr("&Quit"), window.close, "Ctrl+Q")
-    _add_edit_menu(window)
+    _add_edit_menu(window, controller)
 
     go = window.menuBar().addMenu(tr("&Go"))
     for number, (name, title) in enumerate(pages.items(), 1):
@@ -63,14 +62,14 @@ def add_menus(window: "MainWindow", pages: dict[str, str]) -> None:
     _add_help_menu(window)
 
     def follow_model() -> None:
-        save.setEnabled(window.project.model is not None)
-        starter.setEnabled(window.project.model is not None)
+        save.setEnabled(controller.project.model is not None)
+        starter.setEnabled(controller.project.model is not None)
 
-    window.project.model_changed.connect(follow_model)
+    controller.project.model_changed.connect(follow_model)
     follow_model()
 
 
-def _add_project_actions(file: QMenu, controller: "ProjectController") -> None:
+def _add_project_actions(file: QMenu, controller: ProjectController) -> None:
     add_action(file, tr("&New project…"), controller.choose_new, "Ctrl+N", "file-outline")
     add_action(file, tr("Open a &project…"), controller.choose_project, "Ctrl+O", "folder-open-outline")
     _add_list(file, tr("Open &recent"), controller.recent_projects)
@@ -78,7 +77,7 @@ def _add_project_actions(file: QMenu, controller: "ProjectController") -> None:
     file.addSeparator()
 
 
-def _add_list(parent: QMenu, title: str, entries: Callable[[], "Entries"]) -> None:
+def _add_list(parent: QMenu, title: str, entries: Callable[[], Entries]) -> None:
     """A submenu that is filled as it opens."""
     menu = parent.addMenu(title)
 
@@ -92,7 +91,7 @@ def _add_list(parent: QMenu, title: str, entries: Callable[[], "Entries"]) -> No
     menu.aboutToShow.connect(fill)
 
 
-def _add_help_menu(window: "MainWindow") -> None:
+def _add_help_menu(window: QMainWindow) -> None:
     def check() -> None:
         from xemo_gui.help.doctor import DoctorDialog  # It imports every part that it checks.
 
@@ -103,11 +102,11 @@ def _add_help_menu(window: "MainWindow") -> None:
     add_action(menu, tr("&About XEmo"), lambda: AboutDialog(window).open(), icon="information-outline")
 
 
-def _add_edit_menu(window: "MainWindow") -> None:
+def _add_edit_menu(window: QMainWindow, controller: ProjectController) -> None:
     edit, history, attempt = (
         window.menuBar().addMenu(tr("&Edit")),
-        window.project.history,
-        window.controller.attempt,
+        controller.project.history,
+        controller.attempt,
     )
     undo = add_action(edit, "", partial(attempt, history.undo), "Ctrl+Z", "undo")
     redo = add_action(edit, "", partial(attempt, history.redo), icon="redo")

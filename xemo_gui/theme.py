@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from xemo.corpus.emotions import valence_of
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
-from xemo.results.valence import valence_of
 from xemo_resources import ROOT
 
 
@@ -57,9 +57,9 @@ class _Look(QObject):
 look = _Look()
 
 
-def marked(name: str) -> str:
+def marked(name: str, valence: str | None = None) -> str:
     """A class's name behind its valence's shape, so that colour is never the only sign."""
-    return f"{_MARKS.get(valence_of(name), '')} {name}".strip()
+    return f"{_MARKS.get(valence_of(name) if valence is None else valence, '')} {name}".strip()
 
 
 @cache

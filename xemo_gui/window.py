@@ -1,7 +1,5 @@
 """The main window: the list of pages, the menus, and drops."""
 
-import importlib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,92 +14,60 @@ from xemo_gui.menus import add_menus
 from xemo_gui.runner import Runner
 from xemo_gui.theme import icon, look
 from xemo_gui.widgets.basics import column, label, panel, row
+from xemo_gui.widgets.lazy import Lazy
+from xemo_gui.widgets.page import Page
 from xemo_gui.workspace.controller import ProjectController
 from xemo_gui.workspace.project import Project
 
-
-@dataclass(frozen=True)
-class PageEntry:
-    title: str
-    icon: str
-    widget: str
-    """The class in pages/<name>/page.py. It is imported when first shown, so the window opens at once."""
-
-
 PAGES = {
-    "corpora": PageEntry(tr("Corpora"), "folder-music-outline", "CorporaPage"),
-    "train": PageEntry(tr("Train"), "school-outline", "TrainPage"),
-    "results": PageEntry(tr("Results"), "chart-box-outline", "ResultsPage"),
-    "recordings": PageEntry(tr("Recordings"), "waveform", "RecordingsPage"),
-    "live": PageEntry(tr("Live"), "microphone-outline", "LivePage"),
+    "corpora": (tr("Corpora"), "folder-music-outline", "corpora.page:CorporaPage"),
+    "train": (tr("Train"), "school-outline", "train.page:TrainPage"),
+    "results": (tr("Results"), "chart-box-outline", "results.page:ResultsPage"),
+    "recordings": (tr("Recordings"), "waveform", "recordings.page:RecordingsPage"),
+    "live": (tr("Live"), "microphone-outline", "live.page:LivePage"),
 }
+"""Each one's title, icon and class."""
+_TITLES = {name: title for name, (title, _, _) in PAGES.items()}
 
 
 class MainWindow(QMainWindow):
     def __init__(self, project: Project) -> None:
         super().__init__()
-        self.project = project
-        self._pages: dict[str, Any] = {}
+        self._pages: dict[str, Lazy] = {}
         self._stack = QStackedWidget()
         self._list = QListWidget()
         self._list.setIconSize(QSize(22, 22))
         self._list.setObjectName("pages")
         self._list.setAccessibleName(tr("Pages"))
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.addItems([entry.title for entry in PAGES.values()])
+        self._list.addItems(list(_TITLES.values()))
         self._model_name = label(kind="muted")
         self._on_air = label(tr("● The microphone is on"))
         self._on_air.hide()
-        self.controller = ProjectController(self)
+        self.controller = ProjectController(project)
         self._sidebar_frame = self._sidebar()
         beside = column(self.controller, (self._stack, 1), spacing=0)
         self.setCentralWidget(panel(row(self._sidebar_frame, (beside, 1), spacing=0)))
         self.setAcceptDrops(True)
         self.resize(QSize(1240, 680).boundedTo(self.screen().availableSize()))
 
-        self._list.currentRowChanged.connect(self._show_current)
+        self._list.currentRowChanged.connect(self._stack.setCurrentIndex)
+        controller = self.controller
+        controller.job.runner.busy_changed.connect(self._set_waiting)
+        controller.leaving.connect(lambda: self.project.keep("window", {"page": self.current_page}))
+        controller.closing.connect(self._stop_pages)
+        controller.opened.connect(self._show_project)
+        controller.paths_waiting.connect(self.open_paths)
         look.changed.connect(self._draw_icons)
         self._draw_icons()
-        self.set_project(project)
+        self._show_project()
 
-    def set_project(self, project: Project, page: str = "corpora") -> None:
-        """Pages and menus are made anew, so that nothing of another project can linger in them."""
-        self.stop_pages()
-        for old in self._pages.values():
-            self._stack.removeWidget(old)
-            old.deleteLater()
-        self._pages.clear()
-        self.project = project
-        for menu in self.menuBar().findChildren(QMenu):
-            menu.clear()
-            menu.deleteLater()
-        self.menuBar().clear()
-        add_menus(self, {name: entry.title for name, entry in PAGES.items()})
-        path = project.database.path
-        self.setWindowTitle(f"{path.stem} – XEmo" if path else "XEmo")
-        project.model_changed.connect(self._name_model)
-        self._name_model()
-        self.show_page(page if page in PAGES else "corpora")
-        self._show_current()
-
-    def set_waiting(self, waiting: bool) -> None:
-        """While a project is being opened, nothing can be changed in the one before."""
-        for part in (self._sidebar_frame, self._stack, self.menuBar()):
-            part.setEnabled(not waiting)
-        self.setAcceptDrops(not waiting)
-
-    def stop_pages(self) -> None:
-        for runner in self._stack.findChildren(Runner):
-            runner.cancel()
+    @property
+    def project(self) -> Project:
+        return self.controller.project
 
     def page(self, name: str) -> Any:
-        if name not in self._pages:
-            module = importlib.import_module(f"xemo_gui.pages.{name}.page")
-            page = self._pages[name] = getattr(module, PAGES[name].widget)(self.project)
-            page.go_to.connect(self.show_page)
-            page.microphone_open.connect(self._on_air.setVisible)
-            self._stack.addWidget(page)
-        return self._pages[name]
+        return self._pages[name].content
 
     def show_page(self, name: str) -> Any:
         self._list.setCurrentRow(list(PAGES).index(name))
@@ -153,12 +119,47 @@ class MainWindow(QMainWindow):
         sidebar.setLayout(layout)
         return sidebar
 
-    def _show_current(self) -> None:
-        self._stack.setCurrentWidget(self.page(self.current_page))
+    def _show_project(self) -> None:
+        """Pages and menus are made anew, so that nothing of another project can linger in them."""
+        project, old = self.project, self._pages
+        self._stop_pages()
+        self._pages = {name: Lazy(class_name, project) for name, (_, _, class_name) in PAGES.items()}
+        for number, page in enumerate(self._pages.values()):
+            page.built.connect(self._connect_page)
+            self._stack.insertWidget(number, page)
+        kept = (project.kept("window") or {}).get("page")
+        self.show_page(kept if kept in PAGES else "corpora")
+        self._stack.setCurrentWidget(self._pages[self.current_page])
+        for page in old.values():
+            self._stack.removeWidget(page)
+            page.deleteLater()
+        for menu in self.menuBar().findChildren(QMenu):
+            menu.clear()
+            menu.deleteLater()
+        self.menuBar().clear()
+        add_menus(self, self.controller, _TITLES, self.show_page)
+        path = project.database.path
+        self.setWindowTitle(f"{path.stem} – XEmo" if path else "XEmo")
+        project.model_changed.connect(self._name_model)
+        self._name_model()
+
+    def _connect_page(self, page: Page) -> None:
+        page.go_to.connect(self.show_page)
+        page.microphone_open.connect(self._on_air.setVisible)
+
+    def _set_waiting(self, waiting: bool) -> None:
+        """While a project is being opened, nothing can be changed in the one before."""
+        for part in (self._sidebar_frame, self._stack, self.menuBar()):
+            part.setEnabled(not waiting)
+        self.setAcceptDrops(not waiting)
+
+    def _stop_pages(self) -> None:
+        for runner in self._stack.findChildren(Runner):
+            runner.cancel()
 
     def _draw_icons(self) -> None:
-        for number, entry in enumerate(PAGES.values()):
-            drawn = QIcon(icon(entry.icon).pixmap(QSize(22, 22), 2))
+        for number, (_, name, _) in enumerate(PAGES.values()):
+            drawn = QIcon(icon(name).pixmap(QSize(22, 22), 2))
             drawn.addPixmap(drawn.pixmap(QSize(22, 22), 2), QIcon.Mode.Selected)
             self._list.item(number).setIcon(drawn)
 

@@ -1,8 +1,10 @@
 """Words that several pages share."""
 
 from xemo.data.tasks import Task
+from xemo.labelling.labels import Purpose
 from xemo.language import tr
 from xemo.results.valence import is_sure
+from xemo.segments.selection import Selection
 
 TASK_TITLES = {
     Task.VALENCE: tr("Negative or positive"),
@@ -25,3 +27,13 @@ def sureness(probabilities: dict[str, float]) -> str:
     """How likely the likeliest class is, and a warning where that means little."""
     share = f"{min(max(probabilities.values()), 0.99):.0%}"
     return share if is_sure(probabilities) else tr("not sure ({})").format(share)
+
+
+def selected(title: str, selection: Selection) -> str:
+    """A corpus's title, with the part of it that is judged."""
+    channel = [] if selection.channel is None else [tr("channel {}").format(selection.channel + 1)]
+    tier = [] if selection.tier is None else [tr("tier {}").format(selection.tier)]
+    return ", ".join([title, *channel, *tier])
+
+
+PURPOSE_TITLES = {Purpose.CHECK: tr("Check"), Purpose.SECOND: tr("Second rater"), Purpose.TEACH: tr("Teach")}

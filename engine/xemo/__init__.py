@@ -1,3 +1,36 @@
-"""XEmo's engine: speech emotion recognition across languages, usable from a script."""
+"""Speech emotion recognition across languages. docs/python.md is the reference."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from xemo.corpus.load import load_corpus
+    from xemo.evaluate.run import compare_methods
+    from xemo.evaluate.scoring import score
+    from xemo.model.file import load_model, save_model
+    from xemo.model.predict import predict
+    from xemo.train import train_model
 
 __version__ = "0.1.0"
+__all__ = ["compare_methods", "load_corpus", "load_model", "predict", "save_model", "score", "train_model"]
+
+_MODULES = {
+    "compare_methods": "evaluate.run",
+    "load_corpus": "corpus.load",
+    "load_model": "model.file",
+    "predict": "model.predict",
+    "save_model": "model.file",
+    "score": "evaluate.scoring",
+    "train_model": "train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Each function is imported at its first use, so that `import xemo` is quick."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'xemo' has no attribute {name!r}")
+    return getattr(import_module(f"xemo.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

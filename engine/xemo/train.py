@@ -1,7 +1,8 @@
 """Training: from labelled sources and an unlabelled target to a model."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,27 +11,29 @@ from xemo import __version__
 from xemo.adapt.auto.learn import adapt
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics_file import load_statistics
+from xemo.adapt.sources import measure_sources
 from xemo.adapt.table import complete, method
-from xemo.audio.augment import Degradation
 from xemo.corpus.clips import Corpus, Recording
-from xemo.data.arrays import Indices, groups
-from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
+from xemo.corpus.emotions import valence_of
+from xemo.data.dataset import Labelled, Unlabelled
 from xemo.errors import XemoError
-from xemo.features.calm import calm_row
-from xemo.features.extract import Features, extract_features
-from xemo.features.table import FeatureSet, degraded, feature_set
+from xemo.features.extract import cut_and_extract
+from xemo.features.table import feature_set
+from xemo.labelling.labels import HumanLabel, Purpose
+from xemo.labelling.round import LabellingRound
 from xemo.language import tr
 from xemo.model.file import from_bytes, load_model, to_bytes
-from xemo.model.model import Card, Model
+from xemo.model.model import Card, Model, speaker_digest
 from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
+from xemo.results.predictions import Predictions
+from xemo.segments.selection import EVERYTHING, Selection
 
 MOST_ROWS = 200_000
-MOST_COPIED_ROWS = 1500
-"""Of each corpus."""
 FEWEST_TARGET_ROWS = 5
 FEWEST_CLASS_ROWS = 2
+_ABOUT_SOURCES = ("public_sources", "source_speakers", "valences")
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,8 @@ class Target:
     recordings: tuple[Recording, ...]
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Target":
-        return cls(corpus.name, corpus.recordings)
+    def of(cls, corpus: Corpus, selection: Selection = EVERYTHING) -> "Target":
+        return cls(corpus.name, tuple(each.recording for each in selection.of(corpus.recordings).usable))
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,31 @@ class Training:
     model: Model
     skipped: list[tuple[Recording, str]]
     """Recordings that could not be used, each with its reason."""
-    target_features: Features | None
+
+
+def train_model(
+    sources: Sequence[Corpus] = (),
+    target: Corpus | None = None,
+    recipe: Recipe | None = None,
+    progress: Progress = SILENT,
+    labels: Sequence[HumanLabel] = (),
+) -> Model:
+    """Train a model on labelled corpora, or adapt the starter model, to suit the target's speech.
+
+    Args:
+        sources: Labelled corpora. With none, the starter model is adapted.
+        target: The speech that the model is for. Its own labels are never read.
+        recipe: The task, method and other settings; by default `auto` on two valences.
+        progress: Hears how far the work is, and can cancel it.
+        labels: Given by ear. The model learns from those that were given for teaching.
+
+    Returns:
+        The model, just as `load_model` would read it from its file.
+
+    Example:
+        model = xemo.train_model([xemo.load_corpus("emodb")], xemo.load_corpus("my-recordings"))
+    """
+    return train(sources, Target.of(target) if target else None, recipe, progress, labels).model
 
 
 def train(
@@ -58,84 +85,31 @@ def train(
     target: Target | None = None,
     recipe: Recipe | None = None,
     progress: Progress = SILENT,
+    labels: Sequence[HumanLabel] = (),
 ) -> Training:
-    """With no sources, the starter is adapted to the target."""
+    """As `train_model`, and it tells what was skipped."""
     recipe = complete(recipe or Recipe())
     assert recipe.features
     _check_plan(sources, target, recipe)
-    if target and not sources:
-        heard = extract_features(target.recordings, recipe.features, progress.part(0, 0.9, tr("Listening")))
-        model = adapt_starter(heard.unlabelled(), recipe, progress.part(0.9, 1), target.name)
-        return Training(model, _skipped(heard), heard)
     source_count = sum(len(corpus.clips) for corpus in sources)
-    split = 0.8 * source_count / (source_count + (len(target.recordings) if target else 0))
+    split = 0.8 * source_count / max(source_count + (len(target.recordings) if target else 0), 1)
     source, skipped = measure_sources(
         sources, recipe, progress.part(0, split, tr("Listening to the sources"))
     )
-    features = None
-    if target:
-        listening = progress.part(split, 0.8, tr("Listening to the target"))
-        features = extract_features(target.recordings, recipe.features, listening)
-        skipped += _skipped(features)
-    model = fit(
-        source,
-        features.unlabelled() if features else None,
-        recipe,
-        progress.part(0.8, 1),
-        [corpus.name for corpus in sources],
-        target.name if target else None,
-    )
-    return Training(model, skipped, features)
-
-
-def measure_sources(
-    sources: Sequence[Corpus],
-    recipe: Recipe,
-    progress: Progress = SILENT,
-    more_copies: Sequence[Degradation] = (),
-) -> tuple[Labelled, list[tuple[Recording, str]]]:
-    """Features of the clips that have a class in the recipe's task, and the clips that gave none."""
-    assert recipe.features
-    numbered = [
-        (number, clip)
-        for number, corpus in enumerate(sources)
-        for clip in corpus.clips
-        if clip.label(recipe.task)
-    ]
-    copies = (*method(recipe.method).copies, *more_copies)
-    copied = sum(min(len(corpus.clips), MOST_COPIED_ROWS) for corpus in sources)
-    split = len(numbered) / max(len(numbered) + len(copies) * copied, 1)
-    recordings = [clip.recording for _, clip in numbered]
-    features = extract_features(recordings, recipe.features, progress.part(0, split))
-    source = Labelled(
-        features.rows,
-        features.unlabelled().speaker_ids,
-        np.array([number for number, _ in numbered], np.intp)[features.positions],
-        np.array([clip.emotion for _, clip in numbered], str)[features.positions],
-        np.array([clip.valence for _, clip in numbered], str)[features.positions],
-        windows=features.windows,
-        calm=calm_row(feature_set(recipe.features)),
-    )
-    if copies and len(source):
-        copying = progress.part(split, 1, tr("Listening to the sources in simulated rooms"))
-        kinds = [degraded(feature_set(recipe.features), degrade) for degrade in copies]
-        source = replace(source, copies=_measure_copies(features, source.corpora, kinds, copying))
-    return source, _skipped(features)
-
-
-def _measure_copies(
-    originals: Features, corpora: Indices, kinds: list[FeatureSet], progress: Progress
-) -> Unlabelled:
-    """Digests are hashes, so in a large source the smallest are a random sample, whatever the names."""
-    sample = [rows[np.argsort(originals.digests[rows])[:MOST_COPIED_ROWS]] for _, rows in groups(corpora)]
-    recordings = [originals.recordings[at] for at in np.unique(originals.positions[np.concatenate(sample)])]
-    copies = [
-        extract_features(recordings, kind, progress.item(at, len(kinds))).unlabelled().by_window()
-        for at, kind in enumerate(kinds)
-    ]
-    digests = np.concatenate([copy.speaker_ids.digests for copy in copies])
-    rows = np.concatenate([copy.rows.reshape(-1, originals.rows.shape[1]) for copy in copies])
-    return Unlabelled(rows, SpeakerIds(np.full(len(rows), "/"), digests))
+    names = [corpus.name for corpus in sources]
+    if target is None:
+        return Training(fit(source, None, recipe, progress.part(0.8, 1), names), skipped)
+    listening = progress.part(split, 0.8, tr("Listening to the target"))
+    features = cut_and_extract(EVERYTHING.of(target.recordings), recipe.features, listening)
+    if sources:
+        model = fit(source, features.unlabelled(), recipe, progress.part(0.8, 0.98), names, target.name)
+    else:
+        model = adapt_starter(features.unlabelled(), recipe, progress.part(0.8, 0.98), target.name)
+    if any(label.purpose is Purpose.TEACH for label in labels):
+        teaching = progress.part(0.98, 1, tr("Learning from your labels"))
+        model = LabellingRound(Predictions.of(model, features), teaching).improved(labels)
+    progress.update(1)
+    return Training(model, skipped + features.segments.skipped)
 
 
 def fit(
@@ -154,6 +128,7 @@ def fit(
     windows = None if target is None else _target_windows(target)
     pipeline = method(recipe.method).learn(source.by_window(), windows, recipe, progress)
     card = _card(recipe, source.rows.shape[1], source_names, target_name)
+    card = card.model_copy(update=_about_sources(source))
     progress.update(1)
     return from_bytes(to_bytes(Model(card, pipeline, np.unique(source.speaker_ids.digests))))
 
@@ -170,7 +145,7 @@ def adapt_starter(
     starter, statistics = load_model(folder / MODEL_FILE), load_statistics(folder / STATISTICS_FILE)
     pipeline = adapt(statistics, _target_windows(target), recipe.task, SETTINGS, progress)
     card = _card(complete(recipe), starter.card.width, ["starter"], target_name)
-    card = card.model_copy(update={"public_sources": starter.card.public_sources})
+    card = card.model_copy(update={name: getattr(starter.card, name) for name in _ABOUT_SOURCES})
     progress.update(1)
     return from_bytes(to_bytes(Model(card, pipeline, starter.training_digests)))
 
@@ -191,9 +166,20 @@ def _card(recipe: Recipe, width: int, source_names: Sequence[str], target_name: 
     )
 
 
+def _about_sources(source: Labelled) -> dict[str, object]:
+    named = set(source.speaker_ids.speakers[source.speaker_ids.named].tolist())
+    pairs = Counter(zip(source.emotions.tolist(), source.valences.tolist(), strict=True))
+    # The most common valence of an emotion comes last, and stays.
+    valences = dict(sorted(pairs, key=lambda pair: (pairs[pair], pair)))
+    return {
+        "source_speakers": tuple(sorted(map(speaker_digest, named))),
+        "valences": {name: own for name, own in sorted(valences.items()) if name and own != valence_of(name)},
+    }
+
+
 def _target_windows(target: Unlabelled) -> Unlabelled:
     if len(target) < FEWEST_TARGET_ROWS:
-        problem = tr("Adapting needs at least {} usable target clips, not {}.")
+        problem = tr("Adapting needs at least {} usable clips or utterances in the target, not {}.")
         raise XemoError(problem.format(FEWEST_TARGET_ROWS, len(target)))
     # File names often spell out the emotion, so even their order must not reach training.
     return target.take(np.argsort(target.speaker_ids.digests, kind="stable")).by_window()
@@ -266,7 +252,3 @@ def _check_size(rows: int) -> None:
         raise XemoError(
             tr("Training takes up to {:,} clips, and these corpora have {:,}.").format(MOST_ROWS, rows)
         )
-
-
-def _skipped(features: Features) -> list[tuple[Recording, str]]:
-    return [(features.recordings[position], reason) for position, reason in sorted(features.skipped.items())]

@@ -43,7 +43,7 @@ def test_add_corpora_train_score_save_reopen_and_speak(
     until(lambda: "Saved" in results.job.notice.text())
     project.set_model(None)
     click(results.open_button)
-    until(lambda: project.result)
+    until(lambda: project.result and project.result.score)
     assert project.result.score.uar == score.uar
 
     clips = load_corpus(corpora / "nemo").clips

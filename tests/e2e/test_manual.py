@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
+import xemo as api
 from made_up import folder_of, xemo
 from xemo.corpus.load import load_corpus
 from xemo.recipe import read_recipe
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = ROOT / "tests" / "golden" / "0.1.0" / "manual.md"
 
 
 def examples(page):
@@ -39,7 +41,9 @@ def desk(corpora, tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [RELEASED, *(page for page in PAGES if examples(page))], ids=lambda page: page.name
+)
 def test_the_examples_run(page, desk, encoders, microphone):
     for kind, text in examples(page):
         if kind == "toml":
@@ -51,6 +55,17 @@ def test_the_examples_run(page, desk, encoders, microphone):
             for line in text.splitlines():
                 result = xemo(*shlex.split(line, comments=True)[1:], cwd=desk)
                 assert result.returncode == 0, f"{line}\n{result.stderr}"
+
+
+def test_the_examples_in_docstrings_run(desk, corpora, encoders, monkeypatch):
+    monkeypatch.chdir(desk)
+    clips = sorted((corpora / "tess").rglob("*.wav"))[::10]
+    folder_of(desk / "my-labelled-recordings", [path.name for path in clips], clips)
+    for name in sorted(api.__all__, key=lambda name: name == "load_model"):
+        exec(
+            textwrap.dedent(getattr(api, name).__doc__.partition("Example:\n")[2]) or "assert False",
+            {"xemo": api},
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -70,7 +70,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     assert window.current_page == "results"
     assert project.result.score is None
     tab = show_tab(window, "trust", until)
-    assert len(tab.listening.items) == 200
+    assert len(tab.labelling.items) == 200
     assert not tab.check.figure.isVisible()
 
     checked = label_round(tab, tab.check.check_button, lambda path: truths[path.name])
@@ -79,7 +79,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     taught = label_round(tab, tab.improve.teach_button, lambda path: truths[path.name])
     assert len(set(taught) - set(checked)) == 40
     click(tab.improve.improve_button)
-    until(lambda: project.model.card.taught_by_ear == 40 and tab.listening)
+    until(lambda: project.model.card.taught_by_ear == 40 and tab.labelling)
     assert "On the 40 checked clips" in tab.improve.effect.text()
     until(tab.expectation.figure.isVisible)
     assert tab.expectation.text.text().startswith("Optimistic")
@@ -106,7 +106,9 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     assert to_bytes(again.project.model) == to_bytes(project.model)
     assert again.current_page == "recordings"
     until(lambda: again.page("recordings").findings)
-    assert again.page("recordings").findings.predictions == recordings.findings.predictions
+    assert [each.probabilities for each in again.page("recordings").findings.predictions] == [
+        each.probabilities for each in recordings.findings.predictions
+    ]
     assert shown(show_tab(again, "trust", until)) == before
     assert again.close()
 

@@ -69,9 +69,9 @@ def test_the_table_fills_as_it_runs_and_resumes_after_cancel(tab, qtbot, monkeyp
     qtbot.keyClick(tab.heat_map, Key.Key_Escape)
     qtbot.waitUntil(tab.resume_button.isVisible)
     turns.release(10)
-    assert (tab.prediction.text(), tab.heat_map.item(0, 1).text()) == ("1 of 4 cells are done.", "")
+    assert (tab.conclusion.text(), tab.heat_map.item(0, 1).text()) == ("1 of 4 cells are done.", "")
     press(qtbot, tab, tab.resume_button)
-    assert "highest mean UAR" in tab.prediction.text()
+    assert "highest mean UAR" in tab.conclusion.text()
     assert not tab.resume_button.isVisible()
 
 

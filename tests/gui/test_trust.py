@@ -70,7 +70,7 @@ def test_without_labels_the_only_figure_says_that_it_is_from_other_speech(ready,
 
 def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, click, until):
     click(tab.check.check_button)
-    first = tab.item
+    first = tab.candidate
     until(lambda: played)
     np.testing.assert_allclose(played[0], read_audio(first.recording.path), atol=1e-4)
     assert not [each for each in tab.findChildren(QLabel) if first.recording.path.stem in each.text()]
@@ -79,18 +79,18 @@ def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, clic
     until(lambda: len(played) == 2)
     press("7")
     press(Key.Key_Backspace)
-    assert tab.item is first
+    assert tab.candidate is first
     press("3")
     press("0")
     assert [each.word for each in ready.project.labels] == ["positive", ""]
     press(Key.Key_Backspace)
     press("z", Qt.KeyboardModifier.ControlModifier)
-    assert (tab.item, ready.project.labels) == (first, [])
+    assert (tab.candidate, ready.project.labels) == (first, [])
     press("1")
     press(Key.Key_Escape)
     assert not tab.panel.isVisible()
     press(Key.Key_Return)
-    assert tab.item is first
+    assert tab.candidate is first
     press("2")
     assert [answer.word for _, answer in tab.label_list.table.shown] == ["neutral"]
 
@@ -120,12 +120,12 @@ def test_a_model_with_no_list_of_its_clips_comes_with_a_warning(ready, tab, stud
 def test_on_a_full_disk_the_same_clip_is_asked_again(ready, tab, full_disk, click, press, launch):
     click(tab.check.check_button)
     press("1")
-    second = tab.item
+    second = tab.candidate
     with full_disk(0):
         press("3")
         press(Key.Key_Backspace)
     assert "disk is full" in tab.panel.notice.text()
-    assert tab.item is second
+    assert tab.candidate is second
     press("2")
     assert [each.word for each in launch().project.labels] == ["negative", "neutral"]
 

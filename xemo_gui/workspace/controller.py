@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from xemo.audio.decode import SUFFIXES
@@ -26,17 +25,21 @@ from xemo_gui.workspace.missing import MissingCorpora
 from xemo_gui.workspace.project import Project
 from xemo_gui.workspace.settings import SettingsDialog
 
-if TYPE_CHECKING:
-    from xemo_gui.window import MainWindow
-
 Entries = list[tuple[str, Callable[[], object]]]
 PROJECT_FILES = tr("XEmo projects") + f" (*{SUFFIX})"
 
 
 class ProjectController(QWidget):
-    def __init__(self, window: "MainWindow") -> None:
+    leaving = Signal()
+    """The last moment to keep something with the project."""
+    closing = Signal()
+    opened = Signal()
+    paths_waiting = Signal(list)
+    """Given at the start, to be opened as if they were dropped."""
+
+    def __init__(self, project: Project) -> None:
         super().__init__()
-        self._window = window
+        self.project = project
         self._autosave: Autosave | None = None
         self._then_open: list[Path] = []
         self.job, self.unsaved, self.notice, self.missing = JobBar(), Notice(), Notice(), MissingCorpora()
@@ -45,7 +48,6 @@ class ProjectController(QWidget):
         self.job.setContentsMargins(20, 10, 20, 4)
         self.job.hide()
         self.job.runner.busy_changed.connect(self.job.setVisible)
-        self.job.runner.busy_changed.connect(window.set_waiting)
         self.job.runner.failed.connect(self._fail)
         self.job.cancel_button.clicked.connect(self._ensure_project)
 
@@ -76,7 +78,7 @@ class ProjectController(QWidget):
             self.new(path)
 
     def save_copy(self) -> None:
-        database = self._window.project.database
+        database = self.project.database
         suggestion = tr("Copy of {}").format(database.path.name if database.path else f"XEmo{SUFFIX}")
         if path := ask_save_path(self, tr("Save a copy of the project"), suggestion, PROJECT_FILES):
             if self._autosave:
@@ -85,17 +87,17 @@ class ProjectController(QWidget):
             self.job.runner.start(lambda _: database.copy_to(path), lambda _: self._say(saved))
 
     def show_settings(self) -> None:
-        SettingsDialog(self._window, self._window.project.database.path).open()
+        SettingsDialog(self.window(), self.project.database.path).open()
 
     def recent_projects(self) -> Entries:
         paths = dict.fromkeys([*recent.recent_projects(), *recent.own_projects()])
-        others = [path for path in paths if path != self._window.project.database.path]
+        others = [path for path in paths if path != self.project.database.path]
         return [(f"{path.stem}  ({path.parent})", partial(self.open, path)) for path in others]
 
     def earlier_models(self) -> Entries:
         if self._autosave is None:
             return []
-        store, project = self._autosave.store, self._window.project
+        store, project = self._autosave.store, self.project
 
         def use(digest: str) -> None:
             self.job.runner.start(lambda _: store.read_model(digest), lambda kept: project.set_model(*kept))
@@ -121,13 +123,13 @@ class ProjectController(QWidget):
     def _may_leave(self) -> bool:
         if self._autosave is None:
             return True
-        self._window.project.keep("window", {"page": self._window.current_page})
+        self.leaving.emit()
         problem = self._autosave.flush()
         return not problem or _agrees_to_lose(self, problem)
 
     def _close(self) -> None:
         if self._autosave:
-            self._window.stop_pages()
+            self.closing.emit()
             self._autosave.close()
             self._autosave = None
 
@@ -140,11 +142,12 @@ class ProjectController(QWidget):
         self._show_unsaved("")
         self._say(" ".join(store.notes), problem=True)
         self.missing.follow(project)
-        self._window.set_project(project, (project.kept("window") or {}).get("page", ""))
+        self.project = project
+        self.opened.emit()
         recent.note_project(store.database.path)
         paths, self._then_open = self._then_open, []
         if paths:
-            self._window.open_paths(paths)
+            self.paths_waiting.emit(paths)
 
     def _ensure_project(self) -> None:
         """Work must never go into a project that has no file without the user's knowing."""

@@ -1,5 +1,6 @@
 """The user's work, apart from any widget. Pages change it through its methods and follow its signals."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,16 @@ from xemo.data.tasks import Task
 from xemo.labelling.labels import HumanLabel
 from xemo.language import tr
 from xemo.model.model import Model
+from xemo.model.starter import load_starter
 from xemo.project.contents import Contents, moved
 from xemo.project.database import Database
 from xemo.project.label_log import add_label, read_labels, set_undone
 from xemo.project.result import TrainingResult
 from xemo.recipe import Recipe
+from xemo.results.predictions import Predictions
+from xemo.segments.selection import EVERYTHING, Selection
 from xemo_gui.workspace.history import Edit, History
+from xemo_gui.workspace.predictions import PredictionStore
 
 
 class Project(QObject):
@@ -24,6 +29,8 @@ class Project(QObject):
     plan_changed = Signal()
     """The sources, the target or the recipe."""
     model_changed = Signal()
+    predictions_changed = Signal()
+    """The model, a corpus, or which part of one is selected."""
     result_changed = Signal()
     labels_changed = Signal()
     kept_changed = Signal()
@@ -43,6 +50,8 @@ class Project(QObject):
         self.history = History()
         self._pages = contents.pages
         self._labels = read_labels(self.database)
+        self._predictions = PredictionStore()
+        self.corpora_changed.connect(self.predictions_changed)
 
     @property
     def contents(self) -> Contents:
@@ -69,6 +78,25 @@ class Project(QObject):
     @property
     def target(self) -> Corpus | None:
         return self.corpora[self.target_root] if self.target_root else None
+
+    @property
+    def model_in_use(self) -> Model:
+        return self.model or load_starter()
+
+    def predicting(self, corpus: Corpus) -> Callable[..., Predictions]:
+        """Work for a runner, which gives it a `Progress`. A newly trained `model` may follow."""
+        return partial(self._predictions.get, corpus, self.selection_of(corpus), model=self.model_in_use)
+
+    def selection_of(self, corpus: Corpus) -> Selection:
+        kept = (each for each in self.kept("selections") or () if each["folder"] == str(corpus.root))
+        return next((Selection(each["channel"], each["tier"]) for each in kept), EVERYTHING)
+
+    def select(self, selections: dict[Path, Selection]) -> None:
+        """The channel and tier of corpora, for every page."""
+        kept = {each["folder"]: each for each in self.kept("selections") or ()}
+        kept |= {str(root): {"folder": str(root)} | vars(each) for root, each in selections.items()}
+        self.keep("selections", list(kept.values()))
+        self.predictions_changed.emit()
 
     def title_of(self, corpus: Corpus) -> str:
         """Its name, with the folder above where another corpus has the same one."""
@@ -117,6 +145,7 @@ class Project(QObject):
     def set_model(self, model: Model | None, result: TrainingResult | None = None) -> None:
         self.model, self.result = model, result
         self.model_changed.emit()
+        self.predictions_changed.emit()
         self.result_changed.emit()
 
     def set_result(self, result: TrainingResult) -> None:
@@ -163,6 +192,7 @@ class Project(QObject):
 
     def _remove(self, root: Path) -> None:
         self.corpora.pop(root, None)
+        self._predictions.keep_only(self.corpora)
         self.source_roots.discard(root)
         if self.target_root == root:
             self.target_root = None

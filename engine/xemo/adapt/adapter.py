@@ -8,15 +8,17 @@ import numpy as np
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
 from xemo.classify.examples import Examples
 from xemo.classify.table import classifier
-from xemo.data.arrays import Vector
+from xemo.data.arrays import Matrix, Vector
 from xemo.data.dataset import Labelled, Unlabelled
-from xemo.data.tasks import Task
+from xemo.data.tasks import NEUTRAL, POSITIVE, Task
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import Step, map_rows
 from xemo.steps.linear import Affine, MergeClasses
-from xemo.steps.pipeline import Head, Pipeline
+from xemo.steps.pipeline import POSITIVE_SHARE, Head, Pipeline
+
+MOST_SIDE_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,24 @@ class PaperMethod:
             tuple(branches),
             _heads(source, recipe.task, tuple(classes.tolist()), len(branches)),
             (ASSUMPTIONS[recipe.normalisation], *adaptation.notes, *chosen.notes(len(source))),
+            continuous=_positive_share(shared, source, recipe.task),
         )
+
+
+def _positive_share(rows: Matrix, source: Labelled, task: Task) -> dict[str, tuple[Step, ...]]:
+    """Two valences count calm speech as positive, so ridge regression parts them for the score."""
+    # Rows stand in the order of their hashes, so the first are a random sample.
+    sides = [np.flatnonzero(source.valences == name)[:MOST_SIDE_ROWS] for name in (NEUTRAL, POSITIVE)]
+    if task is not Task.VALENCE or not all(map(len, sides)):
+        return {}
+    mean = np.mean([rows[side].mean(axis=0) for side in sides], axis=0)
+    roots = np.concatenate([np.full(len(side), len(side) ** -0.5) for side in sides])[:, None]
+    wanted = np.repeat([[-0.5], [0.5]], list(map(len, sides)), axis=0)
+    weighted = roots * (rows[np.concatenate(sides)] - mean)
+    kernel = weighted @ weighted.T
+    ridge = np.trace(kernel) / rows.shape[1] + 1e-12
+    weights = weighted.T @ np.linalg.solve(kernel + ridge * np.eye(len(kernel)), roots * wanted)
+    return {POSITIVE_SHARE: (Affine(weights, 0.5 - mean @ weights),)}
 
 
 def _heads(source: Labelled, task: Task, classes: tuple[str, ...], branch_count: int) -> dict[Task, Head]:

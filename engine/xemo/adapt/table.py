@@ -10,9 +10,9 @@ from xemo.adapt.adapter import Adapter, PaperMethod
 from xemo.adapt.auto import learn as auto
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.audio.augment import SIMULATED, Degradation
-from xemo.choices import choose
 from xemo.classify.table import classifier
 from xemo.data.dataset import Labelled, Unlabelled
+from xemo.errors import choose
 from xemo.features.table import feature_set
 from xemo.progress import Progress
 from xemo.recipe import Normalisation, Recipe

@@ -1,5 +1,6 @@
 """The one path to 16 kHz mono, which files and the microphone share."""
 
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,3 +59,8 @@ def to_pcm16(samples: Samples) -> np.typing.NDArray[np.int16]:
 
 def peak(samples: Samples) -> float:
     return float(np.abs(samples).max(initial=0.0))
+
+
+def digest_of(samples: Samples) -> int:
+    """The same for the same sound. Models and projects store it."""
+    return int.from_bytes(hashlib.sha256(to_pcm16(samples).tobytes()).digest()[:8])

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xemo.choices import choose
 from xemo.classify import linear, multiple_kernel, simple_logistic
 from xemo.classify.examples import Examples, tuning_notes
+from xemo.errors import choose
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.recipe import Recipe

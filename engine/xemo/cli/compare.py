@@ -16,8 +16,8 @@ from xemo.compare.publish import sheets
 from xemo.compare.publish.report import report, save_text
 from xemo.compare.publish.reproduction import reproduction_sheets
 from xemo.compare.publish.tables import csv_table, latex_table
+from xemo.compare.runner import fill_table
 from xemo.errors import XemoError
-from xemo.evaluate.run import fill_table
 from xemo.recipe import Recipe, read_recipe
 from xemo.system.files import check_writable
 
@@ -108,7 +108,7 @@ class Outputs:
         if not piped:
             tables = [sheets.scores_sheet(comparison), *reproduction_sheets(comparison)]
             parts = [*(sheet.as_text() for sheet in tables), "\n".join(sheets.remarks(comparison))]
-            show("\n\n".join(filter(None, [*parts, sheets.prediction(comparison)])))
+            show("\n\n".join(filter(None, [*parts, sheets.conclusion(comparison)])))
 
 
 def _announce(comparison: Comparison) -> None:

@@ -83,6 +83,7 @@ def _as_json(heard: LiveUtterance, task: Task) -> str:
             "end": round(heard.utterance.end, 3),
             "label": likeliest(probabilities),
             "probabilities": probabilities,
+            "valence_score": heard.prediction.valence_score,
         }
     )
 

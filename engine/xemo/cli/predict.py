@@ -5,17 +5,16 @@ from typing import Annotated
 
 import typer
 
+import xemo
 from xemo.cli.options import CsvOption, ModelOption, NoAdaptOption, TaskOption, model_from
 from xemo.cli.terminal import is_standard_output, tell, terminal_progress, write_table
 from xemo.corpus.load import gather_clips
 from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import save_csv
-from xemo.export.surveys import feature_table, summary_table
-from xemo.export.tables import prediction_table
-from xemo.model.predict import judge
-from xemo.results.summary import by_file, by_speaker
-from xemo.segments.selection import survey
+from xemo.export.tables import feature_table, summary_table
+from xemo.results.predictions import prediction_table
+from xemo.segments.selection import Selection, check_tier
 from xemo.system.files import check_writable
 
 
@@ -46,7 +45,7 @@ def predict(
 ) -> None:
     """Give the class of each short file, and of each utterance in a long one."""
     loaded = model_from(model)
-    classes = loaded.classes(task)
+    task = loaded.task_for(task)
     folders = {"textgrid": textgrid, "elan": elan, "audacity": audacity}
     if csv and not is_standard_output(csv):
         check_writable(csv)
@@ -56,17 +55,18 @@ def predict(
         if folder and folder.is_file():
             raise XemoError(f"Cannot write into {folder}: it is a file. Give the name of a folder.")
     with terminal_progress() as progress:
-        measured = survey(
-            loaded, gather_clips(paths, progress, tell), channel and channel - 1, tier, progress
-        )
-    predictions = judge(loaded, measured.features, task, not no_adapt)
-    write_table(prediction_table(predictions, classes, measured.clips, loaded), csv)
+        clips = gather_clips(paths, progress, tell)
+        if tier is not None:
+            check_tier(tier, (clip.recording.path for clip in clips), progress)
+        selection = Selection(channel and channel - 1, tier)
+        predictions = xemo.predict(loaded, clips, task, not no_adapt, progress, selection)
+    write_table(prediction_table(predictions), csv)
     for kind, folder in folders.items():
         if folder:
-            tell(f"Files written to {folder}: {len(save_annotations(predictions, loaded, kind, folder))}")
+            tell(f"Files written to {folder}: {len(save_annotations(predictions, kind, folder))}")
     if files_csv:
-        save_csv(summary_table(by_file(predictions), classes, loaded, of_files=True), files_csv)
+        save_csv(summary_table(predictions, of_files=True), files_csv)
     if speakers_csv:
-        save_csv(summary_table(by_speaker(predictions), classes, loaded, of_files=False), speakers_csv)
+        save_csv(summary_table(predictions, of_files=False), speakers_csv)
     if features_csv:
-        save_csv(feature_table(measured), features_csv)
+        save_csv(feature_table(predictions), features_csv)

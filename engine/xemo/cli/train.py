@@ -11,9 +11,8 @@ from xemo.cli.corpus import load_corpora
 from xemo.cli.options import FeaturesOption, RecipeOption, TaskOption, recipe_from
 from xemo.cli.terminal import show, tell, terminal_progress
 from xemo.evaluate.metrics import Score
-from xemo.evaluate.scoring import score_predictions
+from xemo.evaluate.scoring import evaluate
 from xemo.model.file import save_model
-from xemo.model.predict import judge
 from xemo.system.files import check_writable
 
 
@@ -42,12 +41,15 @@ def train(
     for note in trained.model.pipeline.notes:
         tell(note)
     tell(f"Saved {output}")
-    if corpus and trained.target_features:
-        score = score_predictions(trained.model, corpus, judge(trained.model, trained.target_features))
+    if corpus and corpus.classes(settings.task):
+        with terminal_progress() as progress:
+            score = evaluate(trained.model, corpus, progress=progress)
         if score:
             _show_score(score)
-        elif corpus.classes(settings.task):
-            tell("There is no score: the model learned from these clips, or has other classes.")
+        else:
+            tell(
+                "There is no score: the model has other classes, or learned from these clips or their corpus."
+            )
 
 
 def _show_score(score: Score) -> None:

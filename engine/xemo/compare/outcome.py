@@ -1,4 +1,4 @@
-"""One training and its answers, kept on disk so that an interrupted comparison resumes."""
+"""One training and its labels, kept on disk so that an interrupted comparison resumes."""
 
 import hashlib
 from collections.abc import Callable
@@ -16,16 +16,25 @@ from xemo.compare.scatter import Scatter, scatter
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.errors import XemoError
 from xemo.features.extract import Features
-from xemo.model.predict import judge
 from xemo.progress import Progress
 from xemo.recipe import Recipe
+from xemo.results.predictions import Predictions
 from xemo.system.files import atomic_path
 from xemo.system.paths import cache_dir
 from xemo.train import fit
 
 _NOT_TRAINING = {"comparison", "corpora"}
 """Sections of a recipe that reach a model through the clips and labels alone, or not at all."""
-_TRAINING_CODE = ("*.py", "adapt/**/*.py", "classify/*.py", "steps/*.py", "model/*.py", "evaluate/scatter.py")
+_TRAINING_CODE = (
+    "*.py",
+    "adapt/**/*.py",
+    "classify/*.py",
+    "steps/*.py",
+    "model/*.py",
+    "data/*.py",
+    "numeric/*.py",
+    "compare/scatter.py",
+)
 
 
 class Outcome(BaseModel):
@@ -47,17 +56,15 @@ def outcome_of(
 ) -> Outcome:
     """Train as `xemo train` does and judge as `xemo predict` does, unless that was done before.
 
-    The rows of `tested` must be in order of sound, since the answers are kept in that order.
+    The rows of `tested` must be in order of sound, since the labels are kept in that order.
     """
 
     def work() -> Outcome:
         model = fit(source, target, recipe, progress.part(0, 0.95))
-        judged = {(each.position, each.start): each.label for each in judge(model, tested)}
-        rows = zip(tested.positions.tolist(), tested.spans[:, 0].tolist(), strict=True)
         return Outcome(
             classes=model.classes(),
-            labels=tuple(judged[row] for row in rows),
-            in_training=tuple(np.isin(tested.digests, model.training_digests).tolist()),
+            labels=tuple(Predictions.of(model, tested).labels),
+            in_training=tuple(np.isin(tested.segments.speaker_ids.digests, model.training_digests).tolist()),
             notes=model.pipeline.notes,
             scatter=scatter(model, source, target, recipe, progress.part(0.95, 1)) if draw else None,
         )

@@ -10,7 +10,6 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from xemo.choices import choose
 from xemo.compare.plan import (
     Plan,
     Trial,
@@ -22,7 +21,7 @@ from xemo.compare.plan import (
 )
 from xemo.corpus.clips import Corpus
 from xemo.data.tasks import Task
-from xemo.errors import XemoError
+from xemo.errors import XemoError, choose
 from xemo.language import tr
 from xemo.recipe import Recipe
 from xemo_resources import ROOT

@@ -88,6 +88,13 @@ def plan_comparison(corpora: Sequence[Corpus], recipe: Recipe) -> Plan:
     return Plan(corpora, recipe, trials, references, notes)
 
 
+def plan_left_out(corpora: Sequence[Corpus], recipe: Recipe) -> Plan:
+    """Each corpus in turn plays the target for the others. A lone corpus has its speakers left out."""
+    checked = checked_corpora(corpora, recipe)
+    splits = left_out_splits(len(checked)) or within_splits(1)
+    return Plan(checked, recipe, tuple(Trial(split, recipe.method) for split in splits), {})
+
+
 def pair_splits(count: int) -> list[Split]:
     return [Split((source,), target) for source, target in permutations(range(count), 2)]
 

@@ -47,5 +47,10 @@ def meaning_of(word: str) -> tuple[str, str] | None:
     return _meanings().get(_plain(word))
 
 
+def valence_of(name: str) -> str:
+    """The usual valence of a class of any task; empty where it has none."""
+    return (meaning_of(name) or ("", ""))[1]
+
+
 def is_emotion(word: str) -> bool:
     return bool((meaning_of(word) or ("", ""))[0])

@@ -29,6 +29,20 @@ _FOR_PREDICTION = CorpusSettings(tier="")
 def load_corpus(
     folder: Path | str, settings: CorpusSettings | None = None, progress: Progress = SILENT
 ) -> Corpus:
+    """Read a folder's recordings, with the speakers and labels that its names, tables or annotations give.
+
+    Args:
+        folder: It is searched with all its subfolders.
+        settings: How to read it, where that cannot be worked out.
+        progress: Hears how far the work is, and can cancel it.
+
+    Returns:
+        The corpus, with a `Clip` for each file or labelled interval. Read its `notes` and `questions`.
+
+    Example:
+        corpus = xemo.load_corpus("emodb")
+        print(len(corpus.clips), corpus.speakers)
+    """
     root = Path(folder)
     if not root.is_dir():
         raise XemoError(
@@ -66,7 +80,11 @@ def gather_clips(
     for corpus in corpora:
         if warn and corpus.report.table_problem:
             warn(f"{corpus.name}: {corpus.report.questions['table']}")
-    return [clip for corpus in corpora for clip in corpus.clips]
+    # A file that is named both alone and through its folder must not count twice.
+    unique: dict[object, Clip] = {}
+    for clip in (clip for corpus in corpora for clip in corpus.clips):
+        unique.setdefault((clip.recording.path.absolute(), clip.recording.span), clip)
+    return list(unique.values())
 
 
 def gather_recordings(paths: Sequence[Path | str], progress: Progress = SILENT) -> list[Recording]:

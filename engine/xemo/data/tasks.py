@@ -19,5 +19,5 @@ class Task(StrEnum):
 
     @property
     def coarser(self) -> tuple["Task", ...]:
-        """The tasks whose answers follow from this one's."""
-        return tuple(Task)[: tuple(Task).index(self)]
+        """The tasks whose classes follow from this one's."""
+        return {Task.EMOTION: (Task.VALENCE, Task.VALENCE3), Task.VALENCE3: (Task.VALENCE,)}.get(self, ())

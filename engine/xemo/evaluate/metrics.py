@@ -88,7 +88,7 @@ def accuracy_of(confusions: Indices | Matrix) -> Vector:
     return np.asarray(100 * np.trace(confusions, axis1=-2, axis2=-1) / confusions.sum(axis=(-2, -1)))
 
 
-def score(
+def score_labels(
     classes: Sequence[str],
     truths: Sequence[str],
     labels: Sequence[str],

@@ -1,100 +1,49 @@
-"""Running a comparison, cell by cell."""
+"""Comparing methods from a script."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
 
-import numpy as np
-
-from xemo.adapt.table import method
-from xemo.audio.augment import Degradation
-from xemo.compare.cell import Cell, run_trial
 from xemo.compare.comparison import Comparison
-from xemo.compare.folds import fold_count
-from xemo.compare.plan import Plan, Trial, checked_corpora, left_out_splits, plan_comparison, within_splits
+from xemo.compare.plan import plan_comparison, plan_left_out
+from xemo.compare.runner import run_plan
 from xemo.corpus.clips import Corpus
-from xemo.data.dataset import Labelled
-from xemo.errors import XemoError
-from xemo.features.extract import Features, extract_features
-from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
-from xemo.train import measure_sources
+
+
+def compare_methods(
+    corpora: Sequence[Corpus],
+    methods: Sequence[str],
+    recipe: Recipe | None = None,
+    progress: Progress = SILENT,
+) -> Comparison:
+    """Train and score some methods on every ordered pair of corpora, each beside its unadapted baseline.
+
+    Args:
+        corpora: Labelled corpora. With one, its speakers are left out in turn.
+        methods: Their names, such as "auto" or "kcca-rbf".
+        recipe: The task, the protocol and other settings.
+        progress: Hears how far the work is, and can cancel it.
+
+    Returns:
+        A table of (pairs, methods). `overall(method)` is the mean UAR, with its interval and paired test.
+
+    Example:
+        corpora = [xemo.load_corpus("emodb"), xemo.load_corpus("nemo")]
+        print(xemo.compare_methods(corpora, ["kcca-rbf"]).overall("kcca-rbf").uar)
+    """
+    recipe = recipe or Recipe()
+    return compare(
+        corpora, recipe.changed(comparison=dict(recipe.comparison) | {"methods": methods}), progress
+    )
 
 
 def compare(
     corpora: Sequence[Corpus], recipe: Recipe | None = None, progress: Progress = SILENT
 ) -> Comparison:
+    """The comparison that the recipe's own section describes."""
     return run_plan(plan_comparison(corpora, recipe or Recipe()), progress)
 
 
 def left_out(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = SILENT) -> Comparison:
-    """How far to trust the recipe's method on a target that has no labels.
-
-    Each corpus in turn plays the target for the others. A lone corpus has its speakers left out, and its
-    row is marked optimistic. The result's `overall(recipe.method)` is the one figure to show.
-    """
-    checked = checked_corpora(corpora, recipe)
-    splits = left_out_splits(len(checked)) or within_splits(1)
-    return run_plan(
-        Plan(checked, recipe, tuple(Trial(split, recipe.method) for split in splits), {}), progress
-    )
-
-
-def run_plan(plan: Plan, progress: Progress = SILENT) -> Comparison:
-    return deque(fill_table(plan, progress), maxlen=1)[0]
-
-
-def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
-    """The table after each cell. A cell that fails keeps its reason, and the rest go on."""
-    comparison, runner = Comparison(plan), _Runner(plan)
-    marks = list(accumulate(map(fold_count, plan.trials), initial=0))
-    for trial, (start, end) in zip(plan.trials, pairwise(marks), strict=True):
-        part = progress.part(start / marks[-1], end / marks[-1], tr("Training and scoring"))
-        comparison = comparison.with_cell(runner.run(trial, part))
-        yield comparison
-    progress.update(1)
-
-
-def _under_one_name(progress: Progress) -> Progress:
-    """The steps within a cell are too brief to name."""
-    return Progress(lambda done, _: progress.update(done), progress.cancel)
-
-
-class _Runner:
-    """Reads each target's features once, and each row's sources once."""
-
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self._targets: dict[tuple[int, str], Features] = {}
-        self._sources: dict[tuple[tuple[int, ...], str, tuple[Degradation, ...]], Labelled] = {}
-
-    def run(self, trial: Trial, progress: Progress) -> Cell:
-        recipe, corpus = self._plan.recipe_for(trial.method), self._plan.corpora[trial.split.target]
-        try:
-            source = self._source(trial.split.sources, recipe, progress.part(0, 0.1))
-            target = self._target(trial.split.target, recipe, progress.part(0.1, 0.2))
-            return run_trial(trial, source, corpus, target, recipe, _under_one_name(progress.part(0.2, 1)))
-        except XemoError as error:
-            return Cell(trial, None, str(error))
-        except np.linalg.LinAlgError as error:
-            return Cell(trial, None, tr("The method found no solution for these clips ({}).").format(error))
-        except MemoryError:
-            return Cell(trial, None, tr("There was not enough memory."))
-
-    def _source(self, numbers: tuple[int, ...], recipe: Recipe, progress: Progress) -> Labelled:
-        assert recipe.features
-        self._sources = {key: rows for key, rows in self._sources.items() if key[0] == numbers}
-        key = numbers, recipe.features, method(recipe.method).copies
-        if key not in self._sources:
-            corpora = [self._plan.corpora[number] for number in numbers]
-            self._sources[key], _ = measure_sources(corpora, recipe, progress)
-        return self._sources[key]
-
-    def _target(self, number: int, recipe: Recipe, progress: Progress) -> Features:
-        assert recipe.features
-        key = number, recipe.features
-        if key not in self._targets:
-            recordings = self._plan.corpora[number].recordings
-            self._targets[key] = extract_features(recordings, recipe.features, progress)
-        return self._targets[key]
+    """How far to trust the recipe's method on a target that has no labels: see `overall(recipe.method)`."""
+    return run_plan(plan_left_out(corpora, recipe), progress)

@@ -1,51 +1,103 @@
-"""Setting a model's predictions against a corpus's labels."""
+"""The one scorer: what counts in a score, and what its reader must be told."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import mode
 
-from xemo.corpus.clips import Corpus
+from xemo.corpus.clips import Corpus, Recording
 from xemo.data.tasks import Task
-from xemo.evaluate.metrics import Score, score
+from xemo.evaluate.metrics import Score, score_labels
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo.model.predict import Prediction, predict
+from xemo.model.predict import predict
 from xemo.progress import SILENT, Progress
-from xemo.segments.segment import OK
+from xemo.results.predictions import Predictions
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredClip:
+    recording: Recording
+    truth: str
+    labels: tuple[str, ...]
+    """The model's, one for each round."""
+    in_training: bool
+
+    def counts(self, classes: Sequence[str]) -> bool:
+        return self.truth in classes and not self.in_training
+
+    @property
+    def share_right(self) -> float:
+        return self.labels.count(self.truth) / len(self.labels)
+
+    @property
+    def label(self) -> str:
+        return mode(self.labels)
+
+
+def score(predictions: Predictions) -> Score | None:
+    """Set predictions against the labels of the corpus that they were made for.
+
+    Args:
+        predictions: From `predict`, on a labelled corpus. They are scored for their task.
+
+    Returns:
+        UAR and accuracy in percent with 95% intervals, `confusion` shaped (true class, predicted class),
+        and `notes` to read. Clips that the model learned from never count. None where no clip is left.
+
+    Example:
+        print(xemo.score(xemo.predict(None, xemo.load_corpus("my-labelled-recordings"))).uar)
+    """
+    model = predictions.model
+    clips = [
+        ScoredClip(
+            each.recording, truth, (each.label,), model.learned_from(each.recording, each.segment.digest)
+        )
+        for each in predictions
+        if each.label and (truth := each.segment.label(predictions.task))
+    ]
+    return score_clips(predictions.classes, clips, model.knows_speaker)
 
 
 def evaluate(
     model: Model, corpus: Corpus, task: Task | None = None, adapt: bool = True, progress: Progress = SILENT
 ) -> Score | None:
-    """None where the corpus has no label that the model can be held to."""
-    if not corpus.classes(model.task_for(task)):
-        return None
-    return score_predictions(model, corpus, predict(model, corpus.recordings, task, adapt, progress), task)
+    """Predict and score, unless the corpus has no label for the task."""
+    labelled = corpus.classes(model.task_for(task))
+    return score(predict(model, corpus, task, adapt, progress)) if labelled else None
 
 
-def score_predictions(
-    model: Model, corpus: Corpus, predictions: Sequence[Prediction], task: Task | None = None
+def score_clips(
+    classes: Sequence[str],
+    clips: Sequence[ScoredClip],
+    speaker_in_source: Callable[[Recording], bool],
+    more_notes: Sequence[str] = (),
 ) -> Score | None:
-    task, classes = model.task_for(task), model.classes(task)
-    truths = [clip.label(task) for clip in corpus.clips]
-    labelled = [each for each in predictions if each.status == OK and truths[each.position]]
-    known = [each for each in labelled if truths[each.position] in classes]
-    unseen = [each for each in known if not model.learned_from(each.recording, each.digest)]
-    if not unseen:
+    counted = [clip for clip in clips if clip.counts(classes)]
+    if not counted:
         return None
-    notes = []
-    if foreign := sorted({truths[each.position] for each in labelled} - set(classes)):
+    notes = _class_notes(classes, [clip.truth for clip in clips if not clip.in_training])
+    if learned := sum(clip.in_training for clip in clips):
+        notes.append(tr("{} clips are left out, since the model learned from them.").format(learned))
+    speakers_of = {clip.recording.speaker_id: clip.recording for clip in counted}
+    if shared := sum(map(speaker_in_source, speakers_of.values())):
+        notes.append(tr("Optimistic: {} of the target's speakers are in a source too.").format(shared))
+    judged = [(clip.truth, label, clip.recording.speaker) for clip in counted for label in clip.labels]
+    truths, labels, speakers = zip(*judged, strict=True)
+    return score_labels(classes, truths, labels, speakers, [*notes, *more_notes], len(counted[0].labels))
+
+
+def _class_notes(classes: Sequence[str], truths: Sequence[str]) -> list[str]:
+    given, known = set(truths), set(classes)
+    if given == known:
+        return []
+    notes = [tr("Scored on the classes that both sides have: {}.").format(", ".join(sorted(given & known)))]
+    if foreign := sorted(given - known):
+        count = sum(truth in foreign for truth in truths)
         notes.append(
-            tr("Scored on {}. {} clips are left out, since the sources have no {}.").format(
-                ", ".join(classes), len(labelled) - len(known), ", ".join(foreign)
-            )
+            tr("{} clips are left out, since the sources have no {}.").format(count, ", ".join(foreign))
         )
-    if len(unseen) < len(known):
+    if absent := sorted(known - given):
         notes.append(
-            tr("{} clips are left out, since the model learned from them.").format(len(known) - len(unseen))
+            tr("The model also knows {}; such an answer is always wrong here.").format(", ".join(absent))
         )
-    return score(
-        classes,
-        [truths[each.position] for each in unseen],
-        [each.label for each in unseen],
-        [each.recording.speaker for each in unseen],
-        notes,
-    )
+    return notes

@@ -8,15 +8,13 @@ from itertools import takewhile
 from pathlib import Path
 
 from xemo.audio.duration import seconds_in
-from xemo.corpus.annotations import OWN_TIERS
+from xemo.corpus.annotations import OWN_TIERS, Interval
 from xemo.language import tr
-from xemo.model.model import Model
-from xemo.model.predict import Prediction
 from xemo.progress import SILENT, Progress
+from xemo.results.predictions import Prediction
 from xemo.results.summary import by_file
 from xemo.system.files import atomic_path
 
-Interval = tuple[float, float, str]
 LABEL_TIER, PROBABILITY_TIER, MODEL_TIER = (
     f"{OWN_TIERS} {name}" for name in ("label", "probability", "model")
 )
@@ -32,7 +30,7 @@ class Annotation:
 
     @property
     def tiers(self) -> dict[str, list[Interval]]:
-        whole = [(0.0, self.seconds, self.made_by)]
+        whole = [Interval(0.0, self.seconds, self.made_by)]
         return {LABEL_TIER: self.labels, PROBABILITY_TIER: self.probabilities, MODEL_TIER: whole}
 
 
@@ -80,7 +78,7 @@ FORMATS = {
 
 
 def save_annotations(
-    predictions: Sequence[Prediction], model: Model, kind: str, folder: Path, progress: Progress = SILENT
+    predictions: Sequence[Prediction], kind: str, folder: Path, progress: Progress = SILENT
 ) -> list[Path]:
     """Subfolders follow the recordings' own. No existing file is ever replaced."""
     files = [summary.predictions for summary in by_file(predictions) if summary.utterances]
@@ -91,12 +89,12 @@ def save_annotations(
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         path = _free_path(folder / place, FORMATS[kind].suffix)
         with atomic_path(path, durable=False) as draft:
-            FORMATS[kind].write(_annotation(in_file, model), draft)
+            FORMATS[kind].write(_annotation(in_file), draft)
         written.append(path)
     return written
 
 
-def _annotation(predictions: Sequence[Prediction], model: Model) -> Annotation:
+def _annotation(predictions: Sequence[Prediction]) -> Annotation:
     labels: list[Interval] = []
     probabilities: list[Interval] = []
     reached = 0.0
@@ -104,11 +102,17 @@ def _annotation(predictions: Sequence[Prediction], model: Model) -> Annotation:
         # A tier cannot hold overlaps, though the rows of a table can.
         start, end = max(reached, round(each.start or 0, 3)), round(each.end or 0, 3)
         if each.probabilities and end > start:
-            labels.append((start, end, each.label))
-            probabilities.append((start, end, f"{each.probabilities[each.label]:.2f}"))
+            labels.append(Interval(start, end, each.label))
+            probabilities.append(Interval(start, end, f"{each.probabilities[each.label]:.2f}"))
             reached = end
     audio = predictions[0].recording.path
-    return Annotation(audio, max(seconds_in(audio), reached), labels, probabilities, model.card.signature)
+    return Annotation(
+        audio,
+        max(seconds_in(audio), reached),
+        labels,
+        probabilities,
+        predictions[0].among.model.card.signature,
+    )
 
 
 def _places(paths: list[Path]) -> list[Path]:

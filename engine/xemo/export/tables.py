@@ -1,66 +1,50 @@
-"""The tables of clips and of predictions. The columns of the user's own table come after XEmo's."""
+"""The tables of clips, summaries and features."""
 
-import re
 from collections.abc import Sequence
 
-from xemo.corpus.clips import Clip, Corpus, column_names
+from xemo.corpus.clips import Corpus
+from xemo.corpus.user_columns import UserColumns
 from xemo.data.tasks import Task
-from xemo.export.spreadsheet import CsvCell, CsvTable
-from xemo.model.model import Model
-from xemo.model.predict import Prediction
+from xemo.export.spreadsheet import CsvTable
+from xemo.results.predictions import Prediction, rounded
+from xemo.results.summary import by_file, by_speaker
 
 
 def corpus_table(corpus: Corpus, statuses: Sequence[str]) -> CsvTable:
     spanned = any(clip.recording.span for clip in corpus.clips)
     own = ["file", "speaker", "emotion", "valence", "status", *(("start", "end") if spanned else ())]
-    columns = corpus.columns
-    yield *own, *_apart_from(own, columns)
+    columns = UserColumns(corpus.clips)
+    yield *own, *columns.headings(own)
     for clip, status in zip(corpus.clips, statuses, strict=True):
         recording = clip.recording
         span = (recording.span or (None, None)) if spanned else ()
         labels = clip.emotion, clip.label(Task.VALENCE)
-        yield recording.path, recording.speaker, *labels, status, *span, *_cells(clip, columns)
+        yield recording.path, recording.speaker, *labels, status, *span, *columns.cells(clip)
 
 
-def prediction_table(
-    predictions: Sequence[Prediction],
-    classes: Sequence[str],
-    clips: Sequence[Clip] = (),
-    model: Model | None = None,
-) -> CsvTable:
-    """`clips` are those whose recordings were judged, in the same order."""
-    own = ["file", "start", "end", "speaker", "label", *(f"p_{name}" for name in classes), "status"]
-    columns = column_names(clips)
-    maker = {"model": model.card.signature} if model else {}
-    yield *own, *_apart_from([*own, *maker], columns), *maker
-    for each in predictions:
+def summary_table(rows: Sequence[Prediction], of_files: bool) -> CsvTable:
+    classes, signature = rows[0].among.classes, rows[0].among.model.card.signature
+    who = ("file", "speaker") if of_files else ("speaker",)
+    yield *who, "utterances", "seconds", *(f"share_{name}" for name in classes), "mean_valence", "model"
+    for each in (by_file if of_files else by_speaker)(rows):
+        recordings = [prediction.recording for prediction in each.predictions]
+        speakers = ", ".join(dict.fromkeys(recording.speaker for recording in recordings))
         yield (
-            each.recording.path,
-            _rounded(each.start, 3),
-            _rounded(each.end, 3),
-            each.recording.speaker,
-            each.label,
-            *(_rounded(each.probabilities.get(name), 6) for name in classes),
-            each.status,
-            *(_cells(clips[each.position], columns) if columns else ()),
-            *maker.values(),
+            *((recordings[0].path, speakers) if of_files else (speakers,)),
+            each.utterances,
+            round(each.seconds, 3),
+            *(round(each.shares.get(name, 0.0), 4) if each.utterances else None for name in classes),
+            rounded(each.valence_score, 4),
+            signature,
         )
 
 
-def _apart_from(own: Sequence[str], columns: Sequence[str]) -> list[str]:
-    taken = {name.casefold() for name in own}
-    return [f"table_{name}" if name.casefold() in taken else name for name in columns]
-
-
-def _cells(clip: Clip, columns: Sequence[str]) -> list[CsvCell]:
-    cells = [clip.columns.get(name, "") for name in columns]
-    # As text, a negative number would be guarded like a formula, and no longer add up.
-    return [_number(cell) if re.fullmatch(r"-[0-9]{1,15}([.,][0-9]+)?", cell) else cell for cell in cells]
-
-
-def _number(cell: str) -> float:
-    return int(cell) if cell[1:].isdigit() else float(cell.replace(",", "."))
-
-
-def _rounded(value: float | None, digits: int) -> float | None:
-    return None if value is None else round(value, digits)
+def feature_table(rows: Sequence[Prediction]) -> CsvTable:
+    card = rows[0].among.model.card
+    names = [f"{card.features}_{number}" for number in range(1, card.width + 1)]
+    yield "file", "start", "end", "speaker", *names, "extractor", "model"
+    for each in rows:
+        if each.row is not None:
+            values = [float(f"{value:.9g}") for value in each.among.features.rows[each.row].tolist()]
+            where = each.recording.path, rounded(each.start, 3), rounded(each.end, 3), each.recording.speaker
+            yield *where, *values, card.features_version, card.signature

@@ -1,167 +1,113 @@
-"""Features for many recordings: on all cores, through the cache, and past any bad file."""
+"""Features for segments: on all cores, and through a cache that is keyed by each segment's sound."""
 
-import hashlib
-import math
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import count
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xemo.audio.duration import stated_seconds
-from xemo.audio.signal import RATE, UnusableAudio, Utterance, to_pcm16
-from xemo.corpus.clips import Recording
-from xemo.data.arrays import Digests, Indices, Mask, Matrix, Samples
-from xemo.data.dataset import SpeakerIds, Unlabelled, Windows
-from xemo.features import cache
+from xemo.audio.decode import cut_spans, stream_audio
+from xemo.audio.signal import RATE, UnusableAudio, digest_of
+from xemo.data.arrays import Indices, Mask, Matrix, Samples
+from xemo.data.dataset import Unlabelled, Windows
 from xemo.features.table import Extractor, FeatureSet, feature_set
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass, plan_passes
+from xemo.segments.pauses import cut_at_pauses
+from xemo.segments.segment import Segments
+from xemo.system import cache
 from xemo.system.parallel import core_count, map_on_cores
-
-# Part of the cache's key: raise it when decoding, the cutting into utterances or an entry's fields change.
-AUDIO_PATH_VERSION = 2
 
 
 @dataclass(frozen=True)
 class Features:
-    """One row for each short recording, and one for each utterance of a long one."""
-
-    recordings: tuple[Recording, ...]
+    segments: Segments
     rows: Matrix
-    positions: Indices
-    """The recording that each row is from."""
-    spans: Matrix
-    """Each row's start and end, in seconds."""
-    digests: Digests
-    skipped: dict[int, str]
-    """The reason for each recording that gave no row, by its position."""
+    """One for each usable segment."""
     windows: Windows | None = None
     """None where each row is one window."""
 
     def take(self, rows: Indices | Mask) -> "Features":
-        return replace(
-            self,
-            rows=self.rows[rows],
-            positions=self.positions[rows],
-            spans=self.spans[rows],
-            digests=self.digests[rows],
-            windows=self.windows and self.windows.take(rows),
-        )
+        usable = self.segments.usable
+        segments = Segments(usable[row] for row in np.arange(len(usable))[rows].tolist())
+        return Features(segments, self.rows[rows], self.windows and self.windows.take(rows))
 
     def unlabelled(self) -> Unlabelled:
-        recordings = [self.recordings[position] for position in self.positions.tolist()]
-        files = [(recording.path, recording.channel) for recording in recordings]
-        row_counts = Counter(files)
-        first_digests = dict(zip(files[::-1], self.digests.tolist()[::-1], strict=True))
-        # Where nobody is named, a long recording at least has its own room and voices.
-        speakers = [
-            f"{first_digests[file]:x}/"
-            if row_counts[file] > 1 and not recording.speaker
-            else recording.speaker_id
-            for recording, file in zip(recordings, files, strict=True)
-        ]
-        return Unlabelled(self.rows, SpeakerIds(np.array(speakers, dtype=str), self.digests), self.windows)
+        return Unlabelled(self.rows, self.segments.speaker_ids, self.windows)
 
 
-def extract_features(
-    recordings: Sequence[Recording], features: FeatureSet | str, progress: Progress = SILENT
-) -> Features:
-    """A name stands for the newest version of those features."""
+def cut_and_extract(uncut: Segments, features: FeatureSet | str, progress: Progress = SILENT) -> Features:
+    return extract_features(cut_at_pauses(uncut, progress.part(0, 0.15)), features, progress.part(0.15, 1))
+
+
+def extract_features(segments: Segments, features: FeatureSet | str, progress: Progress = SILENT) -> Features:
+    """The segments have been cut. A name stands for the newest version of those features."""
     chosen = feature_set(features) if isinstance(features, str) else features
-    extractor = chosen.load(progress.part(0, 0.1))
-    progress = progress.part(0.1, 1)
-
-    files = plan_passes(recordings)
-    done = 0
-
-    def measure(file: FilePass) -> NDArray[Any] | str:
-        def reached(share: float) -> None:
-            # Of the files under way, only the one that is being waited for moves the bar.
-            if file is files[done]:
-                progress.update((done + share) / len(files))
-
-        try:
-            entry = cache.entry_for(
-                file.path, chosen.name, chosen.version, AUDIO_PATH_VERSION, file.channel, file.spans
-            )
-            records = cache.read_entry(entry)
-            if records is None:
-                within = Progress(lambda share, _: reached(share), progress.cancel)
-                records = _measure(file, chosen, extractor, len(files) < core_count(), within)
-                cache.write_entry(entry, records)
-        except OSError as error:
-            return f"unreadable: {error.strerror}"
-        except UnusableAudio as reason:
-            return str(reason)
-        return records
-
-    found: list[tuple[int, Any]] = []
-    skipped: dict[int, str] = {}
-    for file, records in zip(files, map_on_cores(measure, files), strict=True):
-        if isinstance(records, str):
-            skipped.update(dict.fromkeys(file.positions, records))
-        else:
-            for record in records:
-                if record["problem"]:
-                    skipped[file.positions[record["part"]]] = record["problem"].decode()
-                else:
-                    found.append((file.positions[record["part"]], record))
-        done += 1
-        progress.update(done / len(files))
-    found.sort(key=lambda pair: pair[0])
-    firsts = [(position, record) for position, record in found if record["count"]]
-    windows = Windows(
-        np.array([record["row"] for _, record in found], np.float32),
-        np.array([record["seconds"] for _, record in found]),
-        np.array([record["count"] for _, record in firsts], np.intp),
+    found: dict[int, Windows | str] = {}
+    for each in segments.usable:
+        progress.check()
+        if (kept := cache.read_entry(_entry(each.digest, chosen))) is not None:
+            found[each.digest] = Windows(kept[:, 1:], kept[:, 0].astype(float) / RATE, np.array([len(kept)]))
+    if missing := Segments(
+        {each.digest: each for each in segments.usable if each.digest not in found}.values()
+    ):
+        found.update(_measure(missing, chosen, progress))
+    segments = Segments(
+        replace(each, status=reason) if isinstance(reason := found.get(each.digest), str) else each
+        for each in segments
     )
+    parts = [part for each in segments.usable if isinstance(part := found[each.digest], Windows)]
+    if not parts:
+        return Features(segments, np.zeros((0, 0), np.float32))
+    windows = Windows.joined(parts)
     return Features(
-        tuple(recordings),
-        windows.means(windows.rows),
-        np.array([position for position, _ in firsts], np.intp),
-        np.array([record["span"] for _, record in firsts]).reshape(-1, 2),
-        np.array([record["digest"] for _, record in firsts], np.uint64),
-        skipped,
-        windows if len(firsts) < len(found) else None,
+        segments, windows.means(windows.rows), windows if len(windows.rows) > len(parts) else None
     )
 
 
-def digest_of(samples: Samples) -> int:
-    return int.from_bytes(hashlib.sha256(to_pcm16(samples).tobytes()).digest()[:8])
-
-
-def measure_utterance(utterance: Utterance, features: FeatureSet, extractor: Extractor) -> Windows:
-    windows = features.windows(utterance.samples)
-    rows = np.array(list(map(extractor, windows)))
+def measure_windows(samples: Samples, features: FeatureSet, extractor: Extractor) -> Windows:
+    windows = features.windows(samples)
+    rows = np.array(list(map(extractor, windows)), np.float32)
     if not np.isfinite(rows).all():
         raise UnusableAudio("its features could not be measured")
     return Windows(rows, np.array(list(map(len, windows))) / RATE, np.array([len(rows)]))
 
 
+def _entry(digest: int, features: FeatureSet) -> Path:
+    """It holds a row for each window: the number of samples, then the features."""
+    return cache.entry_for("features", digest, features.name, features.version)
+
+
 def _measure(
-    file: FilePass, features: FeatureSet, extractor: Extractor, cores_to_spare: bool, progress: Progress
-) -> NDArray[Any]:
-    """A record for each window. The first of an utterance holds their `count`, and the others 0."""
+    segments: Segments, features: FeatureSet, progress: Progress
+) -> Iterator[tuple[int, Windows | str]]:
+    """Each segment's digest, with its windows or the reason why it has none."""
+    extractor, progress = features.load(progress.part(0, 0.1)), progress.part(0.1, 1)
+    files, done = plan_passes([each.recording for each in segments]), count()
 
-    def describe(item: tuple[int, Utterance | str]) -> list[tuple[Any, ...]]:
-        progress.check()
-        part, found = item
-        if isinstance(found, str):
-            return [(part, found.encode(), (0, 0), 0, 0, 0, 0)]
-        windows = measure_utterance(found, features, extractor)
-        shared = part, b"", (found.start, found.end), digest_of(found.samples)
-        counts = np.pad(windows.counts, (0, len(windows.rows) - 1))
-        return [(*shared, *own) for own in zip(counts, windows.seconds, windows.rows, strict=True)]
+    def measure(digest: int, samples: Samples) -> Windows | str:
+        progress.update(next(done) / len(segments))
+        if digest_of(samples) != digest:
+            return "changed while it was being read"
+        try:
+            windows = measure_windows(samples, features, extractor)
+        except UnusableAudio as reason:
+            return str(reason)
+        kept = np.column_stack([windows.seconds * RATE, windows.rows]).astype(np.float32)
+        cache.write_entry(_entry(digest, features), kept)
+        return windows
 
-    records: list[tuple[Any, ...]] = []
-    seconds = None
-    for described in (map_on_cores if cores_to_spare else map)(describe, file.read(progress)):
-        if records and (seconds := seconds or stated_seconds(file.path) or math.inf):
-            progress.update(min(1, described[0][2][1] / seconds))
-        records += described
-    width = max(np.size(record[-1]) for record in records)
-    fields = [("part", "i4"), ("problem", "S40"), ("span", "f8", (2,)), ("digest", "u8")]
-    return np.array(records, [*fields, ("count", "i4"), ("seconds", "f8"), ("row", "f4", (width,))])
+    def measure_file(file: FilePass) -> list[tuple[int, Windows | str]]:
+        digests = [segments[at].digest for at in file.positions]
+        spread = map_on_cores if len(files) < core_count() else map
+        try:
+            pieces = cut_spans(stream_audio(file.path, file.channel), file.spans)
+            return list(
+                spread(lambda piece: (digests[piece[0]], measure(digests[piece[0]], piece[1])), pieces)
+            )
+        except UnusableAudio as reason:
+            return [(digest, str(reason)) for digest in digests]
+
+    for measured in map_on_cores(measure_file, files):
+        yield from measured

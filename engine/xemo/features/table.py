@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from xemo.audio.augment import Degradation
 from xemo.audio.windows import speech_windows
-from xemo.choices import choose
 from xemo.data.arrays import Row, Samples
+from xemo.errors import choose
 from xemo.features import smile, w2v_bert, whisper
 from xemo.language import tr
 from xemo.progress import Progress

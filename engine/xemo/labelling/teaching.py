@@ -1,7 +1,7 @@
 """Learning from a few labels on the target, after any method, and choosing the clips to ask about.
 
 Forty more rows would be lost among thousands of source clips. So the labels fit a logistic regression of
-their own, which starts from the model's answers and may move them along the target's main axes.
+their own, which starts from the model's probabilities and may move them along the target's main axes.
 """
 
 import hashlib
@@ -16,7 +16,6 @@ from xemo.model.file import from_bytes, to_bytes
 from xemo.model.model import Model
 from xemo.numeric.minimise import minimise
 from xemo.progress import SILENT
-from xemo.results.valence import valence_of
 from xemo.steps.correction import LEAST_SHARE, Correction
 
 AXES = 40
@@ -29,7 +28,7 @@ LOUDEST_OPINION = 1.0
 
 
 def untaught(model: Model) -> Model:
-    """The model as it was before any lesson."""
+    """The model as it was before it was taught."""
     if (correction := model.pipeline.correction) is None:
         return model
     card = model.card.model_copy(update={"taught_by_ear": 0})
@@ -46,7 +45,7 @@ def labels_key(labels: dict[int, str]) -> str:
 
 
 class Teacher:
-    """Teaches one model about one target. Each lesson starts from the untaught model."""
+    """Teaches one model about one target. Teaching always starts from the untaught model."""
 
     def __init__(self, model: Model, target: Unlabelled) -> None:
         self._model = model = untaught(model)
@@ -137,8 +136,8 @@ def _links(model: Model) -> Matrix:
 
     def agree(own: str, task: Task, name: str) -> bool:
         if task in taught.coarser:
-            return task.label(own, valence_of(own)) == name
-        return taught.label(name, valence_of(name)) == own
+            return task.label(own, model.valence_of(own)) == name
+        return taught.label(name, model.valence_of(name)) == own
 
     heads = model.pipeline.heads.items()
     return np.array(

@@ -8,10 +8,10 @@ import numpy as np
 from xemo.audio.signal import RATE, Utterance
 from xemo.data.arrays import Row
 from xemo.data.dataset import SpeakerIds, Windows
-from xemo.features.extract import measure_utterance
+from xemo.features.extract import measure_windows
+from xemo.live.prediction import LivePrediction
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
-from xemo.results.valence import LivePrediction
 
 REMEMBERED = 100
 """Utterances from which the model learns the voice and the room."""
@@ -42,7 +42,7 @@ class LivePredictor:
         """While it is set, continuous listening hears nothing."""
         self._adapt = adapt
         self._extractor = model.feature_set.load(progress)
-        # Each is replaced whole, never changed, so the window may teach while another thread listens.
+        # Each is replaced whole, never changed, so the window may add examples while another thread listens.
         self._recent: tuple[tuple[Row, Windows], ...] = ()
         self._examples: tuple[Example, ...] = ()
         # The first run of each network is slow; it should not fall on the first words.
@@ -50,12 +50,7 @@ class LivePredictor:
 
     def predict(self, utterance: Utterance) -> LiveUtterance:
         """Judge without remembering."""
-        return self._from_windows(
-            utterance, measure_utterance(utterance, self.model.feature_set, self._extractor)
-        )
-
-    def _from_windows(self, utterance: Utterance, own: Windows) -> LiveUtterance:
-        """As `predict`, where the utterance has been measured."""
+        own = measure_windows(utterance.samples, self.model.feature_set, self._extractor)
         windows, speaker_ids = own, None
         if self._adapt:
             examples = self._examples
@@ -69,11 +64,8 @@ class LivePredictor:
                 np.full(len(known), "microphone/you"), np.arange(len(known), dtype=np.uint64), known
             )
         rows = windows.means(windows.rows)
-        probabilities = {
-            task: dict(zip(self.model.classes(task), shares[-1].tolist(), strict=True))
-            for task, shares in self.model.pipeline.probabilities(rows, speaker_ids, windows).items()
-        }
-        return LiveUtterance(utterance, rows[-1].copy(), LivePrediction(probabilities), own)
+        outputs = self.model.pipeline.outputs(rows, speaker_ids, windows)
+        return LiveUtterance(utterance, rows[-1].copy(), LivePrediction.of_last(self.model, outputs), own)
 
     def remember(self, heard: LiveUtterance) -> None:
         self._recent = (*self._recent, (heard.row, heard.windows))[-REMEMBERED:]

@@ -1,4 +1,4 @@
-"""From a stream to verdicts: a running one while someone speaks, and a settled one at each pause."""
+"""From a stream to predictions: a running one while someone speaks, and a settled one at each pause."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from xemo.audio.segmenter import LIVE_PAUSE, Segmenter
 from xemo.audio.signal import RATE, UnusableAudio, Utterance
 from xemo.data.arrays import Samples
+from xemo.live.prediction import LivePrediction
 from xemo.live.predictor import LivePredictor, LiveUtterance
-from xemo.results.valence import LivePrediction
 
 INTERIM_EVERY_SECONDS = 0.6
 INTERIM_BACK_SECONDS = 2.5

@@ -36,11 +36,31 @@ _SIGNS_OF_DAMAGE = (
 
 
 def save_model(model: Model, path: Path | str) -> None:
+    """Write a model to a file, whole or not at all.
+
+    Args:
+        model: From `train_model`.
+        path: By custom it ends in `.xemo`.
+
+    Example:
+        xemo.save_model(xemo.train_model(target=xemo.load_corpus("my-recordings")), "mine.xemo")
+    """
     with atomic_path(Path(path)) as draft:
         draft.write_bytes(to_bytes(model))
 
 
 def load_model(path: Path | str) -> Model:
+    """Read a model that this or any earlier release saved.
+
+    Args:
+        path: The `.xemo` file. It holds no code, so opening it runs none.
+
+    Returns:
+        The model. Its `card` says what it is, and `classes(task)` what it tells apart.
+
+    Example:
+        print(xemo.load_model("mine.xemo").card.title)
+    """
     with Path(path).open("rb") as file:
         return _read(file, str(path))
 
@@ -79,6 +99,7 @@ def to_bytes(model: Model) -> bytes:
                 task: {"classes": head.classes, "steps": describe(head.steps)}
                 for task, head in pipeline.heads.items()
             },
+            "continuous": {name: describe(steps) for name, steps in pipeline.continuous.items()},
             "taught": store(model.training_digests),
         }
         if pipeline.correction:
@@ -135,9 +156,9 @@ def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Mod
     branches = tuple(map(steps, manifest["branches"]))
     learned = {field: fetch(value) for field, value in manifest.get("lesson", {}).items()}
     correction = Correction(**learned) if learned else None
-    pipeline = Pipeline(
-        steps(manifest["front"]), branches, heads, tuple(map(str, manifest["notes"])), correction
-    )
+    continuous = {head: steps(each) for head, each in manifest.get("continuous", {}).items()}
+    notes = tuple(map(str, manifest["notes"]))
+    pipeline = Pipeline(steps(manifest["front"]), branches, heads, notes, correction, continuous)
     return Model(Card.model_validate(manifest["card"]), pipeline, fetch(manifest["taught"]).astype(np.uint64))
 
 
@@ -147,10 +168,11 @@ def _try_out(model: Model) -> None:
         raise ValueError("the card does not fit the pipeline")
     for speaker_ids in (None, SpeakerIds(np.array(["/"]), np.zeros(1, np.uint64))):
         with np.errstate(all="ignore"):
-            probabilities = model.pipeline.probabilities(np.zeros((1, model.card.width)), speaker_ids)
-        for task, shares in probabilities.items():
-            if shares.shape != (1, len(model.classes(task))) or not np.isfinite(shares).all():
-                raise ValueError("the steps do not give probabilities")
+            outputs = model.pipeline.outputs(np.zeros((1, model.card.width)), speaker_ids)
+        for name, output in outputs.items():
+            width = 1 if name in model.pipeline.continuous else len(model.classes(name))
+            if output.shape != (1, width) or not np.isfinite(output).all():
+                raise ValueError("the steps do not give a head's outputs")
 
 
 def _newer(name: str) -> XemoError:

@@ -1,5 +1,7 @@
 """A trained model."""
 
+import hashlib
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from xemo import __version__
 from xemo.corpus.clips import Recording
+from xemo.corpus.emotions import valence_of
 from xemo.data.arrays import Digests
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
@@ -15,6 +18,10 @@ from xemo.features.table import RELEASED, FeatureSet
 from xemo.language import tr
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
+
+
+def speaker_digest(speaker_id: str) -> str:
+    return hashlib.sha256(os.fsencode(speaker_id)).hexdigest()[:16]
 
 
 class Card(BaseModel):
@@ -35,7 +42,11 @@ class Card(BaseModel):
     xemo_version: str
     taught_by_ear: int = 0
     public_sources: tuple[str, ...] = ()
-    """Public corpora that never count in a score, whatever the encoding of the user's copy."""
+    """Public corpora whose speakers' clips never count in a score, in any encoding."""
+    source_speakers: tuple[str, ...] = ()
+    """As `speaker_digest` gives them."""
+    valences: dict[str, str] = {}
+    """Of the emotions that its sources mapped in another way than usual."""
     settings: dict[str, Any] = {}
     """Those of the method's that a recipe cannot change. Also a record only."""
 
@@ -67,14 +78,22 @@ class Model:
 
     @property
     def learns_voices(self) -> bool:
-        """Whether a named voice or a correction at the microphone changes its answers."""
+        """Whether a named voice or a correction at the microphone changes its predictions."""
         pipeline = self.pipeline
         stages = (pipeline.front, *pipeline.branches, *(head.steps for head in pipeline.heads.values()))
         return any(isinstance(step, SpeakerMixture) for steps in stages for step in steps)
 
     def learned_from(self, recording: Recording, digest: int) -> bool:
         """Whether a clip must stay out of scores."""
-        return digest in self._digests or recording.origin in self.card.public_sources
+        public = recording.origin in self.card.public_sources and self.knows_speaker(recording)
+        return public or digest in self._digests
+
+    def knows_speaker(self, recording: Recording) -> bool:
+        return speaker_digest(recording.speaker_id) in self.card.source_speakers
+
+    def valence_of(self, name: str) -> str:
+        """That of one of its classes."""
+        return self.card.valences.get(name, valence_of(name))
 
     @cached_property
     def _digests(self) -> set[int]:

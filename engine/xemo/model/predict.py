@@ -1,68 +1,45 @@
-"""The one path from audio files to classes, which scores, tables and exports all take."""
+"""The one path from audio files to predictions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from xemo.corpus.clips import Recording
+from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.data.tasks import Task
-from xemo.errors import XemoError
-from xemo.features.extract import Features, extract_features
+from xemo.features.extract import cut_and_extract
 from xemo.language import tr
 from xemo.model.model import Model
+from xemo.model.starter import load_starter
 from xemo.progress import SILENT, Progress
-from xemo.results.valence import likeliest
-from xemo.segments.segment import OK
-
-
-@dataclass(frozen=True, slots=True)
-class Prediction:
-    """The verdict on a short recording or one utterance, or the reason why there is none."""
-
-    recording: Recording
-    position: int
-    """Where the recording stands among those that were judged."""
-    start: float | None
-    end: float | None
-    probabilities: dict[str, float]
-    status: str = OK
-    digest: int = 0
-
-    @property
-    def label(self) -> str:
-        return likeliest(self.probabilities)
+from xemo.results.predictions import Predictions
+from xemo.segments.selection import EVERYTHING, Selection
 
 
 def predict(
-    model: Model,
-    recordings: Sequence[Recording],
+    model: Model | None,
+    speech: Corpus | Sequence[Clip | Recording],
     task: Task | str | None = None,
     adapt: bool = True,
     progress: Progress = SILENT,
-) -> list[Prediction]:
-    """With `adapt`, the model may use who is speaking; without it, each clip is judged alone."""
-    task = model.task_for(task)
-    features = extract_features(recordings, model.feature_set, progress.part(0, 0.95, tr("Listening")))
-    return judge(model, features, task, adapt)
+    selection: Selection = EVERYTHING,
+) -> Predictions:
+    """Judge each short recording, and each utterance of a long one.
 
+    Args:
+        model: From `train_model` or `load_model`; None is the starter model.
+        speech: A corpus, or some of its clips or recordings.
+        task: "valence", "valence3" or "emotion"; by default the model's own.
+        adapt: Whether the model may use who is speaking. Without it, each segment is judged alone.
+        progress: Hears how far the work is, and can cancel it.
+        selection: One channel, or one tier of the annotations beside the recordings.
 
-def judge(
-    model: Model, features: Features, task: Task | str | None = None, adapt: bool = True
-) -> list[Prediction]:
+    Returns:
+        A row for each segment. `outputs[task]` is shaped (usable segments, classes).
+
+    Example:
+        for row in xemo.predict(None, xemo.load_corpus("my-recordings")):
+            print(row.recording.path, row.start, row.label, row.valence_score)
+    """
+    model = model or load_starter()
     task = model.task_for(task)
-    recordings = features.recordings
-    predictions = []
-    for position, reason in features.skipped.items():
-        start, end = recordings[position].span or (None, None)
-        predictions.append(Prediction(recordings[position], position, start, end, {}, reason))
-    if len(features.rows):
-        if features.rows.shape[1] != model.card.width:
-            raise XemoError(tr("The model is damaged: it does not fit its own features."))
-        speaker_ids = features.unlabelled().speaker_ids if adapt else None
-        answers = model.pipeline.probabilities(features.rows, speaker_ids, features.windows)[task]
-        columns = (features.positions, features.spans, answers, features.digests)
-        for position, span, answer, digest in zip(*(column.tolist() for column in columns), strict=True):
-            probabilities = dict(zip(model.classes(task), answer, strict=True))
-            predictions.append(
-                Prediction(recordings[position], position, span[0], span[1], probabilities, OK, digest)
-            )
-    return sorted(predictions, key=lambda prediction: prediction.position)
+    uncut = selection.of(speech.clips if isinstance(speech, Corpus) else speech, progress)
+    features = cut_and_extract(uncut, model.feature_set, progress.part(0, 0.95, tr("Listening")))
+    return Predictions.of(model, features, adapt).for_task(task)

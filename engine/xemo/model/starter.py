@@ -1,5 +1,7 @@
 """The model that ships with XEmo. docs/starter.md is its card."""
 
+from functools import cache
+
 from xemo.model.file import load_model
 from xemo.model.model import Model
 from xemo_resources import ROOT
@@ -9,6 +11,7 @@ MODEL_FILE = "starter.xemo"
 STATISTICS_FILE = "statistics.npz"
 
 
+@cache
 def load_starter() -> Model:
     return load_model(STARTER_FOLDER / MODEL_FILE)
 

@@ -62,7 +62,11 @@ class Store:
         # A corpus that has moved with the project is saved under its new folder.
         self._saved = {name: value for name, value in self._saved.items() if not name.startswith("corpus:")}
         self._saved |= {name: value for name, value in rows if name.startswith(("corpus:", "page:"))}
-        return self._with_first_starter(contents) if not entries.get("model") else contents
+        if self.database.format == 1:
+            contents = _with_selections(
+                contents if entries.get("model") else self._with_first_starter(contents)
+            )
+        return contents
 
     def save(self, contents: Contents) -> None:
         model, (saved_model, digest) = contents.model, self._model
@@ -109,7 +113,7 @@ class Store:
     def _with_first_starter(self, contents: Contents) -> Contents:
         """In format 1, no model meant the starter of that time. Work done with it keeps its numbers."""
         has_work = contents.corpora or contents.missing or contents.pages.keys() - {"window"}
-        if self.database.format > 1 or not (has_work or read_labels(self.database)):
+        if not (has_work or read_labels(self.database)):
             return contents
         self.notes.append(
             tr(
@@ -193,6 +197,20 @@ class Store:
         except XemoError as error:
             self.notes.append(tr("The project opened without its model. {}").format(error))
             return None, None
+
+
+def _with_selections(contents: Contents) -> Contents:
+    """In format 1, the Recordings page kept one channel and tier for itself, and a corpus had none."""
+    shown = contents.pages.get("recordings")
+    if not shown:
+        return contents
+    roots = [each.root for each in contents.corpora] + [each.root for each in contents.missing]
+    selections = [
+        {"folder": str(root), "channel": shown["channel"], "tier": shown["tier"]}
+        for root in roots
+        if any(path.is_relative_to(root) or root.is_relative_to(path) for path in map(Path, shown["paths"]))
+    ]
+    return replace(contents, pages=contents.pages | {"selections": selections})
 
 
 def _add_model(connection: sqlite3.Connection, digest: str, title: str, content: bytes) -> None:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from xemo.model.predict import Prediction
-from xemo.results.valence import valence_score
+from xemo.results.predictions import Prediction
 
 
 @dataclass(frozen=True)
@@ -16,7 +15,7 @@ class Summary:
     seconds: float
     shares: dict[str, float]
     """The share of the utterances that got each class."""
-    valence: float | None
+    valence_score: float | None
     """The mean over utterances, from -1 to 1."""
 
 
@@ -34,7 +33,8 @@ def _summarise(predictions: Sequence[Prediction], key: Callable[[Prediction], Ha
         groups.setdefault(key(each), []).append(each)
     summaries = []
     for group in groups.values():
-        judged = [each for each in group if each.probabilities]
+        judged = [each for each in group if each.label]
+        scores = [score for each in judged if (score := each.valence_score) is not None]
         counts = Counter(each.label for each in judged)
         summaries.append(
             Summary(
@@ -42,7 +42,7 @@ def _summarise(predictions: Sequence[Prediction], key: Callable[[Prediction], Ha
                 len(judged),
                 sum((each.end or 0) - (each.start or 0) for each in judged),
                 {name: count / len(judged) for name, count in counts.items()},
-                fmean(valence_score(each.probabilities) for each in judged) if judged else None,
+                fmean(scores) if scores else None,
             )
         )
     return summaries

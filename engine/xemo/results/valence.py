@@ -1,50 +1,35 @@
-"""A model's answers about one utterance, as a person reads them."""
+"""The one valence score, and how a person reads probabilities."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 
-from xemo.corpus.emotions import meaning_of
+import numpy as np
+
+from xemo.data.arrays import Matrix, Vector
 from xemo.data.tasks import NEGATIVE, POSITIVE, Task
+from xemo.model.model import Model
+from xemo.steps.pipeline import POSITIVE_SHARE
 
-_SIGNS = {NEGATIVE: -1, POSITIVE: 1}
 _CLEAR_LEAD = 0.2
+
+
+def valence_scores(model: Model, outputs: Mapping[str, Matrix]) -> Vector | None:
+    """From -1 to 1, with calm speech near 0, whichever task is shown. None where the model knows no valence.
+
+    The valence heads were built from the sources' own mapping of emotions, so the sign follows that.
+    """
+    task = next((each for each in (Task.VALENCE3, Task.VALENCE) if each in outputs), None)
+    if task is None:
+        return None
+    shares, none = dict(zip(model.classes(task), outputs[task].T, strict=True)), np.zeros(len(outputs[task]))
+    not_calm = outputs[POSITIVE_SHARE][:, 0].clip(0, 1) if POSITIVE_SHARE in outputs else 1
+    return np.asarray(shares.get(POSITIVE, none) * not_calm - shares.get(NEGATIVE, none))
 
 
 def likeliest(probabilities: dict[str, float]) -> str:
     return max(probabilities, key=probabilities.__getitem__, default="")
 
 
-def valence_of(name: str) -> str:
-    """The valence of a class of any task; empty where it has none."""
-    return (meaning_of(name) or ("", ""))[1]
-
-
-def valence_score(probabilities: dict[str, float]) -> float:
-    """From -1, surely negative, to 1, surely positive."""
-    return sum(share * _SIGNS.get(valence_of(name), 0) for name, share in probabilities.items())
-
-
 def is_sure(probabilities: dict[str, float]) -> bool:
     """Whether the likeliest class is more likely than not, and well ahead of the next."""
     second, first = sorted([0.0, 0.0, *probabilities.values()])[-2:]
     return first > 0.5 and first - second >= _CLEAR_LEAD
-
-
-@dataclass(frozen=True)
-class LivePrediction:
-    probabilities: dict[Task, dict[str, float]]
-
-    @property
-    def valences(self) -> dict[str, float]:
-        """With neutral apart, where the model can tell it."""
-        return (
-            self.probabilities.get(Task.VALENCE3)
-            or self.probabilities.get(Task.VALENCE)
-            or self.probabilities[Task.EMOTION]
-        )
-
-    @property
-    def emotion(self) -> str:
-        """The likeliest emotion of the likeliest valence, so that the two never disagree."""
-        emotions, valence = self.probabilities.get(Task.EMOTION, {}), likeliest(self.valences)
-        fitting = {name: share for name, share in emotions.items() if valence_of(name) == valence}
-        return likeliest(fitting or emotions)

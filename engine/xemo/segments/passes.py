@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xemo.audio.decode import Span, cut_spans, stream_audio
-from xemo.audio.signal import UnusableAudio, Utterance
+from xemo.audio.signal import RATE, UnusableAudio, Utterance
 from xemo.audio.utterances import find_utterances
 from xemo.corpus.clips import Recording
 from xemo.data.arrays import Samples
@@ -35,7 +35,9 @@ class FilePass:
         for part, samples in cut_spans(blocks, self.spans):
             progress.check()
             try:
-                for utterance in find_utterances([samples], self.spans[part][0], progress):
+                # On a whole sample, so that each utterance's span leads to the very same samples again.
+                start = max(0, round(self.spans[part][0] * RATE)) / RATE
+                for utterance in find_utterances([samples], start, progress):
                     yield part, utterance
             except UnusableAudio as reason:
                 yield part, str(reason)

@@ -1,3 +1,58 @@
-"""The status of a recording that can be used. Any other status is the reason why it is skipped."""
+"""What is judged. Pauses, tiers and tables are only different ways to make it."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from xemo.audio.decode import Span
+from xemo.corpus.clips import Clip, Recording
+from xemo.data.dataset import SpeakerIds
 
 OK = "ok"
+
+
+@dataclass(frozen=True, slots=True)
+class Segment(Clip):
+    """A stretch of one speaker's speech, with the labels and columns of the clip that it lies in."""
+
+    text: str = ""
+    status: str = OK
+    """Any other is the reason why it cannot be judged."""
+    digest: int = 0
+    """A hash of its samples, once it has been cut."""
+
+    @classmethod
+    def of(cls, clip: Clip | Recording) -> "Segment":
+        if isinstance(clip, Recording):
+            return cls(clip)
+        return cls(clip.recording, clip.emotion, clip.valence, clip.columns)
+
+    def at(self, span: Span | None) -> "Segment":
+        return replace(self, recording=replace(self.recording, span=span))
+
+
+class Segments(tuple[Segment, ...]):
+    @cached_property
+    def usable(self) -> list[Segment]:
+        """Arrays of features and of predictions have a row for each of these."""
+        return [each for each in self if each.status == OK]
+
+    @property
+    def skipped(self) -> list[tuple[Recording, str]]:
+        return [(each.recording, each.status) for each in self if each.status != OK]
+
+    @cached_property
+    def speaker_ids(self) -> SpeakerIds:
+        files = [(each.recording.path, each.recording.channel) for each in self.usable]
+        digests = [each.digest for each in self.usable]
+        counts, first_digests = Counter(files), dict(zip(files[::-1], digests[::-1], strict=True))
+        # Where nobody is named, a long recording at least has its own room and voices.
+        speakers = [
+            each.recording.speaker_id
+            if each.recording.speaker or counts[file] == 1
+            else f"{first_digests[file]:x}/"
+            for each, file in zip(self.usable, files, strict=True)
+        ]
+        return SpeakerIds(np.array(speakers, str), np.array(digests, np.uint64))

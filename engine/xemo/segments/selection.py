@@ -1,49 +1,35 @@
-"""Judging files of any length: whole, on one channel, or at the intervals that someone has marked."""
+"""Which part of the recordings is meant: one channel, or the intervals that someone has marked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xemo.corpus.annotations import annotations_beside, marked_tiers
-from xemo.corpus.clips import Clip
+from xemo.corpus.clips import Clip, Recording
 from xemo.errors import XemoError, explain
-from xemo.features.extract import Features, extract_features
 from xemo.language import tr
-from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
+from xemo.segments.segment import Segment, Segments
 
 
 @dataclass(frozen=True)
-class Survey:
-    """Measured once; `judge(model, features)` then gives the predictions for any task."""
+class Selection:
+    channel: int | None = None
+    """Counted from 0."""
+    tier: str | None = None
+    """It applies to the files that have a TextGrid or ELAN file beside them."""
 
-    model: Model
-    clips: tuple[Clip, ...]
-    features: Features
+    def of(self, clips: Iterable[Clip | Recording], progress: Progress = SILENT) -> Segments:
+        """Not yet cut at their pauses."""
+        segments = list(map(Segment.of, clips))
+        if self.channel is not None:
+            segments = [
+                replace(each, recording=replace(each.recording, channel=self.channel)) for each in segments
+            ]
+        return Segments(segments if self.tier is None else _on_tier(segments, self.tier, progress))
 
 
-def survey(
-    model: Model,
-    clips: Sequence[Clip],
-    channel: int | None = None,
-    tier: str | None = None,
-    progress: Progress = SILENT,
-) -> Survey:
-    """`channel` counts from 0. `tier` applies to the files that have a TextGrid or ELAN file beside them."""
-    clips = _once_each(clips)
-    if channel is not None:
-        clips = [replace(clip, recording=replace(clip.recording, channel=channel)) for clip in clips]
-    refused: list[tuple[Clip, str]] = []
-    if tier is not None:
-        clips, refused = _on_tier(clips, tier, progress)
-    recordings = [clip.recording for clip in clips]
-    features = extract_features(recordings, model.feature_set, progress.part(0, 1, tr("Listening")))
-    features = replace(
-        features,
-        recordings=(*recordings, *(clip.recording for clip, _ in refused)),
-        skipped=features.skipped | {at: reason for at, (_, reason) in enumerate(refused, len(clips))},
-    )
-    return Survey(model, (*clips, *(clip for clip, _ in refused)), features)
+EVERYTHING = Selection()
 
 
 def tiers_beside(paths: Iterable[Path], progress: Progress = SILENT) -> list[str]:
@@ -59,41 +45,47 @@ def tiers_beside(paths: Iterable[Path], progress: Progress = SILENT) -> list[str
     return sorted(names)
 
 
-def _once_each(clips: Sequence[Clip]) -> list[Clip]:
-    """A file that is named both alone and through its folder must not count twice."""
-    unique: dict[object, Clip] = {}
-    for clip in clips:
-        unique.setdefault((clip.recording.path.absolute(), clip.recording.span), clip)
-    return list(unique.values())
-
-
-def _on_tier(
-    clips: Sequence[Clip], tier: str, progress: Progress
-) -> tuple[list[Clip], list[tuple[Clip, str]]]:
-    by_file: dict[Path, list[Clip]] = {}
-    for clip in clips:
-        by_file.setdefault(clip.recording.path, []).append(clip)
-    known = tiers_beside(by_file, progress)
-    if tier not in known:
+def check_tier(tier: str, paths: Iterable[Path], progress: Progress = SILENT) -> None:
+    """A misspelt name must not pass for recordings in which nothing is marked."""
+    if tier not in (known := tiers_beside(paths, progress)):
         problem = tr("No readable TextGrid or ELAN file beside these recordings has a tier “{}”.")
         others = [tr("The tiers are: {}.").format(", ".join(known))] if known else []
         raise XemoError(" ".join([problem.format(tier), *others]))
-    chosen, refused = [], []
-    for path, (first, *others_in_file) in by_file.items():
+
+
+def _on_tier(segments: list[Segment], tier: str, progress: Progress) -> Iterator[Segment]:
+    by_file: dict[Path, list[Segment]] = {}
+    for each in segments:
+        by_file.setdefault(each.recording.path, []).append(each)
+    for path, in_file in by_file.items():
         progress.check()
-        whole = replace(first, recording=replace(first.recording, span=None))
         try:
-            if (tiers := marked_tiers(annotations_beside(path))) is None:
-                chosen += [first, *others_in_file]
-            elif intervals := tiers.get(tier):
-                spans = [replace(first.recording, span=(each.start, each.end)) for each in intervals]
-                chosen += [
-                    Clip(recording) if others_in_file else replace(first, recording=recording)
-                    for recording in spans
-                ]
-            else:
-                # Judging all of it instead would let the interviewer back in.
-                refused.append((whole, f"nothing is marked on the tier “{tier}”"))
+            tiers = marked_tiers(annotations_beside(path))
         except (XemoError, OSError) as error:
-            refused.append((whole, explain(error)))
-    return chosen, refused
+            yield replace(in_file[0].at(None), status=explain(error))
+            continue
+        if tiers is None:
+            yield from in_file
+        elif not tiers.get(tier):
+            # Judging all of it instead would let the interviewer back in.
+            yield replace(in_file[0].at(None), status=f"nothing is marked on the tier “{tier}”")
+        else:
+            for start, end, text in tiers[tier]:
+                yield replace(_around((start + end) / 2, in_file).at((start, end)), text=text)
+
+
+def _around(time: float, in_file: list[Segment]) -> Segment:
+    """The clip whose speaker, labels and columns hold at that time; else what all the file's clips share."""
+    for each in in_file:
+        if not (span := each.recording.span) or span[0] <= time < span[1]:
+            return each
+    first = in_file[0]
+    speakers = {each.recording.speaker for each in in_file}
+    shared = {
+        name: value
+        for name, value in first.columns.items()
+        if all(each.columns.get(name) == value for each in in_file)
+    }
+    return Segment(
+        replace(first.recording, speaker=speakers.pop() if len(speakers) == 1 else ""), columns=shared
+    )

@@ -1,4 +1,4 @@
-"""What a model has learned from labels that the user gave on the target: a correction to its own answers."""
+"""What a model has learned from labels given on the target: a correction to its own probabilities."""
 
 from dataclasses import dataclass
 
@@ -30,11 +30,11 @@ class Correction:
     """1 where a class of the task (a row) and a class of any head (a column) can be true together."""
 
     def evidence(self, rows: Matrix, probabilities: dict[Task, Matrix]) -> Matrix:
-        finest = probabilities[max(probabilities, key=tuple(Task).index)]
+        finest = probabilities[max(probabilities, key=lambda task: len(task.coarser))]
         return np.hstack([(rows - self.mean) @ self.axes, finest, np.ones((len(rows), 1))])
 
     def correct(self, rows: Matrix, probabilities: dict[Task, Matrix]) -> dict[Task, Matrix]:
-        """The other tasks' answers follow the taught one's, so that they still agree."""
+        """The other tasks' probabilities follow the taught one's, so that they still agree."""
         own_task = Task(self.task)
         own = self.trust * np.log(np.maximum(probabilities[own_task], LEAST_SHARE))
         shares = np.exp(log_softmax(own + self.evidence(rows, probabilities) @ self.weights))

@@ -1,6 +1,6 @@
 """The shape that every method's result has: shared steps, fused branches, and a head for each task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from xemo.data.dataset import SpeakerIds, Windows
 from xemo.data.tasks import Task
 from xemo.steps.base import Step, run
 from xemo.steps.correction import Correction
+
+POSITIVE_SHARE = "positive_share"
+"""The continuous head that parts positive from calm speech, in a model whose classes do not."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,19 @@ class Pipeline:
     notes: tuple[str, ...] = ()
     """What a report should say about the fit, such as that landmarks stood in for all clips."""
     correction: Correction | None = None
+    continuous: dict[str, tuple[Step, ...]] = field(default_factory=dict)
+    """Heads that give a number in place of classes, each by its steps from the front's rows."""
 
     def probabilities(
         self, rows: Matrix, speaker_ids: SpeakerIds | None = None, windows: Windows | None = None
     ) -> dict[Task, Matrix]:
-        """With no `speaker_ids`, each row is judged alone. A row with `windows` gets their mean."""
+        outputs = self.outputs(rows, speaker_ids, windows)
+        return {task: outputs[task] for task in self.heads}
+
+    def outputs(
+        self, rows: Matrix, speaker_ids: SpeakerIds | None = None, windows: Windows | None = None
+    ) -> dict[str, Matrix]:
+        """Of every head. With no `speaker_ids`, rows are judged alone. A row gets its `windows`' mean."""
         windows = windows or Windows.whole(rows)
         speaker_ids = speaker_ids and speaker_ids.take(windows.owners)
         shared = run(self.front, np.asarray(windows.rows, np.float64), speaker_ids)
@@ -42,7 +53,12 @@ class Pipeline:
             task: windows.means(softmax(run(head.steps, fused, speaker_ids)))
             for task, head in self.heads.items()
         }
-        return self.correction.correct(rows, probabilities) if self.correction else probabilities
+        if self.correction:
+            probabilities = self.correction.correct(rows, probabilities)
+        numbers = {
+            name: windows.means(run(steps, shared, speaker_ids)) for name, steps in self.continuous.items()
+        }
+        return dict([*probabilities.items(), *numbers.items()])
 
     def embed(self, rows: Matrix, speaker_ids: SpeakerIds | None = None) -> Matrix:
         """The adapted rows, as the first branch's classifier sees them."""

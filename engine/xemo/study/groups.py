@@ -1,7 +1,7 @@
 """Valence by the groups in a column of the user's table. The speaker is the unit, not the clip."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from statistics import covariance, fmean, variance
@@ -10,9 +10,7 @@ from xemo.corpus.clips import Clip, Corpus
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import CsvTable
 from xemo.language import tr
-from xemo.model.predict import Prediction
-from xemo.results.valence import valence_score
-from xemo.segments.segment import OK
+from xemo.results.predictions import Prediction
 
 MOST_GROUPS = 24
 FEWEST_SPEAKERS = 2
@@ -85,16 +83,17 @@ def varies_within_speakers(corpus: Corpus, column: str) -> bool:
     return 2 * sum(len(each) > 1 for each in values.values()) > len(values)
 
 
-def valence_by_group(corpus: Corpus, predictions: Sequence[Prediction], column: str) -> list[Group]:
+def valence_by_group(predictions: Iterable[Prediction], column: str) -> list[Group]:
     """Clips with no speaker's name count as one speaker's, and "Control" and "control" as one group."""
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     spellings: dict[str, str] = {}
     for each in predictions:
-        if each.status == OK and (value := _group_of(corpus.clips[each.position], column)):
-            name = spellings.setdefault(value.casefold(), value)
-            scores[name][each.recording.speaker].append(valence_score(each.probabilities))
+        if each.valence_score is not None and (value := _group_of(each.segment, column)):
+            scores[spellings.setdefault(value.casefold(), value)][each.recording.speaker].append(
+                each.valence_score
+            )
     if not scores:
-        raise XemoError(tr("No usable clip has anything in the column “{}”.").format(column))
+        raise XemoError(tr("No clip with a valence has anything in the column “{}”.").format(column))
     return [
         Group(
             name, sum(map(len, speakers.values())), {speaker: fmean(own) for speaker, own in speakers.items()}

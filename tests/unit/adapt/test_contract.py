@@ -148,7 +148,9 @@ def test_shuffling_the_targets_labels_changes_no_prediction(method, speech, tmp_
     for name, order in (("true", np.arange(12)), ("shuffled", np.random.default_rng(0).permutation(12))):
         target = corpus(name, speech[12:24], emotions[order])
         model = train([source], Target.of(target), recipe(method, features="is09")).model
-        outcomes.append({each.digest: each.probabilities for each in predict(model, target.recordings)})
+        outcomes.append(
+            {each.segment.digest: each.probabilities for each in predict(model, target.recordings)}
+        )
     assert len(outcomes[0]) == 12
     for digest, probabilities in outcomes[0].items():
         assert outcomes[1][digest] == pytest.approx(probabilities, abs=1e-9)

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from made_up import folder_of
+from xemo.adapt.sources import measure_sources
 from xemo.audio.augment import SIMULATED
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.corpus.load import load_corpus
 from xemo.recipe import Recipe
-from xemo.train import measure_sources
 
 
 def test_a_copy_depends_only_on_the_sound_and_the_name(speech):
@@ -52,7 +52,7 @@ def test_only_auto_gets_copies_and_a_large_source_only_some(speech, tmp_path, mo
     corpus = load_corpus(folder_of(tmp_path, names, speech))
     assert measure_sources([corpus], Recipe(method="direct", features="is09"))[0].copies is None
 
-    monkeypatch.setattr("xemo.train.MOST_COPIED_ROWS", 4)
+    monkeypatch.setattr("xemo.adapt.sources.MOST_COPIED_ROWS", 4)
     source, _ = measure_sources([corpus], Recipe(method="auto", features="is09"))
     assert set(source.copies.speaker_ids.digests) == set(np.sort(source.speaker_ids.digests)[:4])
     rows = np.concatenate([source.rows, source.copies.rows])

@@ -4,19 +4,23 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from xemo.compare.cell import Cell, JudgedClip
+from xemo.compare.cell import Cell
 from xemo.compare.paired import holm, paired_test
 from xemo.compare.plan import Split, Trial
 from xemo.corpus.clips import Recording
-from xemo.evaluate.metrics import score
+from xemo.evaluate.metrics import score_labels
+from xemo.evaluate.scoring import ScoredClip
 
 FILE = Path("long.wav")
 
 
 def cell(right, speakers, truths, target=1):
     clips = tuple(
-        JudgedClip(
-            Recording(FILE, str(speaker)), number, number + 1, str(truth), (str(truth if hit else 1 - truth),)
+        ScoredClip(
+            Recording(FILE, str(speaker), span=(number, number + 1)),
+            str(truth),
+            (str(truth if hit else 1 - truth),),
+            False,
         )
         for number, (hit, speaker, truth) in enumerate(zip(right, speakers, truths, strict=True))
     )
@@ -76,6 +80,6 @@ def test_holms_correction():
 
 def test_judging_the_same_clips_again_does_not_narrow_the_interval():
     truths, answers = ["a", "b"] * 20, ["a", "b", "a", "a"] * 10
-    once = score("ab", truths, answers, [""] * 40)
-    often = score("ab", truths * 10, answers * 10, [""] * 400, rounds=10)
+    once = score_labels("ab", truths, answers, [""] * 40)
+    often = score_labels("ab", truths * 10, answers * 10, [""] * 400, rounds=10)
     assert (often.uar, often.count) == (once.uar, 40)

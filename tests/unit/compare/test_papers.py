@@ -12,10 +12,10 @@ from xemo.compare.folds import folds_of
 from xemo.compare.papers import papers, plan_reproduction
 from xemo.compare.plan import Split
 from xemo.compare.publish.reproduction import published, reproduction_sheets
+from xemo.compare.runner import run_plan
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
-from xemo.evaluate.run import run_plan
 
 FORTH = Split((0,), 1)
 

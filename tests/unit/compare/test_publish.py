@@ -58,7 +58,7 @@ def test_a_remark_names_only_the_cells_that_it_is_true_of(comparison):
 def test_the_window_is_translated_and_what_is_published_is_not(comparison):
     foreign = replace(comparison, tr=lambda text: f"¿{text}")
     assert foreign.title(None) == "¿Mean"
-    assert sheets.prediction(foreign)[0] == foreign.entries[FORTH, "kcca-linear"].test[0] == "¿"
+    assert sheets.conclusion(foreign)[0] == foreign.entries[FORTH, "kcca-linear"].test[0] == "¿"
     assert "¿" not in latex_table(foreign) + report(foreign)
 
 

@@ -9,9 +9,10 @@ from xemo.adapt.table import METHODS
 from xemo.compare import outcome
 from xemo.compare.comparison import MEAN
 from xemo.compare.plan import Split, plan_comparison
+from xemo.compare.runner import fill_table
 from xemo.corpus.load import load_corpus
 from xemo.errors import Cancelled, XemoError
-from xemo.evaluate.run import compare, fill_table, left_out
+from xemo.evaluate.run import compare, left_out
 from xemo.evaluate.scoring import evaluate
 from xemo.model.file import load_model, save_model
 from xemo.progress import Progress
@@ -52,7 +53,7 @@ def test_the_targets_labels_change_no_answer(three, speech, tmp_path, trainings)
     for target in (three[1], shuffled):
         shutil.rmtree(tmp_path / "cache", ignore_errors=True)
         cells.append(compare([three[0], target], comparing("kcca-linear")).cells[FORTH, "kcca-linear"])
-    first, second = ({clip.recording.path.name: clip.answer for clip in cell.clips} for cell in cells)
+    first, second = ({clip.recording.path.name: clip.label for clip in cell.clips} for cell in cells)
     assert first == second
     assert cells[0].score.uar != cells[1].score.uar
 

@@ -18,11 +18,11 @@ from xemo.corpus.load import gather_clips, load_corpus
 from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import Dialect, to_csv
-from xemo.export.surveys import feature_table, summary_table
+from xemo.export.tables import feature_table, summary_table
 from xemo.model.file import load_model
-from xemo.model.predict import judge
-from xemo.results.summary import by_file, by_speaker
-from xemo.segments.selection import survey
+from xemo.model.predict import predict
+from xemo.results.summary import by_file
+from xemo.segments.selection import Selection, check_tier
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,7 @@ def interview(speech, tmp_path):
 
 
 def judged(model, *paths, **options):
-    return judge(model, survey(model, gather_clips(paths), **options).features)
+    return predict(model, gather_clips(paths), selection=Selection(**options))
 
 
 def spans_of(predictions):
@@ -78,9 +78,9 @@ def read_audacity(path):
     ("kind", "read"), [("textgrid", read_textgrid), ("elan", read_elan), ("audacity", read_audacity)]
 )
 def test_another_library_reads_back_each_annotation(model, interview, tmp_path, kind, read):
-    predictions = judged(model, interview[0], channel=0)
     model = replace(model, card=model.card.model_copy(update={"sources": ("tess", "Jos\udce9")}))
-    [path] = save_annotations(predictions, model, kind, tmp_path / "out")
+    predictions = judged(model, interview[0], channel=0)
+    [path] = save_annotations(predictions, kind, tmp_path / "out")
     intervals, made_by = read(path)
     assert path.stem == interview[0].stem
     assert np.array([each[:2] for each in intervals]) == pytest.approx(spans_of(predictions), abs=1e-3)
@@ -94,7 +94,7 @@ def test_an_export_never_replaces_a_file_nor_lands_on_a_namesake(model, speech, 
         soundfile.write(tmp_path / name, *soundfile.read(speech[0]))
     predictions = judged(model, tmp_path)
     (tmp_path / "b" / "clip.TextGrid").write_text("a week of work")
-    written = save_annotations(predictions, model, "textgrid", tmp_path)
+    written = save_annotations(predictions, "textgrid", tmp_path)
     assert sorted(path.relative_to(tmp_path).as_posix() for path in written) == [
         "a/clip.flac.TextGrid",
         "a/clip.wav.TextGrid",
@@ -106,7 +106,7 @@ def test_an_export_never_replaces_a_file_nor_lands_on_a_namesake(model, speech, 
 def test_exporting_beside_labelled_textgrids_leaves_the_corpus_its_labels(model, interview, tmp_path):
     path, spans, _ = interview
     mark(path, "emotion", spans[:3], "anger")
-    save_annotations(judged(model, path), model, "elan", tmp_path)
+    save_annotations(judged(model, path), "elan", tmp_path)
     assert [clip.emotion for clip in load_corpus(tmp_path).clips] == ["anger"] * 3
 
 
@@ -125,10 +125,11 @@ def test_only_the_intervals_of_the_chosen_tier_are_judged(model, interview, spee
     mark(other, "interviewer", [(0, 1)])
     *guest, short, unmarked = judged(model, path, other, tier="guest")
     assert spans_of(guest) == pytest.approx(np.array(spans[2:5]), abs=1e-3)
+    assert [each.segment.text for each in guest] == ["words"] * 3
     assert (short.label, short.status[:9]) == ("", "too short")
     assert (unmarked.label, unmarked.status) == ("", "nothing is marked on the tier “guest”")
     with pytest.raises(XemoError, match="The tiers are: guest, interviewer"):
-        judged(model, path, other, tier="gest")
+        check_tier("gest", [path, other])
 
 
 def test_exports_beside_the_recordings_change_nothing_about_a_tier(model, speech, tmp_path):
@@ -139,8 +140,8 @@ def test_exports_beside_the_recordings_change_nothing_about_a_tier(model, speech
     document.to_file(str(tmp_path / "marked.eaf"))
     before = judged(model, tmp_path, tier="guest")
     assert [(each.start, each.status) for each in before] == [(0.1, "ok"), (0, "ok")]
-    save_annotations(before, model, "textgrid", tmp_path)
-    assert judged(model, tmp_path, tier="guest") == before
+    save_annotations(before, "textgrid", tmp_path)
+    assert judged(model, tmp_path, tier="guest").to_dict() == before.to_dict()
 
 
 def test_a_file_named_twice_counts_once(model, speech, tmp_path):
@@ -150,20 +151,19 @@ def test_a_file_named_twice_counts_once(model, speech, tmp_path):
 
 
 def test_summaries_and_features_agree_with_the_predictions(model, corpora):
-    measured = survey(model, gather_clips([corpora / "turev" / "Sad"]))
-    predictions = judge(model, measured.features, "valence")
-    table = summary_table(by_speaker(predictions), model.classes("valence"), model, of_files=False)
+    predictions = judged(model, corpora / "turev" / "Sad").for_task("valence")
+    table = summary_table(predictions, of_files=False)
     for row in csv.DictReader(io.StringIO(to_csv(table).decode())):
         own = [each for each in predictions if each.recording.speaker == row["speaker"]]
         assert int(row["utterances"]) == len(own)
         assert float(row["share_negative"]) == pytest.approx(
             np.mean([each.label == "negative" for each in own]), abs=1e-4
         )
-        scores = [2 * each.probabilities["positive"] - 1 for each in own]
+        scores = [each.valence_score for each in own]
         assert float(row["mean_valence"]) == pytest.approx(np.mean(scores), abs=1e-4)
     assert len(by_file(predictions)) == 65
-    _, *rows = csv.reader(io.StringIO(to_csv(feature_table(measured)).decode()))
-    assert np.array_equal(np.array([row[4:-2] for row in rows], np.float32), measured.features.rows)
+    _, *rows = csv.reader(io.StringIO(to_csv(feature_table(predictions)).decode()))
+    assert np.array_equal(np.array([row[4:-2] for row in rows], np.float32), predictions.features.rows)
 
 
 def test_text_stays_text_and_numbers_follow_the_dialect():

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from made_up import features_of
 from sounds import joined
 from xemo.audio.decode import read_audio
 from xemo.corpus.clips import Recording
@@ -17,6 +18,8 @@ from xemo.errors import Cancelled
 from xemo.features.extract import extract_features
 from xemo.features.table import FEATURE_SETS
 from xemo.progress import SILENT, Progress
+from xemo.segments.pauses import cut_at_pauses
+from xemo.segments.selection import EVERYTHING
 
 
 @pytest.fixture
@@ -30,7 +33,7 @@ def calls(monkeypatch, tmp_path):
 
 
 def rows_of(*paths):
-    return extract_features([Recording(path) for path in paths], "is09").rows
+    return features_of([Recording(path) for path in paths], "is09").rows
 
 
 @pytest.mark.parametrize(
@@ -70,7 +73,7 @@ def test_the_cache_follows_content_and_version_but_not_names(speech, tmp_path, c
 
 def test_a_damaged_entry_is_rebuilt(speech, tmp_path, calls):
     first = rows_of(speech[0])
-    [entry] = [path for path in (tmp_path / "home").rglob("*") if path.is_file()]
+    [entry] = [path for path in (tmp_path / "home/cache/features").rglob("*") if path.is_file()]
     content = bytearray(entry.read_bytes())
     content[-100] ^= 1
     entry.write_bytes(content)
@@ -90,30 +93,56 @@ def test_bad_files_get_reasons_and_the_rest_goes_on(speech, tmp_path):
     soundfile.write(tmp_path / "silent.wav", np.zeros(16000), 16000)
     soundfile.write(tmp_path / "short.wav", read_audio(speech[0])[8000:9000], 16000)
     names = ["text", "empty", "silent", "short", "missing"]
-    features = extract_features(
+    features = features_of(
         [*(Recording(tmp_path / f"{name}.wav") for name in names), Recording(speech[0])], "is09"
     )
-    reasons = [features.skipped[position].split(":")[0] for position in range(5)]
-    assert reasons == ["unreadable", "empty", "silent", "too short", "unreadable"]
-    assert features.positions.tolist() == [5]
+    reasons = [each.status.split(":")[0] for each in features.segments]
+    assert reasons == ["unreadable", "empty", "silent", "too short", "unreadable", "ok"]
+    assert len(features.rows) == 1
 
 
 def test_a_long_file_reports_progress_and_can_be_cancelled_midway(speech, tmp_path, calls):
     soundfile.write(tmp_path / "long.wav", joined(speech[:60])[0], 16000)
-    progress = Progress(lambda fraction, _: 0.2 < fraction < 0.6 and progress.cancel.set())
+    progress = Progress(lambda fraction, _: 0.4 < fraction < 0.7 and progress.cancel.set())
     with pytest.raises(Cancelled):
-        extract_features([Recording(tmp_path / "long.wav")], "is09", progress)
+        features_of([Recording(tmp_path / "long.wav")], "is09", progress)
     assert 0 < len(calls) < 50
-    assert not [path for path in (tmp_path / "home").rglob("*") if path.is_file()]
+    resumed = features_of([Recording(tmp_path / "long.wav")], "is09")
+    assert len(calls) == len(resumed.rows) >= 60
+
+
+def test_a_segment_is_measured_once_however_it_was_made(speech, tmp_path, calls):
+    soundfile.write(tmp_path / "long.wav", joined(speech[:13])[0], 16000)
+    whole = features_of([Recording(tmp_path / "long.wav")], "is09")
+    marked = features_of([each.recording for each in whole.segments[3:6]], "is09")
+    assert np.array_equal(marked.rows, whole.rows[3:6])
+    assert len(calls) == 13
+
+
+def test_a_file_that_changes_after_it_was_cut_gets_no_features(speech, tmp_path, calls):
+    segments = cut_at_pauses(EVERYTHING.of([Recording(shutil.copyfile(speech[0], tmp_path / "a.flac"))]))
+    shutil.copyfile(speech[1], tmp_path / "a.flac")
+    assert [each.status for each in extract_features(segments, "is09").segments] == [
+        "changed while it was being read"
+    ]
+    assert not calls
+
+
+@pytest.mark.parametrize("start", [0.1, 1 / 32000, 3 / 32000, 0.123456789])
+def test_an_interval_that_starts_between_two_samples_is_cut_and_measured(speech, tmp_path, start):
+    sound, spans = joined(speech[:13])
+    soundfile.write(tmp_path / "long.wav", sound, 16000)
+    features = features_of([Recording(tmp_path / "long.wav", span=(start, spans[-1][1]))], "is09")
+    assert [each.status for each in features.segments] == ["ok"] * 13
 
 
 def test_each_long_recording_with_no_speaker_is_a_group_of_its_own(speech, tmp_path):
     for name, clips in {"a": speech[:13], "b": speech[-13:]}.items():
         soundfile.write(tmp_path / f"{name}.wav", joined(clips)[0], 16000)
-    features = extract_features([Recording(tmp_path / "a.wav"), Recording(tmp_path / "b.wav")], "is09")
+    features = features_of([Recording(tmp_path / "a.wav"), Recording(tmp_path / "b.wav")], "is09")
     speaker_ids = features.unlabelled().speaker_ids
     assert (
-        len(set(zip(features.positions, speaker_ids.speakers, strict=True)))
+        len(set(zip([each.recording.path for each in features.segments], speaker_ids.speakers, strict=True)))
         == len(set(speaker_ids.speakers))
         == 2
     )

@@ -7,13 +7,13 @@ import numpy as np
 import onnx
 import pytest
 
+from made_up import features_of
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.corpus.clips import Recording
 from xemo.features import w2v_bert
 from xemo.features.encoders import ENCODERS
-from xemo.features.extract import extract_features
 from xemo.features.pretrained.operators import Graph
 from xemo.features.pretrained.store import open_session
 from xemo.features.w2v_bert.encoder import W2vBertEncoder
@@ -84,7 +84,7 @@ def test_no_pair_of_weights_can_overflow_16_bits_on_any_processor(encoders, name
 
 def test_the_numbers_change_only_with_the_version(encoders, speech):
     """Caches and saved models rely on it. Processors round differently, hence the tolerance."""
-    features = extract_features([Recording(path) for path in speech[:3]], "w2v-bert")
+    features = features_of([Recording(path) for path in speech[:3]], "w2v-bert")
     directions = np.random.default_rng(0).choice([-1, 1], (1024, 4)) / 32
     assert w2v_bert.VERSION == "w2v-bert-2.0-1.1"
     expected = [0.372, 0.195, 0.805, 0.117, 0.032, -0.051, 0.79, 0.185, 0.341, 0.093, 0.625, 0.1]

@@ -14,6 +14,8 @@ from xemo.labelling.round import LabellingRound
 from xemo.labelling.teaching import untaught
 from xemo.model.file import to_bytes
 from xemo.recipe import Recipe
+from xemo.results.predictions import Predictions
+from xemo.segments.segment import Segment, Segments
 from xemo.train import fit
 
 COUNT = 240
@@ -35,22 +37,33 @@ def features(tmp_path_factory):
     )
     for recording in recordings:
         recording.path.write_text(recording.path.name)
-    spans = np.tile([0.0, 1.0], (COUNT, 1))
-    return Features(recordings, TARGET.rows, np.arange(COUNT), spans, TARGET.speaker_ids.digests, {})
+    digests = TARGET.speaker_ids.digests.tolist()
+    segments = (
+        Segment(each, digest=digest).at((0.0, 1.0)) for each, digest in zip(recordings, digests, strict=True)
+    )
+    return Features(Segments(segments), TARGET.rows)
+
+
+def round_on(model, features):
+    return LabellingRound(Predictions.of(model, features))
+
+
+def changed(features, change):
+    return replace(features, segments=Segments(change(at, each) for at, each in enumerate(features.segments)))
 
 
 def answered(next_item, purpose, count, before=()):
     labels = list(before)
     while len(labels) < len(before) + count and (item := next_item(labels)):
-        labels.append(item.answer(purpose, "", str(VALENCES[item.row])))
+        labels.append(item.labelled(purpose, "", str(VALENCES[item.row])))
     return labels
 
 
 def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features):
-    labelling = LabellingRound(model, features)
+    labelling = round_on(model, features)
     labels = answered(labelling.next_to_teach, Purpose.TEACH, 40)
     assert labelling.has_more_to_learn(labels)
-    taught = LabellingRound(labelling.improved(labels), features)
+    taught = round_on(labelling.improved(labels), features)
     labels = answered(taught.next_to_check, Purpose.CHECK, COUNT, labels)
     before, after = taught.check(labels, taught=False), taught.check(labels)
     assert after.count == COUNT - 40
@@ -62,7 +75,7 @@ def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features
 
 
 def test_check_labels_never_reach_the_model(model, features):
-    labelling = LabellingRound(model, features)
+    labelling = round_on(model, features)
     checks = answered(labelling.next_to_check, Purpose.CHECK, 150)
     lesson = answered(labelling.next_to_teach, Purpose.TEACH, 20, checks)[150:]
     assert not {each.sound for each in checks} & {each.sound for each in lesson}
@@ -71,52 +84,70 @@ def test_check_labels_never_reach_the_model(model, features):
 
 
 def test_teaching_leaves_the_checks_sample_as_it_was(model, features):
-    labelling = LabellingRound(model, features)
+    labelling = round_on(model, features)
     lesson = answered(labelling.next_to_teach, Purpose.TEACH, 60)
     checks = answered(labelling.next_to_check, Purpose.CHECK, 100, lesson)[60:]
     assert checks == answered(labelling.next_to_check, Purpose.CHECK, 100)
 
 
 def test_a_clip_that_the_model_learned_from_never_counts(model, features):
-    labelling = LabellingRound(model, features)
+    labelling = round_on(model, features)
     checks = answered(labelling.next_to_check, Purpose.CHECK, 12)
     assert labelling.check([*checks, replace(checks[0], purpose=Purpose.TEACH)]).count == 11
-    learned = np.array([item.digest for item in labelling.items[:2]], np.uint64)
-    assert LabellingRound(replace(model, training_digests=learned), features).check(checks).count == 10
+    learned = np.array([item.digest for item in labelling.candidates[:2]], np.uint64)
+    assert round_on(replace(model, training_digests=learned), features).check(checks).count == 10
 
 
 def test_a_later_answer_overrules_and_cannot_tell_is_passed_over(model, features):
-    labelling = LabellingRound(model, features)
+    labelling = round_on(model, features)
     checks = answered(labelling.next_to_check, Purpose.CHECK, 11)
     checks.append(replace(checks[0], valence=""))
     assert labelling.check(checks).count == 10
-    assert labelling.next_to_check(checks) is labelling.items[11]
-    assert labelling.next_for_second(checks) is labelling.items[1]
+    assert labelling.next_to_check(checks) is labelling.candidates[11]
+    assert labelling.next_for_second(checks) is labelling.candidates[1]
     assert labelling.check(checks[2:]) is None
 
 
 def test_labels_outlive_another_decoder_and_rewritten_files(model, features, tmp_path):
-    labelling = LabellingRound(model, features)
+    labelling = round_on(model, features)
     checks = answered(labelling.next_to_check, Purpose.CHECK, 20)
-    rewritten = tuple(replace(each, path=tmp_path / each.path.name) for each in features.recordings)
-    for recording in rewritten:
-        recording.path.write_text(f"new tags {recording.path.name}")
-    for changed in (replace(features, digests=features.digests + 1), replace(features, recordings=rewritten)):
-        assert LabellingRound(model, changed).check(checks) == labelling.check(checks)
+
+    def rewritten(_, segment):
+        (path := tmp_path / segment.recording.path.name).write_text(f"new tags {path.name}")
+        return replace(segment, recording=replace(segment.recording, path=path))
+
+    for change in (lambda _, segment: replace(segment, digest=segment.digest + 1), rewritten):
+        assert round_on(model, changed(features, change)).check(checks) == labelling.check(checks)
+
+
+def test_a_label_holds_for_a_segment_that_is_mostly_the_same_speech(model, features):
+    labelling = round_on(model, features)
+    checks = answered(labelling.next_to_check, Purpose.CHECK, 20)
+
+    def cut_at(span):
+        return round_on(
+            model, changed(features, lambda _, each: replace(each.at(span), digest=each.digest + 1))
+        )
+
+    assert cut_at((0.2, 1.1)).check(checks) == labelling.check(checks)
+    assert not cut_at((0.6, 2.0)).counted(checks)
+    assert not cut_at((0.2, 1.1)).counted(
+        [replace(each, place="another file of that name") for each in checks]
+    )
 
 
 def test_the_same_sound_is_asked_about_once(model, features):
-    twice = replace(features, digests=np.repeat(features.digests[::2], 2))
-    assert len(LabellingRound(model, twice).items) == COUNT // 2
+    twice = changed(features, lambda at, each: replace(each, digest=at // 2))
+    assert len(round_on(model, twice).candidates) == COUNT // 2
 
 
 @pytest.mark.parametrize("task", [Task.EMOTION, Task.VALENCE])
 def test_the_other_heads_follow_what_was_taught(features, task):
     model = fit(labelled(), None, Recipe(method="direct-c", task="emotion"))
-    labelling = LabellingRound(replace(model, card=model.card.model_copy(update={"task": task})), features)
+    labelling = round_on(replace(model, card=model.card.model_copy(update={"task": task})), features)
     sad = TARGET.emotions == "sadness"
-    items = [item for item in labelling.items if sad[item.row]][:30]
-    taught = labelling.improved([item.answer(Purpose.TEACH, "happiness", "positive") for item in items])
+    items = [item for item in labelling.candidates if sad[item.row]][:30]
+    taught = labelling.improved([item.labelled(Purpose.TEACH, "happiness", "positive") for item in items])
     before, after = (each.pipeline.probabilities(TARGET.rows[sad]) for each in (model, taught))
     for head in Task:
         negative = [

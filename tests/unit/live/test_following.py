@@ -9,12 +9,13 @@ from xemo.audio.signal import Utterance
 from xemo.corpus.clips import Recording
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
+from xemo.live.prediction import LivePrediction
 from xemo.live.predictor import Example, LivePredictor, LiveUtterance
 from xemo.live.stream import InterimPrediction, StreamPredictor
 from xemo.live.voices import Voice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model
 from xemo.model.predict import predict
-from xemo.results.valence import LivePrediction, is_sure, valence_score
+from xemo.results.valence import is_sure
 from xemo.system.paths import data_dir
 
 
@@ -40,6 +41,7 @@ def test_the_microphone_and_a_file_take_the_same_path(model, speech):
     predictor.remember(predictor.predict(Utterance(0, read_audio(speech[1]))))
     heard = predictor.predict(Utterance(0, read_audio(speech[0])))
     assert heard.prediction.probabilities[Task.EMOTION] == pytest.approx(from_file.probabilities)
+    assert heard.prediction.valence_score == pytest.approx(from_file.valence_score)
 
 
 def test_the_trace_moves_during_an_utterance_which_then_settles(model, speech):
@@ -53,7 +55,7 @@ def test_the_trace_moves_during_an_utterance_which_then_settles(model, speech):
     assert sum(isinstance(event, LiveUtterance) for event in events) == 2
 
 
-def test_catching_up_drops_glances_but_changes_no_result(model, speech):
+def test_catching_up_drops_interim_predictions_but_changes_no_result(model, speech):
     sound, _ = joined(speech[:3])
     settled = [
         event.prediction for event in follow(LivePredictor(model), sound) if isinstance(event, LiveUtterance)
@@ -61,11 +63,22 @@ def test_catching_up_drops_glances_but_changes_no_result(model, speech):
     assert [event.prediction for event in follow(LivePredictor(model), sound, behind=True)] == settled
 
 
-def test_a_verdict_reads_the_same_whichever_way_it_is_asked():
+def test_the_emotion_shown_is_of_the_valence_shown(model):
+    emotions = dict.fromkeys(model.classes(Task.EMOTION), 0) | {
+        "anger": 0.3,
+        "sadness": 0.25,
+        "happiness": 0.4,
+    }
     valences = {"negative": 0.55, "neutral": 0.05, "positive": 0.4}
-    emotions = {"anger": 0.3, "sadness": 0.25, "neutral": 0.05, "happiness": 0.4}
-    assert LivePrediction({Task.VALENCE3: valences, Task.EMOTION: emotions}).emotion == "anger"
-    assert valence_score(valences) == pytest.approx(valence_score(emotions)) == pytest.approx(-0.15)
+    heads = {
+        Task.EMOTION: emotions,
+        Task.VALENCE3: valences,
+        Task.VALENCE: {"negative": 0.5, "positive": 0.5},
+    }
+    found = LivePrediction.of_last(
+        model, {task: np.array([list(each.values())]) for task, each in heads.items()}
+    )
+    assert (found.emotion, found.valence_score) == ("anger", pytest.approx(-0.15))
     assert not is_sure(valences)
     assert is_sure({"negative": 0.7, "positive": 0.3})
 

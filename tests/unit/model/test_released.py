@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -95,6 +96,15 @@ def test_a_project_keeps_its_starter_until_the_user_chooses_the_new_one(project)
         assert model_of(project).card == contents.model.card
         store.save(replace(contents, model=None))
     assert model_of(project) is None
+
+
+def test_the_tier_of_the_recordings_page_becomes_its_corpuss(project):
+    shown = {"paths": ["/study/mine"], "channel": 1, "tier": "guest", "task": None}
+    with closing(sqlite3.connect(project)) as connection, connection:
+        connection.execute("INSERT INTO entries VALUES ('page:recordings', ?)", [json.dumps(shown)])
+    with closing(Database.open(project)) as database:
+        [selection] = Store(database).read().pages["selections"]
+    assert selection == {"folder": "/study/mine", "channel": 1, "tier": "guest"}
 
 
 def test_going_back_to_an_earlier_model_does_not_list_it_twice(tmp_path):

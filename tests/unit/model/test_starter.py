@@ -6,7 +6,7 @@ import soundfile
 import soxr
 
 from build_starter import LAYOUTS, SOURCES, write_starter
-from made_up import labelled
+from made_up import folder_of, labelled
 from small_corpora import small_folder
 from xemo.adapt.auto.learn import adapt
 from xemo.adapt.auto.settings import SETTINGS
@@ -43,10 +43,14 @@ def test_its_files_are_what_todays_code_and_settings_would_build():
 
 
 @pytest.mark.parametrize("name", [MODEL_FILE, STATISTICS_FILE])
-def test_it_holds_no_clips_features(name):
-    with np.load(STARTER_FOLDER / name) as archive:
-        arrays = [archive[member] for member in archive if member != "manifest.json"]
-    assert max(min(each.shape) for each in arrays if each.ndim > 1) < 20
+def test_nothing_but_the_list_of_hashes_grows_with_its_clips(name, tmp_path):
+    sizes = []
+    for count in (120, 240):
+        write_starter(labelled(count), ["made up"], tmp_path)
+        with np.load(tmp_path / name) as archive:
+            arrays = [archive[member] for member in archive if member != "manifest.json"]
+        sizes.append([each.size for each in arrays if each.dtype != np.uint64])
+    assert sizes[0] == sizes[1]
 
 
 @pytest.mark.parametrize("task", Task)
@@ -61,8 +65,8 @@ def test_statistics_adapt_just_as_their_corpora_would(task, tmp_path):
 
 def test_it_hears_valence_in_a_corpus_that_it_never_met(corpora, encoders):
     clips = load_corpus(corpora / "tess").clips[::5]
-    found = predict(load_starter(), [clip.recording for clip in clips])
-    assert np.mean([each.label == clips[each.position].label(Task.VALENCE) for each in found]) > 0.8
+    found = predict(load_starter(), clips)
+    assert np.mean([each.label == each.segment.label(Task.VALENCE) for each in found]) > 0.8
 
 
 def test_it_is_never_scored_on_its_own_clips_even_once_adapted(speech, encoders, tmp_path):
@@ -84,6 +88,13 @@ def test_nor_on_the_publishers_own_files_of_its_corpora(name, corpora, encoders,
     corpus, starter = replace(whole, clips=tuple(copies)), load_starter()
     assert evaluate(train([], Target.of(corpus)).model, corpus) is None
     assert evaluate(replace(starter, card=starter.card.model_copy(update={"public_sources": ()})), corpus)
+
+
+def test_other_speakers_under_a_public_corpuss_kind_of_names_are_scored(corpora, encoders, tmp_path):
+    names = [f"03-01-0{emotion}-01-01-0{take}-31.wav" for emotion in "1345" for take in "12"]
+    corpus = load_corpus(folder_of(tmp_path, names, sorted((corpora / "tess").rglob("YAF*.wav"))))
+    assert corpus.recordings[0].origin == "RAVDESS"
+    assert evaluate(load_starter(), corpus).count == 8
 
 
 @pytest.mark.parametrize(

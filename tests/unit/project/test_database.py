@@ -18,15 +18,15 @@ from xemo.project.label_log import add_label, read_labels, set_undone
 TYPIST = """
 import sys
 from pathlib import Path
-from xemo.labelling.labels import Answer, Purpose
-from xemo.project.label_log import add_answer
+from xemo.labelling.labels import HumanLabel, Purpose
+from xemo.project.label_log import add_label
 from xemo.project.database import Database
 
 database, name = Database.open(Path(sys.argv[1])), sys.argv[2]
 print("ready", flush=True)
 input()
 for number in range(int(sys.argv[3])):
-    add_answer(database, Answer(Purpose.CHECK, f"{name}{number}", "", "", 0, 1, "", "negative"))
+    add_label(database, HumanLabel(Purpose.CHECK, f"{name}{number}", "", "", 0, 1, "", "negative"))
     print(f"{name}{number}", flush=True)
     if name.startswith("killed"):
         with database.transaction("save") as connection:

@@ -9,8 +9,7 @@ import pytest
 from made_up import folder_of, labelled
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.evaluate.metrics import score
-from xemo.features import cache
+from xemo.evaluate.metrics import score_labels
 from xemo.labelling.labels import Purpose
 from xemo.model.file import to_bytes
 from xemo.project.cache import cache_size, clear_cache
@@ -20,6 +19,7 @@ from xemo.project.label_log import read_labels
 from xemo.project.result import TrainingResult
 from xemo.project.store import MOST_MODELS, Store
 from xemo.recipe import Recipe
+from xemo.system import cache
 from xemo.system.paths import cache_dir
 from xemo.train import fit
 
@@ -38,7 +38,7 @@ def contents(tmp_path, speech, model):
     mine = folder_of(tmp_path / "study" / "mine", ["1.flac"], speech[5:])
     corpora = load_corpus(acted, CorpusSettings(valences={"surprise": "negative"})), load_corpus(mine)
     result = TrainingResult(
-        "mine", score(["a", "b"], "aabb", "abbb", list("xyxy"), ["A note."]), ("Another.",)
+        "mine", score_labels(["a", "b"], "aabb", "abbb", list("xyxy"), ["A note."]), ("Another.",)
     )
     pages = {"recordings": {"paths": [str(mine / "1.flac")]}}
     return Contents(corpora, (), frozenset([acted]), mine, RECIPE, model, result, pages)
@@ -142,10 +142,10 @@ def test_the_golden_project_of_format_1_opens(tmp_path, speech):
     assert path.read_bytes() == GOLDEN.read_bytes()
 
 
-def test_the_cache_is_measured_and_cleared_and_nothing_else(tmp_path, monkeypatch, speech):
+def test_the_cache_is_measured_and_cleared_and_nothing_else(tmp_path, monkeypatch):
     monkeypatch.setenv("XEMO_HOME", str(tmp_path))
     assert cache_size() == 0
-    cache.write_entry(entry := cache.entry_for(speech[0], "is09"), np.zeros(1000))
+    cache.write_entry(entry := cache.entry_for("features", "is09"), np.zeros(1000))
     (cache_dir() / "mine.txt").write_text("not XEmo's")
     assert cache_size() == entry.stat().st_size > 8000
     clear_cache()

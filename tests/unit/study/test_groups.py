@@ -1,11 +1,11 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from xemo.corpus.clips import Clip, Corpus, Recording
-from xemo.model.predict import Prediction
 from xemo.study.groups import against, group_columns, valence_by_group, varies_within_speakers
 
 BEFORE, AFTER = [-0.5, -0.1, 0.2, 0.3, -0.4], [-0.3, 0.2, 0.3, 0.6, -0.3]
@@ -17,11 +17,10 @@ def study(rows):
         Clip(Recording(Path("x.wav"), speaker), columns={"when": group}) for speaker, group, _ in rows
     )
     predictions = [
-        Prediction(clips[at].recording, at, 0, 1, {"negative": (1 - value) / 2, "positive": (1 + value) / 2})
-        for at, (_, _, value) in enumerate(rows)
+        SimpleNamespace(segment=clip, recording=clip.recording, valence_score=value)
+        for clip, (_, _, value) in zip(clips, rows, strict=True)
     ]
-    corpus = Corpus("study", Path(), "", clips)
-    return corpus, against(valence_by_group(corpus, predictions, "when"), "before")
+    return Corpus("study", Path(), "", clips), against(valence_by_group(predictions, "when"), "before")
 
 
 def said(speakers, group, values):

@@ -5,10 +5,11 @@ from dataclasses import replace
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from xemo.adapt.table import method
-from xemo.compare.cell import Cell, JudgedClip
+from xemo.compare.cell import Cell
 from xemo.compare.comparison import Comparison, ComparisonKey
 from xemo.compare.publish.reproduction import published
 from xemo.corpus.clips import Recording
+from xemo.evaluate.scoring import ScoredClip
 from xemo.language import tr
 from xemo_gui.pages.compare.scatter_view import ScatterView
 from xemo_gui.widgets.basics import STRETCH, LayoutItem, card, column, label, panel, row
@@ -26,10 +27,10 @@ _SPEAKER_COLUMNS = (
 )
 _CLIP_COLUMNS = (
     Column(tr("File"), lambda clip: clip.recording.path.name),
-    Column(tr("From"), lambda clip: clock(clip.start), 65, lambda clip: clip.start),
+    Column(tr("From"), lambda clip: clock(clip.recording.span[0]), 65, lambda clip: clip.recording.span),
     Column(tr("Speaker"), lambda clip: clip.recording.speaker, 85),
     Column(tr("Label"), lambda clip: clip.truth, 90),
-    Column(tr("Answer"), lambda clip: clip.answer, 90),
+    Column(tr("Answer"), lambda clip: clip.label, 90),
 )
 
 
@@ -84,7 +85,7 @@ class Details(QWidget):
         self.tabs.addTab(panel(layout), title)
 
     def _chosen_recording(self) -> Recording | None:
-        clip: JudgedClip | None = self.wrong.current
+        clip: ScoredClip | None = self.wrong.current
         return replace(clip.recording, span=(clip.start, clip.end)) if clip else None
 
 

@@ -12,7 +12,7 @@ from xemo.compare.comparison import Comparison
 from xemo.compare.plan import Plan
 from xemo.compare.publish import sheets
 from xemo.compare.publish.reproduction import reproduction_sheets
-from xemo.evaluate.run import fill_table
+from xemo.compare.runner import fill_table
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo_gui.pages.compare.details import Details
@@ -39,7 +39,7 @@ class CompareTab(QWidget):
         self.comparison: Comparison | None = None
         self.job, self.setup = JobBar(), Setup(project)
         self.heat_map, self.details, self.paper_view = HeatMap(), Details(self.job.notice), PaperView()
-        self.prediction, self._legend, self._advice = label(), label(kind="muted"), label(kind="muted")
+        self.conclusion, self._legend, self._advice = label(), label(kind="muted"), label(kind="muted")
         self.run_button = button(tr("Compare"), "compare-horizontal", self.start, primary=True)
         self.back_button = button(tr("Back to the table"), "table", lambda: self._show_table(True))
         self.resume_button = button(tr("Resume"), "play", self.resume, primary=True)
@@ -64,7 +64,7 @@ class CompareTab(QWidget):
         start = row(self.run_button, (self._advice, 1), self.back_button, spacing=14)
         self._choices = EmptyOr(empty, panel(column((self.setup, 1), start)))
         top = row(
-            (self.prediction, 1),
+            (self.conclusion, 1),
             self.resume_button,
             self.paper_button,
             self.change_button,
@@ -104,10 +104,10 @@ class CompareTab(QWidget):
         self._land(snapshot)
 
     def _land(self, snapshot: Snapshot) -> None:
-        comparison, prediction, paper_sheets = snapshot
+        comparison, conclusion, paper_sheets = snapshot
         self.comparison = comparison
         done = tr("{} of {} cells are done.").format(len(comparison.cells), len(comparison.plan.trials))
-        self.prediction.setText(prediction or done)
+        self.conclusion.setText(conclusion or done)
         self.paper_view.set_sheets(paper_sheets)
         self._refresh()
         if not comparison.cells:
@@ -164,4 +164,4 @@ def _stacked(*widgets: QWidget) -> QStackedWidget:
 def _snapshots(planner: Callable[[], Plan], progress: Progress) -> Iterator[Snapshot]:
     plan = planner()
     for comparison in chain([Comparison(plan)], fill_table(plan, progress)):
-        yield comparison, sheets.prediction(comparison), reproduction_sheets(comparison)
+        yield comparison, sheets.conclusion(comparison), reproduction_sheets(comparison)

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QWidget
 from xemo.live.listen import Sound
 from xemo.live.predictor import LiveUtterance
 from xemo.live.stream import InterimPrediction
-from xemo.results.valence import valence_score
 from xemo_gui.pages.live.prediction_card import PredictionCard
 from xemo_gui.pages.live.state import SHOWN_SECONDS, LiveHistory
 from xemo_gui.pages.live.utterances import UtteranceList
@@ -51,7 +50,7 @@ class LiveDisplay(QWidget):
         self.timeline.set_trace(self.history.trace)
         self.timeline.set_marks(
             [
-                Mark(entry.start, entry.end, valence_score(entry.prediction.valences), entry.label)
+                Mark(entry.start, entry.end, entry.prediction.valence_score or 0, entry.label)
                 for entry in self.history.latest
             ]
         )

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from xemo.audio.envelope import RecentEnvelope
 from xemo.export.spreadsheet import CsvTable
+from xemo.live.prediction import LivePrediction
 from xemo.live.predictor import LiveUtterance
-from xemo.results.valence import LivePrediction, likeliest, valence_score
+from xemo.results.predictions import rounded
+from xemo.results.valence import likeliest
 
 AUDIO_SECONDS = 300
 """How much speech stays in memory to be replayed."""
@@ -39,7 +41,7 @@ class LiveHistory:
         self._with_audio: deque[LiveEntry] = deque()
 
     def add_interim(self, time: float, prediction: LivePrediction) -> None:
-        self.trace.append((time, valence_score(prediction.valences)))
+        self.trace.append((time, prediction.valence_score or 0))
 
     def add_utterance(self, heard: LiveUtterance, offset: float, made_by: str) -> LiveEntry:
         start, end = offset + heard.utterance.start, offset + heard.utterance.end
@@ -59,7 +61,16 @@ class LiveHistory:
 
 def history_table(entries: list[LiveEntry]) -> CsvTable:
     classes = sorted({name for entry in entries for name in entry.prediction.valences})
-    yield "start", "end", "label", *(f"p_{name}" for name in classes), "emotion", "corrected_to", "model"
+    yield (
+        "start",
+        "end",
+        "label",
+        *(f"p_{name}" for name in classes),
+        "emotion",
+        "corrected_to",
+        "valence_score",
+        "model",
+    )
     for entry in entries:
         shares = entry.prediction.valences
         yield (
@@ -69,5 +80,6 @@ def history_table(entries: list[LiveEntry]) -> CsvTable:
             *(round(shares[name], 6) if name in shares else None for name in classes),
             entry.prediction.emotion,
             entry.correction,
+            rounded(entry.prediction.valence_score, 6),
             entry.made_by,
         )

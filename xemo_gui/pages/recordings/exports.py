@@ -7,31 +7,20 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from xemo.export.intervals import FORMATS, save_annotations
 from xemo.export.spreadsheet import CsvTable
-from xemo.export.surveys import feature_table, summary_table
-from xemo.export.tables import prediction_table
+from xemo.export.tables import feature_table, summary_table
 from xemo.language import tr
+from xemo.results.predictions import Prediction, prediction_table
 from xemo_gui.pages.recordings.findings import Findings
 from xemo_gui.widgets.basics import relabel
 from xemo_gui.widgets.file_dialogs import ask_folder
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
 
-TABLES: dict[str, tuple[str, Callable[[Findings], CsvTable]]] = {
-    "utterances": (
-        tr("Utterances, as a spreadsheet…"),
-        lambda found: prediction_table(
-            found.predictions, found.classes, found.survey.clips, found.survey.model
-        ),
-    ),
-    "files": (
-        tr("Summary of each file…"),
-        lambda found: summary_table(found.files, found.classes, found.survey.model, of_files=True),
-    ),
-    "speakers": (
-        tr("Summary of each speaker…"),
-        lambda found: summary_table(found.speakers, found.classes, found.survey.model, of_files=False),
-    ),
-    "features": (tr("Features…"), lambda found: feature_table(found.survey)),
+TABLES: dict[str, tuple[str, Callable[[list[Prediction]], CsvTable]]] = {
+    "utterances": (tr("Utterances, as a spreadsheet…"), prediction_table),
+    "files": (tr("Summary of each file…"), partial(summary_table, of_files=True)),
+    "speakers": (tr("Summary of each speaker…"), partial(summary_table, of_files=False)),
+    "features": (tr("Features…"), feature_table),
 }
 
 
@@ -53,7 +42,7 @@ class ExportButton(QPushButton):
 
     def export_table(self, name: str) -> None:
         if self.findings:
-            export_table(self._job, f"{name}.csv", partial(TABLES[name][1], self.findings))
+            export_table(self._job, f"{name}.csv", partial(TABLES[name][1], self.findings.predictions))
 
     def export_annotations(self, kind: str) -> None:
         found = self.findings
@@ -61,6 +50,6 @@ class ExportButton(QPushButton):
             folder := ask_folder(self, tr("Choose a folder for the files, one for each recording"))
         ):
             self._job.runner.start(
-                partial(save_annotations, found.predictions, found.survey.model, kind, folder),
+                partial(save_annotations, found.predictions, kind, folder),
                 lambda paths: self._job.notice.say(tr("Files saved in {}: {}").format(folder, len(paths))),
             )

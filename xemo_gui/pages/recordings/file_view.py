@@ -12,9 +12,8 @@ from xemo.audio.signal import NO_SAMPLES
 from xemo.corpus.clips import Recording
 from xemo.data.arrays import Samples
 from xemo.language import tr
-from xemo.model.predict import Prediction
+from xemo.results.predictions import Prediction
 from xemo.results.summary import Summary
-from xemo.results.valence import valence_score
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import card, column, label, row
 from xemo_gui.widgets.notice import Notice
@@ -49,11 +48,11 @@ class FileView(QWidget):
         self.timeline.set_chosen(_span(chosen) if len(file.predictions) > 1 else None)
 
     def _show_file(self, file: Summary) -> None:
-        self._file, self._judged = file, [each for each in file.predictions if each.probabilities]
+        self._file, self._judged = file, [each for each in file.predictions if each.label]
         recording, end = file.predictions[0].recording, max(each.end or 1 for each in file.predictions)
         self._name.setText(recording.path.name)
         self.timeline.set_marks(
-            [Mark(*_span(each), valence_score(each.probabilities), each.label) for each in self._judged]
+            [Mark(*_span(each), each.valence_score or 0, each.valence) for each in self._judged]
         )
         self.timeline.set_sound(NO_SAMPLES, 0, (0, end))
         self.loader.start(

@@ -1,18 +1,18 @@
-"""What the Recordings page is asked for, and what it shows. Both are worked out away from the window."""
+"""What the Recordings page is asked for, and the rows of the project's predictions that answer it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from xemo.corpus.clips import Corpus
 from xemo.corpus.load import gather_clips
 from xemo.data.tasks import Task
-from xemo.model.model import Model
-from xemo.model.predict import Prediction, judge
-from xemo.model.starter import load_starter
+from xemo.model.predict import predict
 from xemo.progress import Progress
+from xemo.results.predictions import Prediction
 from xemo.results.summary import Summary, by_file, by_speaker
-from xemo.segments.selection import Survey, survey, tiers_beside
+from xemo.segments.selection import Selection, tiers_beside
+from xemo_gui.workspace.project import Project
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Request:
     paths: tuple[Path, ...] = ()
     channel: int | None = None
     tier: str | None = None
+    """Both are for files outside the project's corpora, which have their own."""
     task: Task | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -35,28 +36,46 @@ class Request:
 @dataclass(frozen=True)
 class Findings:
     request: Request
-    survey: Survey
-    task: Task
+    selections: dict[Path | None, Selection]
+    """By corpus; None stands for the other files."""
     predictions: list[Prediction]
     files: list[Summary]
     speakers: list[Summary]
     tiers: list[str]
     warnings: list[str]
 
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.survey.model.classes(self.task)
 
+def finding(project: Project, request: Request) -> Callable[[Progress], Findings]:
+    """Work for a runner. A file of one of the project's corpora gets the numbers that it has there."""
+    model, asked = project.model_in_use, set(request.paths)
+    task = request.task if request.task in model.pipeline.heads else None
+    # The innermost corpus has the last word on a file.
+    corpora = sorted(project.corpora.values(), key=lambda corpus: -len(corpus.root.parts))
+    offered = [(each, project.selection_of(each), project.predicting(each)) for each in corpora]
 
-def find(model: Model | None, corpora: dict[Path, Corpus], request: Request, progress: Progress) -> Findings:
-    model = model or load_starter()
-    task = model.task_for(request.task if request.task in model.pipeline.heads else None)
-    # A folder that is one of the project's corpora is read as it was set up there.
-    clips = [clip for path in request.paths if path in corpora for clip in corpora[path].clips]
-    warnings: list[str] = []
-    clips += gather_clips([path for path in request.paths if path not in corpora], progress, warnings.append)
-    measured = survey(model, clips, request.channel, request.tier, progress)
-    predictions = judge(model, measured.features, task)
-    tiers = tiers_beside((clip.recording.path for clip in measured.clips), progress)
-    files, speakers = by_file(predictions), by_speaker(predictions)
-    return Findings(request, measured, task, predictions, files, speakers, tiers, warnings)
+    def is_asked(path: Path) -> bool:
+        return path in asked or not asked.isdisjoint(path.parents)
+
+    def find(progress: Progress) -> Findings:
+        rows: list[Prediction] = []
+        selections: dict[Path | None, Selection] = {}
+        found: set[Path] = set()
+        for corpus, selection, predicting in offered:
+            if own := set(filter(is_asked, {each.path for each in corpus.recordings} - found)):
+                rows += [each for each in predicting(progress).for_task(task) if each.recording.path in own]
+                selections[corpus.root] = selection
+                found |= own
+        warnings: list[str] = []
+        outside = [path for path in request.paths if path not in selections and path not in found]
+        clips = [
+            clip
+            for clip in gather_clips(outside, progress, warnings.append)
+            if clip.recording.path not in found
+        ]
+        if clips:
+            selections[None] = Selection(request.channel, request.tier)
+            rows += predict(model, clips, task, progress=progress, selection=selections[None])
+        tiers = tiers_beside((each.recording.path for each in rows), progress)
+        return Findings(request, selections, rows, by_file(rows), by_speaker(rows), tiers, warnings)
+
+    return find

@@ -1,26 +1,27 @@
 """The Recordings page: files of any length in, a table and a timeline out."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox
 
 from xemo.audio.decode import SUFFIXES
 from xemo.data.tasks import Task
 from xemo.language import tr
-from xemo.model.predict import Prediction
+from xemo.results.predictions import Prediction
 from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.exports import ExportButton
 from xemo_gui.pages.recordings.file_view import FileView
-from xemo_gui.pages.recordings.findings import Findings, Request, find
+from xemo_gui.pages.recordings.findings import Findings, Request, finding
 from xemo_gui.pages.recordings.tables import FindingsTables
 from xemo_gui.widgets.basics import button, choice, column, fill, label, panel, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.file_dialogs import ask_files, ask_folder
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.lazy import Refresher
 from xemo_gui.widgets.page import Page
 from xemo_gui.wording import TASK_TITLES
 from xemo_gui.workspace.project import Project
@@ -30,6 +31,8 @@ CHANNELS: list[tuple[str, object]] = [
     (tr("Left channel"), 0),
     (tr("Right channel"), 1),
 ]
+_VARIOUS = -1
+"""In place of a channel or tier, where the corpora on show have different ones."""
 
 
 class RecordingsPage(Page):
@@ -37,7 +40,6 @@ class RecordingsPage(Page):
         super().__init__(project)
         self.findings: Findings | None = None
         self._request = self._last_tried = Request()
-        self._stale = False
         self._files: dict[Path, Summary] = {}
         self.job, self.exporting = JobBar(), JobBar()
         self.view, self.tables = FileView(self.job.notice), FindingsTables()
@@ -65,15 +67,18 @@ class RecordingsPage(Page):
 
         offer_encoder_help(self.job, lambda: self._ask(**vars(self._last_tried)))
         self.task.activated.connect(lambda: self._ask(task=Task(self.task.currentData())))
-        self.channel.activated.connect(lambda: self._ask(channel=self.channel.currentData()))
-        self.tier.activated.connect(lambda: self._ask(tier=self.tier.currentData()))
+        self.channel.activated.connect(lambda: self._select(channel=self.channel.currentData()))
+        self.tier.activated.connect(lambda: self._select(tier=self.tier.currentData()))
         self.tables.chosen.connect(self._show_prediction)
         self.tables.triggered.connect(self.view.play_button.play)
         self.view.picked.connect(self._pick)
         self.job.runner.failed.connect(self._keep_findings)
         self.job.cancel_button.clicked.connect(self._keep_findings)
         self.job.runner.busy_changed.connect(lambda busy: self.export_button.setEnabled(not busy))
-        project.model_changed.connect(self._change_model)
+        project.model_changed.connect(self._forget)
+        Refresher(self, project.predictions_changed, self._ask)
+        if kept := project.kept("recordings"):
+            self._request = Request.from_json(kept)
         self._show(None)
 
     def choose_files(self) -> None:
@@ -101,35 +106,35 @@ class RecordingsPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._target_button.setVisible(self.project.target is not None)
-        if not self._request.paths and (kept := self.project.kept("recordings")):
-            self._request, self._stale = Request.from_json(kept), True
-        if self._stale:
-            self._ask()
 
     def _ask(self, **changes: Any) -> None:
         self._request = self._last_tried = replace(self._request, **changes)
-        self._stale = False
         if self._request.paths:
-            self.job.runner.start(
-                partial(find, self.project.model, dict(self.project.corpora), self._request), self._show
-            )
+            self.job.runner.start(finding(self.project, self._request), self._show)
         else:
-            self.job.runner.cancel()
-            self._show(None)
+            self._forget()
+
+    def _select(self, **change: Any) -> None:
+        if self.findings and _VARIOUS not in change.values():
+            self._request, shown = replace(self._request, **change), self.findings.selections
+            self.project.select({root: replace(each, **change) for root, each in shown.items() if root})
 
     def _keep_findings(self) -> None:
         """After a failure or Cancel, the list and the controls go back to what is on show."""
-        self._request = self.findings.request if self.findings else Request(task=self._request.task)
-        if self.findings:
-            self._show_options(self.findings)
+        found, project = self.findings, self.project
+        self._request = found.request if found else Request(task=self._request.task)
+        if found:
+            self._show_options(found)
+            shown = {
+                root: each for root, each in found.selections.items() if root in project.corpora and root
+            }
+            if any(project.selection_of(project.corpora[root]) != each for root, each in shown.items()):
+                project.select(shown)
 
-    def _change_model(self) -> None:
-        # Another model's answers must not stand under this one's name.
+    def _forget(self) -> None:
+        # Another model's predictions must not stand under this one's name.
         self.job.runner.cancel()
         self._show(None)
-        self._stale = True
-        if self.isVisible():
-            self._ask()
 
     def _show(self, found: Findings | None) -> None:
         self.findings = self.export_button.findings = found
@@ -144,11 +149,17 @@ class RecordingsPage(Page):
             self.job.notice.say("\n".join(found.warnings), problem=True)
 
     def _show_options(self, found: Findings) -> None:
-        tasks = [task for task in Task if task in found.survey.model.pipeline.heads]
-        fill(self.task, [(TASK_TITLES[task], task.value) for task in tasks], found.task.value)
-        fill(self.channel, CHANNELS, found.request.channel)
-        tiers = [(tr("Tier: {}").format(name), name) for name in found.tiers]
-        fill(self.tier, [(tr("All speech"), None), *tiers], found.request.tier)
+        among = found.predictions[0].among
+        fill(
+            self.task,
+            [(TASK_TITLES[task], task.value) for task in among.model.pipeline.heads],
+            among.task.value,
+        )
+        selections = found.selections.values()
+        names = sorted({*found.tiers, *(each.tier for each in selections if each.tier)})
+        _offer(self.channel, CHANNELS, {each.channel for each in selections})
+        tiers = [(tr("Tier: {}").format(name), name) for name in names]
+        _offer(self.tier, [(tr("All speech"), None), *tiers], {each.tier for each in selections})
         self.tier.setVisible(bool(tiers))
         judged = sum(file.utterances for file in found.files)
         counts = tr("Files: {:,} · utterances: {:,} · skipped: {:,}")
@@ -161,3 +172,9 @@ class RecordingsPage(Page):
     def _pick(self, prediction: Prediction) -> None:
         self.tables.utterances.choose(prediction)
         self._show_prediction(prediction)
+
+
+def _offer(box: QComboBox, choices: list[tuple[str, object]], chosen: set[object]) -> None:
+    if len(chosen) > 1:
+        choices, chosen = [(tr("As chosen for each"), _VARIOUS), *choices], {_VARIOUS}
+    fill(box, choices, chosen.pop())

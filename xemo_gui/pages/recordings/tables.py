@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from xemo.language import tr
-from xemo.model.predict import Prediction
+from xemo.results.predictions import Prediction
 from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.columns import UTTERANCE_COLUMNS, summary_columns
 from xemo_gui.pages.recordings.findings import Findings
@@ -38,15 +38,17 @@ class FindingsTables(QWidget):
         self.only.activated.connect(self._filter)
 
     def show_findings(self, found: Findings) -> None:
+        among = found.predictions[0].among
+        classes = {name: marked(name, among.model.valence_of(name)) for name in among.classes}
         kinds = [
             (tr("All classes"), None),
-            *((marked(name), name) for name in found.classes),
+            *((title, name) for name, title in classes.items()),
             (tr("Skipped"), ""),
         ]
         fill(self.only, [*kinds], self.only.currentData())
         for table, summaries in ((self.files, found.files), (self.speakers, found.speakers)):
             table.set_items(())
-            table.set_columns(summary_columns(found.classes, table is self.files))
+            table.set_columns(summary_columns(classes, table is self.files))
             table.set_items(summaries)
         self.utterances.set_items(found.predictions)
         self._filter()

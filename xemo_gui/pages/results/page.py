@@ -1,29 +1,30 @@
 """The Results page: the model's score, and saving and opening models."""
 
-import pkgutil
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QBoxLayout, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
+from xemo.project.result import TrainingResult
 from xemo_gui.pages.results.score_tab import ScoreTab
-from xemo_gui.widgets.basics import button, column, panel
+from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.file_dialogs import ask_file, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.lazy import Lazy
 from xemo_gui.widgets.page import Page
 from xemo_gui.workspace.project import Project
 
 MODEL_FILES = tr("XEmo models") + f" (*{file.SUFFIX})"
-# Each is built when first shown; all at once, they would hold up the window as training ends.
 TABS = {
-    "compare": (tr("Compare methods"), "xemo_gui.pages.compare.tab:CompareTab"),
-    "trust": (tr("How good is it on my language?"), "xemo_gui.pages.trust.tab:TrustTab"),
-    "groups": (tr("Valence by group"), "xemo_gui.pages.trust.groups_tab:GroupsTab"),
+    "compare": (tr("Compare methods"), "compare.tab:CompareTab"),
+    "trust": (tr("How good is it on my language?"), "trust.tab:TrustTab"),
+    "groups": (tr("Valence by group"), "trust.groups_tab:GroupsTab"),
 }
+_TAB_MARGIN = 10
 
 
 class ResultsPage(Page):
@@ -43,10 +44,12 @@ class ResultsPage(Page):
         self._body = EmptyOr(empty, self.score_tab)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Kinds of result"))
-        self._add_tab(tr("This model")).addWidget(self._body)
-        self._places = {name: self._add_tab(title) for name, (title, _) in TABS.items()}
-        self._built: dict[str, Any] = {}
-        self.tabs.currentChanged.connect(self._build_current)
+        self._body.setContentsMargins(0, _TAB_MARGIN, 0, 0)
+        self.tabs.addTab(self._body, tr("This model"))
+        self._tabs = {name: Lazy(class_name, project, _TAB_MARGIN) for name, (_, class_name) in TABS.items()}
+        for name, tab in self._tabs.items():
+            tab.built.connect(lambda built: built.go_to.connect(self.go_to))
+            self.tabs.addTab(tab, TABS[name][0])
         self.score_tab.check_wanted.connect(lambda: self.show_tab("trust"))
         self.lay_out(
             tr("Results"), [self.open_button, self.save_button, self._next], self.job, (self.tabs, 1)
@@ -72,32 +75,14 @@ class ResultsPage(Page):
             )
 
     def show_tab(self, name: str) -> Any:
-        self.tabs.setCurrentIndex(1 + list(TABS).index(name))
-        return self._built[name]
-
-    def _add_tab(self, title: str) -> QBoxLayout:
-        layout = column()
-        layout.setContentsMargins(0, 10, 0, 0)
-        self.tabs.addTab(panel(layout), title)
-        return layout
-
-    def _build_current(self, index: int) -> None:
-        name = list(TABS)[index - 1]
-        if index > 0 and name not in self._built:
-            tab = self._built[name] = pkgutil.resolve_name(TABS[name][1])(self.project)
-            tab.go_to.connect(self.go_to)
-            self._places[name].addWidget(tab)
-            tab.show()
+        self.tabs.setCurrentWidget(self._tabs[name])
+        return self._tabs[name].content
 
     def _opened(self, model: Model) -> None:
-        self.project.set_model(model)
-        self.tabs.setCurrentIndex(0)
         target = self.project.target
-        if target and target.name == model.card.target and target.classes(model.card.task):
-            self.score_tab.corpus.setCurrentIndex(
-                self.score_tab.corpus.findText(self.project.title_of(target))
-            )
-            self.score_tab.score()
+        its_own = target and target.name == model.card.target
+        self.project.set_model(model, TrainingResult(target.name, None) if target and its_own else None)
+        self.tabs.setCurrentIndex(0)
 
     def _follow_model(self) -> None:
         has_model = self.project.model is not None

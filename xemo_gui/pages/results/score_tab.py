@@ -1,14 +1,19 @@
 """How the current model does on a labelled corpus."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from xemo.evaluate.scoring import evaluate
+from xemo.corpus.clips import Corpus
+from xemo.evaluate.scoring import score
 from xemo.language import tr
 from xemo.project.result import TrainingResult
 from xemo_gui.widgets.basics import button, choice, column, fill, label, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.lazy import Refresher
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.score_view import ScoreView
 from xemo_gui.workspace.project import Project, is_labelled
@@ -36,25 +41,36 @@ class ScoreTab(QWidget):
         self._body = EmptyOr(unscored, self.view)
         top = row((self.heading, 1), self.score_button, self.corpus)
         self.setLayout(column(top, self.job, (self._body, 1), self.notes, spacing=6))
-        project.model_changed.connect(self.job.runner.cancel)
+        project.predictions_changed.connect(self.job.runner.cancel)
+        Refresher(self, project.predictions_changed, self._score_again)
         project.result_changed.connect(self._show_result)
         project.corpora_changed.connect(self._list_corpora)
         self._list_corpora()
         self._show_result()
 
     def score(self) -> None:
-        model, corpus = self._project.model, self._project.corpora.get(self.corpus.currentData())
-        if model and corpus:
-            self.job.runner.start(
-                lambda progress: TrainingResult(corpus.name, evaluate(model, corpus, progress=progress)),
-                self._land,
-            )
+        if corpus := self._project.corpora.get(self.corpus.currentData()):
+            self._score_on(corpus, self._land)
+
+    def _score_again(self) -> None:
+        """The score that was kept may be from before a change to the labels or the tier."""
+        project, kept = self._project, self._project.result
+        corpora = filter(None, [project.target, *project.corpora.values()])
+        corpus = next((each for each in corpora if kept and each.name == kept.corpus), None)
+        if kept and corpus and is_labelled(corpus):
+            self._score_on(corpus, lambda found: project.set_result(replace(kept, score=found.score)))
+        elif kept and corpus:
+            project.set_result(replace(kept, score=None))
+
+    def _score_on(self, corpus: Corpus, land: Callable[[TrainingResult], object]) -> None:
+        predicting = self._project.predicting(corpus)
+        self.job.runner.start(lambda progress: TrainingResult(corpus.name, score(predicting(progress))), land)
 
     def _land(self, result: TrainingResult) -> None:
         if result.score:
             self._project.set_result(result)
         else:
-            problem = tr("“{}” cannot score this model: it learned from those clips, or has other classes.")
+            problem = tr("“{}” gives no score: the model has other classes, or learned from that corpus.")
             self.job.notice.say(problem.format(result.corpus), problem=True)
 
     def _list_corpora(self) -> None:

@@ -1,20 +1,16 @@
 """The Train page: one button with good defaults, and the settings one step deeper."""
 
-from functools import partial
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from xemo.adapt.table import METHODS
-from xemo.corpus.clips import Corpus
-from xemo.evaluate.scoring import score_predictions
-from xemo.labelling.labels import HumanLabel, Purpose
-from xemo.labelling.round import LabellingRound
+from xemo.evaluate.scoring import score
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo.model.predict import judge
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
-from xemo.recipe import Recipe
+from xemo.segments.selection import EVERYTHING
 from xemo.train import Target, obstacle, train
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
@@ -23,7 +19,7 @@ from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page
-from xemo_gui.workspace.project import Project
+from xemo_gui.workspace.project import Project, is_labelled
 
 MOST_SKIPPED_NAMED = 3
 
@@ -66,9 +62,7 @@ class TrainPage(Page):
         if isinstance(typing := self.focusWidget(), QLineEdit):
             typing.clearFocus()
         if self.train_button.isEnabled():
-            self.job.runner.start(
-                partial(_train, project.sources, project.target, project.recipe, project.labels), self._land
-            )
+            self.job.runner.start(_training(project), self._land)
 
     def _train_on_opensmile(self) -> None:
         self.project.set_recipe(self.project.recipe.changed(features="is10"))
@@ -98,25 +92,19 @@ class TrainPage(Page):
         self._body.set_filled(bool(project.corpora) or busy)
 
 
-def _train(
-    sources: list[Corpus],
-    target: Corpus | None,
-    recipe: Recipe,
-    answers: list[HumanLabel],
-    progress: Progress,
-) -> tuple[Model, TrainingResult]:
-    trained = train(sources, Target.of(target) if target else None, recipe, progress)
-    model, score, notes = trained.model, None, []
-    if target and trained.target_features:
-        if any(answer.purpose is Purpose.TEACH for answer in answers):
-            learning = progress.part(0.98, 1, tr("Learning from your labels"))
-            model = LabellingRound(model, trained.target_features, learning).improved(answers)
-        score = score_predictions(model, target, judge(model, trained.target_features))
-    if trained.skipped:
-        named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]
-        notes.append(
-            tr("Files skipped: {}, such as {}. The Corpora page lists them all.").format(
-                len(trained.skipped), ", ".join(named)
-            )
-        )
-    return model, TrainingResult(target.name if target else "", score, tuple(notes))
+def _training(project: Project) -> Callable[[Progress], tuple[Model, TrainingResult]]:
+    sources, corpus, recipe, labels = project.sources, project.target, project.recipe, project.labels
+    selection = project.selection_of(corpus) if corpus else EVERYTHING
+    predicting = project.predicting(corpus) if corpus and is_labelled(corpus) else None
+
+    def work(progress: Progress) -> tuple[Model, TrainingResult]:
+        target = Target.of(corpus, selection) if corpus else None
+        trained, notes = train(sources, target, recipe, progress.part(0, 0.95), labels), []
+        scored = score(predicting(progress.part(0.95, 1), model=trained.model)) if predicting else None
+        if trained.skipped:
+            named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]
+            note = tr("Files skipped: {}, such as {}. The Corpora page lists them all.")
+            notes.append(note.format(len(trained.skipped), ", ".join(named)))
+        return trained.model, TrainingResult(corpus.name if corpus else "", scored, tuple(notes))
+
+    return work

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from xemo.labelling.batch import BATCH
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import FEWEST_FOR_A_SCORE, LabellingRound
 from xemo.language import tr
 from xemo_gui.pages.trust.figure import Figure
-from xemo_gui.pages.trust.rounds import ROUND
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 
 Begin = Callable[[Purpose], object]
@@ -56,7 +56,7 @@ class CheckCard(QWidget):
             text = tr(
                 "Listen to {} clips picked at random, and press one key for each. It takes a few minutes."
             )
-            text = text.format(ROUND)
+            text = text.format(BATCH)
         self.text.setText(text)
         self.raters.setText(_raters(labelling, labels) if labelling else "")
         self.raters.setVisible(bool(self.raters.text()))
@@ -79,7 +79,7 @@ class ImproveCard(QWidget):
         )
 
     def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel], free: bool) -> None:
-        count = len(labelling.lesson(labels)) if labelling else 0
+        count = len(labelling.taught_classes(labels)) if labelling else 0
         learned = labelling.model.card.taught_by_ear if labelling else 0
         behind = bool(labelling and labelling.has_more_to_learn(labels))
         if behind:
@@ -91,7 +91,7 @@ class ImproveCard(QWidget):
                 learned
             )
         else:
-            text = tr("Label {} clips that would teach the model most, then retrain it.").format(ROUND)
+            text = tr("Label {} clips that would teach the model most, then retrain it.").format(BATCH)
         self.text.setText(text)
         self.effect.setText(_effect(labelling, labels) if labelling and learned else "")
         self.teach_button.setText(tr("Teach more") if count else tr("Teach"))

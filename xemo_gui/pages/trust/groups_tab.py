@@ -1,18 +1,15 @@
 """Valence by the groups in a column of the user's table."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
-from xemo.corpus.clips import Corpus
 from xemo.language import tr
-from xemo.model.model import Model
-from xemo.model.predict import predict
-from xemo.model.starter import load_starter
 from xemo.progress import Progress
+from xemo.results.predictions import Predictions
 from xemo.study.groups import (
     MOST_GROUPS,
     ConfidenceInterval,
@@ -28,8 +25,10 @@ from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.intervals import ErrorBar, Intervals, Tick
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.lazy import Refresher
 from xemo_gui.widgets.spreadsheet import export_table
 from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.wording import selected
 from xemo_gui.workspace.project import Project
 
 _ADAPTED = tr(
@@ -49,7 +48,7 @@ class GroupsTab(QWidget):
         super().__init__()
         self._project = project
         self._groups: list[Group] = []
-        self._signature, self._stale = "", True
+        self._signature = ""
         self.job, self._advice = JobBar(), label(kind="muted")
         self.corpus, self.column = choice(tr("Corpus"), 12), choice(tr("Column that gives the groups"), 12)
         self.reference = choice(tr("Group to compare the others with"), 10)
@@ -95,18 +94,8 @@ class GroupsTab(QWidget):
         )
         self.adapt.clicked.connect(self._keep_and_run)
         self.reference.activated.connect(self._choose_reference)
-        project.model_changed.connect(self._follow_project)
-        project.corpora_changed.connect(self._follow_project)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self._follow_project()
-
-    def _follow_project(self) -> None:
-        self.job.runner.cancel()
-        self._stale = not self.isVisible()
-        if self.isVisible():
-            self._ask(**self._project.kept("groups") or {})
+        project.predictions_changed.connect(self.job.runner.cancel)
+        Refresher(self, project.predictions_changed, lambda: self._ask(**project.kept("groups") or {}))
 
     def _ask(
         self, corpus: str = "", column: str = "", adapt: bool | None = None, reference: str = ""
@@ -117,7 +106,10 @@ class GroupsTab(QWidget):
         self._body.set_filled(bool(offered))
         if not offered:
             return
-        titles: list[tuple[str, object]] = [(project.title_of(each), root) for root, each in offered.items()]
+        titles: list[tuple[str, object]] = [
+            (selected(project.title_of(each), project.selection_of(each)), root)
+            for root, each in offered.items()
+        ]
         fill(self.corpus, titles, corpus if corpus in offered else str(project.target_root))
         chosen = offered[self.corpus.currentData()]
         fill(self.column, [(name, name) for name in columns[chosen.root]], column)
@@ -141,13 +133,15 @@ class GroupsTab(QWidget):
         corpus, adapt = self._project.corpora[Path(self.corpus.currentData())], self.adapt.isChecked()
         self._groups = []
         self._show()
-        self.job.runner.start(
-            partial(_groups, self._project.model, corpus, self.column.currentText(), adapt), self._land
+        predicting, self._signature = (
+            self._project.predicting(corpus),
+            self._project.model_in_use.card.signature,
         )
+        self.job.runner.start(partial(_groups, predicting, self.column.currentText(), adapt), self._land)
 
-    def _land(self, found: tuple[list[Group], str]) -> None:
-        self._groups, self._signature = found
-        fill(self.reference, [(each.name, each.name) for each in self._groups], self.reference.currentText())
+    def _land(self, groups: list[Group]) -> None:
+        self._groups = groups
+        fill(self.reference, [(each.name, each.name) for each in groups], self.reference.currentText())
         self._show()
 
     def _choose_reference(self) -> None:
@@ -172,13 +166,15 @@ class GroupsTab(QWidget):
 
 
 def _groups(
-    model: Model | None, corpus: Corpus, name: str, adapt: bool, progress: Progress
-) -> tuple[list[Group], str]:
-    model = model or load_starter()
-    groups = valence_by_group(corpus, predict(model, corpus.recordings, None, adapt, progress), name)
+    predicting: Callable[[Progress], Predictions], name: str, adapt: bool, progress: Progress
+) -> list[Group]:
+    found = predicting(progress)
+    groups = valence_by_group(
+        found if adapt else Predictions.of(found.model, found.features, adapt=False), name
+    )
     # The first interval imports SciPy, which the window's thread should not wait for.
     against(groups, "")
-    return groups, model.card.signature
+    return groups
 
 
 def _written(value: float | None, interval: ConfidenceInterval | None) -> str:

@@ -1,33 +1,36 @@
 """How good is it on my language? A figure from other speech, a check by ear, and teaching."""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
-from xemo.evaluate.scoring import score_predictions
-from xemo.features.extract import extract_features
-from xemo.labelling.labels import HumanLabel, Purpose
+from xemo.evaluate.scoring import score
+from xemo.labelling.batch import Batch
+from xemo.labelling.labels import Purpose
 from xemo.labelling.round import Candidate, LabellingRound
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo.model.predict import judge
-from xemo.model.starter import load_starter
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
+from xemo.segments.selection import Selection
 from xemo_gui.pages.trust.cards import CheckCard, ImproveCard
 from xemo_gui.pages.trust.expectation import Expectation
 from xemo_gui.pages.trust.label_list import LabelList
 from xemo_gui.pages.trust.labelling_panel import LabellingPanel
-from xemo_gui.pages.trust.rounds import ADVICE, TITLES, Batch
 from xemo_gui.widgets.basics import button, column, label, panel, row
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.wording import PURPOSE_TITLES, selected
 from xemo_gui.workspace.project import Project
+
+ADVICE = {
+    Purpose.CHECK: tr("How does the speaker sound? The model's answer is hidden."),
+    Purpose.SECOND: tr("How does the speaker sound? The model's and the first rater's answers are hidden."),
+    Purpose.TEACH: tr("How does the speaker sound? These are the clips that the model can learn most from."),
+}
 
 
 class TrustTab(QWidget):
@@ -37,9 +40,9 @@ class TrustTab(QWidget):
         super().__init__()
         self._project = project
         self.labelling: LabellingRound | None = None
-        self.round: Batch | None = None
-        self.item: Candidate | None = None
-        self._subject: tuple[Model | None, Corpus | None] = (None, None)
+        self.batch: Batch | None = None
+        self.candidate: Candidate | None = None
+        self._subject: tuple[Model | None, Corpus, Selection] | None = None
         self._edits_before = 0
         self.job, self._heading = JobBar(), label(kind="muted")
         self.expectation, self.check = Expectation(project), CheckCard(self.begin)
@@ -65,11 +68,11 @@ class TrustTab(QWidget):
         self.job.cancel_button.clicked.connect(self._offer_resume)
         self.panel.answered.connect(self._answer)
         self.panel.went_back.connect(self._go_back)
-        self.panel.stopped.connect(self._end_round)
+        self.panel.stopped.connect(self._end_batch)
         self.label_list.correction_wanted.connect(self._correct)
         project.labels_changed.connect(self._refresh)
         project.history.changed.connect(self._offer_undo)
-        project.model_changed.connect(self._follow_subject)
+        project.predictions_changed.connect(self._follow_subject)
         project.plan_changed.connect(self._follow_subject)
 
     def begin(self, purpose: Purpose) -> None:
@@ -77,14 +80,20 @@ class TrustTab(QWidget):
             labels = self._project.labels
             chosen = Batch.next(labelling, purpose, labels)
             if purpose is Purpose.TEACH:
-                self.job.runner.start(lambda _: chosen.item(labels), lambda _: self._start_round(chosen))
+                self.job.runner.start(lambda _: chosen.candidate(labels), lambda _: self._start_batch(chosen))
             else:
-                self._start_round(chosen)
+                self._start_batch(chosen)
 
     def retrain(self) -> None:
-        project = self._project
-        if self.labelling and project.target:
-            work = partial(_improved, self.labelling, project.labels, project.target)
+        project, labelling = self._project, self.labelling
+        if labelling and (target := project.target):
+            labels, predicting = project.labels, project.predicting(target)
+
+            def work(progress: Progress) -> tuple[Model, TrainingResult]:
+                progress.update(0, tr("Learning from your labels"))
+                model = labelling.improved(labels)
+                return model, TrainingResult(target.name, score(predicting(progress, model=model)))
+
             self.job.runner.start(work, lambda improved: project.set_model(*improved))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -93,22 +102,35 @@ class TrustTab(QWidget):
             self._prepare()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._end_round()
+        self._end_batch()
 
     def _follow_subject(self) -> None:
-        model, target = self._project.model, self._project.target
-        if model is not self._subject[0] or target is not self._subject[1]:
+        if not self._is_about_the_project():
             self.job.runner.cancel()
             self.job.notice.clear()
-            self.labelling, self.round, self._subject = None, None, (None, None)
-            if self.isVisible() and target:
+            self.labelling, self.batch, self._subject = None, None, None
+            if self.isVisible():
                 self._prepare()
         self._refresh()
 
+    def _is_about_the_project(self) -> bool:
+        project, target = self._project, self._project.target
+        if not (self._subject and target):
+            return False
+        model, corpus, selection = self._subject
+        return model is project.model and corpus is target and selection == project.selection_of(target)
+
     def _prepare(self) -> None:
-        model, target = self._subject = self._project.model, self._project.target
-        if target:
-            self.job.runner.start(partial(_listen, model, target), self._prepared)
+        project = self._project
+        if target := project.target:
+            self._subject, predicting = (
+                (project.model, target, project.selection_of(target)),
+                project.predicting(target),
+            )
+            self.job.runner.start(
+                lambda progress: LabellingRound(predicting(progress.part(0, 0.9)), progress.part(0.9, 1)),
+                self._prepared,
+            )
 
     def _prepared(self, labelling: LabellingRound) -> None:
         self.labelling = labelling
@@ -119,34 +141,34 @@ class TrustTab(QWidget):
             advice = tr("The model has to hear your recordings before you can check it.")
             self.job.notice.say(advice, button(tr("Go on"), "play", self._prepare))
 
-    def _correct(self, purpose: Purpose, item: Candidate) -> None:
+    def _correct(self, purpose: Purpose, candidate: Candidate) -> None:
         if self.labelling:
-            self._start_round(Batch(self.labelling, purpose, 1, item))
+            self._start_batch(Batch(self.labelling, purpose, 1, candidate))
 
-    def _start_round(self, chosen: Batch) -> None:
+    def _start_batch(self, chosen: Batch) -> None:
         if self.isVisible():
-            self.round, self._edits_before = chosen, len(self._project.history.done)
+            self.batch, self._edits_before = chosen, len(self._project.history.done)
             self.panel.begin(ADVICE[chosen.purpose], chosen.labelling.choices)
             self._offer_undo()
             self._refresh()
             self.panel.setFocus()
 
-    def _end_round(self) -> None:
-        self.round = None
+    def _end_batch(self) -> None:
+        self.batch = None
         self._refresh()
 
     def _answer(self, emotion: str, valence: str) -> None:
-        if not (self.round and self.item):
+        if not (self.batch and self.candidate):
             return
-        current = self.round
+        current = self.batch
         try:
-            self._project.add_label(self.item.answer(current.purpose, emotion, valence))
+            self._project.add_label(self.candidate.labelled(current.purpose, emotion, valence))
         except XemoError as error:
             advice = tr("Earlier labels are safe. Press the key again once that is put right.")
             self.panel.notice.say(f"{error} {advice}", problem=True)
         else:
             if current.correcting:
-                self._end_round()
+                self._end_batch()
 
     def _go_back(self) -> None:
         try:
@@ -155,50 +177,33 @@ class TrustTab(QWidget):
             self.panel.notice.fail(error)
 
     def _offer_undo(self) -> None:
-        """This round's labels only: the Edit menu goes further back."""
+        """This batch's labels only: the Edit menu goes further back."""
         self.panel.back_button.setEnabled(len(self._project.history.done) > self._edits_before)
 
     def _refresh(self) -> None:
         project, labelling = self._project, self.labelling
-        labels, target, was_asking = project.labels, project.target, self.item is not None
+        labels, target, was_asking = project.labels, project.target, self.candidate is not None
         self._body.set_filled(target is not None)
         name = project.model.card.title if project.model else tr("The starter model")
-        self._heading.setText(tr("{}, on “{}”").format(name, project.title_of(target)) if target else "")
-        self.item = self.round.item(labels) if self.round else None
-        self._lower.setCurrentWidget(self.panel if self.item else self.label_list)
-        if self.round and self.item:
-            self._ask(self.round, self.item)
+        title = selected(f"“{project.title_of(target)}”", project.selection_of(target)) if target else ""
+        self._heading.setText(tr("{}, on {}").format(name, title))
+        self.candidate = self.batch.candidate(labels) if self.batch else None
+        self._lower.setCurrentWidget(self.panel if self.candidate else self.label_list)
+        if self.batch and self.candidate:
+            self._ask(self.batch, self.candidate)
         else:
-            self.round = None
+            self.batch = None
             self.label_list.show_labels(labelling, labels)
-        free = self.round is None and not self.job.runner.busy
+        free = self.batch is None and not self.job.runner.busy
         self.check.show_labels(labelling, labels, free)
         self.improve.show_labels(labelling, labels, free)
         if was_asking and free and self.isVisible():
             retrain = self.improve.improve_button
             (retrain if retrain.isEnabled() else self.label_list.table).setFocus()
 
-    def _ask(self, current: Batch, item: Candidate) -> None:
+    def _ask(self, current: Batch, candidate: Candidate) -> None:
         done = 0 if current.correcting else current.done(self._project.labels)
-        heading = tr("{}: clip {} of {}").format(TITLES[current.purpose], done + 1, current.goal)
+        heading = tr("{}: clip {} of {}").format(PURPOSE_TITLES[current.purpose], done + 1, current.goal)
         self.panel.ask(
-            item.recording, tr("Label it again") if current.correcting else heading, done, current.goal
+            candidate.recording, tr("Label it again") if current.correcting else heading, done, current.goal
         )
-
-
-def _listen(model: Model | None, target: Corpus, progress: Progress) -> LabellingRound:
-    model = model or load_starter()
-    hearing = progress.part(0, 0.9, tr("Listening to {}").format(target.name))
-    return LabellingRound(
-        model, extract_features(target.recordings, model.feature_set, hearing), progress.part(0.9, 1)
-    )
-
-
-def _improved(
-    labelling: LabellingRound, labels: list[HumanLabel], target: Corpus, progress: Progress
-) -> tuple[Model, TrainingResult]:
-    progress.update(0, tr("Learning from your labels"))
-    model = labelling.improved(labels)
-    return model, TrainingResult(
-        target.name, score_predictions(model, target, judge(model, labelling.features))
-    )

@@ -1,4 +1,4 @@
-"""Every number of `auto` that is chosen and not fitted. A model's card records them."""
+"""The settings of `auto`, which were chosen by experiment. A model's card records them."""
 
 from dataclasses import dataclass
 

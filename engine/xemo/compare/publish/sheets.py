@@ -95,7 +95,7 @@ def _where(comparison: Comparison, found: dict[ComparisonRow, list[str]]) -> str
     return brackets
 
 
-def prediction(comparison: Comparison) -> str:
+def conclusion(comparison: Comparison) -> str:
     """Which method is best, and whether its lead is real."""
     row = comparison.main_row
     ranked = comparison.ranked(row)

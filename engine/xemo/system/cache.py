@@ -1,4 +1,4 @@
-"""Features kept on disk, keyed by the audio's content and the extractor's version."""
+"""Arrays kept on disk, to be worked out again if they are lost."""
 
 import hashlib
 import io
@@ -16,13 +16,10 @@ from xemo.system.files import atomic_path
 from xemo.system.paths import cache_dir
 
 
-def entry_for(audio: Path, *how: object) -> Path:
-    """Where the features of this file belong, when taken in the way that `how` describes."""
-    with audio.open("rb") as file:
-        content = hashlib.file_digest(file, "sha256")
-    content.update(repr(how).encode())
-    key = content.hexdigest()
-    return cache_dir() / "features" / key[:2] / key[2:34]
+def entry_for(folder: str, *key: object) -> Path:
+    """Where an array belongs. The key holds all that it depends on."""
+    name = hashlib.sha256(repr(key).encode()).hexdigest()
+    return cache_dir() / folder / name[:2] / name[2:34]
 
 
 def read_entry(entry: Path) -> NDArray[Any] | None:

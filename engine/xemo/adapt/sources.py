@@ -1,0 +1,70 @@
+"""Labelled corpora as feature rows, with the degraded copies that a method asks for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xemo.adapt.table import method
+from xemo.audio.augment import Degradation
+from xemo.corpus.clips import Corpus, Recording
+from xemo.data.arrays import groups
+from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
+from xemo.features.calm import calm_row
+from xemo.features.extract import Features, cut_and_extract, extract_features
+from xemo.features.table import FeatureSet, degraded, feature_set
+from xemo.language import tr
+from xemo.progress import SILENT, Progress
+from xemo.recipe import Recipe
+from xemo.segments.segment import Segment, Segments
+
+MOST_COPIED_ROWS = 1500
+"""Of each corpus."""
+
+
+def measure_sources(
+    sources: Sequence[Corpus],
+    recipe: Recipe,
+    progress: Progress = SILENT,
+    more_copies: Sequence[Degradation] = (),
+) -> tuple[Labelled, list[tuple[Recording, str]]]:
+    """Features of the clips that have a class in the recipe's task, and the clips that gave none."""
+    chosen, copies = feature_set(recipe.features), (*method(recipe.method).copies, *more_copies)
+    # The user's columns play no part here, so one can carry the corpus's number through the cutting.
+    uncut = Segments(
+        Segment(clip.recording, clip.emotion, clip.valence, {"corpus": str(number)})
+        for number, corpus in enumerate(sources)
+        for clip in corpus.clips
+        if clip.label(recipe.task)
+    )
+    copied = sum(min(len(corpus.clips), MOST_COPIED_ROWS) for corpus in sources)
+    split = len(uncut) / max(len(uncut) + len(copies) * copied, 1)
+    features = cut_and_extract(uncut, chosen, progress.part(0, split))
+    usable = features.segments.usable
+    source = Labelled(
+        features.rows,
+        features.segments.speaker_ids,
+        np.array([int(each.columns["corpus"]) for each in usable], np.intp),
+        np.array([each.emotion for each in usable], str),
+        np.array([each.valence for each in usable], str),
+        windows=features.windows,
+        calm=calm_row(chosen),
+    )
+    if copies and usable:
+        # Digests are hashes, so in a large source the smallest are a random sample, whatever the names.
+        digests = source.speaker_ids.digests
+        sample = [rows[np.argsort(digests[rows])[:MOST_COPIED_ROWS]] for _, rows in groups(source.corpora)]
+        copying = progress.part(split, 1, tr("Listening to the sources in simulated rooms"))
+        kinds = [degraded(chosen, degrade) for degrade in copies]
+        source = replace(source, copies=_copies(features.take(np.concatenate(sample)), kinds, copying))
+    return source, features.segments.skipped
+
+
+def _copies(originals: Features, kinds: list[FeatureSet], progress: Progress) -> Unlabelled:
+    copies = [
+        extract_features(originals.segments, kind, progress.item(at, len(kinds))).unlabelled().by_window()
+        for at, kind in enumerate(kinds)
+    ]
+    digests = np.concatenate([copy.speaker_ids.digests for copy in copies])
+    rows = np.concatenate([copy.rows.reshape(-1, originals.rows.shape[1]) for copy in copies])
+    return Unlabelled(rows, SpeakerIds(np.full(len(rows), "/"), digests))

@@ -1,0 +1,49 @@
+"""The score to expect of a recipe on a target that has no labels."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from pydantic import BaseModel, ConfigDict
+
+from xemo import __version__
+from xemo.compare.plan import plan_left_out
+from xemo.compare.runner import run_plan
+from xemo.corpus.clips import Corpus
+from xemo.errors import XemoError
+from xemo.progress import SILENT, Progress
+from xemo.recipe import Recipe
+
+
+class ExpectedScore(BaseModel):
+    """Projects store it under these names."""
+
+    model_config = ConfigDict(frozen=True)
+
+    question: str
+    uar: tuple[float, float, float]
+    """With its interval."""
+    chance: float
+    optimistic: bool
+    """Whether only speakers were left out, of a lone corpus."""
+    corpora: list[tuple[str, float]]
+
+
+def expected_score(sources: Sequence[Corpus], recipe: Recipe, progress: Progress = SILENT) -> ExpectedScore:
+    table = run_plan(plan_left_out(sources, recipe), progress)
+    if (overall := table.overall(recipe.method)) is None:
+        raise XemoError(table.failures[0].reason)
+    each = [(table.names[row.target], table.entries[row, recipe.method].uar.value) for row in table.crossings]
+    return ExpectedScore(
+        question=question_of(sources, recipe),
+        uar=astuple(overall.uar),
+        chance=overall.chance,
+        optimistic=not each,
+        corpora=each,
+    )
+
+
+def question_of(sources: Sequence[Corpus], recipe: Recipe) -> str:
+    """It changes with anything that the figure depends on, but not when a corpus moves."""
+    corpora = [(each.name, len(each.clips), each.settings.model_dump_json()) for each in sources]
+    return hashlib.sha256(ascii((__version__, recipe.model_dump_json(), corpora)).encode()).hexdigest()

@@ -1,0 +1,83 @@
+"""Running a comparison, cell by cell."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from xemo.adapt.sources import measure_sources
+from xemo.adapt.table import method
+from xemo.audio.augment import Degradation
+from xemo.compare.cell import Cell, run_trial
+from xemo.compare.comparison import Comparison
+from xemo.compare.folds import fold_count
+from xemo.compare.plan import Plan, Trial
+from xemo.data.dataset import Labelled
+from xemo.errors import XemoError
+from xemo.features.extract import Features, cut_and_extract
+from xemo.language import tr
+from xemo.progress import SILENT, Progress
+from xemo.recipe import Recipe
+from xemo.segments.selection import EVERYTHING
+
+
+def run_plan(plan: Plan, progress: Progress = SILENT) -> Comparison:
+    return deque(fill_table(plan, progress), maxlen=1)[0]
+
+
+def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
+    """The table after each cell. A cell that fails keeps its reason, and the rest go on."""
+    comparison, runner = Comparison(plan), _Runner(plan)
+    marks = list(accumulate(map(fold_count, plan.trials), initial=0))
+    for trial, (start, end) in zip(plan.trials, pairwise(marks), strict=True):
+        part = progress.part(start / marks[-1], end / marks[-1], tr("Training and scoring"))
+        comparison = comparison.with_cell(runner.run(trial, part))
+        yield comparison
+    progress.update(1)
+
+
+def _under_one_name(progress: Progress) -> Progress:
+    """The steps within a cell are too brief to name."""
+    return Progress(lambda done, _: progress.update(done), progress.cancel)
+
+
+class _Runner:
+    """Reads each target's features once, and each row's sources once."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._targets: dict[tuple[int, str], Features] = {}
+        self._sources: dict[tuple[tuple[int, ...], str, tuple[Degradation, ...]], Labelled] = {}
+
+    def run(self, trial: Trial, progress: Progress) -> Cell:
+        recipe, corpus = self._plan.recipe_for(trial.method), self._plan.corpora[trial.split.target]
+        try:
+            source = self._source(trial.split.sources, recipe, progress.part(0, 0.1))
+            target = self._target(trial.split.target, recipe, progress.part(0.1, 0.2))
+            if not len(target.rows):
+                raise XemoError(tr("“{}” has no usable audio.").format(corpus.name))
+            return run_trial(trial, source, target, recipe, _under_one_name(progress.part(0.2, 1)))
+        except XemoError as error:
+            return Cell(trial, None, str(error))
+        except np.linalg.LinAlgError as error:
+            return Cell(trial, None, tr("The method found no solution for these clips ({}).").format(error))
+        except MemoryError:
+            return Cell(trial, None, tr("There was not enough memory."))
+
+    def _source(self, numbers: tuple[int, ...], recipe: Recipe, progress: Progress) -> Labelled:
+        assert recipe.features
+        self._sources = {key: rows for key, rows in self._sources.items() if key[0] == numbers}
+        key = numbers, recipe.features, method(recipe.method).copies
+        if key not in self._sources:
+            corpora = [self._plan.corpora[number] for number in numbers]
+            self._sources[key], _ = measure_sources(corpora, recipe, progress)
+        return self._sources[key]
+
+    def _target(self, number: int, recipe: Recipe, progress: Progress) -> Features:
+        assert recipe.features
+        key = number, recipe.features
+        if key not in self._targets:
+            uncut = EVERYTHING.of(self._plan.corpora[number].clips)
+            self._targets[key] = cut_and_extract(uncut, recipe.features, progress)
+        return self._targets[key]

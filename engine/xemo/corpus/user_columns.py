@@ -1,0 +1,29 @@
+"""The columns of the user's own table, as exports carry them along."""
+
+import re
+from collections.abc import Iterable
+
+from xemo.corpus.clips import Clip, column_names
+
+
+class UserColumns:
+    def __init__(self, clips: Iterable[Clip]) -> None:
+        self._names = column_names(clips)
+
+    def headings(self, beside: Iterable[str]) -> list[str]:
+        """None is the same as another, or as one of XEmo's."""
+        own, headings = {name.casefold() for name in beside}, list[str]()
+        for name in self._names:
+            while name.casefold() in own or name in headings:
+                name = f"table_{name}"
+            headings.append(name)
+        return headings
+
+    def cells(self, clip: Clip) -> list[str | float]:
+        cells = [clip.columns.get(name, "") for name in self._names]
+        # As text, a negative number would be guarded like a formula, and no longer add up.
+        return [_number(cell) if re.fullmatch(r"-[0-9]{1,15}([.,][0-9]+)?", cell) else cell for cell in cells]
+
+
+def _number(cell: str) -> float:
+    return int(cell) if cell[1:].isdigit() else float(cell.replace(",", "."))

@@ -1,0 +1,174 @@
+"""What a model found in some segments. Every page, score and export is a view of this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from xemo.corpus.clips import Recording
+from xemo.corpus.user_columns import UserColumns
+from xemo.data.arrays import Matrix
+from xemo.data.tasks import Task
+from xemo.errors import XemoError
+from xemo.features.extract import Features
+from xemo.language import tr
+from xemo.model.model import Model
+from xemo.results.valence import valence_scores
+from xemo.segments.segment import OK, Segment
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Prediction:
+    """One segment's row. A segment whose `status` is not "ok" has no label, probabilities or score."""
+
+    segment: Segment
+    among: "Predictions" = field(repr=False)
+    row: int | None
+    """In the arrays of `among`."""
+
+    @property
+    def recording(self) -> Recording:
+        return self.segment.recording
+
+    @property
+    def start(self) -> float | None:
+        return self.recording.span[0] if self.recording.span else None
+
+    @property
+    def end(self) -> float | None:
+        return self.recording.span[1] if self.recording.span else None
+
+    @property
+    def status(self) -> str:
+        return self.segment.status
+
+    @property
+    def label(self) -> str:
+        return "" if self.row is None else self.among.labels[self.row]
+
+    @property
+    def valence(self) -> str:
+        """That of its label, by the model's own mapping."""
+        return self.among.model.valence_of(self.label)
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        if self.row is None:
+            return {}
+        return dict(
+            zip(self.among.classes, self.among.outputs[self.among.task][self.row].tolist(), strict=True)
+        )
+
+    @property
+    def valence_score(self) -> float | None:
+        scores = self.among.valence_scores
+        return None if self.row is None or scores is None else scores[self.row]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions(Sequence[Prediction]):
+    """A `Prediction` for each segment, in the order of the recordings."""
+
+    model: Model
+    features: Features
+    outputs: dict[str, Matrix]
+    """Of every head, shaped (usable segments, classes), or (usable segments, 1) for a continuous one."""
+    task: Task
+    """The one whose labels and probabilities the rows give."""
+
+    @classmethod
+    def of(cls, model: Model, features: Features, adapt: bool = True) -> "Predictions":
+        """With `adapt`, the model may use who is speaking; without it, each segment is judged alone."""
+        outputs = {}
+        if len(features.rows):
+            if features.rows.shape[1] != model.card.width:
+                raise XemoError(tr("The model is damaged: it does not fit its own features."))
+            speaker_ids = features.segments.speaker_ids if adapt else None
+            outputs = model.pipeline.outputs(features.rows, speaker_ids, features.windows)
+        return cls(model, features, outputs, model.card.task)
+
+    def for_task(self, task: Task | str | None) -> "Predictions":
+        """The same outputs, read for another of the model's tasks."""
+        chosen = self.model.task_for(task)
+        return self if chosen is self.task else replace(self, task=chosen)
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """A list for each column of the CSV file, as `pandas.DataFrame` takes them."""
+        return {
+            name: [str(cell) if isinstance(cell, Path) else cell for cell in cells]
+            for name, *cells in zip(*prediction_table(self), strict=True)
+        }
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return self.model.classes(self.task)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Of the usable segments."""
+        return (
+            [self.classes[at] for at in self.outputs[self.task].argmax(axis=1).tolist()]
+            if self.outputs
+            else []
+        )
+
+    @cached_property
+    def valence_scores(self) -> list[float] | None:
+        scores = valence_scores(self.model, self.outputs)
+        return None if scores is None else scores.tolist()
+
+    @cached_property
+    def _rows(self) -> list[Prediction]:
+        rows = count()
+        return [
+            Prediction(each, self, next(rows) if each.status == OK else None)
+            for each in self.features.segments
+        ]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._rows[index]
+
+    def __iter__(self) -> Iterator[Prediction]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self.features.segments)
+
+
+def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
+    """The headings, then the rows, which are of one model and task."""
+    if not rows:
+        return
+    classes, signature = rows[0].among.classes, rows[0].among.model.card.signature
+    own = [
+        "file",
+        "start",
+        "end",
+        "speaker",
+        "label",
+        *(f"p_{name}" for name in classes),
+        "status",
+        "valence_score",
+    ]
+    columns = UserColumns(each.segment for each in rows)
+    yield *own, *columns.headings([*own, "model"]), "model"
+    for each in rows:
+        probabilities = each.probabilities
+        yield (
+            each.recording.path,
+            rounded(each.start, 3),
+            rounded(each.end, 3),
+            each.recording.speaker,
+            each.label,
+            *(rounded(probabilities.get(name), 6) for name in classes),
+            each.status,
+            rounded(each.valence_score, 6),
+            *columns.cells(each.segment),
+            signature,
+        )
+
+
+def rounded(value: float | None, digits: int) -> float | None:
+    return None if value is None else round(value, digits)

@@ -1,0 +1,91 @@
+import csv
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import xemo
+from made_up import labelled
+from xemo.corpus.clips import Recording
+from xemo.data.dataset import SpeakerIds
+from xemo.data.tasks import Task
+from xemo.export.spreadsheet import to_csv
+from xemo.features.extract import Features
+from xemo.recipe import Recipe
+from xemo.results.predictions import Predictions, prediction_table
+from xemo.segments.segment import Segment, Segments
+from xemo.train import fit
+
+SOURCE, TARGET = labelled(480, speakers=12), labelled(240, seed=1)
+
+
+def predicted(model, clips=TARGET, **columns):
+    ids = clips.speaker_ids
+    described = zip(ids.speakers.tolist(), clips.emotions, clips.valences, ids.digests.tolist(), strict=True)
+    segments = [
+        Segment(
+            Recording(Path(f"{digest}.wav"), *speaker.split("/")[::-1], (0, 1)),
+            emotion,
+            valence,
+            columns,
+            digest=digest,
+        )
+        for speaker, emotion, valence, digest in described
+    ]
+    skipped = Segment(Recording(Path("broken.wav")), status="empty")
+    return Predictions.of(model, Features(Segments([skipped, *segments]), clips.rows))
+
+
+def mean_score(predictions, emotion):
+    return np.mean([each.valence_score for each in predictions if each.segment.emotion == emotion])
+
+
+@pytest.mark.parametrize("task", Task)
+@pytest.mark.parametrize("method", ["auto", "direct-sc", "kcca-linear"])
+def test_calm_speech_scores_near_0_whatever_the_task(method, task):
+    found = predicted(fit(SOURCE, TARGET.without_labels(), Recipe(method=method, task=task)))
+    assert abs(mean_score(found, "neutral")) < 0.2
+    assert mean_score(found, "anger") < -0.7
+    assert mean_score(found, "happiness") > 0.7
+    for other in found.model.pipeline.heads:
+        assert found.for_task(other).valence_scores == found.valence_scores
+
+
+@pytest.mark.parametrize("task", Task)
+@pytest.mark.parametrize("method", ["auto", "direct-sc"])
+def test_the_models_own_mapping_decides_the_sign(method, task):
+    source = replace(SOURCE, valences=np.where(SOURCE.emotions == "sadness", "positive", SOURCE.valences))
+    found = predicted(fit(source, TARGET.without_labels(), Recipe(method=method, task=task)))
+    assert mean_score(found, "sadness") > 0.5
+    assert (found.model.valence_of("sadness"), found.model.valence_of("anger")) == ("positive", "negative")
+
+
+def test_emotions_without_valences_give_no_score():
+    source = replace(SOURCE, valences=np.full(len(SOURCE), ""))
+    found = predicted(fit(source, None, Recipe(method="direct-c", task="emotion")))
+    assert (found[1].label, found[1].valence_score) == ("anger", None)
+
+
+def test_the_dictionary_is_the_csv_file():
+    found = predicted(fit(SOURCE, None, Recipe()), label="theirs", table_label="also theirs")
+    rows, columns = (
+        list(csv.DictReader(io.StringIO(to_csv(prediction_table(found)).decode()))),
+        found.to_dict(),
+    )
+    assert list(columns) == list(rows[0])
+    assert list(columns)[7:] == ["status", "valence_score", "table_label", "table_table_label", "model"]
+    assert [float(row["valence_score"]) for row in rows[1:]] == columns["valence_score"][1:]
+    assert [columns[name][0] for name in ("file", "status", "valence_score")] == ["broken.wav", "empty", None]
+
+
+def test_the_score_says_when_the_speakers_are_in_a_source():
+    model = fit(SOURCE, None, Recipe())
+    assert xemo.score(predicted(model)).notes == ()
+    same_people = replace(
+        TARGET, speaker_ids=SpeakerIds(SOURCE.speaker_ids.speakers[:240], TARGET.speaker_ids.digests)
+    )
+    assert xemo.score(predicted(model, same_people)).notes == (
+        "Optimistic: 12 of the target's speakers are in a source too.",
+    )
