@@ -9,12 +9,16 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest import mock
 
+from xemo import __version__
 from xemo.corpus.public import PublicCorpus
 
 
 @contextmanager
-def publisher(files):
-    """A server on loopback that offers {name: content} as a zip; gives it as a public corpus."""
+def publisher(files, faults=None, ranges=None, resumes=True):
+    """A server on loopback that offers {name: content} as a zip; gives it as a public corpus.
+
+    Each request takes one of `faults`, which is "break" or the Retry-After of a 429, and adds to `ranges`.
+    """
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in files.items():
@@ -22,9 +26,26 @@ def publisher(files):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send_response(200 if self.path == "/corpus.zip" else 404)
+            if ranges is not None:
+                ranges.append(self.headers["Range"])
+            fault, content = faults.pop(0) if faults else None, packed.getvalue()
+            first = int(self.headers.get("Range", "0").strip("bytes=-")) if resumes else 0
+            if self.headers["User-Agent"] != f"XEmo/{__version__}":
+                return self.send_error(403)
+            if self.path != "/corpus.zip":
+                return self.send_error(404)
+            if first >= len(content):
+                return self.send_error(416)
+            if fault not in (None, "break"):
+                self.send_response(429)
+                self.send_header("Retry-After", fault)
+                return self.end_headers()
+            self.send_response(206 if first else 200)
+            self.send_header("Content-Length", len(content) - first)
+            if first:
+                self.send_header("Content-Range", f"bytes {first}-{len(content) - 1}/{len(content)}")
             self.end_headers()
-            self.wfile.write(packed.getvalue())
+            return self.wfile.write(content[first : first + 1000 if fault else None])
 
         def log_message(self, *arguments):
             pass

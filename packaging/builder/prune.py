@@ -22,7 +22,7 @@ _LIBRARIES = """
     bin docs share *.whl .lock *.dist-info/RECORD *.dist-info/sboms *.dist-info/licenses
     _sounddevice_data/*/*-asio.dll _sounddevice_data/*/*32bit.dll _sounddevice_data/*/*arm64.dll
     fontTools/**/*.so fontTools/**/*.pyd
-    matplotlib/mpl-data/sample_data numpy/_core/include numpy/distutils
+    hf_xet matplotlib/mpl-data/sample_data numpy/_core/include numpy/distutils
     onnx/backend onnx/reference
     onnxruntime/capi/libonnxruntime.* onnxruntime/capi/onnxruntime.dll
     onnxruntime/datasets onnxruntime/quantization onnxruntime/tools onnxruntime/transformers

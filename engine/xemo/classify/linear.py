@@ -4,21 +4,24 @@ Both minimise the weighted mean loss + ½ penalty ‖W‖². The penalty is chos
 source's speakers. Against a mean it gives scores of one size on a fold and on all rows, so calibration holds.
 """
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from xemo.classify.calibration import calibrate
 from xemo.classify.examples import MOST_TUNING_ROWS, Examples
-from xemo.data.arrays import Mask, Matrix, Vector, chunks, log_softmax
+from xemo.data.arrays import Matrix, chunks
 from xemo.numeric.minimise import minimise
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.steps.base import map_rows
 from xemo.steps.linear import Affine, Standardise, moments
+from xemo.system.parallel import cancellable
 
-Loss = Callable[[Matrix, Mask], tuple[Vector, Matrix]]
-"""From scores and each row's true class to each row's loss, and its gradient."""
+Solver = Callable[[Examples, float, Progress, Affine | None], Affine]
+"""From a penalty, and perhaps a line that it may start from, to the best line."""
 
 FOLDS = 3
 PENALTIES = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
@@ -28,30 +31,30 @@ TOLERANCE = 1e-7
 
 
 def logistic(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
-    return _fit(examples, log_loss, recipe.seed, progress)
+    return _fit(examples, solve_logistic, recipe.seed, progress)
 
 
 def svm(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
-    return _fit(examples, squared_hinge, recipe.seed, progress)
+    return _fit(examples, solve_svm, recipe.seed, progress)
 
 
-def log_loss(scores: Matrix, truth: Mask) -> tuple[Vector, Matrix]:
-    logs = log_softmax(scores)
-    return -logs[truth], np.exp(logs) - truth
+def solve_logistic(examples: Examples, penalty: float, progress: Progress, start: Affine | None) -> Affine:
+    from sklearn.exceptions import ConvergenceWarning  # Slow to import, and prediction never needs it.
+    from sklearn.linear_model import LogisticRegression
+
+    # Of two classes it fits only the difference between their lines.
+    spread = np.array([[-0.5, 0.5]]) if examples.class_count == 2 else np.eye(examples.class_count)
+    cost = 1 / (penalty * examples.weights.sum() * (spread[0] ** 2).sum())
+    model = LogisticRegression(C=cost, tol=1e-6, max_iter=MOST_STEPS)
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        cancellable(lambda: model.fit(examples.rows, examples.labels, examples.weights), progress)
+    return Affine(model.coef_.T @ spread, model.intercept_ @ spread)
 
 
-def squared_hinge(scores: Matrix, truth: Mask) -> tuple[Vector, Matrix]:
-    """Each class against the rest."""
-    signs = np.where(truth, 1.0, -1.0)
-    short = np.maximum(1 - signs * scores, 0)
-    return (short**2).sum(axis=1), -2 * signs * short
-
-
-def solve(
-    examples: Examples, loss: Loss, penalty: float, progress: Progress, start: Affine | None = None
-) -> Affine:
+def solve_svm(examples: Examples, penalty: float, progress: Progress, start: Affine | None) -> Affine:
+    """Squared hinge loss, each class against the rest. `LinearSVC` would hold the GIL for seconds."""
     rows = examples.rows
-    truth = examples.labels[:, None] == np.arange(examples.class_count)
+    signs = np.where(examples.labels[:, None] == np.arange(examples.class_count), 1.0, -1.0)
     shares = examples.weights / examples.weights.sum()
     # A bias column as strong as a typical feature keeps the problem well conditioned.
     unit = rows.shape[1] ** -0.5
@@ -62,9 +65,9 @@ def solve(
         gradient[-1] = 0
         for chunk in chunks(len(rows)):
             progress.check()
-            losses, slopes = loss(rows[chunk] @ weights + unit * point[-1], truth[chunk])
-            slopes *= shares[chunk, None]
-            value += float(shares[chunk] @ losses)
+            short = np.maximum(1 - signs[chunk] * (rows[chunk] @ weights + unit * point[-1]), 0)
+            slopes = -2 * signs[chunk] * short * shares[chunk, None]
+            value += float(shares[chunk] @ (short**2).sum(axis=1))
             gradient[:-1] += rows[chunk].T @ slopes.astype(rows.dtype)
             gradient[-1] += unit * slopes.sum(axis=0)
         return value, gradient
@@ -76,21 +79,21 @@ def solve(
     return Affine(best[:-1], unit * best[-1])
 
 
-def _fit(examples: Examples, loss: Loss, seed: int, progress: Progress) -> Affine:
+def _fit(examples: Examples, solve: Solver, seed: int, progress: Progress) -> Affine:
     # One scale for all columns: an adapter's weak components should stay weak.
     mean, variance = moments(examples.rows, progress)
     length = float(np.sqrt(variance.sum())) or 1.0
     scaling = Standardise(mean, np.full(len(mean), length))
     examples = examples.with_rows(map_rows((scaling,), examples.rows, progress, np.float32))
     penalty, factor = _choose_penalty(
-        examples.sample(MOST_TUNING_ROWS, seed), loss, seed, progress.part(0, 0.7)
+        examples.sample(MOST_TUNING_ROWS, seed), solve, seed, progress.part(0, 0.7)
     )
-    line = solve(examples, loss, penalty, progress.part(0.7, 1))
+    line = solve(examples, penalty, progress.part(0.7, 1), None)
     weights = factor * line.weights / length
     return Affine(weights, factor * line.bias - mean @ weights)
 
 
-def _choose_penalty(examples: Examples, loss: Loss, seed: int, progress: Progress) -> tuple[float, float]:
+def _choose_penalty(examples: Examples, solve: Solver, seed: int, progress: Progress) -> tuple[float, float]:
     """The penalty whose calibrated held-out scores are best, and their factor."""
     splits = examples.splits(FOLDS, seed)
     lines: list[Affine | None] = [None] * len(splits)
@@ -99,7 +102,7 @@ def _choose_penalty(examples: Examples, loss: Loss, seed: int, progress: Progres
         trying = progress.item(number, len(PENALTIES))
         held_out = np.zeros((len(examples.labels), examples.class_count))
         for fold, (kept, held) in enumerate(splits):
-            line = solve(examples.take(kept), loss, penalty, trying.item(fold, len(splits)), lines[fold])
+            line = solve(examples.take(kept), penalty, trying.item(fold, len(splits)), lines[fold])
             lines[fold], held_out[held] = line, line.apply(examples.rows[held])
         factor, error = calibrate(held_out, examples)
         if error > least:

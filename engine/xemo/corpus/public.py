@@ -1,6 +1,5 @@
 """Fetching public corpora from their publishers."""
 
-import hashlib
 import shutil
 import tempfile
 import tomllib
@@ -47,9 +46,12 @@ def fetch(corpus: PublicCorpus, progress: Progress = SILENT) -> Path:
     if corpus.folder.is_dir():
         return corpus.folder
     corpus.folder.parent.mkdir(parents=True, exist_ok=True)
+    # Outside the scratch folder, so that a later run resumes it.
+    archive = corpus.folder.with_name(f".{corpus.name}.zip")
+    _download(corpus, archive, progress.part(0, 0.9, tr("Downloading {}").format(corpus.name)))
     with tempfile.TemporaryDirectory(prefix=".", dir=corpus.folder.parent) as scratch:
-        archive, unpacked = Path(scratch, "archive.zip"), Path(scratch, "unpacked")
-        _download(corpus, archive, progress.part(0, 0.9, tr("Downloading {}").format(corpus.name)))
+        # Moved in, so that a damaged archive goes with it.
+        archive, unpacked = archive.rename(Path(scratch, "archive.zip")), Path(scratch, "unpacked")
         _unpack(corpus, archive, unpacked, progress.part(0.9, 1, tr("Unpacking {}").format(corpus.name)))
         clips = len(list_folder(unpacked, progress).audio)
         if clips < corpus.clips:
@@ -64,28 +66,16 @@ def fetch(corpus: PublicCorpus, progress: Progress = SILENT) -> Path:
 
 
 def _download(corpus: PublicCorpus, archive: Path, progress: Progress) -> None:
-    import requests
+    from xemo.system.download import Download, DownloadFailed  # slow to import
 
-    digest = hashlib.md5(usedforsecurity=False)  # The only sum that the publishers give.
+    download = Download(corpus.url, corpus.megabytes * 10**6, corpus.checksum, most_bytes=MOST_UNPACKED_BYTES)
     try:
-        with requests.get(corpus.url, stream=True, timeout=10) as response, archive.open("wb") as file:
-            response.raise_for_status()
-            for chunk in response.iter_content(2**14):
-                file.write(chunk)
-                digest.update(chunk)
-                _check_size(corpus, file.tell())
-                progress.update(min(1, file.tell() / (corpus.megabytes * 1e6)))
-    except requests.RequestException as error:
-        raise XemoError(
-            tr(
-                "Could not download {}. Check your connection and try again, or fetch {} in a "
-                "browser, unpack it, and add its folder."
-            ).format(corpus.name, corpus.url)
-        ) from error
-    if corpus.checksum not in (None, f"md5:{digest.hexdigest()}"):
-        raise XemoError(
-            tr("The download of {} does not match its checksum, so it was not kept.").format(corpus.name)
+        download.save(archive, progress)
+    except DownloadFailed as failure:
+        problem = tr(
+            "Could not download {}: {}. Try again, or fetch {} in a browser, unpack it, and add its folder."
         )
+        raise XemoError(problem.format(corpus.name, failure, corpus.url)) from failure
 
 
 def _unpack(corpus: PublicCorpus, archive: Path, folder: Path, progress: Progress) -> None:
@@ -111,7 +101,7 @@ def _unpack(corpus: PublicCorpus, archive: Path, folder: Path, progress: Progres
         raise XemoError(tr("The download of {} is damaged. Try again.").format(corpus.name)) from error
 
 
-def _check_size(corpus: PublicCorpus, size: int, members: int = 0) -> None:
+def _check_size(corpus: PublicCorpus, size: int, members: int) -> None:
     if size > MOST_UNPACKED_BYTES or members > MOST_MEMBERS:
         raise XemoError(
             tr("The download of {} is over the limit of {} GB or {:,} files.").format(

@@ -1,11 +1,10 @@
 """Linear algebra on large matrices that heeds Cancel."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
-
 import numpy as np
 
 from xemo.data.arrays import Matrix, Vector, chunks
 from xemo.progress import Progress
+from xemo.system.parallel import cancellable
 
 _QUICK_SIZE = 500
 
@@ -17,13 +16,8 @@ def eigenpairs(matrix: Matrix, progress: Progress) -> tuple[Vector, Matrix]:
     if len(matrix) <= _QUICK_SIZE:
         values, vectors = np.linalg.eigh(matrix)
     else:
-        # LAPACK takes a second on 1,500 features and cannot be interrupted, so Cancel leaves it to run out.
-        pool = ThreadPoolExecutor(1, "eigh")
-        result = pool.submit(np.linalg.eigh, matrix)
-        pool.shutdown(wait=False)
-        while not wait([result], timeout=0.1).done:
-            progress.check()
-        values, vectors = result.result()
+        # LAPACK takes a second on 1,500 features.
+        values, vectors = cancellable(lambda: np.linalg.eigh(matrix), progress)
     return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
 
 

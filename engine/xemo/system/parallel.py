@@ -1,12 +1,15 @@
-"""Running one job for each file on all cores."""
+"""Work on other threads: a job for each file on all cores, or one call that cannot be interrupted."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Thread
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
+
+from xemo.progress import Progress
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
@@ -30,3 +33,19 @@ def map_on_cores(work: Callable[[Input], Output], items: Iterable[Input]) -> Ite
                 yield pending.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def cancellable(call: Callable[[], Output], progress: Progress) -> Output:
+    """Cancel leaves the call to run out on its own thread, which does not keep the program from ending."""
+    future: Future[Output] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    while not wait([future], timeout=0.1).done:
+        progress.check()
+    return future.result()

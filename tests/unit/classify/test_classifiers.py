@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score
 from sklearn.svm import LinearSVC
 
@@ -36,20 +35,19 @@ def test_two_clips_of_each_class_are_enough(examples, name):
     ]
 
 
-@pytest.mark.parametrize(
-    ("loss", "reference"),
-    [
-        (linear.log_loss, LogisticRegression(C=0.5, tol=1e-8)),
-        (linear.squared_hinge, LinearSVC(C=0.5, tol=1e-8, intercept_scaling=100)),
-    ],
-    ids=["logistic", "svm"],
-)
-def test_linear_solutions_match_scikit_learn(overlapping, loss, reference):
+def test_the_linear_svm_matches_scikit_learn(overlapping):
     data = overlapping(300, 5)
-    expected = reference.fit(data.rows, data.labels, data.weights).decision_function(data.rows)
-    np.testing.assert_allclose(
-        linear.solve(data, loss, 1 / (0.5 * 300), SILENT).apply(data.rows), expected, atol=0.01
-    )
+    reference = LinearSVC(C=0.5, tol=1e-8, intercept_scaling=100).fit(data.rows, data.labels, data.weights)
+    line = linear.solve_svm(data, 1 / (0.5 * 300), SILENT, None)
+    np.testing.assert_allclose(line.apply(data.rows), reference.decision_function(data.rows), atol=0.01)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_logistic_regression_minimises_the_mean_loss_with_its_penalty(overlapping, classes):
+    data = overlapping(300, 5, classes)
+    line = linear.solve_logistic(data, 0.1, SILENT, None)
+    errors = softmax(line.apply(data.rows), axis=1) - np.eye(classes)[data.labels]
+    np.testing.assert_allclose(data.rows.T * data.weights @ errors / 300, -0.1 * line.weights, atol=1e-4)
 
 
 def test_classes_weigh_the_same_and_an_adapters_weights_hold_within_each():

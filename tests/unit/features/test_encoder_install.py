@@ -1,7 +1,6 @@
 """Installing the encoder, with a tiny made-up model and a hub on loopback that can be told to misbehave."""
 
 import hashlib
-import json
 import socket
 import subprocess
 import sys
@@ -14,51 +13,61 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 from filelock import FileLock
+from safetensors.numpy import save
 from typer.testing import CliRunner
 
 from xemo.cli import app
 from xemo.errors import Cancelled, XemoError
 from xemo.features import whisper
 from xemo.features.encoders import ENCODERS, install_from
-from xemo.features.pretrained import download
 from xemo.features.whisper.neurons import Neurons
 from xemo.progress import Progress
+from xemo.system import download
 
-NARROW = {768: 24, 3072: 96}
+STEM = {
+    "conv1.weight": (24, 80, 3),
+    "conv2.weight": (24, 24, 3),
+    "embed_positions.weight": (1500, 24),
+    **dict.fromkeys(["conv1.bias", "conv2.bias"], (24,)),
+}
+LAYER = {
+    "fc1.bias": (96,),
+    "fc1.weight": (96, 24),
+    "fc2.bias": (24,),
+    "fc2.weight": (24, 96),
+    **{f"{norm}_layer_norm.{kind}": (24,) for norm in ("final", "self_attn") for kind in ("bias", "weight")},
+    **{f"self_attn.{name}_proj.weight": (24, 24) for name in ("q", "k", "v", "out")},
+    **{f"self_attn.{name}_proj.bias": (24,) for name in ("q", "v", "out")},
+}
+UNUSED = "model.encoder.layers.10.fc1.bias"
 CLIP = np.random.default_rng(0).normal(size=8000).astype(np.float32)
 
 
-def safetensors(tensors, dtype="F32"):
-    """The file, and where each tensor starts in it."""
-    header, body = {}, b""
-    for name, values in tensors.items():
-        content = values.astype({"F32": "<f4", "F16": "<f2"}[dtype]).tobytes()
-        header[name] = {"dtype": dtype, "data_offsets": [len(body), len(body) + len(content)]}
-        body += content
-    text = json.dumps(header).encode()
-    starts = {name: 8 + len(text) + entry["data_offsets"][0] for name, entry in header.items()}
-    return len(text).to_bytes(8, "little") + text + body, starts
+def safetensors(tensors, dtype="float32"):
+    return save({name: values.astype(dtype) for name, values in tensors.items()})
+
+
+def header(content):
+    return content[: 8 + int.from_bytes(content[:8], "little")]
 
 
 @pytest.fixture
 def tensors(monkeypatch, tmp_path):
-    random, made, parts = np.random.default_rng(0), {"model.decoder.unused": np.ones(5000)}, []
+    random, made, parts = np.random.default_rng(0), {UNUSED: np.ones(5000)}, []
     for part in whisper.WEIGHTS.parts:
-        shapes = {name: tuple(NARROW.get(n, n) for n in shape) for name, shape in part.shapes.items()}
-        parts.append(replace(part, shapes=shapes))
-        for name, shape in shapes.items():
+        digest = hashlib.sha256()
+        for name, shape in sorted((LAYER if parts else STEM).items()):
             made[part.prefix + name] = random.normal(0, 0.2, shape).astype(np.float16)
-    content, starts = safetensors(made)
-    for index, part in enumerate(parts):
-        start = starts[part.prefix + next(iter(part.shapes))]
-        digest = hashlib.sha256(content[start : start + part.size]).hexdigest()
-        parts[index] = replace(part, start=start, sha256=digest)
+            digest.update(made[part.prefix + name].astype("<f4"))
+        parts.append(replace(part, sha256=digest.hexdigest()))
     neurons = [Neurons(np.arange(96) < 64, np.zeros(96))] * (len(parts) - 1)
-    store = replace(whisper.STORE, weights=replace(whisper.WEIGHTS, parts=tuple(parts)))
+    header_sha256 = hashlib.sha256(header(safetensors(made))).hexdigest()
+    weights = replace(whisper.WEIGHTS, header_sha256=header_sha256, parts=tuple(parts))
+    store = replace(whisper.STORE, weights=weights)
     monkeypatch.setattr(whisper, "STORE", store)
     monkeypatch.setitem(ENCODERS, "whisper", store)
     monkeypatch.setattr(whisper, "load_neurons", lambda: neurons)
-    monkeypatch.setattr(download, "RETRY_SECONDS", (0.01, 0.01))
+    monkeypatch.setattr(download, "BACKOFF_SECONDS", 0.001)
     monkeypatch.setenv("XEMO_HOME", str(tmp_path / "José's home"))
     return made
 
@@ -69,8 +78,9 @@ class Handler(BaseHTTPRequestHandler):
         if self.path != "/storage":  # as the real hub does
             hub.paths.add(self.path)
             return self.answer(302, Location="/storage")
-        fault = hub.faults.pop(0) if hub.faults else hub.lasting_fault
         first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
+        in_parts = first >= len(header(hub.content))
+        fault = hub.faults.pop(0) if hub.faults and in_parts else hub.lasting_fault
         body = hub.content[first : last + 1]
         if fault == "stall":
             return hub.closing.wait()
@@ -78,6 +88,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(200, b"<html>Welcome to the hotel</html>")
         if fault == "busy":
             return self.answer(503)
+        if fault == "hang up":
+            return None
         body = {"break": body[:3000], "garble": body[::-1]}.get(fault, body)
         hub.sent += len(body)
         size = {
@@ -88,8 +100,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def answer(self, status, body=b"", **headers):
         self.send_response(status)
-        for header in headers.items():
-            self.send_header(*header)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
 
@@ -100,7 +112,8 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tensors, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.content, server.closing = safetensors(tensors)[0], threading.Event()
+        server.content, server.closing = safetensors(tensors), threading.Event()
+        server.needed = len(server.content) - 4 * tensors[UNUSED].size
         server.faults, server.lasting_fault, server.sent, server.paths = [], None, 0, set()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "60")
@@ -118,7 +131,7 @@ def test_first_use_downloads_only_what_it_needs_and_only_once(hub):
     first = whisper.load(Progress(lambda done, _: heard.append(done)))(CLIP)
     assert whisper.STORE.is_installed()
     assert np.array_equal(whisper.load()(CLIP), first)
-    assert hub.sent == whisper.STORE.weights.size < len(hub.content)
+    assert hub.sent == hub.needed
     assert hub.paths == {f"/openai/whisper-small/resolve/{whisper.WEIGHTS.revision}/model.safetensors"}
     assert np.diff(heard).min() > -1e-9
     assert heard[-1] == pytest.approx(1)
@@ -126,20 +139,19 @@ def test_first_use_downloads_only_what_it_needs_and_only_once(hub):
 
 
 def test_a_connection_that_keeps_breaking_loses_nothing(hub):
-    hub.faults = ["break", "busy", "busy", "break", "break", "busy"]
+    hub.faults = ["break", "busy", "hang up", "break", "break", "busy"]
     whisper.STORE.install()
     assert whisper.STORE.is_installed()
-    assert hub.sent == whisper.STORE.weights.size
+    assert hub.sent == hub.needed
 
 
 def test_a_later_run_resumes_a_failed_download(hub):
-    hub.faults, hub.lasting_fault = [None, "break"], "busy"
+    hub.faults = [None, "break", *["busy"] * (download.RETRIES + 1)]
     with pytest.raises(whisper.EncoderUnavailable, match="error 503"):
         whisper.STORE.install()
     assert not whisper.STORE.is_installed()
-    hub.lasting_fault = None
     whisper.STORE.install()
-    assert hub.sent == whisper.STORE.weights.size
+    assert hub.sent == hub.needed
 
 
 def test_a_stalled_download_can_be_cancelled_and_resumed(hub):
@@ -149,25 +161,25 @@ def test_a_stalled_download_can_be_cancelled_and_resumed(hub):
         while hub.faults and not job.done():
             time.sleep(0.01)
         progress.cancel.set()
-        assert isinstance(job.exception(timeout=20), Cancelled)
+        assert isinstance(job.exception(timeout=1), Cancelled)
     whisper.STORE.install()
-    assert hub.sent == whisper.STORE.weights.size
+    assert hub.sent == hub.needed
 
 
 def test_garbled_bytes_are_fetched_again(hub):
     hub.faults = ["garble"]
     whisper.STORE.install()
-    assert hub.sent == whisper.STORE.weights.size + whisper.STORE.weights.parts[0].size
+    assert hub.sent == hub.needed + 4 * sum(map(np.prod, STEM.values()))
 
 
 @pytest.mark.parametrize(
     ("fault", "reason"),
-    [("garble", "checksum"), ("login page", "log in"), ("stall", "does not answer|no network")],
+    [("garble", "checksum"), ("login page", "log in"), ("stall", "does not answer")],
 )
 def test_a_lasting_fault_installs_nothing(hub, monkeypatch, fault, reason):
     hub.lasting_fault = fault
     if fault == "stall":
-        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.2")
+        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "1")
     with pytest.raises(whisper.EncoderUnavailable, match=reason):
         whisper.load()
     assert not whisper.STORE.is_installed()
@@ -181,9 +193,10 @@ def test_no_network_offers_the_opensmile_features(hub, monkeypatch):
             whisper.load()
 
 
-def test_offline_mode_asks_for_nothing(hub, monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    with pytest.raises(whisper.EncoderUnavailable, match="HF_HUB_OFFLINE"):
+@pytest.mark.parametrize(("name", "value"), [("HF_HUB_OFFLINE", "1"), ("HF_HUB_DOWNLOAD_TIMEOUT", "soon")])
+def test_offline_mode_or_a_bad_timeout_asks_for_nothing(hub, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(whisper.EncoderUnavailable, match=name):
         whisper.load()
     assert not hub.paths
 
@@ -192,7 +205,7 @@ def test_installers_that_start_together_download_once(hub):
     with ThreadPoolExecutor(3) as pool:
         rows = list(pool.map(lambda _: whisper.load()(CLIP), range(3)))
     assert np.array_equal(rows[0], rows[2])
-    assert hub.sent == whisper.STORE.weights.size
+    assert hub.sent == hub.needed
 
 
 def test_waiting_for_another_installer_can_be_cancelled(hub):
@@ -207,7 +220,7 @@ def test_a_damaged_encoder_is_replaced(hub, damage):
     sound = whisper.load()(CLIP)
     whisper.STORE.path.write_bytes(damage(whisper.STORE.path.read_bytes()))
     assert np.array_equal(whisper.load()(CLIP), sound)
-    assert hub.sent == 2 * whisper.STORE.weights.size
+    assert hub.sent == 2 * hub.needed
 
 
 def test_a_home_that_cannot_be_written_is_named(hub, monkeypatch, tmp_path):
@@ -217,16 +230,16 @@ def test_a_home_that_cannot_be_written_is_named(hub, monkeypatch, tmp_path):
         whisper.load()
 
 
-@pytest.mark.parametrize(("place", "dtype"), [(".", "F32"), ("snapshots/abc", "F16")])
+@pytest.mark.parametrize(("place", "dtype"), [(".", "float32"), ("snapshots/abc", "float16")])
 def test_a_folder_gives_the_same_encoder_as_a_download(hub, tensors, tmp_path, place, dtype):
     downloaded = whisper.load()(CLIP)
     whisper.STORE.path.unlink()
     (tmp_path / place).mkdir(parents=True, exist_ok=True)
-    (tmp_path / place / "model.safetensors").write_bytes(safetensors(tensors, dtype)[0])
+    (tmp_path / place / "model.safetensors").write_bytes(safetensors(tensors, dtype))
     result = CliRunner().invoke(app, ["encoder", "--from", str(tmp_path)])
     assert "is ready" in result.output
     assert np.array_equal(whisper.load()(CLIP), downloaded)
-    assert hub.sent == whisper.STORE.weights.size
+    assert hub.sent == hub.needed
 
 
 def test_a_wrong_folder_leaves_the_installed_encoder_alone(hub, tensors, tmp_path):
@@ -234,8 +247,8 @@ def test_a_wrong_folder_leaves_the_installed_encoder_alone(hub, tensors, tmp_pat
     before = whisper.STORE.path.read_bytes()
     with pytest.raises(XemoError, match=r"no model\.safetensors"):
         install_from(tmp_path)
-    retrained = safetensors({name: values * 2 for name, values in tensors.items()})[0]
-    for content in (b"", b"version https://git-lfs", hub.content[:-100], retrained, safetensors({})[0]):
+    retrained = safetensors({name: values * 2 for name, values in tensors.items()})
+    for content in (b"", b"version https://git-lfs", hub.content[:-100], retrained, safetensors({})):
         (tmp_path / "model.safetensors").write_bytes(content)
         with pytest.raises(XemoError, match="another model, or damaged"):
             install_from(tmp_path)

@@ -105,7 +105,7 @@ def test_the_graph_is_exact_before_rounding(model, clips, monkeypatch):
 
     monkeypatch.setattr(Graph, "linear", in_float32)
     state = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
-    parts = ({name: state[part.prefix + name] for name in part.shapes} for part in WEIGHTS.parts)
+    parts = ({name: state[part.prefix + name] for name in part.names(state)} for part in WEIGHTS.parts)
     exact, frames = (
         W2vBertEncoder(list(map(open_session, build_graphs(parts)))),
         encoder_input(band_power(clips[0])),

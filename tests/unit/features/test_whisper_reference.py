@@ -73,7 +73,7 @@ def test_the_graph_is_exact_before_pruning_and_rounding(model, clips, monkeypatc
 
     monkeypatch.setattr(Graph, "linear", in_float32)
     state = {f"model.{name}": tensor.numpy() for name, tensor in model.state_dict().items()}
-    parts = ({name: state[part.prefix + name] for name in part.shapes} for part in WEIGHTS.parts)
+    parts = ({name: state[part.prefix + name] for name in part.names(state)} for part in WEIGHTS.parts)
     exact = WhisperEncoder(
         open_session(build_graph(parts, [Neurons(np.ones(3072, bool), np.zeros(3072))] * 6))
     )

@@ -14,7 +14,7 @@ class EncoderUnavailable(XemoError):
                 "The speech encoder {} ({:.0f} MB, needed once) could not be downloaded: {}. Check the "
                 "network and try again, take it from a folder (xemo encoder --from FOLDER), or train on "
                 "the openSMILE features, which need no download (--features egemaps)."
-            ).format(weights.repository, weights.size / 1e6, reason)
+            ).format(weights.repository, weights.megabytes, reason)
         )
         self.reason = reason
         self.repository = weights.repository

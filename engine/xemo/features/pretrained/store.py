@@ -97,16 +97,10 @@ class EncoderStore:
             yield tensors
 
     def _download(self, folder: Path, progress: Progress) -> Iterator[Tensors]:
-        from xemo.features.pretrained.download import download
+        from xemo.features.pretrained.hub import download_parts  # slow to import
 
-        folder.mkdir(exist_ok=True)
-        weights, done = self.weights, 0
-        message = tr("Downloading the speech encoder ({:.0f} MB, only once)").format(weights.size / 1e6)
-        for part in weights.parts:
-            share = progress.part(done / weights.size, (done + part.size) / weights.size, message)
-            download(weights, part, folder / part.sha256, share)
-            done += part.size
-        return (part.unpack((folder / part.sha256).read_bytes()) for part in weights.parts)
+        message = tr("Downloading the speech encoder ({:.0f} MB, only once)").format(self.weights.megabytes)
+        return download_parts(self.weights, folder, progress.part(0, 1, message))
 
     def _prepare(self, parts: Iterator[Tensors], progress: Progress) -> None:
         def reported() -> Iterator[Tensors]:

@@ -1,8 +1,7 @@
-"""The parts of a published model that an encoder needs: where they lie, and their checksums."""
+"""The parts of a published model that an encoder needs, and their checksums."""
 
 import hashlib
-import json
-import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,37 +18,27 @@ Tensors = dict[str, NDArray[np.float32]]
 
 @dataclass(frozen=True)
 class Part:
-    """Float32 tensors that lie side by side in the published file, from byte `start`."""
+    """The tensors under `prefix`, which lie side by side in the published file."""
 
     prefix: str
-    shapes: dict[str, tuple[int, ...]]
-    start: int
     sha256: str
+    """Of their float32 values, in the order of their names."""
+    only: tuple[str, ...] = ("",)
+    """How their names go on after the prefix."""
 
-    @property
-    def size(self) -> int:
-        return 4 * sum(map(math.prod, self.shapes.values()))
-
-    def matches(self, content: bytes) -> bool:
-        return hashlib.sha256(content).hexdigest() == self.sha256
-
-    def unpack(self, content: bytes) -> Tensors:
-        ends = np.cumsum([math.prod(shape) for shape in self.shapes.values()])
-        pieces = np.split(np.frombuffer(content, "<f4"), ends[:-1])
-        return {
-            name: piece.reshape(self.shapes[name]) for name, piece in zip(self.shapes, pieces, strict=True)
-        }
+    def names(self, full_names: Iterable[str]) -> list[str]:
+        starts = tuple(self.prefix + start for start in self.only)
+        return sorted(name.removeprefix(self.prefix) for name in full_names if name.startswith(starts))
 
 
 @dataclass(frozen=True)
 class Weights:
     repository: str
     revision: str
+    header_sha256: str
+    megabytes: int
+    """Of the parts together, for messages."""
     parts: tuple[Part, ...]
-
-    @property
-    def size(self) -> int:
-        return sum(part.size for part in self.parts)
 
 
 def find_file(folder: Path) -> Path | None:
@@ -60,26 +49,23 @@ def find_file(folder: Path) -> Path | None:
 
 def read_part(path: Path, part: Part) -> Tensors | None:
     """From the user's own copy of the model, in single or half precision. None where it holds another."""
+    from safetensors import SafetensorError, safe_open
+
     try:
-        content = b"".join(
-            _read_tensor(path, part.prefix + name, shape) for name, shape in part.shapes.items()
-        )
+        path.open("rb").close()  # The library does not say why it cannot open a file.
+        with safe_open(path, "numpy") as file:
+            names = part.names(file.keys())
+            tensors = {name: file.get_tensor(part.prefix + name).astype("<f4") for name in names}
     except OSError as error:
-        raise XemoError(tr("Cannot read {}: {}.").format(path, error.strerror)) from error
-    except (ValueError, LookupError, TypeError, OverflowError):
+        raise XemoError(tr("Cannot read {}: {}.").format(path, error.strerror or error)) from error
+    except (SafetensorError, TypeError, AttributeError):  # The last two are for types that NumPy lacks.
         return None
-    return part.unpack(content) if part.matches(content) else None
+    digest = hashlib.sha256()
+    for tensor in tensors.values():
+        digest.update(tensor)
+    return tensors if digest.hexdigest() == part.sha256 else None
 
 
 def wrong_weights(path: Path, wanted: str) -> XemoError:
     problem = tr("{} does not hold the weights of {}: it is another model, or damaged.")
     return XemoError(problem.format(path, wanted))
-
-
-def _read_tensor(path: Path, name: str, shape: tuple[int, ...]) -> bytes:
-    with path.open("rb") as file:
-        header_size = int.from_bytes(file.read(8), "little")
-        entry = json.loads(file.read(min(header_size, 1 << 20)))[name]
-        dtype = np.dtype({"F32": "<f4", "F16": "<f2"}[entry["dtype"]])
-        file.seek(8 + header_size + entry["data_offsets"][0])
-        return np.frombuffer(file.read(dtype.itemsize * math.prod(shape)), dtype).astype("<f4").tobytes()
