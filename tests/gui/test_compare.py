@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from small_corpora import small_corpora, small_folder
+from xemo.compare import runner
 from xemo.corpus.load import load_corpus
-from xemo.evaluate import run
 from xemo_gui.widgets import player
 
 Key = Qt.Key
@@ -60,8 +60,8 @@ def test_compare_and_look_into_a_cell_by_keyboard(window, tab, qtbot, monkeypatc
 
 
 def test_the_table_fills_as_it_runs_and_resumes_after_cancel(tab, qtbot, monkeypatch):
-    turns, run_trial = threading.Semaphore(1), run.run_trial
-    monkeypatch.setattr(run, "run_trial", lambda *given: turns.acquire(timeout=30) and run_trial(*given))
+    turns, run_trial = threading.Semaphore(1), runner.run_trial
+    monkeypatch.setattr(runner, "run_trial", lambda *given: turns.acquire(timeout=30) and run_trial(*given))
     tab.run_button.click()
     qtbot.waitUntil(lambda: bool(tab.comparison and tab.comparison.cells), timeout=60_000)
     assert float(tab.heat_map.item(0, 0).text()) > 0

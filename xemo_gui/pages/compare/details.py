@@ -1,7 +1,5 @@
 """One cell of a comparison: its score and test, confusion, speakers, wrong clips and scatter."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from xemo.adapt.table import method
@@ -86,7 +84,7 @@ class Details(QWidget):
 
     def _chosen_recording(self) -> Recording | None:
         clip: ScoredClip | None = self.wrong.current
-        return replace(clip.recording, span=(clip.start, clip.end)) if clip else None
+        return clip.recording if clip else None
 
 
 def _summary(comparison: Comparison, place: ComparisonKey) -> list[str]:
