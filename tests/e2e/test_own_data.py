@@ -70,7 +70,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     assert window.current_page == "results"
     assert project.result.score is None
     tab = show_tab(window, "trust", until)
-    assert len(tab.labelling.items) == 200
+    assert len(tab.labelling.candidates) == 200
     assert not tab.check.figure.isVisible()
 
     checked = label_round(tab, tab.check.check_button, lambda path: truths[path.name])

@@ -52,7 +52,7 @@ def test_compare_and_look_into_a_cell_by_keyboard(window, tab, qtbot, monkeypatc
     qtbot.keyClick(details.wrong, Key.Key_Down)
     qtbot.keyClick(details.wrong, Key.Key_Return)
     qtbot.waitUntil(lambda: bool(played))
-    assert len(played[0]) / 16000 == pytest.approx(details.wrong.current.end, abs=0.01)
+    assert len(played[0]) / 16000 == pytest.approx(details.wrong.current.recording.span[1], abs=0.01)
     details.tabs.setCurrentIndex(3)
     assert not window.grab().isNull()
     assert window.minimumSizeHint().width() <= 1280
