@@ -42,10 +42,13 @@ class Target:
 
     name: str
     recordings: tuple[Recording, ...]
+    skipped: tuple[tuple[Recording, str], ...] = ()
+    """Files in which the selection found nothing, each with its reason."""
 
     @classmethod
     def of(cls, corpus: Corpus, selection: Selection = EVERYTHING) -> "Target":
-        return cls(corpus.name, tuple(each.recording for each in selection.of(corpus.recordings).usable))
+        segments = selection.of(corpus.recordings)
+        return cls(corpus.name, tuple(each.recording for each in segments.usable), tuple(segments.skipped))
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,7 @@ def train(
         teaching = progress.part(0.98, 1, tr("Learning from your labels"))
         model = LabellingRound(Predictions.of(model, features), teaching).improved(labels)
     progress.update(1)
-    return Training(model, skipped + features.segments.skipped)
+    return Training(model, [*skipped, *target.skipped, *features.segments.skipped])
 
 
 def fit(

@@ -38,7 +38,7 @@ def test_the_first_papers_methods_match_an_independent_prototype(corpora, source
 
 def test_a_target_has_nowhere_to_hold_a_label():
     fields = {field.name for kind in (Target, Recording) for field in dataclasses.fields(kind)}
-    assert fields == {"name", "recordings", "path", "speaker", "origin", "span", "channel"}
+    assert fields == {"name", "recordings", "skipped", "path", "speaker", "origin", "span", "channel"}
 
 
 def test_the_order_of_files_which_may_spell_out_labels_changes_nothing():
@@ -58,7 +58,7 @@ def test_an_unknown_speaker_gets_the_targets_pooled_statistics():
     assert speakers.adapt(rows, target.speaker_ids)[first].mean(axis=0) == pytest.approx(0, abs=1e-6)
 
 
-def test_a_target_clip_gets_the_same_answer_alone_and_under_another_name(corpora, small_model, tmp_path):
+def test_a_target_clip_gets_the_same_prediction_alone_and_under_another_name(corpora, small_model, tmp_path):
     model, recordings = load_model(small_model), load_corpus(corpora / "turev").recordings
     folder_of(tmp_path, ["renamed.wav"], [recordings[0].path])
     [alone] = predict(model, gather_recordings([tmp_path / "renamed.wav"]))
@@ -68,8 +68,10 @@ def test_a_target_clip_gets_the_same_answer_alone_and_under_another_name(corpora
 def test_an_emotion_model_also_gives_valence_but_not_the_reverse():
     target = labelled(seed=1)
     model = fit(labelled(), target.without_labels(), Recipe(method="direct-sc", task="emotion"))
-    for task, answers in model.pipeline.probabilities(target.rows, target.speaker_ids).items():
-        assert np.mean(np.array(model.classes(task))[answers.argmax(axis=1)] == target.labels(task)) > 0.8
+    for task, probabilities in model.pipeline.probabilities(target.rows, target.speaker_ids).items():
+        assert (
+            np.mean(np.array(model.classes(task))[probabilities.argmax(axis=1)] == target.labels(task)) > 0.8
+        )
     assert set(model.pipeline.heads) == set(Task)
     with pytest.raises(XemoError, match="gives valence, not emotion"):
         fit(labelled(), None, Recipe(method="direct-sc")).classes("emotion")

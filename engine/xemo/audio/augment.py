@@ -92,8 +92,8 @@ def _microphone(signal: Vector, random: Generator) -> Vector:
     knots = np.geomspace(80, RATE / 2, 8)
     bumps = random.normal(0, 4, len(knots))
     band = _band(random.uniform(40, 300), random.uniform(4_500, 10_000), order=3)
-    heard = _filtered(signal, lambda hertz: band(hertz) * _gain(np.interp(hertz, knots, bumps)))
-    return np.asarray(np.tanh(_at_half_scale(heard) * random.uniform(0.2, 3)))
+    coloured = _filtered(signal, lambda hertz: band(hertz) * _gain(np.interp(hertz, knots, bumps)))
+    return np.asarray(np.tanh(_at_half_scale(coloured) * random.uniform(0.2, 3)))
 
 
 def _telephone(signal: Vector, random: Generator) -> Vector:

@@ -30,7 +30,7 @@ class Segmenter:
         self._detector = SpeechDetector()
         self._start = start
         self._unframed = NO_SAMPLES
-        self._frames_heard = 0
+        self._frames_fed = 0
         self._lead_in: deque[Samples] = deque(maxlen=MARGIN)
         self._frames: list[Samples] = []
         self._speech: list[float] = []
@@ -67,7 +67,7 @@ class Segmenter:
         return len(self._frames) - max(0, self._quiet_frames - MARGIN)
 
     def _hear(self, frame: Samples, speech: float) -> Iterator[Utterance]:
-        self._frames_heard += 1
+        self._frames_fed += 1
         if not self._frames:
             if speech < LIKELY:
                 self._lead_in.append(frame)
@@ -95,5 +95,5 @@ class Segmenter:
         frames = np.array(self._frames[:length], np.float32).reshape(-1, FRAME)
         if not is_speech(frames, np.array(self._speech[:length])):
             return None
-        first_frame = self._frames_heard - len(self._frames)
+        first_frame = self._frames_fed - len(self._frames)
         return Utterance(self._start + first_frame * FRAME / RATE, frames.ravel())

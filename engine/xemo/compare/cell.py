@@ -68,8 +68,8 @@ def run_trial(trial: Trial, source: Labelled, target: Features, recipe: Recipe, 
     known = (
         set() if trial.split.within else set(source.speaker_ids.speakers[source.speaker_ids.named].tolist())
     )
-    notes = _notes(trial, len(target.segments.skipped), outcomes)
-    scored = score_clips(classes, clips, lambda recording: recording.speaker_id in known, notes)
+    unusable, notes = len(target.segments.skipped), _notes(trial, outcomes)
+    scored = score_clips(classes, clips, unusable, lambda recording: recording.speaker_id in known, notes)
     return Cell(trial, scored, "", counted, outcomes[0].scatter)
 
 
@@ -86,10 +86,8 @@ def _check_scorable(counted: Sequence[ScoredClip], learned: int) -> None:
     raise XemoError(tr("The sources and the target share no class. A score needs two."))
 
 
-def _notes(trial: Trial, skipped: int, outcomes: Sequence[Outcome]) -> list[str]:
+def _notes(trial: Trial, outcomes: Sequence[Outcome]) -> list[str]:
     notes = [OPTIMISTIC] if trial.split.within else []
-    if skipped:
-        notes.append(tr("{} of the target's clips could not be used.").format(skipped))
     for note in outcomes[0].notes:
         always = all(note in other.notes for other in outcomes)
         notes.append(note if always else tr("{} (First of {} trainings.)").format(note, len(outcomes)))

@@ -24,7 +24,7 @@ class Fold:
 
 
 def folds_of(trial: Trial, source: SpeakerIds, target: SpeakerIds, first_seed: int) -> Iterator[Fold]:
-    """Voices are all that it sees, so no label decides where a clip goes."""
+    """It sees only speakers and digests, so no label decides where a clip goes."""
     whole_source, whole_target = np.ones(len(source.digests), bool), np.ones(len(target.digests), bool)
     for number in range(trial.rounds):
         seed = (first_seed + number) % 2**31

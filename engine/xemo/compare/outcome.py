@@ -1,10 +1,9 @@
 """One training and its labels, kept on disk so that an interrupted comparison resumes."""
 
 import hashlib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +13,11 @@ from xemo import __version__
 from xemo.compare.folds import speakers_by_sound
 from xemo.compare.scatter import Scatter, scatter
 from xemo.data.dataset import Labelled, Unlabelled
-from xemo.errors import XemoError
 from xemo.features.extract import Features
 from xemo.progress import Progress
 from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
-from xemo.system.files import atomic_path
-from xemo.system.paths import cache_dir
+from xemo.system import cache
 from xemo.train import fit
 
 _NOT_TRAINING = {"comparison", "corpora"}
@@ -31,8 +28,10 @@ _TRAINING_CODE = (
     "classify/*.py",
     "steps/*.py",
     "model/*.py",
+    "results/*.py",
     "data/*.py",
     "numeric/*.py",
+    "compare/outcome.py",
     "compare/scatter.py",
 )
 
@@ -58,27 +57,25 @@ def outcome_of(
 
     The rows of `tested` must be in order of sound, since the labels are kept in that order.
     """
-
-    def work() -> Outcome:
-        model = fit(source, target, recipe, progress.part(0, 0.95))
-        return Outcome(
-            classes=model.classes(),
-            labels=tuple(Predictions.of(model, tested).labels),
-            in_training=tuple(np.isin(tested.segments.speaker_ids.digests, model.training_digests).tolist()),
-            notes=model.pipeline.notes,
-            scatter=scatter(model, source, target, recipe, progress.part(0.95, 1)) if draw else None,
-        )
-
-    key = hashlib.sha256(
-        f"{__version__} {_code_hash()} {draw} {recipe.model_dump_json(exclude=_NOT_TRAINING)}".encode()
+    inputs = [_fingerprint(each) for each in (source, source.copies, target, tested.unlabelled()) if each]
+    settings = recipe.model_dump_json(exclude=_NOT_TRAINING)
+    entry = cache.entry_for("comparisons", __version__, _code_hash(), draw, settings, *inputs)
+    if (kept := cache.read_entry(entry)) is not None:
+        with suppress(ValidationError):
+            return Outcome.model_validate_json(kept.item())
+    model = fit(source, target, recipe, progress.part(0, 0.95))
+    outcome = Outcome(
+        classes=model.classes(),
+        labels=tuple(Predictions.of(model, tested).labels),
+        in_training=tuple(np.isin(tested.segments.speaker_ids.digests, model.training_digests).tolist()),
+        notes=model.pipeline.notes,
+        scatter=scatter(model, source, target, recipe, progress.part(0.95, 1)) if draw else None,
     )
-    key.update(_fingerprint(source))
-    for data in filter(None, (source.copies, target, tested.unlabelled())):
-        key.update(_fingerprint(data))
-    return _kept(cache_dir() / "comparisons" / f"{key.hexdigest()[:32]}.json", work)
+    cache.write_entry(entry, np.array(outcome.model_dump_json().encode()))
+    return outcome
 
 
-@cache
+@lru_cache
 def _code_hash() -> str:
     """A checkout keeps its version number while its methods change."""
     engine = Path(__file__).parents[1]
@@ -98,15 +95,3 @@ def _fingerprint(data: Labelled | Unlabelled) -> bytes:
             content.update(f"{name} {value.dtype} {value.shape}".encode())
             content.update(np.ascontiguousarray(value).data)
     return content.digest()
-
-
-def _kept(path: Path, work: Callable[[], Outcome]) -> Outcome:
-    """A damaged file is worked out afresh, and one that cannot be written stops nothing."""
-    with suppress(OSError, ValidationError):
-        return Outcome.model_validate_json(path.read_bytes())
-    outcome = work()
-    with suppress(OSError, XemoError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_path(path, durable=False) as draft:
-            draft.write_text(outcome.model_dump_json(), "utf-8")
-    return outcome

@@ -64,9 +64,10 @@ class _Gain:
 
 
 def _gain(cell: Cell, reference: Cell) -> _Gain:
-    others = {clip.recording: clip.share_right for clip in reference.clips}
-    clips = [clip for clip in cell.clips if clip.recording in others]
-    gains = 100 * np.array([clip.share_right - others[clip.recording] for clip in clips])
+    # A table can give one span twice, with two labels.
+    others = {(clip.recording, clip.truth): clip.share_right for clip in reference.clips}
+    clips = [clip for clip in cell.clips if (clip.recording, clip.truth) in others]
+    gains = 100 * np.array([clip.share_right - others[clip.recording, clip.truth] for clip in clips])
     speakers, speaker_of = np.unique([clip.recording.speaker for clip in clips], return_inverse=True)
     classes, class_of = np.unique([clip.truth for clip in clips], return_inverse=True)
     sums, counts = np.zeros((2, len(speakers), len(classes)))

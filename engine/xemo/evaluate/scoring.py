@@ -55,7 +55,9 @@ def score(predictions: Predictions) -> Score | None:
         for each in predictions
         if each.label and (truth := each.segment.label(predictions.task))
     ]
-    return score_clips(predictions.classes, clips, model.knows_speaker)
+    return score_clips(
+        predictions.classes, clips, len(predictions.features.segments.skipped), model.knows_speaker
+    )
 
 
 def evaluate(
@@ -69,6 +71,7 @@ def evaluate(
 def score_clips(
     classes: Sequence[str],
     clips: Sequence[ScoredClip],
+    unusable: int,
     speaker_in_source: Callable[[Recording], bool],
     more_notes: Sequence[str] = (),
 ) -> Score | None:
@@ -81,6 +84,8 @@ def score_clips(
     speakers_of = {clip.recording.speaker_id: clip.recording for clip in counted}
     if shared := sum(map(speaker_in_source, speakers_of.values())):
         notes.append(tr("Optimistic: {} of the target's speakers are in a source too.").format(shared))
+    if unusable:
+        notes.append(tr("{} of the target's clips could not be used.").format(unusable))
     judged = [(clip.truth, label, clip.recording.speaker) for clip in counted for label in clip.labels]
     truths, labels, speakers = zip(*judged, strict=True)
     return score_labels(classes, truths, labels, speakers, [*notes, *more_notes], len(counted[0].labels))

@@ -1,21 +1,18 @@
 """Features for segments: on all cores, and through a cache that is keyed by each segment's sound."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from xemo.audio.decode import cut_spans, stream_audio
 from xemo.audio.signal import RATE, UnusableAudio, digest_of
 from xemo.data.arrays import Indices, Mask, Matrix, Samples
 from xemo.data.dataset import Unlabelled, Windows
 from xemo.features.table import Extractor, FeatureSet, feature_set
 from xemo.progress import SILENT, Progress
-from xemo.segments.passes import FilePass, plan_passes
+from xemo.segments.passes import FilePass, map_files
 from xemo.segments.pauses import cut_at_pauses
-from xemo.segments.segment import Segments
+from xemo.segments.segment import Segment, Segments
 from xemo.system import cache
 from xemo.system.parallel import core_count, map_on_cores
 
@@ -49,10 +46,8 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
         progress.check()
         if (kept := cache.read_entry(_entry(each.digest, chosen))) is not None:
             found[each.digest] = Windows(kept[:, 1:], kept[:, 0].astype(float) / RATE, np.array([len(kept)]))
-    if missing := Segments(
-        {each.digest: each for each in segments.usable if each.digest not in found}.values()
-    ):
-        found.update(_measure(missing, chosen, progress))
+    if missing := {each.digest: each for each in segments.usable if each.digest not in found}:
+        found.update(zip(missing, _measure(list(missing.values()), chosen, progress), strict=True))
     segments = Segments(
         replace(each, status=reason) if isinstance(reason := found.get(each.digest), str) else each
         for each in segments
@@ -79,15 +74,14 @@ def _entry(digest: int, features: FeatureSet) -> Path:
     return cache.entry_for("features", digest, features.name, features.version)
 
 
-def _measure(
-    segments: Segments, features: FeatureSet, progress: Progress
-) -> Iterator[tuple[int, Windows | str]]:
-    """Each segment's digest, with its windows or the reason why it has none."""
-    extractor, progress = features.load(progress.part(0, 0.1)), progress.part(0.1, 1)
-    files, done = plan_passes([each.recording for each in segments]), count()
+def _measure(segments: list[Segment], features: FeatureSet, progress: Progress) -> list[Windows | str]:
+    """Each segment's windows, or the reason why it has none."""
+    extractor = features.load(progress.part(0, 0.1))
+    # With fewer files than cores, the segments of one file share out the rest.
+    spread = map_on_cores if len({each.recording.path for each in segments}) < core_count() else map
 
     def measure(digest: int, samples: Samples) -> Windows | str:
-        progress.update(next(done) / len(segments))
+        progress.check()
         if digest_of(samples) != digest:
             return "changed while it was being read"
         try:
@@ -98,16 +92,13 @@ def _measure(
         cache.write_entry(_entry(digest, features), kept)
         return windows
 
-    def measure_file(file: FilePass) -> list[tuple[int, Windows | str]]:
-        digests = [segments[at].digest for at in file.positions]
-        spread = map_on_cores if len(files) < core_count() else map
-        try:
-            pieces = cut_spans(stream_audio(file.path, file.channel), file.spans)
-            return list(
-                spread(lambda piece: (digests[piece[0]], measure(digests[piece[0]], piece[1])), pieces)
-            )
-        except UnusableAudio as reason:
-            return [(digest, str(reason)) for digest in digests]
+    def measure_file(file: FilePass, within: Progress) -> dict[int, Windows | str]:
+        digests, found = [segments[at].digest for at in file.positions], {}
+        for part, windows in spread(
+            lambda piece: (piece[0], measure(digests[piece[0]], piece[1])), file.pieces(within)
+        ):
+            found[part] = windows
+            within.update(len(found) / len(digests))
+        return found
 
-    for measured in map_on_cores(measure_file, files):
-        yield from measured
+    return map_files(measure_file, [each.recording for each in segments], progress.part(0.1, 1))

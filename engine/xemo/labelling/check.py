@@ -18,7 +18,7 @@ class Check:
     count: int
     accuracy: Estimate
     uar: Estimate | None
-    """None until two classes have been heard."""
+    """None until the listener has given two classes."""
     unheard: tuple[str, ...]
     """The model's classes that the listener never gave, which the UAR leaves out."""
 
@@ -33,14 +33,14 @@ class Agreement:
 
 def check(classes: Sequence[str], truths: Sequence[str], labels: Sequence[str]) -> Check:
     """Wilson intervals. A bootstrap on a few dozen clips is too narrow, most of all near 100%."""
-    confusion, heard = _confusion(classes, truths, labels), Counter(truths)
+    confusion, counts = _confusion(classes, truths, labels), Counter(truths)
     # A mean of recalls is as sure as a share of this many clips (Kish's effective sample size).
-    effective = len(heard) ** 2 / sum(1 / count for count in heard.values())
+    effective = len(counts) ** 2 / sum(1 / count for count in counts.values())
     return Check(
         len(truths),
         _wilson(float(accuracy_of(confusion)), len(truths)),
-        _wilson(float(uar_of(confusion)), effective) if len(heard) > 1 else None,
-        tuple(name for name in classes if name not in heard),
+        _wilson(float(uar_of(confusion)), effective) if len(counts) > 1 else None,
+        tuple(name for name in classes if name not in counts),
     )
 
 

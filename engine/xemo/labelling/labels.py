@@ -24,7 +24,7 @@ class HumanLabel:
     place: str
     """A hash of the file's bytes and the clip's times, which outlives a decoder that rounds otherwise."""
     file: str
-    """Where the clip was when it was heard. The hashes identify it, and this does not."""
+    """Where the clip was when it was labelled. The hashes identify it, and this does not."""
     start: float
     end: float
     emotion: str = ""

@@ -108,14 +108,8 @@ class LabellingRound:
 
     def next_to_check(self, labels: Sequence[HumanLabel]) -> Candidate | None:
         passed = self.classes_given(labels, Purpose.CHECK).keys() | self.given(labels, Purpose.TEACH).keys()
-        return next(
-            (
-                candidate
-                for candidate in self.candidates
-                if not (candidate in passed or candidate in self._learned)
-            ),
-            None,
-        )
+        passed |= self._learned
+        return next((each for each in self.candidates if each not in passed), None)
 
     def next_for_second(self, labels: Sequence[HumanLabel]) -> Candidate | None:
         passed = self.classes_given(labels, Purpose.SECOND)

@@ -19,9 +19,9 @@ from xemo.progress import SILENT
 from xemo.steps.correction import LEAST_SHARE, Correction
 
 AXES = 40
-VOICE_AXES = 20
+SPEAKER_AXES = 20
 MOST_ROWS = 3000
-AXES_SPREAD, ANSWERS_SPREAD, BIAS_SPREAD = 2.0, 1.4, 0.4
+AXES_SPREAD, PROBABILITY_SPREAD, BIAS_SPREAD = 2.0, 1.4, 0.4
 """Standard deviations of the weights' prior."""
 LOUDEST_OPINION = 1.0
 """The model's log-probabilities are scaled down to this spread, or a sure mistake could not be put right."""
@@ -62,7 +62,7 @@ class Teacher:
         )
         evidence = self._blank.evidence(target.rows, probabilities)
         classes = evidence.shape[1] - axes.shape[1] - 1
-        self._spreads = np.repeat([AXES_SPREAD, ANSWERS_SPREAD, BIAS_SPREAD], [axes.shape[1], classes, 1])
+        self._spreads = np.repeat([AXES_SPREAD, PROBABILITY_SPREAD, BIAS_SPREAD], [axes.shape[1], classes, 1])
         self._evidence, self._opinion = evidence * self._spreads, trust * logs
 
     def teach(self, labels: dict[int, str]) -> Model:
@@ -117,14 +117,13 @@ def _main_axes(target: Unlabelled) -> tuple[Vector, Matrix]:
     scale = target.rows.std(axis=0, dtype=np.float64)
     scale[scale < 1e-9] = 1
     rows = (target.rows - mean) / scale
-    speaker_ids = [
+    speaker_means = [
         rows[members].mean(axis=0) for _, members in groups(target.speaker_ids.speakers) if len(members) >= 5
     ]
     blind = np.zeros((0, len(mean)))
-    if len(speaker_ids) > 1:
-        blind = np.linalg.svd(speaker_ids, full_matrices=False)[2][
-            : min(len(speaker_ids) - 1, VOICE_AXES, len(mean) // 4)
-        ]
+    if len(speaker_means) > 1:
+        most = min(len(speaker_means) - 1, SPEAKER_AXES, len(mean) // 4)
+        blind = np.linalg.svd(speaker_means, full_matrices=False)[2][:most]
     rows -= rows @ blind.T @ blind
     _, lengths, axes = randomized_svd(rows, min(AXES, *rows.shape), n_iter=3, random_state=0)
     typical_length = max(float(np.linalg.norm(lengths)) / len(rows) ** 0.5, 1e-9)
@@ -132,12 +131,12 @@ def _main_axes(target: Unlabelled) -> tuple[Vector, Matrix]:
 
 
 def _links(model: Model) -> Matrix:
-    taught = model.card.task
+    own_task = model.card.task
 
     def agree(own: str, task: Task, name: str) -> bool:
-        if task in taught.coarser:
+        if task in own_task.coarser:
             return task.label(own, model.valence_of(own)) == name
-        return taught.label(name, model.valence_of(name)) == own
+        return own_task.label(name, model.valence_of(name)) == own
 
     heads = model.pipeline.heads.items()
     return np.array(

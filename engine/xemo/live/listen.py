@@ -130,9 +130,9 @@ def record_take(predictor: LivePredictor, device: str = "", progress: Progress =
         failure = error
     try:
         for utterance in find_utterances([np.concatenate(take)]) if take else ():
-            heard = predictor.predict(utterance)
-            predictor.remember(heard)
-            yield heard
+            judged = predictor.predict(utterance)
+            predictor.remember(judged)
+            yield judged
     finally:
         if failure:
             raise failure

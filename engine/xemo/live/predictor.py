@@ -67,8 +67,8 @@ class LivePredictor:
         outputs = self.model.pipeline.outputs(rows, speaker_ids, windows)
         return LiveUtterance(utterance, rows[-1].copy(), LivePrediction.of_last(self.model, outputs), own)
 
-    def remember(self, heard: LiveUtterance) -> None:
-        self._recent = (*self._recent, (heard.row, heard.windows))[-REMEMBERED:]
+    def remember(self, judged: LiveUtterance) -> None:
+        self._recent = (*self._recent, (judged.row, judged.windows))[-REMEMBERED:]
 
     def add_example(self, example: Example) -> None:
         """Take the speaker's own word for how an utterance was meant."""

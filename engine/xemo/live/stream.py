@@ -61,9 +61,9 @@ class StreamPredictor:
     def _settle(self, utterances: list[Utterance]) -> Iterator[LiveUtterance]:
         for utterance in utterances:
             with suppress(UnusableAudio):
-                heard = self._judge(utterance)
-                self._predictor.remember(heard)
-                yield heard
+                judged = self._judge(utterance)
+                self._predictor.remember(judged)
+                yield judged
 
     def _judge(self, utterance: Utterance) -> LiveUtterance:
         ready = self._ready

@@ -78,7 +78,7 @@ class Model:
 
     @property
     def learns_voices(self) -> bool:
-        """Whether a named voice or a correction at the microphone changes its predictions."""
+        """Whether tuning at the microphone changes its predictions."""
         pipeline = self.pipeline
         stages = (pipeline.front, *pipeline.branches, *(head.steps for head in pipeline.heads.values()))
         return any(isinstance(step, SpeakerMixture) for steps in stages for step in steps)
@@ -100,11 +100,11 @@ class Model:
         return set(self.training_digests.tolist())
 
     def task_for(self, asked: Task | str | None) -> Task:
-        task = Task(asked or self.card.task)
+        task = asked or self.card.task
         if task not in self.pipeline.heads:
             known = " or ".join(self.pipeline.heads)
             raise XemoError(tr("This model gives {}, not {}. Train one for that task.").format(known, task))
-        return task
+        return Task(task)
 
     def classes(self, task: Task | str | None = None) -> tuple[str, ...]:
         return self.pipeline.heads[self.task_for(task)].classes

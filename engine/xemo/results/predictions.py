@@ -7,6 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from xemo.corpus.clips import Recording
 from xemo.corpus.user_columns import UserColumns
 from xemo.data.arrays import Matrix
@@ -81,7 +83,9 @@ class Predictions(Sequence[Prediction]):
     @classmethod
     def of(cls, model: Model, features: Features, adapt: bool = True) -> "Predictions":
         """With `adapt`, the model may use who is speaking; without it, each segment is judged alone."""
-        outputs = {}
+        widths = {task.value: len(head.classes) for task, head in model.pipeline.heads.items()}
+        widths |= dict.fromkeys(model.pipeline.continuous, 1)
+        outputs: dict[str, Matrix] = {name: np.zeros((0, width)) for name, width in widths.items()}
         if len(features.rows):
             if features.rows.shape[1] != model.card.width:
                 raise XemoError(tr("The model is damaged: it does not fit its own features."))
@@ -108,11 +112,7 @@ class Predictions(Sequence[Prediction]):
     @cached_property
     def labels(self) -> list[str]:
         """Of the usable segments."""
-        return (
-            [self.classes[at] for at in self.outputs[self.task].argmax(axis=1).tolist()]
-            if self.outputs
-            else []
-        )
+        return [self.classes[at] for at in self.outputs[self.task].argmax(axis=1).tolist()]
 
     @cached_property
     def valence_scores(self) -> list[float] | None:
@@ -142,16 +142,8 @@ def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
     if not rows:
         return
     classes, signature = rows[0].among.classes, rows[0].among.model.card.signature
-    own = [
-        "file",
-        "start",
-        "end",
-        "speaker",
-        "label",
-        *(f"p_{name}" for name in classes),
-        "status",
-        "valence_score",
-    ]
+    shares = [f"p_{name}" for name in classes]
+    own = ["file", "start", "end", "speaker", "label", *shares, "status", "valence_score"]
     columns = UserColumns(each.segment for each in rows)
     yield *own, *columns.headings([*own, "model"]), "model"
     for each in rows:

@@ -14,9 +14,8 @@ from xemo.corpus.report import some_of
 from xemo.data.arrays import Samples
 from xemo.language import tr, trn
 from xemo.progress import SILENT, Progress
-from xemo.segments.passes import FilePass, plan_passes
+from xemo.segments.passes import FilePass, map_files
 from xemo.segments.segment import OK
-from xemo.system.parallel import map_on_cores
 
 _FULL_SCALE = 0.999
 _CLIPPED_SHARE = 0.001
@@ -45,18 +44,14 @@ class Examiner:
     """Remembers each file until it changes, so that new labels or an interruption cost no second pass."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[object, ...], list[Condition]] = {}
+        self._known: dict[tuple[object, ...], dict[int, Condition]] = {}
 
     def examine(self, recordings: Sequence[Recording], progress: Progress = SILENT) -> list[Condition]:
-        conditions: dict[int, Condition] = {}
-        files = plan_passes(recordings)
-        examined = map_on_cores(lambda file: self._recall(file, progress), files)
-        for file, found in zip(files, examined, strict=True):
-            conditions.update(zip(file.positions, found, strict=True))
-            progress.update(len(conditions) / len(recordings), progress.message or tr("Checking the audio"))
-        return [conditions[position] for position in range(len(recordings))]
+        checking = progress.part(0, 1, progress.message or tr("Checking the audio"))
+        found = map_files(self._recall, recordings, checking)
+        return [Condition(each) if isinstance(each, str) else each for each in found]
 
-    def _recall(self, file: FilePass, progress: Progress) -> list[Condition]:
+    def _recall(self, file: FilePass, progress: Progress) -> dict[int, Condition]:
         try:
             state = file.path.stat()
         except OSError:
@@ -80,7 +75,7 @@ def diagnose(
     return [finding for finding in findings if finding.positions]
 
 
-def _examine_file(file: FilePass, progress: Progress) -> list[Condition]:
+def _examine_file(file: FilePass, progress: Progress) -> dict[int, Condition]:
     frames = flat_tops = 0
 
     def measured() -> Iterator[tuple[int, Samples]]:
@@ -102,9 +97,9 @@ def _examine_file(file: FilePass, progress: Progress) -> list[Condition]:
                 conditions[part] = Condition(OK, sound)
         truncated = is_truncated(file.path, None if file.spans else frames)
     except UnusableAudio as reason:
-        return [Condition(str(reason))] * len(file.positions)
+        return dict.fromkeys(range(len(file.positions)), Condition(str(reason)))
     clipped = flat_tops > _CLIPPED_SHARE * frames
-    return [replace(each, clipped=clipped, truncated=truncated) for _, each in sorted(conditions.items())]
+    return {part: replace(each, clipped=clipped, truncated=truncated) for part, each in conditions.items()}
 
 
 def _faults(conditions: Sequence[Condition]) -> Iterator[Finding]:

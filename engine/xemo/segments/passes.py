@@ -1,16 +1,21 @@
 """Reading recordings file by file, so that many stretches of one long file cost one pass over it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
+from typing import TypeVar
 
-from xemo.audio.decode import Span, cut_spans, stream_audio
+from xemo.audio.decode import BLOCK_SECONDS, Span, cut_spans, stream_audio
 from xemo.audio.signal import RATE, UnusableAudio, Utterance
 from xemo.audio.utterances import find_utterances
 from xemo.corpus.clips import Recording
-from xemo.data.arrays import Samples
+from xemo.data.arrays import Samples, chunks
 from xemo.progress import Progress
+from xemo.system.parallel import map_on_cores
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,19 @@ class FilePass:
     positions: tuple[int, ...]
     """Where each span, or the whole file, stands among the recordings that were asked for."""
 
+    def pieces(
+        self, progress: Progress, blocks: Iterator[Samples] | None = None
+    ) -> Iterator[tuple[int, Samples]]:
+        """An index into `positions`, with that span's samples."""
+
+        def checked() -> Iterator[Samples]:
+            # Hours of audio may lie between two spans.
+            for block in blocks or stream_audio(self.path, self.channel):
+                progress.check()
+                yield block
+
+        return cut_spans(checked(), self.spans)
+
     def read(
         self, progress: Progress, blocks: Iterator[Samples] | None = None
     ) -> Iterator[tuple[int, Utterance | str]]:
@@ -32,18 +50,51 @@ class FilePass:
         blocks = blocks or stream_audio(self.path, self.channel)
         if not self.spans:
             yield from ((0, utterance) for utterance in find_utterances(blocks, 0.0, progress))
-        for part, samples in cut_spans(blocks, self.spans):
+        for part, samples in self.pieces(progress, blocks):
             progress.check()
             try:
                 # On a whole sample, so that each utterance's span leads to the very same samples again.
                 start = max(0, round(self.spans[part][0] * RATE)) / RATE
-                for utterance in find_utterances([samples], start, progress):
+                # A span may last hours, which the speech detector must not get all at once.
+                in_blocks = (samples[chunk] for chunk in chunks(len(samples), BLOCK_SECONDS * RATE))
+                for utterance in find_utterances(in_blocks, start, progress):
                     yield part, utterance
             except UnusableAudio as reason:
                 yield part, str(reason)
 
 
-def plan_passes(recordings: Sequence[Recording]) -> list[FilePass]:
+def map_files(
+    work: Callable[[FilePass, Progress], dict[int, Found]],
+    recordings: Sequence[Recording],
+    progress: Progress,
+) -> list[Found | str]:
+    """For each recording, what `work` found under its index in the pass, or why its file gave nothing."""
+    found: dict[int, Found | str] = {}
+    done, lock = 0.0, Lock()
+
+    def run(file: FilePass) -> dict[int, Found | str]:
+        reached = 0.0
+
+        def report(share: float, _: str = "") -> None:
+            nonlocal done, reached
+            with lock:
+                done, reached = done + (share - reached) * len(file.positions), share
+                progress.update(min(1, done / len(recordings)))
+
+        parts: Mapping[int, Found | str]
+        try:
+            parts = work(file, Progress(report, progress.cancel))
+        except UnusableAudio as reason:
+            parts = dict.fromkeys(range(len(file.positions)), str(reason))
+        report(1)
+        return {file.positions[part]: each for part, each in parts.items()}
+
+    for in_file in map_on_cores(run, _plan_passes(recordings)):
+        found.update(in_file)
+    return [found[position] for position in range(len(recordings))]
+
+
+def _plan_passes(recordings: Sequence[Recording]) -> list[FilePass]:
     passes = []
     spanned: dict[tuple[Path, int | None], dict[int, Span]] = defaultdict(dict)
     for position, recording in enumerate(recordings):

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from xemo.audio.duration import stated_seconds
 from xemo.audio.signal import UnusableAudio, digest_of
 from xemo.progress import SILENT, Progress
-from xemo.segments.passes import FilePass, plan_passes
+from xemo.segments.passes import FilePass, map_files
 from xemo.segments.segment import OK, Segment, Segments
 from xemo.system import cache
-from xemo.system.parallel import map_on_cores
 
 VERSION = 1
 """Part of the cache's key: raise it when decoding, the cutting or an entry's fields change."""
@@ -23,29 +22,22 @@ _RECORD = [("part", "i4"), ("status", "S40"), ("span", "f8", (2,)), ("digest", "
 
 def cut_at_pauses(segments: Segments, progress: Progress = SILENT) -> Segments:
     """A short segment stays whole, and a long one becomes its utterances. Each gets a span and a digest."""
-    uncut = [at for at, each in enumerate(segments) if each.status == OK]
-    files, done = plan_passes([segments[at].recording for at in uncut]), 0
+    found = iter(map_files(_records_by_part, [each.recording for each in segments.usable], progress))
+    pieces: list[Segment] = []
+    for each in segments:
+        records = next(found) if each.status == OK else each.status
+        if isinstance(records, str):
+            pieces.append(replace(each, status=records))
+        else:
+            pieces.extend(_piece(each, *record) for record in records)
+    return Segments(pieces)
 
-    def cut(file: FilePass) -> list[tuple[int, Segment]]:
-        def reached(share: float, _: str) -> None:
-            # Of the files under way, only the one that is being waited for moves the bar.
-            if file is files[done]:
-                progress.update((done + share) / len(files))
 
-        places = [uncut[position] for position in file.positions]
-        try:
-            records = _records(file, Progress(reached, progress.cancel)).tolist()
-        except UnusableAudio as reason:
-            return [(at, replace(segments[at], status=str(reason))) for at in places]
-        return [(places[part], _piece(segments[places[part]], *rest)) for part, *rest in records]
-
-    pieces: dict[int, list[Segment]] = {}
-    for found in map_on_cores(cut, files):
-        for at, piece in found:
-            pieces.setdefault(at, []).append(piece)
-        done += 1
-        progress.update(done / len(files))
-    return Segments(piece for at, each in enumerate(segments) for piece in pieces.get(at, [each]))
+def _records_by_part(file: FilePass, progress: Progress) -> dict[int, list[Any]]:
+    parts: dict[int, list[Any]] = {}
+    for part, *record in _records(file, progress).tolist():
+        parts.setdefault(part, []).append(record)
+    return parts
 
 
 def _piece(whole: Segment, status: bytes, span: NDArray[Any], digest: int) -> Segment:

@@ -1,9 +1,11 @@
 """Which part of the recordings is meant: one channel, or the intervals that someone has marked."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from xemo.audio.decode import Span
 from xemo.corpus.annotations import annotations_beside, marked_tiers
 from xemo.corpus.clips import Clip, Recording
 from xemo.errors import XemoError, explain
@@ -71,14 +73,16 @@ def _on_tier(segments: list[Segment], tier: str, progress: Progress) -> Iterator
             yield replace(in_file[0].at(None), status=f"nothing is marked on the tier “{tier}”")
         else:
             for start, end, text in tiers[tier]:
-                yield replace(_around((start + end) / 2, in_file).at((start, end)), text=text)
+                yield replace(_around((start, end), in_file).at((start, end)), text=text)
 
 
-def _around(time: float, in_file: list[Segment]) -> Segment:
-    """The clip whose speaker, labels and columns hold at that time; else what all the file's clips share."""
-    for each in in_file:
-        if not (span := each.recording.span) or span[0] <= time < span[1]:
-            return each
+def _around(span: Span, in_file: list[Segment]) -> Segment:
+    """The clip whose speaker, labels and columns hold in the span's middle; else what all the clips share."""
+    middle, whole = sum(span) / 2, (0, math.inf)
+    holding = [(each, own) for each in in_file if (own := each.recording.span or whole)[0] <= middle < own[1]]
+    if holding:
+        # Where people speak at once, the clip whose ends are nearest is the one that was marked.
+        return min(holding, key=lambda pair: math.dist(pair[1], span))[0]
     first = in_file[0]
     speakers = {each.recording.speaker for each in in_file}
     shared = {

@@ -3,7 +3,7 @@
 A clip's scores are  gain · (its class's centre) + (the corpus's offset) + (the speaker's offset) + noise.
 The mean of a speaker's clips cannot tell an offset from a lopsided mix of classes, so centring on it splits
 an angry speaker in two. Their scatter can: one class gives one cloud, and many give several. So each guess
-at the mix, gain and noise is weighed by the scatter and by how small an offset it needs, and the answers
+at the mix, gain and noise is weighed by the scatter and by how small an offset it needs, and the results
 under all guesses are averaged. docs/auto.md has the equations.
 """
 
@@ -156,7 +156,7 @@ class SpeakerMixture(Step):
         gain, noise = self._grid
         prior = self.speaker_variance + variance
         offsets = offset + prior / (prior + speaker.doubt) * (speaker.mean - offset - self._means)
-        # Flattened, so that a rare class can still be heard.
+        # Flattened, so that a rare class can still be predicted.
         mixes = (1 - self.even_share) * self.mixes + self.even_share / len(self.centres)
         flattened = mixes ** self.prior_powers[:, None, None]
         at_mean = (speaker.mean - offsets) @ self.centres.T - 0.5 * gain * (self.centres**2).sum(axis=1)

@@ -19,14 +19,14 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_on_cores(work: Callable[[Input], Output], items: Iterable[Input]) -> Iterator[Output]:
-    """Results in order. Only a few items are taken ahead, so memory stays flat and a failure stops soon."""
+def map_on_cores(work: Callable[[Input], Output], inputs: Iterable[Input]) -> Iterator[Output]:
+    """Results in order. Only a few inputs are taken ahead, so memory stays flat and a failure stops soon."""
     cores = core_count()
     pending: deque[Future[Output]] = deque()
     with threadpool_limits(1), ThreadPoolExecutor(cores, "xemo-core") as pool:
         try:
-            for item in items:
-                pending.append(pool.submit(work, item))
+            for each in inputs:
+                pending.append(pool.submit(work, each))
                 if len(pending) >= 4 * cores:
                     yield pending.popleft().result()
             while pending:

@@ -44,7 +44,7 @@ def model():
     return fit(SOURCE, None, Recipe())
 
 
-def test_it_is_the_default_and_answers_every_task(model):
+def test_it_is_the_default_and_serves_every_task(model):
     assert model.card.method == "auto"
     assert [right(model, TARGET, task) > 0.9 for task in Task] == [True] * 3
 
@@ -111,7 +111,7 @@ def test_the_model_records_its_settings(model):
     assert model.card.settings["ridge"] == SETTINGS.ridge
 
 
-def test_one_clip_gets_the_same_answer_with_and_without_adapting(model):
+def test_one_clip_gets_the_same_prediction_with_and_without_adapting(model):
     clip = TARGET.take(np.arange(1))
     together, alone = (model.pipeline.probabilities(clip.rows, each) for each in (clip.speaker_ids, None))
     assert together[Task.EMOTION] == pytest.approx(alone[Task.EMOTION])
@@ -133,8 +133,8 @@ def test_names_and_order_change_nothing():
 
     first = fit(SOURCE, TARGET.without_labels(), Recipe())
     second = fit(renamed(SOURCE), renamed(TARGET).without_labels(), Recipe())
-    answers = [each.pipeline.probabilities(TARGET.rows)[Task.EMOTION] for each in (first, second)]
-    assert answers[0] == pytest.approx(answers[1], abs=1e-6)
+    probabilities = [each.pipeline.probabilities(TARGET.rows)[Task.EMOTION] for each in (first, second)]
+    assert probabilities[0] == pytest.approx(probabilities[1], abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -175,8 +175,8 @@ def test_two_clips_to_a_class_are_enough():
 def test_other_settings_are_honoured(settings, model):
     changed = fit(SOURCE, None, Recipe(**settings))
     assert right(changed, TARGET) > 0.9
-    answers = [each.pipeline.probabilities(TARGET.rows)[Task.VALENCE] for each in (model, changed)]
-    assert not np.allclose(*answers, atol=0.01)
+    probabilities = [each.pipeline.probabilities(TARGET.rows)[Task.VALENCE] for each in (model, changed)]
+    assert not np.allclose(*probabilities, atol=0.01)
 
 
 def test_copies_teach_what_a_room_does_and_count_only_with_their_originals(model):

@@ -37,7 +37,7 @@ def trained(method):
     return fit(SOURCE, SEEN.without_labels(), recipe(method))
 
 
-def answers(model, data, speaker_ids=None):
+def probabilities(model, data, speaker_ids=None):
     probabilities = model.pipeline.probabilities(data.rows, speaker_ids)[model.card.task]
     assert np.isfinite(probabilities).all()
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
@@ -45,7 +45,7 @@ def answers(model, data, speaker_ids=None):
 
 
 def accuracy(model, data):
-    guesses = np.array(model.classes())[answers(model, data, data.speaker_ids).argmax(axis=1)]
+    guesses = np.array(model.classes())[probabilities(model, data, data.speaker_ids).argmax(axis=1)]
     return np.mean(guesses == data.labels(model.card.task))
 
 
@@ -58,8 +58,8 @@ def test_the_same_seed_gives_the_same_file(method):
 
 
 def test_with_no_adaptation_a_row_alone_equals_its_row_in_a_batch(method):
-    alone = [answers(trained(method), UNSEEN.take([row]))[0] for row in range(10)]
-    np.testing.assert_allclose(alone, answers(trained(method), UNSEEN)[:10], atol=1e-9)
+    alone = [probabilities(trained(method), UNSEEN.take([row]))[0] for row in range(10)]
+    np.testing.assert_allclose(alone, probabilities(trained(method), UNSEEN)[:10], atol=1e-9)
 
 
 def test_saving_and_loading_keep_the_scores(method, tmp_path):
@@ -69,23 +69,23 @@ def test_saving_and_loading_keep_the_scores(method, tmp_path):
     loaded = load_model(tmp_path / "model.xemo")
     for speaker_ids in (None, TARGET.speaker_ids):
         np.testing.assert_allclose(
-            answers(loaded, TARGET, speaker_ids), answers(model, TARGET, speaker_ids), atol=1e-12
+            probabilities(loaded, TARGET, speaker_ids), probabilities(model, TARGET, speaker_ids), atol=1e-12
         )
 
 
 @pytest.mark.parametrize("when", [0, 0.3, 0.7])
 def test_it_stops_at_the_next_look_after_cancel(method, when):
-    cancel, heard = Event(), []
+    cancel, reported = Event(), []
 
     def report(fraction, message):
         assert not cancel.is_set()
-        heard.append(fraction)
+        reported.append(fraction)
         if fraction >= when:
             cancel.set()
 
     with pytest.raises(Cancelled):
         fit(SOURCE, SEEN.without_labels(), recipe(method), Progress(report, cancel))
-    assert np.diff(heard).min(initial=0) > -1e-9, "progress went backwards"
+    assert np.diff(reported).min(initial=0) > -1e-9, "progress went backwards"
 
 
 def test_constant_columns_do_no_harm(method):
@@ -99,7 +99,7 @@ def test_constant_columns_do_no_harm(method):
 
 def test_ten_clips_with_default_sizes_give_a_result(method):
     model = fit(labelled(10), labelled(10, seed=1).without_labels(), Recipe(method=method))
-    assert answers(model, UNSEEN).shape == (len(UNSEEN), 2)
+    assert probabilities(model, UNSEEN).shape == (len(UNSEEN), 2)
 
 
 def test_a_single_speaker_gives_a_result(method):
@@ -119,7 +119,7 @@ def test_identical_clips_give_a_result_or_a_clear_error(method, alike):
     except XemoError as error:
         assert "alike" in str(error) or "same features" in str(error)
     else:
-        assert answers(model, UNSEEN).shape == (len(UNSEEN), 2)
+        assert probabilities(model, UNSEEN).shape == (len(UNSEEN), 2)
 
 
 def test_several_sources_and_every_task(method):

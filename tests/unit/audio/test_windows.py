@@ -1,4 +1,4 @@
-"""An answer depends on the sound of the speech, and not on its length or on what lies around it."""
+"""A prediction depends on the sound of the speech, and not on its length or on what lies around it."""
 
 import numpy as np
 import pytest
@@ -35,7 +35,7 @@ def test_sound_without_speech_still_gets_a_window(sound):
     assert 0 < max(map(len, speech_windows(sound))) <= LONGEST
 
 
-def test_a_long_turn_gets_the_answer_of_its_sentences(corpora, encoders, tmp_path):
+def test_a_long_turn_gets_the_prediction_of_its_sentences(corpora, encoders, tmp_path):
     def negative(paths):
         found = predict(load_starter(), list(map(Recording, paths)), adapt=False)
         return np.mean([each.probabilities["negative"] for each in found])

@@ -79,7 +79,13 @@ def test_holms_correction():
 
 
 def test_judging_the_same_clips_again_does_not_narrow_the_interval():
-    truths, answers = ["a", "b"] * 20, ["a", "b", "a", "a"] * 10
-    once = score_labels("ab", truths, answers, [""] * 40)
-    often = score_labels("ab", truths * 10, answers * 10, [""] * 400, rounds=10)
+    truths, labels = ["a", "b"] * 20, ["a", "b", "a", "a"] * 10
+    once = score_labels("ab", truths, labels, [""] * 40)
+    often = score_labels("ab", truths * 10, labels * 10, [""] * 400, rounds=10)
     assert (often.uar, often.count) == (once.uar, 40)
+
+
+def test_a_span_that_has_two_labels_does_not_set_a_method_apart_from_itself():
+    clips = tuple(ScoredClip(Recording(FILE, span=(0, 1)), truth, ("a",), False) for truth in "ab")
+    twice = Cell(Trial(Split((0,), 1), "any"), None, "", clips)
+    assert paired_test([(twice, twice)]).points == 0

@@ -30,7 +30,7 @@ def three(tmp_path_factory, speech):
 def trainings(monkeypatch, tmp_path):
     """The (source, target) of each training that really runs, from an empty store."""
     seen, fit = [], outcome.fit
-    monkeypatch.setattr(outcome, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr("xemo.system.cache.cache_dir", lambda: tmp_path / "cache")
     monkeypatch.setattr(outcome, "fit", lambda *given: seen.append(given[:2]) or fit(*given))
     return seen
 
@@ -47,7 +47,7 @@ def test_a_cell_has_the_score_of_the_saved_model(three, tmp_path, name, task):
     assert len(cell.wrong_clips) == users.count - users.confusion.trace()
 
 
-def test_the_targets_labels_change_no_answer(three, speech, tmp_path, trainings):
+def test_the_targets_labels_change_no_prediction(three, speech, tmp_path, trainings):
     shuffled = load_corpus(small_folder(tmp_path / "shuffled", speech, 1, shuffled=True))
     cells = []
     for target in (three[1], shuffled):
@@ -66,7 +66,7 @@ def test_an_interrupted_comparison_resumes_and_gives_the_same_table(three, train
                 progress.cancel.set()
     resumed = compare(three[:2], comparing("kcca-linear"))
     assert len(trainings) == len(resumed.cells) == 4
-    for kept in (tmp_path / "cache" / "comparisons").iterdir():
+    for kept in (tmp_path / "cache" / "comparisons").glob("*/*"):
         kept.write_bytes(kept.read_bytes()[:50])
     assert compare(three[:2], comparing("kcca-linear")).entries == resumed.entries
     assert len(trainings) == 8

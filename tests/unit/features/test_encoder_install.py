@@ -126,15 +126,15 @@ def hub(tensors, monkeypatch):
 
 
 def test_first_use_downloads_only_what_it_needs_and_only_once(hub):
-    heard = []
+    reported = []
     assert not whisper.STORE.is_installed()
-    first = whisper.load(Progress(lambda done, _: heard.append(done)))(CLIP)
+    first = whisper.load(Progress(lambda done, _: reported.append(done)))(CLIP)
     assert whisper.STORE.is_installed()
     assert np.array_equal(whisper.load()(CLIP), first)
     assert hub.sent == hub.needed
     assert hub.paths == {f"/openai/whisper-small/resolve/{whisper.WEIGHTS.revision}/model.safetensors"}
-    assert np.diff(heard).min() > -1e-9
-    assert heard[-1] == pytest.approx(1)
+    assert np.diff(reported).min() > -1e-9
+    assert reported[-1] == pytest.approx(1)
     assert not list(whisper.STORE.path.parent.glob("*download"))
 
 

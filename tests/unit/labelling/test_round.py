@@ -52,19 +52,19 @@ def changed(features, change):
     return replace(features, segments=Segments(change(at, each) for at, each in enumerate(features.segments)))
 
 
-def answered(next_item, purpose, count, before=()):
+def labelled_in_turn(next_candidate, purpose, count, before=()):
     labels = list(before)
-    while len(labels) < len(before) + count and (item := next_item(labels)):
-        labels.append(item.labelled(purpose, "", str(VALENCES[item.row])))
+    while len(labels) < len(before) + count and (candidate := next_candidate(labels)):
+        labels.append(candidate.labelled(purpose, "", str(VALENCES[candidate.row])))
     return labels
 
 
 def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features):
     labelling = round_on(model, features)
-    labels = answered(labelling.next_to_teach, Purpose.TEACH, 40)
+    labels = labelled_in_turn(labelling.next_to_teach, Purpose.TEACH, 40)
     assert labelling.has_more_to_learn(labels)
     taught = round_on(labelling.improved(labels), features)
-    labels = answered(taught.next_to_check, Purpose.CHECK, COUNT, labels)
+    labels = labelled_in_turn(taught.next_to_check, Purpose.CHECK, COUNT, labels)
     before, after = taught.check(labels, taught=False), taught.check(labels)
     assert after.count == COUNT - 40
     assert before == labelling.check(labels)
@@ -76,31 +76,31 @@ def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features
 
 def test_check_labels_never_reach_the_model(model, features):
     labelling = round_on(model, features)
-    checks = answered(labelling.next_to_check, Purpose.CHECK, 150)
-    lesson = answered(labelling.next_to_teach, Purpose.TEACH, 20, checks)[150:]
-    assert not {each.sound for each in checks} & {each.sound for each in lesson}
+    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 150)
+    teaching = labelled_in_turn(labelling.next_to_teach, Purpose.TEACH, 20, checks)[150:]
+    assert not {each.sound for each in checks} & {each.sound for each in teaching}
     assert labelling.improved(checks) is model
-    assert to_bytes(labelling.improved(checks + lesson)) == to_bytes(labelling.improved(lesson))
+    assert to_bytes(labelling.improved(checks + teaching)) == to_bytes(labelling.improved(teaching))
 
 
 def test_teaching_leaves_the_checks_sample_as_it_was(model, features):
     labelling = round_on(model, features)
-    lesson = answered(labelling.next_to_teach, Purpose.TEACH, 60)
-    checks = answered(labelling.next_to_check, Purpose.CHECK, 100, lesson)[60:]
-    assert checks == answered(labelling.next_to_check, Purpose.CHECK, 100)
+    teaching = labelled_in_turn(labelling.next_to_teach, Purpose.TEACH, 60)
+    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 100, teaching)[60:]
+    assert checks == labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 100)
 
 
 def test_a_clip_that_the_model_learned_from_never_counts(model, features):
     labelling = round_on(model, features)
-    checks = answered(labelling.next_to_check, Purpose.CHECK, 12)
+    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 12)
     assert labelling.check([*checks, replace(checks[0], purpose=Purpose.TEACH)]).count == 11
-    learned = np.array([item.digest for item in labelling.candidates[:2]], np.uint64)
+    learned = np.array([candidate.digest for candidate in labelling.candidates[:2]], np.uint64)
     assert round_on(replace(model, training_digests=learned), features).check(checks).count == 10
 
 
-def test_a_later_answer_overrules_and_cannot_tell_is_passed_over(model, features):
+def test_a_later_label_overrules_and_cannot_tell_is_passed_over(model, features):
     labelling = round_on(model, features)
-    checks = answered(labelling.next_to_check, Purpose.CHECK, 11)
+    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 11)
     checks.append(replace(checks[0], valence=""))
     assert labelling.check(checks).count == 10
     assert labelling.next_to_check(checks) is labelling.candidates[11]
@@ -110,7 +110,7 @@ def test_a_later_answer_overrules_and_cannot_tell_is_passed_over(model, features
 
 def test_labels_outlive_another_decoder_and_rewritten_files(model, features, tmp_path):
     labelling = round_on(model, features)
-    checks = answered(labelling.next_to_check, Purpose.CHECK, 20)
+    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 20)
 
     def rewritten(_, segment):
         (path := tmp_path / segment.recording.path.name).write_text(f"new tags {path.name}")
@@ -122,7 +122,7 @@ def test_labels_outlive_another_decoder_and_rewritten_files(model, features, tmp
 
 def test_a_label_holds_for_a_segment_that_is_mostly_the_same_speech(model, features):
     labelling = round_on(model, features)
-    checks = answered(labelling.next_to_check, Purpose.CHECK, 20)
+    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 20)
 
     def cut_at(span):
         return round_on(
@@ -146,8 +146,10 @@ def test_the_other_heads_follow_what_was_taught(features, task):
     model = fit(labelled(), None, Recipe(method="direct-c", task="emotion"))
     labelling = round_on(replace(model, card=model.card.model_copy(update={"task": task})), features)
     sad = TARGET.emotions == "sadness"
-    items = [item for item in labelling.candidates if sad[item.row]][:30]
-    taught = labelling.improved([item.labelled(Purpose.TEACH, "happiness", "positive") for item in items])
+    candidates = [candidate for candidate in labelling.candidates if sad[candidate.row]][:30]
+    taught = labelling.improved(
+        [candidate.labelled(Purpose.TEACH, "happiness", "positive") for candidate in candidates]
+    )
     before, after = (each.pipeline.probabilities(TARGET.rows[sad]) for each in (model, taught))
     for head in Task:
         negative = [

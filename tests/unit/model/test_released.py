@@ -23,7 +23,7 @@ from xemo.project.database import Database
 from xemo.project.store import Store
 
 GOLDEN = Path(__file__).parents[2] / "golden" / "0.1.0"
-ANSWERS = json.loads((GOLDEN / "answers.json").read_text())
+PROBABILITIES = json.loads((GOLDEN / "answers.json").read_text())
 VOICE = Voice.model_validate_json((GOLDEN / "voice.json").read_text())
 OTHER_PROCESSOR = 0.02
 """Eight-bit sums round differently from one processor to another."""
@@ -43,13 +43,13 @@ def project(tmp_path):
     params=["project with the starter", "voice with the starter", "taught", "taught, saved again"]
 )
 def released(request, project):
-    """A model, and the answers that it gave."""
+    """A model, and the probabilities that it gave."""
     taught = load_model(GOLDEN / "taught.xemo")
     return {
-        "project with the starter": (model_of(project), ANSWERS["starter"]),
-        "voice with the starter": (starter_for(VOICE), ANSWERS["starter"]),
-        "taught": (taught, ANSWERS["taught"]),
-        "taught, saved again": (from_bytes(to_bytes(taught)), ANSWERS["taught"]),
+        "project with the starter": (model_of(project), PROBABILITIES["starter"]),
+        "voice with the starter": (starter_for(VOICE), PROBABILITIES["starter"]),
+        "taught": (taught, PROBABILITIES["taught"]),
+        "taught, saved again": (from_bytes(to_bytes(taught)), PROBABILITIES["taught"]),
     }[request.param]
 
 
@@ -57,33 +57,33 @@ def released(request, project):
 def recordings(corpora, encoders, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     by_name = {each.path.name: each for each in load_corpus(corpora / "emodb").recordings}
-    return [by_name[name] for name in ANSWERS["files"]]
+    return [by_name[name] for name in PROBABILITIES["files"]]
 
 
-def test_stored_rows_get_the_very_same_answers(released):
-    model, answers = released
+def test_stored_rows_get_the_very_same_probabilities(released):
+    model, stored = released
     rows = np.array([row for _, row in VOICE.examples])
     mixed = (2 * rows[:, None] + rows).reshape(16, -1) / 3
     known = np.where(np.eye(4), [label for label, _ in VOICE.examples], "").ravel()
     speaker_ids = SpeakerIds(np.repeat(["a/1", "a/2"], 8), np.arange(16, dtype=np.uint64), known)
     found = model.pipeline.probabilities(mixed, speaker_ids)[Task.EMOTION][:, 0]
-    assert found == pytest.approx(answers["rows"], abs=1e-7)
+    assert found == pytest.approx(stored["rows"], abs=1e-7)
 
 
-def test_files_get_the_same_answers_offline(released, recordings):
-    model, answers = released
+def test_files_get_the_same_probabilities_offline(released, recordings):
+    model, stored = released
     for manner, adapt in (("adapted", True), ("alone", False)):
         found = [each.probabilities["negative"] for each in predict(model, recordings, adapt=adapt)]
-        assert found == pytest.approx(answers[manner], abs=OTHER_PROCESSOR)
+        assert found == pytest.approx(stored[manner], abs=OTHER_PROCESSOR)
 
 
-def test_a_tuned_voice_gets_the_same_answers_offline(released, recordings):
-    model, answers = released
+def test_a_tuned_voice_gets_the_same_probabilities_offline(released, recordings):
+    model, stored = released
     predictor = LivePredictor(model)
     predictor.start_afresh(VOICE.examples_for(model.card))
-    for recording, expected in zip(recordings, answers["tuned"], strict=True):
-        predictor.remember(heard := predictor.predict(Utterance(0, read_audio(recording.path))))
-        assert heard.prediction.probabilities[Task.VALENCE]["negative"] == pytest.approx(
+    for recording, expected in zip(recordings, stored["tuned"], strict=True):
+        predictor.remember(judged := predictor.predict(Utterance(0, read_audio(recording.path))))
+        assert judged.prediction.probabilities[Task.VALENCE]["negative"] == pytest.approx(
             expected, abs=OTHER_PROCESSOR
         )
 

@@ -11,6 +11,7 @@ from made_up import labelled
 from xemo.corpus.clips import Recording
 from xemo.data.dataset import SpeakerIds
 from xemo.data.tasks import Task
+from xemo.errors import XemoError
 from xemo.export.spreadsheet import to_csv
 from xemo.features.extract import Features
 from xemo.recipe import Recipe
@@ -82,10 +83,31 @@ def test_the_dictionary_is_the_csv_file():
 
 def test_the_score_says_when_the_speakers_are_in_a_source():
     model = fit(SOURCE, None, Recipe())
-    assert xemo.score(predicted(model)).notes == ()
+    assert not any("Optimistic" in note for note in xemo.score(predicted(model)).notes)
     same_people = replace(
         TARGET, speaker_ids=SpeakerIds(SOURCE.speaker_ids.speakers[:240], TARGET.speaker_ids.digests)
     )
     assert xemo.score(predicted(model, same_people)).notes == (
         "Optimistic: 12 of the target's speakers are in a source too.",
+        "1 of the target's clips could not be used.",
     )
+
+
+def test_with_nothing_usable_every_head_still_has_its_array():
+    model = fit(SOURCE, None, Recipe(method="direct-c"))
+    found = predicted(model, TARGET.take(np.arange(0)))
+    assert {name: each.shape for name, each in found.outputs.items()} == {
+        "valence": (0, 2),
+        "positive_share": (0, 1),
+    }
+    assert (found.to_dict()["status"], xemo.score(found)) == (["empty"], None)
+
+
+def test_a_score_says_how_many_clips_could_not_be_used():
+    found = predicted(fit(SOURCE, None, Recipe(method="direct-c")))
+    assert "1 of the target's clips could not be used." in xemo.score(found).notes
+
+
+def test_a_task_that_does_not_exist_is_refused_in_plain_words():
+    with pytest.raises(XemoError, match="gives valence, not mood"):
+        predicted(fit(SOURCE, None, Recipe(method="direct-c"))).for_task("mood")

@@ -110,14 +110,14 @@ def _mixture(statistics: Statistics, settings: AutoSettings) -> SpeakerMixture:
 
 
 def _doubt(scores: Matrix, head: Head) -> float:
-    """The share of its answers that a model expects to be wrong."""
+    """The share of its predictions that a model expects to be wrong."""
     return float(1 - softmax(run(head.steps, scores)).max(axis=1).mean())
 
 
 def _stacked(
     statistics: Statistics, held_out: Matrix, source: Labelled, recipe: Recipe, progress: Progress
 ) -> Head:
-    """The recipe's classifier takes the place of the task's head, trained on held-out answers."""
+    """The recipe's classifier takes the place of the task's head, trained on held-out scores."""
     scores = run((statistics.scale.whitening, _mixture(statistics, SETTINGS)), held_out, source.speaker_ids)
     names, labels = np.unique(source.labels(recipe.task), return_inverse=True)
     examples = Examples.balanced(log_softmax(scores), labels, source.speaker_ids.speakers, None)

@@ -25,7 +25,7 @@ class AutoSettings:
     mix_priors: tuple[float, float, float] = (0.5, 0.3, 0.2)
     """That a speaker shows the usual mix, leans, or keeps to one class."""
     even_share: float = 0.1
-    """Of every mix, so that any class can still be heard."""
+    """Of every mix, so that any class can still be predicted."""
     most_evidence: float = 10
     calm_odds: float = 1.8
     """Most everyday speech is calm. The task that a model is trained and scored for stays balanced."""
