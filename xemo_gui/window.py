@@ -164,5 +164,4 @@ class MainWindow(QMainWindow):
             self._list.item(number).setIcon(drawn)
 
     def _name_model(self) -> None:
-        model = self.project.model
-        self._model_name.setText(model.card.title if model else tr("The starter model"))
+        self._model_name.setText(self.project.model_title)

@@ -11,6 +11,8 @@ TASK_TITLES = {
     Task.VALENCE3: tr("Negative, neutral or positive"),
     Task.EMOTION: tr("Emotions"),
 }
+TASK_CHOICES = [(title, task.value) for task, title in TASK_TITLES.items()]
+PURPOSE_TITLES = {Purpose.CHECK: tr("Check"), Purpose.SECOND: tr("Second rater"), Purpose.TEACH: tr("Teach")}
 
 
 def clock(seconds: float | None, tenths: bool = True) -> str:
@@ -34,6 +36,3 @@ def selected(title: str, selection: Selection) -> str:
     channel = [] if selection.channel is None else [tr("channel {}").format(selection.channel + 1)]
     tier = [] if selection.tier is None else [tr("tier {}").format(selection.tier)]
     return ", ".join([title, *channel, *tier])
-
-
-PURPOSE_TITLES = {Purpose.CHECK: tr("Check"), Purpose.SECOND: tr("Second rater"), Purpose.TEACH: tr("Teach")}

@@ -62,10 +62,10 @@ def test_add_corpora_train_score_save_reopen_and_speak(
     ranked = sorted(csv.DictReader(io.StringIO(alone)), key=lambda row: float(row["p_positive"]))
     entries = live.display.history.entries
     for row in (ranked[0], ranked[-1]):
-        heard = len(entries)
+        before = len(entries)
         speaker = microphone.speak(row["file"])
         until(lambda: live.meter.lit > 0)
-        until(lambda heard=heard, speaker=speaker: speaker.poll() is not None and len(entries) > heard)
+        until(lambda before=before, speaker=speaker: speaker.poll() is not None and len(entries) > before)
         qtbot.wait(1000)
         assert entries[0].label == row["label"]
         assert row["label"] in live.display.prediction.headline.text()

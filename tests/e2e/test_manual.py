@@ -27,7 +27,7 @@ def examples(page):
 
 
 @pytest.fixture
-def desk(corpora, tmp_path):
+def workdir(corpora, tmp_path):
     """The folders that the manual names, each with two clips of every emotion from three speakers."""
     for name in ("emodb", "nemo", "ravdess"):
         corpus, chosen = load_corpus(corpora / name), {}
@@ -44,23 +44,23 @@ def desk(corpora, tmp_path):
 @pytest.mark.parametrize(
     "page", [RELEASED, *(page for page in PAGES if examples(page))], ids=lambda page: page.name
 )
-def test_the_examples_run(page, desk, encoders, microphone):
+def test_the_examples_run(page, workdir, encoders, microphone):
     for kind, text in examples(page):
         if kind == "toml":
-            (desk / "recipe.toml").write_text(text, "utf-8")
-            read_recipe(desk / "recipe.toml")
+            (workdir / "recipe.toml").write_text(text, "utf-8")
+            read_recipe(workdir / "recipe.toml")
         elif kind == "python":
-            subprocess.run([sys.executable, "-c", text], cwd=desk, check=True)
+            subprocess.run([sys.executable, "-c", text], cwd=workdir, check=True)
         else:
             for line in text.splitlines():
-                result = xemo(*shlex.split(line, comments=True)[1:], cwd=desk)
+                result = xemo(*shlex.split(line, comments=True)[1:], cwd=workdir)
                 assert result.returncode == 0, f"{line}\n{result.stderr}"
 
 
-def test_the_examples_in_docstrings_run(desk, corpora, encoders, monkeypatch):
-    monkeypatch.chdir(desk)
+def test_the_examples_in_docstrings_run(workdir, corpora, encoders, monkeypatch):
+    monkeypatch.chdir(workdir)
     clips = sorted((corpora / "tess").rglob("*.wav"))[::10]
-    folder_of(desk / "my-labelled-recordings", [path.name for path in clips], clips)
+    folder_of(workdir / "my-labelled-recordings", [path.name for path in clips], clips)
     for name in sorted(api.__all__, key=lambda name: name == "load_model"):
         exec(
             textwrap.dedent(getattr(api, name).__doc__.partition("Example:\n")[2]) or "assert False",

@@ -1,4 +1,4 @@
-"""With only their own unlabelled recordings, a user gets an adapted model, a table and live answers."""
+"""With only their own unlabelled recordings, a user gets an adapted model, a table and live labels."""
 
 import csv
 
@@ -55,9 +55,9 @@ def test_in_the_window(window, corpora, encoders, microphone, tmp_path, drop, an
     ranked = sorted(recordings.findings.predictions, key=lambda each: each.probabilities["positive"])
     entries = live.display.history.entries
     for surest in (ranked[0], ranked[-1]):
-        heard = len(entries)
+        before = len(entries)
         speaker = microphone.speak(surest.recording.path)
-        until(lambda heard=heard, speaker=speaker: speaker.poll() is not None and len(entries) > heard)
+        until(lambda before=before, speaker=speaker: speaker.poll() is not None and len(entries) > before)
         assert entries[0].label == truths[surest.recording.path]
 
 

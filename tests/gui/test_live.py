@@ -64,7 +64,7 @@ def test_an_utterance_can_be_replayed_corrected_and_saved(
     answer(tmp_path / "said.wav")
     click(utterances.save_button)
     until(lambda: "said.wav" in utterances.job.notice.text())
-    assert soundfile.read(tmp_path / "said.wav")[0] == pytest.approx(entry.heard.utterance.samples, abs=1e-4)
+    assert soundfile.read(tmp_path / "said.wav")[0] == pytest.approx(entry.speech.utterance.samples, abs=1e-4)
     answer(tmp_path / "list.csv")
     click(utterances.export_button)
     until(lambda: "list.csv" in utterances.job.notice.text())
@@ -159,12 +159,12 @@ def test_the_guided_minute_is_kept_as_a_named_voice(
 def test_a_voice_of_release_0_1_0_brings_the_starter_that_it_was_tuned_with(
     live, encoders, microphone, speech, click, until
 ):
-    def model_that_answers():
-        heard = len(live.display.history.entries)
+    def model_in_use():
+        before = len(live.display.history.entries)
         click(live.listen_button)
         until(lambda: live.status.text() == "Listening.")
         microphone.speak(speech[0])
-        until(lambda: len(live.display.history.entries) > heard)
+        until(lambda: len(live.display.history.entries) > before)
         click(live.listen_button)
         until(lambda: not live.listener.busy)
         assert not live.notice.text()
@@ -173,9 +173,9 @@ def test_a_voice_of_release_0_1_0_brings_the_starter_that_it_was_tuned_with(
     save_voice(Voice.model_validate_json((Path(__file__).parents[1] / "golden/0.1.0/voice.json").read_text()))
     live.project.set_model(None)
     live.voices.choose("Tuned")
-    assert model_that_answers() == load_first_starter().card.signature
+    assert model_in_use() == load_first_starter().card.signature
     live.voices.choose("")
-    assert model_that_answers() == load_starter().card.signature
+    assert model_in_use() == load_starter().card.signature
     delete_voice("Tuned")
 
 
@@ -203,5 +203,5 @@ def test_old_utterances_lose_their_audio_but_keep_their_result():
         history.add_utterance(
             LiveUtterance(Utterance(60 * minute, [0.0] * 16000), None, prediction, None), 0, ""
         )
-    assert [entry.heard is not None for entry in history.entries] == [True] * 6 + [False] * 4
+    assert [entry.speech is not None for entry in history.entries] == [True] * 6 + [False] * 4
     assert {entry.label for entry in history.entries} == {"negative"}

@@ -92,7 +92,7 @@ def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, clic
     press(Key.Key_Return)
     assert tab.candidate is first
     press("2")
-    assert [answer.word for _, answer in tab.label_list.table.shown] == ["neutral"]
+    assert [given.word for _, given in tab.label_list.table.shown] == ["neutral"]
 
 
 def test_the_score_is_the_models_own_and_a_second_rater_gives_kappa(ready, tab, study, label_round):

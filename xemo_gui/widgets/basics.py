@@ -1,6 +1,6 @@
 """Labels, buttons and layouts, made the same way on every page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -12,7 +12,9 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -54,6 +56,13 @@ def button(
     return made
 
 
+def with_menu(target: QPushButton, menu: QMenu) -> QPushButton:
+    """The style sheet leaves room for the arrow."""
+    target.setProperty("hasMenu", True)
+    target.setMenu(menu)
+    return target
+
+
 def relabel(target: QPushButton, text: str, icon: str) -> None:
     target.setText(text)
     set_icon(target, icon, "on_accent" if target.property("kind") == "primary" else "text")
@@ -70,7 +79,7 @@ def choice(name: str, width: int = 14) -> QComboBox:
     return made
 
 
-def fill(box: QComboBox, entries: list[tuple[str, object]], current: object) -> None:
+def fill(box: QComboBox, entries: Sequence[tuple[str, object]], current: object) -> None:
     """Replace the (text, value) entries, and show the one with the current value, or else the first."""
     box.clear()
     for text, value in entries:
@@ -90,6 +99,13 @@ def column(*parts: LayoutItem, spacing: int = 8) -> QBoxLayout:
 def panel(layout: QLayout) -> QWidget:
     made = QWidget()
     made.setLayout(layout)
+    return made
+
+
+def stacked(*widgets: QWidget) -> QStackedWidget:
+    made = QStackedWidget()
+    for widget in widgets:
+        made.addWidget(widget)
     return made
 
 

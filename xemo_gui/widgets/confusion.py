@@ -37,8 +37,8 @@ class ConfusionMatrix(QTableWidget):
         self.setHorizontalHeaderLabels(score.classes)
         counts, shares, colours = score.confusion.tolist(), score.row_shares.tolist(), look.colours
         for truth, true_name in enumerate(score.classes):
-            for answer, name in enumerate(score.classes):
-                count, share = counts[truth][answer], shares[truth][answer]
+            for predicted, name in enumerate(score.classes):
+                count, share = counts[truth][predicted], shares[truth][predicted]
                 roomy = len(score.classes) <= 4
                 cell = QTableWidgetItem(f"{share:.0f}%\n{count}" if roomy else f"{share:.0f}%")
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -49,4 +49,4 @@ class ConfusionMatrix(QTableWidget):
                 cell.setToolTip(
                     tooltip(tr("{} clips of {} were taken for {}").format(count, true_name, name))
                 )
-                self.setItem(truth, answer, cell)
+                self.setItem(truth, predicted, cell)

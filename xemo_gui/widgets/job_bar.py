@@ -1,13 +1,15 @@
 """Progress, time left and Cancel for a runner's work, and its message if it fails."""
 
 import time
+from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QShortcutEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from xemo.errors import XemoError
 from xemo.language import tr
+from xemo.progress import Progress
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, column, label, panel, row
 from xemo_gui.widgets.notice import Notice
@@ -34,7 +36,10 @@ class JobBar(QWidget):
         self.setLayout(column(self._running, self.notice))
         self.runner.busy_changed.connect(self._show_busy)
         self.runner.progressed.connect(self._show_progress)
-        self.runner.failed.connect(self._show_failure)
+        self.runner.failed.connect(self.notice.fail)
+
+    def save(self, path: Path, write: Callable[[Progress], object]) -> None:
+        self.runner.start(write, lambda _: self.notice.say(tr("Saved as {}").format(path)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """With two jobs in view, Qt would let Esc press neither button. Each Esc cancels one."""
@@ -62,9 +67,6 @@ class JobBar(QWidget):
             self._time_left.clear()
         self._message.setText(f"{message or tr('Working')}…")
         self._bar.setValue(round(fraction * _STEPS))
-
-    def _show_failure(self, error: XemoError | OSError) -> None:
-        self.notice.fail(error)
 
 
 def time_left(seconds: float) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import column
 from xemo_gui.workspace.project import Project
 
@@ -36,12 +37,18 @@ class Lazy(QWidget):
 
 
 class Refresher(QObject):
-    """Calls `refresh` when its widget is first shown, and after each change: at once, or when next shown."""
+    """Calls `refresh` when its widget is first shown, and after each change: at once, or when next shown.
 
-    def __init__(self, widget: QWidget, changed: SignalInstance, refresh: Callable[[], object]) -> None:
+    A change cancels the runner's work, whose result would be out of date.
+    """
+
+    def __init__(
+        self, widget: QWidget, changed: SignalInstance, runner: Runner, refresh: Callable[[], object]
+    ) -> None:
         super().__init__(widget)
         self._widget, self._refresh, self._stale = widget, refresh, True
         widget.installEventFilter(self)
+        changed.connect(runner.cancel)
         changed.connect(self._follow)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

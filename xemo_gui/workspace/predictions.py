@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 from xemo.corpus.clips import Corpus
@@ -13,23 +14,40 @@ from xemo.results.predictions import Predictions
 from xemo.segments.selection import Selection
 
 
+@dataclass(frozen=True, eq=False)
+class PredictionInputs:
+    model: Model
+    corpus: Corpus
+    selection: Selection
+
+    def __eq__(self, other: object) -> bool:
+        """Models and corpora are replaced and never changed, so they need no comparing in depth."""
+        return (
+            isinstance(other, PredictionInputs)
+            and self.model is other.model
+            and self.corpus is other.corpus
+            and self.selection == other.selection
+        )
+
+
 class PredictionStore:
     """For worker threads. It holds the latest of each corpus."""
 
     def __init__(self) -> None:
-        self._latest: dict[Path, tuple[Corpus, Selection, Predictions]] = {}
+        self._latest: dict[Path, tuple[PredictionInputs, Predictions]] = {}
         self._locks: dict[Path, threading.Lock] = {}
 
     def get(self, corpus: Corpus, selection: Selection, progress: Progress, model: Model) -> Predictions:
+        inputs = PredictionInputs(model, corpus, selection)
         lock = self._locks.setdefault(corpus.root, threading.Lock())
         while not lock.acquire(timeout=0.1):
             progress.update(0, tr("Listening"))
         try:
             kept = self._latest.get(corpus.root)
-            if not (kept and kept[0] is corpus and kept[1] == selection and kept[2].model is model):
-                kept = corpus, selection, predict(model, corpus, progress=progress, selection=selection)
+            if not (kept and kept[0] == inputs):
+                kept = inputs, predict(model, corpus, progress=progress, selection=selection)
                 self._latest[corpus.root] = kept
-            return kept[2]
+            return kept[1]
         finally:
             lock.release()
 

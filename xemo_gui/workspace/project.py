@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from xemo.corpus.clips import Corpus
 from xemo.data.tasks import Task
+from xemo.evaluate.scoring import score
 from xemo.labelling.labels import HumanLabel
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.starter import load_starter
+from xemo.progress import Progress
 from xemo.project.contents import Contents, moved
 from xemo.project.database import Database
 from xemo.project.label_log import add_label, read_labels, set_undone
@@ -21,7 +23,7 @@ from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
 from xemo.segments.selection import EVERYTHING, Selection
 from xemo_gui.workspace.history import Edit, History
-from xemo_gui.workspace.predictions import PredictionStore
+from xemo_gui.workspace.predictions import PredictionInputs, PredictionStore
 
 
 class Project(QObject):
@@ -67,6 +69,10 @@ class Project(QObject):
         )
 
     @property
+    def model_title(self) -> str:
+        return self.model.card.title if self.model else tr("The starter model")
+
+    @property
     def labels(self) -> list[HumanLabel]:
         """The labels given by ear, oldest first."""
         return list(self._labels.values())
@@ -80,12 +86,36 @@ class Project(QObject):
         return self.corpora[self.target_root] if self.target_root else None
 
     @property
+    def labelled_corpora(self) -> list[Corpus]:
+        return list(filter(is_labelled, self.corpora.values()))
+
+    @property
+    def scored_corpus(self) -> Corpus | None:
+        """The one that the result is about, if the project still has it."""
+        title = self.result.corpus if self.result else None
+        corpora = filter(None, [self.target, *self.corpora.values()])
+        return next((each for each in corpora if title in (each.name, _long_title(each))), None)
+
+    @property
     def model_in_use(self) -> Model:
         return self.model or load_starter()
 
     def predicting(self, corpus: Corpus) -> Callable[..., Predictions]:
         """Work for a runner, which gives it a `Progress`. A newly trained `model` may follow."""
         return partial(self._predictions.get, corpus, self.selection_of(corpus), model=self.model_in_use)
+
+    def scoring(self, corpus: Corpus) -> Callable[..., TrainingResult]:
+        """Work like `predicting`. A corpus with no labels has no score."""
+        title, predicting, in_use = self.title_of(corpus), self.predicting(corpus), self.model_in_use
+
+        def work(progress: Progress, model: Model = in_use) -> TrainingResult:
+            scored = score(predicting(progress, model=model)) if is_labelled(corpus) else None
+            return TrainingResult(title, scored)
+
+        return work
+
+    def inputs_of(self, corpus: Corpus) -> PredictionInputs:
+        return PredictionInputs(self.model_in_use, corpus, self.selection_of(corpus))
 
     def selection_of(self, corpus: Corpus) -> Selection:
         kept = (each for each in self.kept("selections") or () if each["folder"] == str(corpus.root))
@@ -101,7 +131,7 @@ class Project(QObject):
     def title_of(self, corpus: Corpus) -> str:
         """Its name, with the folder above where another corpus has the same one."""
         namesakes = sum(other.name == corpus.name for other in self.corpora.values())
-        return f"{corpus.root.parent.name}/{corpus.name}" if namesakes > 1 else corpus.name
+        return _long_title(corpus) if namesakes > 1 else corpus.name
 
     def put_corpus(self, corpus: Corpus) -> None:
         """Add a corpus, in the role that it most likely has, or replace the one from the same folder."""
@@ -211,6 +241,10 @@ class Project(QObject):
         else:
             self.source_roots.add(corpus.root)
             self.target_root = None if target is corpus else self.target_root
+
+
+def _long_title(corpus: Corpus) -> str:
+    return f"{corpus.root.parent.name}/{corpus.name}"
 
 
 def is_labelled(corpus: Corpus) -> bool:

@@ -44,8 +44,7 @@ class ExportMenu(QMenu):
 
     def _export(self, save: Saver, path: Path) -> None:
         if comparison := self._shown():
-            saved = tr("Saved as {}").format(path)
-            self._job.runner.start(partial(save, comparison, path), lambda _: self._job.notice.say(saved))
+            self._job.save(path, partial(save, comparison, path))
 
 
 def _save_report(comparison: Comparison, path: Path, progress: Progress) -> None:

@@ -28,8 +28,7 @@ def kept_comparison(project: Project) -> tuple[Callable[[], Plan], int] | None:
     if not kept or any(Path(root) not in project.corpora for root in kept["corpora"]):
         return None
     corpora = [project.corpora[Path(root)] for root in kept["corpora"]]
+    recipe, cells = kept["recipe"], kept["cells"]
     if kept["paper"]:
-        return partial(plan_reproduction, kept["paper"], corpora, kept["recipe"].get("seed", 0)), kept[
-            "cells"
-        ]
-    return lambda: plan_comparison(corpora, parse_recipe(kept["recipe"])), kept["cells"]
+        return partial(plan_reproduction, kept["paper"], corpora, recipe.get("seed", 0)), cells
+    return lambda: plan_comparison(corpora, parse_recipe(recipe)), cells

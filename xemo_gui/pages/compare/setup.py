@@ -14,8 +14,8 @@ from xemo.features.table import FEATURE_SETS
 from xemo.language import tr
 from xemo.recipe import ComparisonSettings
 from xemo_gui.widgets.basics import STRETCH, button, card, choice, fill, label, row, tooltip
-from xemo_gui.wording import TASK_TITLES
-from xemo_gui.workspace.project import Project, is_labelled
+from xemo_gui.wording import TASK_CHOICES
+from xemo_gui.workspace.project import Project
 
 _VALUE = Qt.ItemDataRole.UserRole
 _PROTOCOLS = {
@@ -128,9 +128,7 @@ class Setup(QWidget):
         protocols = [(title, name) for name, (title, _) in _PROTOCOLS.items()]
         reproductions = [(tr("Reproduce {}").format(paper.title), name) for name, paper in papers().items()]
         fill(self.protocol, [*protocols, *reproductions], None)
-        fill(
-            self.task, [(title, task.value) for task, title in TASK_TITLES.items()], self._project.recipe.task
-        )
+        fill(self.task, TASK_CHOICES, self._project.recipe.task)
         own = tr("Each method's own")
         for box, first, table in (
             (self.features, own, FEATURE_SETS),
@@ -151,8 +149,9 @@ class Setup(QWidget):
 
     def _list_corpora(self) -> None:
         project = self._project
-        labelled = {str(root): each for root, each in project.corpora.items() if is_labelled(each)}
-        self.corpora.offer([(project.title_of(each), root, root) for root, each in labelled.items()])
+        self.corpora.offer(
+            [(project.title_of(each), str(each.root), str(each.root)) for each in project.labelled_corpora]
+        )
         self.changed.emit()
 
     def _follow_protocol(self) -> None:

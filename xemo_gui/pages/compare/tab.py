@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from xemo.compare.comparison import Comparison
 from xemo.compare.plan import Plan
@@ -21,13 +21,13 @@ from xemo_gui.pages.compare.heat_map import HeatMap
 from xemo_gui.pages.compare.kept import keep_comparison, kept_comparison
 from xemo_gui.pages.compare.paper_view import PaperView
 from xemo_gui.pages.compare.setup import Setup
-from xemo_gui.widgets.basics import button, column, label, panel, row, tooltip
+from xemo_gui.widgets.basics import button, column, label, panel, row, stacked, tooltip, with_menu
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.workspace.project import Project
 
 Snapshot = tuple[Comparison, str, list[sheets.ReportTable]]
-"""A table so far, with its verdict and the paper's sheets, whose tests the worker has done too."""
+"""A table so far, with its conclusion and the paper's sheets, whose tests the worker has done too."""
 
 
 class CompareTab(QWidget):
@@ -46,15 +46,14 @@ class CompareTab(QWidget):
         self.change_button = button(tr("Change…"), "tune", lambda: self._show_table(False))
         self.paper_button = button(tr("Beside the paper"), "book-open-outline")
         self.paper_button.setCheckable(True)
-        self.export_button = button(tr("Export"), "export-variant")
-        self.export_button.setProperty("hasMenu", True)
-        self.export_button.setMenu(ExportMenu(self, self.job, lambda: self.comparison))
+        exports = ExportMenu(self, self.job, lambda: self.comparison)
+        self.export_button = with_menu(button(tr("Export"), "export-variant"), exports)
 
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._splitter.addWidget(panel(column((self.heat_map, 1), self._legend, spacing=2)))
         self._splitter.addWidget(self.details)
         self._splitter.setStretchFactor(1, 1)
-        self._figures = _stacked(self._splitter, self.paper_view)
+        self._figures = stacked(self._splitter, self.paper_view)
         empty = EmptyState(
             "compare-horizontal",
             tr("Nothing to compare on yet"),
@@ -70,7 +69,7 @@ class CompareTab(QWidget):
             self.change_button,
             self.export_button,
         )
-        self._views = _stacked(self._choices, panel(column(top, (self._figures, 1), spacing=6)))
+        self._views = stacked(self._choices, panel(column(top, (self._figures, 1), spacing=6)))
         self.setLayout(column(self.job, (self._views, 1), spacing=4))
 
         self.paper_button.toggled.connect(lambda shown: self._figures.setCurrentIndex(int(shown)))
@@ -152,13 +151,6 @@ class CompareTab(QWidget):
             self.resume_button.setVisible(not busy and not comparison.finished)
             self.export_button.setEnabled(not busy and bool(comparison.entries))
             self.heat_map.show_comparison(comparison, self._filling)
-
-
-def _stacked(*widgets: QWidget) -> QStackedWidget:
-    stack = QStackedWidget()
-    for widget in widgets:
-        stack.addWidget(widget)
-    return stack
 
 
 def _snapshots(planner: Callable[[], Plan], progress: Progress) -> Iterator[Snapshot]:

@@ -43,9 +43,9 @@ class LiveDisplay(QWidget):
         self.prediction.show_prediction(interim.prediction)
         self.timeline.set_trace(self.history.trace)
 
-    def show_utterance(self, heard: LiveUtterance, made_by: str) -> None:
-        self.history.add_utterance(heard, self._offset, made_by)
-        self.prediction.show_prediction(heard.prediction)
+    def show_utterance(self, speech: LiveUtterance, made_by: str) -> None:
+        self.history.add_utterance(speech, self._offset, made_by)
+        self.prediction.show_prediction(speech.prediction)
         self.utterances.refresh()
         self.timeline.set_trace(self.history.trace)
         self.timeline.set_marks(

@@ -65,11 +65,11 @@ class GuideDialog(QDialog):
         self.finished.connect(self.listener.cancel)
         self.listener.failed.connect(self.job.notice.fail)
         self.listener.stream(
-            lambda progress: listen(predictor, device, interims=False, progress=progress), self._hear
+            lambda progress: listen(predictor, device, interims=False, progress=progress), self._show_event
         )
         self._enable()
 
-    def _hear(self, event: Event) -> None:
+    def _show_event(self, event: Event) -> None:
         match event:
             case MicrophoneOpen():
                 self._prompt()
@@ -82,14 +82,14 @@ class GuideDialog(QDialog):
             case LiveUtterance() if len(self.examples) < len(PROMPTS):
                 self._take(event)
 
-    def _take(self, heard: LiveUtterance) -> None:
-        start, end = heard.utterance.start, heard.utterance.end
+    def _take(self, speech: LiveUtterance) -> None:
+        start, end = speech.utterance.start, speech.utterance.end
         if start - self._said_until < READING_SECONDS:
             self._said_until = end
         # A cough or an "um" is not the sentence.
         elif end - start >= SHORTEST_SECONDS:
             self._said_until = end
-            self.examples.append(Example(heard.row, PROMPTS[len(self.examples)][0]))
+            self.examples.append(Example(speech.row, PROMPTS[len(self.examples)][0]))
             self._prompt()
 
     def _go_back(self) -> None:

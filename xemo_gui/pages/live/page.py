@@ -102,9 +102,9 @@ class LivePage(Page):
             )
 
         self.display.begin()
-        self.listener.stream(events, partial(self._hear, predictor))
+        self.listener.stream(events, partial(self._show_event, predictor))
 
-    def _hear(self, predictor: LivePredictor, event: Event) -> None:
+    def _show_event(self, predictor: LivePredictor, event: Event) -> None:
         match event:
             case MicrophoneOpen():
                 self.status.setText(
@@ -135,17 +135,13 @@ class LivePage(Page):
 
     def _show_state(self) -> None:
         open_, preparing = self.listener.busy, self.preparing.runner.busy
-        stop = (tr("Stop"), "stop")
-        relabel(
-            self.listen_button,
-            *(stop if open_ and not self._taking else (tr("Listen"), "microphone-outline")),
-        )
-        relabel(
-            self.take_button,
-            *(stop if open_ and self._taking else (tr("Record a take"), "record-circle-outline")),
-        )
-        self.listen_button.setEnabled(not (open_ and self._taking))
-        self.take_button.setEnabled(not open_ or self._taking)
+        for control, taking, idle in (
+            (self.listen_button, False, (tr("Listen"), "microphone-outline")),
+            (self.take_button, True, (tr("Record a take"), "record-circle-outline")),
+        ):
+            running = open_ and taking == self._taking
+            relabel(control, *((tr("Stop"), "stop") if running else idle))
+            control.setEnabled(running or not open_)
         tunable = self.project.model is None or self.project.model.learns_voices
         self.voices.setVisible(tunable)
         self.tune_button.setEnabled(tunable and not open_ and not preparing)
@@ -187,8 +183,8 @@ class LivePage(Page):
 
     def _learn(self, entry: LiveEntry) -> None:
         predictor = self._predictor
-        if predictor and entry.heard and len(entry.heard.row) == predictor.model.card.width:
-            predictor.add_example(Example(entry.heard.row, entry.correction))
+        if predictor and entry.speech and len(entry.speech.row) == predictor.model.card.width:
+            predictor.add_example(Example(entry.speech.row, entry.correction))
 
     def _mute(self, playing: bool) -> None:
         """A replay from the loudspeakers is not a new utterance."""

@@ -1,4 +1,4 @@
-"""What the Live page has heard, apart from any widget."""
+"""What the Live page has judged, apart from any widget."""
 
 import math
 from collections import deque
@@ -23,7 +23,7 @@ class LiveEntry:
     end: float
     prediction: LivePrediction
     made_by: str
-    heard: LiveUtterance | None
+    speech: LiveUtterance | None
     """Dropped, with its audio, once it is old."""
     correction: str = ""
 
@@ -43,15 +43,15 @@ class LiveHistory:
     def add_interim(self, time: float, prediction: LivePrediction) -> None:
         self.trace.append((time, prediction.valence_score or 0))
 
-    def add_utterance(self, heard: LiveUtterance, offset: float, made_by: str) -> LiveEntry:
-        start, end = offset + heard.utterance.start, offset + heard.utterance.end
-        entry = LiveEntry(len(self.entries) + 1, start, end, heard.prediction, made_by, heard)
+    def add_utterance(self, speech: LiveUtterance, offset: float, made_by: str) -> LiveEntry:
+        start, end = offset + speech.utterance.start, offset + speech.utterance.end
+        entry = LiveEntry(len(self.entries) + 1, start, end, speech.prediction, made_by, speech)
         self.entries.appendleft(entry)
         self._with_audio.append(entry)
-        self.add_interim(end, heard.prediction)
+        self.add_interim(end, speech.prediction)
         self.trace.append((end, math.nan))
         while end - self._with_audio[0].end > AUDIO_SECONDS:
-            self._with_audio.popleft().heard = None
+            self._with_audio.popleft().speech = None
         return entry
 
     @property

@@ -11,7 +11,7 @@ from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr
 from xemo_gui.pages.live.state import LiveEntry, LiveHistory, history_table
 from xemo_gui.theme import look, marked
-from xemo_gui.widgets.basics import STRETCH, button, column, label, row
+from xemo_gui.widgets.basics import STRETCH, button, column, label, row, with_menu
 from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.player import PlayButton
@@ -43,10 +43,8 @@ class UtteranceList(QWidget):
         self.job = JobBar()
         self.table = TableView(tr("Utterances"), COLUMNS, sortable=False)
         self.play_button = PlayButton(self._chosen_audio, self.job.notice)
-        self.correct_button = button(tr("Correct"), "pencil-outline")
-        self.correct_button.setProperty("hasMenu", True)
         self._corrections = QMenu(self)
-        self.correct_button.setMenu(self._corrections)
+        self.correct_button = with_menu(button(tr("Correct"), "pencil-outline"), self._corrections)
         for valence in (POSITIVE, NEUTRAL, NEGATIVE):
             self._corrections.addAction(marked(valence), partial(self.correct, valence))
         self.save_button = button(tr("Save the audio…"), "content-save-outline", self._save_audio)
@@ -76,7 +74,7 @@ class UtteranceList(QWidget):
 
     def _chosen_audio(self) -> Samples | None:
         entry: LiveEntry | None = self.table.current
-        return entry.heard.utterance.samples if entry and entry.heard else None
+        return entry.speech.utterance.samples if entry and entry.speech else None
 
     def _enable(self) -> None:
         self.play_button.setEnabled(self._chosen_audio() is not None)
@@ -90,8 +88,7 @@ class UtteranceList(QWidget):
         if samples is not None and (
             path := ask_save_path(self, tr("Save the audio"), suggestion, "WAV (*.wav)")
         ):
-            saved = tr("Saved as {}").format(path)
-            self.job.runner.start(lambda _: save_wav(samples, path), lambda _: self.job.notice.say(saved))
+            self.job.save(path, lambda _: save_wav(samples, path))
 
     def _export(self) -> None:
         export_table(

@@ -11,7 +11,7 @@ from xemo.export.tables import feature_table, summary_table
 from xemo.language import tr
 from xemo.results.predictions import Prediction, prediction_table
 from xemo_gui.pages.recordings.findings import Findings
-from xemo_gui.widgets.basics import relabel
+from xemo_gui.widgets.basics import relabel, with_menu
 from xemo_gui.widgets.file_dialogs import ask_folder
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
@@ -30,10 +30,9 @@ class ExportButton(QPushButton):
         self.findings: Findings | None = None
         self._job = job
         self.setProperty("kind", "primary")
-        self.setProperty("hasMenu", True)
         self.setProperty("keys", "Ctrl+E")
         relabel(self, tr("Export"), "table-arrow-right")
-        self.setMenu(menu := QMenu(self))
+        with_menu(self, menu := QMenu(self))
         for name, (title, _) in TABLES.items():
             menu.addAction(title, partial(self.export_table, name))
         menu.addSeparator()

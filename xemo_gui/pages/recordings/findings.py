@@ -1,12 +1,16 @@
-"""What the Recordings page is asked for, and the rows of the project's predictions that answer it."""
+"""What the Recordings page is asked for, and the rows of the project's predictions that it shows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import is_
 from pathlib import Path
 from typing import Any
 
+from xemo.corpus.clips import Corpus
 from xemo.corpus.load import gather_clips
 from xemo.data.tasks import Task
+from xemo.errors import XemoError
+from xemo.language import tr
 from xemo.model.predict import predict
 from xemo.progress import Progress
 from xemo.results.predictions import Prediction
@@ -36,6 +40,8 @@ class Request:
 @dataclass(frozen=True)
 class Findings:
     request: Request
+    corpora: list[Corpus]
+    """All that the project had."""
     selections: dict[Path | None, Selection]
     """By corpus; None stands for the other files."""
     predictions: list[Prediction]
@@ -44,14 +50,27 @@ class Findings:
     tiers: list[str]
     warnings: list[str]
 
+    def is_about(self, project: Project) -> bool:
+        """Whether it still has the same model and corpora."""
+        corpora = project.corpora.values()
+        same = len(corpora) == len(self.corpora) and all(map(is_, corpora, self.corpora))
+        return same and self.predictions[0].among.model is project.model_in_use
+
+    def selections_now(self, project: Project) -> dict[Path, Selection]:
+        """Of the corpora on show. They differ from `selections` while a change is under way."""
+        return {
+            each.root: project.selection_of(each) for each in self.corpora if each.root in self.selections
+        }
+
 
 def finding(project: Project, request: Request) -> Callable[[Progress], Findings]:
     """Work for a runner. A file of one of the project's corpora gets the numbers that it has there."""
     model, asked = project.model_in_use, set(request.paths)
     task = request.task if request.task in model.pipeline.heads else None
-    # The innermost corpus has the last word on a file.
-    corpora = sorted(project.corpora.values(), key=lambda corpus: -len(corpus.root.parts))
-    offered = [(each, project.selection_of(each), project.predicting(each)) for each in corpora]
+    corpora = list(project.corpora.values())
+    # Of nested corpora, one that is asked for as a whole has the last word on a file; or else the innermost.
+    ranked = sorted(corpora, key=lambda corpus: (corpus.root not in asked, -len(corpus.root.parts)))
+    offered = [(each, project.selection_of(each), project.predicting(each)) for each in ranked]
 
     def is_asked(path: Path) -> bool:
         return path in asked or not asked.isdisjoint(path.parents)
@@ -65,17 +84,16 @@ def finding(project: Project, request: Request) -> Callable[[Progress], Findings
                 rows += [each for each in predicting(progress).for_task(task) if each.recording.path in own]
                 selections[corpus.root] = selection
                 found |= own
-        warnings: list[str] = []
         outside = [path for path in request.paths if path not in selections and path not in found]
-        clips = [
-            clip
-            for clip in gather_clips(outside, progress, warnings.append)
-            if clip.recording.path not in found
-        ]
-        if clips:
+        gone = [path for path in outside if not path.exists()]
+        warnings = [tr("There is no file or folder {}.").format(path) for path in gone]
+        gathered = gather_clips([path for path in outside if path not in gone], progress, warnings.append)
+        if clips := [clip for clip in gathered if clip.recording.path not in found]:
             selections[None] = Selection(request.channel, request.tier)
             rows += predict(model, clips, task, progress=progress, selection=selections[None])
+        if not rows:
+            raise XemoError("\n".join(warnings))
         tiers = tiers_beside((each.recording.path for each in rows), progress)
-        return Findings(request, selections, rows, by_file(rows), by_speaker(rows), tiers, warnings)
+        return Findings(request, corpora, selections, rows, by_file(rows), by_speaker(rows), tiers, warnings)
 
     return find

@@ -1,5 +1,6 @@
 """The Recordings page: files of any length in, a table and a timeline out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,11 +27,7 @@ from xemo_gui.widgets.page import Page
 from xemo_gui.wording import TASK_TITLES
 from xemo_gui.workspace.project import Project
 
-CHANNELS: list[tuple[str, object]] = [
-    (tr("All channels"), None),
-    (tr("Left channel"), 0),
-    (tr("Right channel"), 1),
-]
+CHANNELS = [(tr("All channels"), None), (tr("Left channel"), 0), (tr("Right channel"), 1)]
 _VARIOUS = -1
 """In place of a channel or tier, where the corpora on show have different ones."""
 
@@ -75,16 +72,15 @@ class RecordingsPage(Page):
         self.job.runner.failed.connect(self._keep_findings)
         self.job.cancel_button.clicked.connect(self._keep_findings)
         self.job.runner.busy_changed.connect(lambda busy: self.export_button.setEnabled(not busy))
-        project.model_changed.connect(self._forget)
-        Refresher(self, project.predictions_changed, self._ask)
+        project.predictions_changed.connect(self._drop_stale)
+        Refresher(self, project.predictions_changed, self.job.runner, self._catch_up)
         if kept := project.kept("recordings"):
             self._request = Request.from_json(kept)
         self._show(None)
 
     def choose_files(self) -> None:
-        kinds = (
-            f"{tr('Audio and video')} ({' '.join(f'*{each}' for each in sorted(SUFFIXES))});;{tr('All')} (*)"
-        )
+        patterns = " ".join(f"*{each}" for each in sorted(SUFFIXES))
+        kinds = f"{tr('Audio and video')} ({patterns});;{tr('All')} (*)"
         if paths := ask_files(self, tr("Choose recordings"), kinds):
             self.take_drop(paths)
 
@@ -112,29 +108,32 @@ class RecordingsPage(Page):
         if self._request.paths:
             self.job.runner.start(finding(self.project, self._request), self._show)
         else:
-            self._forget()
+            self.job.runner.cancel()
+            self._show(None)
 
     def _select(self, **change: Any) -> None:
         if self.findings and _VARIOUS not in change.values():
-            self._request, shown = replace(self._request, **change), self.findings.selections
-            self.project.select({root: replace(each, **change) for root, each in shown.items() if root})
+            self._request, now = replace(self._request, **change), self.findings.selections_now(self.project)
+            self.project.select({root: replace(each, **change) for root, each in now.items()})
+
+    def _catch_up(self) -> None:
+        found = self.findings
+        same = found and found.selections_now(self.project).items() <= found.selections.items()
+        if not (found and same and found.request == self._request):
+            self._ask()
 
     def _keep_findings(self) -> None:
         """After a failure or Cancel, the list and the controls go back to what is on show."""
-        found, project = self.findings, self.project
+        found = self.findings
         self._request = found.request if found else Request(task=self._request.task)
         if found:
             self._show_options(found)
-            shown = {
-                root: each for root, each in found.selections.items() if root in project.corpora and root
-            }
-            if any(project.selection_of(project.corpora[root]) != each for root, each in shown.items()):
-                project.select(shown)
+            self.project.select({root: each for root, each in found.selections.items() if root})
 
-    def _forget(self) -> None:
-        # Another model's predictions must not stand under this one's name.
-        self.job.runner.cancel()
-        self._show(None)
+    def _drop_stale(self) -> None:
+        # Rows from before a change of model or corpus must not be shown or exported, even after Cancel.
+        if self.findings and not self.findings.is_about(self.project):
+            self._show(None)
 
     def _show(self, found: Findings | None) -> None:
         self.findings = self.export_button.findings = found
@@ -150,11 +149,8 @@ class RecordingsPage(Page):
 
     def _show_options(self, found: Findings) -> None:
         among = found.predictions[0].among
-        fill(
-            self.task,
-            [(TASK_TITLES[task], task.value) for task in among.model.pipeline.heads],
-            among.task.value,
-        )
+        tasks = [(TASK_TITLES[task], task.value) for task in among.model.pipeline.heads]
+        fill(self.task, tasks, among.task.value)
         selections = found.selections.values()
         names = sorted({*found.tiers, *(each.tier for each in selections if each.tier)})
         _offer(self.channel, CHANNELS, {each.channel for each in selections})
@@ -174,7 +170,7 @@ class RecordingsPage(Page):
         self._show_prediction(prediction)
 
 
-def _offer(box: QComboBox, choices: list[tuple[str, object]], chosen: set[object]) -> None:
+def _offer(box: QComboBox, choices: Sequence[tuple[str, object]], chosen: set[object]) -> None:
     if len(chosen) > 1:
         choices, chosen = [(tr("As chosen for each"), _VARIOUS), *choices], {_VARIOUS}
     fill(box, choices, chosen.pop())

@@ -1,7 +1,7 @@
 """The findings by utterance, by file and by speaker, to sort and filter."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QTabBar, QWidget
 
 from xemo.language import tr
 from xemo.results.predictions import Prediction
@@ -9,7 +9,7 @@ from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.columns import UTTERANCE_COLUMNS, summary_columns
 from xemo_gui.pages.recordings.findings import Findings
 from xemo_gui.theme import marked
-from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row
+from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row, stacked
 from xemo_gui.widgets.table import TableView
 
 
@@ -21,14 +21,14 @@ class FindingsTables(QWidget):
         super().__init__()
         self.utterances = TableView(tr("Utterances"), UTTERANCE_COLUMNS)
         self.files, self.speakers = TableView(tr("Files")), TableView(tr("Speakers"))
-        self.tabs, stack = QTabBar(drawBase=False), QStackedWidget()
+        tables = self.utterances, self.files, self.speakers
+        self.tabs, stack = QTabBar(drawBase=False), stacked(*tables)
         self.tabs.setAccessibleName(tr("Show by"))
         self.only = choice(tr("Show only"))
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Search"))
-        for table in (self.utterances, self.files, self.speakers):
+        for table in tables:
             self.tabs.addTab(table.accessibleName())
-            stack.addWidget(table)
             self.search.textChanged.connect(table.set_search)
             table.chosen.connect(self._choose)
             table.triggered.connect(self.triggered)
@@ -40,12 +40,8 @@ class FindingsTables(QWidget):
     def show_findings(self, found: Findings) -> None:
         among = found.predictions[0].among
         classes = {name: marked(name, among.model.valence_of(name)) for name in among.classes}
-        kinds = [
-            (tr("All classes"), None),
-            *((title, name) for name, title in classes.items()),
-            (tr("Skipped"), ""),
-        ]
-        fill(self.only, [*kinds], self.only.currentData())
+        kinds = [(title, name) for name, title in classes.items()]
+        fill(self.only, [(tr("All classes"), None), *kinds, (tr("Skipped"), "")], self.only.currentData())
         for table, summaries in ((self.files, found.files), (self.speakers, found.speakers)):
             table.set_items(())
             table.set_columns(summary_columns(classes, table is self.files))
@@ -58,6 +54,6 @@ class FindingsTables(QWidget):
         wanted = self.only.currentData()
         self.utterances.set_filter(None if wanted is None else lambda each: each.label == wanted)
 
-    def _choose(self, item: Prediction | Summary | None) -> None:
-        if item is not None:
-            self.chosen.emit(item.predictions[0] if isinstance(item, Summary) else item)
+    def _choose(self, chosen: Prediction | Summary | None) -> None:
+        if chosen is not None:
+            self.chosen.emit(chosen.predictions[0] if isinstance(chosen, Summary) else chosen)

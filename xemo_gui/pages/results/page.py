@@ -69,19 +69,16 @@ class ResultsPage(Page):
             return
         suggestion = f"{model.card.target or 'model'}{file.SUFFIX}"
         if path := ask_save_path(self, tr("Save the model"), suggestion, MODEL_FILES):
-            saved = tr("Saved as {}").format(path)
-            self.job.runner.start(
-                lambda _: file.save_model(model, path), lambda _: self.job.notice.say(saved)
-            )
+            self.job.save(path, lambda _: file.save_model(model, path))
 
     def show_tab(self, name: str) -> Any:
         self.tabs.setCurrentWidget(self._tabs[name])
         return self._tabs[name].content
 
     def _opened(self, model: Model) -> None:
-        target = self.project.target
-        its_own = target and target.name == model.card.target
-        self.project.set_model(model, TrainingResult(target.name, None) if target and its_own else None)
+        project, target = self.project, self.project.target
+        title = project.title_of(target) if target and target.name == model.card.target else None
+        project.set_model(model, TrainingResult(title, None) if title else None)
         self.tabs.setCurrentIndex(0)
 
     def _follow_model(self) -> None:

@@ -1,11 +1,11 @@
 """The Train page: one button with good defaults, and the settings one step deeper."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from xemo.adapt.table import METHODS
-from xemo.evaluate.scoring import score
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
@@ -19,7 +19,7 @@ from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page
-from xemo_gui.workspace.project import Project, is_labelled
+from xemo_gui.workspace.project import Project
 
 MOST_SKIPPED_NAMED = 3
 
@@ -95,16 +95,16 @@ class TrainPage(Page):
 def _training(project: Project) -> Callable[[Progress], tuple[Model, TrainingResult]]:
     sources, corpus, recipe, labels = project.sources, project.target, project.recipe, project.labels
     selection = project.selection_of(corpus) if corpus else EVERYTHING
-    predicting = project.predicting(corpus) if corpus and is_labelled(corpus) else None
+    scoring = project.scoring(corpus) if corpus else None
 
     def work(progress: Progress) -> tuple[Model, TrainingResult]:
         target = Target.of(corpus, selection) if corpus else None
         trained, notes = train(sources, target, recipe, progress.part(0, 0.95), labels), []
-        scored = score(predicting(progress.part(0.95, 1), model=trained.model)) if predicting else None
+        result = scoring(progress.part(0.95, 1), trained.model) if scoring else TrainingResult("", None)
         if trained.skipped:
             named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]
             note = tr("Files skipped: {}, such as {}. The Corpora page lists them all.")
             notes.append(note.format(len(trained.skipped), ", ".join(named)))
-        return trained.model, TrainingResult(corpus.name if corpus else "", scored, tuple(notes))
+        return trained.model, replace(result, notes=tuple(notes))
 
     return work

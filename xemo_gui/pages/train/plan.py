@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from xemo.language import tr
 from xemo_gui.widgets.basics import STRETCH, card, choice, fill, label, row
-from xemo_gui.wording import TASK_TITLES
-from xemo_gui.workspace.project import Project, is_labelled
+from xemo_gui.wording import TASK_CHOICES
+from xemo_gui.workspace.project import Project
 
 
 class PlanPicker(QWidget):
@@ -50,7 +50,7 @@ class PlanPicker(QWidget):
 
     def _list_corpora(self) -> None:
         project = self._project
-        self._labelled = [root for root, corpus in project.corpora.items() if is_labelled(corpus)]
+        self._labelled = [corpus.root for corpus in project.labelled_corpora]
         self.sources.clear()
         self.sources.setVisible(bool(self._labelled))
         self._about_sources.setText(
@@ -61,7 +61,7 @@ class PlanPicker(QWidget):
                 "To learn from labelled corpora of your own, add them under Corpora."
             )
         )
-        for corpus in map(project.corpora.__getitem__, self._labelled):
+        for corpus in project.labelled_corpora:
             self.sources.addItem(tr("{} ({:,} clips)").format(project.title_of(corpus), len(corpus.clips)))
         self._show_plan()
 
@@ -70,10 +70,6 @@ class PlanPicker(QWidget):
         for number, root in enumerate(self._labelled):
             state = Qt.CheckState.Checked if root in project.source_roots else Qt.CheckState.Unchecked
             self.sources.item(number).setCheckState(state)
-        targets: list[tuple[str, object]] = [
-            (project.title_of(each), root) for root, each in project.corpora.items()
-        ]
+        targets = [(project.title_of(each), root) for root, each in project.corpora.items()]
         fill(self.target, [(tr("Nothing in particular"), None), *targets], project.target_root)
-        fill(
-            self.task, [(title, task.value) for task, title in TASK_TITLES.items()], project.recipe.task.value
-        )
+        fill(self.task, TASK_CHOICES, project.recipe.task.value)

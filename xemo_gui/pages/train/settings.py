@@ -88,7 +88,7 @@ class SettingsForm(QWidget):
         for name, titles in options.items():
             usual = titles.get(getattr(method, name))
             default = tr("{} (default)").format(usual) if usual else tr("The method's own")
-            entries: list[tuple[str, object]] = [(title, value) for value, title in titles.items()]
+            entries = [(title, value) for value, title in titles.items()]
             fill(self.choices[name], [(default, None), *entries], getattr(recipe, name))
         self._seed.setText(str(recipe.seed))
         self._summary.setText(method.summary)

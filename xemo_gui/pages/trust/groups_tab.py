@@ -48,7 +48,6 @@ class GroupsTab(QWidget):
         super().__init__()
         self._project = project
         self._groups: list[Group] = []
-        self._signature = ""
         self.job, self._advice = JobBar(), label(kind="muted")
         self.corpus, self.column = choice(tr("Corpus"), 12), choice(tr("Column that gives the groups"), 12)
         self.reference = choice(tr("Group to compare the others with"), 10)
@@ -92,10 +91,12 @@ class GroupsTab(QWidget):
         self.column.activated.connect(
             lambda: self._ask(corpus=self.corpus.currentData(), column=self.column.currentText())
         )
-        self.adapt.clicked.connect(self._keep_and_run)
+        self.adapt.clicked.connect(self._run)
         self.reference.activated.connect(self._choose_reference)
-        project.predictions_changed.connect(self.job.runner.cancel)
-        Refresher(self, project.predictions_changed, lambda: self._ask(**project.kept("groups") or {}))
+        Refresher(self, project.predictions_changed, self.job.runner, self._ask_as_kept)
+
+    def _ask_as_kept(self) -> None:
+        self._ask(**self._project.kept("groups") or {})
 
     def _ask(
         self, corpus: str = "", column: str = "", adapt: bool | None = None, reference: str = ""
@@ -106,7 +107,7 @@ class GroupsTab(QWidget):
         self._body.set_filled(bool(offered))
         if not offered:
             return
-        titles: list[tuple[str, object]] = [
+        titles = [
             (selected(project.title_of(each), project.selection_of(each)), root)
             for root, each in offered.items()
         ]
@@ -117,7 +118,7 @@ class GroupsTab(QWidget):
         if adapt is None or (corpus, column) != (self.corpus.currentData(), self.column.currentText()):
             adapt = varies_within_speakers(chosen, self.column.currentText())
         self.adapt.setChecked(adapt)
-        self._keep_and_run()
+        self._run()
 
     def _keep(self) -> None:
         asked = {"corpus": self.corpus.currentData(), "column": self.column.currentText()}
@@ -125,18 +126,12 @@ class GroupsTab(QWidget):
             "groups", asked | {"adapt": self.adapt.isChecked(), "reference": self.reference.currentText()}
         )
 
-    def _keep_and_run(self) -> None:
-        self._keep()
-        self._run()
-
     def _run(self) -> None:
         corpus, adapt = self._project.corpora[Path(self.corpus.currentData())], self.adapt.isChecked()
+        self._keep()
         self._groups = []
         self._show()
-        predicting, self._signature = (
-            self._project.predicting(corpus),
-            self._project.model_in_use.card.signature,
-        )
+        predicting = self._project.predicting(corpus)
         self.job.runner.start(partial(_groups, predicting, self.column.currentText(), adapt), self._land)
 
     def _land(self, groups: list[Group]) -> None:
@@ -159,9 +154,8 @@ class GroupsTab(QWidget):
         self._advice.setText(f"{about} {_ADAPTED if self.adapt.isChecked() else _ALONE}")
 
     def _export(self) -> None:
-        table = partial(
-            group_table, self.table.shown, self.column.currentText(), self.adapt.isChecked(), self._signature
-        )
+        signature, adapt = self._project.model_in_use.card.signature, self.adapt.isChecked()
+        table = partial(group_table, self.table.shown, self.column.currentText(), adapt, signature)
         export_table(self.job, "groups.csv", table)
 
 

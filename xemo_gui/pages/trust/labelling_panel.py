@@ -1,4 +1,4 @@
-"""Where a clip is heard and labelled with one key. The model's answer and the file's name stay hidden."""
+"""Where a clip is heard and labelled with one key. The prediction and the file's name stay hidden."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,7 +20,7 @@ CHOICES_IN_A_ROW = 5
 
 
 class LabellingPanel(QWidget):
-    answered = Signal(str, str)
+    labelled = Signal(str, str)
     """An emotion and a valence; both empty for "cannot tell"."""
     went_back = Signal()
     stopped = Signal()
@@ -66,7 +66,7 @@ class LabellingPanel(QWidget):
             made = QPushButton(f"{key}   {text}".replace("&", "&&"), autoDefault=True)
             made.setMinimumHeight(56 if len(choices) < CHOICES_IN_A_ROW else 36)
             made.setAccessibleName(tr("{}, key {}").format(pair[0] or pair[1] or text, key))
-            made.clicked.connect(lambda _=False, pair=pair: self.answered.emit(*pair))
+            made.clicked.connect(lambda _=False, pair=pair: self.labelled.emit(*pair))
             self._grid.addWidget(made, *divmod(number, CHOICES_IN_A_ROW))
             self.setTabOrder(self.choices[-1] if self.choices else self, made)
             self.choices.append(made)

@@ -2,11 +2,9 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
-from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
-from xemo.evaluate.scoring import score
 from xemo.labelling.batch import Batch
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import Candidate, LabellingRound
@@ -14,16 +12,16 @@ from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
-from xemo.segments.selection import Selection
 from xemo_gui.pages.trust.cards import CheckCard, ImproveCard
 from xemo_gui.pages.trust.expectation import Expectation
 from xemo_gui.pages.trust.label_list import LabelList
 from xemo_gui.pages.trust.labelling_panel import LabellingPanel
-from xemo_gui.widgets.basics import button, column, label, panel, row
+from xemo_gui.widgets.basics import button, column, label, panel, row, stacked
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.wording import PURPOSE_TITLES, selected
+from xemo_gui.workspace.predictions import PredictionInputs
 from xemo_gui.workspace.project import Project
 
 ADVICE = {
@@ -42,15 +40,13 @@ class TrustTab(QWidget):
         self.labelling: LabellingRound | None = None
         self.batch: Batch | None = None
         self.candidate: Candidate | None = None
-        self._subject: tuple[Model | None, Corpus, Selection] | None = None
+        self._inputs: PredictionInputs | None = None
         self._edits_before = 0
         self.job, self._heading = JobBar(), label(kind="muted")
         self.expectation, self.check = Expectation(project), CheckCard(self.begin)
         self.improve = ImproveCard(self.begin, self.retrain)
         self.panel, self.label_list = LabellingPanel(), LabelList(project, self.job)
-        self._lower = QStackedWidget()
-        self._lower.addWidget(self.label_list)
-        self._lower.addWidget(self.panel)
+        self._lower = stacked(self.label_list, self.panel)
         empty = EmptyState(
             "ear-hearing",
             tr("Which recordings is the model for?"),
@@ -66,14 +62,14 @@ class TrustTab(QWidget):
         offer_encoder_help(self.job, self._prepare)
         self.job.runner.busy_changed.connect(self._refresh)
         self.job.cancel_button.clicked.connect(self._offer_resume)
-        self.panel.answered.connect(self._answer)
+        self.panel.labelled.connect(self._add_label)
         self.panel.went_back.connect(self._go_back)
         self.panel.stopped.connect(self._end_batch)
         self.label_list.correction_wanted.connect(self._correct)
         project.labels_changed.connect(self._refresh)
         project.history.changed.connect(self._offer_undo)
-        project.predictions_changed.connect(self._follow_subject)
-        project.plan_changed.connect(self._follow_subject)
+        project.predictions_changed.connect(self._follow_inputs)
+        project.plan_changed.connect(self._follow_inputs)
 
     def begin(self, purpose: Purpose) -> None:
         if labelling := self.labelling:
@@ -87,46 +83,37 @@ class TrustTab(QWidget):
     def retrain(self) -> None:
         project, labelling = self._project, self.labelling
         if labelling and (target := project.target):
-            labels, predicting = project.labels, project.predicting(target)
+            labels, scoring = project.labels, project.scoring(target)
 
             def work(progress: Progress) -> tuple[Model, TrainingResult]:
                 progress.update(0, tr("Learning from your labels"))
                 model = labelling.improved(labels)
-                return model, TrainingResult(target.name, score(predicting(progress, model=model)))
+                return model, scoring(progress, model)
 
             self.job.runner.start(work, lambda improved: project.set_model(*improved))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow_subject()
+        self._follow_inputs()
         if not (self.labelling or self.job.runner.busy):
             self._prepare()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._end_batch()
 
-    def _follow_subject(self) -> None:
-        if not self._is_about_the_project():
+    def _follow_inputs(self) -> None:
+        target = self._project.target
+        if not target or self._inputs != self._project.inputs_of(target):
             self.job.runner.cancel()
             self.job.notice.clear()
-            self.labelling, self.batch, self._subject = None, None, None
+            self.labelling, self.batch, self._inputs = None, None, None
             if self.isVisible():
                 self._prepare()
         self._refresh()
 
-    def _is_about_the_project(self) -> bool:
-        project, target = self._project, self._project.target
-        if not (self._subject and target):
-            return False
-        model, corpus, selection = self._subject
-        return model is project.model and corpus is target and selection == project.selection_of(target)
-
     def _prepare(self) -> None:
         project = self._project
         if target := project.target:
-            self._subject, predicting = (
-                (project.model, target, project.selection_of(target)),
-                project.predicting(target),
-            )
+            self._inputs, predicting = project.inputs_of(target), project.predicting(target)
             self.job.runner.start(
                 lambda progress: LabellingRound(predicting(progress.part(0, 0.9)), progress.part(0.9, 1)),
                 self._prepared,
@@ -157,7 +144,7 @@ class TrustTab(QWidget):
         self.batch = None
         self._refresh()
 
-    def _answer(self, emotion: str, valence: str) -> None:
+    def _add_label(self, emotion: str, valence: str) -> None:
         if not (self.batch and self.candidate):
             return
         current = self.batch
@@ -184,9 +171,8 @@ class TrustTab(QWidget):
         project, labelling = self._project, self.labelling
         labels, target, was_asking = project.labels, project.target, self.candidate is not None
         self._body.set_filled(target is not None)
-        name = project.model.card.title if project.model else tr("The starter model")
         title = selected(f"“{project.title_of(target)}”", project.selection_of(target)) if target else ""
-        self._heading.setText(tr("{}, on {}").format(name, title))
+        self._heading.setText(tr("{}, on {}").format(project.model_title, title))
         self.candidate = self.batch.candidate(labels) if self.batch else None
         self._lower.setCurrentWidget(self.panel if self.candidate else self.label_list)
         if self.batch and self.candidate:
