@@ -16,8 +16,7 @@ from xemo_gui.workspace.controller import Entries, ProjectController
 def add_action(
     menu: QMenu, text: str, action: Callable[[], object], keys: str = "", icon: str = ""
 ) -> QAction:
-    made = menu.addAction(text)
-    made.setShortcut(QKeySequence(keys))
+    made = menu.addAction(text, QKeySequence(keys))
     made.triggered.connect(lambda: action())
     if icon:
         set_icon(made, icon)
@@ -103,11 +102,8 @@ def _add_help_menu(window: QMainWindow) -> None:
 
 
 def _add_edit_menu(window: QMainWindow, controller: ProjectController) -> None:
-    edit, history, attempt = (
-        window.menuBar().addMenu(tr("&Edit")),
-        controller.project.history,
-        controller.attempt,
-    )
+    edit = window.menuBar().addMenu(tr("&Edit"))
+    history, attempt = controller.project.history, controller.attempt
     undo = add_action(edit, "", partial(attempt, history.undo), "Ctrl+Z", "undo")
     redo = add_action(edit, "", partial(attempt, history.redo), icon="redo")
     redo.setShortcuts(QKeySequence.StandardKey.Redo)

@@ -84,9 +84,8 @@ class MainWindow(QMainWindow):
         elif models := [path for path in paths if path.suffix.lower() == SUFFIX]:
             self.show_page("results").open_model(models[0])
         elif not self.page(self.current_page).take_drop(paths):
-            self.show_page("corpora" if all(path.is_dir() for path in paths) else "recordings").take_drop(
-                paths
-            )
+            name = "corpora" if all(path.is_dir() for path in paths) else "recordings"
+            self.show_page(name).take_drop(paths)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -112,11 +111,8 @@ class MainWindow(QMainWindow):
         sidebar = QFrame()
         sidebar.setObjectName("sidebar")
         sidebar.setFixedWidth(180)
-        layout = column(
-            (self._list, 1), self._on_air, label(tr("Model"), "heading"), self._model_name, spacing=4
-        )
-        layout.setContentsMargins(10, 12, 10, 14)
-        sidebar.setLayout(layout)
+        parts = (self._list, 1), self._on_air, label(tr("Model"), "heading"), self._model_name
+        sidebar.setLayout(column(*parts, spacing=4, margins=(10, 12, 10, 14)))
         return sidebar
 
     def _show_project(self) -> None:

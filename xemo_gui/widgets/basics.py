@@ -24,6 +24,9 @@ from xemo_gui.theme import set_icon
 STRETCH = None
 LayoutItem = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or a layout, alone or with its share of the spare room; or STRETCH."""
+Margins = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+_NO_MARGINS = (0, 0, 0, 0)
 
 
 def label(text: str = "", kind: str = "", wrap: bool = True) -> QLabel:
@@ -88,12 +91,12 @@ def fill(box: QComboBox, entries: Sequence[tuple[str, object]], current: object)
     box.setCurrentIndex(values.index(current) if current in values else 0)
 
 
-def row(*parts: LayoutItem, spacing: int = 8) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, spacing)
+def row(*parts: LayoutItem, spacing: int = 8, margins: Margins = _NO_MARGINS) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
 
 
-def column(*parts: LayoutItem, spacing: int = 8) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, spacing)
+def column(*parts: LayoutItem, spacing: int = 8, margins: Margins = _NO_MARGINS) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
 
 
 def panel(layout: QLayout) -> QWidget:
@@ -112,14 +115,12 @@ def stacked(*widgets: QWidget) -> QStackedWidget:
 def card(*parts: LayoutItem) -> QFrame:
     made = QFrame()
     made.setObjectName("card")
-    layout = column(*parts)
-    layout.setContentsMargins(14, 12, 14, 12)
-    made.setLayout(layout)
+    made.setLayout(column(*parts, margins=(14, 12, 14, 12)))
     return made
 
 
-def _filled(layout: QBoxLayout, parts: tuple[LayoutItem, ...], spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(0, 0, 0, 0)
+def _filled(layout: QBoxLayout, parts: tuple[LayoutItem, ...], spacing: int, margins: Margins) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for part in parts:
         item, share = part if isinstance(part, tuple) else (part, 0)

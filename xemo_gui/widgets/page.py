@@ -19,9 +19,8 @@ class Page(QWidget):
         self.project = project
 
     def lay_out(self, title: str, buttons: list[QWidget], *parts: LayoutItem) -> None:
-        layout = column(row(label(title, "title", wrap=False), STRETCH, *buttons), *parts, spacing=10)
-        layout.setContentsMargins(20, 14, 20, 14)
-        self.setLayout(layout)
+        top = row(label(title, "title", wrap=False), STRETCH, *buttons)
+        self.setLayout(column(top, *parts, spacing=10, margins=(20, 14, 20, 14)))
 
     def take_drop(self, paths: list[Path]) -> bool:
         """Whether the page has a use for files or folders that were dropped on it."""

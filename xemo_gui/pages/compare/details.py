@@ -78,9 +78,7 @@ class Details(QWidget):
         self._cell = cell
 
     def _add_tab(self, title: str, *parts: LayoutItem) -> None:
-        layout = row(*parts)
-        layout.setContentsMargins(0, 6, 0, 0)
-        self.tabs.addTab(panel(layout), title)
+        self.tabs.addTab(panel(row(*parts, margins=(0, 6, 0, 0))), title)
 
     def _chosen_recording(self) -> Recording | None:
         clip: ScoredClip | None = self.wrong.current

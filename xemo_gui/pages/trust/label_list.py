@@ -68,8 +68,5 @@ class LabelList(QWidget):
 
     def _export(self) -> None:
         labelling, labels = self._labelling, self._project.labels
-        export_table(
-            self._job,
-            "labels.csv",
-            lambda: label_table(labelling.current(labels) if labelling else labels),
-        )
+        kept = labelling.current(labels) if labelling else labels
+        export_table(self._job, "labels.csv", lambda: label_table(kept))
