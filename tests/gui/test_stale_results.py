@@ -104,7 +104,9 @@ def test_a_file_that_has_gone_does_not_block_the_others(recordings, speech, tmp_
 
 def test_a_corpus_keeps_its_own_numbers_with_another_inside_it(recordings, corpus, until):
     project = recordings.project
-    project.put_corpus(load_corpus(corpus.root / "voice03"))
+    project.put_corpus(inner := load_corpus(corpus.root / "voice03"))
+    project.select({inner.root: Selection(channel=0)})
     until(lambda: not recordings.job.runner.busy)
+    assert recordings.findings.selections == {corpus.root: EVERYTHING}
     expected = xemo.predict(project.model, corpus)
     assert [each.valence_score for each in recordings.findings.predictions] == expected.valence_scores
