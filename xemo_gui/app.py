@@ -52,6 +52,7 @@ def main() -> None:
     prepare(app)
     window = start([Path(argument) for argument in sys.argv[1:] if not argument.startswith("-")])
     app.asked_to_open.connect(window.controller.start)
+    app.applicationStateChanged.connect(window.controller.reread)
     # A full collection stops every thread; what exists by now need never be looked at again.
     gc.freeze()
     status = app.exec()

@@ -1,11 +1,16 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
+from made_up import folder_of
 from small_corpora import small_corpora
 from study import menu_item, show_tab
+from xemo.compare.expected import question_of
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
+from xemo.data.tasks import Task
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.model.file import load_model
 from xemo.system.paths import cache_dir
@@ -186,3 +191,85 @@ def test_settings_show_the_caches_size_and_clear_it(window, until, click, tmp_pa
     until(lambda: dialog.size_label.text() == "It is empty.")
     assert not entry.exists()
     dialog.close()
+
+
+def test_a_copy_beside_its_corpora_moves_with_them(launch, speech, tmp_path, answer, until):
+    [corpus] = small_corpora(tmp_path / "study", speech, ["one"])
+    window = launch()
+    window.project.put_corpus(corpus)
+    answer(tmp_path / "study" / "copy.xemoproject")
+    menu_item(window, "File", "Save a copy").trigger()
+    until(lambda: "Saved" in window.controller.notice.text())
+    window.close()
+    moved = (tmp_path / "study").rename(tmp_path / "elsewhere")
+    assert list(launch(moved / "copy.xemoproject").project.corpora) == [moved / "one"]
+
+
+def test_a_moved_label_table_is_asked_for(launch, folders, answer, click, until, tmp_path):
+    root, table = folders[0].root, tmp_path / "labels.csv"
+    table.write_text("file,emotion\n" + "".join(f"{each.path.name},fear\n" for each in folders[0].recordings))
+    window = launch()
+    window.project.put_corpus(load_corpus(root, CorpusSettings().with_table(table, root)))
+    window.close()
+    answer(table.rename(tmp_path / "moved.csv"))
+    window = launch()
+    click(named(window.controller.missing.notice, "Find the table…"))
+    until(lambda: window.project.sources)
+    assert window.project.sources[0].classes(Task.EMOTION) == ["fear"]
+
+
+@pytest.mark.parametrize("by_itself", [True, False])
+def test_a_target_that_comes_back_does_not_undo_a_later_choice(working, launch, folders, tmp_path, by_itself):
+    one, two = (each.root for each in folders)
+    working.project.set_target(one)
+    working.close()
+    away = one.rename(tmp_path / "away")
+    window = launch()
+    window.project.set_target(two)
+    away.rename(one)
+    if not by_itself:
+        window.project.find_corpus(one, folders[0])
+    window.close()
+    assert launch().project.target_root == two
+
+
+def test_a_file_that_is_no_project_leaves_no_empty_one(working, launch, tmp_path, until):
+    path = working.project.database.path
+    working.close()
+    (tmp_path / "labels.csv").write_text("file,emotion\n")
+    window = launch(tmp_path / "labels.csv")
+    until(lambda: window.project.database.path)
+    assert "not an XEmo project" in window.controller.notice.text()
+    assert list(path.parent.iterdir()) == [window.project.database.path] == [path]
+
+
+def test_train_takes_the_labels_and_files_that_are_on_the_disk_now(working, folders, speech, click, until):
+    project, (source, target) = working.project, folders
+    project.set_recipe(project.recipe.changed(method="direct-c", task="emotion"))
+    asked_before = question_of(project.sources, project.recipe)
+    for folder in source.root.glob("*/sadness"):
+        folder.rename(folder.with_name("fear"))
+    shutil.copyfile(speech[-1], target.root / "voice10" / "anger" / "new.flac")
+    click(working.show_page("train").train_button)
+    until(lambda: project.model)
+    assert project.model.classes() == ("anger", "fear", "happiness", "neutral")
+    assert len(project.target.clips) == len(target.clips) + 1
+    assert question_of(project.sources, project.recipe) != asked_before
+
+
+def test_coming_back_to_the_window_notices_a_new_table_and_a_changed_sound(launch, speech, tmp_path, until):
+    root = folder_of(tmp_path / "mine", ["1.flac", "2.flac"], speech)
+    window = launch()
+    window.project.put_corpus(load_corpus(root))
+
+    def target_after_coming_back():
+        window.controller.reread(Qt.ApplicationState.ApplicationActive)
+        until(lambda: not window.controller.rereader.busy)
+        return window.project.target
+
+    first = window.project.target
+    assert target_after_coming_back() is first
+    (root / "labels.csv").write_text("file,emotion\n1.flac,anger\n2.flac,joy\n")
+    assert (labelled := target_after_coming_back()).classes(Task.EMOTION) == ["anger", "happiness"]
+    shutil.copyfile(speech[5], root / "1.flac")
+    assert target_after_coming_back() is not labelled

@@ -1,6 +1,7 @@
 """Saving a table so that this computer's spreadsheet opens it rightly."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QLocale
 
@@ -11,8 +12,8 @@ from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 
 
-def export_table(job: JobBar, suggestion: str, table: Callable[[], CsvTable]) -> None:
-    """Ask where, then make and write the table in the job's thread."""
+def export_table(job: JobBar, suggestion: str, table: Callable[[], CsvTable], kind: str = "") -> None:
+    """Ask where, then make and write the table in the job's thread. By default its name is its kind."""
     path = ask_save_path(job, tr("Export a table"), suggestion, tr("Spreadsheets") + " (*.csv)")
     if path is None:
         return
@@ -23,7 +24,4 @@ def export_table(job: JobBar, suggestion: str, table: Callable[[], CsvTable]) ->
             progress.check()
             yield cells
 
-    saved = tr("Saved as {}").format(path)
-    job.runner.start(
-        lambda progress: save_csv(rows(progress), path, dialect), lambda _: job.notice.say(saved)
-    )
+    job.save(path, lambda progress: save_csv(rows(progress), path, kind or Path(suggestion).stem, dialect))

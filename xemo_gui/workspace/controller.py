@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from xemo.audio.decode import SUFFIXES
+from xemo.corpus.load import changed_on_disk
 from xemo.errors import XemoError, explain
 from xemo.language import tr
 from xemo.model.file import SUFFIX as MODEL_SUFFIX
@@ -15,6 +16,7 @@ from xemo.progress import Progress
 from xemo.project.contents import Contents
 from xemo.project.database import SUFFIX, Database
 from xemo.project.store import Store
+from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, column
 from xemo_gui.widgets.file_dialogs import ask_file, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
@@ -42,6 +44,8 @@ class ProjectController(QWidget):
         self.project = project
         self._autosave: Autosave | None = None
         self._then_open: list[Path] = []
+        self._otherwise: Callable[[], None] | None = None
+        self._refusal = ""
         self.job, self.unsaved, self.notice, self.missing = JobBar(), Notice(), Notice(), MissingCorpora()
         # Margins would take room from the pages even while there is nothing to say.
         self.setLayout(column(self.job, self.unsaved, self.notice, self.missing, spacing=0))
@@ -50,24 +54,34 @@ class ProjectController(QWidget):
         self.job.runner.busy_changed.connect(self.job.setVisible)
         self.job.runner.failed.connect(self._fail)
         self.job.cancel_button.clicked.connect(self._ensure_project)
+        self.rereader = Runner(self)
+        self.rereader.failed.connect(lambda error: self._say(explain(error), problem=True))
 
     def start(self, paths: list[Path]) -> None:
         """Open the project among `paths`, or else the last one; then the rest, as if dropped."""
         droppable = {MODEL_SUFFIX, *SUFFIXES}
         self._then_open = [path for path in paths if path.is_dir() or path.suffix.lower() in droppable]
         named = [path for path in paths if path not in self._then_open]
-        if projects := [*named, *recent.recent_projects(), *recent.own_projects()]:
-            self.open(projects[0])
+        if named:
+            self.open(named[0], self._open_last)
         else:
-            self._ensure_project()
+            self._open_last()
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, otherwise: Callable[[], None] | None = None) -> None:
+        """`otherwise` follows if that fails while no project is open."""
+        self._otherwise = otherwise
         if self._may_leave():
             self.job.runner.start(partial(_read, path), lambda read: self.attempt(lambda: self._take(*read)))
 
     def new(self, path: Path) -> None:
         if self._may_leave():
             self.attempt(lambda: self._take(Store(Database.create(path)), Contents()))
+
+    def reread(self, state: Qt.ApplicationState) -> None:
+        """Someone who comes back from another program may have changed a table or added a recording there."""
+        if state is Qt.ApplicationState.ApplicationActive and self.project.corpora:
+            corpora = list(self.project.corpora.values())
+            self.rereader.start(partial(changed_on_disk, corpora), self.project.follow_disk)
 
     def choose_project(self) -> None:
         if path := ask_file(self, tr("Open a project"), PROJECT_FILES):
@@ -81,10 +95,11 @@ class ProjectController(QWidget):
         database = self.project.database
         suggestion = tr("Copy of {}").format(database.path.name if database.path else f"XEmo{SUFFIX}")
         if path := ask_save_path(self, tr("Save a copy of the project"), suggestion, PROJECT_FILES):
+            store = Store(database)
             if self._autosave:
                 self._autosave.flush()
             saved = tr("Saved as {}").format(path)
-            self.job.runner.start(lambda _: database.copy_to(path), lambda _: self._say(saved))
+            self.job.runner.start(lambda _: store.save_copy(path), lambda _: self._say(saved))
 
     def show_settings(self) -> None:
         SettingsDialog(self.window(), self.project.database.path).open()
@@ -120,6 +135,19 @@ class ProjectController(QWidget):
         self._close()
         return True
 
+    def _open_last(self) -> None:
+        if self._autosave:
+            self._open_waiting_paths()
+        elif projects := [*recent.recent_projects(), *recent.own_projects()]:
+            self.open(projects[0])
+        else:
+            self._ensure_project()
+
+    def _open_waiting_paths(self) -> None:
+        paths, self._then_open = self._then_open, []
+        if paths:
+            self.paths_waiting.emit(paths)
+
     def _may_leave(self) -> bool:
         if self._autosave is None:
             return True
@@ -140,14 +168,13 @@ class ProjectController(QWidget):
         self._autosave = Autosave(project, store)
         self._autosave.tried.connect(self._show_unsaved)
         self._show_unsaved("")
-        self._say(" ".join(store.notes), problem=True)
+        self._say(" ".join(filter(None, [self._refusal, *store.notes])), problem=True)
+        self._refusal = ""
         self.missing.follow(project)
         self.project = project
         self.opened.emit()
         recent.note_project(store.database.path)
-        paths, self._then_open = self._then_open, []
-        if paths:
-            self.paths_waiting.emit(paths)
+        self._open_waiting_paths()
 
     def _ensure_project(self) -> None:
         """Work must never go into a project that has no file without the user's knowing."""
@@ -159,8 +186,11 @@ class ProjectController(QWidget):
                 self.unsaved.say(f"{error} {advice}", problem=True)
 
     def _fail(self, error: XemoError | OSError) -> None:
-        self._ensure_project()
+        otherwise, self._otherwise = self._otherwise, None
         self._say(explain(error), problem=True)
+        if self._autosave is None:
+            self._refusal = explain(error)
+            (otherwise or self._ensure_project)()
 
     def _say(self, text: str, problem: bool = False) -> None:
         self.notice.say(text, button(tr("Close"), "close", self.notice.clear), problem=problem)

@@ -1,14 +1,16 @@
 """Asking where a corpus has gone."""
 
 from functools import partial
+from pathlib import Path
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
 from xemo.errors import explain
 from xemo.language import tr
 from xemo.project.contents import Missing
 from xemo_gui.widgets.basics import button
-from xemo_gui.widgets.file_dialogs import ask_folder
+from xemo_gui.widgets.file_dialogs import ask_file, ask_folder
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.workspace.project import Project
 
@@ -36,18 +38,35 @@ class MissingCorpora(JobBar):
         about = tr(
             "“{}” cannot be read. {} If it has moved, show where: its settings and your labels are kept."
         )
+        ways = [button(tr("Find it…"), "folder-search-outline", partial(self._choose, missing), primary=True)]
+        if missing.lacks_only_its_table:
+            without = partial(
+                self._load, missing, missing.root, missing.settings.changed(table=None, columns={})
+            )
+            ways = [
+                button(
+                    tr("Find the table…"), "table-search", partial(self._choose_table, missing), primary=True
+                ),
+                button(tr("Go on without it"), "table-off", without),
+            ]
         self.notice.say(
             about.format(missing.root.name, problem or missing.reason),
-            button(tr("Find it…"), "folder-search-outline", partial(self._choose, missing), primary=True),
+            *ways,
             button(tr("Remove"), "minus", partial(self._project.forget_missing, missing.root)),
             problem=True,
         )
 
     def _choose(self, missing: Missing) -> None:
         if folder := ask_folder(self, tr("Where is “{}” now?").format(missing.root.name)):
-            self.runner.start(
-                partial(load_corpus, folder.resolve(), missing.settings), partial(self._found, missing)
-            )
+            self._load(missing, folder.resolve(), missing.settings)
+
+    def _choose_table(self, missing: Missing) -> None:
+        name = Path(missing.settings.table or "").name
+        if table := ask_file(self, tr("Where is “{}” now?").format(name), f"{tr('All')} (*)"):
+            self._load(missing, missing.root, missing.settings.with_table(table, missing.root))
+
+    def _load(self, missing: Missing, folder: Path, settings: CorpusSettings) -> None:
+        self.runner.start(partial(load_corpus, folder, settings), partial(self._found, missing))
 
     def _found(self, missing: Missing, corpus: Corpus) -> None:
         assert self._project

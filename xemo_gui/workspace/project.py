@@ -1,6 +1,7 @@
 """The user's work, apart from any widget. Pages change it through its methods and follow its signals."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -141,6 +142,14 @@ class Project(QObject):
             self.history.add(Edit(title, partial(self._put, before), partial(self._put, corpus)))
         self._put(corpus)
 
+    def follow_disk(self, changes: list[tuple[Corpus, Corpus]]) -> None:
+        """Take what `changed_on_disk` found. Each corpus keeps its role."""
+        for old, new in changes:
+            if self.corpora.get(old.root) is old:
+                if not is_labelled(new):
+                    self.source_roots.discard(new.root)
+                self._put(new, "")
+
     def remove_corpus(self, root: Path) -> None:
         corpus = self.corpora[root]
         role = "source" if root in self.source_roots else "target" if root == self.target_root else ""
@@ -166,6 +175,7 @@ class Project(QObject):
     def set_target(self, root: Path | None) -> None:
         self.target_root = root
         self.source_roots -= {root}
+        self._let_target_stand()
         self.plan_changed.emit()
 
     def set_recipe(self, recipe: Recipe) -> None:
@@ -217,8 +227,16 @@ class Project(QObject):
             self.target_root = corpus.root
         elif role is None and (before is None or is_labelled(before) != is_labelled(corpus)):
             self._give_role(corpus)
+        if self.target_root:
+            self._let_target_stand()
         self.corpora_changed.emit()
         self.plan_changed.emit()
+
+    def _let_target_stand(self) -> None:
+        """A missing target that comes back must not undo the choice that was made since."""
+        for root, each in self.missing.items():
+            if each.role == "target":
+                self.missing[root] = replace(each, role="")
 
     def _remove(self, root: Path) -> None:
         self.corpora.pop(root, None)

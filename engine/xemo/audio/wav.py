@@ -7,11 +7,14 @@ import soundfile
 
 from xemo.audio.signal import RATE, to_pcm16
 from xemo.data.arrays import Samples
-from xemo.system.files import atomic_path
+from xemo.system.outputs import write_output
+
+
+def wav_bytes(samples: Samples) -> bytes:
+    content = io.BytesIO()
+    soundfile.write(content, to_pcm16(samples), RATE, format="WAV")
+    return content.getvalue()
 
 
 def save_wav(samples: Samples, path: Path) -> None:
-    content = io.BytesIO()
-    soundfile.write(content, to_pcm16(samples), RATE, format="WAV")
-    with atomic_path(path) as draft:
-        draft.write_bytes(content.getvalue())
+    write_output(path, "audio", wav_bytes(samples))

@@ -9,7 +9,7 @@ import typer
 from xemo.adapt.table import METHODS
 from xemo.cli.corpus import load_corpora
 from xemo.cli.options import CsvOption, FeaturesOption, RecipeOption, TaskOption
-from xemo.cli.terminal import is_standard_output, show, tell, terminal_progress, write_table
+from xemo.cli.terminal import as_file, show, tell, terminal_progress, write_table
 from xemo.compare.comparison import Comparison
 from xemo.compare.plan import Plan, plan_comparison
 from xemo.compare.publish import sheets
@@ -19,7 +19,7 @@ from xemo.compare.publish.tables import csv_table, latex_table
 from xemo.compare.runner import fill_table
 from xemo.errors import XemoError
 from xemo.recipe import Recipe, read_recipe
-from xemo.system.files import check_writable
+from xemo.system.outputs import check_outputs
 
 FoldersArgument = Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Labelled corpora.")]
 ReportOption = Annotated[Path | None, typer.Option("--report", metavar="OUT.html", help="Write a report.")]
@@ -85,9 +85,8 @@ class Outputs:
 
     def deliver(self, plan: Plan) -> None:
         """Run the plan and write what was asked for."""
-        piped = self.csv is not None and is_standard_output(self.csv)
-        for path in filter(None, (None if piped else self.csv, self.report, self.latex)):
-            check_writable(path)
+        piped = self.csv is not None and as_file(self.csv) is None
+        check_outputs({"comparison": as_file(self.csv), "report": self.report, "latex": self.latex})
         if self.figures:
             self.figures.mkdir(parents=True, exist_ok=True)
         with terminal_progress() as progress:
@@ -96,15 +95,15 @@ class Outputs:
             if not comparison.entries:
                 raise XemoError(f"Nothing could be scored. {comparison.failures[0].reason}")
             if self.report:
-                save_text(report(comparison, progress.part(0.95, 0.97)), self.report)
+                save_text(report(comparison, progress.part(0.95, 0.97)), self.report, "report")
             if self.figures:
                 from xemo.compare.publish.figures import save_figures
 
                 save_figures(comparison, self.figures, progress.part(0.97, 1))
         if self.latex:
-            save_text(latex_table(comparison), self.latex)
+            save_text(latex_table(comparison), self.latex, "latex")
         if self.csv:
-            write_table(csv_table(comparison), self.csv)
+            write_table(csv_table(comparison), self.csv, "comparison")
         if not piped:
             tables = [sheets.scores_sheet(comparison), *reproduction_sheets(comparison)]
             parts = [*(sheet.as_text() for sheet in tables), "\n".join(sheets.remarks(comparison))]

@@ -7,19 +7,18 @@ from typing import Annotated
 import typer
 
 from xemo.cli.options import CsvOption, RecipeOption, recipe_from
-from xemo.cli.terminal import is_standard_output, tell, terminal_progress, write_table
+from xemo.cli.terminal import as_file, tell, terminal_progress, write_table
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.report import some_of
-from xemo.errors import XemoError
+from xemo.corpus.tables.find import LISTING
 from xemo.export.tables import corpus_table
 from xemo.language import tr, trn
 from xemo.recipe import Recipe
 from xemo.segments.health import Examiner, diagnose
 from xemo.segments.segment import OK
-from xemo.system.files import check_writable
+from xemo.system.outputs import check_outputs
 
-_LISTING = b"file,speaker,emotion,valence,status"
 _ANSWERS = {
     "table": tr("{}, and {}").format('table = "FILE"', 'columns = { emotion = "HEADING" }'),
     "layout": tr("{}, or {} for none").format('layout = "NAME"', 'layout = ""'),
@@ -43,16 +42,7 @@ def corpus(
         inside = not labels.exists() and (folder / labels).exists()
         settings = settings.with_table(folder / labels if inside else labels, folder)
     found = load_corpus(folder, settings)
-    if csv and not is_standard_output(csv):
-        check_writable(csv)
-        if csv.exists() and any(map(csv.samefile, found.report.tables)):
-            raise XemoError(
-                tr("{} is the label table. Give --csv another name, so that it is not lost.").format(csv)
-            )
-        if _is_users_file(csv, folder):
-            raise XemoError(
-                tr("{} is part of the corpus. Give --csv another name, so that it is not lost.").format(csv)
-            )
+    check_outputs({LISTING: as_file(csv)})
     others = [load_corpus(other) for other in against or ()]
     with terminal_progress() as progress:
         examine = Examiner().examine
@@ -61,7 +51,7 @@ def corpus(
             found, conditions, [(each, examine(each.recordings, progress)) for each in others]
         )
     statuses = [condition.status for condition in conditions]
-    write_table(corpus_table(found, statuses), csv)
+    write_table(corpus_table(found, statuses), csv, LISTING)
     skipped = len(statuses) - statuses.count(OK)
     counts = (
         trn("{} clip", "{} clips", len(found.clips)).format(len(found.clips)),
@@ -83,14 +73,6 @@ def load_corpora(folders: Sequence[Path], recipe: Recipe) -> list[Corpus]:
         for remark in _remarks(each):
             tell(f"{each.name}: {remark}")
     return corpora
-
-
-def _is_users_file(path: Path, folder: Path) -> bool:
-    """Whether it lies in the folder, and is no earlier listing. A table that could not be read is one."""
-    if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
-        return False
-    with path.open("rb") as file:
-        return not _LISTING.startswith(file.read(len(_LISTING)))
 
 
 def _remarks(found: Corpus) -> list[str]:

@@ -7,7 +7,7 @@ import typer
 
 import xemo
 from xemo.cli.options import CsvOption, ModelOption, NoAdaptOption, TaskOption, model_from
-from xemo.cli.terminal import is_standard_output, tell, terminal_progress, write_table
+from xemo.cli.terminal import as_file, tell, terminal_progress, write_table
 from xemo.corpus.load import gather_clips
 from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
@@ -15,7 +15,7 @@ from xemo.export.spreadsheet import save_csv
 from xemo.export.tables import feature_table, summary_table
 from xemo.results.predictions import prediction_table
 from xemo.segments.selection import Selection, check_tier
-from xemo.system.files import check_writable
+from xemo.system.outputs import check_outputs
 
 
 def _folder(what: str) -> typer.models.OptionInfo:
@@ -47,10 +47,9 @@ def predict(
     loaded = model_from(model)
     task = loaded.task_for(task)
     folders = {"textgrid": textgrid, "elan": elan, "audacity": audacity}
-    if csv and not is_standard_output(csv):
-        check_writable(csv)
-    for table in filter(None, (files_csv, speakers_csv, features_csv)):
-        check_writable(table)
+    check_outputs(
+        {"utterances": as_file(csv), "files": files_csv, "speakers": speakers_csv, "features": features_csv}
+    )
     for folder in folders.values():
         if folder and folder.is_file():
             raise XemoError(f"Cannot write into {folder}: it is a file. Give the name of a folder.")
@@ -60,13 +59,13 @@ def predict(
             check_tier(tier, (clip.recording.path for clip in clips), progress)
         selection = Selection(channel and channel - 1, tier)
         predictions = xemo.predict(loaded, clips, task, not no_adapt, progress, selection)
-    write_table(prediction_table(predictions), csv)
+    write_table(prediction_table(predictions), csv, "utterances")
     for kind, folder in folders.items():
         if folder:
             tell(f"Files written to {folder}: {len(save_annotations(predictions, kind, folder))}")
     if files_csv:
-        save_csv(summary_table(predictions, of_files=True), files_csv)
+        save_csv(summary_table(predictions, of_files=True), files_csv, "files")
     if speakers_csv:
-        save_csv(summary_table(predictions, of_files=False), speakers_csv)
+        save_csv(summary_table(predictions, of_files=False), speakers_csv, "speakers")
     if features_csv:
-        save_csv(feature_table(predictions), features_csv)
+        save_csv(feature_table(predictions), features_csv, "features")

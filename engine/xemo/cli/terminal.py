@@ -10,7 +10,8 @@ from xemo.progress import Progress
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    if sys.stderr:  # None where it was closed, and `print` would then write among the results.
+        print(message, file=sys.stderr, flush=True)
 
 
 def show(text: str) -> None:
@@ -19,21 +20,22 @@ def show(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def is_standard_output(path: Path) -> bool:
-    return str(path) in ("-", "/dev/stdout")
+def as_file(path: Path | None) -> Path | None:
+    """None for standard output."""
+    return None if str(path) in ("-", "/dev/stdout") else path
 
 
-def write_table(table: CsvTable, path: Path | None) -> None:
-    if path is None or is_standard_output(path):
-        show(to_csv(table).decode().removesuffix("\n"))
+def write_table(table: CsvTable, path: Path | None, kind: str) -> None:
+    if file := as_file(path):
+        save_csv(table, file, kind)
     else:
-        save_csv(table, path)
+        show(to_csv(table).decode().removesuffix("\n"))
 
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
     """A bar on a terminal, and nothing in a pipe, where an error should be the only message."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         with _stopping(Progress()) as progress:
             yield progress
         return

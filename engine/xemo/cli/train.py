@@ -12,8 +12,7 @@ from xemo.cli.options import FeaturesOption, RecipeOption, TaskOption, recipe_fr
 from xemo.cli.terminal import show, tell, terminal_progress
 from xemo.evaluate.metrics import Score
 from xemo.evaluate.scoring import evaluate
-from xemo.model.file import save_model
-from xemo.system.files import check_writable
+from xemo.model.file import check_model_path, save_model
 
 
 def train(
@@ -30,7 +29,7 @@ def train(
 ) -> None:
     """Adapt the starter model to your own speech, or train a model on labelled corpora."""
     settings = recipe_from(recipe, task=task, method=method, features=features)
-    check_writable(output)
+    check_model_path(output)
     sources = load_corpora(source or [], settings)
     corpus = load_corpora([target], settings)[0] if target else None
     with terminal_progress() as progress:

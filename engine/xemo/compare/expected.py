@@ -45,5 +45,5 @@ def expected_score(sources: Sequence[Corpus], recipe: Recipe, progress: Progress
 
 def question_of(sources: Sequence[Corpus], recipe: Recipe) -> str:
     """It changes with anything that the figure depends on, but not when a corpus moves."""
-    corpora = [(each.name, len(each.clips), each.settings.model_dump_json()) for each in sources]
+    corpora = [(each.name, each.stamp) for each in sources]
     return hashlib.sha256(ascii((__version__, recipe.model_dump_json(), corpora)).encode()).hexdigest()

@@ -52,6 +52,8 @@ class Corpus:
     """What the user should know about how the folder was read."""
     settings: CorpusSettings = field(default_factory=CorpusSettings, hash=False)
     report: LoadReport = field(default_factory=LoadReport)
+    stamp: str = ""
+    """Changes with its labels, and with the size or date of any recording or annotation."""
 
     @property
     def questions(self) -> tuple[str, ...]:

@@ -1,26 +1,34 @@
 """Loading a folder as a corpus. No audio is read here, so it is quick at any size."""
 
+import hashlib
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from xemo.audio.decode import Span
+from xemo.corpus import annotations
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.corpus.emotions import is_emotion
 from xemo.corpus.labels import Vocabulary, interpret
 from xemo.corpus.listing import Listing, is_shown, list_folder
+from xemo.corpus.named_folders import Meaning
 from xemo.corpus.names import Named, read_names
 from xemo.corpus.reading import Reading, Readings
 from xemo.corpus.report import LoadReport, some_of
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.spellings import speaker_key
-from xemo.corpus.tables.find import read_chosen_table, read_found_tables
+from xemo.corpus.tables.find import is_listing, read_chosen_table, read_found_tables
 from xemo.corpus.tables.rows import Tabled
 from xemo.corpus.tiers import Annotated, read_annotations
 from xemo.errors import XemoError
 from xemo.language import tr, trn
 from xemo.progress import SILENT, Progress
+
+Found = tuple[int, Span | None, Reading]
+"""A file's place in the listing, a stretch of it, and what is said of that."""
 
 # To judge a recording's intervals in place of its utterances is the user's choice.
 _FOR_PREDICTION = CorpusSettings(tier="")
@@ -96,12 +104,19 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     meaning_of = Vocabulary(settings).meaning_of
     named = read_names(listing, settings, meaning_of)
     tabled = _read_tables(listing, settings, progress)
+    if any(is_listing(table.grid) for table in tabled.tables):
+        tabled = replace(tabled, readings=_without_stale_valences(tabled.readings, named, meaning_of))
     table_labels = any(table.has_labels for table in tabled.tables)
     unasked = settings.tier is None and (table_labels or settings.pattern)
     annotated = read_annotations(listing, "" if unasked else settings.tier, meaning_of, progress)
     labelled_apart = table_labels or bool(annotated.tier)
 
     found = list(_combined(named, tabled.readings, annotated.readings, labelled_apart))
+    found = (
+        _with_roles_apart(found, _combined(named, tabled.readings, {}, labelled_apart))
+        if annotated.tier
+        else found
+    )
     labelling = interpret([each for _, _, each in found], settings, labelled_apart or not named.by_folders)
     clips = []
     for place, span, each in found:
@@ -129,9 +144,28 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     )
     full_root = listing.root.resolve()
     described = _described(named, tabled, annotated, labelled_apart)
-    return Corpus(
-        full_root.name or str(full_root), listing.root, described, tuple(clips), notes, settings, report
-    )
+    name, stamp = full_root.name or str(full_root), _stamp(listing, clips, progress)
+    return Corpus(name, listing.root, described, tuple(clips), notes, settings, report, stamp)
+
+
+def changed_on_disk(corpora: Iterable[Corpus], progress: Progress = SILENT) -> list[tuple[Corpus, Corpus]]:
+    """Each corpus whose folder or table no longer gives the same, with what it gives now."""
+    pairs = ((old, load_corpus(old.root, old.settings, progress)) for old in corpora)
+    return [(old, new) for old, new in pairs if new != old]
+
+
+def _stamp(listing: Listing, clips: Iterable[Clip], progress: Progress) -> str:
+    stamp = hashlib.sha256()
+    for name in (*listing.audio, *(name for name in listing.others if name.endswith(annotations.SUFFIXES))):
+        progress.check()
+        with suppress(OSError):
+            state = os.stat(f"{listing.root}/{name}")  # noqa: PTH116
+            stamp.update(ascii((name, state.st_size, state.st_mtime_ns)).encode())
+    for clip in clips:
+        stamp.update(
+            ascii((clip.recording.speaker, clip.recording.span, clip.emotion, clip.valence)).encode()
+        )
+    return stamp.hexdigest()
 
 
 def _read_tables(listing: Listing, settings: CorpusSettings, progress: Progress) -> Tabled:
@@ -140,9 +174,20 @@ def _read_tables(listing: Listing, settings: CorpusSettings, progress: Progress)
     return read_chosen_table(listing, settings, progress) if settings.table else Tabled()
 
 
-def _combined(
-    named: Named, tabled: Readings, annotated: Readings, labelled_apart: bool
-) -> Iterator[tuple[int, Span | None, Reading]]:
+def _without_stale_valences(listed: Readings, named: Named, meaning_of: Meaning) -> Readings:
+    """A listing works each valence out from the emotion, so it is out of date where that was corrected."""
+
+    def mended(row: Reading, name: Reading) -> Reading:
+        meant = meaning_of(row.label)
+        return replace(row, valence="") if meant and meant[1] and meant != meaning_of(name.label) else row
+
+    return {
+        place: {span: mended(row, named.readings[place]) for span, row in rows.items()}
+        for place, rows in listed.items()
+    }
+
+
+def _combined(named: Named, tabled: Readings, annotated: Readings, labelled_apart: bool) -> Iterator[Found]:
     speakers_apart = any(row.speaker for rows in tabled.values() for row in rows.values())
     # Beside a table, a folder such as `wav` is no speaker.
     one_folder = bool(tabled) and len({each.speaker for each in named.readings}) == 1
@@ -161,6 +206,23 @@ def _combined(
             yield place, None, name
         for span, row in rows.items():
             yield place, span, row.over(name)
+
+
+def _with_roles_apart(found: list[Found], without_tiers: Iterable[Found]) -> list[Found]:
+    """A name on a tier that comes with several people's files is a role, such as "participant"."""
+    owners = {place: each.speaker for place, span, each in without_tiers if span is None and each.speaker}
+    seen_with, names_in = defaultdict(set), defaultdict(set)
+    for place, _, each in found:
+        if place in owners:
+            seen_with[each.speaker].add(owners[place])
+            names_in[place].add(each.speaker)
+
+    def person(place: int, name: str) -> str:
+        if place not in owners or name == owners[place] or len(seen_with[name]) < 2:
+            return name
+        return f"{owners[place]} {name}" if len(names_in[place]) > 1 else owners[place]
+
+    return [(place, span, replace(each, speaker=person(place, each.speaker))) for place, span, each in found]
 
 
 def _described(named: Named, tabled: Tabled, annotated: Annotated, labelled_apart: bool) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xemo.system.files import atomic_path
+from xemo.system.outputs import write_output
 
 CsvCell = str | Path | float | None
 CsvTable = Iterable[Sequence[CsvCell]]
@@ -32,9 +32,8 @@ def to_csv(table: CsvTable, dialect: Dialect = PLAIN) -> bytes:
     return text.getvalue().encode("utf-8-sig" if dialect.byte_order_mark else "utf-8", "backslashreplace")
 
 
-def save_csv(table: CsvTable, path: Path, dialect: Dialect = PLAIN) -> None:
-    with atomic_path(path) as draft:
-        draft.write_bytes(to_csv(table, dialect))
+def save_csv(table: CsvTable, path: Path, kind: str, dialect: Dialect = PLAIN) -> None:
+    write_output(path, kind, to_csv(table, dialect))
 
 
 def _written(cell: CsvCell, dialect: Dialect) -> str:

@@ -21,7 +21,8 @@ from xemo.steps.base import Step
 from xemo.steps.correction import Correction
 from xemo.steps.pipeline import Head, Pipeline
 from xemo.steps.table import STEPS
-from xemo.system.files import atomic_path
+from xemo.system.files import atomic_path, check_writable
+from xemo.system.outputs import would_be_lost
 
 FORMAT = 2
 SUFFIX = ".xemo"
@@ -36,7 +37,7 @@ _SIGNS_OF_DAMAGE = (
 
 
 def save_model(model: Model, path: Path | str) -> None:
-    """Write a model to a file, whole or not at all.
+    """Write a model to a file, whole or not at all. It replaces no file but another model.
 
     Args:
         model: From `train_model`.
@@ -45,8 +46,19 @@ def save_model(model: Model, path: Path | str) -> None:
     Example:
         xemo.save_model(xemo.train_model(target=xemo.load_corpus("my-recordings")), "mine.xemo")
     """
+    check_model_path(Path(path))
     with atomic_path(Path(path)) as draft:
         draft.write_bytes(to_bytes(model))
+
+
+def check_model_path(path: Path) -> None:
+    """A model replaces nothing but a model, which shows what it is wherever it was written."""
+    check_writable(path)
+    if path.exists() and path.stat().st_size:
+        try:
+            load_model(path)
+        except XemoError:
+            raise would_be_lost(path) from None
 
 
 def load_model(path: Path | str) -> Model:

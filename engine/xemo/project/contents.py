@@ -22,6 +22,17 @@ class Missing:
     """"source", "target" or empty."""
     reason: str
 
+    @property
+    def lacks_only_its_table(self) -> bool:
+        try:
+            return (
+                bool(self.settings.table)
+                and self.root.is_dir()
+                and not (self.root / str(self.settings.table)).exists()
+            )
+        except OSError:
+            return False
+
 
 @dataclass(frozen=True)
 class Contents:

@@ -3,12 +3,12 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
+from pathlib import Path, PurePath
 
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.system.files import atomic_path, check_writable
+from xemo.system.files import atomic_path
 
 FORMAT = 2
 SUFFIX = ".xemoproject"
@@ -46,28 +46,20 @@ class Database:
         self._lock = threading.Lock()
         with self._explained(tr("open")):
             self._connection = sqlite3.connect(
-                f"{path.as_uri()}?mode=rw" if path else ":memory:", uri=True, check_same_thread=False
+                _uri(path) if path else ":memory:", uri=True, check_same_thread=False
             )
 
     @classmethod
     def create(cls, path: Path | None = None) -> "Database":
-        if path:
-            path = path.resolve()
-            check_writable(path)
-            try:
-                path.touch(exist_ok=False)
-            except FileExistsError:
-                raise _taken(path) from None
-        database = cls(path)
-        try:
-            with database.transaction(tr("create")) as connection:
-                connection.executescript(_SCHEMA)
-        except XemoError:
-            database.close()
-            if path:
-                path.unlink()
-            raise
-        return database
+        """Made in memory first, so that a file is whole from the moment that it exists."""
+        database = cls(None)
+        with database.transaction(tr("create")) as connection:
+            connection.executescript(_SCHEMA)
+        if path is None:
+            return database
+        with closing(database):
+            database.copy_to(path, {})
+        return cls(path.resolve())
 
     @classmethod
     def open(cls, path: Path) -> "Database":
@@ -90,11 +82,18 @@ class Database:
             self._connection.execute("PRAGMA synchronous = EXTRA")
             yield self._connection
 
-    def copy_to(self, path: Path) -> None:
+    def copy_to(self, path: Path, entries: dict[str, str]) -> None:
+        """`entries` take the place of its own in the copy."""
         if path.exists():
             raise _taken(path)
-        with atomic_path(path) as draft, self.transaction(tr("copy")) as connection:
-            draft.write_bytes(connection.serialize())
+        with atomic_path(path) as draft, closing(sqlite3.connect(":memory:")) as copy:
+            with self.transaction(tr("copy")) as connection:
+                connection.backup(copy)
+            with copy:
+                copy.executemany(
+                    "UPDATE entries SET value = ? WHERE name = ?", [each[::-1] for each in entries.items()]
+                )
+            draft.write_bytes(copy.serialize())
 
     def close(self) -> None:
         with self._lock:
@@ -129,6 +128,12 @@ class Database:
                     tr("Cannot {} the project {}: {}.").format(action, self.path, cause)
                 ) from error
             raise self.damaged() from error
+
+
+def _uri(path: PurePath) -> str:
+    """SQLite refuses `file://server/…`, and takes a share's server as part of the path."""
+    uri = path.as_uri()
+    return f"{uri if uri.startswith('file:///') else uri.replace('file://', 'file:////', 1)}?mode=rw"
 
 
 def _taken(path: Path) -> XemoError:

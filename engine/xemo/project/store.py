@@ -91,6 +91,17 @@ class Store:
             connection.execute(f"PRAGMA user_version = {FORMAT}")
         self._saved, self._model = entries, (model, digest)
 
+    def save_copy(self, path: Path) -> None:
+        """The way to each corpus starts from the copy, so that the two can move together."""
+        with self.database.transaction(tr("copy")) as connection:
+            rows = connection.execute("SELECT name, value FROM entries WHERE name LIKE 'corpus:%'").fetchall()
+        corpora = {name: json.loads(value) for name, value in rows}
+        for entry in corpora.values():
+            entry["from_project"] = _way_to(
+                self._whereabouts(Path(entry["folder"]), entry["from_project"]), path.resolve()
+            )
+        self.database.copy_to(path, {name: json.dumps(entry) for name, entry in corpora.items()})
+
     def models(self) -> list[KeptModel]:
         """The newest first."""
         with self.database.transaction(tr("read")) as connection:
@@ -135,7 +146,7 @@ class Store:
         entries: dict[str, Any] = {
             f"corpus:{json.dumps(str(root))}": {
                 "folder": str(root),
-                "from_project": self._from_project(root),
+                "from_project": _way_to(root, self.database.path),
                 "settings": settings.model_dump(mode="json", exclude_defaults=True),
                 "clips": count,
                 "role": role,
@@ -148,13 +159,6 @@ class Store:
             entries[f"result:{digest}"] = contents.result.to_json()
         return {name: json.dumps(value) for name, value in entries.items()}
 
-    def _from_project(self, root: Path) -> str | None:
-        if self.database.path:
-            # No such path leads to another drive.
-            with suppress(ValueError):
-                return Path(os.path.relpath(root, self.database.path.parent)).as_posix()
-        return None
-
     def _read_corpora(self, entries: dict[str, Any], progress: Progress) -> Contents:
         listed = [value for name, value in entries.items() if name.startswith("corpus:")]
         pages = {name[5:]: value for name, value in entries.items() if name.startswith("page:")}
@@ -163,21 +167,22 @@ class Store:
         for number, entry in enumerate(listed):
             folder, settings = Path(entry["folder"]), CorpusSettings.model_validate(entry["settings"])
             reading = progress.item(number, len(listed), tr("Reading {}").format(folder.name))
+            root = self._whereabouts(folder, entry["from_project"])
+            pages = moved(pages, folder, root)
             try:
-                root = self._whereabouts(folder, entry["from_project"])
                 corpora[root], roles[root] = load_corpus(root, settings, reading), entry["role"]
-                pages = moved(pages, folder, root)
             except (XemoError, OSError) as error:
-                missing.append(Missing(folder, settings, int(entry["clips"]), entry["role"], explain(error)))
+                missing.append(Missing(root, settings, int(entry["clips"]), entry["role"], explain(error)))
         sources = frozenset(root for root, role in roles.items() if role == "source")
         target = next((root for root, role in roles.items() if role == "target"), None)
         return Contents(tuple(corpora.values()), tuple(missing), sources, target, pages=pages)
 
     def _whereabouts(self, folder: Path, from_project: str | None) -> Path:
-        if folder.is_dir() or not (from_project and self.database.path):
+        # `Path.is_dir` would raise for a folder that may not be opened.
+        if os.path.isdir(folder) or not (from_project and self.database.path):  # noqa: PTH112
             return folder
         beside = (self.database.path.parent / from_project).resolve()
-        return beside if beside.is_dir() else folder
+        return beside if os.path.isdir(beside) else folder  # noqa: PTH112
 
     def _read_recipe(self, entries: dict[str, Any]) -> Recipe:
         from xemo.adapt.table import complete  # Every method comes with it, and the window should not wait.
@@ -211,6 +216,14 @@ def _with_selections(contents: Contents) -> Contents:
         if any(path.is_relative_to(root) or root.is_relative_to(path) for path in map(Path, shown["paths"]))
     ]
     return replace(contents, pages=contents.pages | {"selections": selections})
+
+
+def _way_to(root: Path, project: Path | None) -> str | None:
+    if project:
+        # No such path leads to another drive.
+        with suppress(ValueError):
+            return Path(os.path.relpath(root, project.parent)).as_posix()
+    return None
 
 
 def _add_model(connection: sqlite3.Connection, digest: str, title: str, content: bytes) -> None:

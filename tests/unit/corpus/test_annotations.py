@@ -66,3 +66,18 @@ def test_a_models_own_answers_and_damaged_files_give_no_labels(folder):
     corpus = load_corpus(root)
     assert [clip.valence for clip in corpus.clips] == ["", ""]
     assert "save it again in ELAN" in corpus.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("turns", "speakers"),
+    [
+        ([(0, 2, "participant")], ["P1", "P2"]),
+        ([(0, 2, "participant"), (2, 5, "host")], ["P1 host", "P1 participant", "P2 host", "P2 participant"]),
+    ],
+)
+def test_a_role_on_a_tier_does_not_make_several_people_one(folder, turns, speakers):
+    root = folder("P1/talk.wav", "P2/talk.wav")
+    for path in root.rglob("*.wav"):
+        write_textgrid(path.with_suffix(".TextGrid"), {"speaker": turns})
+    assert load_corpus(root).speakers == ["P1", "P2"]
+    assert load_corpus(root, CorpusSettings(tier="speaker")).speakers == speakers

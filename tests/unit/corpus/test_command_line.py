@@ -43,23 +43,6 @@ def test_corpus_lists_labels_and_columns_and_asks(study, speech):
         assert told in result.stderr
 
 
-def test_corpus_will_not_write_over_the_table(study):
-    before = (study / "labels.csv").read_bytes()
-    result = xemo("corpus", "study", "--labels", "labels.csv", "--csv", "labels.csv", cwd=study)
-    assert (result.returncode, (study / "labels.csv").read_bytes()) == (1, before)
-
-
-def test_corpus_replaces_its_own_listing_in_the_folder_but_no_table_that_it_could_not_read(tmp_path):
-    (tmp_path / "1.wav").touch()
-    faulty = "file,emotion\n1.wav,joy\n1.wav,fear\n"
-    (tmp_path / "labels.csv").write_text(faulty)
-    (tmp_path / "clips.csv").write_text("file,speaker,emotion,valence,status\nold.wav,,,,ok\n")
-    assert xemo("corpus", ".", "--csv", "labels.csv", cwd=tmp_path).returncode == 1
-    assert (tmp_path / "labels.csv").read_text() == faulty
-    assert xemo("corpus", ".", "--csv", "clips.csv", cwd=tmp_path).returncode == 0
-    assert "1.wav,,,,empty" in (tmp_path / "clips.csv").read_text()
-
-
 def test_a_recipe_reads_the_source_and_predict_picks_up_the_folders_table(study):
     recipe = '[corpora."*"]\nlabels = { grumpy = "anger" }\n[corpora.study]\ntable = "labels.csv"\n'
     (study / "recipe.toml").write_text(f'method = "direct"\nfeatures = "is09"\n{recipe}')

@@ -75,11 +75,11 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
             partial.write(content[:100])
         raise OSError(28, "No space left on device")
 
-    (tmp_path / "model.xemo").write_bytes(b"old")
+    (tmp_path / "model.xemo").write_bytes(old := (GOLDEN / "model-1" / "auto.xemo").read_bytes())
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(XemoError, match="No space left"):
         file.save_model(MODEL, tmp_path / "model.xemo")
-    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("model.xemo", b"old")]
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("model.xemo", old)]
 
 
 @pytest.mark.parametrize(

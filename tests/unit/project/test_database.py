@@ -6,12 +6,13 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
 from xemo.errors import XemoError
 from xemo.labelling.labels import HumanLabel, Purpose
-from xemo.project.database import FORMAT, Database
+from xemo.project.database import FORMAT, Database, _uri
 from xemo.project.label_log import add_label, read_labels, set_undone
 
 # Confirms each label on its output. Between labels it makes large writes, as saving a model does.
@@ -97,7 +98,7 @@ def test_a_full_disk_refuses_the_label_and_keeps_the_rest(path, full_disk):
 
 
 def test_a_project_that_cannot_be_made_leaves_no_file(tmp_path, full_disk):
-    with full_disk(0), pytest.raises(XemoError, match="disk is full"):
+    with full_disk(0), pytest.raises(XemoError, match="Cannot write"):
         Database.create(tmp_path / "new.xemoproject")
     assert list(tmp_path.iterdir()) == []
 
@@ -147,7 +148,27 @@ def test_a_damaged_or_newer_project_is_refused_and_left_alone(path, spoil, messa
 
 def test_a_copy_holds_the_labels_and_replaces_nothing(path):
     with closing(Database.open(path)) as database:
-        database.copy_to(copy := path.with_stem("copy"))
+        database.copy_to(copy := path.with_stem("copy"), {})
         with pytest.raises(XemoError, match="never replaces"):
-            database.copy_to(copy)
+            database.copy_to(copy, {})
     assert sounds(copy) == ["first"]
+
+
+def test_a_project_is_never_there_half_made(tmp_path):
+    script = (
+        "import os, sys, pathlib; from xemo.project.database import Database;"
+        "os.fsync = lambda _: os._exit(9); Database.create(pathlib.Path(sys.argv[1]))"
+    )
+    path = tmp_path / "new.xemoproject"
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
+    assert not path.exists()
+    Database.create(path).close()
+    Database.open(path).close()
+
+
+def test_a_windows_share_gets_an_address_that_sqlite_takes():
+    assert (
+        _uri(PureWindowsPath(r"\\server\share\a b.xemoproject"))
+        == "file:////server/share/a%20b.xemoproject?mode=rw"
+    )
+    assert _uri(PureWindowsPath(r"C:\a.xemoproject")) == "file:///C:/a.xemoproject?mode=rw"

@@ -48,11 +48,11 @@ class ExportMenu(QMenu):
 
 
 def _save_report(comparison: Comparison, path: Path, progress: Progress) -> None:
-    save_text(report(comparison, progress), path)
+    save_text(report(comparison, progress), path, "report")
 
 
 def _save_latex(comparison: Comparison, path: Path, progress: Progress) -> None:
-    save_text(latex_table(comparison), path)
+    save_text(latex_table(comparison), path, "latex")
 
 
 def _save_figures(comparison: Comparison, folder: Path, progress: Progress) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.tables.find import LISTING
 from xemo.corpus.tables.find import SUFFIXES as TABLE_SUFFIXES
 from xemo.errors import XemoError, explain
 from xemo.export.tables import corpus_table
@@ -139,7 +140,10 @@ class CorporaPage(Page):
         corpus, audio_check = self.details.corpus, self.details.audio_check
         if corpus and audio_check:
             export_table(
-                self.loading, f"{corpus.name} clips.csv", partial(corpus_table, corpus, audio_check.statuses)
+                self.loading,
+                f"{corpus.name} clips.csv",
+                partial(corpus_table, corpus, audio_check.statuses),
+                LISTING,
             )
 
     def _add_loaded(self, loaded: tuple[list[Corpus], list[str]]) -> None:

@@ -81,8 +81,11 @@ class RecordDialog(Dialog):
             return
         emotions = [name for name, box in self.emotions.items() if box.isChecked()]
         sentences = self.sentences.toPlainText()
+        last_used = recall("sentences").splitlines() or SENTENCES
         try:
-            prompts = plan_prompts(self._root, self.speaker.text(), emotions, sentences.splitlines())
+            prompts = plan_prompts(
+                self._root, self.speaker.text(), emotions, sentences.splitlines(), last_used
+            )
         except XemoError as error:
             self.notice.fail(error)
             return

@@ -13,7 +13,7 @@ from xemo.audio.microphone import record
 from xemo.audio.signal import NO_SAMPLES, RATE
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 from xemo.corpus.clips import Recording
-from xemo.corpus.studio import Prompt, save_take
+from xemo.corpus.studio import Prompt, bring_back_take, save_take
 from xemo.data.arrays import Samples
 from xemo.errors import Cancelled
 from xemo.language import tr
@@ -52,6 +52,7 @@ class Takes(QWidget):
         self.back_button = button(tr("Back"), "chevron-left", partial(self._move, -1))
         self.record_button = button(tr("Record"), "record", self._record_or_stop, primary=True)
         self.play_button = PlayButton(lambda: Recording(self._prompt.path), self.notice)
+        self.earlier_button = button(tr("Earlier take"), "undo", self._bring_back)
         self.next_button = button(tr("Next"), "chevron-right", partial(self._move, 1))
         self.setLayout(
             column(
@@ -59,7 +60,13 @@ class Takes(QWidget):
                 (card(STRETCH, self.manner, self.sentence, STRETCH, self.status), 1),
                 self.notice,
                 row(
-                    STRETCH, self.back_button, self.record_button, self.play_button, self.next_button, STRETCH
+                    STRETCH,
+                    self.back_button,
+                    self.record_button,
+                    self.play_button,
+                    self.earlier_button,
+                    self.next_button,
+                    STRETCH,
                 ),
             )
         )
@@ -102,6 +109,15 @@ class Takes(QWidget):
         prompt, blocks = self._prompt, self._blocks
         self.listener.start(lambda _: save_take(prompt, np.concatenate([NO_SAMPLES, *blocks])), self._saved)
 
+    def _bring_back(self) -> None:
+        self.play_button.runner.cancel()
+        prompt = self._prompt
+        self.listener.start(lambda _: bring_back_take(prompt), self._brought_back)
+
+    def _brought_back(self, _: None) -> None:
+        self.kept_any = True
+        self.notice.say(tr("The take before that one is back. Press again for the others."))
+
     def _saved(self, _: None) -> None:
         self.kept_any = True
         finished = all(each.path.exists() for each in self._prompts)
@@ -120,6 +136,7 @@ class Takes(QWidget):
         self._meter.clear()
         self.microphone.setEnabled(not busy)
         self.play_button.setEnabled(taken and not busy)
+        self.earlier_button.setEnabled(not busy and bool(self._prompt.earlier_takes))
         self.back_button.setEnabled(not busy and self._place > 0)
         self.next_button.setEnabled(not busy and self._place < len(self._prompts) - 1)
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from xemo.adapt.table import METHODS
+from xemo.corpus.clips import Corpus
+from xemo.corpus.load import changed_on_disk
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
@@ -62,7 +65,18 @@ class TrainPage(Page):
         if isinstance(typing := self.focusWidget(), QLineEdit):
             typing.clearFocus()
         if self.train_button.isEnabled():
-            self.job.runner.start(_training(project), self._land)
+            used = [*project.sources, *filter(None, [project.target])]
+            self.job.runner.start(partial(changed_on_disk, used), self._train_on_what_is_there)
+
+    def _train_on_what_is_there(self, changes: list[tuple[Corpus, Corpus]]) -> None:
+        had_sources = bool(self.project.sources)
+        self.project.follow_disk(changes)
+        if had_sources and not self.project.sources:
+            self.job.notice.say(
+                tr("What you ticked has lost its labels. See why under Corpora."), problem=True
+            )
+        else:
+            self.job.runner.start(_training(self.project), self._land)
 
     def _train_on_opensmile(self) -> None:
         self.project.set_recipe(self.project.recipe.changed(features="is10"))

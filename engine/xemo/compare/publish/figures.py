@@ -20,7 +20,7 @@ from xemo.compare.publish.colours import SOURCE, TARGET, heat
 from xemo.compare.scatter import View
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
-from xemo.system.files import atomic_path
+from xemo.system.outputs import write_output
 
 Drawing = Callable[[], Figure]
 
@@ -51,8 +51,7 @@ def save_figures(comparison: Comparison, folder: Path, progress: Progress = SILE
     for done, (name, drawing) in enumerate(drawings.items()):
         for kind in ("svg", "png"):
             progress.update(done / len(drawings), tr("Drawing the figures"))
-            with atomic_path(folder / f"{name}.{kind}") as draft:
-                draft.write_bytes(render(drawing, kind))
+            write_output(folder / f"{name}.{kind}", "figure", render(drawing, kind))
 
 
 def render(drawing: Drawing, kind: str, dpi: int = 300) -> bytes:

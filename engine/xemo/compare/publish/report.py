@@ -28,16 +28,15 @@ from xemo.export.spreadsheet import to_csv
 from xemo.features.table import feature_set
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
-from xemo.system.files import atomic_path
+from xemo.system.outputs import write_output
 from xemo_resources import ROOT
 
 RECIPE_FILE = "recipe.toml"
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "opensmile", "onnxruntime")
 
 
-def save_text(text: str, path: Path) -> None:
-    with atomic_path(path) as draft:
-        draft.write_text(text, "utf-8", "backslashreplace")
+def save_text(text: str, path: Path, kind: str) -> None:
+    write_output(path, kind, text.encode("utf-8", "backslashreplace"))
 
 
 def report(comparison: Comparison, progress: Progress = SILENT) -> str:

@@ -20,8 +20,11 @@ from xemo.corpus.tables.table import LabelTable, table_of
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
+from xemo.system.outputs import is_untouched_output
 
 SUFFIXES = (".csv", ".tsv", ".parquet", *WORKBOOKS)
+LISTING = "clips"
+"""The kind of output that `xemo corpus` writes."""
 _MOST_FOUND = 300
 _MOST_FOUND_BYTES = 20 * 2**20
 
@@ -71,9 +74,16 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
                     tables.append(table)
                 elif grid.rows and _is_headed_as_labels(grid):
                     strangers.append(path)
-        except XemoError as problem:
+        except XemoError as error:
             if path.suffix.lower() != ".txt":  # Most likely notes.
-                problems.append(str(problem))
+                problems.append(str(error))
+    if listings := [table for table in tables if is_listing(table.grid)]:
+        # Whether it was corrected or is merely old, nobody can tell.
+        rivals = [table for table in tables if table.has_labels and not is_listing(table.grid)]
+        if rivals or len(listings) > 1:
+            tables = [table for table in tables if not is_listing(table.grid)]
+            problem = tr("{} is a listing of the folder, and is not the only table with labels.")
+            problems.append(problem.format(listings[0].grid.sheet.path.name))
     if strangers and not tables:
         problems.append(
             tr("{} names few or none of the recordings, such as {}.").format(
@@ -82,8 +92,8 @@ def read_found_tables(listing: Listing, settings: CorpusSettings, progress: Prog
         )
     try:
         tabled = join_tables(sorted(tables, key=lambda table: table.grid.sheet.path), index, progress)
-    except XemoError as problem:
-        return Tabled(problem=str(problem))
+    except XemoError as error:
+        return Tabled(problem=str(error))
     return replace(_with_speakers(tabled, others), problem=next(iter(problems), ""))
 
 
@@ -143,12 +153,16 @@ def _candidates(listing: Listing) -> list[Path]:
 
 
 def _is_own_export(grid: Grid) -> bool:
-    """A model's answers must never come back as the truth, nor an old listing hide what has changed since."""
+    """Predictions must never come back as the truth, nor an untouched listing hide what has changed."""
     # One column such as `p_id` does not make a table of probabilities.
     marks = sum(heading.startswith("p_") for heading in grid.given)
     predictions = "label" in grid.given and marks + ("status" in grid.given) > 1
     signed = "model" in grid.given and any("XEmo" in cell for cell in grid.values(grid.given.index("model")))
-    return predictions or signed or grid.given[:5] == ["file", "speaker", "emotion", "valence", "status"]
+    return predictions or signed or (is_listing(grid) and is_untouched_output(grid.sheet.path, LISTING))
+
+
+def is_listing(grid: Grid) -> bool:
+    return grid.given[:5] == ["file", "speaker", "emotion", "valence", "status"]
 
 
 def _is_headed_as_labels(grid: Grid) -> bool:

@@ -1,0 +1,58 @@
+"""The one way to write a file that the user names. It replaces only an untouched earlier output of its kind.
+
+XEmo knows its outputs by a hash of each, which it notes in its data folder.
+"""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.system.files import atomic_path, check_writable
+from xemo.system.paths import data_dir
+
+
+def write_output(path: Path, kind: str, content: bytes) -> None:
+    check_output(path, kind)
+    with atomic_path(path) as draft:
+        draft.write_bytes(content)
+    # Without its note an output is merely kept, as if it were the user's.
+    with suppress(OSError):
+        note = _note(kind, hashlib.sha256(content).hexdigest())
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.touch()
+
+
+def check_output(path: Path, kind: str) -> None:
+    """Call it before long work too."""
+    check_writable(path)
+    if path.exists() and path.stat().st_size and not is_untouched_output(path, kind):
+        raise would_be_lost(path)
+
+
+def check_outputs(paths: dict[str, Path | None]) -> None:
+    """All those of one command, by kind."""
+    named = {kind: path for kind, path in paths.items() if path}
+    for kind, path in named.items():
+        check_output(path, kind)
+        if [other.resolve() for other in named.values()].count(path.resolve()) > 1:
+            raise XemoError(tr("Two outputs cannot both be {}. Give each a name of its own.").format(path))
+
+
+def is_untouched_output(path: Path, kind: str) -> bool:
+    with path.open("rb") as file:
+        return _note(kind, hashlib.file_digest(file, "sha256").hexdigest()).exists()
+
+
+def would_be_lost(path: Path) -> XemoError:
+    return XemoError(
+        tr(
+            "There is a file {} already, which is not an earlier output of this kind, or has been changed "
+            "since. XEmo will not replace it: choose another name, or delete it first."
+        ).format(path)
+    )
+
+
+def _note(kind: str, digest: str) -> Path:
+    return data_dir() / "outputs" / kind / digest[:32]
