@@ -27,7 +27,7 @@ from xemo.errors import XemoError
 from xemo.language import tr, trn
 from xemo.progress import SILENT, Progress
 
-Found = tuple[int, Span | None, Reading]
+PlacedReading = tuple[int, Span | None, Reading]
 """A file's place in the listing, a stretch of it, and what is said of that."""
 
 # To judge a recording's intervals in place of its utterances is the user's choice.
@@ -187,7 +187,9 @@ def _without_stale_valences(listed: Readings, named: Named, meaning_of: Meaning)
     }
 
 
-def _combined(named: Named, tabled: Readings, annotated: Readings, labelled_apart: bool) -> Iterator[Found]:
+def _combined(
+    named: Named, tabled: Readings, annotated: Readings, labelled_apart: bool
+) -> Iterator[PlacedReading]:
     speakers_apart = any(row.speaker for rows in tabled.values() for row in rows.values())
     # Beside a table, a folder such as `wav` is no speaker.
     one_folder = bool(tabled) and len({each.speaker for each in named.readings}) == 1
@@ -208,7 +210,9 @@ def _combined(named: Named, tabled: Readings, annotated: Readings, labelled_apar
             yield place, span, row.over(name)
 
 
-def _with_roles_apart(found: list[Found], without_tiers: Iterable[Found]) -> list[Found]:
+def _with_roles_apart(
+    found: list[PlacedReading], without_tiers: Iterable[PlacedReading]
+) -> list[PlacedReading]:
     """A name on a tier that comes with several people's files is a role, such as "participant"."""
     owners = {place: each.speaker for place, span, each in without_tiers if span is None and each.speaker}
     seen_with, names_in = defaultdict(set), defaultdict(set)
