@@ -3,19 +3,20 @@
 xvfb-run -a .venv/bin/python benchmarks/window.py [METHOD]
 """
 
+import gc
 import itertools
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
 import time
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from common import CORPORA, Targets, cost_of, seconds
+from encoder_speed import empty_home
 from xemo.corpus.load import load_corpus
 from xemo.recipe import Recipe
 from xemo_gui.app import prepare, start
@@ -46,8 +47,7 @@ def is_idle() -> bool:
     return not any(thread.name.startswith(("xemo-job", "xemo-core")) for thread in threading.enumerate())
 
 
-def main(method: str, home: str) -> None:
-    os.environ["XEMO_HOME"] = home
+def main(method: str, home: Path) -> None:
     targets = Targets()
     starts = [
         seconds(lambda: subprocess.run([sys.executable, "-c", UNTIL_PAINTED], check=True)) for _ in range(5)
@@ -57,7 +57,8 @@ def main(method: str, home: str) -> None:
     app = QApplication([])
     prepare(app)
     window = start([])
-    run_until(is_idle)
+    gc.freeze()  # as the app's `main` does
+    run_until(lambda: window.project.database.path)
     page = window.show_page("train")
     for name in ("emodb", "nemo"):
         window.project.put_corpus(load_corpus(CORPORA / name))
@@ -93,5 +94,5 @@ def main(method: str, home: str) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
+    with empty_home() as folder:
         main(sys.argv[1] if len(sys.argv) > 1 else "kcca-rbf", folder)
