@@ -115,6 +115,11 @@ def test_a_correction_in_a_listing_counts_and_is_kept(folder, options, correctio
     assert listing.read_text() == corrected
 
 
+def test_a_listing_is_still_one_with_its_columns_moved(folder):
+    (folder / "labels.csv").write_text("Status,Valence,Emotion,File\nok,negative,happiness,anna.flac\n")
+    assert load_corpus(folder).clips[0].valence == "positive"
+
+
 def test_a_changed_listing_beside_a_label_table_is_named_and_not_used(folder):
     (folder / "labels.csv").write_text(
         "file,emotion\n" + "".join(f"{path.name},fear\n" for path in folder.rglob("*.flac"))

@@ -162,7 +162,12 @@ def _is_own_export(grid: Grid) -> bool:
 
 
 def is_listing(grid: Grid) -> bool:
-    return grid.given[:5] == ["file", "speaker", "emotion", "valence", "status"]
+    """Also after its columns have been moved or retitled in another case."""
+    headings = [heading.casefold() for heading in grid.given]
+    if not {"file", "emotion", "valence", "status"} <= set(headings):
+        return False
+    as_written = headings[:5] == ["file", "speaker", "emotion", "valence", "status"]
+    return as_written or "ok" in grid.values(headings.index("status"))
 
 
 def _is_headed_as_labels(grid: Grid) -> bool:
