@@ -170,12 +170,11 @@ def _card(recipe: Recipe, width: int, source_names: Sequence[str], target_name: 
 
 
 def _about_sources(source: Labelled) -> dict[str, object]:
-    named = set(source.speaker_ids.speakers[source.speaker_ids.named].tolist())
     pairs = Counter(zip(source.emotions.tolist(), source.valences.tolist(), strict=True))
     # The most common valence of an emotion comes last, and stays.
     valences = dict(sorted(pairs, key=lambda pair: (pairs[pair], pair)))
     return {
-        "source_speakers": tuple(sorted(map(speaker_digest, named))),
+        "source_speakers": tuple(sorted(map(speaker_digest, source.speaker_ids.named_speakers))),
         "valences": {name: own for name, own in sorted(valences.items()) if name and own != valence_of(name)},
     }
 

@@ -21,8 +21,8 @@ class Lazy(QWidget):
 
     def __init__(self, class_name: str, project: Project, top_margin: int = 0) -> None:
         super().__init__()
-        self._class_name, self._project, self._layout = class_name, project, column()
-        self._layout.setContentsMargins(0, top_margin, 0, 0)
+        self._class_name, self._project = class_name, project
+        self._layout = column(margins=(0, top_margin, 0, 0))
         self.setLayout(self._layout)
 
     @cached_property

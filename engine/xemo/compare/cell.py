@@ -65,9 +65,7 @@ def run_trial(trial: Trial, source: Labelled, target: Features, recipe: Recipe, 
     counted = tuple(clip for clip in clips if clip.counts(classes))
     _check_scorable(counted, len(learned))
     # Within a corpus, each fold leaves the tested speakers out.
-    known = (
-        set() if trial.split.within else set(source.speaker_ids.speakers[source.speaker_ids.named].tolist())
-    )
+    known = set() if trial.split.within else source.speaker_ids.named_speakers
     unusable, notes = len(target.segments.skipped), _notes(trial, outcomes)
     scored = score_clips(classes, clips, unusable, lambda recording: recording.speaker_id in known, notes)
     return Cell(trial, scored, "", counted, outcomes[0].scatter)

@@ -112,11 +112,8 @@ def read_listing(listing: Listing, settings: CorpusSettings, progress: Progress 
     labelled_apart = table_labels or bool(annotated.tier)
 
     found = list(_combined(named, tabled.readings, annotated.readings, labelled_apart))
-    found = (
-        _with_roles_apart(found, _combined(named, tabled.readings, {}, labelled_apart))
-        if annotated.tier
-        else found
-    )
+    if annotated.tier:
+        found = _with_roles_apart(found, _combined(named, tabled.readings, {}, labelled_apart))
     labelling = interpret([each for _, _, each in found], settings, labelled_apart or not named.by_folders)
     clips = []
     for place, span, each in found:

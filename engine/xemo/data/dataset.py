@@ -24,6 +24,10 @@ class SpeakerIds:
     def named(self) -> Mask:
         return ~np.char.endswith(self.speakers, "/")
 
+    @property
+    def named_speakers(self) -> set[str]:
+        return set(self.speakers[self.named].tolist())
+
     def take(self, rows: Indices | Mask) -> "SpeakerIds":
         known = None if self.known is None else self.known[rows]
         return SpeakerIds(self.speakers[rows], self.digests[rows], known)

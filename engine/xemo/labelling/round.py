@@ -16,6 +16,7 @@ from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Predictions
+from xemo.system.files import content_hash
 
 FEWEST_FOR_A_SCORE = 10
 
@@ -211,8 +212,7 @@ class LabellingRound:
     def _place(self, recording: Recording) -> str:
         assert recording.span
         if recording.path not in self._contents:
-            with recording.path.open("rb") as file:
-                self._contents[recording.path] = hashlib.file_digest(file, "sha256").hexdigest()
+            self._contents[recording.path] = content_hash(recording.path)
         start, end = recording.span
         place = f"{self._contents[recording.path]} {recording.channel} {start:.1f} {end:.1f}"
         return hashlib.sha256(place.encode()).hexdigest()[:32]

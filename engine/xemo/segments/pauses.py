@@ -1,6 +1,5 @@
 """Cutting at pauses: on all cores, through the cache, and past any bad file."""
 
-import hashlib
 import math
 from dataclasses import replace
 from typing import Any
@@ -14,6 +13,7 @@ from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass, map_files
 from xemo.segments.segment import OK, Segment, Segments
 from xemo.system import cache
+from xemo.system.files import content_hash
 
 VERSION = 1
 """Part of the cache's key: raise it when decoding, the cutting or an entry's fields change."""
@@ -48,8 +48,7 @@ def _piece(whole: Segment, status: bytes, span: NDArray[Any], digest: int) -> Se
 
 def _records(file: FilePass, progress: Progress) -> NDArray[Any]:
     try:
-        with file.path.open("rb") as audio:
-            content = hashlib.file_digest(audio, "sha256").hexdigest()
+        content = content_hash(file.path)
     except OSError as error:
         raise UnusableAudio(f"unreadable: {error.strerror}") from error
     entry = cache.entry_for("segments", content, VERSION, file.channel, file.spans)

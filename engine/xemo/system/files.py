@@ -1,5 +1,6 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and knowing one by its content."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -36,3 +37,8 @@ def check_writable(path: Path) -> None:
         )
     if not path.parent.is_dir():
         raise XemoError(tr("Cannot write {}: the folder {} does not exist.").format(path, path.parent))
+
+
+def content_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.system.files import atomic_path, check_writable
+from xemo.system.files import atomic_path, check_writable, content_hash
 from xemo.system.paths import data_dir
 
 
@@ -41,8 +41,7 @@ def check_outputs(paths: dict[str, Path | None]) -> None:
 
 
 def is_untouched_output(path: Path, kind: str) -> bool:
-    with path.open("rb") as file:
-        return _note(kind, hashlib.file_digest(file, "sha256").hexdigest()).exists()
+    return _note(kind, content_hash(path)).exists()
 
 
 def would_be_lost(path: Path) -> XemoError:

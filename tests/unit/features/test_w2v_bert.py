@@ -36,12 +36,6 @@ def clips(corpora):
 
 
 @pytest.fixture(scope="module")
-def transformers():
-    pytest.importorskip("torch")
-    return pytest.importorskip("transformers")
-
-
-@pytest.fixture(scope="module")
 def model(transformers):
     settings = {"revision": WEIGHTS.revision, "num_hidden_layers": LAYERS}
     return transformers.Wav2Vec2BertModel.from_pretrained(WEIGHTS.repository, **settings).requires_grad_(

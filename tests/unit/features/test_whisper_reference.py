@@ -24,12 +24,6 @@ def encoder(encoders):
 
 
 @pytest.fixture(scope="module")
-def transformers():
-    pytest.importorskip("torch")
-    return pytest.importorskip("transformers")
-
-
-@pytest.fixture(scope="module")
 def model(transformers):
     return transformers.WhisperModel.from_pretrained(
         WEIGHTS.repository, revision=WEIGHTS.revision
