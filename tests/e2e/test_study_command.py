@@ -161,7 +161,7 @@ def test_exported_labels_correct_the_estimates(visits, small_model, tmp_path, ca
         ("--by speaker --by age>=30", "two different ones"),
         ("--measure joy", "no measure “joy”. This model gives share_negative"),
         ("--only visit", "takes COLUMN=VALUE"),
-        ("--only visit=never", "no value “never”"),
+        ("--only VISIT=never", "no value “never”"),
         ("--baseline visit=after --baseline VISIT=before", "only one baseline"),
         ("--baseline age>=30=no", "not compared"),
         ("--report out.pdf", "must end in .html or .docx"),

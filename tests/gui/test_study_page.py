@@ -16,6 +16,7 @@ import xemo
 from made_up import folder_of
 from made_up import xemo as run_xemo
 from xemo.audio.decode import read_audio
+from xemo.model.starter import load_starter
 from xemo.recipe import Recipe
 from xemo.study.run import run_study
 from xemo_gui.pages.study.filter_dialog import FilterDialog
@@ -167,6 +168,7 @@ def test_a_point_plays_its_speech_by_mouse_and_by_keyboard(page, played, until, 
 def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     page, ready, visits, click, press, until
 ):
+    assert page.banner.text().endswith("Label all 48 clips to correct them.")
     click(named(page.banner, "Check by ear"))
     tab = ready.page("results").tabs.currentWidget().content
     until(lambda: tab.candidate)
@@ -178,9 +180,37 @@ def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     assert page.study.effects[0].corrected.estimate == pytest.approx(0.75)
     assert page.view.table.model().index(0, 4).data().startswith("0.75")
     assert "Not checked" not in page.banner.text()
+    assert not page.check_button.isVisible()
+    assert "more clips" not in page.view.findings.toPlainText()
     ready.project.history.undo()
     assert page.study is None
     until(lambda: page.study and len(page.study.data.by_ear.labels) == 47)
+    assert page.study.data.left_to_check == 1
+
+
+def test_the_check_plays_participants_alone_though_the_interviewer_is_not_left_out(
+    window, interviews, played, answered, click, press, until
+):
+    corpus = xemo.load_corpus(next(iter(interviews)).parent)
+    clips = [replace(each, columns={"group": "ab"[at % 2]}) for at, each in enumerate(corpus.clips[:4])]
+    window.project.put_corpus(replace(corpus, clips=tuple(clips)))
+    # The starter learned from these clips, and would let none be checked.
+    window.project.set_model(
+        replace(starter := load_starter(), training_digests=starter.training_digests[:0])
+    )
+    page = answered(window)
+    data = page.study.data
+    counted = {each.recording for each in data.rows}
+    assert len(counted) < sum(bool(each.label) for each in data.predictions) - 10
+    assert f"Label all {len(counted)} clips" in page.banner.text()
+    click(named(page.banner, "Check by ear"))
+    tab, asked = window.page("results").tabs.currentWidget().content, set()
+    until(lambda: tab.candidate)
+    assert tab.panel.heading.text() == f"Check: clip 1 of {len(counted)}"
+    while tab.candidate:
+        asked.add(tab.candidate.recording)
+        press("1")
+    assert (asked, window.current_page) == (counted, "study")
 
 
 def test_each_kind_of_file_is_saved_and_the_reports_command_repeats_it(

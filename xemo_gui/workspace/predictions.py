@@ -51,5 +51,13 @@ class PredictionStore:
         finally:
             lock.release()
 
+    def adapt(self, corpus: Corpus, selection: Selection, progress: Progress) -> Model:
+        """The starter, adapted to the corpus. Its predictions are then ready for every page."""
+        from xemo.study.run import adapt_and_predict  # Too much to import before the window appears.
+
+        predictions = adapt_and_predict(corpus, selection, progress)
+        self._latest[corpus.root] = PredictionInputs(predictions.model, corpus, selection), predictions
+        return predictions.model
+
     def keep_only(self, roots: Collection[Path]) -> None:
         self._latest = {root: kept for root, kept in dict(self._latest).items() if root in roots}

@@ -19,7 +19,7 @@ from xemo.model.model import Model
 from xemo.model.predict import predict
 from xemo.model.starter import load_starter
 from xemo.progress import Progress
-from xemo.project.contents import Contents, moved, with_recordings_moved
+from xemo.project.contents import Contents, long_title, moved, with_recordings_moved
 from xemo.project.database import Database
 from xemo.project.label_log import add_label, read_labels, set_undone
 from xemo.project.result import TrainingResult
@@ -106,7 +106,7 @@ class Project(QObject):
         """The one that the result is about, if the project still has it."""
         title = self.result.corpus if self.result else None
         corpora = filter(None, [self.target, *self.corpora.values()])
-        return next((each for each in corpora if title in (each.name, _long_title(each))), None)
+        return next((each for each in corpora if title in (each.name, long_title(each.root))), None)
 
     @property
     def model_in_use(self) -> Model:
@@ -115,6 +115,10 @@ class Project(QObject):
     def predicting(self, corpus: Corpus) -> Callable[..., Predictions]:
         """Work for a runner, which gives it a `Progress`. A newly trained `model` may follow."""
         return partial(self._predictions.get, self.inputs_of(corpus))
+
+    def adapting(self, corpus: Corpus) -> Callable[[Progress], Model]:
+        """Work for a runner: the starter is adapted, whatever Train is set to."""
+        return partial(self._predictions.adapt, corpus, self.selection_of(corpus))
 
     def predicting_loose(self) -> Callable[..., Predictions]:
         """`predict` with the model in use, for files that belong to no corpus."""
@@ -168,7 +172,7 @@ class Project(QObject):
     def title_of(self, corpus: Corpus) -> str:
         """Its name, with the folder above where another corpus has the same one."""
         namesakes = sum(other.name == corpus.name for other in self.corpora.values())
-        return _long_title(corpus) if namesakes > 1 else corpus.name
+        return long_title(corpus.root) if namesakes > 1 else corpus.name
 
     def put_corpus(self, corpus: Corpus, role: str | None = None) -> None:
         """Add a corpus, by default in its likeliest role, or replace the one from the same folder."""
@@ -314,10 +318,6 @@ class Project(QObject):
         else:
             self.source_roots.add(corpus.root)
             self.target_root = None if target is corpus else self.target_root
-
-
-def _long_title(corpus: Corpus) -> str:
-    return f"{corpus.root.parent.name}/{corpus.name}"
 
 
 def is_labelled(corpus: Corpus) -> bool:

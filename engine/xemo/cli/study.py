@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -28,19 +27,15 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.report import some_of
 from xemo.errors import XemoError
-from xemo.labelling.labels import HumanLabel
 from xemo.labelling.table import check_label_table, read_label_table
 from xemo.model.file import load_model
-from xemo.model.model import Model
-from xemo.model.starter import load_starter
 from xemo.progress import Progress
-from xemo.project.database import SUFFIX, Database
-from xemo.project.label_log import read_labels
-from xemo.project.store import Store
+from xemo.project.database import SUFFIX
+from xemo.project.study_inputs import StudyInputs, read_study_inputs
 from xemo.recipe import Recipe
 from xemo.segments.selection import Selection, check_tier
 from xemo.study.analysis import Study
-from xemo.study.data import StudyData
+from xemo.study.data import StudyData, spelling_key
 from xemo.study.design import StudyDesign
 from xemo.study.measures import VALENCE
 from xemo.study.report import files, study_command
@@ -48,15 +43,6 @@ from xemo.study.report.command import CommandOption
 from xemo.study.run import gather_study
 from xemo.study.tables import effects_table, participant_table
 from xemo.system.outputs import check_outputs
-
-
-@dataclass(frozen=True)
-class StudyInputs:
-    corpus: Corpus
-    model: Model | None
-    """None adapts the starter."""
-    selection: Selection
-    labels: Sequence[HumanLabel] = ()
 
 
 def study(
@@ -114,7 +100,9 @@ def study(
     if folder.suffix.lower() == SUFFIX and not folder.is_dir():
         if given := [option for option, value in options if value]:
             raise XemoError(f"A project has its own settings, so {given[0]} cannot be given with it.")
-        inputs = _from_project(folder, corpus)
+        inputs = read_study_inputs(folder, corpus)
+        for note in inputs.notes:
+            tell(note)
     elif corpus:
         raise XemoError(f"--corpus is for a project, and {folder} is none.")
     else:
@@ -182,30 +170,6 @@ class StudyOutputs:
         return sum(each is not None and as_file(each) is None for each in (self.csv, self.effects_csv))
 
 
-def _from_project(path: Path, name: str) -> StudyInputs:
-    """Just what the window would use. The file is only read."""
-    with closing(Database.open(path)) as database:
-        store = Store(database)
-        contents, labels = store.read(), list(read_labels(database).values())
-    roots = [each.root for each in contents.corpora] + [each.root for each in contents.missing]
-    titles = {root: f"{root.parent.name}/{root.name}" for root in roots}
-    if name:
-        meant = [root for root in roots if name in (root.name, titles[root])]
-    else:
-        targets = [contents.target, *(each.root for each in contents.missing if each.role == "target")]
-        meant = [root for root in roots if root in targets] or roots
-    if len(meant) != 1:
-        choice = f"Give --corpus one of these: {', '.join(titles.values())}."
-        raise XemoError(choice if roots else f"The project {path} has no recordings.")
-    for missing in contents.missing:
-        if missing.root == meant[0]:
-            raise XemoError(f"Cannot read the project's corpus “{missing.root.name}”. {missing.reason}")
-    corpus = next(each for each in contents.corpora if each.root == meant[0])
-    for note in (*store.notes, *corpus.notes, *corpus.questions):
-        tell(note)
-    return StudyInputs(corpus, contents.model or load_starter(), contents.selection_of(corpus), labels)
-
-
 def _checked(data: StudyData, table: Path, progress: Progress) -> StudyData:
     labels, unmatched = read_label_table(table, data.predictions, progress.part(0, 0.5))
     if unmatched:
@@ -227,12 +191,12 @@ def _without_home(answer: str, folder: Path) -> str:
 def _values(option: str, pairs: Sequence[str] | None, corpus: Corpus) -> dict[str, tuple[str, ...]]:
     """By column. A heading may hold an equals sign itself, as in `age>=65`."""
     values: dict[str, tuple[str, ...]] = {}
-    headings = {" ".join(each.casefold().split()): each for each in ("speaker", *corpus.columns)}
+    headings = {spelling_key(each): each for each in ("speaker", *corpus.columns)}
     for pair in pairs or ():
         splits = [(pair[:at].strip(), pair[at + 1 :].strip()) for at, sign in enumerate(pair) if sign == "="]
         if not splits:
             raise XemoError(f"{option} takes COLUMN=VALUE, such as visit=before, and not “{pair}”.")
-        known = ((headings[name.casefold()], value) for name, value in splits if name.casefold() in headings)
+        known = ((headings[key], value) for name, value in splits if (key := spelling_key(name)) in headings)
         name, value = next(known, splits[0])
         values[name] = (*values.get(name, ()), value)
     return values

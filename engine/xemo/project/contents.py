@@ -59,6 +59,11 @@ class Contents:
         return Selection(channel, tier, self.voices)
 
 
+def long_title(root: Path) -> str:
+    """What a corpus is called where another has the same name."""
+    return f"{root.parent.name}/{root.name}"
+
+
 def awaits_recordings(root: Path) -> bool:
     return os.path.isfile(root / AWAITED)  # noqa: PTH113
 

@@ -11,6 +11,7 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.report import some_of
 from xemo.data.arrays import Indices, Mask, Vector
 from xemo.errors import XemoError
+from xemo.labelling.batch import FOR_A_STUDY
 from xemo.labelling.check import Agreement, Check
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import LabellingRound
@@ -40,11 +41,11 @@ class Factor:
     def of(cls, name: str, values: Sequence[str]) -> "Factor":
         spellings: dict[str, str] = {}
         for value, _ in Counter(values).most_common():
-            spellings.setdefault(_key(value), value.strip())
+            spellings.setdefault(spelling_key(value), value.strip())
         spellings.pop("", None)
         levels = in_natural_order(spellings.values())
-        places = {_key(level): at for at, level in enumerate(levels)}
-        codes = {value: places.get(_key(value), -1) for value in set(values)}
+        places = {spelling_key(level): at for at, level in enumerate(levels)}
+        codes = {value: places.get(spelling_key(value), -1) for value in set(values)}
         return cls(name, tuple(levels), np.array([codes[value] for value in values], np.intp))
 
     @property
@@ -53,11 +54,11 @@ class Factor:
         return (*self.levels, "") if (self.codes < 0).any() else self.levels
 
     def kept_by(self, values: Sequence[str]) -> Mask:
-        return np.isin(self.codes, [self.code_of(each) if _key(each) else -1 for each in values])
+        return np.isin(self.codes, [self.code_of(each) if spelling_key(each) else -1 for each in values])
 
     def code_of(self, level: str) -> int:
         for at, each in enumerate(self.levels):
-            if _key(each) == _key(level):
+            if spelling_key(each) == spelling_key(level):
                 return at
         problem = tr("The column “{}” has no value “{}”. It has {}.")
         raise XemoError(problem.format(self.name, level, some_of(list(self.levels))))
@@ -71,6 +72,8 @@ class ByEar:
     """By the utterance's place in `StudyData.rows`. Clips that the listener could not judge are not here."""
     check: Check | None = None
     agreement: Agreement | None = None
+    left: int | None = None
+    """How many of the participants' utterances the check can still offer."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,7 +137,8 @@ class StudyData:
             for candidate, label in labelling.given(labels, Purpose.CHECK).items()
             if label.word and candidate.row in places
         }
-        by_ear = ByEar(given, labelling.check(labels), labelling.agreement(labels))
+        left = sum(each.row in places for each in labelling.checkable(labels))
+        by_ear = ByEar(given, labelling.check(labels), labelling.agreement(labels), left)
         return replace(self, by_ear=by_ear, labelling=labelling)
 
     def with_measures(self, progress: Progress = SILENT) -> "StudyData":
@@ -142,6 +146,20 @@ class StudyData:
         if (measured := self.predictions.with_measures(progress)) is self.predictions:
             return self
         return replace(self, predictions=measured, rows=of_participants(measured))
+
+    @cached_property
+    def left_to_check(self) -> int:
+        """Before the first label, the count stops at as many as a study needs."""
+        if self.by_ear.left is not None:
+            return self.by_ear.left
+        count, learned_from = 0, self.predictions.model.learned_from
+        for start in range(0, len(self.rows), FOR_A_STUDY):
+            count += learned_from([each.segment for each in self.rows[start : start + FOR_A_STUDY]]).count(
+                False
+            )
+            if count >= FOR_A_STUDY:
+                break
+        return count
 
     @cached_property
     def unnamed(self) -> list[int]:
@@ -203,7 +221,8 @@ def check_columns(corpus: Corpus, design: StudyDesign) -> None:
 
 
 def _column(columns: Mapping[str, Factor], name: str) -> Factor:
-    if found := columns.get(name) or {_key(key): each for key, each in columns.items()}.get(_key(name)):
+    by_key = {spelling_key(heading): each for heading, each in columns.items()}
+    if found := columns.get(name) or by_key.get(spelling_key(name)):
         return found
     problem = tr("There is no column “{}”.").format(name)
     if known := [key for key in columns if key != "speaker"]:
@@ -212,7 +231,8 @@ def _column(columns: Mapping[str, Factor], name: str) -> Factor:
     raise XemoError(advice.format(problem))
 
 
-def _key(value: str) -> str:
+def spelling_key(value: str) -> str:
+    """The same for headings or values that differ in case and spaces alone."""
     return " ".join(value.casefold().split())
 
 

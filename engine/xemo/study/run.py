@@ -73,11 +73,18 @@ def gather_study(
     check_columns(corpus, design)
     of_nothing = Predictions.of(model or load_starter(), Features(Segments(), np.zeros((0, 0))))
     measure = measure_named(design.measure, measures_of(of_nothing))
-    split = 0 if model else 0.75
-    model = model or train((), Target.of(corpus, selection), progress=progress.part(0, split)).model
-    predictions = predict(model, corpus, progress=progress.part(split, 0.9), selection=selection)
+    if model:
+        predictions = predict(model, corpus, progress=progress.part(0, 0.9), selection=selection)
+    else:
+        predictions = adapt_and_predict(corpus, selection, progress.part(0, 0.9))
     data = StudyData.of(corpus, selection, predictions, progress)
     return data.with_measures(progress.part(0.9, 1)) if measure.is_voice_measure else data
+
+
+def adapt_and_predict(corpus: Corpus, selection: Selection, progress: Progress) -> Predictions:
+    """With the starter, adapted to that part of the corpus."""
+    model = train((), Target.of(corpus, selection), progress=progress.part(0, 0.92)).model
+    return predict(model, corpus, progress=progress.part(0.92, 1), selection=selection)
 
 
 def _several(values: str | Sequence[str]) -> tuple[str, ...]:

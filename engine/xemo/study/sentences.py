@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from xemo.corpus.report import some_of
-from xemo.labelling.batch import BATCH
+from xemo.labelling.batch import FOR_A_STUDY
 from xemo.language import tr, trn
-from xemo.study.data import ByEar
+from xemo.study.data import ByEar, StudyData
 from xemo.study.effects import Effect
 from xemo.study.inference import FEWEST_PARTICIPANTS, LEVEL, Inference
 from xemo.study.levels import in_natural_order
@@ -79,18 +79,19 @@ def _figures(effect: Effect, found: Inference) -> str:
     )
 
 
-def about_trust(by_ear: ByEar, measure: StudyMeasure, effects: Sequence[Effect]) -> str:
+def about_trust(data: StudyData, measure: StudyMeasure, effects: Sequence[Effect]) -> str:
     """Why the findings cannot be taken at their word, or nothing."""
     if measure.is_voice_measure:
         return ""
     if not measure.is_heard_by_ear:
         return tr("Arousal is the model's own estimate. Labels by ear do not check or correct it.")
-    if not by_ear.labels:
-        return tr(
+    if not data.by_ear.labels:
+        text = tr(
             "Not checked by ear. These figures are the model's alone: it may understate differences, "
-            "or be biased against one group. Label {} random clips to correct them."
-        ).format(2 * BATCH)
-    if (check := by_ear.check) and check.is_like_chance:
+            "or be biased against one group."
+        )
+        return f"{text} {_what_to_label(data.left_to_check)}"
+    if (check := data.by_ear.check) and check.is_like_chance:
         return tr(
             "In the check by ear the model was not clearly better than chance. "
             "Rely only on figures that are corrected by ear, which then rest on your labels."
@@ -103,6 +104,14 @@ def about_trust(by_ear: ByEar, measure: StudyMeasure, effects: Sequence[Effect])
     if not (check and check.uar):
         return tr("The check by ear cannot yet tell whether the model is better than chance.")
     return ""
+
+
+def _what_to_label(left: int) -> str:
+    if left >= FOR_A_STUDY:
+        return tr("Label {} random clips to correct them.").format(FOR_A_STUDY)
+    if not left:
+        return tr("No clip is left to check: those that the model learned from cannot count.")
+    return trn("Label the {} clip to correct them.", "Label all {} clips to correct them.", left).format(left)
 
 
 def about_setups(effects: Sequence[Effect]) -> str:
@@ -124,14 +133,14 @@ def about_setups(effects: Sequence[Effect]) -> str:
 
 def about_more_labels(by_ear: ByEar, effects: Sequence[Effect]) -> str:
     gains = [each.narrowing for each in effects if each.corrected and each.corrected.p is not None]
-    if not gains:
+    if not gains or by_ear.left == 0:
         return ""
     if (gain := round(100 * sum(gains) / len(gains))) < 2:
         return tr(
             "More labels by ear would hardly narrow the corrected intervals: that takes more participants."
         )
     return tr("Labelling {} more clips by ear would narrow the corrected intervals by about {}%.").format(
-        len(by_ear.labels), gain
+        min(len(by_ear.labels), by_ear.left or len(by_ear.labels)), gain
     )
 
 

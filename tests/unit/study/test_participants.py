@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import numpy as np
+
 from made_up_study import data_of, heard, study_of
 from xemo.segments.segment import Segments
 from xemo.segments.voices import Diarisation, Voice
@@ -63,3 +65,15 @@ def test_the_methods_count_only_the_labels_that_the_filters_leave():
     data = heard(data_of(ROWS), {at: ("negative", "positive")[at % 3 == 0] for at in range(len(ROWS))})
     study = study_of(data, "visit", filters={"speaker": ["P1", "P2", "P3"]})
     assert "a random sample of 12 utterances" in " ".join(MethodsText(study).paragraphs)
+
+
+def test_the_caution_asks_for_no_more_labels_than_can_count():
+    def advice(rows, learned=()):
+        data = data_of(rows)
+        model = replace(data.predictions.model, training_digests=np.array(learned, np.uint64))
+        data = StudyData.of(data.corpus, data.selection, replace(data.predictions, model=model))
+        return study_of(data, "visit").cautions[0].partition("one group. ")[2]
+
+    assert advice(ROWS * 6) == "Label 80 random clips to correct them."
+    assert advice(ROWS) == "Label all 16 clips to correct them."
+    assert advice(ROWS * 6, learned=[0]).startswith("No clip is left to check")

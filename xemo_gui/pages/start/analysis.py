@@ -28,22 +28,8 @@ def reading(project: Project, folder: Path, sheet: Path | None) -> Callable[[Pro
     return work
 
 
-def adapting(project: Project, corpus: Corpus) -> Callable[[Progress], Model]:
-    """The starter, whatever Train is set to. The predictions are then ready for every page."""
-    selection, predicting = project.selection_of(corpus), project.predicting(corpus)
-
-    def work(progress: Progress) -> Model:
-        from xemo.train import Target, train  # Too much to import before the window appears.
-
-        model = train((), Target.of(corpus, selection), progress=progress.part(0.01, 0.92)).model
-        predicting(progress.part(0.92, 1), model=model)
-        return model
-
-    return work
-
-
 def is_analysis_of(model: Model, corpus: Corpus) -> bool:
-    """Whether `adapting` made it, so that nothing is lost by making it again."""
+    """Whether `Project.adapting` made it, so that nothing is lost by making it again."""
     card = model.card
     is_adapted = (card.sources, card.target, card.task) == (("starter",), corpus.name, Recipe().task)
     return is_adapted and not card.taught_by_ear

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from xemo.corpus.clips import Corpus
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo_gui.pages.start.analysis import adapting, reading, show_own_results
+from xemo_gui.pages.start.analysis import reading, show_own_results
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 from xemo_gui.widgets.empty_state import EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
@@ -89,7 +89,7 @@ class StartPage(Page):
         self.job.runner.start(reading(self.project, self._folder, self._sheet), self._adapt)
 
     def _adapt(self, corpus: Corpus) -> None:
-        self.job.runner.start(adapting(self.project, corpus), partial(self._land, corpus))
+        self.job.runner.start(self.project.adapting(corpus), partial(self._land, corpus))
 
     def _land(self, corpus: Corpus, model: Model) -> None:
         self.project.take_analysis(corpus, model)

@@ -15,7 +15,7 @@ from xemo.progress import Progress
 from xemo.study.analysis import Study
 from xemo.study.design import StudyDesign
 from xemo.study.suggestion import fitted, has_factors
-from xemo_gui.pages.start.analysis import adapting, is_analysis_of
+from xemo_gui.pages.start.analysis import is_analysis_of
 from xemo_gui.pages.study.controls import DesignControls
 from xemo_gui.pages.study.gathering import Gathered, gathering
 from xemo_gui.pages.study.saving import SaveButtons
@@ -187,7 +187,7 @@ class StudyPage(Page):
         )
         self.controls.setEnabled(gathered is not None)
         if corpus is self._to_adapt:
-            self._wait_for(adapting(project, corpus), partial(self._take_adapted, corpus))
+            self._wait_for(project.adapting(corpus), partial(self._take_adapted, corpus))
         elif gathered is None:
             self._wait_for(gathering(project, corpus), self._land)
         elif list(gathered.labels) != project.labels:
@@ -235,9 +235,10 @@ class StudyPage(Page):
         self.view.interviewer.show_for(self._gathered.voices)
         self._answer.set_filled(True)
         check = button(tr("Check by ear"), "ear-hearing", self.check_by_ear)
-        buttons = [check] if study.measure.is_heard_by_ear else []
+        can_check = study.measure.is_heard_by_ear and study.data.left_to_check > 0
+        buttons = [check] if can_check else []
         self.banner.say(" ".join(study.cautions), *buttons, problem=True)
-        self.check_button.setVisible(study.measure.is_heard_by_ear and not study.cautions)
+        self.check_button.setVisible(can_check and not study.cautions)
         self._set_study(study)
 
     def _set_study(self, study: Study | None) -> None:

@@ -1,0 +1,56 @@
+"""What a study takes from a project, so that the command line gives the window's numbers."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from xemo.corpus.clips import Corpus
+from xemo.errors import XemoError
+from xemo.labelling.labels import HumanLabel
+from xemo.model.model import Model
+from xemo.model.starter import load_starter
+from xemo.project.contents import Contents, long_title
+from xemo.project.database import Database
+from xemo.project.label_log import read_labels
+from xemo.project.store import Store
+from xemo.segments.selection import Selection
+
+
+@dataclass(frozen=True)
+class StudyInputs:
+    corpus: Corpus
+    model: Model | None
+    """None adapts the starter."""
+    selection: Selection
+    labels: Sequence[HumanLabel] = ()
+    notes: Sequence[str] = ()
+    """What the user should know of how the project was read."""
+
+
+def read_study_inputs(path: Path, title: str = "") -> StudyInputs:
+    """Of the corpus with that title, or else the target. The file is only read."""
+    with closing(Database.open(path)) as database:
+        store = Store(database)
+        contents, labels = store.read(), list(read_labels(database).values())
+    if not (contents.corpora or contents.missing):
+        raise XemoError(f"The project {path} has no recordings.")
+    corpus = _corpus_titled(contents, title)
+    notes = (*store.notes, *corpus.notes, *corpus.questions)
+    return StudyInputs(corpus, contents.model or load_starter(), contents.selection_of(corpus), labels, notes)
+
+
+def _corpus_titled(contents: Contents, title: str) -> Corpus:
+    corpora = {each.root: each for each in contents.corpora}
+    missing = {each.root: each for each in contents.missing}
+    roots = [*corpora, *missing]
+    if title:
+        meant = [root for root in roots if title in (root.name, long_title(root))]
+    else:
+        targets = [contents.target, *(root for root, each in missing.items() if each.role == "target")]
+        meant = [root for root in roots if root in targets] or roots
+    if len(meant) != 1:
+        raise XemoError(f"Give --corpus one of these: {', '.join(map(long_title, roots))}.")
+    if lost := missing.get(meant[0]):
+        raise XemoError(f"Cannot read the project's corpus “{lost.root.name}”. {lost.reason}")
+    return corpora[meant[0]]
