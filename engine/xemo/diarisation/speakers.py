@@ -105,6 +105,7 @@ class VoiceList:
                 at in recurring,
                 at in mains,
                 self._voiceprints[at].rows,
+                owner if at in mains else "",
             )
         return voices
 

@@ -67,9 +67,15 @@ class Segments(tuple[Segment, ...]):
         files = [(each.recording.path, each.recording.channel) for each in self.usable]
         digests = [each.digest for each in self.usable]
         counts, first_digests = Counter(files), dict(zip(files[::-1], digests[::-1], strict=True))
+        # A transcript may call someone otherwise at each visit, and adapting would then shrink their change.
+        owners = {
+            (voice.path, voice.speaker): replace(each.recording, speaker=voice.owner).speaker_id
+            for voice, each in {each.voice: each for each in self.usable}.items()
+            if voice and voice.owner
+        }
         # Where nobody is named, a long recording at least has its own room and voices.
         speakers = [
-            each.recording.speaker_id
+            owners.get((each.recording.path, each.recording.speaker), each.recording.speaker_id)
             if each.recording.speaker or counts[file] == 1
             else f"{first_digests[file]:x}/"
             for each, file in zip(self.usable, files, strict=True)

@@ -76,6 +76,8 @@ class Voice:
     is_main: bool = False
     """Whether the recording's speaker and columns are about it."""
     voiceprint: Matrix | None = field(default=None, repr=False)
+    owner: str = ""
+    """For the main voice, the speaker that the file's name or a table gives."""
 
 
 @dataclass(frozen=True)

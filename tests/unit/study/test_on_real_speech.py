@@ -1,5 +1,6 @@
 """Actors as participants. The starter has met them, so these are no figures of accuracy."""
 
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,10 @@ from scipy import signal
 from xemo import load_corpus, run_study
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
+from xemo.model.predict import predict
 from xemo.model.starter import load_starter
+from xemo.segments.selection import Selection
+from xemo.segments.voices import VoiceSettings
 from xemo.study.tables import effects_table
 
 
@@ -71,3 +75,25 @@ def test_adapting_leaves_a_difference_between_groups(corpora, encoders):
         for model in (load_starter(), None)
     )
     assert adapted > 0.9 * plain > 0.3
+
+
+def test_what_each_visits_transcript_calls_a_participant_changes_no_score(interviews, tmp_path):
+    """Adapting to each name apart would take the change between the visits for two manners of speaking."""
+    visits = dict(zip(("before", "after"), [list(interviews.items())[at] for at in (2, 5)], strict=True))
+
+    def scores(*names):
+        for (visit, (path, interview)), name in zip(visits.items(), names, strict=True):
+            cues = [
+                f"00:00:{start:06.3f} --> 00:00:{end:06.3f}\n<v {('Interviewer', name)[party]}>words"
+                for start, end, party in interview.turns
+            ]
+            shutil.copy(path, tmp_path / f"P01_{visit}.wav")
+            (tmp_path / f"P01_{visit}.vtt").write_text("\n\n".join(["WEBVTT", *cues]))
+        selection = Selection(voices=VoiceSettings(transcripts=True))
+        rows = predict(None, load_corpus(tmp_path), selection=selection)
+        assert {each.recording.speaker for each in rows} >= set(names)
+        return rows.valence_scores
+
+    np.testing.assert_allclose(
+        scores("Participant", "Phone"), scores("Participant", "Participant"), atol=1e-6
+    )
