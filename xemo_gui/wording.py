@@ -6,6 +6,7 @@ from xemo.data.tasks import Task
 from xemo.labelling.labels import Purpose
 from xemo.language import tr, trn
 from xemo.model.model import Card
+from xemo.project.store import KeptModel
 from xemo.results.valence import is_sure
 from xemo.segments.selection import Selection
 
@@ -25,7 +26,7 @@ SETTINGS_MEANING = tr(
 )
 
 
-def model_in_words(card: Card) -> str:
+def model_in_words(card: Card | KeptModel) -> str:
     starter = card.sources == ("starter",)
     parts = [tr("The starter model") if starter else tr("Trained on {}").format(" + ".join(card.sources))]
     if card.target:

@@ -88,6 +88,8 @@ def test_a_model_file_as_the_argument_opens_and_the_one_before_is_kept(working, 
         model.card,
         2,
     )
+    titles = [title.partition("  ")[2] for title, _ in window.controller.earlier_models()]
+    assert titles[1] == "Trained on tess, adapted to “earlier”, by the method “kcca-linear”"
     window.controller.earlier_models()[1][1]()
     until(lambda: window.project.model.card == earlier.card)
 

@@ -16,12 +16,14 @@ from xemo.progress import Progress
 from xemo.project.contents import Contents
 from xemo.project.database import SUFFIX, Database
 from xemo.project.hand_over import SUFFIX as HAND_OVER_SUFFIX
-from xemo.project.store import Store
+from xemo.project.store import KeptModel, Store
+from xemo.recipe import Recipe
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, column
 from xemo_gui.widgets.file_dialogs import ask_file, ask_folder, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.notice import Notice
+from xemo_gui.wording import model_in_words
 from xemo_gui.workspace import recent
 from xemo_gui.workspace.autosave import Autosave
 from xemo_gui.workspace.missing import MissingCorpora
@@ -134,10 +136,7 @@ class ProjectController(QWidget):
         def use(digest: str) -> None:
             self.job.runner.start(lambda _: store.read_model(digest), lambda kept: project.set_model(*kept))
 
-        return [
-            (f"{kept.made.astimezone():%Y-%m-%d %H:%M}  {kept.title}", partial(use, kept.hash))
-            for kept in store.models()
-        ]
+        return [(_title_of(kept), partial(use, kept.hash)) for kept in store.models()]
 
     def attempt(self, change: Callable[[], object]) -> None:
         try:
@@ -228,6 +227,11 @@ class ProjectController(QWidget):
 
     def _show_unsaved(self, problem: str) -> None:
         self.unsaved.say(problem and f"{problem} {tr('XEmo keeps trying.')}", problem=True)
+
+
+def _title_of(kept: KeptModel) -> str:
+    method = "" if kept.method == Recipe().method else tr(", by the method “{}”").format(kept.method)
+    return f"{kept.made.astimezone():%Y-%m-%d %H:%M}  {model_in_words(kept)}{method}"
 
 
 def _read(path: Path, progress: Progress) -> tuple[Store, Contents]:

@@ -85,11 +85,14 @@ def with_recordings_moved(voices: VoiceSettings, old: Path, new: Path) -> VoiceS
     return voices.changed(without=tuple(Path(moved(str(path), old, new)) for path in voices.without))
 
 
-def with_table_moved(settings: CorpusSettings, old: Path, new: Path) -> CorpusSettings:
-    """A table outside its corpus's folder is kept by its full path, and may have moved with the folder."""
+def with_table_moved(settings: CorpusSettings, old: Path, new: Path, along: bool = False) -> CorpusSettings:
+    """A table outside its corpus's folder is kept by its full path, and may have moved with the folder.
+
+    Where the folder came `along` with the project, a copy that came too goes before the original.
+    """
     paths = os.path if old.is_absolute() else ntpath
     for setting, path in settings.files.items():
-        if old != new and not os.path.isfile(new / path):  # noqa: PTH113
+        if old != new and ((along and paths.isabs(path)) or not os.path.isfile(new / path)):  # noqa: PTH113
             # No such way leads to another drive.
             with suppress(ValueError, OSError):
                 table = new.joinpath(*paths.relpath(path, old).split(paths.sep)).resolve()

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from xemo.audio.decode import SUFFIXES
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
@@ -43,7 +45,19 @@ _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 class KeptModel:
     hash: str
     made: datetime
-    title: str
+    method: str
+    sources: tuple[str, ...]
+    target: str | None
+    taught_by_ear: int
+
+    @classmethod
+    def of(cls, digest: str, made: str, title: str) -> "KeptModel":
+        """From its card's title, since reading ten whole models would hold up the menu."""
+        parts = re.fullmatch(r"(?:(.*?): )?(.*?)(?: → (.*?))?(?:, (\d+) taught)?", title, re.DOTALL)
+        assert parts
+        method, sources, target, taught = parts.groups()
+        when = datetime.fromisoformat(made).replace(tzinfo=UTC)
+        return cls(digest, when, method or "", tuple(sources.split(" + ")), target, int(taught or 0))
 
 
 class Store:
@@ -121,10 +135,7 @@ class Store:
         """The newest first."""
         with self.database.transaction(tr("read")) as connection:
             rows = connection.execute("SELECT hash, made, title FROM models ORDER BY id DESC").fetchall()
-        return [
-            KeptModel(digest, datetime.fromisoformat(made).replace(tzinfo=UTC), title)
-            for digest, made, title in rows
-        ]
+        return [KeptModel.of(*row) for row in rows]
 
     def read_model(self, digest: str) -> tuple[Model, TrainingResult | None]:
         with self.database.transaction(tr("read")) as connection:
@@ -188,7 +199,7 @@ class Store:
             folder, settings = Path(entry["folder"]), CorpusSettings.model_validate(entry["settings"])
             reading = progress.item(number, len(listed), tr("Reading {}").format(folder.name))
             root = self._whereabouts(folder, entry["from_project"])
-            pages, settings = moved(pages, folder, root), with_table_moved(settings, folder, root)
+            pages, settings = moved(pages, folder, root), with_table_moved(settings, folder, root, along=True)
             voices = with_recordings_moved(voices, folder, root)
             try:
                 if awaits_recordings(root):
@@ -206,11 +217,14 @@ class Store:
         return Contents(tuple(corpora.values()), tuple(missing), sources, target, pages=pages, voices=voices)
 
     def _whereabouts(self, folder: Path, from_project: str | None) -> Path:
-        # `Path.is_dir` would raise for a folder that may not be opened.
-        if os.path.isdir(folder) or not (from_project and self.database.path):  # noqa: PTH112
+        """A folder that was moved or copied along with the project goes before the one that it came from."""
+        if not (from_project and self.database.path):
             return folder
-        beside = (self.database.path.parent / from_project).resolve()
-        return beside if os.path.isdir(beside) else folder  # noqa: PTH112
+        beside = Path(os.path.realpath(self.database.path.parent / from_project))
+        # `Path.is_dir` would raise for a folder that may not be opened.
+        if beside == folder or not os.path.isdir(beside):  # noqa: PTH112
+            return folder
+        return beside if not os.path.isdir(folder) or _shares_a_recording(beside, folder) else folder  # noqa: PTH112
 
     def _read_recipe(self, entries: dict[str, Any]) -> Recipe:
         from xemo.adapt.table import complete  # Every method comes with it, and the window should not wait.
@@ -275,6 +289,16 @@ def _with_selections(contents: Contents) -> Contents:
         if any(path.is_relative_to(root) or root.is_relative_to(path) for path in map(Path, shown["paths"]))
     ]
     return replace(contents, pages=contents.pages | {"selections": selections})
+
+
+def _shares_a_recording(copy: Path, original: Path) -> bool:
+    """By name and size. Another study's folder may well be called the same."""
+    for path in copy.rglob("*"):
+        with suppress(OSError):
+            twin = original / path.relative_to(copy)
+            if path.suffix.lower() in SUFFIXES and path.stat().st_size == twin.stat().st_size:
+                return True
+    return False
 
 
 def _way_to(root: Path, project: Path | None) -> str | None:

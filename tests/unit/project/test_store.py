@@ -77,6 +77,36 @@ def test_corpora_that_move_with_the_project_are_found(path, tmp_path):
     assert back.pages["recordings"]["paths"] == [str(there / "mine" / "1.flac")]
 
 
+def test_a_copied_project_takes_the_folders_and_the_sheet_that_were_copied_with_it(tmp_path, speech):
+    talks, more = (
+        folder_of(tmp_path / "study" / name, ["P01_pre.flac"], speech) for name in ("talks", "more")
+    )
+    (sheet := tmp_path / "study/people.csv").write_text("ID,group\n1,a\n")
+    with closing(Database.create(tmp_path / "study/mine.xemoproject")) as database:
+        joined = load_corpus(talks, CorpusSettings().with_sheet(sheet, talks))
+        Store(database).save(Contents((joined, load_corpus(more))))
+    copy = shutil.copytree(tmp_path / "study", tmp_path / "copy", ignore=shutil.ignore_patterns("more"))
+    (copy / "people.csv").write_text("ID,group\n1,b\n")
+    # Other recordings under the same names are no copy.
+    folder_of(copy / "more", ["P01_pre.flac"], speech[1:])
+    back = read(copy / "mine.xemoproject")
+    assert [each.root for each in back.corpora] == [copy / "talks", more]
+    assert back.corpora[0].clips[0].columns["group"] == "b"
+    assert read(tmp_path / "study/mine.xemoproject").corpora[0] == joined
+
+
+@pytest.mark.parametrize(
+    ("sources", "target", "taught"), [(("starter",), "mine, 2: b", 0), (("a: 1", "b"), None, 12)]
+)
+def test_the_list_of_models_says_what_their_cards_say(path, model, sources, target, taught):
+    said = {"method": "auto", "sources": sources, "target": target, "taught_by_ear": taught}
+    with closing(Database.open(path)) as database:
+        (store := Store(database)).save(
+            Contents(model=replace(model, card=model.card.model_copy(update=said)))
+        )
+        assert vars(store.models()[0]).items() >= said.items()
+
+
 def test_a_corpus_that_is_away_for_a_while_keeps_its_settings_and_role(path, contents, tmp_path):
     acted = contents.corpora[0]
     away = acted.root.rename(tmp_path / "away")
