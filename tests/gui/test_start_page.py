@@ -98,6 +98,15 @@ def test_whenever_the_sheet_is_dropped_the_numbers_are_the_same(
     assert "Group" in study.factors
     assert study.effects == run_study(joined, list(study.factors)).effects
 
+    recordings = window.show_page("recordings")
+    assert recordings.job.runner.busy
+    until(lambda: recordings.findings)
+    assert recordings.findings.predictions[0].among.features is study.data.predictions.features
+    assert len(recordings.findings.files) == 8
+    recordings.clear()
+    window.show_page("study")
+    assert not window.show_page("recordings").job.runner.busy
+
 
 def test_with_nothing_to_compare_recordings_opens_and_leads_on_to_the_sheet(
     window, visits, speech, tmp_path, encoders, drop, click, until, answer

@@ -1,7 +1,7 @@
 """What the Recordings page is asked for, and the rows of the project's predictions that it shows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from itertools import chain
 from operator import is_
 from pathlib import Path
@@ -30,6 +30,9 @@ class Request:
     """Both are for files outside the project's corpora, which have their own."""
     task: Task | None = None
     measures: bool = False
+
+    def adding(self, paths: Iterable[Path]) -> "Request":
+        return replace(self, paths=tuple(dict.fromkeys([*self.paths, *paths])))
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"paths": list(map(str, self.paths))}

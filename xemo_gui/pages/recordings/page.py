@@ -121,11 +121,13 @@ class RecordingsPage(Page):
     def take_drop(self, paths: list[Path]) -> bool:
         if len(paths) == 1 and is_sheet(paths[0]):
             return False
-        self._ask(paths=tuple(dict.fromkeys([*self._request.paths, *(path.resolve() for path in paths)])))
+        self._ask(paths=self._request.adding(path.resolve() for path in paths).paths)
         return True
 
     def showEvent(self, event: QShowEvent) -> None:
         self._target_button.setVisible(self.project.target is not None)
+        if self.project.kept("analysed"):
+            self._catch_up()
 
     def _ask(self, **changes: Any) -> None:
         self._request = self._last_tried = replace(self._request, **changes)
@@ -141,6 +143,9 @@ class RecordingsPage(Page):
             self.project.select({root: replace(each, **change) for root, each in now.items()})
 
     def _catch_up(self) -> None:
+        if analysed := self.project.kept("analysed"):
+            self.project.keep("analysed", None)
+            self._request = self._request.adding(self.project.corpora.keys() & {Path(analysed)})
         found = self.findings
         same = found and found.selections_now(self.project).items() <= found.selections.items()
         if not (found and same and found.request == self._request and found.voices == self.project.voices):

@@ -41,7 +41,14 @@ def show_own_results(page: Page) -> None:
 
     if (corpus := page.project.target) is None:
         page.go_to.emit("recordings")
-    elif has_factors(corpus):
+        return
+    offer_to_recordings(page.project, corpus)
+    if has_factors(corpus):
         page.call_on.emit("study", lambda study: study.choose_corpus(corpus.root))
     else:
-        page.call_on.emit("recordings", lambda recordings: recordings.take_drop([corpus.root]))
+        page.go_to.emit("recordings")
+
+
+def offer_to_recordings(project: Project, corpus: Corpus) -> None:
+    """That page may not be built yet. It adds the corpus to its list when it is next in view."""
+    project.keep("analysed", str(corpus.root))

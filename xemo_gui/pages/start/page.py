@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from xemo.corpus.clips import Corpus
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo_gui.pages.start.analysis import reading, show_own_results
+from xemo_gui.pages.start.analysis import offer_to_recordings, reading, show_own_results
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 from xemo_gui.widgets.empty_state import EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
@@ -92,6 +92,7 @@ class StartPage(Page):
         self.job.runner.start(self.project.adapting(corpus), partial(self._land, corpus))
 
     def _land(self, corpus: Corpus, model: Model) -> None:
+        offer_to_recordings(self.project, corpus)
         self.project.take_analysis(corpus, model)
         if self.isVisible():
             show_own_results(self)
