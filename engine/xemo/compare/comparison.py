@@ -9,9 +9,10 @@ from statistics import fmean
 
 from xemo.adapt.table import method
 from xemo.compare.cell import Cell
-from xemo.compare.paired import LEVEL, Difference, holm, paired_test
+from xemo.compare.paired import Difference, paired_test
 from xemo.compare.plan import Plan, Split, distinct_names
 from xemo.evaluate.metrics import Estimate
+from xemo.evaluate.significance import LEVEL, holm
 from xemo.language import tr
 
 ComparisonRow = Split | None

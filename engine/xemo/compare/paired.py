@@ -14,8 +14,6 @@ import numpy as np
 
 from xemo.compare.cell import Cell
 
-LEVEL = 0.05
-
 
 @dataclass(frozen=True)
 class Difference:
@@ -42,14 +40,6 @@ def paired_test(pairs: Sequence[tuple[Cell, Cell]]) -> Difference:
     freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
     error = np.sqrt(variances.sum()) / len(pairs)
     return Difference(points, float(2 * stdtr(freedom, -abs(points) / error)))
-
-
-def holm(p_values: Sequence[float], tests: int) -> list[float]:
-    """Holm's correction for `tests` tests. Those yet to come count as failed, so a result only firms up."""
-    order = np.argsort(p_values)
-    corrected = np.empty(len(order))
-    corrected[order] = np.maximum.accumulate(np.asarray(p_values)[order] * (tests - np.arange(len(order))))
-    return [min(p, 1.0) for p in corrected.tolist()]
 
 
 @dataclass(frozen=True)

@@ -119,11 +119,9 @@ class Predictions(Sequence[Prediction]):
     @classmethod
     def of(cls, model: Model, features: Features, adapt: bool = True) -> "Predictions":
         """With `adapt`, the model may use who is speaking; without it, each segment is judged alone."""
-        widths = {task.value: len(head.classes) for task, head in model.pipeline.heads.items()}
-        widths |= dict.fromkeys(model.pipeline.continuous, 1)
-        outputs: dict[str, Matrix] = {name: np.zeros((0, width)) for name, width in widths.items()}
         if not len(features.rows):
-            return cls(model, features, outputs, model.card.task)
+            shapes = model.pipeline.outputs(np.zeros((1, model.card.width)))
+            return cls(model, features, {name: each[:0] for name, each in shapes.items()}, model.card.task)
         if features.rows.shape[1] != model.card.width:
             raise XemoError(tr("The model is damaged: it does not fit its own features."))
         windows = features.windows or Windows.whole(features.rows)
@@ -234,6 +232,15 @@ def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
             *columns.cells(each.segment.columns),
             signature,
         )
+
+
+def of_main_voices(rows: Sequence[Prediction]) -> list[Prediction]:
+    """Those that their recording's speaker and columns are about, unlike an interviewer's."""
+    voices = [each.segment.voice for each in rows]
+    # Two voices of a recording that were given one name are one person.
+    mains = {(each.path, each.key, each.speaker) for each in voices if each and each.is_main}
+    pairs = zip(rows, voices, strict=True)
+    return [row for row, each in pairs if not each or (each.path, each.key, each.speaker) in mains]
 
 
 def audio_notes(rows: Sequence[Prediction]) -> list[str]:

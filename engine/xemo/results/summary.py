@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import fmean
 
 from xemo.measures.prosody import Measures
-from xemo.results.predictions import Prediction
+from xemo.results.predictions import Prediction, of_main_voices
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,7 @@ class Summary:
     @cached_property
     def columns(self) -> dict[str, str]:
         """The user's own, where all rows agree. They are about the participant, and not the interviewer."""
-        own = [each.segment for each in self.predictions if not each.segment.is_left_out]
-        mains = {(voice.key, voice.speaker) for each in own if (voice := each.voice) and voice.is_main}
-        own = [each for each in own if not (voice := each.voice) or (voice.key, voice.speaker) in mains]
+        own = [each.segment for each in of_main_voices(self.predictions) if not each.segment.is_left_out]
         shared = dict(own[0].columns) if own else {}
         for columns in {id(each.columns): each.columns for each in own}.values():
             shared = {name: value for name, value in shared.items() if columns.get(name) == value}

@@ -7,7 +7,7 @@ import numpy as np
 
 from xemo.study.cells import Cells, Levels
 from xemo.study.contrasts import Contrast, ParticipantSets, contrasts_of
-from xemo.study.inference import Inference, holm, infer
+from xemo.study.inference import Inference, adjusted, infer
 from xemo.study.measures import StudyMeasure
 from xemo.study.rectifier import Rectifier, narrowing
 
@@ -77,7 +77,7 @@ def effects_of(cells: Cells, measure: StudyMeasure, unlike: Collection[Contrast]
             effect = replace(effect, corrected=corrected, labels=rectified.labels, narrowing=gain)
         effects.append(effect)
     # A corrected contrast is one of all that are reported, whether or not the others could be corrected.
-    families = holm([each.uncorrected for each in effects]), holm([each.best for each in effects])
+    families = adjusted([each.uncorrected for each in effects]), adjusted([each.best for each in effects])
     return [
         replace(each, uncorrected=uncorrected, corrected=each.corrected and best)
         for each, uncorrected, best in zip(effects, *families, strict=True)

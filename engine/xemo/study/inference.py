@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xemo.data.arrays import Vector
+from xemo.evaluate.significance import LEVEL, holm
 
 FEWEST_PARTICIPANTS = 3
-LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -33,26 +33,39 @@ class Inference:
 
 
 def infer(sets: Sequence[Vector]) -> Inference:
-    """About the sum of the means of separate sets: by Student's t for one, and Welch's for more."""
-    from scipy import stats
-
+    """About the sum of the means of separate sets."""
     estimate, sizes = float(sum(each.mean() for each in sets)), np.array(list(map(len, sets)))
     if sizes.min() < FEWEST_PARTICIPANTS or max(map(np.ptp, sets)) < 1e-9:
         return Inference(estimate)
-    variances = np.array([each.var(ddof=1) for each in sets])
-    squares = variances / sizes
-    error, degrees = float(squares.sum() ** 0.5), float(squares.sum() ** 2 / (squares**2 / (sizes - 1)).sum())
-    low, high = stats.t.interval(1 - LEVEL, degrees, estimate, error)
-    p, pooled_degrees = float(2 * stats.t.sf(abs(estimate) / error, degrees)), (sizes - 1).sum()
+    variances, pooled_degrees = np.array([each.var(ddof=1) for each in sets]), (sizes - 1).sum()
+    error = float((variances / sizes).sum() ** 0.5)
+    low, high, p, degrees = map(float, _t_test(sets, estimate, variances / sizes))
     size = estimate / (variances @ (sizes - 1) / pooled_degrees) ** 0.5 * (1 - 3 / (4 * pooled_degrees - 1))
-    return Inference(estimate, float(low), float(high), p, p, degrees, error, float(size))
+    return Inference(estimate, low, high, p, p, degrees, error, float(size))
 
 
-def holm(family: Sequence[Inference | None]) -> list[Inference | None]:
-    """Holm's correction, which holds the chance of any false finding in the family to the level."""
-    tested = sorted(
-        (each.p_unadjusted, at) for at, each in enumerate(family) if each and each.p_unadjusted is not None
-    )
-    steps = np.maximum.accumulate([min(1.0, p * (len(tested) - rank)) for rank, (p, _) in enumerate(tested)])
-    corrected = {at: p for (_, at), p in zip(tested, steps.tolist(), strict=True)}
+def _t_test(sets: Sequence[Vector], estimate: float, squared_errors: Vector) -> tuple[float, ...]:
+    """The interval's ends, p, and the degrees of freedom: Student's for one set, and Welch's for more."""
+    from scipy import stats
+
+    if len(sets) > 2:  # SciPy's Welch test stops at two groups, and an interaction can have four.
+        degrees = squared_errors.sum() ** 2 / (squared_errors**2 @ [1 / (len(each) - 1) for each in sets])
+        spread = stats.t(degrees, scale=squared_errors.sum() ** 0.5)
+        return *(estimate + np.array(spread.interval(1 - LEVEL))), 2 * spread.sf(abs(estimate)), degrees
+    if len(sets) == 2:
+        # SciPy warns of a group whose values are all alike, unless they are 0.
+        one, other = sets[0], -sets[1]
+        origin = min(one, other, key=np.ptp)[0]
+        test = stats.ttest_ind(one - origin, other - origin, equal_var=False)
+    else:
+        test = stats.ttest_1samp(sets[0], 0)
+    return *test.confidence_interval(1 - LEVEL), test.pvalue, test.df
+
+
+def adjusted(family: Sequence[Inference | None]) -> list[Inference | None]:
+    """By Holm's method, which holds the chance of any false finding in the family to the level."""
+    tested = {
+        at: each.p_unadjusted for at, each in enumerate(family) if each and each.p_unadjusted is not None
+    }
+    corrected = dict(zip(tested, holm(list(tested.values()), len(tested)), strict=True))
     return [each and replace(each, p=corrected.get(at)) for at, each in enumerate(family)]

@@ -6,18 +6,13 @@ from pathlib import Path
 
 from xemo.corpus.clips import Corpus, Recording
 from xemo.language import tr
-from xemo.results.predictions import Prediction
+from xemo.results.predictions import Prediction, of_main_voices
 from xemo.segments.transcripts.names import names_an_interviewer, titles_of
 
 
 def of_participants(predictions: Iterable[Prediction]) -> list[Prediction]:
     """A table's row is about one person. Others who speak in their recording are not of their group."""
     rows = [each for each in predictions if each.row is not None]
-    mains = {
-        (voice.path, voice.key): voice.speaker
-        for each in rows
-        if (voice := each.segment.voice) and voice.is_main
-    }
     interviewers = {
         (path, name)
         for path, names in marked_speakers(rows).items()
@@ -26,12 +21,8 @@ def of_participants(predictions: Iterable[Prediction]) -> list[Prediction]:
     }
     return [
         each
-        for each in rows
-        if (
-            voice.speaker == mains.get((voice.path, voice.key))
-            if (voice := each.segment.voice)
-            else (each.recording.path, each.recording.speaker) not in interviewers
-        )
+        for each in of_main_voices(rows)
+        if each.segment.voice or (each.recording.path, each.recording.speaker) not in interviewers
     ]
 
 

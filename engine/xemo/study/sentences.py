@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from xemo.corpus.report import some_of
+from xemo.evaluate.significance import LEVEL
 from xemo.labelling.batch import FOR_A_STUDY
 from xemo.language import tr, trn
 from xemo.study.data import ByEar, StudyData
 from xemo.study.effects import Effect
-from xemo.study.inference import FEWEST_PARTICIPANTS, LEVEL, Inference
+from xemo.study.inference import FEWEST_PARTICIPANTS, Inference
 from xemo.study.levels import in_natural_order
 from xemo.study.measures import StudyMeasure
 from xemo.study.rectifier import FEWEST_LABELS

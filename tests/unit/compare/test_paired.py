@@ -5,11 +5,12 @@ import pytest
 from scipy.stats import ttest_rel
 
 from xemo.compare.cell import Cell
-from xemo.compare.paired import holm, paired_test
+from xemo.compare.paired import paired_test
 from xemo.compare.plan import Split, Trial
 from xemo.corpus.clips import Recording
 from xemo.evaluate.metrics import score_labels
 from xemo.evaluate.scoring import ScoredClip
+from xemo.evaluate.significance import holm
 
 FILE = Path("long.wav")
 

@@ -4,7 +4,7 @@ from scipy import stats
 
 from made_up_study import data_of, study_of
 from xemo.errors import XemoError
-from xemo.study.inference import Inference, holm, infer
+from xemo.study.inference import Inference, adjusted, infer
 from xemo.study.tables import effects_table, participant_table
 
 BEFORE, AFTER = np.array([-0.5, -0.1, 0.2, 0.3, -0.4]), np.array([-0.3, 0.2, 0.3, 0.6, -0.3])
@@ -77,9 +77,19 @@ def test_an_interaction_between_four_groups_holds_its_level():
     assert 0.025 < np.mean([infer(each).is_found for each in draws]) < 0.075
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_group_whose_values_are_all_alike_is_compared_without_a_warning():
+    assert agrees(infer([AFTER, np.full(5, -0.7)]), stats.ttest_1samp(AFTER - 0.7, 0))
+
+
+def test_four_groups_are_tested_as_two_would_be_where_the_others_do_not_vary():
+    found = infer([AFTER, -SAME[:3], np.zeros(3), np.zeros(4)])
+    assert agrees(found, stats.ttest_ind(AFTER, SAME[:3], equal_var=False))
+
+
 def test_holms_adjustment_steps_down_and_passes_over_what_was_not_tested():
     family = [Inference(0, p_unadjusted=p) for p in (0.04, 0.01, None, 0.03, 0.6)]
-    assert [each and each.p for each in holm([*family, None])] == pytest.approx(
+    assert [each and each.p for each in adjusted([*family, None])] == pytest.approx(
         [0.09, 0.04, None, 0.09, 0.6, None]
     )
 

@@ -5,10 +5,10 @@ from statistics import fmean
 
 from xemo.adapt.table import method
 from xemo.compare.comparison import MEAN, Comparison, ComparisonRow, written_p
-from xemo.compare.paired import LEVEL, holm
 from xemo.compare.papers import Paper, Published, papers
 from xemo.compare.plan import Split
 from xemo.compare.publish.sheets import ReportTable
+from xemo.evaluate.significance import LEVEL, holm
 
 NONE = "–"
 

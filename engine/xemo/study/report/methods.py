@@ -7,6 +7,7 @@ from xemo.adapt.table import METHODS
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 from xemo.compare.publish.provenance import citations
 from xemo.data.tasks import POSITIVE, Dimension, Task
+from xemo.evaluate.significance import LEVEL
 from xemo.measures.contours import SHORTEST_PAUSE_SECONDS
 from xemo.measures.pitch import CEILING_HZ, FLOOR_HZ
 from xemo.model.model import Card
@@ -14,7 +15,7 @@ from xemo.results.predictions import Prediction
 from xemo.segments.voices import LEFT_OUT, OK, OVERLAP, VOICE_LEFT_OUT
 from xemo.study.analysis import Study
 from xemo.study.effects import Effect
-from xemo.study.inference import FEWEST_PARTICIPANTS, LEVEL
+from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import AROUSAL, VALENCE
 
 _PITCH = f"pitch, found by autocorrelation between {FLOOR_HZ} and {CEILING_HZ} Hz"
