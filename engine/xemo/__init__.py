@@ -4,25 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from xemo.corpus.load import load_corpus
-    from xemo.evaluate.run import compare_methods
-    from xemo.evaluate.scoring import score
-    from xemo.model.file import load_model, save_model
-    from xemo.model.predict import predict
-    from xemo.study.run import run_study
-    from xemo.train import train_model
+    from xemo.corpus.load import load_corpus as load_corpus
+    from xemo.evaluate.run import compare_methods as compare_methods
+    from xemo.evaluate.scoring import score as score
+    from xemo.model.file import load_model as load_model
+    from xemo.model.file import save_model as save_model
+    from xemo.model.predict import predict as predict
+    from xemo.study.run import run_study as run_study
+    from xemo.train import train_model as train_model
 
 __version__ = "0.1.0"
-__all__ = [
-    "compare_methods",
-    "load_corpus",
-    "load_model",
-    "predict",
-    "run_study",
-    "save_model",
-    "score",
-    "train_model",
-]
 
 _MODULES = {
     "compare_methods": "evaluate.run",
@@ -34,6 +25,7 @@ _MODULES = {
     "score": "evaluate.scoring",
     "train_model": "train",
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
