@@ -95,7 +95,7 @@ def test_self_training_that_drifts_to_the_words_is_stopped():
     words = np.outer(random.choice([-1, 1], len(clips)), random.normal(0, 1, 96))
     rows = (0.25 * clips.rows + words + random.normal(0, 0.5, words.shape)).astype(np.float32)
     statistics, _ = gather(source, Task.VALENCE, SETTINGS, SILENT)
-    rows, speakers = statistics.scaling.apply(rows).astype(np.float32), Speakers.of(clips.speaker_ids)
+    rows, speakers = statistics.scaling.apply(rows).astype(np.float32), Speakers(clips.speaker_ids.speakers)
 
     def right_after(**changes):
         settings = replace(SETTINGS, most_rounds=15, **changes)

@@ -102,7 +102,7 @@ def _line(source: Labelled, values: Vector, progress: Progress) -> Affine:
     source = source.take(known)
     wanted = values[known][source.windows.owners if source.windows else slice(None), None]
     source = source.by_window()
-    scaling, speakers = Standardise.fit(source.rows, progress), Speakers.of(source.speaker_ids)
+    scaling, speakers = Standardise.fit(source.rows, progress), Speakers(source.speaker_ids.speakers)
     copies, originals = copies_of(source)
     originals = np.concatenate([np.arange(len(source)), originals])
     inputs = map_rows((scaling,), np.concatenate([source.rows, copies]), progress, np.float32)

@@ -56,7 +56,7 @@ def adapt(
     before = mixture.read(scoring.apply(rows), target.speaker_ids, progress)
     # In a target of one emotion, self-training would find differences where there are none.
     if share := float(np.interp(before.variety.mean(), settings.variety_range, (0, settings.most_share))):
-        speakers = Speakers.of(target.speaker_ids)
+        speakers = Speakers(target.speaker_ids.speakers)
         training = progress.part(0.2, 0.8)
         weights = self_train(statistics, weights, rows, speakers, before.mixes, settings, training)
         scoring = _blend(scoring, _scoring(weights, statistics), share, rows, speakers)

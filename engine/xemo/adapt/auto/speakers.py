@@ -2,23 +2,18 @@
 
 import numpy as np
 
-from xemo.data.arrays import Indices, Matrix
-from xemo.data.dataset import SpeakerIds
+from xemo.data.arrays import Indices, Matrix, Names
 
 CLIPS_FOR_HALF_TRUST = 3
 
 
 class Speakers:
-    def __init__(self, numbers: Indices) -> None:
-        _, firsts, named = np.unique(numbers, return_index=True, return_inverse=True)
+    def __init__(self, keys: Names | Indices) -> None:
+        _, firsts, named = np.unique(keys, return_index=True, return_inverse=True)
         # Numbered as they first appear, so that nothing depends on what they are called.
         self.numbers: Indices = firsts.argsort().argsort()[named]
         self._counts = np.bincount(self.numbers)[:, None]
         self._order = self.numbers.argsort(kind="stable")
-
-    @classmethod
-    def of(cls, speaker_ids: SpeakerIds) -> "Speakers":
-        return cls(np.unique(speaker_ids.speakers, return_inverse=True)[1])
 
     def means(self, rows: Matrix) -> Matrix:
         """For each row, its speaker's mean, drawn towards everyone's where the speaker has few rows."""

@@ -39,7 +39,7 @@ def gather(
 ) -> tuple[Statistics, Matrix]:
     """The statistics, and each row's scores from a fit without its corpus, or else without its speaker."""
     classes, fitting = find_classes(source, task)
-    scaling, speakers = Standardise.fit(source.rows, progress), Speakers.of(source.speaker_ids)
+    scaling, speakers = Standardise.fit(source.rows, progress), Speakers(source.speaker_ids.speakers)
     rows = map_rows((scaling,), source.rows, progress, np.float32)
     if np.abs(rows).max() < 1e-3:
         raise XemoError(tr("All clips have the same features, so there is nothing to learn from."))
