@@ -49,13 +49,8 @@ class Classes:
     def calm(self) -> int | None:
         """The class of calm speech. Sources with two valences and no emotions count it as positive."""
         bare_positive = (self.emotions == "") & (self.valences == POSITIVE)
-        found = np.concatenate(
-            [
-                np.flatnonzero(each)
-                for each in (self.emotions == NEUTRAL, self.valences == NEUTRAL, bare_positive)
-            ]
-        )
-        return int(found[0]) if len(found) else None
+        candidates = self.emotions == NEUTRAL, self.valences == NEUTRAL, bare_positive
+        return next((int(each.argmax()) for each in candidates if each.any()), None)
 
     def mixes(self, settings: AutoSettings) -> tuple[Matrix, Vector]:
         """The mixes that a speaker may show, with their priors: usual, leaning to a valence, single."""
