@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xemo.data.arrays import Indices, Mask, Matrix, Names, Vector, groups
+from xemo.data.arrays import Indices, Mask, Matrix, Names, Vector, groups, log_softmax
 from xemo.language import tr
+from xemo.progress import Progress
+from xemo.steps.base import Step, map_rows
 
 MOST_TUNING_ROWS = 5000
+_FACTORS = np.geomspace(0.05, 20, 61)
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,8 @@ class Examples:
     def take(self, rows: Indices | Mask) -> "Examples":
         return Examples.balanced(self.rows[rows], self.labels[rows], self.speakers[rows], self.weights[rows])
 
-    def with_rows(self, rows: Matrix) -> "Examples":
-        return replace(self, rows=rows)
+    def through(self, step: Step, progress: Progress) -> "Examples":
+        return replace(self, rows=map_rows((step,), self.rows, progress, np.float32))
 
     def sample(self, most: int, seed: int) -> "Examples":
         """About this many rows at random, with enough of a rare class to cross-validate."""
@@ -60,6 +63,15 @@ class Examples:
         folds = np.empty(len(self.labels), np.intp)
         folds[shuffled[np.argsort(self.labels[shuffled], kind="stable")]] = np.arange(len(folds)) % count
         return folds
+
+    def calibrate(self, held_out: Matrix) -> tuple[float, float]:
+        """The factor on held-out scores with the least log loss, and that loss. It changes no decision."""
+        # As in Platt scaling, labels are softened, so that a few clips all right do not mean certainty.
+        doubt = self.class_count / (len(self.labels) + self.class_count)
+        truth = (1 - doubt) * np.eye(self.class_count)[self.labels] + doubt / self.class_count
+        truth *= self.weights[:, None] / len(truth)
+        losses = [-float(np.vdot(truth, log_softmax(factor * held_out))) for factor in _FACTORS]
+        return float(_FACTORS[np.argmin(losses)]), min(losses)
 
 
 def tuning_notes(row_count: int) -> tuple[str, ...]:

@@ -13,13 +13,11 @@ from collections.abc import Callable
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from xemo.classify.calibration import calibrate
 from xemo.classify.examples import MOST_TUNING_ROWS, Examples
 from xemo.data.arrays import Matrix, chunks
 from xemo.numeric.minimise import minimise
 from xemo.progress import Progress
 from xemo.recipe import Recipe
-from xemo.steps.base import map_rows
 from xemo.steps.linear import Affine, Standardise, moments
 from xemo.system.parallel import cancellable
 
@@ -87,7 +85,7 @@ def _fit(examples: Examples, solve: Solver, seed: int, progress: Progress) -> Af
     mean, variance = moments(examples.rows, progress)
     length = float(np.sqrt(variance.sum())) or 1.0
     scaling = Standardise(mean, np.full(len(mean), length))
-    examples = examples.with_rows(map_rows((scaling,), examples.rows, progress, np.float32))
+    examples = examples.through(scaling, progress)
     penalty, factor = _choose_penalty(
         examples.sample(MOST_TUNING_ROWS, seed), solve, seed, progress.part(0, 0.7)
     )
@@ -107,7 +105,7 @@ def _choose_penalty(examples: Examples, solve: Solver, seed: int, progress: Prog
         for fold, (kept, held) in enumerate(splits):
             line = solve(examples.take(kept), penalty, trying.item(fold, len(splits)), lines[fold])
             lines[fold], held_out[held] = line, line.apply(examples.rows[held])
-        factor, error = calibrate(held_out, examples)
+        factor, error = examples.calibrate(held_out)
         if error > least:
             break
         least, best = error, (penalty, factor)

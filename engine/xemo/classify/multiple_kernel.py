@@ -13,14 +13,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from xemo.classify import linear
-from xemo.classify.calibration import calibrate
 from xemo.classify.examples import Examples
 from xemo.data.arrays import Matrix, Vector
 from xemo.language import tr
 from xemo.numeric.algebra import eigenpairs
 from xemo.progress import Progress
 from xemo.recipe import Recipe
-from xemo.steps.base import map_rows
 from xemo.steps.kernel import KernelSum, median_gamma, squared_distances
 from xemo.steps.linear import Affine
 
@@ -88,7 +86,7 @@ def fit(examples: Examples, recipe: Recipe, progress: Progress) -> KernelSum:
         # With C raised to make up for the rows held out, a fold's margins are as wide as the final ones.
         fold = train_machines(kernel[kept][:, kept], examples.take(kept), progress, COST / kept.mean())
         held_out[held] = fold.apply(kernel[held][:, kept])
-    factor, _ = calibrate(held_out, examples)
+    factor, _ = examples.calibrate(held_out)
     return bank.step(shares, Affine(factor * machines.weights, factor * machines.bias))
 
 
@@ -145,5 +143,5 @@ def _on_landmarks(
     weights = np.zeros((len(bank.anchors), kept.sum()))
     weights[chosen] = vectors[:, kept] / np.sqrt(values[kept])
     whiten = Affine(weights, np.zeros(kept.sum()))
-    features = map_rows((bank.step(shares, whiten),), examples.rows, progress, np.float32)
-    return whiten.then(linear.svm(examples.with_rows(features), recipe, progress))
+    features = examples.through(bank.step(shares, whiten), progress)
+    return whiten.then(linear.svm(features, recipe, progress))

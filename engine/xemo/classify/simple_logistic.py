@@ -15,7 +15,6 @@ from xemo.classify.examples import MOST_TUNING_ROWS, Examples
 from xemo.data.arrays import Matrix, log_softmax
 from xemo.progress import Progress
 from xemo.recipe import Recipe
-from xemo.steps.base import map_rows
 from xemo.steps.linear import Affine, Standardise
 
 FOLDS = 5
@@ -30,7 +29,7 @@ LARGEST_RESPONSE = 3.0
 def fit(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
     scaling = Standardise.fit(examples.rows, progress)
     # Single precision halves the cost of a round, which is bound by reading the features.
-    examples = examples.with_rows(map_rows((scaling,), examples.rows, progress, np.float32))
+    examples = examples.through(scaling, progress)
     # Thousands of small products: on a busy machine, waking threads for each costs more than it saves.
     with threadpool_limits(1):
         rounds = choose_rounds(

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -65,7 +66,7 @@ def test_it_stops_at_once_on_noise(examples):
 
 def test_the_units_of_a_feature_change_nothing(overlapping):
     data = overlapping(200, 4)
-    rescaled = data.with_rows(data.rows * [1e-3, 1, 1e4, 5] + [0, 100, -7, 0])
+    rescaled = replace(data, rows=data.rows * [1e-3, 1, 1e4, 5] + [0, 100, -7, 0])
     np.testing.assert_allclose(
         *(fit(each, Recipe(), SILENT).apply(each.rows) for each in (data, rescaled)), atol=1e-4
     )
