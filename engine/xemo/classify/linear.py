@@ -31,14 +31,6 @@ MOST_STEPS = 200
 TOLERANCE = 1e-7
 
 
-def logistic(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
-    return _fit(examples, solve_logistic, recipe.seed, progress)
-
-
-def svm(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
-    return _fit(examples, solve_svm, recipe.seed, progress)
-
-
 def solve_logistic(examples: Examples, penalty: float, progress: Progress, start: Affine | None) -> Affine:
     from sklearn.exceptions import ConvergenceWarning  # Slow to import, and prediction never needs it.
     from sklearn.linear_model import LogisticRegression
@@ -80,15 +72,13 @@ def solve_svm(examples: Examples, penalty: float, progress: Progress, start: Aff
     return Affine(best[:-1], unit * best[-1])
 
 
-def _fit(examples: Examples, solve: Solver, seed: int, progress: Progress) -> Affine:
+def fit(solve: Solver, examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
     # One scale for all columns: an adapter's weak components should stay weak.
     mean, variance = moments(examples.rows, progress)
     length = float(np.sqrt(variance.sum())) or 1.0
     scaling = Standardise(mean, np.full(len(mean), length))
     examples = examples.through(scaling, progress)
-    penalty, factor = _choose_penalty(
-        examples.sample(MOST_TUNING_ROWS, seed), solve, seed, progress.part(0, 0.7)
-    )
+    penalty, factor = _choose_penalty(examples, solve, recipe.seed, progress.part(0, 0.7))
     line = solve(examples, penalty, progress.part(0.7, 1), None)
     weights = factor * line.weights / length
     return Affine(weights, factor * line.bias - mean @ weights)
@@ -96,6 +86,7 @@ def _fit(examples: Examples, solve: Solver, seed: int, progress: Progress) -> Af
 
 def _choose_penalty(examples: Examples, solve: Solver, seed: int, progress: Progress) -> tuple[float, float]:
     """The penalty whose calibrated held-out scores are best, and their factor."""
+    examples = examples.sample(MOST_TUNING_ROWS, seed)
     splits = examples.splits(FOLDS, seed)
     lines: list[Affine | None] = [None] * len(splits)
     least, best = np.inf, (PENALTIES[0], 1.0)

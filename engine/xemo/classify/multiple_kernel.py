@@ -144,4 +144,4 @@ def _on_landmarks(
     weights[chosen] = vectors[:, kept] / np.sqrt(values[kept])
     whiten = Affine(weights, np.zeros(kept.sum()))
     features = examples.through(bank.step(shares, whiten), progress)
-    return whiten.then(linear.svm(features, recipe, progress))
+    return whiten.then(linear.fit(linear.solve_svm, features, recipe, progress))

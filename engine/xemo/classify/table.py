@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from xemo.classify import linear, multiple_kernel, simple_logistic
 from xemo.classify.examples import Examples, tuning_notes
@@ -23,8 +24,8 @@ class Classifier:
 
 CLASSIFIERS = {
     "simple-logistic": Classifier("Simple Logistic", simple_logistic.fit),
-    "logistic": Classifier("Logistic regression", linear.logistic),
-    "svm": Classifier("Linear SVM", linear.svm),
+    "logistic": Classifier("Logistic regression", partial(linear.fit, linear.solve_logistic)),
+    "svm": Classifier("Linear SVM", partial(linear.fit, linear.solve_svm)),
     "mkl-svm": Classifier("Multiple-kernel SVM", multiple_kernel.fit, multiple_kernel.notes),
 }
 
