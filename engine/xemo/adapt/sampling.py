@@ -37,7 +37,9 @@ class Sample:
         return np.repeat(np.array([1, -1]) / counts, counts)
 
     def notes(self, sentence: str) -> tuple[str, ...]:
-        """The sentence with the numbers of landmarks and of clips, if any clip was left out."""
-        if len(self.rows) == self.available:
-            return ()
-        return (sentence.format(len(self.rows), self.available),)
+        return landmark_notes(sentence, len(self.rows), self.available)
+
+
+def landmark_notes(sentence: str, landmarks: int, clips: int) -> tuple[str, ...]:
+    """The sentence with those numbers, if any clip was left out."""
+    return (sentence.format(landmarks, clips),) if landmarks < clips else ()

@@ -108,16 +108,6 @@ def kernel_axes(kernel: Matrix, count: int, seed: int, progress: Progress) -> tu
     return Affine(weights, -column_means @ weights), values
 
 
-def landmark_notes(row_count: int) -> tuple[str, ...]:
-    if row_count <= MOST_ANCHORS:
-        return ()
-    return (
-        tr("The kernel was approximated from {:,} landmarks among {:,} clips.").format(
-            MOST_ANCHORS, row_count
-        ),
-    )
-
-
 def _leading_eigenpairs(
     kernel: Matrix, count: int, random: np.random.Generator, progress: Progress
 ) -> tuple[Vector, Matrix]:

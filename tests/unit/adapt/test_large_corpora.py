@@ -14,7 +14,7 @@ from xemo.recipe import Recipe
 from xemo.train import fit
 
 LIMITS = {
-    "kcca-rbf": ["adapt.subspaces.MOST_ANCHORS"],
+    "kcca-rbf": ["adapt.subspaces.MOST_ANCHORS", "adapt.kcca.MOST_ANCHORS"],
     "kpca-rbf": ["adapt.kpca.MOST_ANCHORS"],
     "tdr": ["adapt.tca.MOST_ANCHORS"],
     "shla": ["adapt.shla.MOST_ROWS"],
