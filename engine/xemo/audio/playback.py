@@ -1,7 +1,7 @@
 """Playing audio."""
 
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import soxr
@@ -24,20 +24,12 @@ def play(samples: Samples, progress: Progress = SILENT) -> None:
         with suppress(OSError, ValueError), sound.process.stdin as pipe:
             pipe.write(soxr.resample(samples, RATE, rate).tobytes())
 
-    sender = None
-    try:
-        with SoundProcess("play") as sound:
-            sender = threading.Thread(
-                target=send, args=(sound, sound.greeting(progress)["rate"]), name="xemo-play"
-            )
-            sender.start()
-            started = time.monotonic()
-            while sound.process.poll() is None:
-                played = time.monotonic() - started
-                if played > seconds + _GRACE_SECONDS:
-                    raise SoundError(tr("The computer's sound system does not answer."))
-                progress.update(min(1, played / seconds))
-                progress.cancel.wait(0.05)
-    finally:
-        if sender:
-            sender.join()
+    with ThreadPoolExecutor(1, "xemo-play") as sender, SoundProcess("play") as sound:
+        sender.submit(send, sound, sound.greeting(progress)["rate"])
+        started = time.monotonic()
+        while sound.process.poll() is None:
+            played = time.monotonic() - started
+            if played > seconds + _GRACE_SECONDS:
+                raise SoundError(tr("The computer's sound system does not answer."))
+            progress.update(min(1, played / seconds))
+            progress.cancel.wait(0.05)
