@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from xemo.audio.wav import save_wav
+from xemo.audio.wav import wav_bytes
 from xemo.data.arrays import Samples
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr
+from xemo.system.outputs import write_output
 from xemo_gui.pages.live.state import LiveEntry, LiveHistory, history_table
 from xemo_gui.theme import look, marked
 from xemo_gui.widgets.basics import STRETCH, button, column, label, row, with_menu
@@ -88,7 +89,7 @@ class UtteranceList(QWidget):
         if samples is not None and (
             path := ask_save_path(self, tr("Save the audio"), suggestion, "WAV (*.wav)")
         ):
-            self.job.save(path, lambda _: save_wav(samples, path))
+            self.job.save(path, lambda _: write_output(path, "audio", wav_bytes(samples)))
 
     def _export(self) -> None:
         export_table(
