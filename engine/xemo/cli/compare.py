@@ -1,6 +1,5 @@
 """`xemo compare`."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -74,43 +73,37 @@ def compare(
     }
     comparison = dict(settings.comparison) | {name: value for name, value in given.items() if value}
     settings = settings.changed(task=task, features=features, comparison=comparison)
-    outputs = Outputs(csv, report, latex, figures)
-    outputs.deliver(plan_comparison(load_corpora(folders, settings), settings))
+    deliver(plan_comparison(load_corpora(folders, settings), settings), csv, report, latex, figures)
 
 
-@dataclass(frozen=True)
-class Outputs:
-    csv: Path | None
-    report: Path | None
-    latex: Path | None
-    figures: Path | None
+def deliver(
+    plan: Plan, csv: Path | None, html: Path | None, latex: Path | None, figures: Path | None
+) -> None:
+    """Run the plan and write what was asked for."""
+    piped = csv is not None and as_file(csv) is None
+    check_outputs({"comparison": as_file(csv), "report": html, "latex": latex})
+    if figures:
+        from xemo.compare.publish.figures import check_figures, save_figures
 
-    def deliver(self, plan: Plan) -> None:
-        """Run the plan and write what was asked for."""
-        piped = self.csv is not None and as_file(self.csv) is None
-        check_outputs({"comparison": as_file(self.csv), "report": self.report, "latex": self.latex})
-        if self.figures:
-            from xemo.compare.publish.figures import check_figures, save_figures
-
-            self.figures.mkdir(parents=True, exist_ok=True)
-            check_figures(self.figures)
-        with terminal_progress() as progress:
-            for comparison in fill_table(plan, progress.part(0, 0.95)):
-                _announce(comparison)
-            if not comparison.entries:
-                raise XemoError(f"Nothing could be scored. {comparison.failures[0].reason}")
-            if self.report:
-                save_text(report(comparison, progress.part(0.95, 0.97)), self.report, "report")
-            if self.figures:
-                save_figures(comparison, self.figures, progress.part(0.97, 1))
-        if self.latex:
-            save_text(latex_table(comparison), self.latex, "latex")
-        if self.csv:
-            write_table(csv_table(comparison), self.csv, "comparison")
-        if not piped:
-            tables = [sheets.scores_sheet(comparison), *reproduction_sheets(comparison)]
-            parts = [*(sheet.as_text() for sheet in tables), "\n".join(sheets.remarks(comparison))]
-            show("\n\n".join(filter(None, [*parts, sheets.conclusion(comparison)])))
+        figures.mkdir(parents=True, exist_ok=True)
+        check_figures(figures)
+    with terminal_progress() as progress:
+        for comparison in fill_table(plan, progress.part(0, 0.95)):
+            _announce(comparison)
+        if not comparison.entries:
+            raise XemoError(f"Nothing could be scored. {comparison.failures[0].reason}")
+        if html:
+            save_text(report(comparison, progress.part(0.95, 0.97)), html, "report")
+        if figures:
+            save_figures(comparison, figures, progress.part(0.97, 1))
+    if latex:
+        save_text(latex_table(comparison), latex, "latex")
+    if csv:
+        write_table(csv_table(comparison), csv, "comparison")
+    if not piped:
+        tables = [sheets.scores_sheet(comparison), *reproduction_sheets(comparison)]
+        parts = [*(sheet.as_text() for sheet in tables), "\n".join(sheets.remarks(comparison))]
+        show("\n\n".join(filter(None, [*parts, sheets.conclusion(comparison)])))
 
 
 def _announce(comparison: Comparison) -> None:

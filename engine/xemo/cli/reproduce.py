@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from xemo.cli.compare import FiguresOption, FoldersArgument, LatexOption, Outputs, ReportOption
+from xemo.cli.compare import FiguresOption, FoldersArgument, LatexOption, ReportOption, deliver
 from xemo.cli.corpus import load_corpora
 from xemo.cli.options import AnswerOption, CsvOption, answered, recipe_from
 from xemo.compare.papers import paper_named, plan_reproduction
@@ -28,4 +28,4 @@ def reproduce(
     paper_named(paper)
     settings = answered(recipe_from(recipe), answer)
     plan = plan_reproduction(paper, load_corpora(folders, settings), settings.seed)
-    Outputs(csv, report, latex, figures).deliver(plan)
+    deliver(plan, csv, report, latex, figures)
