@@ -7,7 +7,14 @@ import typer
 
 from xemo.adapt.table import METHODS
 from xemo.cli.corpus import load_corpora
-from xemo.cli.options import AnswerOption, CsvOption, FeaturesOption, RecipeOption, TaskOption, answered
+from xemo.cli.options import (
+    AnswerOption,
+    CsvOption,
+    FeaturesOption,
+    RecipeOption,
+    TaskOption,
+    recipe_from,
+)
 from xemo.cli.terminal import as_file, show, tell, terminal_progress, write_table
 from xemo.compare.comparison import Comparison
 from xemo.compare.plan import Plan, plan_comparison
@@ -17,7 +24,6 @@ from xemo.compare.publish.reproduction import reproduction_sheets
 from xemo.compare.publish.tables import csv_table, latex_table
 from xemo.compare.runner import fill_table
 from xemo.errors import XemoError
-from xemo.recipe import Recipe, read_recipe
 from xemo.system.outputs import check_outputs
 
 FoldersArgument = Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Labelled corpora.")]
@@ -56,7 +62,7 @@ def compare(
     figures: FiguresOption = None,
 ) -> None:
     """Score methods from each corpus to each other one. Run it again to resume after an interruption."""
-    settings = answered(read_recipe(recipe) if recipe else Recipe(), answer)
+    settings = recipe_from(recipe, answer)
     if method:
         # In `--method a b`, the parser takes b for a folder.
         strays = [folder for folder in folders if str(folder) in METHODS and not folder.is_dir()]

@@ -8,16 +8,7 @@ from typing import Annotated
 
 import typer
 
-from xemo.cli.options import (
-    AnswerOption,
-    CsvOption,
-    RecipeOption,
-    SheetOption,
-    answered,
-    recipe_from,
-    with_given_file,
-    with_sheet,
-)
+from xemo.cli.options import AnswerOption, CsvOption, RecipeOption, SheetOption, folder_settings, recipe_from
 from xemo.cli.terminal import as_file, tell, terminal_progress, write_table
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
@@ -60,10 +51,9 @@ def corpus(
     ] = None,
 ) -> None:
     """List a folder's clips with their speakers and labels, and check their health."""
-    settings = answered(recipe_from(recipe), answer).settings_for(folder)
+    settings = folder_settings(recipe_from(recipe, answer), folder, table=labels, sheet=sheet)
     if encoding:
         settings = settings.answered("encoding", encoding)
-    settings = with_sheet(with_given_file(settings, "table", labels, folder), sheet, folder)
     found = load_corpus(folder, settings)
     check_outputs({LISTING: as_file(csv)})
     others = [load_corpus(other) for other in against or ()]

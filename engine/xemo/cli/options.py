@@ -66,12 +66,9 @@ def voices_from(speakers: str, without: list[Path] | None, transcripts: bool = F
     return VoiceSettings(None if speakers == "auto" else int(speakers), tuple(without or ()), transcripts)
 
 
-def recipe_from(path: Path | None, **changes: object) -> Recipe:
-    return (read_recipe(path) if path else Recipe()).changed(**changes)
-
-
-def answered(recipe: Recipe, answers: Sequence[str] | None) -> Recipe:
+def recipe_from(path: Path | None, answers: Sequence[str] | None, **changes: object) -> Recipe:
     """An answer holds for the folder of that name, or else for all, whatever the recipe says."""
+    recipe = (read_recipe(path) if path else Recipe()).changed(**changes)
     corpora = dict(recipe.corpora)
     for answer in answers or ():
         if not (parts := re.fullmatch(_ANSWER, answer)):
@@ -82,18 +79,14 @@ def answered(recipe: Recipe, answers: Sequence[str] | None) -> Recipe:
     return recipe.changed(corpora=corpora) if answers else recipe
 
 
-def with_given_file(
-    settings: CorpusSettings, setting: str, path: Path | None, folder: Path
-) -> CorpusSettings:
-    """With a "table" or "sheet", whose path starts from here or else from the folder."""
-    if path is None:
-        return settings
-    inside = not path.exists() and (folder / path).exists()
-    return settings.with_file(setting, folder / path if inside else path, folder)
-
-
-def with_sheet(settings: CorpusSettings, sheet: Path | None, folder: Path) -> CorpusSettings:
-    return with_given_file(settings, "sheet", sheet, folder)
+def folder_settings(recipe: Recipe, folder: Path, **files: Path | None) -> CorpusSettings:
+    """With any `table` or `sheet`, whose path starts from here or else from the folder."""
+    settings = recipe.settings_for(folder)
+    for setting, path in files.items():
+        if path:
+            inside = not path.exists() and (folder / path).exists()
+            settings = settings.with_file(setting, folder / path if inside else path, folder)
+    return settings
 
 
 def model_from(path: Path | None) -> Model:

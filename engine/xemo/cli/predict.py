@@ -1,5 +1,6 @@
 """`xemo predict`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -20,10 +21,10 @@ from xemo.cli.options import (
     TierOption,
     TranscriptsOption,
     WithoutOption,
-    answered,
+    folder_settings,
     model_from,
+    recipe_from,
     voices_from,
-    with_sheet,
 )
 from xemo.cli.terminal import as_file, tell, terminal_progress, write_table
 from xemo.corpus.load import gather_clips
@@ -32,7 +33,6 @@ from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import save_csv
 from xemo.export.tables import feature_table, summary_table
-from xemo.recipe import Recipe
 from xemo.results.predictions import audio_notes, prediction_table
 from xemo.segments.selection import Selection, check_tier
 from xemo.segments.transcripts.files import transcripts_with_speakers
@@ -81,14 +81,8 @@ def predict(
         if folder and folder.is_file():
             raise XemoError(f"Cannot write into {folder}: it is a file. Give the name of a folder.")
     with terminal_progress() as progress:
-        recipe = answered(Recipe(), answer)
-        clips = gather_clips(
-            paths,
-            progress,
-            tell,
-            lambda root: with_sheet(recipe.settings_for(root), sheet, root),
-            with_options,
-        )
+        settings_for = partial(folder_settings, recipe_from(None, answer), sheet=sheet)
+        clips = gather_clips(paths, progress, tell, settings_for, with_options)
         if tier is not None:
             check_tier(tier, (clip.recording.path for clip in clips), progress)
         selection = Selection(channel and channel - 1, tier, voices)

@@ -7,7 +7,7 @@ import typer
 
 from xemo.cli.compare import FiguresOption, FoldersArgument, LatexOption, ReportOption, deliver
 from xemo.cli.corpus import load_corpora
-from xemo.cli.options import AnswerOption, CsvOption, answered, recipe_from
+from xemo.cli.options import AnswerOption, CsvOption, recipe_from
 from xemo.compare.papers import paper_named, plan_reproduction
 
 
@@ -26,6 +26,6 @@ def reproduce(
 ) -> None:
     """Run a paper's own protocol on these corpora, and set its figures beside ours."""
     paper_named(paper)
-    settings = answered(recipe_from(recipe), answer)
+    settings = recipe_from(recipe, answer)
     plan = plan_reproduction(paper, load_corpora(folders, settings), settings.seed)
     deliver(plan, csv, report, latex, figures)

@@ -18,9 +18,9 @@ from xemo.cli.options import (
     TierOption,
     TranscriptsOption,
     WithoutOption,
-    answered,
+    folder_settings,
+    recipe_from,
     voices_from,
-    with_sheet,
 )
 from xemo.cli.terminal import as_file, show, tell, terminal_progress, write_table
 from xemo.corpus.clips import Corpus
@@ -32,7 +32,6 @@ from xemo.model.file import load_model
 from xemo.progress import Progress
 from xemo.project.database import SUFFIX
 from xemo.project.study_inputs import StudyInputs, read_study_inputs
-from xemo.recipe import Recipe
 from xemo.segments.selection import Selection, check_tier
 from xemo.study.analysis import Study
 from xemo.study.data import StudyData, spelling_key
@@ -107,9 +106,7 @@ def study(
         raise XemoError(f"--corpus is for a project, and {folder} is none.")
     else:
         selection = Selection(channel and channel - 1, tier, voices_from(speakers, without, transcripts))
-        found = load_corpus(
-            folder, with_sheet(answered(Recipe(), answer).settings_for(folder), sheet, folder)
-        )
+        found = load_corpus(folder, folder_settings(recipe_from(None, answer), folder, sheet=sheet))
         tell_remarks(found)
         if checked:
             check_label_table(checked, [each.path for each in found.recordings])

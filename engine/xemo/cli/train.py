@@ -15,7 +15,6 @@ from xemo.cli.options import (
     SpeakersOption,
     TaskOption,
     WithoutOption,
-    answered,
     recipe_from,
     voices_from,
 )
@@ -45,7 +44,7 @@ def train(
     answer: AnswerOption = None,
 ) -> None:
     """Adapt the starter model to your own speech, or train a model on labelled corpora."""
-    settings = answered(recipe_from(recipe, task=task, method=method, features=features), answer)
+    settings = recipe_from(recipe, answer, task=task, method=method, features=features)
     selection = Selection(voices=voices_from(speakers, without))
     check_model_path(output)
     sources = load_corpora(source or [], settings)

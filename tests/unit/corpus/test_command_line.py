@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from made_up import folder_of, xemo
-from xemo.cli.options import answered
+from xemo.cli.options import recipe_from
 from xemo.errors import XemoError
-from xemo.recipe import Recipe
 
 
 def table_of(result):
@@ -73,9 +72,10 @@ def test_the_option_that_a_question_shows_answers_it(tmp_path, speech):
     assert "--answer" not in result.stderr
 
 
-def test_an_answer_counts_over_the_recipe_for_its_folder_or_for_all():
-    recipe = Recipe(corpora={"one": {"encoding": "gbk", "speaker_folders": 1}})
-    told = answered(
+def test_an_answer_counts_over_the_recipe_for_its_folder_or_for_all(tmp_path):
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text('[corpora.one]\nencoding = "gbk"\nspeaker_folders = 1\n')
+    told = recipe_from(
         recipe, ["encoding=cp1250", "two:speaker_folders=1+2", "labels.a:b=anger", "thresholds=2:4"]
     )
     one, two = (told.settings_for(Path(name)) for name in ("one", "two"))
@@ -83,4 +83,4 @@ def test_an_answer_counts_over_the_recipe_for_its_folder_or_for_all():
     assert (two.labels, two.thresholds.positive_above) == ({"a:b": "anger"}, 4)
     for wrong in ("encoding", "colour=red", "speaker_folders=two", "thresholds=4:2", "columns.who=x"):
         with pytest.raises(XemoError, match=wrong.partition("=")[0]):
-            answered(recipe, [wrong])
+            recipe_from(recipe, [wrong])
