@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from xemo.export.spreadsheet import CsvTable, save_csv, to_csv
@@ -35,26 +35,17 @@ def write_table(table: CsvTable, path: Path | None, kind: str) -> None:
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
     """A bar on a terminal, and nothing in a pipe, where an error should be the only message."""
-    if not (sys.stderr and sys.stderr.isatty()):
-        with _stopping(Progress()) as progress:
-            yield progress
-        return
-    from rich import console
-    from rich import progress as bars
+    with ExitStack() as cleanup:
+        progress = Progress()
+        if sys.stderr and sys.stderr.isatty():
+            from rich import console
+            from rich import progress as bars
 
-    text = bars.TextColumn("{task.description}", markup=False)
-    columns = (text, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
-    with bars.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=1)
-        shown = Progress(lambda done, message: bar.update(task, completed=done, description=message))
-        with _stopping(shown) as progress:
-            yield progress
-
-
-@contextmanager
-def _stopping(progress: Progress) -> Iterator[Progress]:
-    """After Ctrl+C, threads that are deep in a long file stop too."""
-    try:
+            text = bars.TextColumn("{task.description}", markup=False)
+            columns = (text, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
+            bar = bars.Progress(*columns, console=console.Console(stderr=True), transient=True)
+            task = cleanup.enter_context(bar).add_task("", total=1)
+            progress = Progress(lambda done, message: bar.update(task, completed=done, description=message))
+        # After Ctrl+C, threads that are deep in a long file stop too.
+        cleanup.callback(progress.cancel.set)
         yield progress
-    finally:
-        progress.cancel.set()
