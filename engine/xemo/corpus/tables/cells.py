@@ -56,12 +56,9 @@ def read_cells(path: Path, decoder: Decoder, progress: Progress) -> list[Sheet]:
         return [_spread(sheet, progress) for sheet in _workbook(path, data, progress)]
     if data.startswith(b"PAR1") and data.endswith(b"PAR1", 8):
         return [sheet_of(path, enumerate(_parquet(path, data), 1), progress)]
-    _check_limit(
-        path,
-        data.count(b"\n"),
-        MOST_ROWS,
-        tr("{} has more than {:,} lines, which is the limit for a label table."),
-    )
+    if data.count(b"\n") > MOST_ROWS:
+        problem = tr("{} has more than {:,} lines, which is the limit for a label table.")
+        raise XemoError(problem.format(path.name, MOST_ROWS))
     text = decoder.decode(path, data)
     if path.suffix.lower() in JSON:
         return [_records(path, text, progress)]
@@ -90,13 +87,9 @@ def read_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise XemoError(tr("There is no table {}.").format(path))
     try:
-        _check_limit(
-            path,
-            path.stat().st_size,
-            MOST_BYTES,
-            tr("{} is larger than {} MB, which is the limit for a label table."),
-            _MB,
-        )
+        if path.stat().st_size > MOST_BYTES:
+            problem = tr("{} is larger than {} MB, which is the limit for a label table.")
+            raise XemoError(problem.format(path.name, MOST_BYTES // _MB))
         return path.read_bytes()
     except OSError as error:
         raise XemoError(tr("Cannot read {}: {}.").format(path, error.strerror)) from error
@@ -111,10 +104,8 @@ def sheet_of(
         if any(cells := list(map(as_text, row))):
             kept.append((number, cells))
         if len(kept) > MOST_ROWS:
-            break
-    _check_limit(
-        path, len(kept), MOST_ROWS, tr("{} has more than {:,} rows, which is the limit for a label table.")
-    )
+            problem = tr("{} has more than {:,} rows, which is the limit for a label table.")
+            raise XemoError(problem.format(path.name, MOST_ROWS))
     _check_cells(path, len(kept) * max((len(cells) for _, cells in kept), default=0))
     return Sheet(path, kept, title)
 
@@ -176,14 +167,9 @@ def _workbook(path: Path, data: bytes, progress: Progress) -> list[Sheet]:
 
 
 def _check_unpacked(path: Path, archive: zipfile.ZipFile) -> None:
-    size = sum(member.file_size for member in archive.infolist())
-    _check_limit(
-        path,
-        size,
-        MOST_UNPACKED_BYTES,
-        tr("{} unpacks to more than {} MB, which is the limit for a label table."),
-        _MB,
-    )
+    if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+        problem = tr("{} unpacks to more than {} MB, which is the limit for a label table.")
+        raise XemoError(problem.format(path.name, MOST_UNPACKED_BYTES // _MB))
     # The reader makes room for every cell up to the farthest one, and aborts the program where it cannot.
     for name in archive.namelist():
         if name.startswith("xl/worksheets/"):
@@ -211,11 +197,6 @@ def _parquet(path: Path, data: bytes) -> Iterator[Iterable[object]]:
 
 
 def _check_cells(path: Path, count: int) -> None:
-    _check_limit(
-        path, count, MOST_CELLS, tr("{} spans more than {:,} cells, which is the limit for a label table.")
-    )
-
-
-def _check_limit(path: Path, amount: int, limit: int, refusal: str, unit: int = 1) -> None:
-    if amount > limit:
-        raise XemoError(refusal.format(path.name, limit // unit))
+    if count > MOST_CELLS:
+        problem = tr("{} spans more than {:,} cells, which is the limit for a label table.")
+        raise XemoError(problem.format(path.name, MOST_CELLS))
