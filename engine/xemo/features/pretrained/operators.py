@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import runpy
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,15 @@ Attribute = int | float | str | list[int]
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "QuickGelu"}
-_DATA_TYPES = {"float32": "FLOAT", "int8": "INT8", "int64": "INT64"}
+_DATA_TYPES = {"float32": 1, "int8": 3, "int64": 7}
+"""As the format numbers them."""
 
-# The format's message classes alone: `import onnx` holds the GIL for a second, which freezes the window.
-_MESSAGES = runpy.run_path(str(importlib.metadata.distribution("onnx").locate_file("onnx/onnx_ml_pb2.py")))
-_Model, _Tensor = _MESSAGES["ModelProto"], _MESSAGES["TensorProto"]
+
+@cache
+def _model_class() -> Any:
+    """The format's message class alone: `import onnx` holds the GIL for a second, freezing the window."""
+    path = importlib.metadata.distribution("onnx").locate_file("onnx/onnx_ml_pb2.py")
+    return runpy.run_path(str(path))["ModelProto"]
 
 
 class Graph:
@@ -71,14 +76,14 @@ class Graph:
             "output": _floats(*outputs),
         }
         versions = [{"domain": "", "version": 18}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
-        model = _Model(ir_version=9, opset_import=versions, graph=graph)
+        model = _model_class()(ir_version=9, opset_import=versions, graph=graph)
         return b"".join([model.SerializeToString(), *self._constants])
 
     def _constant(self, value: NDArray[Any] | list[int]) -> str:
         name, array = f"constant_{len(self._constants)}", np.asarray(value)
-        data_type = getattr(_Tensor, _DATA_TYPES[array.dtype.name])
-        tensor = _Tensor(name=name, dims=array.shape, data_type=data_type, raw_data=array.tobytes())
-        self._constants.append(_Model(graph={"initializer": [tensor]}).SerializeToString())
+        data_type = _DATA_TYPES[array.dtype.name]
+        tensor = {"name": name, "dims": array.shape, "data_type": data_type, "raw_data": array.tobytes()}
+        self._constants.append(_model_class()(graph={"initializer": [tensor]}).SerializeToString())
         return name
 
 
@@ -98,4 +103,4 @@ def _attribute(name: str, value: Attribute) -> dict[str, Any]:
 
 
 def _floats(*names: str) -> list[dict[str, Any]]:
-    return [{"name": name, "type": {"tensor_type": {"elem_type": _Tensor.FLOAT}}} for name in names]
+    return [{"name": name, "type": {"tensor_type": {"elem_type": _DATA_TYPES["float32"]}}} for name in names]

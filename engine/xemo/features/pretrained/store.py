@@ -2,7 +2,7 @@
 
 import shutil
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,7 +38,7 @@ class EncoderStore:
     name: str
     """It changes whenever the graphs do."""
     weights: Weights
-    build: Callable[[Iterator[Any]], Iterator[bytes]]
+    build: Callable[[Iterator[Any]], Iterable[bytes]]
     """From the parts of the weights to graphs, which run one after another."""
 
     @property

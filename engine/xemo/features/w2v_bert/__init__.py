@@ -6,25 +6,16 @@ bits, as shipped, the features have a cosine of over 0.99 with it. The same hold
 -m slow tests/unit/features` checks both.
 """
 
-from collections.abc import Iterator
-
 from xemo.features.pretrained.store import EncoderStore
-from xemo.features.pretrained.weights import Tensors
 from xemo.features.w2v_bert.encoder import W2vBertEncoder
+from xemo.features.w2v_bert.graph import build_graphs
 from xemo.features.w2v_bert.weights import WEIGHTS
 from xemo.progress import SILENT, Progress
 
 # The first number is the graphs'. The second stands for the windows, the filter bank and the pooling.
 VERSION = "w2v-bert-2.0-1.1"
 
-
-def _build(parts: Iterator[Tensors]) -> Iterator[bytes]:
-    from xemo.features.w2v_bert.graph import build_graphs  # only installing needs onnx
-
-    return build_graphs(parts)
-
-
-STORE = EncoderStore("w2v-bert-2.0-1", WEIGHTS, _build)
+STORE = EncoderStore("w2v-bert-2.0-1", WEIGHTS, build_graphs)
 
 
 def load(progress: Progress = SILENT) -> W2vBertEncoder:

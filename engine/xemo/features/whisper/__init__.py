@@ -3,12 +3,10 @@
 Stored models and voices name this version, so its numbers must never change.
 """
 
-from collections.abc import Iterator
-
 from xemo.features.pretrained.errors import EncoderUnavailable
 from xemo.features.pretrained.store import EncoderStore
-from xemo.features.pretrained.weights import Tensors
 from xemo.features.whisper.encoder import WhisperEncoder
+from xemo.features.whisper.graph import build_graph
 from xemo.features.whisper.neurons import load_neurons
 from xemo.features.whisper.weights import WEIGHTS
 from xemo.progress import SILENT, Progress
@@ -17,14 +15,7 @@ __all__ = ["STORE", "VERSION", "EncoderUnavailable", "load"]
 
 VERSION = "whisper-small-2.1"
 
-
-def _build(parts: Iterator[Tensors]) -> Iterator[bytes]:
-    from xemo.features.whisper.graph import build_graph  # only installing needs onnx
-
-    yield build_graph(parts, load_neurons())
-
-
-STORE = EncoderStore("whisper-small-2", WEIGHTS, _build)
+STORE = EncoderStore("whisper-small-2", WEIGHTS, lambda parts: [build_graph(parts, load_neurons())])
 
 
 def load(progress: Progress = SILENT) -> WhisperEncoder:
