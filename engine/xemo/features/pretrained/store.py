@@ -3,7 +3,7 @@
 import shutil
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -121,18 +121,12 @@ class EncoderStore:
         progress.update(1)
 
 
-@contextmanager
-def _sole_installer(folder: Path, progress: Progress) -> Iterator[None]:
+def _sole_installer(folder: Path, progress: Progress) -> AbstractContextManager[object]:
     from filelock import FileLock, Timeout
 
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / "install.lock", timeout=0.2)
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except Timeout:
-            progress.update(0, tr("Waiting for another copy of XEmo to install the speech encoder"))
-    try:
-        yield
-    finally:
-        lock.release()
+    while True:
+        with suppress(Timeout):
+            return lock.acquire()
+        progress.update(0, tr("Waiting for another copy of XEmo to install the speech encoder"))
