@@ -5,7 +5,7 @@ from functools import partial
 
 from xemo.features import smile
 from xemo.features.encoders import install_from
-from xemo.features.pretrained.errors import EncoderUnavailable
+from xemo.features.pretrained.store import EncoderUnavailable
 from xemo.language import tr
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_folder

@@ -16,10 +16,10 @@ from xemo.features import w2v_bert
 from xemo.features.encoders import ENCODERS
 from xemo.features.pretrained.operators import Graph
 from xemo.features.pretrained.store import open_session
+from xemo.features.w2v_bert import WEIGHTS
 from xemo.features.w2v_bert.encoder import W2vBertEncoder
 from xemo.features.w2v_bert.filter_bank import band_power, encoder_input
 from xemo.features.w2v_bert.graph import build_graphs
-from xemo.features.w2v_bert.weights import WEIGHTS
 
 LAYERS = len(WEIGHTS.parts) - 1
 

@@ -8,12 +8,11 @@ from xemo.audio.trim import trim
 from xemo.features import whisper
 from xemo.features.pretrained.operators import Graph
 from xemo.features.pretrained.store import open_session
-from xemo.features.whisper.encoder import WhisperEncoder
+from xemo.features.whisper import WEIGHTS
+from xemo.features.whisper.encoder import WhisperEncoder, pool
 from xemo.features.whisper.graph import build_graph
 from xemo.features.whisper.mel import levelled_power, log_mel, mel_power
 from xemo.features.whisper.neurons import Neurons
-from xemo.features.whisper.pooling import pool
-from xemo.features.whisper.weights import WEIGHTS
 
 pytestmark = pytest.mark.slow
 

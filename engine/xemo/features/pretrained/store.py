@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from xemo.errors import XemoError
-from xemo.features.pretrained.errors import EncoderUnavailable
 from xemo.features.pretrained.weights import Weights, read_part, wrong_weights
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
@@ -19,6 +18,21 @@ from xemo_resources import ROOT
 
 Session = Any
 """ONNX Runtime's, which has no types."""
+
+
+class EncoderUnavailable(XemoError):
+    """The encoder is not on this computer and could not be downloaded. The window offers other ways on."""
+
+    def __init__(self, weights: Weights, reason: str) -> None:
+        super().__init__(
+            tr(
+                "The speech encoder {} ({:.0f} MB, needed once) could not be downloaded: {}. Try again "
+                "later, take it from a folder (xemo encoder --from FOLDER), or train on "
+                "the openSMILE features, which need no download (--features egemaps)."
+            ).format(weights.repository, weights.megabytes, reason)
+        )
+        self.reason = reason
+        self.repository = weights.repository
 
 
 def open_session(graph: bytes) -> Session:

@@ -3,12 +3,13 @@
 import numpy as np
 
 from xemo.audio.trim import FRAME, trim
-from xemo.data.arrays import Matrix, Row, Samples
+from xemo.data.arrays import Matrix, Row, Samples, Vector
 from xemo.features.pretrained.store import Session
 from xemo.features.whisper.mel import levelled_power, log_mel
-from xemo.features.whisper.pooling import pool
 
 _MOST_FRAMES = 1500  # Whisper has no positions beyond 30 s
+_MEL_ROWS_PER_FRAME = 4
+_POWER_EXPONENT = 0.3  # roughly how loudness grows with power
 
 
 class WhisperEncoder:
@@ -24,3 +25,13 @@ class WhisperEncoder:
     def layers(self, mel: Matrix) -> list[Matrix]:
         """Each layer's normalised output, a row for every 20 ms in the first and every 40 ms in the rest."""
         return [output[0] for output in self._session.run(None, {"mel": np.ascontiguousarray(mel[None])})]
+
+
+def pool(layers: list[Matrix], power: Vector) -> Row:
+    """Three means over time, in which loud frames count most. `power` has a value for each mel row."""
+    starts = np.arange(0, len(power), _MEL_ROWS_PER_FRAME)
+    loudness = np.add.reduceat(power, starts) ** _POWER_EXPONENT
+    ending = loudness * ((np.arange(len(starts)) + 0.5) / len(starts)) ** 3
+    blocks = [(layers[1:3], loudness), (layers[3:6], loudness), (layers[2:6], ending)]
+    means = [np.average(np.mean(chosen, axis=0), axis=0, weights=weights) for chosen, weights in blocks]
+    return np.concatenate(means, dtype=np.float32)
