@@ -20,10 +20,9 @@ from xemo.adapt.table import complete
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.data.dataset import Labelled
-from xemo.features.calm import CALM_PATH
 from xemo.features.encoders import ENCODERS
 from xemo.features.extract import cut_and_extract
-from xemo.features.table import feature_set
+from xemo.features.table import CALM_PATH, feature_set
 from xemo.model.file import save_model
 from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE
 from xemo.progress import SILENT

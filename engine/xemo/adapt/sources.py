@@ -13,7 +13,6 @@ from xemo.corpus.ratings import CorpusRatings
 from xemo.data.arrays import groups
 from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
 from xemo.data.tasks import Dimension
-from xemo.features.calm import calm_row
 from xemo.features.extract import Features, cut_and_extract, extract_features
 from xemo.features.table import FeatureSet, degraded, feature_set
 from xemo.language import tr
@@ -62,7 +61,7 @@ def measure_sources(
         np.array([each.emotion for each in usable], str),
         np.array([each.valence for each in usable], str),
         windows=features.windows,
-        calm=calm_row(chosen),
+        calm=chosen.calm_row(),
         fingerprints=features.segments.fingerprints,
         ratings={
             dimension: np.array([float(each.columns.get(dimension, "nan")) for each in usable])

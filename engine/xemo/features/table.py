@@ -3,16 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from xemo.audio.augment import Degradation
 from xemo.audio.windows import speech_windows
-from xemo.data.arrays import Row, Samples
+from xemo.data.arrays import Row, Samples, Vector
 from xemo.errors import choose
 from xemo.features import smile, w2v_bert, whisper
 from xemo.language import tr
 from xemo.progress import Progress
+from xemo_resources import ROOT
 
 Extractor = Callable[[Samples], Row]
 """Takes 0.25 to 30 s of 16 kHz mono. It uses one core, and may be called from several threads at once."""
+CALM_PATH = ROOT / "tables" / "calm_reading.npz"
+"""By the features' version. scripts/build_starter.py writes it."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,11 @@ class FeatureSet:
     load: Callable[[Progress], Extractor]
     windows: Callable[[Samples], list[Samples]] = lambda samples: [samples]
     """The stretches of an utterance that each get a row."""
+
+    def calm_row(self) -> Vector | None:
+        """The mean row of calm reading, which `auto` learns beside actors' neutral speech."""
+        with np.load(CALM_PATH) as rows:
+            return np.asarray(rows[self.version]) if self.version in rows else None
 
 
 def _smile(name: str, title: str, config: str) -> FeatureSet:
