@@ -36,7 +36,7 @@ def cut_each(segments: Segments, progress: Progress = SILENT) -> list[list[Segme
         if isinstance(records, str):
             cut.append([replace(each, status=records)])
         else:
-            cut.append([_piece(each, *record) for record in records])
+            cut.append([_piece(each, record) for record in records])
     return cut
 
 
@@ -47,16 +47,8 @@ def _records_by_part(file: FilePass, progress: Progress) -> dict[int, list[Any]]
     return parts
 
 
-def _piece(
-    whole: Segment,
-    status: bytes,
-    start: float,
-    end: float,
-    digest: int,
-    sound: bytes,
-    note: bytes,
-    silence: float,
-) -> Segment:
+def _piece(whole: Segment, record: list[Any]) -> Segment:
+    status, start, end, digest, sound, note, silence = record
     whole = replace(whole, audio_note=note.decode())
     if status:
         return replace(whole, status=status.decode())
