@@ -1,6 +1,5 @@
 """Each paper's own protocol, and the figures that it printed. Both are data, in papers.toml."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +23,7 @@ from xemo.data.tasks import Task
 from xemo.errors import XemoError, choose
 from xemo.language import tr
 from xemo.recipe import Recipe
-from xemo_resources import ROOT
+from xemo.system.paths import shipped_table
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ class Paper(BaseModel):
 
 @cache
 def papers() -> dict[str, Paper]:
-    table = tomllib.loads((ROOT / "tables" / "papers.toml").read_text("utf-8"))
+    table = shipped_table("papers")
     return {name: Paper(**entry) for name, entry in table.items()}
 
 

@@ -1,17 +1,10 @@
 """Words for emotions, and each emotion's valence."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from typing import Any
 
-from xemo_resources import ROOT
-
-
-@cache
-def _table() -> dict[str, Any]:
-    return tomllib.loads((ROOT / "tables" / "emotions.toml").read_text("utf-8"))
+from xemo.system.paths import shipped_table
 
 
 def folded(text: str) -> str:
@@ -21,21 +14,21 @@ def folded(text: str) -> str:
 
 
 def usual_valences() -> dict[str, str]:
-    return {emotion: entry["valence"] for emotion, entry in _table()["emotions"].items()}
+    return {emotion: entry["valence"] for emotion, entry in shipped_table("emotions")["emotions"].items()}
 
 
 def _plain(text: str) -> str:
     """Only the letters that matter: `05_Fearful` gives `fearful`, and `Colère` gives `colere`."""
     words = re.findall(r"[^\W\d_]+", folded(text))
-    return "".join(word for word in words if word not in _table()["filler"])
+    return "".join(word for word in words if word not in shipped_table("emotions")["filler"])
 
 
 @cache
 def _meanings() -> dict[str, tuple[str, str]]:
-    meanings = {_plain(word): (word, "") for word in _table()["others"]}
-    for valence, words in _table()["valences"].items():
+    meanings = {_plain(word): (word, "") for word in shipped_table("emotions")["others"]}
+    for valence, words in shipped_table("emotions")["valences"].items():
         meanings.update({_plain(word): ("", valence) for word in [valence, *words]})
-    for emotion, entry in _table()["emotions"].items():
+    for emotion, entry in shipped_table("emotions")["emotions"].items():
         meaning = (emotion, entry["valence"])
         meanings.update({_plain(word): meaning for word in [emotion, *entry["words"]]})
     return meanings

@@ -1,11 +1,10 @@
 """What a folder's name gives away. The words are data, in folders.toml."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
 
 from xemo.corpus.emotions import folded
-from xemo_resources import ROOT
+from xemo.system.paths import shipped_table
 
 _DATE = r"(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|\d\d?[-_.]\d\d?[-_.](?:19|20)\d\d|(?:19|20)\d\d-[01]\d"
 GAPS = " _-.,()"
@@ -13,7 +12,7 @@ GAPS = " _-.,()"
 
 @cache
 def _words() -> dict[str, frozenset[str]]:
-    table = tomllib.loads((ROOT / "tables" / "folders.toml").read_text("utf-8"))
+    table = shipped_table("folders")
     return {kind: frozenset(map(folded, words)) for kind, words in table.items()}
 
 

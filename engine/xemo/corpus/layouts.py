@@ -1,7 +1,6 @@
 """Recognising a public corpus by its file names. The layouts themselves are data, in layouts.toml."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,7 +9,7 @@ from xemo.corpus.emotions import folded, meaning_of
 from xemo.corpus.reading import Reading
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo_resources import ROOT
+from xemo.system.paths import shipped_table
 
 _MOST_FOREIGN_CODES = 0.02
 
@@ -68,9 +67,10 @@ class Recognition:
 
 @cache
 def layouts() -> tuple[Layout, ...]:
-    table = tomllib.loads((ROOT / "tables" / "layouts.toml").read_text("utf-8"))
+    table = shipped_table("layouts")
     return tuple(
-        Layout(name, re.compile(f"/{entry.pop('pattern')}$"), **entry) for name, entry in table.items()
+        Layout(name, **entry | {"pattern": re.compile(f"/{entry['pattern']}$")})
+        for name, entry in table.items()
     )
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import tomllib
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -12,8 +11,7 @@ from xemo.corpus.listing import list_folder
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
-from xemo.system.paths import data_dir
-from xemo_resources import ROOT
+from xemo.system.paths import data_dir, shipped_table
 
 MOST_UNPACKED_BYTES = 5 * 2**30
 MOST_MEMBERS = 100_000
@@ -38,7 +36,7 @@ class PublicCorpus:
 
 
 def public_corpora() -> list[PublicCorpus]:
-    table = tomllib.loads((ROOT / "tables" / "public_corpora.toml").read_text("utf-8"))
+    table = shipped_table("public_corpora")
     return [PublicCorpus(name, **entry) for name, entry in table.items()]
 
 

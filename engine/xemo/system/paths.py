@@ -1,9 +1,14 @@
 """Where XEmo keeps its own files. `XEMO_HOME` moves all of them."""
 
 import os
+import tomllib
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import platformdirs
+
+from xemo_resources import ROOT
 
 
 def cache_dir() -> Path:
@@ -14,6 +19,12 @@ def cache_dir() -> Path:
 def data_dir() -> Path:
     """Downloads, settings and the user's work."""
     return _folder("data", platformdirs.user_data_path("XEmo", appauthor=False))
+
+
+@cache
+def shipped_table(name: str) -> dict[str, Any]:
+    """One of the TOML files that come with XEmo. All callers share it, so none may change it."""
+    return tomllib.loads((ROOT / "tables" / f"{name}.toml").read_text("utf-8"))
 
 
 def _folder(name: str, usual: Path) -> Path:

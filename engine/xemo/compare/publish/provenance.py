@@ -4,12 +4,11 @@ import os
 import platform
 import re
 import shlex
-import tomllib
 from collections.abc import Iterable
 from importlib.metadata import distributions
 
 from xemo import __version__
-from xemo_resources import ROOT
+from xemo.system.paths import shipped_table
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "opensmile", "onnxruntime")
 
@@ -33,6 +32,6 @@ def versions() -> str:
 def citations(used: Iterable[str]) -> list[str]:
     """Of papers, methods, feature sets and corpora, by their names in any case."""
     names = set(map(str.casefold, used))
-    works = tomllib.loads((ROOT / "tables" / "citations.toml").read_text("utf-8"))["works"]
+    works = shipped_table("citations")["works"]
     texts = [work["text"] for work in works if names.intersection(map(str.casefold, work["for"]))]
     return [text.replace("{version}", __version__) for text in texts]

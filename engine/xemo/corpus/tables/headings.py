@@ -1,13 +1,12 @@
 """The headings that people give their columns, which are data in columns.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from xemo.corpus.emotions import folded
 from xemo.corpus.settings import Columns
-from xemo_resources import ROOT
+from xemo.system.paths import shipped_table
 
 ROLES = tuple(Columns.model_fields)
 TIMES = ("start", "end", "duration")
@@ -28,7 +27,7 @@ _UNIT_AT_END = re.compile(f"(?:in)?(?:(?:hh)?mmss(?:ms)?|ssmsec|{'|'.join(_UNITS
 
 @cache
 def _words() -> dict[str, list[str]]:
-    table = tomllib.loads((ROOT / "tables" / "columns.toml").read_text("utf-8"))
+    table = shipped_table("columns")
     return {role: list(map(folded, words)) for role, words in table.items()}
 
 
