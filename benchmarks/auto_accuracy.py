@@ -113,7 +113,7 @@ def one_speaker_sources(targets: Targets) -> None:
 def drift(_: Targets) -> None:
     """With far more rounds of self-training than it takes, the guard alone has to stop a drift."""
     for title, most_move in (("guarded", SETTINGS.most_move), ("unguarded", np.inf)):
-        with patch("xemo.train.SETTINGS", replace(SETTINGS, most_rounds=12, most_move=most_move)):
+        with patch.dict(vars(SETTINGS), most_rounds=12, most_move=most_move):
             show(f"twelve rounds, {title}", [adapted(name, folder(name)).uar for name in ALL])
 
 

@@ -14,6 +14,7 @@ import numpy as np
 import onnx
 import soundfile
 import soxr
+from xemo.features.whisper.weights import PARTS, Tensors, read_from_folder
 
 from common import CORPORA
 from xemo.audio.signal import RATE
@@ -23,7 +24,6 @@ from xemo.features.whisper.encoder import WhisperEncoder
 from xemo.features.whisper.graph import build_graph
 from xemo.features.whisper.mel import levelled_power, log_mel
 from xemo.features.whisper.neurons import TABLE, Neurons
-from xemo.features.whisper.weights import PARTS, Tensors, read_from_folder
 
 KEPT_VARIANCE = 0.99
 BLOCK = 64  # products are quickest at multiples of this width

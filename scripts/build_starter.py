@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 
 from sounds_in_halves import Sounds
-from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics import gather
 from xemo.adapt.auto.statistics_file import save_statistics
 from xemo.adapt.sources import measure_sources
@@ -61,7 +60,7 @@ def write_starter(source: Labelled, names: Sequence[str], folder: Path) -> None:
     save_model(
         replace(model, card=model.card.model_copy(update={"public_sources": public})), folder / MODEL_FILE
     )
-    statistics, _ = gather(in_order_of_sound(source, RECIPE).by_window(), RECIPE.task, SETTINGS, SILENT)
+    statistics, _ = gather(in_order_of_sound(source, RECIPE).by_window(), RECIPE.task, SILENT)
     save_statistics(statistics, folder / STATISTICS_FILE)
 
 

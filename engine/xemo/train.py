@@ -12,7 +12,6 @@ import numpy as np
 from xemo import __version__
 from xemo.adapt.auto.dimensions import rated_dimensions, with_dimensions
 from xemo.adapt.auto.learn import adapt
-from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics_file import load_statistics
 from xemo.adapt.sources import measure_sources
 from xemo.adapt.table import complete, method
@@ -171,7 +170,7 @@ def adapt_starter(
     """What `fit` would give with the starter's corpora as sources, from their statistics."""
     _check_size(len(target))
     starter, statistics = load_model(folder / MODEL_FILE), load_statistics(folder / STATISTICS_FILE)
-    pipeline = adapt(statistics, _target_windows(target), recipe.task, SETTINGS, progress)
+    pipeline = adapt(statistics, _target_windows(target), recipe.task, progress)
     pipeline = replace(pipeline, continuous=starter.pipeline.continuous)
     card = _card(complete(recipe), starter.card.width, ["starter"], target_name)
     card = card.model_copy(update={name: getattr(starter.card, name) for name in _ABOUT_SOURCES})

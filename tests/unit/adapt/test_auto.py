@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -94,14 +95,14 @@ def test_self_training_that_drifts_to_the_words_is_stopped():
     source, clips = labelled(480, 96, 12), labelled(480, 96, seed=1)
     words = np.outer(random.choice([-1, 1], len(clips)), random.normal(0, 1, 96))
     rows = (0.25 * clips.rows + words + random.normal(0, 0.5, words.shape)).astype(np.float32)
-    statistics, _ = gather(source, Task.VALENCE, SETTINGS, SILENT)
+    statistics, _ = gather(source, Task.VALENCE, SILENT)
     rows, speakers = statistics.scaling.apply(rows).astype(np.float32), Speakers(clips.speaker_ids.speakers)
 
     def right_after(**changes):
-        settings = replace(SETTINGS, most_rounds=15, **changes)
-        plain = ridge(statistics.gram, statistics.products, settings)
+        plain = ridge(statistics.gram, statistics.products)
         even = np.ones((len(rows), plain.shape[1]))
-        scores = speakers.centre(rows) @ self_train(statistics, plain, rows, speakers, even, settings, SILENT)
+        with patch.dict(vars(SETTINGS), most_rounds=15, **changes):
+            scores = speakers.centre(rows) @ self_train(statistics, plain, rows, speakers, even, SILENT)
         return np.mean(statistics.classes.emotions[scores.argmax(axis=1)] == clips.emotions)
 
     assert right_after() > right_after(most_move=np.inf) + 0.05

@@ -9,7 +9,6 @@ from build_starter import LAYOUTS, SOURCES, write_starter
 from made_up import folder_of, labelled
 from small_corpora import small_folder
 from xemo.adapt.auto.learn import adapt
-from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.statistics_file import load_statistics
 from xemo.audio.decode import read_audio
 from xemo.corpus.load import load_corpus
@@ -38,7 +37,7 @@ def test_its_files_are_what_todays_code_and_settings_would_build():
     rows = statistics.scaling.mean + statistics.scaling.scale * np.random.default_rng(0).normal(
         size=(9, 1024)
     )
-    rebuilt = adapt(statistics, None, Task.VALENCE, SETTINGS, SILENT).probabilities(rows)
+    rebuilt = adapt(statistics, None, Task.VALENCE, SILENT).probabilities(rows)
     assert rebuilt[Task.EMOTION] == pytest.approx(model.pipeline.probabilities(rows)[Task.EMOTION], abs=1e-4)
 
 

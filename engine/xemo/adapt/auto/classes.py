@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.adapt.auto.settings import AutoSettings
+from xemo.adapt.auto.settings import SETTINGS
 from xemo.data.arrays import Mask, Matrix, Names, Vector, groups
 from xemo.data.dataset import Labelled
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE, Task
@@ -26,7 +26,7 @@ class Classes:
     def __len__(self) -> int:
         return len(self.emotions)
 
-    def heads(self, asked: Task, settings: AutoSettings) -> dict[Task, Head]:
+    def heads(self, asked: Task) -> dict[Task, Head]:
         """A head for each task in which these classes make a difference."""
         heads = {}
         for task in Task:
@@ -41,7 +41,7 @@ class Classes:
                 members = (labels[:, None] == names) * self.shares[:, None]
                 weights = members / members.sum(axis=0)
                 if task is not asked:
-                    weights[:, names == NEUTRAL] *= settings.calm_odds
+                    weights[:, names == NEUTRAL] *= SETTINGS.calm_odds
                 heads[task] = Head(tuple(names.tolist()), (MergeClasses(weights),))
         return heads
 
@@ -52,17 +52,17 @@ class Classes:
         candidates = self.emotions == NEUTRAL, self.valences == NEUTRAL, bare_positive
         return next((int(each.argmax()) for each in candidates if each.any()), None)
 
-    def mixes(self, settings: AutoSettings) -> tuple[Matrix, Vector]:
+    def mixes(self) -> tuple[Matrix, Vector]:
         """The mixes that a speaker may show, with their priors: usual, leaning to a valence, single."""
         negative, usual = self.valences == NEGATIVE, self.shares
         sides = np.where(negative, usual @ negative, usual @ ~negative)
-        leaning = [usual / sides * np.where(negative, each, 1 - each) for each in settings.negative_shares]
+        leaning = [usual / sides * np.where(negative, each, 1 - each) for each in SETTINGS.negative_shares]
         families = [[usual], leaning, list(np.eye(len(self)))]
         sizes = list(map(len, families))
-        priors = np.repeat(np.divide(settings.mix_priors, sizes), sizes)
+        priors = np.repeat(np.divide(SETTINGS.mix_priors, sizes), sizes)
         mixes = np.concatenate(families)
         mixes /= mixes.sum(axis=1, keepdims=True)
-        return (1 - settings.even_share) * mixes + settings.even_share / len(self), priors
+        return (1 - SETTINGS.even_share) * mixes + SETTINGS.even_share / len(self), priors
 
 
 def find_classes(source: Labelled, task: Task) -> tuple[Classes, Mask]:

@@ -118,7 +118,7 @@ def _line(source: Labelled, values: Vector, progress: Progress) -> Affine:
         products += part.T @ outputs[chunk].astype(np.float32)
         total += part.sum(axis=0)
     gram -= np.outer(total, total) / len(inputs)
-    weights = ridge(gram / len(inputs), products / len(inputs), SETTINGS)
+    weights = ridge(gram / len(inputs), products / len(inputs))
     # Ridge regression draws its answers towards the mean, which concordance counts against them.
     spread = float((inputs[: len(source)] @ weights.astype(np.float32)).std())
     weights *= min(wanted.std() / (spread + 1e-12), MOST_GAIN) / scaling.scale[:, None]

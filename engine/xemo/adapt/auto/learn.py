@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from xemo.adapt.auto.self_training import self_train
-from xemo.adapt.auto.settings import SETTINGS, AutoSettings
+from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import CLIPS_FOR_HALF_TRUST, Speakers
 from xemo.adapt.auto.statistics import Statistics, gather, ridge
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
@@ -31,8 +31,8 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
         source, target = replace(prepared.source, copies=None, calm=None), prepared.target
         normalising, notes = prepared.steps, (ASSUMPTIONS[recipe.normalisation],)
     learning = progress.part(0.05, 0.7, tr("Learning from the labelled speech"))
-    statistics, held_out = gather(source, recipe.task, SETTINGS, learning)
-    pipeline = adapt(statistics, target, recipe.task, SETTINGS, progress.part(0.7, 0.9))
+    statistics, held_out = gather(source, recipe.task, learning)
+    pipeline = adapt(statistics, target, recipe.task, progress.part(0.7, 0.9))
     if recipe.classifier:
         training = progress.part(0.9, 1, tr("Training the classifier"))
         head = _stacked(statistics, held_out, source, recipe, training)
@@ -41,13 +41,11 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
     return replace(pipeline, branches=((*normalising, *pipeline.branches[0]),), notes=notes)
 
 
-def adapt(
-    statistics: Statistics, target: Unlabelled | None, task: Task, settings: AutoSettings, progress: Progress
-) -> Pipeline:
+def adapt(statistics: Statistics, target: Unlabelled | None, task: Task, progress: Progress) -> Pipeline:
     """It needs nothing else of the sources, so the starter adapts just as its corpora would."""
-    heads = statistics.classes.heads(task, settings)
-    weights = ridge(statistics.gram, statistics.products, settings)
-    scoring, mixture = _scoring(weights, statistics), _mixture(statistics, settings)
+    heads = statistics.classes.heads(task)
+    weights = ridge(statistics.gram, statistics.products)
+    scoring, mixture = _scoring(weights, statistics), _mixture(statistics)
     if target is None:
         return Pipeline((), ((statistics.scaling, scoring, mixture),), heads)
 
@@ -55,15 +53,15 @@ def adapt(
     rows = map_rows((statistics.scaling,), target.rows, progress, np.float32)
     before = mixture.read(scoring.apply(rows), target.speaker_ids, progress)
     # In a target of one emotion, self-training would find differences where there are none.
-    if share := float(np.interp(before.variety.mean(), settings.variety_range, (0, settings.most_share))):
+    if share := float(np.interp(before.variety.mean(), SETTINGS.variety_range, (0, SETTINGS.most_share))):
         speakers = Speakers(target.speaker_ids.speakers)
         training = progress.part(0.2, 0.8)
-        weights = self_train(statistics, weights, rows, speakers, before.mixes, settings, training)
+        weights = self_train(statistics, weights, rows, speakers, before.mixes, training)
         scoring = _blend(scoring, _scoring(weights, statistics), share, rows, speakers)
         scoring = Affine(scoring.weights, scoring.bias - share * before.offsets.mean(axis=0))
         after = mixture.output(mixture.read(scoring.apply(rows), target.speaker_ids, progress).probabilities)
         doubt = _doubt(mixture.output(before.probabilities), heads[task]) * (
-            1 - share * settings.errors_mended
+            1 - share * SETTINGS.errors_mended
         )
         power = min(np.geomspace(1, 0.2, 30), key=lambda each: abs(_doubt(each * after, heads[task]) - doubt))
         mixture = replace(mixture, power=float(power))
@@ -81,12 +79,12 @@ def _blend(plain: Affine, trained: Affine, share: float, rows: Matrix, speakers:
     return Affine(plain.weights + change, plain.bias - rows.mean(axis=0) @ change)
 
 
-def _mixture(statistics: Statistics, settings: AutoSettings) -> SpeakerMixture:
+def _mixture(statistics: Statistics) -> SpeakerMixture:
     classes, scale = statistics.classes, statistics.scale
     separation = (scale.centres**2).mean(axis=0)
     offsets = float((scale.speaker_variance + scale.corpus_variance).mean())
-    gains, noises, sizes = map(np.ravel, np.meshgrid(settings.gains, settings.noises, scale.sizes))
-    mixes, mix_priors = classes.mixes(settings)
+    gains, noises, sizes = map(np.ravel, np.meshgrid(SETTINGS.gains, SETTINGS.noises, scale.sizes))
+    mixes, mix_priors = classes.mixes()
     return SpeakerMixture(
         centres=scale.centres,
         emotions=classes.emotions,
@@ -100,7 +98,7 @@ def _mixture(statistics: Statistics, settings: AutoSettings) -> SpeakerMixture:
         speaker_variance=scale.speaker_variance,
         corpus_variance=scale.corpus_variance,
         clip_variance=1 + separation,
-        most_evidence=settings.most_evidence,
+        most_evidence=SETTINGS.most_evidence,
         even_share=0.0,
         prior_powers=np.ones(len(gains)),
         # A person's way with one emotion strays about as far as their voice does as a whole.
@@ -120,7 +118,7 @@ def _stacked(
     statistics: Statistics, held_out: Matrix, source: Labelled, recipe: Recipe, progress: Progress
 ) -> Head:
     """The recipe's classifier takes the place of the task's head, trained on held-out scores."""
-    scores = run((statistics.scale.whitening, _mixture(statistics, SETTINGS)), held_out, source.speaker_ids)
+    scores = run((statistics.scale.whitening, _mixture(statistics)), held_out, source.speaker_ids)
     known = source.labels(recipe.task) != ""
     names, labels = np.unique(source.labels(recipe.task)[known], return_inverse=True)
     examples = Examples.balanced(log_softmax(scores[known]), labels, source.speaker_ids.speakers[known], None)

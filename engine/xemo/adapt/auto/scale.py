@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.adapt.auto.settings import AutoSettings
+from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import Speakers
 from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.steps.linear import Affine
@@ -22,12 +22,7 @@ class Scale:
 
 
 def find_scale(
-    fitted: Matrix,
-    held_out: Matrix,
-    shares: Matrix,
-    speakers: Speakers,
-    corpora: Indices | None,
-    settings: AutoSettings,
+    fitted: Matrix, held_out: Matrix, shares: Matrix, speakers: Speakers, corpora: Indices | None
 ) -> Scale:
     """The final fit's scores say where the classes lie. The held-out ones say how clearly they will show.
 
@@ -39,11 +34,11 @@ def find_scale(
     offsets = speakers.means(scores - gain * shares @ centres)
     noise = float((scores - gain * shares @ centres - offsets).std()) + 1e-6
 
-    speaker_variance, corpus_variance = np.outer(settings.usual_offset_variances, np.ones(centres.shape[1]))
+    speaker_variance, corpus_variance = np.outer(SETTINGS.usual_offset_variances, np.ones(centres.shape[1]))
     if corpora is None:
-        gain *= min(settings.gains)
+        gain *= min(SETTINGS.gains)
         separation = gain * float(np.linalg.norm(centres)) / len(centres) ** 0.5
-        noise = max(noise, separation / settings.usual_separation)
+        noise = max(noise, separation / SETTINGS.usual_separation)
     else:
         shared = (
             np.array([offsets[corpora == each].mean(axis=0) for each in range(corpora.max() + 1)]) / noise

@@ -6,7 +6,7 @@ A steady drift would pass the guard, which is why the rounds are few.
 
 import numpy as np
 
-from xemo.adapt.auto.settings import AutoSettings
+from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import Speakers
 from xemo.adapt.auto.statistics import Statistics
 from xemo.data.arrays import Matrix, softmax
@@ -20,7 +20,6 @@ def self_train(
     rows: Matrix,
     speakers: Speakers,
     mixes: Matrix,
-    settings: AutoSettings,
     progress: Progress,
 ) -> Matrix:
     """New weights.
@@ -36,19 +35,19 @@ def self_train(
     is_negative = statistics.classes.valences == NEGATIVE
     sides = mixes @ (is_negative[:, None] == is_negative)
     leanings = np.log(speakers.means(sides) / sides.mean(axis=0))
-    weight = 1 / (len(rows) + settings.clips_for_half_weight)
+    weight = 1 / (len(rows) + SETTINGS.clips_for_half_weight)
     total = 1 + weight * len(rows)
     progress.update(0.1)
     gram = statistics.gram + weight * (centred.T @ centred)
     progress.update(0.3)
-    inverse = np.linalg.inv(gram + total * settings.ridge * np.eye(len(gram)))
+    inverse = np.linalg.inv(gram + total * SETTINGS.ridge * np.eye(len(gram)))
     scores, last_move = _scores(centred, weights), np.inf
-    for done in range(settings.most_rounds):
-        progress.update(0.6 + 0.4 * done / settings.most_rounds)
-        guesses = speakers.centre(softmax(settings.sharpness * (scores + leanings)))
+    for done in range(SETTINGS.most_rounds):
+        progress.update(0.6 + 0.4 * done / SETTINGS.most_rounds)
+        guesses = speakers.centre(softmax(SETTINGS.sharpness * (scores + leanings)))
         proposed = inverse @ (statistics.products + weight * centred.T @ guesses)
         new_scores = _scores(centred, proposed)
-        if (move := float((new_scores - scores).std())) >= settings.most_move * last_move:
+        if (move := float((new_scores - scores).std())) >= SETTINGS.most_move * last_move:
             break
         weights, scores, last_move = proposed, new_scores, move
     return weights

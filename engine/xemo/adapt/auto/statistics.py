@@ -6,7 +6,7 @@ import numpy as np
 
 from xemo.adapt.auto.classes import Classes, find_classes
 from xemo.adapt.auto.scale import Scale, find_scale
-from xemo.adapt.auto.settings import AutoSettings
+from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import Speakers
 from xemo.data.arrays import Indices, Mask, Matrix, chunks
 from xemo.data.dataset import Labelled
@@ -30,26 +30,24 @@ class Statistics:
     scale: Scale
 
 
-def ridge(gram: Matrix, products: Matrix, settings: AutoSettings) -> Matrix:
-    return np.linalg.solve(gram + settings.ridge * np.eye(len(gram)), products)
+def ridge(gram: Matrix, products: Matrix) -> Matrix:
+    return np.linalg.solve(gram + SETTINGS.ridge * np.eye(len(gram)), products)
 
 
-def gather(
-    source: Labelled, task: Task, settings: AutoSettings, progress: Progress
-) -> tuple[Statistics, Matrix]:
+def gather(source: Labelled, task: Task, progress: Progress) -> tuple[Statistics, Matrix]:
     """The statistics, and each row's scores from a fit without its corpus, or else without its speaker."""
     classes, fitting = find_classes(source, task)
     scaling, speakers = Standardise.fit(source.rows, progress), Speakers(source.speaker_ids.speakers)
     rows = map_rows((scaling,), source.rows, progress, np.float32)
     if np.abs(rows).max() < 1e-3:
         raise XemoError(tr("All clips have the same features, so there is nothing to learn from."))
-    shares = _one_class_each(rows, fitting, speakers, settings, progress)
+    shares = _one_class_each(rows, fitting, speakers, progress)
     wanted = shares - shares.mean(axis=0)
-    wanted = (wanted - settings.speaker_centring * speakers.means(wanted)).astype(np.float32)
+    wanted = (wanted - SETTINGS.speaker_centring * speakers.means(wanted)).astype(np.float32)
     copies, originals = copies_of(source)
     originals = np.concatenate([np.arange(len(rows)), originals])
     inputs = np.concatenate([rows, map_rows((scaling,), copies, progress, np.float32)])
-    inputs -= (settings.speaker_centring * speakers.means(rows))[originals]
+    inputs -= (SETTINGS.speaker_centring * speakers.means(rows))[originals]
     inputs -= inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
 
     folds, by_corpus = _folds(source.corpora, shares, speakers)
@@ -62,27 +60,23 @@ def gather(
             part = inputs[members[chunk]]
             total += np.hstack([part.T @ part, part.T @ wanted[originals[members[chunk]]]])
         sums.append((total, len(members)))
-    everything, calm = (
-        np.sum([total for total, _ in sums], axis=0),
-        _calm(source, scaling, classes, shares, settings),
-    )
+    everything = np.sum([total for total, _ in sums], axis=0)
+    calm = _calm(source, scaling, classes, shares)
 
     held_out = np.empty(shares.shape)
     for fold, (total, count) in enumerate(sums):
         progress.update(0.7 + 0.3 * fold / MOST_FOLDS)
         moments = (everything - total) / (len(inputs) - count) + calm
         gram, products = np.hsplit(moments, [rows.shape[1]])
-        scores = rows @ ridge(gram, products, settings).astype(np.float32)
+        scores = rows @ ridge(gram, products).astype(np.float32)
         held_out[folds == fold] = scores[folds == fold] - scores[folds != fold].mean(axis=0)
     gram, products = np.hsplit((everything / len(inputs) + calm).astype(np.float32), [rows.shape[1]])
-    fitted = rows @ ridge(gram, products, settings).astype(np.float32)
-    scale = find_scale(fitted, held_out, shares, speakers, folds if by_corpus else None, settings)
+    fitted = rows @ ridge(gram, products).astype(np.float32)
+    scale = find_scale(fitted, held_out, shares, speakers, folds if by_corpus else None)
     return Statistics(classes, scaling, gram, products, scale), held_out
 
 
-def _one_class_each(
-    rows: Matrix, fitting: Mask, speakers: Speakers, settings: AutoSettings, progress: Progress
-) -> Matrix:
+def _one_class_each(rows: Matrix, fitting: Mask, speakers: Speakers, progress: Progress) -> Matrix:
     """Where several classes fit a row, it takes the one that the other rows' regression hears in it."""
     sure = fitting.sum(axis=1) == 1
     if sure.all():
@@ -90,7 +84,7 @@ def _one_class_each(
     centred = speakers.centre(rows)
     known = centred[sure]
     progress.check()
-    weights = ridge(known.T @ known / len(known), known.T @ fitting[sure] / len(known), settings)
+    weights = ridge(known.T @ known / len(known), known.T @ fitting[sure] / len(known))
     return np.asarray(np.eye(fitting.shape[1])[np.where(fitting, centred @ weights, -np.inf).argmax(axis=1)])
 
 
@@ -107,15 +101,13 @@ def copies_of(source: Labelled) -> tuple[Matrix, Indices]:
     ]
 
 
-def _calm(
-    source: Labelled, scaling: Standardise, classes: Classes, shares: Matrix, settings: AutoSettings
-) -> Matrix | float:
+def _calm(source: Labelled, scaling: Standardise, classes: Classes, shares: Matrix) -> Matrix | float:
     """Actors' neutral speech is flatter than ordinary speech, so the mean of calm reading is one more row."""
     if source.calm is None or (calm := classes.calm) is None:
         return 0.0
     row = scaling.apply(source.calm[None])[0]
     wanted = np.eye(len(classes))[calm] - shares.mean(axis=0)
-    return np.outer(settings.calm_weight * row, np.concatenate([row, wanted]))
+    return np.outer(SETTINGS.calm_weight * row, np.concatenate([row, wanted]))
 
 
 def _folds(corpora: Indices, shares: Matrix, speakers: Speakers) -> tuple[Indices, bool]:
