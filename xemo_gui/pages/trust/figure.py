@@ -6,14 +6,14 @@ from xemo.evaluate.metrics import Estimate
 from xemo.language import tr
 from xemo_gui.widgets.axes import TitledAxes
 from xemo_gui.widgets.basics import column, label, row
-from xemo_gui.widgets.intervals import ErrorBar, Intervals, Tick
+from xemo_gui.widgets.intervals import IntervalBar
 
 
 class Figure(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.value, self.interval = label(kind="figure", wrap=False), label()
-        self._picture = Intervals(tr("The interval, beside guessing"), Tick(0, "0"), Tick(100, "100"))
+        self._picture = IntervalBar()
         picture = TitledAxes(self._picture, tr("% right, each class counting equally"))
         self.setLayout(column(row(self.value, (self.interval, 1), spacing=10), picture, spacing=0))
         self.hide()
@@ -27,4 +27,4 @@ class Figure(QWidget):
                     uar.low, uar.high, chance
                 )
             )
-            self._picture.set_spans([ErrorBar(uar.value, (uar.low, uar.high))], Tick(chance, tr("guessing")))
+            self._picture.set_estimate(uar, chance)
