@@ -1,4 +1,4 @@
-"""The `xemo` command. Each subcommand has a file of its own."""
+"""The `xemo` command."""
 
 import sys
 from typing import Annotated
@@ -6,13 +6,12 @@ from typing import Annotated
 import typer
 
 from xemo import __version__
-from xemo.cli.compare import compare
+from xemo.cli.compare import compare, reproduce
 from xemo.cli.corpus import corpus
 from xemo.cli.doctor import doctor
 from xemo.cli.encoder import encoder
 from xemo.cli.live import devices, live
 from xemo.cli.predict import predict
-from xemo.cli.reproduce import reproduce
 from xemo.cli.study import study
 from xemo.cli.train import train
 from xemo.errors import XemoError, explain

@@ -1,4 +1,4 @@
-"""`xemo compare`."""
+"""`xemo compare` and `xemo reproduce`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,6 +17,7 @@ from xemo.cli.options import (
 )
 from xemo.cli.terminal import as_file, show, tell, terminal_progress, write_table
 from xemo.compare.comparison import Comparison
+from xemo.compare.papers import paper_named, plan_reproduction
 from xemo.compare.plan import Plan, plan_comparison
 from xemo.compare.publish import sheets
 from xemo.compare.publish.report import report, save_text
@@ -79,10 +80,30 @@ def compare(
     }
     comparison = dict(settings.comparison) | {name: value for name, value in given.items() if value}
     settings = settings.changed(task=task, features=features, comparison=comparison)
-    deliver(plan_comparison(load_corpora(folders, settings), settings), csv, report, latex, figures)
+    _deliver(plan_comparison(load_corpora(folders, settings), settings), csv, report, latex, figures)
 
 
-def deliver(
+def reproduce(
+    paper: Annotated[str, typer.Argument(metavar="sagha2016|song2015", help="Whose protocol to run.")],
+    folders: FoldersArgument,
+    recipe: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.toml", help="Gives label tables and the seed; all else is the paper's."),
+    ] = None,
+    answer: AnswerOption = None,
+    csv: CsvOption = None,
+    report: ReportOption = None,
+    latex: LatexOption = None,
+    figures: FiguresOption = None,
+) -> None:
+    """Run a paper's own protocol on these corpora, and set its figures beside ours."""
+    paper_named(paper)
+    settings = recipe_from(recipe, answer)
+    plan = plan_reproduction(paper, load_corpora(folders, settings), settings.seed)
+    _deliver(plan, csv, report, latex, figures)
+
+
+def _deliver(
     plan: Plan, csv: Path | None, html: Path | None, latex: Path | None, figures: Path | None
 ) -> None:
     """Run the plan and write what was asked for."""
