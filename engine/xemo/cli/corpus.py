@@ -72,8 +72,7 @@ def corpus(
         trn("{} skipped", "{} skipped", skipped).format(skipped),
     )
     tell(f"{found.layout}: {', '.join(counts)}.")
-    for remark in _remarks(found):
-        tell(remark)
+    tell_remarks(found, named=False)
     for finding in findings:
         files = [str(found.clips[place].recording.path.relative_to(folder)) for place in finding.positions]
         tell(tr("{} See {}.").format(finding.text, some_of(files)))
@@ -87,9 +86,10 @@ def load_corpora(folders: Sequence[Path], recipe: Recipe) -> list[Corpus]:
     return corpora
 
 
-def tell_remarks(found: Corpus) -> None:
-    for remark in _remarks(found, f"{found.name}:"):
-        tell(f"{found.name}: {remark}")
+def tell_remarks(found: Corpus, named: bool = True) -> None:
+    prefix = f"{found.name}:" if named else ""
+    for remark in (*found.notes, *(with_options(question, prefix) for question in found.report.questions)):
+        tell(f"{prefix} {remark}" if named else remark)
 
 
 def with_options(question: Question, prefix: str = "") -> str:
@@ -106,7 +106,3 @@ def _quoted(word: str) -> str:
     if re.fullmatch(r"[\w.:=+/-]+", word):
         return word
     return shlex.quote(word) if re.search(r"""["$`!\\]""", word) else f'"{word}"'
-
-
-def _remarks(found: Corpus, prefix: str = "") -> list[str]:
-    return [*found.notes, *(with_options(question, prefix) for question in found.report.questions)]
