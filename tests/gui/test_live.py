@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QApplication
 from sounds import joined
 from xemo.audio.signal import Utterance
 from xemo.data.tasks import Task
-from xemo.live.prediction import LivePrediction
-from xemo.live.predictor import LiveUtterance
+from xemo.live.predictor import LivePrediction, LiveUtterance
 from xemo.live.voices import TunedVoice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model
 from xemo.model.starter import load_first_starter, load_starter

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from xemo.audio.segmenter import LIVE_PAUSE, Segmenter
 from xemo.audio.signal import RATE, UnusableAudio, Utterance
 from xemo.data.arrays import Samples
-from xemo.live.prediction import LivePrediction
-from xemo.live.predictor import LivePredictor, LiveUtterance
+from xemo.live.predictor import LivePrediction, LivePredictor, LiveUtterance
 
 INTERIM_EVERY_SECONDS = 0.6
 INTERIM_BACK_SECONDS = 2.5

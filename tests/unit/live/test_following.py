@@ -9,8 +9,7 @@ from xemo.audio.signal import Utterance
 from xemo.corpus.clips import Recording
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
-from xemo.live.prediction import LivePrediction
-from xemo.live.predictor import Example, LivePredictor, LiveUtterance
+from xemo.live.predictor import Example, LivePrediction, LivePredictor, LiveUtterance
 from xemo.live.stream import InterimPrediction, StreamPredictor
 from xemo.live.voices import TunedVoice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model

@@ -4,8 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from xemo.language import tr
 from xemo.live.listen import Sound
-from xemo.live.prediction import LivePrediction
-from xemo.live.predictor import LiveUtterance
+from xemo.live.predictor import LivePrediction, LiveUtterance
 from xemo.live.stream import InterimPrediction
 from xemo_gui.pages.live.prediction_card import PredictionCard
 from xemo_gui.pages.live.state import SHOWN_SECONDS, LiveHistory

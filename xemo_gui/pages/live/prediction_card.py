@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
 from xemo.language import tr
-from xemo.live.prediction import LivePrediction
+from xemo.live.predictor import LivePrediction
 from xemo.results.valence import is_sure, likeliest
 from xemo_gui.theme import look, marked
 from xemo_gui.widgets.bars import Bar, Bars

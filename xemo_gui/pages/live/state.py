@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from xemo.audio.envelope import RecentEnvelope
 from xemo.export.spreadsheet import CsvTable
-from xemo.live.prediction import LivePrediction
-from xemo.live.predictor import LiveUtterance
+from xemo.live.predictor import LivePrediction, LiveUtterance
 from xemo.results.predictions import rounded
 from xemo.results.valence import likeliest
 

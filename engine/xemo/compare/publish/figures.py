@@ -13,7 +13,6 @@ from matplotlib.patches import Rectangle
 from xemo.adapt.table import method
 from xemo.compare.comparison import MEAN, Comparison
 from xemo.compare.plan import Split, printable
-from xemo.compare.publish.colours import SOURCE, TARGET, heat
 from xemo.compare.publish.rendering import Drawing, render, shortened
 from xemo.compare.scatter import View
 from xemo.language import tr
@@ -21,6 +20,15 @@ from xemo.progress import SILENT, Progress
 from xemo.system.outputs import check_output, write_output
 
 PANELS_ACROSS = 5
+SOURCE, TARGET = "#0072b2", "#e69f00"
+"""Colour-blind readers can tell them apart."""
+_PALE, _DEEP = np.array([240, 246, 252]), np.array([12, 72, 140])
+
+
+def heat(shade: float) -> tuple[str, str]:
+    """The background for a share from 0 to 1, and a text colour that can be read on it."""
+    red, green, blue = np.rint(_PALE + shade * (_DEEP - _PALE)).astype(int)
+    return f"#{red:02x}{green:02x}{blue:02x}", "#ffffff" if shade > 0.66 else "#000000"
 
 
 def check_figures(folder: Path) -> None:

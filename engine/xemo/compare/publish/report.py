@@ -12,7 +12,6 @@ from xemo.compare.comparison import Comparison
 from xemo.compare.papers import papers
 from xemo.compare.plan import Plan, printable
 from xemo.compare.publish import sheets
-from xemo.compare.publish.colours import heat
 from xemo.compare.publish.provenance import citations, quoted, versions
 from xemo.compare.publish.reproduction import published, reproduction_sheets
 from xemo.compare.publish.sheets import ReportTable
@@ -32,8 +31,19 @@ def save_text(text: str, path: Path, kind: str) -> None:
 
 
 def report(comparison: Comparison, progress: Progress = SILENT) -> str:
+    from xemo.compare.publish import figures
+    from xemo.compare.publish.rendering import render
+
     comparison, plan = comparison.in_english(), comparison.plan
-    ranking, scatters = _pictures(comparison, progress)
+    ranking = ""
+    if any(map(comparison.overall, plan.methods)):
+        ranking = data_url(render(partial(figures.ranking, comparison), "svg"), "image/svg+xml")
+    scatters = {}
+    for done, split in enumerate(plan.splits):
+        progress.update(done / len(plan.splits), tr("Drawing the figures"))
+        if comparison.best(split):
+            picture = render(partial(figures.scatters, comparison, split), "png", dpi=110)
+            scatters[split] = data_url(picture, "image/png")
     recipe = recipe_text(plan)
     downloads = {
         RECIPE_FILE: recipe.encode("utf-8", "backslashreplace"),
@@ -46,7 +56,7 @@ def report(comparison: Comparison, progress: Progress = SILENT) -> str:
         comparison=comparison,
         titles={name: method(name).title for name in plan.methods},
         sheets=sheets,
-        heat=heat,
+        heat=figures.heat,
         published=partial(published, comparison),
         reproduction=reproduction_sheets(comparison),
         ranking=ranking,
@@ -87,22 +97,6 @@ def recipe_text(plan: Plan) -> str:
         if (given := corpus.settings.model_dump(mode="json", exclude_defaults=True))
     }
     return tomli_w.dumps(settings | ({"corpora": corpora} if corpora else {}))
-
-
-def _pictures(comparison: Comparison, progress: Progress) -> tuple[str, dict[object, str]]:
-    from xemo.compare.publish import figures
-    from xemo.compare.publish.rendering import render
-
-    ranking = ""
-    if any(map(comparison.overall, comparison.plan.methods)):
-        ranking = data_url(render(partial(figures.ranking, comparison), "svg"), "image/svg+xml")
-    scatters: dict[object, str] = {}
-    for done, split in enumerate(comparison.plan.splits):
-        progress.update(done / len(comparison.plan.splits), tr("Drawing the figures"))
-        if comparison.best(split):
-            picture = render(partial(figures.scatters, comparison, split), "png", dpi=110)
-            scatters[split] = data_url(picture, "image/png")
-    return ranking, scatters
 
 
 def _corpora_sheet(comparison: Comparison) -> ReportTable:
