@@ -119,17 +119,9 @@ def _claims_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
     for (better, worse), ours in found.items():
         claim = comparison.tr("{} beats {}").format(method(better).title, method(worse).title)
         theirs = f"{papers_uar(better) - papers_uar(worse):+z.1f}"
-        if ours is None:
-            rows.append([claim, theirs, NONE, NONE])
-        else:
-            rows.append(
-                [
-                    claim,
-                    theirs,
-                    f"{ours.points:+z.1f}",
-                    _finding(comparison, ours.points, corrected.get((better, worse))),
-                ]
-            )
+        here = f"{ours.points:+z.1f}" if ours else NONE
+        finding = _finding(comparison, ours.points, corrected.get((better, worse))) if ours else NONE
+        rows.append([claim, theirs, here, finding])
     caption = comparison.tr(
         "Gains in mean UAR: the paper's on its corpora, and ours on these. Paired tests over "
         "speakers, with Holm's correction for {} claims."
@@ -145,13 +137,8 @@ def _claims_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
 def _finding(comparison: Comparison, points: float, p: float | None) -> str:
     if p is None:
         return comparison.tr("too few speakers to test")
-    if p < LEVEL:
-        return (
-            comparison.tr("holds ({})").format(written_p(p))
-            if points > 0
-            else comparison.tr("the reverse holds ({})").format(written_p(p))
-        )
-    return comparison.tr("not shown ({})").format(written_p(p))
+    real = comparison.tr("holds ({})") if points > 0 else comparison.tr("the reverse holds ({})")
+    return (real if p < LEVEL else comparison.tr("not shown ({})")).format(written_p(p))
 
 
 def _in_the_paper(comparison: Comparison) -> str:
