@@ -197,8 +197,5 @@ def _places(paths: list[Path]) -> list[Path]:
 
 def _free_path(stem: Path, suffix: str) -> Path:
     """What is there may be someone's own annotation, or an export that they have corrected by hand."""
-    path, number = Path(f"{stem}{suffix}"), 1
-    while path.exists():
-        number += 1
-        path = Path(f"{stem} ({number}){suffix}")
-    return path
+    paths = (Path(f"{stem}{ending}{suffix}") for ending in _endings(" ({})"))
+    return next(path for path in paths if not path.exists())
