@@ -35,7 +35,12 @@ def add_menus(
 ) -> None:
     """`pages` has each one's title, `show` turns to one and gives it, and `in_view` names the page or tab."""
     file = window.menuBar().addMenu(tr("&File"))
-    _add_project_actions(file, controller)
+    add_action(file, tr("&New project…"), controller.choose_new, "Ctrl+N", "file-outline")
+    add_action(file, tr("Open a &project…"), controller.choose_project, "Ctrl+O", "folder-open-outline")
+    _add_list(file, tr("Open &recent"), controller.recent_projects)
+    add_action(file, tr("Save a cop&y of the project…"), controller.save_copy)
+    add_action(file, tr("&Hand over…"), controller.hand_over, icon="package-variant-closed")
+    file.addSeparator()
     add_action(
         file, tr("Add a &corpus…"), lambda: show("corpora").choose_folder(), "Ctrl+D", "folder-plus-outline"
     )
@@ -73,15 +78,6 @@ def add_menus(
 
     controller.project.model_changed.connect(follow_model)
     follow_model()
-
-
-def _add_project_actions(file: QMenu, controller: ProjectController) -> None:
-    add_action(file, tr("&New project…"), controller.choose_new, "Ctrl+N", "file-outline")
-    add_action(file, tr("Open a &project…"), controller.choose_project, "Ctrl+O", "folder-open-outline")
-    _add_list(file, tr("Open &recent"), controller.recent_projects)
-    add_action(file, tr("Save a cop&y of the project…"), controller.save_copy)
-    add_action(file, tr("&Hand over…"), controller.hand_over, icon="package-variant-closed")
-    file.addSeparator()
 
 
 def _add_list(parent: QMenu, title: str, entries: Callable[[], Entries]) -> None:

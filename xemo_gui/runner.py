@@ -76,8 +76,7 @@ class Runner(QObject):
             cls._threads.popitem()[0].join()
 
     def _launch(self, work: Callable[[Progress, Any], Any], done: Callable[[Any], object] | None) -> None:
-        if self._job:
-            self._job.set()
+        self.wind_up()
         job = self._job = threading.Event()
         last_report, last_message = 0.0, ""
 

@@ -21,7 +21,6 @@ from xemo.cli.options import (
 from xemo.cli.terminal import show, tell, terminal_progress
 from xemo.corpus.ratings import read_ratings
 from xemo.evaluate.concordance import score_ratings
-from xemo.evaluate.metrics import Score
 from xemo.evaluate.scoring import score as score_of
 from xemo.model.file import check_model_path, save_model
 from xemo.model.predict import predict
@@ -63,7 +62,10 @@ def train(
             predictions = predict(trained.model, corpus, progress=progress, selection=selection)
         score, rated = score_of(predictions), score_ratings(predictions, corpus)
         if score:
-            _show_score(score)
+            show(f"UAR {score.uar}, where chance is {score.chance:.1f}; {score.count} clips")
+            show(f"Accuracy {score.accuracy}")
+            for name, recall in score.recalls.items():
+                show(f"Recall of {name} {recall:.1f}")
         elif corpus.classes(settings.task):
             tell(
                 "There is no score: the model has other classes, or learned from these clips or their corpus."
@@ -72,10 +74,3 @@ def train(
             show(f"CCC of {each.dimension} {each}, where chance is 0; {each.count} clips")
         for note in dict.fromkeys([*(score.notes if score else ()), *rated.notes]):
             show(note)
-
-
-def _show_score(score: Score) -> None:
-    show(f"UAR {score.uar}, where chance is {score.chance:.1f}; {score.count} clips")
-    show(f"Accuracy {score.accuracy}")
-    for name, recall in score.recalls.items():
-        show(f"Recall of {name} {recall:.1f}")

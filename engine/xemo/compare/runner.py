@@ -39,11 +39,6 @@ def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
     progress.update(1)
 
 
-def _under_one_name(progress: Progress) -> Progress:
-    """The steps within a cell are too brief to name."""
-    return Progress(lambda done, _: progress.update(done), progress.cancel)
-
-
 class _Runner:
     """Reads each target's features once, and each row's sources once."""
 
@@ -62,7 +57,9 @@ class _Runner:
             target = self._target(trial.split.target, recipe, progress.part(0.1, 0.2))
             if not len(target.rows):
                 raise XemoError(tr("“{}” has no usable audio.").format(corpus.name))
-            return run_trial(trial, source, target, recipe, _under_one_name(progress.part(0.2, 1)), notes)
+            # The steps within a cell are too brief to name.
+            unnamed = Progress(lambda done, _: progress.update(0.2 + 0.8 * done), progress.cancel)
+            return run_trial(trial, source, target, recipe, unnamed, notes)
         except XemoError as error:
             return Cell(trial, None, str(error))
         except np.linalg.LinAlgError as error:

@@ -82,7 +82,9 @@ def _unpack(corpus: PublicCorpus, archive: Path, folder: Path, progress: Progres
         with zipfile.ZipFile(archive) as zipped:
             members = zipped.infolist()
             size = sum(member.file_size for member in members)
-            _check_size(corpus, size, len(members))
+            if size > MOST_UNPACKED_BYTES or len(members) > MOST_MEMBERS:
+                problem = tr("The download of {} is over the limit of {} GB or {:,} files.")
+                raise XemoError(problem.format(corpus.name, MOST_UNPACKED_BYTES // 2**30, MOST_MEMBERS))
             if size > shutil.disk_usage(archive.parent).free:
                 raise XemoError(
                     tr("{} needs {:,.0f} MB, and the disk has less free.").format(corpus.name, size / 1e6)
@@ -97,12 +99,3 @@ def _unpack(corpus: PublicCorpus, archive: Path, folder: Path, progress: Progres
                 zipped.extract(member, folder)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise XemoError(tr("The download of {} is damaged. Try again.").format(corpus.name)) from error
-
-
-def _check_size(corpus: PublicCorpus, size: int, members: int) -> None:
-    if size > MOST_UNPACKED_BYTES or members > MOST_MEMBERS:
-        raise XemoError(
-            tr("The download of {} is over the limit of {} GB or {:,} files.").format(
-                corpus.name, MOST_UNPACKED_BYTES // 2**30, MOST_MEMBERS
-            )
-        )

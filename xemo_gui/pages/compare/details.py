@@ -6,8 +6,6 @@ from xemo.adapt.table import method
 from xemo.compare.cell import Cell
 from xemo.compare.comparison import Comparison, ComparisonKey
 from xemo.compare.publish.reproduction import published
-from xemo.corpus.clips import Recording
-from xemo.evaluate.scoring import ScoredClip
 from xemo.language import tr
 from xemo_gui.pages.compare.scatter_view import ScatterView
 from xemo_gui.widgets.basics import STRETCH, LayoutItem, card, column, label, panel, row
@@ -44,7 +42,7 @@ class Details(QWidget):
         self.confusion.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 2)
         self.speakers = TableView(tr("Each speaker's score"), _SPEAKER_COLUMNS)
         self.wrong = TableView(tr("Clips that the model got wrong"), _CLIP_COLUMNS)
-        self.play_button = PlayButton(self._chosen_recording, notice)
+        self.play_button = PlayButton(lambda: self.wrong.current and self.wrong.current.recording, notice)
         self.wrong.triggered.connect(lambda: self.play_button.play())
         self.wrong.chosen.connect(lambda clip: self.play_button.setEnabled(clip is not None))
         self.play_button.setEnabled(False)
@@ -83,10 +81,6 @@ class Details(QWidget):
 
     def _add_tab(self, title: str, *parts: LayoutItem) -> None:
         self.tabs.addTab(panel(row(*parts, margins=(0, 6, 0, 0))), title)
-
-    def _chosen_recording(self) -> Recording | None:
-        clip: ScoredClip | None = self.wrong.current
-        return clip.recording if clip else None
 
 
 def _summary(comparison: Comparison, place: ComparisonKey) -> list[str]:

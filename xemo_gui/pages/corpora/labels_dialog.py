@@ -23,7 +23,9 @@ class LabelsDialog(CorpusSettingsDialog):
         super().__init__(parent, tr("Labels and valence"), corpus)
         self.emotions: dict[str, QComboBox] = {}
         self.valences: dict[str, QComboBox] = {}
-        self.reset_button = button(tr("Back to the usual"), "restore", self._reset)
+        self.reset_button = button(
+            tr("Back to the usual"), "restore", partial(self.change, labels={}, valences={})
+        )
         self.previewed.connect(self._show_meanings)
         report = corpus.report
         controls = [self._thresholds(report.ratings)] if report.ratings else []
@@ -118,9 +120,6 @@ class LabelsDialog(CorpusSettingsDialog):
             self.change(valences=self.settings.valences | {emotion: valence})
         else:
             self.change(labels=self.settings.labels | {word: valence})
-
-    def _reset(self) -> None:
-        self.change(labels={}, valences={})
 
     def _show_meanings(self) -> None:
         for use in self.corpus.report.labels:

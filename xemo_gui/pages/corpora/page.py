@@ -156,22 +156,18 @@ class CorporaPage(Page):
 
     def _get_public(self) -> None:
         dialog = PublicDialog(self)
-        dialog.fetched.connect(self._add_folder)
+        dialog.fetched.connect(lambda folder: self.add_folders([folder]))
         dialog.open()
 
     def _record(self) -> None:
         if agreed_to_listen(self):
             dialog = RecordDialog(self)
-            dialog.recorded.connect(self._add_recorded)
+            # Its first folders are known to be speakers, even where there is only one.
+            dialog.recorded.connect(
+                lambda root: self.add_folders([root], CorpusSettings(speaker_folders="1"))
+            )
             dialog.takes.listener.busy_changed.connect(self.microphone_open)
             dialog.open()
-
-    def _add_folder(self, folder: Path) -> None:
-        self.add_folders([folder])
-
-    def _add_recorded(self, folder: Path) -> None:
-        """Its first folders are known to be speakers, even where there is only one."""
-        self.add_folders([folder], CorpusSettings(speaker_folders="1"))
 
     def _export(self) -> None:
         corpus, audio_check = self.details.corpus, self.details.audio_check

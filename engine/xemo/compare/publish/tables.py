@@ -72,11 +72,12 @@ def latex_table(comparison: Comparison) -> str:
     rows = comparison.rows
     sources = ["" if row is None else _source(comparison, row) for row in rows]
     targets = ["Mean" if row is None else f"→ {comparison.names[row.target]}" for row in rows]
+    caption = f"UAR for {comparison.plan.recipe.task}, with each column's best in bold. {legend(comparison)}"
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}. Names beyond Latin letters need LuaLaTeX or XeLaTeX.",
         r"\begin{table*}",
         r"\centering",
-        rf"\caption{{{_escaped(_caption(comparison))}}}",
+        rf"\caption{{{_escaped(caption)}}}",
         r"\medskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{l{'c' * len(rows)}}}",
@@ -109,10 +110,6 @@ def _source(comparison: Comparison, split: Split) -> str:
     if split.within:
         return "other speakers"
     return comparison.source_name(split) if len(split.sources) == 1 else "the others"
-
-
-def _caption(comparison: Comparison) -> str:
-    return f"UAR for {comparison.plan.recipe.task}, with each column's best in bold. {legend(comparison)}"
 
 
 def _uar(comparison: Comparison, row: ComparisonRow, name: str) -> str:
