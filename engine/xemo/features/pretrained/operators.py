@@ -20,6 +20,7 @@ Attribute = int | float | str | list[int]
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "QuickGelu"}
+_ATTRIBUTES = {int: ("INT", "i"), float: ("FLOAT", "f"), str: ("STRING", "s"), list: ("INTS", "ints")}
 _DATA_TYPES = {"float32": 1, "int8": 3, "int64": 7}
 """As the format numbers them."""
 
@@ -93,13 +94,8 @@ def times(matrix: Matrix, vector: Vector) -> Vector:
 
 
 def _attribute(name: str, value: Attribute) -> dict[str, Any]:
-    if isinstance(value, list):
-        return {"name": name, "type": "INTS", "ints": value}
-    if isinstance(value, float):
-        return {"name": name, "type": "FLOAT", "f": value}
-    if isinstance(value, str):
-        return {"name": name, "type": "STRING", "s": value.encode()}
-    return {"name": name, "type": "INT", "i": value}
+    kind, field = _ATTRIBUTES[type(value)]
+    return {"name": name, "type": kind, field: value.encode() if isinstance(value, str) else value}
 
 
 def _floats(*names: str) -> list[dict[str, Any]]:
