@@ -37,7 +37,10 @@ class LivePage(Page):
         self.listen_button = button(tr("Listen"), "microphone-outline", self.toggle_listening, primary=True)
         self.listen_button.setMinimumSize(130, 38)
         self.take_button = button(
-            tr("Record a take"), "record-circle-outline", self.toggle_take, shortcut="Ctrl+R"
+            tr("Record a take"),
+            "record-circle-outline",
+            partial(self.toggle_listening, True),
+            shortcut="Ctrl+R",
         )
         self.take_button.setMinimumSize(150, 38)
         self.tune_button = button(
@@ -58,13 +61,7 @@ class LivePage(Page):
         project.model_changed.connect(self._change_model)
         self._show_state()
 
-    def toggle_listening(self) -> None:
-        self._toggle(taking=False)
-
-    def toggle_take(self) -> None:
-        self._toggle(taking=True)
-
-    def _toggle(self, taking: bool) -> None:
+    def toggle_listening(self, taking: bool = False) -> None:
         if self.listener.busy:
             self.listener.wind_up()
         else:
@@ -93,16 +90,10 @@ class LivePage(Page):
 
     def _open_microphone(self, taking: bool, predictor: LivePredictor) -> None:
         self._taking, self._hint, device = taking, "", self.microphone.device
-
-        def events(progress: Progress) -> Iterator[Event]:
-            return (
-                record_take(predictor, device, progress)
-                if taking
-                else listen(predictor, device, progress=progress)
-            )
-
+        events: Callable[..., Iterator[Event]] = record_take if taking else listen
         self.display.begin()
-        self.listener.stream(events, partial(self._show_event, predictor))
+        show = partial(self._show_event, predictor)
+        self.listener.stream(lambda progress: events(predictor, device, progress=progress), show)
 
     def _show_event(self, predictor: LivePredictor, event: Event) -> None:
         match event:
