@@ -18,8 +18,8 @@ from xemo.progress import SILENT
 from xemo_gui.pages.corpora import public_dialog
 from xemo_gui.pages.corpora.audio_check import AudioChecker
 from xemo_gui.pages.corpora.details import HEALTH, UNMATCHED
-from xemo_gui.pages.corpora.dialog import Dialog
 from xemo_gui.preferences import remember
+from xemo_gui.widgets.dialog import Dialog
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from xemo.audio.levels import CLIPPING, loudness
 from xemo.audio.microphone import input_devices
@@ -13,24 +13,18 @@ from xemo.live.notice import microphone_notice
 from xemo_gui.preferences import recall, remember
 from xemo_gui.runner import Runner
 from xemo_gui.theme import look
-from xemo_gui.widgets.basics import STRETCH, button, column, fill, label, row
+from xemo_gui.widgets.basics import STRETCH, button, fill, label, row
+from xemo_gui.widgets.dialog import Dialog
 
 
-class MicrophoneNotice(QDialog):
+class MicrophoneNotice(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Before XEmo listens"))
+        super().__init__(parent, tr("Before XEmo listens"))
         self.setMinimumWidth(520)
         agree = button(tr("Use the microphone"), "microphone-outline", self.accept, primary=True)
         agree.setDefault(True)
-        layout = column(
-            label(self.windowTitle(), "title"),
-            *map(label, microphone_notice()),
-            row(STRETCH, button(tr("Not now"), "close", self.reject), agree),
-            spacing=14,
-        )
-        layout.setContentsMargins(20, 16, 20, 16)
-        self.setLayout(layout)
+        buttons = row(STRETCH, button(tr("Not now"), "close", self.reject), agree)
+        self.lay_out(*map(label, microphone_notice()), buttons, spacing=14)
 
 
 def agreed_to_listen(parent: QWidget) -> bool:

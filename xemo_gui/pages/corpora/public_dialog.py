@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from xemo.corpus.public import PublicCorpus, fetch, public_corpora
 from xemo.language import tr
-from xemo_gui.pages.corpora.dialog import Dialog
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, relabel, row
+from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.job_bar import JobBar
 
 

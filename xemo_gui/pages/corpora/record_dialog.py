@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QStackedWidg
 from xemo.corpus.studio import plan_prompts
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo_gui.pages.corpora.dialog import Dialog
 from xemo_gui.pages.corpora.takes import MANNERS, Takes
 from xemo_gui.preferences import recall, remember
 from xemo_gui.widgets.basics import STRETCH, button, column, label, panel, row
+from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.file_dialogs import ask_folder
 from xemo_gui.widgets.notice import Notice
 

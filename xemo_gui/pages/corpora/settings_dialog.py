@@ -11,8 +11,8 @@ from xemo.corpus.load import load_corpus
 from xemo.data.tasks import Task
 from xemo.language import tr
 from xemo_gui.pages.corpora.clip_table import show_clips
-from xemo_gui.pages.corpora.dialog import Dialog
 from xemo_gui.widgets.basics import LayoutItem, button, label, row
+from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.table import TableView
 

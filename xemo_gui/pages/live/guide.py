@@ -2,14 +2,15 @@
 
 import math
 
-from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from xemo.language import tr
 from xemo.live.listen import Event, MicrophoneLost, MicrophoneOpen, Sound, listen
 from xemo.live.predictor import Example, LivePredictor, LiveUtterance
 from xemo.live.voices import TunedVoice, save_voice
 from xemo_gui.runner import Runner
-from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
+from xemo_gui.widgets.basics import STRETCH, button, card, label, row
+from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.microphone import LevelMeter
 
@@ -30,14 +31,13 @@ READING_SECONDS = 0.6
 """Speech that follows a sentence sooner than this is the rest of it: nobody has read the next prompt yet."""
 
 
-class GuideDialog(QDialog):
+class GuideDialog(Dialog):
     def __init__(self, parent: QWidget, predictor: LivePredictor, device: str, taken_names: set[str]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, tr("Tune to a voice"))
         self._predictor, self._taken_names = predictor, taken_names
         self.examples: list[Example] = []
         self._said_until = -math.inf
         self.listener, self.job = Runner(self), JobBar()
-        self.setWindowTitle(tr("Tune to a voice"))
         self.setMinimumWidth(620)
         self.manner, self._sentence = label(tr("Opening the microphone…"), "heading"), label(kind="title")
         self._count, self._meter = label(kind="muted", wrap=False), LevelMeter()
@@ -51,18 +51,16 @@ class GuideDialog(QDialog):
         advice = tr(
             "Use your own language and words if you like. Pause after each sentence. No audio is kept."
         )
-        layout = column(
+        self.lay_out(
             label(advice, "muted"),
             card(self.manner, self._sentence, row(self._meter, (self._bar, 1), self._count, spacing=14)),
             self.job,
             self.name,
             row(self.back_button, STRETCH, button(tr("Cancel"), "close", self.reject), self.save_button),
             spacing=12,
+            titled=False,
         )
-        layout.setContentsMargins(20, 16, 20, 16)
-        self.setLayout(layout)
         self.name.textChanged.connect(self._enable)
-        self.finished.connect(self.listener.cancel)
         self.listener.failed.connect(self.job.notice.fail)
         self.listener.stream(
             lambda progress: listen(predictor, device, interims=False, progress=progress), self._show_event

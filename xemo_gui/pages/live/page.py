@@ -149,7 +149,6 @@ class LivePage(Page):
     def _guide(self, predictor: LivePredictor) -> None:
         dialog = GuideDialog(self, predictor, self.microphone.device, set(self.voices.voices))
         dialog.accepted.connect(lambda: self.voices.choose(dialog.name.text().strip()))
-        dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _change_voice(self) -> None:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from xemo.language import tr
 from xemo.study.data import StudyData
-from xemo_gui.pages.corpora.dialog import Dialog
 from xemo_gui.widgets.basics import STRETCH, button, label, row
+from xemo_gui.widgets.dialog import Dialog
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -1,4 +1,4 @@
-"""What the page's dialogs share."""
+"""What the pages' dialogs share."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
@@ -15,10 +15,9 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def lay_out(self, *parts: LayoutItem) -> None:
-        layout = column(label(self.windowTitle(), "title"), *parts, spacing=10)
-        layout.setContentsMargins(20, 16, 20, 16)
-        self.setLayout(layout)
+    def lay_out(self, *parts: LayoutItem, spacing: int = 10, titled: bool = True) -> None:
+        title = [label(self.windowTitle(), "title")] if titled else []
+        self.setLayout(column(*title, *parts, spacing=spacing, margins=(20, 16, 20, 16)))
 
     def done(self, result: int) -> None:
         for runner in self.findChildren(Runner):
