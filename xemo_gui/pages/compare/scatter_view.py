@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from xemo.compare.scatter import Scatter, View
 from xemo.language import tr
@@ -20,6 +20,10 @@ class Cloud(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.view: View | None = None
+
+    def titled(self) -> QLayout:
+        axes = TitledAxes(self, tr("Main axis 1"), tr("Main axis 2"))
+        return column(label(self.accessibleName()), (axes, 1), spacing=2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = look.colours
@@ -48,22 +52,12 @@ class ScatterView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.before, self.after = Cloud(tr("Before adaptation")), Cloud(tr("After adaptation"))
-        halves = (
-            (
-                column(
-                    label(cloud.accessibleName()),
-                    (TitledAxes(cloud, tr("Main axis 1"), tr("Main axis 2")), 1),
-                    spacing=2,
-                ),
-                1,
-            )
-            for cloud in (self.before, self.after)
-        )
+        halves = row((self.before.titled(), 1), (self.after.titled(), 1))
         key = label(
             tr("Dots are clips learned from, crosses clips tested on. The more they mix, the better."),
             "muted",
         )
-        self.setLayout(column((row(*halves), 1), key, spacing=2))
+        self.setLayout(column((halves, 1), key, spacing=2))
 
     def set_scatter(self, scatter: Scatter) -> None:
         self.before.view, self.after.view = scatter.before, scatter.after
