@@ -40,14 +40,14 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
-class Labelling:
+class Interpretation:
     meanings: dict[tuple[str, str], tuple[str, str]]
     """The emotion and valence for each reading's label and valence."""
     uses: tuple[LabelUse, ...]
     ratings: Ratings | None
 
 
-def interpret(readings: Sequence[Reading], settings: CorpusSettings, keep_unknown: bool) -> Labelling:
+def interpret(readings: Sequence[Reading], settings: CorpusSettings, keep_unknown: bool) -> Interpretation:
     """With `keep_unknown`, an unknown label is an emotion of its own, whose valence is asked for."""
     vocabulary = Vocabulary(settings)
     pairs = Counter((reading.label, reading.valence) for reading in readings)
@@ -76,7 +76,7 @@ def interpret(readings: Sequence[Reading], settings: CorpusSettings, keep_unknow
         if text and text not in numbers:
             tallies[folded(text)].append((text, count * (folded(text) != folded(label)), ("", stated[text])))
     uses = [_use(tally, vocabulary, rated=bool(numbers)) for _, tally in sorted(tallies.items())]
-    return Labelling(meanings, tuple(uses), ratings)
+    return Interpretation(meanings, tuple(uses), ratings)
 
 
 def _use(tally: list[tuple[str, int, tuple[str, str]]], vocabulary: Vocabulary, rated: bool) -> LabelUse:

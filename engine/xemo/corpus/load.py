@@ -135,12 +135,12 @@ def read_listing(
     sheets = read_participant_sheets(listing, settings, tabled, meaning_of, progress)
     joined = with_participants(found, listing, named, sheets, settings, spoken_apart, progress)
     found, spoken_apart = joined.found, spoken_apart or joined.settles_speakers
-    labelling = interpret([each for _, _, each in found], settings, labelled_apart or not named.by_folders)
+    meant = interpret([each for _, _, each in found], settings, labelled_apart or not named.by_folders)
     clips = []
     for place, part, each in found:
         progress.check()
         recording = Recording(listing.root / listing.audio[place], each.speaker, named.origin, *part)
-        clips.append(Clip(recording, *labelling.meanings[each.label, each.valence], dict(each.columns)))
+        clips.append(Clip(recording, *meant.meanings[each.label, each.valence], dict(each.columns)))
 
     moot = {"emotion_folders": labelled_apart, "speaker_folders": spoken_apart}
     about_folders = [each for each in named.questions if not moot[each.topic]]
@@ -148,8 +148,8 @@ def read_listing(
         settings.speaker_folders is None and any(each.topic == "speaker_folders" for each in about_folders)
     )
     report = LoadReport(
-        labelling.uses,
-        labelling.ratings,
+        meant.uses,
+        meant.ratings,
         () if labelled_apart else named.lookalikes,
         tabled.paths,
         tabled.unused,

@@ -92,7 +92,7 @@ class SpeakerMixture(Step):
 
     def read(self, rows: Matrix, speaker_ids: SpeakerIds, progress: Progress = SILENT) -> Posterior:
         shape = len(rows), len(self.centres)
-        reading = Posterior(np.empty(shape), np.empty(rows.shape), np.empty(len(rows)), np.empty(shape))
+        posterior = Posterior(np.empty(shape), np.empty(rows.shape), np.empty(len(rows)), np.empty(shape))
         corpora: dict[str, list[_Speaker]] = {}
         for name, members in groups(speaker_ids.speakers):
             progress.check()
@@ -102,13 +102,13 @@ class SpeakerMixture(Step):
             offset, variance = self._corpus_offset(speakers)
             for speaker in speakers:
                 progress.check()
-                reading.offsets[speaker.members] = offset
-                reading.variety[speaker.members] = speaker.weights[:, varied].sum()
-                reading.mixes[speaker.members] = speaker.weights.sum(axis=0) @ self.mixes
+                posterior.offsets[speaker.members] = offset
+                posterior.variety[speaker.members] = speaker.weights[:, varied].sum()
+                posterior.mixes[speaker.members] = speaker.weights.sum(axis=0) @ self.mixes
                 for chunk in chunks(len(speaker.members)):
                     members = speaker.members[chunk]
-                    reading.probabilities[members] = self._judge(rows[members], speaker, offset, variance)
-        return reading
+                    posterior.probabilities[members] = self._judge(rows[members], speaker, offset, variance)
+        return posterior
 
     @property
     def _grid(self) -> tuple[Matrix, Matrix]:

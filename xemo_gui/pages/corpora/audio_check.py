@@ -29,7 +29,7 @@ class AudioChecker:
         self._examined: dict[Path, tuple[Corpus, list[Condition]]] = {}
 
     def check(self, shown: Corpus, corpora: list[Corpus], progress: Progress) -> Iterator[Durations]:
-        """The shown corpus's lengths, its checkup, and a fuller one as each other corpus becomes known."""
+        """The shown corpus's lengths, its check, and a fuller one as each other corpus becomes known."""
         order = [shown, *(corpus for corpus in corpora if corpus is not shown)]
         examined = []
         for number, corpus in enumerate(order):

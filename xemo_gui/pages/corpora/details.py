@@ -98,7 +98,7 @@ class CorpusDetails(QWidget):
         self.edit_buttons["labels"].setEnabled(bool(report.labels or report.ratings))
         self.notice.clear()
         self._ask(corpus)
-        self.show_checkup(None)
+        self.show_audio_check(None)
         duration = Column(
             tr("Duration"), lambda number: clock(self._seconds(number) or None), 90, self._seconds
         )
@@ -109,7 +109,7 @@ class CorpusDetails(QWidget):
         self.tabs.setTabText(UNMATCHED, tr("Unmatched ({:,})").format(len(unmatched)))
         self.tabs.setTabVisible(UNMATCHED, bool(unmatched))
 
-    def show_checkup(self, found: Durations | None) -> None:
+    def show_audio_check(self, found: Durations | None) -> None:
         """First nothing is known, then the durations that the files state, then all."""
         assert self.corpus
         self._durations = found
@@ -129,11 +129,11 @@ class CorpusDetails(QWidget):
             *(audio_check.findings if audio_check else ()),
             *(Finding(note, ()) for note in self.corpus.notes),
         ]
-        prediction = (
+        placeholder = (
             tr("Nothing is wrong with this corpus.") if audio_check else tr("The audio is not checked yet.")
         )
         self.health.clear()
-        self.health.addItems([each.text for each in self._findings] or [prediction])
+        self.health.addItems([each.text for each in self._findings] or [placeholder])
         self.health.setCurrentRow(chosen)
         count = len(self._findings)
         self.tabs.setTabText(HEALTH, tr("Health check ({:,})").format(count) if count else tr("Health check"))

@@ -214,7 +214,7 @@ class CorporaPage(Page):
         self.checking.runner.cancel()
         if (corpus := self.current) and self.isVisible():
             work = partial(self._checker.check, corpus, list(self.project.corpora.values()))
-            self.checking.runner.stream(work, self.details.show_checkup)
+            self.checking.runner.stream(work, self.details.show_audio_check)
 
 
 def _load_all(
