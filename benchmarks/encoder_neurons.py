@@ -3,7 +3,7 @@
     python benchmarks/encoder_neurons.py FOLDER    (a copy of openai/whisper-small)
 
 It listens to EmoDB alone (CC0), at varied speeds and in noise, and reads no labels.
-Afterwards, raise GRAPH_VERSION in features/whisper/store.py.
+Afterwards, add a new version of the features, since stored models need the old one.
 """
 
 import sys
@@ -14,12 +14,14 @@ import numpy as np
 import onnx
 import soundfile
 import soxr
-from xemo.features.whisper.weights import PARTS, Tensors, read_from_folder
 
 from common import CORPORA
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.data.arrays import Mask, Matrix, Vector
+from xemo.features.pretrained.store import open_session
+from xemo.features.pretrained.weights import FILE_NAME, Tensors, read_part
+from xemo.features.whisper import WEIGHTS
 from xemo.features.whisper.encoder import WhisperEncoder
 from xemo.features.whisper.graph import build_graph
 from xemo.features.whisper.mel import levelled_power, log_mel
@@ -46,7 +48,7 @@ def probe(stem: Tensors, layers: list[Tensors]) -> WhisperEncoder:
     activations = [node for node in model.graph.node if node.op_type == "Gelu"][-len(layers) :]
     for output, node in zip(model.graph.output, activations, strict=True):
         output.name = node.output[0]
-    return WhisperEncoder(model.SerializeToString())
+    return WhisperEncoder(open_session(model.SerializeToString()))
 
 
 def strongest(influence: Vector) -> Mask:
@@ -56,7 +58,7 @@ def strongest(influence: Vector) -> Mask:
 
 
 def main(folder: Path) -> None:
-    stem, *layers = (read_from_folder(folder, part) for part in PARTS)
+    stem, *layers = (read_part(folder / FILE_NAME, part) for part in WEIGHTS.parts)
     outputs = zip(*map(probe(stem, layers).layers, spectrograms()), strict=True)
     kept, resting = [], []
     for layer, clips in zip(layers, outputs, strict=True):
