@@ -8,8 +8,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 import soundfile
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QMessageBox
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 import xemo
 from interviews import Interview
@@ -130,8 +130,7 @@ def test_corrections_show_at_once_keep_the_place_and_can_be_undone(page, qtbot, 
     turn, before, scrolled = editor.turn, timeline.turns, table.verticalScrollBar().value()
     timeline.setFocus()
     press("+")
-    # Not its height, of which the progress bar may take some until the next layout.
-    zoomed, place = timeline.shown_span, (timeline.pos(), timeline.width())
+    zoomed, place = timeline.shown_span, timeline.geometry()
     assert scrolled > 0
     assert zoomed[1] - zoomed[0] < 20
 
@@ -139,6 +138,9 @@ def test_corrections_show_at_once_keep_the_place_and_can_be_undone(page, qtbot, 
     press(".")
     press("s")
     assert page.job.runner.busy
+    for _ in range(8):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    assert (page.job.height() > 20, timeline.geometry()) == (True, place)
     assert len(timeline.turns) == len(before) + 1
     assert editor.turn.start == pytest.approx(turn.start + 1.1, abs=0.05)
     press("n")
@@ -148,7 +150,7 @@ def test_corrections_show_at_once_keep_the_place_and_can_be_undone(page, qtbot, 
 
     settle(page)
     assert table.current.segment.turn == new
-    assert (timeline.shown_span, (timeline.pos(), timeline.width())) == (zoomed, place)
+    assert (timeline.shown_span, timeline.geometry()) == (zoomed, place)
     assert table.verticalScrollBar().value() == scrolled
 
     def drag(start, end):

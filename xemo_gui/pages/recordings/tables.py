@@ -27,6 +27,8 @@ class FindingsTables(QWidget):
         self.files, self.speakers = TableView(tr("Files")), TableView(tr("Speakers"))
         tables = self.utterances, self.files, self.speakers
         self.tabs, stack = QTabBar(drawBase=False), stacked(*tables, voices)
+        # The tables give way to a progress bar, so that the timeline need not.
+        stack.setMinimumHeight(self.utterances.minimumSizeHint().height())
         self.tabs.setAccessibleName(tr("Show by"))
         self.only = choice(tr("Show only"))
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)

@@ -80,7 +80,10 @@ class SpeechPanel(QWidget):
             self._typical, self._courses = found
             # Short, as the plot is low.
             self._title = study.measure.share_of or study.measure.title.partition(" (")[0]
-            self.heading.setText(", ".join([point.participant, *point.levels]))
+            who = point.participant
+            self.heading.setText(
+                ", ".join([tr("Participant {}").format(who) if who.isdigit() else who, *point.levels])
+            )
             count = trn("{:,} utterance", "{:,} utterances", len(point.members)).format(len(point.members))
             speech = tr("{} of speech").format(clock(point.seconds, tenths=False))
             self._about.setText(f"{written(point.value)} · {count} · {speech}")
