@@ -36,6 +36,11 @@ def model_in_words(card: Card | KeptModel) -> str:
     return ", ".join(parts)
 
 
+def speaker_in_words(name: str) -> str:
+    """A sheet's IDs are often bare numbers."""
+    return tr("Speaker {}").format(name) if name.isdigit() else name
+
+
 def duration_in_words(seconds: float) -> str:
     if round(seconds) < 3600:
         minutes, rest = divmod(round(seconds), 60)

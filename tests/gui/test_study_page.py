@@ -2,6 +2,7 @@ import gc
 import html
 import re
 import shlex
+import subprocess
 import weakref
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ import xemo
 from made_up import folder_of
 from made_up import xemo as run_xemo
 from xemo.audio.decode import read_audio
+from xemo.audio.playback import play
 from xemo.model.starter import load_starter
 from xemo.recipe import Recipe
 from xemo.study.run import run_study
@@ -165,10 +167,46 @@ def test_a_point_plays_its_speech_by_mouse_and_by_keyboard(page, played, until, 
     assert_heard(4, page.study.speech_behind(points[3])[0])
 
 
+def test_a_points_speech_comes_out_of_the_loudspeaker(page, microphone, monkeypatch, tmp_path, until):
+    monkeypatch.setattr("xemo_gui.widgets.player.play", play)
+    speech, path = page.view.speech, tmp_path / "heard.raw"
+    options = "--device=speakers.monitor --rate=16000 --channels=1 --format=float32le --latency-msec=50"
+    with path.open("wb") as file, subprocess.Popen(["parec", *options.split()], stdout=file) as recorder:
+        try:
+            until(lambda: path.stat().st_size)
+            page.view.figure.picked.emit(0)
+            until(lambda: speech.utterance and not speech.play_button.runner.busy)
+            size = path.stat().st_size
+            until(lambda: path.stat().st_size > size + 32_000)
+        finally:
+            recorder.terminate()
+    # A part of it will do, since a busy machine can leave gaps.
+    said = read_audio(speech.utterance.recording.path, speech.utterance.recording.span)
+    said, heard = said[np.abs(said).argmax() :][:1600], np.fromfile(path, np.float32)
+    energies = np.convolve(heard**2, np.ones(len(said)), "valid") + 1e-6
+    assert (np.correlate(heard, said) / np.sqrt(energies * (said @ said))).max() > 0.7
+
+
+def test_a_sheets_ids_are_listed_once_and_bare_numbers_are_called_speakers(ready, visits, answered, until):
+    def numbered(clip):
+        number = clip.recording.speaker[1:]
+        return replace(
+            clip, recording=replace(clip.recording, speaker=number), columns={**clip.columns, "ID": number}
+        )
+
+    ready.project.put_corpus(replace(visits[0], clips=tuple(map(numbered, visits[0].clips))))
+    page = answered(ready)
+    assert list(FilterDialog(page, page.study.data, {}).boxes) == ["age", "sex", "group", "visit", "speaker"]
+    page.view.figure.moved_to.emit(0)
+    until(lambda: page.view.speech.utterance)
+    assert page.view.speech.heading.text() == "Speaker 03, before, <b>drug"
+
+
 def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     page, ready, visits, click, press, until
 ):
     assert page.banner.text().endswith("Label all 48 clips to correct them.")
+    assert not page.view.uncorrected.isVisible()
     click(named(page.banner, "Check by ear"))
     tab = ready.page("results").tabs.currentWidget().content
     until(lambda: tab.candidate)
@@ -180,7 +218,7 @@ def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     assert page.study.effects[0].corrected.estimate == pytest.approx(0.75)
     assert page.view.table.model().index(0, 4).data().startswith("0.75")
     assert "Not checked" not in page.banner.text()
-    assert not page.check_button.isVisible()
+    assert (page.check_button.isVisible(), page.view.uncorrected.isVisible()) == (False, True)
     assert "more clips" not in page.view.findings.toPlainText()
     ready.project.history.undo()
     assert page.study is None
@@ -211,6 +249,7 @@ def test_the_check_plays_participants_alone_though_the_interviewer_is_not_left_o
         asked.add(tab.candidate.recording)
         press("1")
     assert (asked, window.current_page) == (counted, "study")
+    assert not tab.check.check_button.isEnabled()
 
 
 def test_each_kind_of_file_is_saved_and_the_reports_command_repeats_it(
@@ -235,6 +274,8 @@ def test_each_kind_of_file_is_saved_and_the_reports_command_repeats_it(
     again = run_xemo(*command[1:], "--effects-csv", "-")
     assert again.stdout.splitlines() == effects.splitlines()
     assert "visit: before - after" in effects
+    pick(page, page.controls.baselines[0], "before")
+    assert page.saving.notice.text() == ""
 
 
 def test_a_voice_measure_is_taken_on_demand_and_needs_no_caution(page, pick, visits):

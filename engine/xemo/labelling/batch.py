@@ -1,7 +1,7 @@
 """So many labels for one purpose, and how far they have got."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from xemo.labelling.labels import HumanLabel, Purpose
@@ -19,24 +19,16 @@ class Batch:
     goal: int
     correcting: Candidate | None = None
     """The one clip to label again."""
-    rows: Container[int] | None = None
-    """The only ones that it draws on and counts."""
 
     @classmethod
-    def next(cls, labelling: LabellingRound, purpose: Purpose, labels: Sequence[HumanLabel]) -> "Batch":
+    def next(
+        cls, labelling: LabellingRound, purpose: Purpose, labels: Sequence[HumanLabel], least: int = 0
+    ) -> "Batch":
+        """It goes on until there are at least `least` labels, counting those given before."""
         if purpose is Purpose.SECOND:
             return cls(labelling, purpose, len(labelling.counted(labels)))
-        return cls(labelling, purpose, 0)._aimed(labels)
-
-    @classmethod
-    def for_study(
-        cls, labelling: LabellingRound, labels: Sequence[HumanLabel], rows: Container[int]
-    ) -> "Batch":
-        """`rows` are all the participants', whatever the question, since each label serves every later one.
-
-        They come in the round's own order, so with those from any other check they are one random sample.
-        """
-        return cls(labelling, Purpose.CHECK, FOR_A_STUDY, rows=rows)._aimed(labels)
+        done = cls(labelling, purpose, 0).done(labels)
+        return cls(labelling, purpose, max(least, (done // BATCH + 1) * BATCH))
 
     def done(self, labels: Sequence[HumanLabel]) -> int:
         labelling = self.labelling
@@ -46,32 +38,26 @@ class Batch:
             )
         if self.purpose is Purpose.TEACH:
             return len(labelling.taught_classes(labels))
-        return len(list(self._own(labelling.counted(labels))))
+        return sum(map(labelling.is_sampled, labelling.counted(labels)))
 
     def reachable(self, labels: Sequence[HumanLabel]) -> int:
         """The goal, or less where the clips will run out before it."""
-        done = self.done(labels)
-        return done + len(list(islice(self._left(labels), max(self.goal - done, 0))))
+        labelling, done = self.labelling, self.done(labels)
+        left = {
+            Purpose.CHECK: labelling.checkable,
+            Purpose.SECOND: labelling.left_for_second,
+            Purpose.TEACH: labelling.teachable,
+        }
+        return done + len(list(islice(left[self.purpose](labels), max(self.goal - done, 0))))
 
     def candidate(self, labels: Sequence[HumanLabel]) -> Candidate | None:
         """None when the batch is over."""
         if self.correcting or self.done(labels) >= self.goal:
             return self.correcting
-        if self.purpose is Purpose.TEACH:
-            return self.labelling.next_to_teach(labels)
-        return next(self._left(labels), None)
-
-    def _aimed(self, labels: Sequence[HumanLabel]) -> "Batch":
-        """At the next round number, counting the labels that were given before."""
-        return replace(self, goal=max(self.goal, (self.done(labels) // BATCH + 1) * BATCH))
-
-    def _left(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
-        left = {
-            Purpose.CHECK: self.labelling.checkable,
-            Purpose.SECOND: self.labelling.left_for_second,
-            Purpose.TEACH: self.labelling.teachable,
+        labelling = self.labelling
+        following = {
+            Purpose.CHECK: labelling.next_to_check,
+            Purpose.SECOND: labelling.next_for_second,
+            Purpose.TEACH: labelling.next_to_teach,
         }
-        return self._own(left[self.purpose](labels))
-
-    def _own(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
-        return (each for each in candidates if self.rows is None or each.row in self.rows)
+        return following[self.purpose](labels)

@@ -1,7 +1,7 @@
 """A target's clips as a listener meets them: which comes next, and what the labels so far say."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -52,7 +52,11 @@ class LabellingRound:
     clips from anywhere, those left for the check would flatter the model.
     """
 
-    def __init__(self, predictions: Predictions, progress: Progress = SILENT) -> None:
+    def __init__(
+        self, predictions: Predictions, progress: Progress = SILENT, sampled: Container[int] | None = None
+    ) -> None:
+        """The check draws on the `sampled` rows, or on all. Earlier labels stay a part of its sample."""
+        self._sampled = sampled
         self.model, self.features = model, features = predictions.model, predictions.features
         if not len(features.rows):
             raise XemoError(tr("None of these recordings holds speech that can be used."))
@@ -137,10 +141,13 @@ class LabellingRound:
             if each.label(task) in classes or not each.word
         }
 
+    def is_sampled(self, candidate: Candidate) -> bool:
+        return self._sampled is None or candidate.row in self._sampled
+
     def checkable(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         passed = self.classes_given(labels, Purpose.CHECK).keys() | self.given(labels, Purpose.TEACH).keys()
         passed |= self._learned | self._left_out
-        return (each for each in self.candidates if each not in passed)
+        return (each for each in self.candidates if each not in passed and self.is_sampled(each))
 
     def next_to_check(self, labels: Sequence[HumanLabel]) -> Candidate | None:
         return next(self.checkable(labels), None)

@@ -61,16 +61,15 @@ def labelled_in_turn(next_candidate, purpose, count, before=()):
 
 
 def test_a_study_gets_the_first_80_of_its_own_rows_whatever_was_checked_before(model, features):
-    labelling, rows = round_on(model, features), set(range(0, COUNT, 2))
-    first = [each for each in labelling.candidates if each.row in rows][:80]
+    of_all, rows = round_on(model, features), range(0, COUNT, 2)
+    labelling = LabellingRound(Predictions.of(model, features), sampled=rows)
+    first = [each.row for each in of_all.candidates if each.row in rows][:80]
     for count in (0, 40):
-        labels = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, count)
-        batch = Batch.for_study(labelling, labels, rows)
+        labels = labelled_in_turn(of_all.next_to_check, Purpose.CHECK, count)
+        batch = Batch.next(labelling, Purpose.CHECK, labels, 80)
         labels = labelled_in_turn(batch.candidate, Purpose.CHECK, COUNT, labels)
-        assert [each for each in labelling.counted(labels) if each.row in rows] == first
+        assert [each.row for each in labelling.counted(labels) if each.row in rows] == first
         assert all(each.row in rows for each in labelling.counted(labels[count:]))
-    assert Batch.for_study(labelling, labels, rows).goal == 120
-    assert Batch.for_study(labelling, [], range(30)).reachable([]) == 30
 
 
 def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features):

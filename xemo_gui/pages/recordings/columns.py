@@ -98,7 +98,7 @@ VOICE_COLUMNS = [
     Column(tr("Voice"), lambda each: each.voice.speaker or tr("(not named)")),
     Column(tr("Speaks in"), _whereabouts),
     Column(tr("Speech"), lambda each: clock(each.seconds), 85, key=lambda each: each.seconds),
-    Column(tr("Counts"), lambda each: tr("left out") if each.voice.left_out else tr("yes"), 110),
+    Column(tr("Judged"), lambda each: tr("left out") if each.voice.left_out else tr("yes"), 110),
 ]
 
 

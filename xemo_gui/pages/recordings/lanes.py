@@ -11,6 +11,7 @@ from xemo.language import tr
 from xemo.segments.voices import OK, OVERLAP, Turn
 from xemo_gui.theme import look
 from xemo_gui.widgets.timeline import LOWEST, Timeline
+from xemo_gui.wording import speaker_in_words
 
 _LANE_HEIGHT, _MOST_HEIGHT = 0.85, 6.0
 """Where valence runs from -1 to 1."""
@@ -64,7 +65,7 @@ class LaneTimeline(Timeline):
         names = [
             (
                 self._middle_of(voice),
-                elided(f"{key}  {lane.name}", Qt.TextElideMode.ElideMiddle, _NAME_PIXELS),
+                elided(f"{key}  {speaker_in_words(lane.name)}", Qt.TextElideMode.ElideMiddle, _NAME_PIXELS),
             )
             for key, (voice, lane) in enumerate(lanes.items(), 1)
         ]

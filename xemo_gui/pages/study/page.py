@@ -157,6 +157,7 @@ class StudyPage(Page):
 
     def _ask(self, design: StudyDesign) -> None:
         self._keep(design, is_chosen=True)
+        self.saving.notice.clear()
         self._refresh()
 
     def _forget(self) -> None:

@@ -18,7 +18,7 @@ from xemo_gui.widgets.basics import button, card, choice, column, fill, label, r
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
 from xemo_gui.widgets.timeline import ClockAxis
-from xemo_gui.wording import clock
+from xemo_gui.wording import clock, speaker_in_words
 
 
 class CoursePlot(PointPlot):
@@ -80,10 +80,7 @@ class SpeechPanel(QWidget):
             self._typical, self._courses = found
             # Short, as the plot is low.
             self._title = study.measure.share_of or study.measure.title.partition(" (")[0]
-            who = point.participant
-            self.heading.setText(
-                ", ".join([tr("Participant {}").format(who) if who.isdigit() else who, *point.levels])
-            )
+            self.heading.setText(", ".join([speaker_in_words(point.participant), *point.levels]))
             count = trn("{:,} utterance", "{:,} utterances", len(point.members)).format(len(point.members))
             speech = tr("{} of speech").format(clock(point.seconds, tenths=False))
             self._about.setText(f"{written(point.value)} · {count} · {speech}")

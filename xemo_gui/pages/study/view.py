@@ -32,12 +32,15 @@ class StudyView(QTabWidget):
             tr("Large: means, with 95% intervals. Small: participants. Click one to listen."),
             "muted",
         )
+        self.uncorrected = label(
+            tr("The figure is the model's alone, before the correction by ear."), "muted"
+        )
         self.findings = QTextBrowser()
         self.findings.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.findings.setAccessibleName(tr("Findings"))
         self.findings.document().setDocumentMargin(0)
         self.table = TableView(tr("Effects"), sortable=False)
-        picture = card(self.legend, (self.figure, 1), key)
+        picture = card(self.legend, (self.figure, 1), column(key, self.uncorrected, spacing=0))
         words = column((card(self.findings), 1), (self.speech, 1), spacing=10)
         about = label(
             tr(
@@ -61,6 +64,7 @@ class StudyView(QTabWidget):
         self.figure.show_study(study)
         self.legend.setText(self.figure.legend)
         self.legend.setVisible(bool(self.legend.text()))
+        self.uncorrected.setVisible(any(each.corrected for each in study.effects))
         found = [bool(each.best and each.best.is_found) for each in study.effects]
         parts = [_heading(study.measure.title), *map(_paragraph, study.findings, found)]
         if notes := _notes(study):

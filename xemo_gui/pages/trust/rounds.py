@@ -10,8 +10,16 @@ from xemo_gui.workspace.project import Project
 
 
 def preparing(project: Project, corpus: Corpus) -> Callable[[Progress], LabellingRound]:
-    """Work for a runner."""
+    """Work for a runner. With something to compare, the check is of the speech that a study counts."""
     predicting = project.predicting(corpus)
-    return lambda progress: LabellingRound(
-        predicting(progress.part(0, 0.9)), progress.part(0.9, 1, tr("Picking clips"))
-    )
+
+    def work(progress: Progress) -> LabellingRound:
+        from xemo.study.participants import of_participants  # Slow to import for the window's thread.
+        from xemo.study.suggestion import has_factors
+
+        predictions = predicting(progress.part(0, 0.9))
+        # Whatever the filters: a sample drawn under one question would be lopsided for the next.
+        sampled = {each.row for each in of_participants(predictions)} if has_factors(corpus) else None
+        return LabellingRound(predictions, progress.part(0.9, 1, tr("Picking clips")), sampled)
+
+    return work

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from xemo.errors import XemoError
-from xemo.labelling.batch import Batch
+from xemo.labelling.batch import FOR_A_STUDY, Batch
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import Candidate, LabellingRound
 from xemo.language import tr
@@ -15,7 +15,6 @@ from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
 from xemo.segments.edits import leave_out
-from xemo.study.participants import of_participants
 from xemo_gui.pages.trust.cards import CheckCard, ImproveCard
 from xemo_gui.pages.trust.expectation import Expectation
 from xemo_gui.pages.trust.label_list import LabelList
@@ -46,7 +45,6 @@ class TrustTab(QWidget):
         self.batch: Batch | None = None
         self.candidate: Candidate | None = None
         self._inputs: PredictionInputs | None = None
-        self._participant_rows: set[int | None] = set()
         self._edits_before = 0
         self._check_when_ready = self._back_to_study = False
         self.job, self._heading = JobBar(), label(kind="muted")
@@ -82,16 +80,15 @@ class TrustTab(QWidget):
     def check_for_study(self) -> None:
         """Begin the check, as soon as the model has heard the recordings. Its end leads back to Study."""
         self._check_when_ready = self.labelling is None
-        if self.labelling:
-            self._start_batch(Batch.for_study(self.labelling, self._project.labels, self._participant_rows))
+        self.begin(Purpose.CHECK, FOR_A_STUDY)
         self._back_to_study = self.batch is not None
         if not (self.labelling or self.job.runner.busy):
             self._prepare()
 
-    def begin(self, purpose: Purpose) -> None:
+    def begin(self, purpose: Purpose, least: int = 0) -> None:
         if labelling := self.labelling:
             labels = self._project.labels
-            chosen = Batch.next(labelling, purpose, labels)
+            chosen = Batch.next(labelling, purpose, labels, least)
             if purpose is Purpose.TEACH:
                 self.job.runner.start(lambda _: chosen.candidate(labels), lambda _: self._start_batch(chosen))
             else:
@@ -136,16 +133,10 @@ class TrustTab(QWidget):
         project = self._project
         if target := project.target:
             self._inputs = project.inputs_of(target)
-            prepare, predicting = preparing(project, target), project.predicting(target)
+            self.job.runner.start(preparing(project, target), self._prepared)
 
-            def work(progress: Progress) -> tuple[LabellingRound, set[int | None]]:
-                labelling = prepare(progress)
-                return labelling, {each.row for each in of_participants(predicting(progress))}
-
-            self.job.runner.start(work, lambda prepared: self._prepared(*prepared))
-
-    def _prepared(self, labelling: LabellingRound, participant_rows: set[int | None]) -> None:
-        self.labelling, self._participant_rows = labelling, participant_rows
+    def _prepared(self, labelling: LabellingRound) -> None:
+        self.labelling = labelling
         self._refresh()
         if self._check_when_ready:
             self.check_for_study()
