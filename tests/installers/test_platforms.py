@@ -29,6 +29,7 @@ TESTS = [
         for part in ("audio", "classify", "corpus", "export", "features", "model", "project")
     ),
     *("tests/unit/adapt/test_contract.py", "tests/unit/test_doctor.py"),
+    *("tests/e2e/test_study.py", "tests/gui/test_study_page.py", "tests/unit/study"),
 ]
 
 
