@@ -19,7 +19,8 @@ def preparing(project: Project, corpus: Corpus) -> Callable[[Progress], Labellin
 
         predictions = predicting(progress.part(0, 0.9))
         # Whatever the filters: a sample drawn under one question would be lopsided for the next.
-        sampled = {each.row for each in of_participants(predictions)} if has_factors(corpus) else None
+        rows = (each.row for each in of_participants(predictions) if each.row is not None)
+        sampled = set(rows) if has_factors(corpus) else None
         return LabellingRound(predictions, progress.part(0.9, 1, tr("Picking clips")), sampled)
 
     return work
