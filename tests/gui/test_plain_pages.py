@@ -147,7 +147,7 @@ def test_jargon_is_explained_and_axes_are_titled(window, tour):
         faults += [(stop, type(each).__name__) for each in shown if not has_titled_axes(each)]
         assert window.minimumSizeHint().height() <= 650, stop
     assert faults == []
-    assert plots >= {"PlotWidget", "ConfusionMatrix", "HeatMap", "Cloud", "Intervals", "Waveform"}
+    assert plots >= {"PlotWidget", "ConfusionMatrix", "HeatMap", "Cloud", "IntervalBar", "Waveform"}
 
 
 def test_one_banner_shows_and_leads_to_all_the_others(window, tour):
