@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from xemo.audio.signal import Utterance
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.live.predictor import Example
@@ -15,6 +16,23 @@ from xemo.model.model import Card, Model
 from xemo.model.starter import load_first_starter, load_starter
 from xemo.system.files import atomic_path
 from xemo.system.paths import data_dir
+
+SHORTEST_SECONDS = 0.9
+READING_SECONDS = 0.6
+"""Speech that follows a sentence sooner than this is the rest of it: nobody has read the next prompt yet."""
+
+
+class SentenceFinder:
+    def __init__(self) -> None:
+        self._said_until = -np.inf
+
+    def takes(self, utterance: Utterance) -> bool:
+        """Whether it is the next sentence of the guided minute. A cough or an "um" is not."""
+        goes_on = utterance.start - self._said_until < READING_SECONDS
+        is_long = utterance.end - utterance.start >= SHORTEST_SECONDS
+        if goes_on or is_long:
+            self._said_until = utterance.end
+        return is_long and not goes_on
 
 
 class TunedVoice(BaseModel):

@@ -1,13 +1,11 @@
 """The guided minute: a few sentences said as asked, kept as a named voice."""
 
-import math
-
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from xemo.language import tr
 from xemo.live.listen import Event, MicrophoneLost, MicrophoneOpen, Sound, listen
 from xemo.live.predictor import Example, LivePredictor, LiveUtterance
-from xemo.live.voices import TunedVoice, save_voice
+from xemo.live.voices import SentenceFinder, TunedVoice, save_voice
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import STRETCH, button, card, label, row
 from xemo_gui.widgets.dialog import Dialog
@@ -26,9 +24,6 @@ SENTENCES = [
     tr("So this is what was in the box."),
 ]
 PROMPTS = [(emotion, sentence) for sentence in SENTENCES for emotion in MANNERS]
-SHORTEST_SECONDS = 0.9
-READING_SECONDS = 0.6
-"""Speech that follows a sentence sooner than this is the rest of it: nobody has read the next prompt yet."""
 
 
 class GuideDialog(Dialog):
@@ -36,7 +31,7 @@ class GuideDialog(Dialog):
         super().__init__(parent, tr("Tune to a voice"))
         self._predictor, self._taken_names = predictor, taken_names
         self.examples: list[Example] = []
-        self._said_until = -math.inf
+        self._finder = SentenceFinder()
         self.listener, self.job = Runner(self), JobBar()
         self.setMinimumWidth(620)
         self.manner, self._sentence = label(tr("Opening the microphone…"), "heading"), label(kind="title")
@@ -77,18 +72,9 @@ class GuideDialog(Dialog):
                 self._meter.show_sound(event.peaks)
                 if event.hint != self.job.notice.text() and len(self.examples) < len(PROMPTS):
                     self.job.notice.say(event.hint, problem=True)
-            case LiveUtterance() if len(self.examples) < len(PROMPTS):
-                self._take(event)
-
-    def _take(self, speech: LiveUtterance) -> None:
-        start, end = speech.utterance.start, speech.utterance.end
-        if start - self._said_until < READING_SECONDS:
-            self._said_until = end
-        # A cough or an "um" is not the sentence.
-        elif end - start >= SHORTEST_SECONDS:
-            self._said_until = end
-            self.examples.append(Example(speech.row, PROMPTS[len(self.examples)][0]))
-            self._prompt()
+            case LiveUtterance() if len(self.examples) < len(PROMPTS) and self._finder.takes(event.utterance):
+                self.examples.append(Example(event.row, PROMPTS[len(self.examples)][0]))
+                self._prompt()
 
     def _go_back(self) -> None:
         self.examples.pop()
