@@ -25,7 +25,7 @@ class AboutDialog(TextDialog):
         self.parts.addItems([name for name in dict.fromkeys(names) if name in self._files])
         self.parts.setFixedWidth(200)
         self.parts.currentTextChanged.connect(self._show_licence)
-        self.lay_out(self.terms, label(tr("Licences"), "heading"), (row(self.parts, (self.text, 1)), 1))
+        self.lay_out_text(self.terms, label(tr("Licences"), "heading"), (row(self.parts, (self.text, 1)), 1))
         self.parts.ensurePolished()
         self.parts.setCurrentRow(0)
 

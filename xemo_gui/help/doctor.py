@@ -13,9 +13,8 @@ class DoctorDialog(TextDialog):
         super().__init__(parent, tr("Check this computer"), tr("Report"))
         self.job, self.copy_button = JobBar(), self.copier()
         self.copy_button.setEnabled(False)
-        self.lay_out(self.job, (self.text, 1), buttons=(self.copy_button,))
+        self.lay_out_text(self.job, (self.text, 1), buttons=(self.copy_button,))
         self.job.cancel_button.clicked.connect(self.reject)
-        self.finished.connect(self.job.runner.cancel)
         self.job.runner.start(examine, self._show)
 
     def _show(self, findings: list[Diagnosis]) -> None:

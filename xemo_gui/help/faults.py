@@ -34,7 +34,7 @@ class FaultDialog(TextDialog):
             "Your project is kept. To help us mend the fault, put this report into a bug report."
         )
         where = tr("It is also in {}").format(log_path()) if logged else tr("The log could not be written.")
-        self.lay_out(label(advice), (self.text, 1), label(where, "muted"), buttons=(self.copier(),))
+        self.lay_out_text(label(advice), (self.text, 1), label(where, "muted"), buttons=(self.copier(),))
 
 
 class FaultReporter(QObject):

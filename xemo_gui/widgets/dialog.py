@@ -1,4 +1,4 @@
-"""What the pages' dialogs share."""
+"""What all dialogs share."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
@@ -10,7 +10,7 @@ from xemo_gui.widgets.basics import LayoutItem, column, label
 class Dialog(QDialog):
     """Show it with `open()`. Closing it stops its work."""
 
-    def __init__(self, parent: QWidget, title: str) -> None:
+    def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -116,9 +116,9 @@ class ProjectController(QWidget):
             self.job.runner.start(lambda _: store.save_copy(path), lambda _: self._say(saved))
 
     def hand_over(self) -> None:
-        from xemo_gui.workspace.hand_over import hand_over  # It brings the study, which is slow to import.
+        from xemo_gui.workspace.hand_over import HandOverDialog  # It brings the study, a slow import.
 
-        hand_over(self.window(), self.project)
+        HandOverDialog(self.window(), self.project).open()
 
     def show_settings(self) -> None:
         SettingsDialog(self.window(), self.project.database.path).open()

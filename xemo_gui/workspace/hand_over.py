@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.report import some_of
@@ -19,21 +18,16 @@ from xemo.project.hand_over.results import result_tables
 from xemo.study.design import StudyDesign
 from xemo.system.outputs import check_output
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
+from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.wording import data_size
 from xemo_gui.workspace.project import Project
 
 
-def hand_over(parent: QWidget, project: Project) -> None:
-    HandOverDialog(parent, project).open()
-
-
-class HandOverDialog(QDialog):
+class HandOverDialog(Dialog):
     def __init__(self, parent: QWidget, project: Project) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Hand over"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, tr("Hand over"))
         self.setMinimumWidth(640)
         self._project = project
         self._inventory: Inventory | None = None
@@ -53,10 +47,9 @@ class HandOverDialog(QDialog):
         )
         buttons = row(STRETCH, button(tr("Close"), "close", self.reject), self.save_button)
         parts = label(about), *self._cards, self._remarks, self.job, STRETCH, buttons
-        self.setLayout(column(*parts, spacing=12, margins=(16, 16, 16, 16)))
+        self.lay_out(*parts, spacing=12, titled=False)
         for part in (*self._cards, self._remarks):
             part.hide()
-        self.finished.connect(self.job.runner.cancel)
         self.job.runner.busy_changed.connect(self._show_busy)
         self.job.runner.start(partial(take_inventory, project.contents), self._show)
 

@@ -3,21 +3,20 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.cache import cache_size, clear_cache
-from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
+from xemo_gui.widgets.basics import STRETCH, button, card, label, row
+from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.wording import data_size
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, project: Path | None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Settings"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, tr("Settings"))
         self.setMinimumWidth(560)
         self.job, self.size_label = JobBar(), label(tr("Measuring…"))
         self.clear_button = button(tr("Clear the cache"), "broom", self._clear)
@@ -28,7 +27,7 @@ class SettingsDialog(QDialog):
             "of your work, but the next training takes longer."
         )
         close = button(tr("Close"), "check", self.accept, primary=True)
-        layout = column(
+        self.lay_out(
             card(label(tr("This project"), "heading"), place),
             card(
                 label(tr("Cache"), "heading"),
@@ -39,11 +38,9 @@ class SettingsDialog(QDialog):
             STRETCH,
             row(STRETCH, close),
             spacing=12,
+            titled=False,
         )
-        layout.setContentsMargins(16, 16, 16, 16)
-        self.setLayout(layout)
         close.setFocus()
-        self.finished.connect(self.job.runner.cancel)
         self.job.runner.start(cache_size, self._show_size)
 
     def _clear(self) -> None:

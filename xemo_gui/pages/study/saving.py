@@ -51,9 +51,9 @@ class SaveButtons(QWidget):
         self.setLayout(row(with_menu(button(tr("Save more"), "export-variant"), menu), self.report_button))
 
     def _hand_over(self) -> None:
-        from xemo_gui.workspace.hand_over import hand_over  # It would hold up the opening of the page.
+        from xemo_gui.workspace.hand_over import HandOverDialog  # It would hold up the opening of the page.
 
-        hand_over(self.window(), self._project)
+        HandOverDialog(self.window(), self._project).open()
 
     def _save_report(self, suffix: str) -> None:
         project = self._project
