@@ -1,7 +1,7 @@
 """What all dialogs share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import LayoutItem, column, label
@@ -23,3 +23,11 @@ class Dialog(QDialog):
         for runner in self.findChildren(Runner):
             runner.cancel()
         super().done(result)
+
+
+def agrees_to_lose(parent: QWidget, text: str, what_goes: str, yes: QMessageBox.StandardButton) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Warning, "XEmo", text, yes | QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(what_goes)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    return box.exec() == yes

@@ -20,6 +20,7 @@ from xemo.project.store import KeptModel, Store
 from xemo.recipe import Recipe
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, column
+from xemo_gui.widgets.dialog import agrees_to_lose
 from xemo_gui.widgets.file_dialogs import ask_file, ask_folder, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.notice import Notice
@@ -181,7 +182,8 @@ class ProjectController(QWidget):
             return True
         self.leaving.emit()
         problem = self._autosave.flush()
-        return not problem or _agrees_to_lose(self, problem)
+        lost = tr("The labels that you gave by ear are safe, but your last other changes are not saved.")
+        return not problem or agrees_to_lose(self, problem, lost, QMessageBox.StandardButton.Discard)
 
     def _close(self) -> None:
         if self._autosave:
@@ -251,14 +253,3 @@ def _read_handed_over(path: Path, folder: Path, progress: Progress) -> tuple[Sto
     store, contents = _read(project, progress.part(0.9, 1))
     store.notes += differences(project.parent, contents.corpora)
     return store, contents
-
-
-def _agrees_to_lose(parent: QWidget, problem: str) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Warning, "XEmo", problem, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setInformativeText(
-        tr("The labels that you gave by ear are safe, but your last other changes are not saved.")
-    )
-    box.setStandardButtons(QMessageBox.StandardButton.Discard | QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    return box.exec() == QMessageBox.StandardButton.Discard

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from xemo.diarisation.diarise import read_sample
@@ -17,6 +16,7 @@ from xemo.project.voices import erase_voices
 from xemo.segments.voices import MOST_VOICES
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import STRETCH, button, choice, fill, label, panel, row, tooltip, with_menu
+from xemo_gui.widgets.dialog import agrees_to_lose
 from xemo_gui.widgets.file_dialogs import ask_file
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.workspace.project import Project
@@ -104,20 +104,10 @@ class VoiceOptions(QWidget):
             clear_cache(progress, [CACHE_FOLDER])
             erase_voices(self._project.database)
 
-        if _agrees_to_delete(self):
-            self._project.forget_voices()
-            self.eraser.start(erase)
-
-
-def _agrees_to_delete(parent: QWidget) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Warning, "XEmo", tr("Delete the voices?"), parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setInformativeText(
-        tr(
+        lost = tr(
             "Their names, what you left out and your corrections go from this project, and all voices from "
             "the cache. Each recording then counts as one voice. This cannot be undone."
         )
-    )
-    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    return box.exec() == QMessageBox.StandardButton.Yes
+        if agrees_to_lose(self, tr("Delete the voices?"), lost, QMessageBox.StandardButton.Yes):
+            self._project.forget_voices()
+            self.eraser.start(erase)
