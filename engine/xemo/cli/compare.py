@@ -20,9 +20,9 @@ from xemo.compare.comparison import Comparison
 from xemo.compare.papers import paper_named, plan_reproduction
 from xemo.compare.plan import Plan, plan_comparison
 from xemo.compare.publish import sheets
-from xemo.compare.publish.report import report, save_text
+from xemo.compare.publish.report import save_latex, save_report
 from xemo.compare.publish.reproduction import reproduction_sheets
-from xemo.compare.publish.tables import csv_table, latex_table
+from xemo.compare.publish.tables import csv_table
 from xemo.compare.runner import fill_table
 from xemo.errors import XemoError
 from xemo.system.outputs import check_outputs
@@ -120,11 +120,11 @@ def _deliver(
         if not comparison.entries:
             raise XemoError(f"Nothing could be scored. {comparison.failures[0].reason}")
         if html:
-            save_text(report(comparison, progress.part(0.95, 0.97)), html, "report")
+            save_report(comparison, html, progress.part(0.95, 0.97))
         if figures:
             save_figures(comparison, figures, progress.part(0.97, 1))
     if latex:
-        save_text(latex_table(comparison), latex, "latex")
+        save_latex(comparison, latex)
     if csv:
         write_table(csv_table(comparison), csv, "comparison")
     if not piped:

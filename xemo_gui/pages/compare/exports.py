@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from xemo.compare.comparison import Comparison
-from xemo.compare.publish.report import report, save_text
-from xemo.compare.publish.tables import csv_table, latex_table
+from xemo.compare.publish.report import save_latex, save_report
+from xemo.compare.publish.tables import csv_table
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo_gui.widgets.file_dialogs import ask_folder, ask_save_path
@@ -23,9 +23,9 @@ class ExportMenu(QMenu):
     def __init__(self, parent: QWidget, job: JobBar, shown: Callable[[], Comparison | None]) -> None:
         super().__init__(parent)
         self._owner, self._job, self._shown = parent, job, shown
-        self.addAction(tr("Report (HTML)…"), partial(self._export_file, "html", _save_report))
+        self.addAction(tr("Report (HTML)…"), partial(self._export_file, "html", save_report))
         self.addAction(tr("Table (CSV)…"), self._export_csv)
-        self.addAction(tr("Table (LaTeX)…"), partial(self._export_file, "tex", _save_latex))
+        self.addAction(tr("Table (LaTeX)…"), partial(self._export_file, "tex", save_latex))
         self.addAction(tr("Figures (SVG and PNG)…"), self._export_figures)
 
     def _export_file(self, suffix: str, save: Saver) -> None:
@@ -45,14 +45,6 @@ class ExportMenu(QMenu):
     def _export(self, save: Saver, path: Path) -> None:
         if comparison := self._shown():
             self._job.save(path, partial(save, comparison, path))
-
-
-def _save_report(comparison: Comparison, path: Path, progress: Progress) -> None:
-    save_text(report(comparison, progress), path, "report")
-
-
-def _save_latex(comparison: Comparison, path: Path, progress: Progress) -> None:
-    save_text(latex_table(comparison), path, "latex")
 
 
 def _save_figures(comparison: Comparison, folder: Path, progress: Progress) -> None:

@@ -26,8 +26,12 @@ from xemo.system.outputs import write_output
 RECIPE_FILE = "recipe.toml"
 
 
-def save_text(text: str, path: Path, kind: str) -> None:
-    write_output(path, kind, text.encode("utf-8", "backslashreplace"))
+def save_report(comparison: Comparison, path: Path, progress: Progress = SILENT) -> None:
+    write_output(path, "report", report(comparison, progress).encode("utf-8", "backslashreplace"))
+
+
+def save_latex(comparison: Comparison, path: Path, progress: Progress = SILENT) -> None:
+    write_output(path, "latex", latex_table(comparison).encode("utf-8", "backslashreplace"))
 
 
 def report(comparison: Comparison, progress: Progress = SILENT) -> str:
