@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLocale
 
-from xemo.export.spreadsheet import CsvTable, Dialect, save_csv
+from xemo.export.spreadsheet import CsvTable, save_csv
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo_gui.widgets.file_dialogs import ask_save_path
@@ -17,11 +17,11 @@ def export_table(job: JobBar, suggestion: str, table: Callable[[], CsvTable], ki
     path = ask_save_path(job, tr("Export a table"), suggestion, tr("Spreadsheets") + " (*.csv)")
     if path is None:
         return
-    dialect = Dialect(decimal_comma=QLocale().decimalPoint() == ",", byte_order_mark=True)
+    marks = {"decimal_comma": QLocale().decimalPoint() == ",", "byte_order_mark": True}
 
     def rows(progress: Progress) -> CsvTable:
         for cells in table():
             progress.check()
             yield cells
 
-    job.save(path, lambda progress: save_csv(rows(progress), path, kind or Path(suggestion).stem, dialect))
+    job.save(path, lambda progress: save_csv(rows(progress), path, kind or Path(suggestion).stem, **marks))

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from xemo.system.outputs import write_output
@@ -14,33 +13,23 @@ CsvTable = Iterable[Sequence[CsvCell]]
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 
 
-@dataclass(frozen=True)
-class Dialect:
+def to_csv(table: CsvTable, decimal_comma: bool = False, byte_order_mark: bool = False) -> bytes:
     """The default is the command line's. A spreadsheet expects its locale's marks, and a byte-order mark."""
-
-    decimal_comma: bool = False
-    byte_order_mark: bool = False
-
-
-PLAIN = Dialect()
-
-
-def to_csv(table: CsvTable, dialect: Dialect = PLAIN) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if dialect.decimal_comma else ",", lineterminator="\n")
-    writer.writerows([_written(cell, dialect) for cell in row] for row in table)
-    return text.getvalue().encode("utf-8-sig" if dialect.byte_order_mark else "utf-8", "backslashreplace")
+    writer = csv.writer(text, delimiter=";" if decimal_comma else ",", lineterminator="\n")
+    writer.writerows([_written(cell, decimal_comma) for cell in row] for row in table)
+    return text.getvalue().encode("utf-8-sig" if byte_order_mark else "utf-8", "backslashreplace")
 
 
-def save_csv(table: CsvTable, path: Path, kind: str, dialect: Dialect = PLAIN) -> None:
-    write_output(path, kind, to_csv(table, dialect))
+def save_csv(table: CsvTable, path: Path, kind: str, **marks: bool) -> None:
+    write_output(path, kind, to_csv(table, **marks))
 
 
-def _written(cell: CsvCell, dialect: Dialect) -> str:
+def _written(cell: CsvCell, decimal_comma: bool) -> str:
     if cell is None:
         return ""
     if isinstance(cell, str | Path):
         # A path is guarded in a way that leaves it a path to the same file.
         guard = "./" if isinstance(cell, Path) else "'"
         return (guard if str(cell).lstrip(" ").startswith(_FORMULA_SIGNS) else "") + str(cell)
-    return str(cell).replace(".", ",") if dialect.decimal_comma else str(cell)
+    return str(cell).replace(".", ",") if decimal_comma else str(cell)

@@ -20,7 +20,7 @@ from xemo.corpus.eaf import media_url, relative_url
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
-from xemo.export.spreadsheet import Dialect, to_csv
+from xemo.export.spreadsheet import to_csv
 from xemo.export.tables import feature_table, summary_table
 from xemo.model.file import load_model
 from xemo.model.predict import predict
@@ -227,4 +227,7 @@ def test_summaries_and_features_agree_with_the_predictions(model, corpora):
 def test_text_stays_text_and_numbers_follow_the_dialect():
     table = [(Path("=a;b.wav"), "@anna", "-1+1", -0.5, None, "Zoë")]
     assert to_csv(table).decode() == "./=a;b.wav,'@anna,'-1+1,-0.5,,Zoë\n"
-    assert to_csv(table, Dialect(True, True)).decode() == "\ufeff\"./=a;b.wav\";'@anna;'-1+1;-0,5;;Zoë\n"
+    assert (
+        to_csv(table, decimal_comma=True, byte_order_mark=True).decode()
+        == "\ufeff\"./=a;b.wav\";'@anna;'-1+1;-0,5;;Zoë\n"
+    )

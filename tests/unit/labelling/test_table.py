@@ -5,7 +5,7 @@ import pytest
 from made_up import labelled
 from xemo.corpus.clips import Recording
 from xemo.errors import XemoError
-from xemo.export.spreadsheet import Dialect, to_csv
+from xemo.export.spreadsheet import to_csv
 from xemo.features.extract import Features
 from xemo.labelling.labels import Purpose, label_table
 from xemo.labelling.round import LabellingRound
@@ -41,15 +41,15 @@ def read(predictions, tmp_path):
     return read
 
 
-@pytest.mark.parametrize("dialect", [Dialect(), Dialect(decimal_comma=True, byte_order_mark=True)])
-def test_exported_labels_come_back_the_same(predictions, read, dialect):
+@pytest.mark.parametrize("marks", [{}, {"decimal_comma": True, "byte_order_mark": True}])
+def test_exported_labels_come_back_the_same(predictions, read, marks):
     meanings = [("anger", "negative"), ("", "positive"), ("", ""), ("neutral", "neutral"), ("", "neutral")]
     labels = [
         candidate.labelled(purpose, *meaning)
         for candidate, meaning in zip(LabellingRound(predictions).candidates, meanings, strict=False)
         for purpose in Purpose
     ]
-    assert read(to_csv(label_table(labels), dialect)) == (labels, [])
+    assert read(to_csv(label_table(labels), **marks)) == (labels, [])
 
 
 @pytest.mark.parametrize(

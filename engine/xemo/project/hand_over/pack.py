@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from xemo import __version__
-from xemo.export.spreadsheet import CsvCell, CsvTable, Dialect, to_csv
+from xemo.export.spreadsheet import CsvCell, CsvTable, to_csv
 from xemo.labelling.labels import HumanLabel, label_table
 from xemo.language import tr
 from xemo.progress import Progress
@@ -63,7 +63,7 @@ def pack(
         for name, table in _result_files(inventory, labels, results).items():
             progress.check()
             rows = map(names.in_row, table)
-            archive.writestr(f"{RESULTS}/{name}.csv", to_csv(rows, Dialect(byte_order_mark=True)))
+            archive.writestr(f"{RESULTS}/{name}.csv", to_csv(rows, byte_order_mark=True))
         for name, file in (texts | sounds).items():
             entry = zipfile.ZipInfo.from_file(file, name, strict_timestamps=False)
             # Sound would hardly shrink, and take far longer.
