@@ -94,7 +94,7 @@ class TableView(QTableView):
         header.sortIndicatorChanged.connect(self._arrange)
         self.selectionModel().currentRowChanged.connect(lambda: self.chosen.emit(self.current))
         self.doubleClicked.connect(lambda: self.triggered.emit(self.current))
-        self.set_columns(columns)
+        self._set_columns(columns)
 
     @property
     def shown(self) -> list[Any]:
@@ -105,7 +105,7 @@ class TableView(QTableView):
         index = self.currentIndex()
         return self.shown[index.row()] if index.isValid() else None
 
-    def set_columns(self, columns: Sequence[Column]) -> None:
+    def _set_columns(self, columns: Sequence[Column]) -> None:
         self._rows.beginResetModel()
         self._rows.columns = columns
         self._rows.endResetModel()
@@ -115,7 +115,11 @@ class TableView(QTableView):
             if each.width:
                 self.setColumnWidth(number, each.width)
 
-    def set_items(self, items: Sequence[Any]) -> None:
+    def set_items(self, items: Sequence[Any], columns: Sequence[Column] = ()) -> None:
+        if columns:
+            # New columns could not read the old items.
+            self.set_items(())
+            self._set_columns(columns)
         self._items = items
         self._arrange()
 
@@ -127,7 +131,7 @@ class TableView(QTableView):
             if [each.title for each in columns] == [each.title for each in self._rows.columns]:
                 self._rows.columns = columns
             elif columns:
-                self.set_columns(columns)
+                self._set_columns(columns)
             self.set_items(items)
             self.choose(current)
         self.doItemsLayout()

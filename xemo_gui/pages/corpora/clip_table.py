@@ -37,16 +37,8 @@ def show_clips(table: TableView, corpus: Corpus, task: Task, more: Sequence[Colu
         valence: any(task.label(*pair) for pair in labels),
     }
     columns = [own(name) for name in corpus.columns if any(clip.columns.get(name) for clip in clips)]
-    table.set_items(())
-    table.set_columns(
-        [
-            Column(tr("File"), file, 260 if columns[1:] else 0),
-            *filter(is_filled.get, is_filled),
-            *more,
-            *columns,
-        ]
-    )
-    table.set_items(in_order(corpus))
+    files = Column(tr("File"), file, 260 if columns[1:] else 0)
+    table.set_items(in_order(corpus), [files, *filter(is_filled.get, is_filled), *more, *columns])
 
 
 def in_order(corpus: Corpus) -> Sequence[int]:

@@ -134,8 +134,8 @@ class SheetDialog(CorpusSettingsDialog):
             return Column(name, lambda clip: clip.columns.get(name, ""), 100)
 
         columns = [own(name) for name in corpus.columns if not (sheet and name == sheet.participant)]
-        self.preview.set_items(())
-        self.preview.set_columns(
+        self.preview.set_items(
+            [corpus.clips[at] for at in in_order(corpus)],
             [
                 Column(
                     tr("File"),
@@ -144,6 +144,5 @@ class SheetDialog(CorpusSettingsDialog):
                 ),
                 Column(tr("Participant"), lambda clip: clip.recording.speaker, 110),
                 *columns,
-            ]
+            ],
         )
-        self.preview.set_items([corpus.clips[at] for at in in_order(corpus)])

@@ -70,9 +70,7 @@ class StudyView(QTabWidget):
         if notes := _notes(study):
             parts += [_heading(tr("Notes")), *map(_paragraph, notes)]
         self.findings.setHtml("".join(parts))
-        self.table.set_items(())
-        self.table.set_columns(_columns(study))
-        self.table.set_items(study.effects)
+        self.table.set_items(study.effects, _columns(study))
 
     def _choose(self, number: int, play: bool) -> None:
         assert self._study
