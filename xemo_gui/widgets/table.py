@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from xemo.language import tr
+from xemo_gui.theme import look, marked
 from xemo_gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,6 +35,16 @@ class Column:
     key: Callable[[Any], Any] | None = None
     """What it sorts by, if not its text."""
     colour: Callable[[Any], str | None] | None = None
+
+
+def class_column(title: str, class_of: Callable[[Any], str], width: int = 0, blank: str = "") -> Column:
+    """Each class with its valence's shape and colour."""
+    return Column(
+        title,
+        lambda item: marked(class_of(item)) or blank,
+        width,
+        colour=lambda item: look.colours.of_class(class_of(item)),
+    )
 
 
 class _Rows(QAbstractTableModel):

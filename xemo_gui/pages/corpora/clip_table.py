@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from xemo.corpus.clips import Corpus
 from xemo.data.tasks import Task
 from xemo.language import tr
-from xemo_gui.theme import look, marked
-from xemo_gui.widgets.table import MOST_SORTED_NATURALLY, Column, TableView, natural_key
+from xemo_gui.widgets.table import MOST_SORTED_NATURALLY, Column, TableView, class_column, natural_key
 from xemo_gui.wording import clock
 
 
@@ -24,12 +23,7 @@ def show_clips(table: TableView, corpus: Corpus, task: Task, more: Sequence[Colu
 
     speaker = Column(tr("Speaker"), lambda number: clips[number].recording.speaker, 90)
     emotion = Column(tr("Emotion"), lambda number: clips[number].emotion, 100)
-    valence = Column(
-        tr("Valence"),
-        lambda number: marked(clips[number].label(task)),
-        100,
-        colour=lambda number: look.colours.of_class(clips[number].label(task)),
-    )
+    valence = class_column(tr("Valence"), lambda number: clips[number].label(task), 100)
     labels = {(clip.emotion, clip.valence) for clip in clips}
     is_filled = {
         speaker: any(clip.recording.speaker for clip in clips),

@@ -11,23 +11,19 @@ from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr
 from xemo.system.outputs import write_output
 from xemo_gui.pages.live.state import LiveEntry, LiveHistory, history_table
-from xemo_gui.theme import look, marked
+from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, button, column, label, row, with_menu
 from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.player import PlayButton
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table import Column, TableView, class_column
 from xemo_gui.wording import clock, sureness
 
 COLUMNS = [
     Column(tr("At"), lambda entry: clock(entry.start), 80),
     Column(tr("Length"), lambda entry: tr("{:.1f} s").format(entry.end - entry.start), 80),
-    Column(
-        tr("Sounds"),
-        lambda entry: marked(entry.label),
-        colour=lambda entry: look.colours.of_class(entry.label),
-    ),
+    class_column(tr("Sounds"), lambda entry: entry.label),
     Column(tr("How sure"), lambda entry: sureness(entry.prediction.valences)),
     Column(tr("Likeliest emotion"), lambda entry: entry.prediction.emotion),
     Column(tr("You said"), lambda entry: marked(entry.correction)),

@@ -107,11 +107,8 @@ def summary_columns(
 ) -> list[Column]:
     """`classes` has each one's title."""
 
-    def share(name: str, summary: Summary) -> float:
-        return summary.shares.get(name, 0)
-
-    def percent(name: str, summary: Summary) -> str:
-        return f"{share(name, summary):.0%}" if summary.utterances else ""
+    def share(name: str, summary: Summary) -> float | None:
+        return summary.shares.get(name, 0) if summary.utterances else None
 
     def who(summary: Summary) -> str:
         first = summary.predictions[0]
@@ -135,10 +132,7 @@ def summary_columns(
         *map(own, leading),
         Column(tr("Utterances"), lambda each: f"{each.utterances:,}", 100, key=lambda each: each.utterances),
         Column(tr("Speech"), lambda each: clock(each.seconds), 85, key=lambda each: each.seconds),
-        *(
-            Column(title, partial(percent, name), 100, key=partial(share, name))
-            for name, title in classes.items()
-        ),
+        *(_number(title, partial(share, name), ".0%", 100) for name, title in classes.items()),
         *_scores(rows),
         *map(own, rest),
     ]

@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QWidget
 from xemo.labelling.labels import HumanLabel, Purpose, label_table
 from xemo.labelling.round import LabellingRound
 from xemo.language import tr
-from xemo_gui.theme import look, marked
 from xemo_gui.widgets.basics import button, column, label, row
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table import Column, TableView, class_column
 from xemo_gui.wording import PURPOSE_TITLES, clock
 from xemo_gui.workspace.project import Project
 
@@ -32,12 +31,7 @@ class LabelList(QWidget):
             Column(tr("File"), lambda pair: pair[0].recording.path.name),
             Column(tr("Start"), lambda pair: clock(pair[1].start), 90, lambda pair: pair[1].start),
             Column(tr("Given for"), lambda pair: PURPOSE_TITLES[pair[1].purpose], 150),
-            Column(
-                tr("Label"),
-                lambda pair: marked(pair[1].word) or tr("cannot tell"),
-                150,
-                colour=lambda pair: look.colours.of_class(pair[1].word),
-            ),
+            class_column(tr("Label"), lambda pair: pair[1].word, 150, tr("cannot tell")),
         ]
         self.table = TableView(tr("Your labels"), columns)
         self.setLayout(
