@@ -1,13 +1,15 @@
 """The microphone, as 16 kHz mono blocks."""
 
 import queue
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
 
 import numpy as np
 
-from xemo.audio.signal import NO_SAMPLES, Converter
+from xemo.audio.signal import NO_SAMPLES, RATE, Converter
 from xemo.audio.sound_process import START_SECONDS, SoundError, SoundProcess
 from xemo.data.arrays import Samples
+from xemo.errors import Cancelled
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 
@@ -45,3 +47,13 @@ def record(device: str = "", progress: Progress = SILENT) -> Generator[Samples, 
             held = held[whole:]
             yield converter.convert(np.nan_to_num(block)) if whole else NO_SAMPLES
     raise SoundError(tr("The microphone was unplugged, or has stopped answering."))
+
+
+def record_for(seconds: int, device: str, progress: Progress) -> Iterator[Samples]:
+    """Cancel only ends it early."""
+    left = seconds * RATE
+    with suppress(Cancelled), closing(record(device, progress)) as blocks:
+        while left > 0:
+            block = next(blocks)[:left]
+            left -= len(block)
+            yield block

@@ -11,7 +11,7 @@ import numpy as np
 
 from xemo.audio.envelope import Envelope
 from xemo.audio.levels import LevelWatch
-from xemo.audio.microphone import record
+from xemo.audio.microphone import record, record_for
 from xemo.audio.signal import RATE
 from xemo.audio.sound_process import SoundError
 from xemo.audio.utterances import find_utterances
@@ -116,16 +116,11 @@ def record_take(predictor: LivePredictor, device: str = "", progress: Progress =
     take: list[Samples] = []
     meter, failure = _Meter(0), None
     try:
-        with closing(record(device, progress)) as blocks:
-            for block in blocks:
-                if not take:
-                    yield MicrophoneOpen()
-                take.append(block)
-                yield meter.hear(block)
-                if meter.time >= LONGEST_TAKE_SECONDS:
-                    break
-    except Cancelled:
-        pass
+        for block in record_for(LONGEST_TAKE_SECONDS, device, progress):
+            if not take:
+                yield MicrophoneOpen()
+            take.append(block)
+            yield meter.hear(block)
     except SoundError as error:
         failure = error
     try:

@@ -1,7 +1,5 @@
 """One speaker's prompts: record, listen, retake, go on."""
 
-from collections.abc import Iterator
-from contextlib import closing, suppress
 from functools import partial
 
 import numpy as np
@@ -9,15 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from xemo.audio.levels import LevelWatch
-from xemo.audio.microphone import record
-from xemo.audio.signal import NO_SAMPLES, RATE
+from xemo.audio.microphone import record_for
+from xemo.audio.signal import NO_SAMPLES
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 from xemo.corpus.clips import Recording
 from xemo.corpus.studio import Prompt, bring_back_take, save_take
 from xemo.data.arrays import Samples
-from xemo.errors import Cancelled
 from xemo.language import tr
-from xemo.progress import Progress
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, relabel, row
 from xemo_gui.widgets.microphone import LevelMeter, MicrophoneChoice
@@ -97,7 +93,8 @@ class Takes(QWidget):
         self.play_button.runner.cancel()
         self.notice.clear()
         self._blocks, self._watch = [], LevelWatch()
-        self.listener.stream(partial(_listen, self.microphone.device), self._hear, self._save)
+        take = partial(record_for, LONGEST_WHOLE_SECONDS, self.microphone.device)
+        self.listener.stream(take, self._hear, self._save)
 
     def _hear(self, block: Samples) -> None:
         self._blocks.append(block)
@@ -139,13 +136,3 @@ class Takes(QWidget):
         self.earlier_button.setEnabled(not busy and bool(self._prompt.earlier_takes))
         self.back_button.setEnabled(not busy and self._place > 0)
         self.next_button.setEnabled(not busy and self._place < len(self._prompts) - 1)
-
-
-def _listen(device: str, progress: Progress) -> Iterator[Samples]:
-    """Until Stop, or until the take is as long as a clip may be."""
-    left = LONGEST_WHOLE_SECONDS * RATE
-    with suppress(Cancelled), closing(record(device, progress)) as blocks:
-        while left > 0:
-            block = next(blocks)[:left]
-            left -= len(block)
-            yield block
