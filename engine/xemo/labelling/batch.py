@@ -1,6 +1,6 @@
 """So many labels for one purpose, and how far they have got."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -42,22 +42,21 @@ class Batch:
 
     def reachable(self, labels: Sequence[HumanLabel]) -> int:
         """The goal, or less where the clips will run out before it."""
-        labelling, done = self.labelling, self.done(labels)
-        left = {
-            Purpose.CHECK: labelling.checkable,
-            Purpose.SECOND: labelling.left_for_second,
-            Purpose.TEACH: labelling.teachable,
-        }
-        return done + len(list(islice(left[self.purpose](labels), max(self.goal - done, 0))))
+        done = self.done(labels)
+        return done + len(list(islice(self._left(labels), max(self.goal - done, 0))))
 
     def candidate(self, labels: Sequence[HumanLabel]) -> Candidate | None:
         """None when the batch is over."""
         if self.correcting or self.done(labels) >= self.goal:
             return self.correcting
-        labelling = self.labelling
-        following = {
-            Purpose.CHECK: labelling.next_to_check,
-            Purpose.SECOND: labelling.next_for_second,
-            Purpose.TEACH: labelling.next_to_teach,
+        if self.purpose is Purpose.TEACH:
+            return self.labelling.next_to_teach(labels)
+        return next(self._left(labels), None)
+
+    def _left(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
+        left = {
+            Purpose.CHECK: self.labelling.checkable,
+            Purpose.SECOND: self.labelling.left_for_second,
+            Purpose.TEACH: self.labelling.teachable,
         }
-        return following[self.purpose](labels)
+        return iter(left[self.purpose](labels))

@@ -149,15 +149,9 @@ class LabellingRound:
         passed |= self._learned | self._left_out
         return (each for each in self.candidates if each not in passed and self.is_sampled(each))
 
-    def next_to_check(self, labels: Sequence[HumanLabel]) -> Candidate | None:
-        return next(self.checkable(labels), None)
-
     def left_for_second(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         passed = self.classes_given(labels, Purpose.SECOND)
         return (candidate for candidate in self.counted(labels) if candidate not in passed)
-
-    def next_for_second(self, labels: Sequence[HumanLabel]) -> Candidate | None:
-        return next(self.left_for_second(labels), None)
 
     def counted(self, labels: Sequence[HumanLabel], purpose: Purpose = Purpose.CHECK) -> dict[Candidate, str]:
         """The labels that a score rests on: never those of a clip that was taught."""

@@ -53,6 +53,10 @@ def changed(features, change):
     return replace(features, segments=Segments(change(at, each) for at, each in enumerate(features.segments)))
 
 
+def checking(labelling):
+    return lambda labels: next(labelling.checkable(labels), None)
+
+
 def labelled_in_turn(next_candidate, purpose, count, before=()):
     labels = list(before)
     while len(labels) < len(before) + count and (candidate := next_candidate(labels)):
@@ -65,7 +69,7 @@ def test_a_study_gets_the_first_80_of_its_own_rows_whatever_was_checked_before(m
     labelling = LabellingRound(Predictions.of(model, features), sampled=rows)
     first = [each.row for each in of_all.candidates if each.row in rows][:80]
     for count in (0, 40):
-        labels = labelled_in_turn(of_all.next_to_check, Purpose.CHECK, count)
+        labels = labelled_in_turn(checking(of_all), Purpose.CHECK, count)
         batch = Batch.next(labelling, Purpose.CHECK, labels, 80)
         labels = labelled_in_turn(batch.candidate, Purpose.CHECK, COUNT, labels)
         assert [each.row for each in labelling.counted(labels) if each.row in rows] == first
@@ -77,7 +81,7 @@ def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features
     labels = labelled_in_turn(labelling.next_to_teach, Purpose.TEACH, 40)
     assert labelling.has_more_to_learn(labels)
     taught = round_on(labelling.improved(labels), features)
-    labels = labelled_in_turn(taught.next_to_check, Purpose.CHECK, COUNT, labels)
+    labels = labelled_in_turn(checking(taught), Purpose.CHECK, COUNT, labels)
     before, after = taught.check(labels, taught=False), taught.check(labels)
     assert after.count == COUNT - 40
     assert before == labelling.check(labels)
@@ -89,7 +93,7 @@ def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features
 
 def test_check_labels_never_reach_the_model(model, features):
     labelling = round_on(model, features)
-    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 150)
+    checks = labelled_in_turn(checking(labelling), Purpose.CHECK, 150)
     teaching = labelled_in_turn(labelling.next_to_teach, Purpose.TEACH, 20, checks)[150:]
     assert not {each.sound for each in checks} & {each.sound for each in teaching}
     assert labelling.improved(checks) is model
@@ -99,13 +103,13 @@ def test_check_labels_never_reach_the_model(model, features):
 def test_teaching_leaves_the_checks_sample_as_it_was(model, features):
     labelling = round_on(model, features)
     teaching = labelled_in_turn(labelling.next_to_teach, Purpose.TEACH, 60)
-    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 100, teaching)[60:]
-    assert checks == labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 100)
+    checks = labelled_in_turn(checking(labelling), Purpose.CHECK, 100, teaching)[60:]
+    assert checks == labelled_in_turn(checking(labelling), Purpose.CHECK, 100)
 
 
 def test_a_clip_that_the_model_learned_from_never_counts(model, features):
     labelling = round_on(model, features)
-    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 12)
+    checks = labelled_in_turn(checking(labelling), Purpose.CHECK, 12)
     assert labelling.check([*checks, replace(checks[0], purpose=Purpose.TEACH)]).count == 11
     learned = np.array([candidate.digest for candidate in labelling.candidates[:2]], np.uint64)
     assert round_on(replace(model, training_digests=learned), features).check(checks).count == 10
@@ -113,17 +117,17 @@ def test_a_clip_that_the_model_learned_from_never_counts(model, features):
 
 def test_a_later_label_overrules_and_cannot_tell_is_passed_over(model, features):
     labelling = round_on(model, features)
-    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 11)
+    checks = labelled_in_turn(checking(labelling), Purpose.CHECK, 11)
     checks.append(replace(checks[0], valence=""))
     assert labelling.check(checks).count == 10
-    assert labelling.next_to_check(checks) is labelling.candidates[11]
-    assert labelling.next_for_second(checks) is labelling.candidates[1]
+    assert next(labelling.checkable(checks)) is labelling.candidates[11]
+    assert next(labelling.left_for_second(checks)) is labelling.candidates[1]
     assert labelling.check(checks[2:]) is None
 
 
 def test_labels_outlive_another_decoder_and_rewritten_files(model, features, tmp_path):
     labelling = round_on(model, features)
-    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 20)
+    checks = labelled_in_turn(checking(labelling), Purpose.CHECK, 20)
 
     def rewritten(_, segment):
         (path := tmp_path / segment.recording.path.name).write_text(f"new tags {path.name}")
@@ -135,7 +139,7 @@ def test_labels_outlive_another_decoder_and_rewritten_files(model, features, tmp
 
 def test_a_label_holds_for_a_segment_that_is_mostly_the_same_speech(model, features):
     labelling = round_on(model, features)
-    checks = labelled_in_turn(labelling.next_to_check, Purpose.CHECK, 20)
+    checks = labelled_in_turn(checking(labelling), Purpose.CHECK, 20)
 
     def cut_at(span):
         return round_on(

@@ -66,5 +66,5 @@ class EarCard(QWidget):
             self.heading.setText(tr("By your ear, on {}").format(title))
             self.figure.show_uar(found.uar, found.chance)
             self.text.setText(about_check(found, labelling.model))
-            self.more_button.setEnabled(labelling.next_to_check(project.labels) is not None)
+            self.more_button.setEnabled(any(labelling.checkable(project.labels)))
         self.changed.emit()

@@ -36,13 +36,14 @@ class CheckCard(QWidget):
         found = labelling.check(labels) if labelling else None
         count = len(labelling.counted(labels)) if labelling else 0
         self.figure.show_uar(found.uar if found else None, found.chance if found else 0)
+        has_more = labelling is not None and any(labelling.checkable(labels))
         if labelling is None:
             text = tr("Once the model has heard your recordings, you can check it on a few of them.")
         elif found:
             text = about_check(found, labelling.model)
         elif count:
             text = tr("Checked: {}. A score appears at {}.").format(count, FEWEST_FOR_A_SCORE)
-        elif not labelling.next_to_check(labels):
+        elif not has_more:
             text = tr("No clip is left to check. Clips that the model learned from cannot count.")
         elif not free:
             # A study asks for more clips than this card's button does.
@@ -56,9 +57,9 @@ class CheckCard(QWidget):
         self.raters.setText(_raters(labelling, labels) if labelling else "")
         self.raters.setVisible(bool(self.raters.text()))
         self.check_button.setText(tr("Check more") if count else tr("Check by ear"))
-        self.check_button.setEnabled(bool(free and labelling and labelling.next_to_check(labels)))
+        self.check_button.setEnabled(free and has_more)
         self.second_button.setEnabled(
-            bool(free and labelling and found and labelling.next_for_second(labels))
+            bool(free and labelling and found and any(labelling.left_for_second(labels)))
         )
 
 
