@@ -17,8 +17,8 @@ to one classifier for each size. The defaults are the paper's.
 import numpy as np
 
 from xemo.adapt.adapter import Adaptation
-from xemo.adapt.sampling import landmark_notes
 from xemo.adapt.subspaces import MOST_ANCHORS, ScatterMatrix, leading, rank, rbf_components, size_for_variance
+from xemo.classify.examples import sample_notes
 from xemo.data.arrays import Matrix, Vector, chunks
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.language import tr
@@ -43,7 +43,7 @@ def linear(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progr
 def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
     steps, correlations = rbf_variates(source.rows, target.rows, recipe.kcca, recipe.seed, progress)
     note = tr("The kernel was approximated from {:,} landmarks among {:,} clips.")
-    notes = landmark_notes(note, MOST_ANCHORS, len(source) + len(target))
+    notes = sample_notes(note, MOST_ANCHORS, len(source) + len(target))
     return Adaptation(steps, _sized_views(recipe.kcca, len(correlations)), notes=notes)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xemo.classify.examples import sample_notes
 from xemo.data.arrays import Indices, Matrix, Vector
 
 
@@ -37,9 +38,4 @@ class Sample:
         return np.repeat(np.array([1, -1]) / counts, counts)
 
     def notes(self, sentence: str) -> tuple[str, ...]:
-        return landmark_notes(sentence, len(self.rows), self.available)
-
-
-def landmark_notes(sentence: str, landmarks: int, clips: int) -> tuple[str, ...]:
-    """The sentence with those numbers, if any clip was left out."""
-    return (sentence.format(landmarks, clips),) if landmarks < clips else ()
+        return sample_notes(sentence, len(self.rows), self.available)

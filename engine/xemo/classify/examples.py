@@ -75,10 +75,10 @@ class Examples:
 
 
 def tuning_notes(row_count: int) -> tuple[str, ...]:
-    if row_count <= MOST_TUNING_ROWS:
-        return ()
-    return (
-        tr("The classifier was tuned on about {:,} clips, then trained on all {:,}.").format(
-            MOST_TUNING_ROWS, row_count
-        ),
-    )
+    note = tr("The classifier was tuned on about {:,} clips, then trained on all {:,}.")
+    return sample_notes(note, MOST_TUNING_ROWS, row_count)
+
+
+def sample_notes(sentence: str, sampled: int, clips: int, *more: int) -> tuple[str, ...]:
+    """The sentence with those numbers, if any clip was left out."""
+    return (sentence.format(sampled, clips, *more),) if sampled < clips else ()

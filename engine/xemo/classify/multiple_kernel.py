@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xemo.classify import linear
-from xemo.classify.examples import Examples
+from xemo.classify.examples import Examples, sample_notes
 from xemo.data.arrays import Matrix, Vector
 from xemo.language import tr
 from xemo.numeric.algebra import eigenpairs
@@ -91,14 +91,11 @@ def fit(examples: Examples, recipe: Recipe, progress: Progress) -> KernelSum:
 
 
 def notes(row_count: int) -> tuple[str, ...]:
-    if row_count <= MOST_EXACT:
-        return ()
-    return (
-        tr(
-            "The kernel weights came from about {:,} clips. The support vector machine then learned "
-            "from all {:,}, through {:,} landmarks."
-        ).format(MOST_EXACT, row_count, LANDMARKS),
+    note = tr(
+        "The kernel weights came from about {:,} clips. The support vector machine then learned "
+        "from all {:,}, through {:,} landmarks."
     )
+    return sample_notes(note, MOST_EXACT, row_count, LANDMARKS)
 
 
 def learn_shares(kernels: Matrix, examples: Examples, progress: Progress) -> tuple[Vector, Affine]:
