@@ -86,7 +86,8 @@ class Database:
     def copy_to(self, path: Path, entries: dict[str, str]) -> None:
         """`entries` take the place of its own in the copy."""
         if path.exists():
-            raise _taken(path)
+            taken = tr("There is a file {} already. A project never replaces one: choose another name.")
+            raise XemoError(taken.format(path))
         with atomic_path(path) as draft, closing(sqlite3.connect(":memory:")) as copy:
             with self.transaction(tr("copy")) as connection:
                 connection.backup(copy)
@@ -129,9 +130,3 @@ class Database:
                     tr("Cannot {} the project {}: {}.").format(action, self.path, cause)
                 ) from error
             raise self.damaged() from error
-
-
-def _taken(path: Path) -> XemoError:
-    return XemoError(
-        tr("There is a file {} already. A project never replaces one: choose another name.").format(path)
-    )

@@ -4,8 +4,9 @@ from dataclasses import asdict, astuple, dataclass, field
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from xemo.evaluate.concordance import Concordance, RatingScore
+from xemo.evaluate.concordance import RatingScore
 from xemo.evaluate.metrics import Estimate, Score
 
 
@@ -43,9 +44,5 @@ class TrainingResult:
                 tuple(kept["notes"]),
                 int(kept["rounds"]),
             )
-        rated = RatingScore()
-        if kept := written.get("rated"):
-            rated = RatingScore(
-                tuple(Concordance(**each) for each in kept["concordances"]), tuple(kept["notes"])
-            )
+        rated = TypeAdapter(RatingScore).validate_python(written.get("rated", {}))
         return cls(written["corpus"], score, tuple(written["notes"]), rated)
