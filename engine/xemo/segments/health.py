@@ -104,10 +104,7 @@ def _examine_file(file: FilePass, progress: Progress) -> dict[int, Condition]:
                 so_far = conditions.get(part, Condition(OK)).fingerprints
                 conditions[part] = Condition(OK, (*so_far, fingerprint(found.samples)))
     except UnusableAudio as reason:
-        return {
-            part: Condition(str(reason), seconds=each)
-            for part, each in enumerate(part_durations(file, seconds))
-        }
+        conditions = dict.fromkeys(range(len(file.positions)), Condition(str(reason)))
     clipped = flat_tops > _CLIPPED_SHARE * frames
     truncated, has_dropouts = losses.cut_at is not None, bool(losses.dropouts or losses.jump_at)
     lengths = part_durations(file, seconds)
