@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.signal import fftconvolve
 
-from trials import LEARNED_SOUNDS, SCORED_SOUNDS, SOURCES, corpus, source
+from trials import LEARNED_SOUNDS, SCORED_SOUNDS, SOURCES, corpus, starter_sources
 
 # isort: split
 from build_voices import spread_of_sounds, write_space
@@ -42,7 +42,7 @@ class Conversation:
 def space_without(name: str) -> VoiceSpace:
     if name not in SOURCES:
         return SPACE
-    whole, path = source(SOURCES), FOLDER / f"{name}.npz"
+    whole, path = starter_sources(SOURCES), FOLDER / f"{name}.npz"
     write_space(whole.take(whole.corpora != SOURCES.index(name)), spread_of_sounds(LEARNED_SOUNDS), path)
     return VoiceSpace(path)
 

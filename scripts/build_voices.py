@@ -1,13 +1,14 @@
 """Learn the axes on which voices are told apart, from a folder that holds `corpora` and `sounds`."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from build_starter import RECIPE, SOURCES
+from build_starter import SOURCES, measure
 from sounds_in_halves import Sounds
-from xemo.adapt.sources import measure_sources
+from xemo.adapt.auto.statistics import copies_of
 from xemo.audio.decode import read_audio
 from xemo.corpus.load import load_corpus
 from xemo.data.arrays import Matrix, Names, groups
@@ -50,11 +51,11 @@ def spread_of_sounds(sounds: Sounds) -> Matrix:
 
 def write_space(source: Labelled, sounds: Matrix, path: Path) -> None:
     source = source.by_window()
-    rows, speakers = source.rows, source.speaker_ids.speakers
-    means = _means(rows, speakers)
-    own, firsts = rows - means, np.unique(speakers, return_index=True)[1]
-    within, between = _covariance(own), _covariance((means - _means(rows, source.corpora))[firsts])
-    by_emotion = _covariance(_means(own, np.char.add(speakers, source.emotions)))
+    # People differ in other ways in a room than in a studio, so both count the same.
+    copies, originals = copies_of(source)
+    within, between, by_emotion = np.mean(
+        [_spreads(source), _spreads(replace(source.take(originals), rows=copies))], axis=0
+    )
 
     def axes(wanted: Matrix, unwanted: Matrix, count: int) -> Matrix:
         ridged = unwanted + RIDGE * np.diag(np.diag(within))
@@ -70,6 +71,16 @@ def write_space(source: Labelled, sounds: Matrix, path: Path) -> None:
         manners=axes(within + MOODS_WEIGHT * by_emotion, PEOPLE_WEIGHT * between, MANNER_AXES),
         voices=axes(between, within + words, VOICE_AXES),
     )
+
+
+def _spreads(source: Labelled) -> tuple[Matrix, Matrix, Matrix]:
+    """Of one person's clips, of one corpus's people, and of one person's emotions."""
+    rows, speakers = source.rows, source.speaker_ids.speakers
+    means = _means(rows, speakers)
+    own, firsts = rows - means, np.unique(speakers, return_index=True)[1]
+    people = (means - _means(rows, source.corpora))[firsts]
+    moods = _means(own, np.char.add(speakers, source.emotions))
+    return _covariance(own), _covariance(people), _covariance(moods)
 
 
 def _means(rows: Matrix, keys: Names) -> Matrix:
@@ -88,6 +99,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("material", type=Path)
     material = parser.parse_args().material
-    labelled, _ = measure_sources([load_corpus(material / "corpora" / name) for name in SOURCES], RECIPE)
-    write_space(labelled, spread_of_sounds(Sounds(material / "sounds")), SPACE_PATH)
+    learned_half = Sounds(material / "sounds")
+    labelled = measure([load_corpus(material / "corpora" / name) for name in SOURCES], learned_half)
+    write_space(labelled, spread_of_sounds(learned_half), SPACE_PATH)
     print(SPACE_PATH)

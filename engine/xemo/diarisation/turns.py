@@ -19,8 +19,8 @@ from xemo.segments.voices import OK, OVERLAP, Diarisation, Turn
 _LIKELY_SHARES = (0.15, 0.35)
 """Of a recording, for a voice that is looked for."""
 _SHORT_SECONDS = 1.2
-_REPEAT_DISTANCE = 0.1
-"""Squared. Two takes by one person lie about ten times as far apart."""
+_REPEAT_DISTANCE = 0.3
+"""Squared. Noise and coding move a sound by up to about 0.25, and two people hardly ever come within 0.5."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,11 @@ def _first_hearings(speech: Embeddings) -> Indices:
     for rows in chunks(len(voices), 256):
         distances = squares[rows, None] + squares[: rows.stop] - 2 * voices[rows] @ voices[: rows.stop].T
         firsts.append((distances < _REPEAT_DISTANCE).argmax(axis=1))
-    return np.concatenate(firsts)
+    earlier = np.concatenate(firsts)
+    # A copy may be near another copy, and yet not near enough to the first.
+    while (earlier[earlier] != earlier).any():
+        earlier = earlier[earlier]
+    return earlier
 
 
 def _with_voice(speech: Embeddings, found: Clustering, sample: Embeddings) -> Clustering:
