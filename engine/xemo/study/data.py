@@ -23,7 +23,7 @@ from xemo.segments.selection import Selection
 from xemo.study.design import StudyDesign
 from xemo.study.levels import in_natural_order
 from xemo.study.measures import AROUSAL, VALENCE, StudyMeasure, measures_of
-from xemo.study.participants import marked_speakers, of_participants, participant_names
+from xemo.study.participants import marked_speakers, of_participants, participant_names, with_a_third_voice
 
 MOST_LEVELS = 24
 
@@ -248,6 +248,12 @@ def _notes(corpus: Corpus, predictions: Predictions, rows: Sequence[Prediction])
             "Filter out any who is none, such as an interviewer."
         )
         yield note.format(some_of(sorted(path.name for path in shared)))
+    if crowded := with_a_third_voice(predictions):
+        note = tr(
+            "More than two voices were found in {}, and only the main one counts. Listen to them: "
+            "if the participant was taken for two people, set the number of voices."
+        )
+        yield note.format(some_of([path.name for path in crowded]))
     if (sheet := corpus.report.sheet) and sheet.unmatched_rows:
         yield tr("Rows of the participant sheet that have no recording: {:,}.").format(
             len(sheet.unmatched_rows)

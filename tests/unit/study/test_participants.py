@@ -1,10 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from made_up_study import data_of, heard, study_of
 from xemo.segments.segment import Segments
-from xemo.segments.voices import Diarisation, Voice
+from xemo.segments.voices import Diarisation, Turn, Voice
 from xemo.study.data import StudyData
 from xemo.study.report.methods import MethodsText
 
@@ -51,6 +52,25 @@ def test_other_speakers_who_share_a_recording_are_pointed_out():
     data = respoken(lambda at, each: each.recording.speaker + " B" * (at % 2))
     assert any("Several speakers are marked" in note for note in study_of(data, "visit").notes)
     assert not any("Several speakers" in note for note in study_of(ROWS, "visit").notes)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "names", "is_noted"),
+    [((9, 5, 4), {}, True), ((9, 5), {}, False), ((9, 5, 1), {}, False), ((9, 5, 4), {3: "Parent"}, False)],
+)
+def test_a_third_voice_that_says_much_and_has_no_name_is_pointed_out(seconds, names, is_noted):
+    data = data_of(ROWS)
+    first, *others = data.predictions.features.segments
+    found = Diarisation(tuple(Turn(0, each, at + 1) for at, each in enumerate(seconds)), names=names)
+    voices = [
+        Voice(first.recording.path, "key", found, at, f"voice {at}", at, recurs=at == 2, is_main=at == 1)
+        for at in found.seconds
+    ]
+    unjudged = [replace(first, voice=each, status="too short") for each in voices[1:]]
+    segments = Segments([replace(first, voice=voices[0]), *unjudged, *others])
+    predictions = replace(data.predictions, features=replace(data.predictions.features, segments=segments))
+    notes = StudyData.of(data.corpus, data.selection, predictions).notes
+    assert any("More than two voices were found in P1 before.wav" in note for note in notes) is is_noted
 
 
 def test_visits_of_unknown_people_are_a_caution_and_no_mere_note():
