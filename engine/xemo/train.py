@@ -19,7 +19,7 @@ from xemo.corpus.clips import Corpus, Recording, person
 from xemo.corpus.emotions import valence_of
 from xemo.corpus.ratings import CorpusRatings, read_ratings
 from xemo.data.dataset import Labelled, Unlabelled
-from xemo.diarisation.diarise import listen
+from xemo.diarisation.diarise import diarise_and_extract
 from xemo.errors import XemoError
 from xemo.features.table import feature_set
 from xemo.labelling.labels import HumanLabel, Purpose
@@ -110,7 +110,7 @@ def train(
     if target is None:
         return Training(fit(source, None, recipe, progress.part(0.8, 1), names, notes=notes), skipped)
     listening = progress.part(split, 0.8, tr("Listening to your recordings"))
-    features = listen(
+    features = diarise_and_extract(
         EVERYTHING.of(target.recordings), feature_set(recipe.features), target.voices, listening
     )
     if sources:

@@ -14,7 +14,7 @@ from xemo.compare.comparison import Comparison
 from xemo.compare.folds import check_speakers, fold_count, speaker_notes
 from xemo.compare.plan import Plan, Trial
 from xemo.data.dataset import Labelled
-from xemo.diarisation.diarise import listen
+from xemo.diarisation.diarise import diarise_and_extract
 from xemo.errors import XemoError
 from xemo.features.extract import Features
 from xemo.features.table import feature_set
@@ -81,5 +81,7 @@ class _Runner:
         key = number, recipe.features
         if key not in self._targets:
             uncut = EVERYTHING.of(self._plan.corpora[number].clips)
-            self._targets[key] = listen(uncut, feature_set(recipe.features), EVERYTHING.voices, progress)
+            self._targets[key] = diarise_and_extract(
+                uncut, feature_set(recipe.features), EVERYTHING.voices, progress
+            )
         return self._targets[key]

@@ -31,7 +31,7 @@ NOT_LOOKED_FOR = "voices were not looked for, since their encoder is not install
 LEAST_SAMPLE_SECONDS = 3
 
 
-def listen(
+def diarise_and_extract(
     uncut: Segments, features: FeatureSet, settings: VoiceSettings, progress: Progress = SILENT
 ) -> Features:
     """The one path from what was chosen to the features that are adapted to and judged."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.data.tasks import Task
-from xemo.diarisation.diarise import listen
+from xemo.diarisation.diarise import diarise_and_extract
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.starter import load_starter
@@ -41,5 +41,7 @@ def predict(
     model = model or load_starter()
     task = model.task_for(task)
     uncut = selection.of(speech.clips_to_judge if isinstance(speech, Corpus) else speech, progress)
-    features = listen(uncut, model.feature_set, selection.voices, progress.part(0, 0.95, tr("Listening")))
+    features = diarise_and_extract(
+        uncut, model.feature_set, selection.voices, progress.part(0, 0.95, tr("Listening"))
+    )
     return Predictions.of(model, features, adapt).for_task(task)
