@@ -41,6 +41,8 @@ def test_about_states_the_terms_and_shows_each_licence(window):
     assert "non-commercial" in about.terms.text()
     assert "audEERING" in about.terms.text()
     assert "CC BY-NC-SA" in about.text.toPlainText()
+    first, second = (about.parts.visualItemRect(about.parts.item(at)) for at in (0, 1))
+    assert first.bottom() < second.top()
     about.parts.setCurrentRow(about.parts.count() - 1)
     assert "OpenAI" in about.text.toPlainText()
 

@@ -26,8 +26,9 @@ class AboutDialog(TextDialog):
         self.parts.setFixedWidth(200)
         self.parts.currentTextChanged.connect(self._show_licence)
         self.lay_out_text(self.terms, label(tr("Licences"), "heading"), (row(self.parts, (self.text, 1)), 1))
-        self.parts.ensurePolished()
         self.parts.setCurrentRow(0)
+        # Choosing a row lays them all out, at their height before the style sheet.
+        self.parts.scheduleDelayedItemsLayout()
 
     def _show_licence(self, name: str) -> None:
         self.text.setPlainText(self._files[name].read_text("utf-8"))
