@@ -14,6 +14,8 @@ CLIPPING = 0.98
 QUIET_SPEECH = 0.01
 _CLIPPED_SAMPLES = 8
 _HINT_SECONDS = 4
+_LEAST_SIGNAL_SECONDS = 0.25
+"""More than the click with which a muted microphone may open."""
 
 
 def loudness(level: float) -> float:
@@ -22,20 +24,19 @@ def loudness(level: float) -> float:
 
 
 class LevelWatch:
-    """Gives a hint while the last few seconds were all zeros, clipped, or too quiet."""
+    """Gives a hint while there have only been zeros, or the last few seconds were clipped or too quiet."""
 
     def __init__(self) -> None:
         self._now = 0.0
-        self._last_sound = 0.0
+        self._signal_seconds = 0.0
         self._last_loud_enough = 0.0
         self._clipped: deque[float] = deque([-math.inf] * 2, maxlen=2)
         self._quiet_speech = -math.inf
 
     def hear(self, samples: Samples) -> None:
         self._now += len(samples) / RATE
+        self._signal_seconds += np.count_nonzero(samples) / RATE
         level = peak(samples)
-        if level > 0:
-            self._last_sound = self._now
         if level >= QUIET_SPEECH:
             self._last_loud_enough = self._now
         if level >= CLIPPING and np.count_nonzero(np.abs(samples) >= CLIPPING) >= _CLIPPED_SAMPLES:
@@ -47,7 +48,8 @@ class LevelWatch:
 
     @property
     def hint(self) -> str:
-        if self._now - self._last_sound > _HINT_SECONDS:
+        # Zeros after a signal are no fault: a noise gate gives them in every pause.
+        if self._now > _HINT_SECONDS and self._signal_seconds < _LEAST_SIGNAL_SECONDS:
             return tr(
                 "The microphone gives no signal at all. See that it is not muted, "
                 "and that XEmo may use it in the system's privacy settings."

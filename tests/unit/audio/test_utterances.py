@@ -149,3 +149,14 @@ def test_level_hints(speech, gain, hint):
         watch.hear(block)
     watch.hear_speech(sound)
     assert hint in watch.hint if hint else watch.hint == ""
+
+
+@pytest.mark.parametrize(("seconds", "is_warned"), [(1.5, False), (0.02, True)])
+def test_a_gated_pause_after_speech_is_no_dead_microphone_but_zeros_after_a_click_are(
+    speech, seconds, is_warned
+):
+    watch = LevelWatch()
+    watch.hear(0.5 * read_audio(speech[0])[: round(seconds * RATE)])
+    for _ in range(60):
+        watch.hear(np.zeros(RATE, np.float32))
+    assert ("no signal" in watch.hint) is is_warned
