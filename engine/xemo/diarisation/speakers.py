@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from xemo.data.arrays import Indices, Matrix
 from xemo.diarisation.embeddings import Embeddings
 from xemo.diarisation.matching import SURELY_SAME, Centres, matches
 from xemo.diarisation.turns import Diarised
-from xemo.segments.transcripts.names import names_an_interviewer, titles_of
+from xemo.segments.transcripts.names import names_an_interviewer, names_the_participant, titles_of
 from xemo.segments.voices import Diarisation, Voice, VoiceChoice
 
 _FEWEST_PARTICIPANTS = 3
@@ -80,10 +81,10 @@ class VoiceList:
             for at in matches(self._distances(Centres.of([sample])), self._files).tolist():
                 choices[at] = self._choices[at] or VoiceChoice(left_out=True)
         recurring = set(self._recurring)
-        mains = self._main_voices(choices, recurring)
+        titles = titles_of([each.recording.path for each in self._conversations])
+        mains = self._main_voices(choices, titles)
         shared = Counter(group for at, group in enumerate(groups) if at not in mains)
         numbers = {group: rank + 1 for rank, (group, _) in enumerate(shared.most_common())}
-        titles = titles_of([each.recording.path for each in self._conversations])
         for at, (file, number) in enumerate(self._places):
             each, choice = self._conversations[file], choices[at]
             owner, diarisation = each.recording.speaker, each.found.diarisation
@@ -168,20 +169,27 @@ class VoiceList:
             if distances[other] < SURELY_SAME and owners[self._files[other]] == owners[self._files[at]]
         ]
 
-    def _main_voices(self, choices: Sequence[VoiceChoice], recurring: set[int]) -> set[int]:
-        """In each recording, the one that says most, of those that remain and are no interviewer."""
-        seconds = [each.found.diarisation.seconds for each in self._conversations]
-        names = [each.found.diarisation.names for each in self._conversations]
-        ranks = {
-            at: (
-                not names_an_interviewer(choices[at].name or names[file].get(number, "")),
-                at not in recurring,
-                seconds[file][number],
-            )
-            for at, (file, number) in enumerate(self._places)
-            if not choices[at].left_out
-        }
-        return set({self._places[at][0]: at for at in sorted(ranks, key=ranks.__getitem__)}.values())
+    def _main_voices(self, choices: Sequence[VoiceChoice], titles: Sequence[str]) -> set[int]:
+        """In each recording, of those that remain: who is named as the participant, or else says most."""
+        mains, recurring = set(), set(self._recurring)
+        for file, places in groupby(enumerate(self._places), lambda each: each[1][0]):
+            found, owner = self._conversations[file].found.diarisation, self._owners[file] or titles[file]
+            numbers, seconds = {at: number for at, (_, number) in places}, found.seconds
+            names = {at: choices[at].name or found.names.get(number, "") for at, number in numbers.items()}
+            others = [at for at in names if not names_an_interviewer(names[at])] or list(names)
+            ranks = {
+                at: (at not in recurring, seconds[numbers[at]]) for at in others if not choices[at].left_out
+            }
+            if ranked := sorted(ranks, key=ranks.__getitem__):
+                # To give a voice the name that the main one goes by is to join the two.
+                is_joined = not names[ranked[-1]] and any(choices[at].name == owner for at in ranked)
+                named = [at for at in ranked if names_the_participant(names[at], owner) and not is_joined]
+                mains.add((named or ranked)[-1])
+                recurring -= {*named}
+        # Who mostly speaks beside a participant does not stand in for one that is left out.
+        beside = [at for at in recurring - mains if not choices[at].left_out]
+        stand_ins = {at for at in recurring & mains if choices[at].everywhere}
+        return mains - stand_ins if len(beside) > len(stand_ins) else mains
 
 
 def _voiceprint(speech: Embeddings, choice: VoiceChoice | None) -> Embeddings:

@@ -140,3 +140,47 @@ def test_whom_a_transcript_calls_the_interviewer_is_not_the_participant_though_t
     found = replace(talk.found, diarisation=replace(talk.found.diarisation, names={1: name, 2: "B"}))
     (voices,) = VoiceList([replace(talk, found=found)], (), {}).voices()
     assert [number for number, each in voices.items() if each.is_main] == [main]
+
+
+@pytest.mark.parametrize(
+    ("names", "chosen", "main"),
+    [
+        ({1: "Dr Lind", 2: "p1"}, {}, 2),
+        ({1: "P1 Doctor", 2: "P1 Participant"}, {}, 2),
+        ({2: "Patientin:"}, {}, 2),
+        ({1: "MOT", 2: "PAR"}, {}, 2),
+        ({1: "Dr Lind", 2: "Ben"}, {2: "P1"}, 2),
+        ({}, {2: "Participant"}, 2),
+        ({1: "Ben", 2: "Patient's mother"}, {}, 1),
+        ({1: "Ben", 2: "Gaspar"}, {}, 1),
+    ],
+)
+def test_who_is_named_as_the_participant_is_the_main_voice_though_they_say_less(names, chosen, main):
+    talk = study({1: {number: VoiceChoice(name) for number, name in chosen.items()}})[0]
+    found = replace(talk.found, diarisation=replace(talk.found.diarisation, names=names))
+    (voices,) = VoiceList([replace(talk, found=found)], (), {}).voices()
+    assert [(number, each.owner) for number, each in voices.items() if each.is_main] == [(main, "P1")]
+
+
+def test_a_voice_that_is_given_the_main_ones_name_joins_it():
+    assert said(study({1: {2: VoiceChoice("P1")}})[:1]) == [[("P1", False)] * 2]
+
+
+@pytest.mark.parametrize(
+    ("choice", "recordings", "is_main"),
+    [
+        (None, 4, False),
+        (VoiceChoice("Interviewer"), 1, False),
+        (VoiceChoice(everywhere=False), 4, True),
+        (VoiceChoice("P1"), 4, True),
+    ],
+)
+def test_the_interviewer_does_not_stand_in_for_a_participant_who_is_left_out(choice, recordings, is_main):
+    choices = {2: VoiceChoice(left_out=True, everywhere=False)} | ({1: choice} if choice else {})
+    first, *_ = VoiceList(study({1: choices})[:recordings], (), {}).voices()
+    assert [each.is_main for each in first.values()] == [is_main, False]
+
+
+def test_a_voice_that_recurs_is_the_main_one_where_all_others_are_left_out():
+    choices = {at: {2: VoiceChoice(left_out=True, everywhere=False)} for at in range(1, 5)}
+    assert [file[0] for file in said(study(choices))] == [(f"P{at}", False) for at in range(1, 5)]

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from xemo.corpus.clips import Recording
+from xemo.corpus.spellings import speaker_key
 from xemo.segments.transcripts.cues import is_anonymous
 
 UNTRANSCRIBED = "(not in the transcript)"
@@ -20,11 +21,21 @@ _INTERVIEWER = re.compile(
     r"|moderator|therapeut|entrevistador|enquêteur|enquêtrice|intervistat(?:ore|rice))(?:in|a)?[\W\d_]*)$",
     re.IGNORECASE,
 )
+_PARTICIPANT = re.compile(
+    r"(?<![^\W_])(?:par|(?:participant|interviewee|respondent|patient|client|subject|proband|teilnehmer|befragter?"
+    r"|paciente|entrevistad[oa]|enquêté|intervistat[oa])(?:in|e)?[\W\d_]*)$",
+    re.IGNORECASE,
+)
 
 
 def names_an_interviewer(name: str) -> bool:
     """By its last word, since the recording's owner or title may stand in front."""
     return bool(_INTERVIEWER.search(name))
+
+
+def names_the_participant(name: str, owner: str) -> bool:
+    """By the role, or by the name that the recording has for them."""
+    return bool(_PARTICIPANT.search(name)) or speaker_key(name) == speaker_key(owner)
 
 
 def as_people(named: Sequence[tuple[Recording, Mapping[int, str]]]) -> list[dict[int, str]]:
