@@ -224,7 +224,12 @@ class Store:
         # `Path.is_dir` would raise for a folder that may not be opened.
         if beside == folder or not os.path.isdir(beside):  # noqa: PTH112
             return folder
-        return beside if not os.path.isdir(folder) or _shares_a_recording(beside, folder) else folder  # noqa: PTH112
+        if os.path.isdir(folder):  # noqa: PTH112
+            if not _is_copy(beside, folder):
+                return folder
+            note = tr("The project now uses {}, which was copied with it, in place of {}.")
+            self.notes.append(note.format(beside, folder))
+        return beside
 
     def _read_recipe(self, entries: dict[str, Any]) -> Recipe:
         from xemo.adapt.table import complete  # Every method comes with it, and the window should not wait.
@@ -291,14 +296,19 @@ def _with_selections(contents: Contents) -> Contents:
     return replace(contents, pages=contents.pages | {"selections": selections})
 
 
-def _shares_a_recording(copy: Path, original: Path) -> bool:
-    """By name and size. Another study's folder may well be called the same."""
-    for path in copy.rglob("*"):
+def _is_copy(copy: Path, original: Path) -> bool:
+    """Of most recordings, by a sample. Another study may have the same names, lengths or calibration tone."""
+    paths = sorted(path for path in original.rglob("*") if path.suffix.lower() in SUFFIXES)
+    sample, same = paths[:: len(paths) // 10 + 1], 0
+    for path in sample:
         with suppress(OSError):
-            twin = original / path.relative_to(copy)
-            if path.suffix.lower() in SUFFIXES and path.stat().st_size == twin.stat().st_size:
-                return True
-    return False
+            same += _middle(path) == _middle(copy / path.relative_to(original))
+    return 2 * same > len(sample) or not sample
+
+
+def _middle(path: Path) -> tuple[int, bytes]:
+    with path.open("rb") as file:
+        return file.seek(path.stat().st_size // 2), file.read(1 << 16)
 
 
 def _way_to(root: Path, project: Path | None) -> str | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
 
 from made_up import folder_of, labelled
 from xemo.corpus.load import load_corpus
@@ -93,6 +94,23 @@ def test_a_copied_project_takes_the_folders_and_the_sheet_that_were_copied_with_
     assert [each.root for each in back.corpora] == [copy / "talks", more]
     assert back.corpora[0].clips[0].columns["group"] == "b"
     assert read(tmp_path / "study/mine.xemoproject").corpora[0] == joined
+
+
+@pytest.mark.parametrize(("copied", "is_taken"), [(0, False), (1, False), (4, True)])
+def test_only_a_true_copy_takes_a_folders_place_and_that_is_said(tmp_path, copied, is_taken):
+    """Two studies with the same names and a fixed length, which may share a recording such as a tone."""
+    for study in ("first", "second"):
+        (tmp_path / study / "talks").mkdir(parents=True)
+        for number in range(4):
+            random = np.random.default_rng(number + 4 * (study == "second" and number >= copied))
+            soundfile.write(tmp_path / study / f"talks/P{number}.wav", random.uniform(-1, 1, 8000), 16000)
+    with closing(Database.create(tmp_path / "first/mine.xemoproject")) as database:
+        Store(database).save(Contents((load_corpus(tmp_path / "first/talks"),)))
+    shutil.copy(tmp_path / "first/mine.xemoproject", tmp_path / "second")
+    with closing(Database.open(tmp_path / "second/mine.xemoproject")) as database:
+        (corpus,) = (store := Store(database)).read().corpora
+    assert corpus.root.parent.name == ("second" if is_taken else "first")
+    assert [str(corpus.root) in note for note in store.notes] == [True] * is_taken
 
 
 @pytest.mark.parametrize(
