@@ -164,7 +164,10 @@ def _candidate(
     def overlap(each: Candidate) -> float:
         assert each.recording.span
         start, end = each.recording.span
-        return min(end, span[1]) - max(start, span[0]) if span else end - start
+        first, last = span or (start, end)
+        shared = min(end, last) - max(start, first)
+        # The label of a turn that is left out must not pass to a neighbour that it only touches.
+        return shared if shared > min(end - start, last - first) / 2 else 0
 
     best = max(candidates, key=overlap, default=None)
     return best if best and overlap(best) > 0 else tr("nothing was judged there in {}").format(audio.name)

@@ -84,6 +84,13 @@ def test_rows_that_fit_nothing_are_named_with_the_reason(read):
     ]
 
 
+def test_a_label_does_not_pass_to_an_utterance_that_it_only_touches(read):
+    """As does that of an interviewer's turn, which was judged in the window and is left out here."""
+    labels, unmatched = read(f"{HEADER}P01/pre.wav,8.99,12,,,negative\nP01/pre.wav,70,72.5,,,positive")
+    assert [each.start for each in labels] == [70]
+    assert unmatched == ["labels.csv, row 2: nothing was judged there in pre.wav"]
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
