@@ -186,6 +186,7 @@ def test_a_participant_sheet_is_previewed_corrected_and_joined(
     parts.heading.setText("room")
     click(parts.parts[0][2])
     until(parts.apply_button.isEnabled)
+    assert parts.preview.model().index(2, 2).data() == "home"
     click(parts.apply_button)
     until(lambda: "room" in dialog.corpus.columns)
     cells = [dialog.preview.model().index(2, column).data() for column in range(6)]

@@ -30,7 +30,9 @@ def show_clips(table: TableView, corpus: Corpus, task: Task, more: Sequence[Colu
         emotion: any(name for name, _ in labels),
         valence: any(task.label(*pair) for pair in labels),
     }
-    columns = [own(name) for name in corpus.columns if any(clip.columns.get(name) for clip in clips)]
+    # One that was just made from the names must not be out of sight behind a sheet's.
+    names = sorted(corpus.columns, key=lambda name: name not in corpus.settings.name_columns)
+    columns = [own(name) for name in names if any(clip.columns.get(name) for clip in clips)]
     files = Column(tr("File"), file, 260 if columns[1:] else 0)
     table.set_items(in_order(corpus), [files, *filter(is_filled.get, is_filled), *more, *columns])
 
