@@ -18,6 +18,8 @@ from made_up import folder_of
 from made_up import xemo as run_xemo
 from xemo.audio.decode import read_audio
 from xemo.audio.playback import play
+from xemo.labelling.labels import Purpose
+from xemo.labelling.round import LabellingRound
 from xemo.model.starter import load_starter
 from xemo.recipe import Recipe
 from xemo.study.run import run_study
@@ -224,6 +226,16 @@ def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     assert page.study is None
     until(lambda: page.study and len(page.study.data.by_ear.labels) == 47)
     assert page.study.data.left_to_check == 1
+    assert "has joined" not in page.banner.text()
+
+
+def test_a_check_that_newer_recordings_had_no_part_in_is_not_passed_off_as_random(ready, answered, until):
+    project, page = ready.project, answered(ready)
+    for each in LabellingRound(page.study.data.predictions).candidates:
+        if each.recording.speaker != "P03":
+            project.add_label(each.labelled(Purpose.CHECK, "", ("negative", "positive")[each.row % 2]))
+    until(lambda: page.study)
+    assert re.search("has joined the study since the check by ear. Check [678] more", page.banner.text())
 
 
 def test_the_check_plays_participants_alone_though_the_interviewer_is_not_left_out(

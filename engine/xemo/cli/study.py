@@ -174,7 +174,9 @@ def _checked(data: StudyData, table: Path, progress: Progress) -> StudyData:
         tell(f"Not used: {some_of(unmatched)}.")
         note = f"Labels by ear that fit no judged utterance, and were not used: {len(unmatched)}."
         data = replace(data, notes=(*data.notes, note))
-    return data.with_labels(labels, progress.part(0.5, 1))
+    data = data.with_labels(labels, progress.part(0.5, 1))
+    # A table can hold a sample that was drawn in another order than the window's.
+    return replace(data, by_ear=replace(data.by_ear, passed_over=0))
 
 
 def _without_home(answer: str, folder: Path) -> str:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -148,6 +149,13 @@ class LabellingRound:
         passed = self.classes_given(labels, Purpose.CHECK).keys() | self.given(labels, Purpose.TEACH).keys()
         passed |= self._learned | self._left_out
         return (each for each in self.candidates if each not in passed and self.is_sampled(each))
+
+    def passed_over(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
+        """Those whose turn in the check has gone by, as when a recording came or a voice changed since."""
+        given = self.given(labels, Purpose.CHECK).items()
+        # A clip whose edges have moved is elsewhere in the order, and does not show how far the check got.
+        reached = max((each.place for each, label in given if each.place == label.place), default="")
+        return takewhile(lambda each: each.place < reached, self.checkable(labels))
 
     def left_for_second(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         passed = self.classes_given(labels, Purpose.SECOND)

@@ -73,7 +73,11 @@ class Study:
             for at, members in cells.members.items()
             if not np.isnan(table[at])
         ]
-        cautions = [sentences.about_trust(data, measure, effects), sentences.about_setups(effects)]
+        cautions = [
+            sentences.about_trust(data, measure, effects),
+            sentences.about_sample(data.by_ear, effects),
+            sentences.about_setups(effects),
+        ]
         unnamed = _about_unnamed(cells)
         # With several visits, people are surely counted twice.
         if any(says(name, "occasions") for name in data.factors):

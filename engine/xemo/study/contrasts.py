@@ -78,6 +78,12 @@ class ParticipantSets:
     def is_paired(self) -> bool:
         return len(self.parts[0]) > 1
 
+    @property
+    def places(self) -> list[tuple[Indices, int]]:
+        """Each cell with its participants, as an index into a table."""
+        sets = zip(self.members, self.parts, strict=True)
+        return [(members, self.cells[at]) for members, part in sets for at in part]
+
     def scores(self, table: Matrix) -> list[Vector]:
         signed = table[:, self.cells] * self.signs
         return [signed[own][:, part].sum(axis=1) for own, part in zip(self.members, self.parts, strict=True)]

@@ -15,7 +15,7 @@ from xemo.labelling.batch import FOR_A_STUDY
 from xemo.labelling.check import Agreement, Check
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import LabellingRound
-from xemo.language import tr
+from xemo.language import tr, trn
 from xemo.measures.prosody import Prosody, Tally
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Prediction, Predictions, audio_notes
@@ -23,7 +23,13 @@ from xemo.segments.selection import Selection
 from xemo.study.design import StudyDesign
 from xemo.study.levels import in_natural_order
 from xemo.study.measures import AROUSAL, VALENCE, StudyMeasure, measures_of
-from xemo.study.participants import marked_speakers, of_participants, participant_names, with_a_third_voice
+from xemo.study.participants import (
+    marked_speakers,
+    of_participants,
+    participant_names,
+    with_a_third_voice,
+    without_a_second_voice,
+)
 
 MOST_LEVELS = 24
 
@@ -74,6 +80,8 @@ class ByEar:
     agreement: Agreement | None = None
     left: int | None = None
     """How many of the participants' utterances the check can still offer."""
+    passed_over: int = 0
+    """Those of them that the check would have asked for, had they been in the study at the time."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,7 +146,8 @@ class StudyData:
             if label.word and candidate.row in places
         }
         left = sum(each.row in places for each in labelling.checkable(labels))
-        by_ear = ByEar(given, labelling.check(labels), labelling.agreement(labels), left)
+        passed_over = sum(each.row in places for each in labelling.passed_over(labels))
+        by_ear = ByEar(given, labelling.check(labels), labelling.agreement(labels), left, passed_over)
         return replace(self, by_ear=by_ear, labelling=labelling)
 
     def with_measures(self, progress: Progress = SILENT) -> "StudyData":
@@ -182,13 +191,20 @@ class StudyData:
             for at, own in alike.values()
         }
 
-    @property
+    @cached_property
     def factors(self) -> list[str]:
-        """The columns with few enough values to be compared, unlike a transcript or a date of birth."""
-        return [name for name, each in self.columns.items() if 1 < len(each.levels) <= MOST_LEVELS]
+        return [name for name, each in self.columns.items() if is_factor(self.corpus, each)]
 
     def column(self, name: str) -> Factor:
         return _column({"speaker": self.participants, **self.columns}, name)
+
+
+def is_factor(corpus: Corpus, column: Factor) -> bool:
+    """Whether it can be compared, unlike a transcript, a date of birth, or the participants' own IDs."""
+    name, sheet = column.name, corpus.report.sheet
+    if not 1 < len(column.levels) <= MOST_LEVELS or (sheet and name == sheet.participant):
+        return False
+    return any(clip.columns.get(name, "") not in ("", clip.recording.speaker) for clip in corpus.clips)
 
 
 def factors_of(design: StudyDesign, column: Callable[[str], Factor]) -> list[Factor]:
@@ -254,8 +270,16 @@ def _notes(corpus: Corpus, predictions: Predictions, rows: Sequence[Prediction])
             "if the participant was taken for two people, set the number of voices."
         )
         yield note.format(some_of([path.name for path in crowded]))
-    if (sheet := corpus.report.sheet) and sheet.unmatched_rows:
-        yield tr("Rows of the participant sheet that have no recording: {:,}.").format(
-            len(sheet.unmatched_rows)
+    if lone := [path.name for path in without_a_second_voice(predictions) if path in heard]:
+        note = tr(
+            "Only one voice was found in {}, unlike in other recordings. Listen to them: "
+            "an interviewer would count as the participant there, until you set the number of voices."
         )
+        yield note.format(some_of(lone))
+    if (sheet := corpus.report.sheet) and (count := len(sheet.unmatched_rows)):
+        yield trn(
+            "{:,} row of the participant sheet has no recording.",
+            "{:,} rows of the participant sheet have no recording.",
+            count,
+        ).format(count)
     yield from audio_notes(predictions)

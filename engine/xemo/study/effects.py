@@ -9,7 +9,7 @@ from xemo.study.cells import Cells, Levels
 from xemo.study.contrasts import Contrast, ParticipantSets, contrasts_of
 from xemo.study.inference import Inference, adjusted, infer
 from xemo.study.measures import StudyMeasure
-from xemo.study.rectifier import Rectifier, narrowing
+from xemo.study.rectifier import FEWEST_LABELS, Rectifier, narrowing
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Effect:
     """The share by which the corrected interval should narrow with twice the labels."""
     setups_differ: bool = False
     """Whether some of its cells seem to have been recorded in different ways."""
+    is_correctable: bool = False
+    """Whether each cell has as many utterances as a correction needs labels."""
 
     @property
     def best(self) -> Inference | None:
@@ -70,7 +72,10 @@ def effects_of(cells: Cells, measure: StudyMeasure, unlike: Collection[Contrast]
         uncorrected = infer(sets.scores(table)) if min(sizes) else None
         left_out = tuple(names[at] for at in sets.left_out.tolist()) if uncorrected else ()
         effect = Effect(measure, contrast, sets.is_paired, sum(sizes), left_out, uncorrected)
-        effect = replace(effect, setups_differ=contrast in unlike)
+        fewest = min(cells.counts[place].sum() for place in sets.places)
+        effect = replace(
+            effect, setups_differ=contrast in unlike, is_correctable=bool(fewest >= FEWEST_LABELS)
+        )
         if uncorrected and rectifier and (rectified := rectifier.rectified(sets)):
             corrected = infer(rectified.scores)
             gain = narrowing(rectified, corrected.standard_error, 2) if corrected.standard_error else 0.0

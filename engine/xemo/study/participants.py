@@ -41,10 +41,21 @@ def with_a_third_voice(predictions: Iterable[Prediction]) -> list[Path]:
 
     It counts for nothing, and yet it may be the participant in another mood.
     """
-    files: dict[Path, list[Voice]] = defaultdict(list)
+    return sorted(path for path, voices in _voices_by_file(predictions).items() if _has_a_third(voices))
+
+
+def without_a_second_voice(predictions: Iterable[Prediction]) -> list[Path]:
+    """The recordings of one voice, among interviews: the interviewer may pass for the participant there."""
+    files = _voices_by_file(predictions)
+    lone = sorted(path for path, voices in files.items() if len(voices) == 1)
+    return lone if 4 * (len(files) - len(lone)) >= len(files) else []
+
+
+def _voices_by_file(predictions: Iterable[Prediction]) -> dict[Path, list[Voice]]:
+    files = defaultdict(list)
     for voice in filter(None, {each.segment.voice for each in predictions}):
         files[voice.path].append(voice)
-    return sorted(path for path, voices in files.items() if _has_a_third(voices))
+    return files
 
 
 def _has_a_third(voices: Sequence[Voice]) -> bool:

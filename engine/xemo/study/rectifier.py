@@ -62,18 +62,17 @@ class Rectifier:
         """None where a cell has too few labels among these participants."""
         table: Matrix = np.full(self._counts.shape, np.nan)
         labels, utterances, variance = 0, 0, 0.0
-        for members, part in zip(sets.members, sets.parts, strict=True):
-            for place in ((members, sets.cells[at]) for at in part):
-                given, counts = self._labels[place], self._counts[place]
-                if given.sum() < FEWEST_LABELS:
-                    return None
-                weights = 1 / counts / (given / counts).sum()
-                bias = weights @ self._residuals[place]
-                own = self._residuals[place] - given * bias
-                table[place] = self._predicted[place] + bias + len(members) * weights * own
-                squares = self._squares[place] - 2 * bias * self._residuals[place] + given * bias**2
-                variance += float(weights**2 @ squares * (1 - given.sum() / counts.sum()))
-                labels, utterances = labels + int(given.sum()), utterances + int(counts.sum())
+        for place in sets.places:
+            given, counts = self._labels[place], self._counts[place]
+            if given.sum() < FEWEST_LABELS:
+                return None
+            weights = 1 / counts / (given / counts).sum()
+            bias = weights @ self._residuals[place]
+            own = self._residuals[place] - given * bias
+            table[place] = self._predicted[place] + bias + len(given) * weights * own
+            squares = self._squares[place] - 2 * bias * self._residuals[place] + given * bias**2
+            variance += float(weights**2 @ squares * (1 - given.sum() / counts.sum()))
+            labels, utterances = labels + int(given.sum()), utterances + int(counts.sum())
         return Rectified(sets.scores(table), labels, utterances - labels, variance)
 
 

@@ -91,7 +91,7 @@ def about_trust(data: StudyData, measure: StudyMeasure, effects: Sequence[Effect
             "Not checked by ear. These figures are the model's alone: it may understate differences, "
             "or be biased against one group."
         )
-        return f"{text} {_what_to_label(data.left_to_check)}"
+        return f"{text} {_what_to_label(data.left_to_check, effects)}"
     if (check := data.by_ear.check) and check.is_like_chance:
         return tr(
             "In the check by ear the model was not clearly better than chance. "
@@ -107,12 +107,26 @@ def about_trust(data: StudyData, measure: StudyMeasure, effects: Sequence[Effect
     return ""
 
 
-def _what_to_label(left: int) -> str:
-    if left >= FOR_A_STUDY:
-        return tr("Label {} random clips to correct them.").format(FOR_A_STUDY)
+def _what_to_label(left: int, effects: Sequence[Effect]) -> str:
     if not left:
         return tr("No clip is left to check: those that the model learned from cannot count.")
-    return trn("Label the {} clip to correct them.", "Label all {} clips to correct them.", left).format(left)
+    if left < 2 * FEWEST_LABELS or not any(each.is_correctable for each in effects):
+        text = tr("There are too few clips to correct them by ear: each group and visit needs {}.")
+        return text.format(FEWEST_LABELS)
+    if left < FOR_A_STUDY:
+        return tr("Label all {} clips to correct them.").format(left)
+    return tr("Label {} random clips to correct them.").format(FOR_A_STUDY)
+
+
+def about_sample(by_ear: ByEar, effects: Sequence[Effect]) -> str:
+    if not (by_ear.passed_over and any(each.corrected for each in effects)):
+        return ""
+    return trn(
+        "Speech has joined the study since the check by ear. Check {:,} more clip to make the sample random.",
+        "Speech has joined the study since the check by ear. "
+        "Check {:,} more clips to make the sample random.",
+        by_ear.passed_over,
+    ).format(by_ear.passed_over)
 
 
 def about_setups(effects: Sequence[Effect]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from xemo.corpus.clips import Corpus
 from xemo.corpus.folder_words import says, words_in
 from xemo.study.cells import MOST_CELLS
-from xemo.study.data import MOST_LEVELS, Factor, StudyData
+from xemo.study.data import Factor, StudyData, is_factor
 from xemo.study.design import StudyDesign
 from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import VALENCE
@@ -28,8 +28,10 @@ _GROUPINGS = {
 
 def has_factors(corpus: Corpus) -> bool:
     """Whether any column could be compared. No recording is opened."""
-    values = ({clip.columns.get(name, "") for clip in corpus.clips} for name in corpus.columns)
-    return any(1 < len(Factor.of("", list(each)).levels) <= MOST_LEVELS for each in values)
+    return any(
+        is_factor(corpus, Factor.of(name, list({clip.columns.get(name, "") for clip in corpus.clips})))
+        for name in corpus.columns
+    )
 
 
 def suggested_factors(data: StudyData) -> tuple[str, ...]:

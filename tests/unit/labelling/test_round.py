@@ -76,6 +76,20 @@ def test_a_study_gets_the_first_80_of_its_own_rows_whatever_was_checked_before(m
         assert all(each.row in rows for each in labelling.counted(labels[count:]))
 
 
+def test_speech_that_joins_a_study_later_is_asked_for_until_the_sample_is_random_again(model, features):
+    predictions = Predictions.of(model, features)
+    before, after = (LabellingRound(predictions, sampled=range(0, COUNT, step)) for step in (2, 1))
+    labels = labelled_in_turn(checking(before), Purpose.CHECK, 30)
+    assert not list(before.passed_over(labels))
+    # A clip whose edges have moved may stand anywhere in the order.
+    moved = replace(after.candidates[-1].labelled(Purpose.CHECK, "", "negative"), place="elsewhere")
+    count = len(list(after.passed_over([*labels, moved])))
+    assert 15 < count < 60
+    labels = labelled_in_turn(checking(after), Purpose.CHECK, count, labels)
+    assert set(after.counted(labels)) == set(after.candidates[: 30 + count])
+    assert not list(after.passed_over(labels))
+
+
 def test_teaching_raises_the_score_on_clips_that_were_not_taught(model, features):
     labelling = round_on(model, features)
     labels = labelled_in_turn(labelling.next_to_teach, Purpose.TEACH, 40)

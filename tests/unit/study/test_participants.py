@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from made_up_study import data_of, heard, study_of
+from xemo.corpus.report import SheetReport
 from xemo.segments.segment import Segments
 from xemo.segments.voices import Diarisation, Turn, Voice
 from xemo.study.data import StudyData
 from xemo.study.report.methods import MethodsText
+from xemo.study.suggestion import has_factors
 
 ROWS = [
     (f"P{number}", "treated", visit, score + number * (visit == "after") / 10)
@@ -96,4 +98,44 @@ def test_the_caution_asks_for_no_more_labels_than_can_count():
 
     assert advice(ROWS * 6) == "Label 80 random clips to correct them."
     assert advice(ROWS) == "Label all 16 clips to correct them."
+    for few in (ROWS[:5], ROWS[:8], [*ROWS[:4], *ROWS[::4] * 30]):
+        assert advice(few).startswith("There are too few clips to correct them")
     assert advice(ROWS * 6, learned=[0]).startswith("No clip is left to check")
+
+
+@pytest.mark.parametrize(("pairs", "is_noted"), [(0, False), (1, False), (7, True), (8, False)])
+def test_a_recording_of_one_voice_among_interviews_is_pointed_out(pairs, is_noted):
+    data = respoken(lambda _, each: each.recording.speaker)
+    segments, asking = [], []
+    for at, each in enumerate(data.predictions.features.segments):
+        if at % 2 == 0:
+            voice = Voice(each.recording.path, str(at), Diarisation(()), 1, "P", at, is_main=True)
+            other = replace(voice, number=2, speaker="I", is_main=False)
+            asking.append(replace(each, voice=other, status="too short"))
+        segments.append(replace(each, voice=voice))
+    features = replace(data.predictions.features, segments=Segments([*segments, *asking[:pairs]]))
+    notes = StudyData.of(data.corpus, data.selection, replace(data.predictions, features=features)).notes
+    assert [note.partition(",")[0] for note in notes] == [
+        "Only one voice was found in P4 after.wav"
+    ] * is_noted
+
+
+def with_sheet(columns, **report):
+    data = data_of(ROWS)
+    clips = tuple(replace(each, columns=columns(each.recording.speaker)) for each in data.corpus.clips)
+    sheet = SheetReport((), (), **report)
+    corpus = replace(data.corpus, clips=clips, report=replace(data.corpus.report, sheet=sheet))
+    features = replace(data.predictions.features, segments=Segments(clips))
+    return StudyData.of(corpus, data.selection, replace(data.predictions, features=features))
+
+
+def test_ids_are_no_factor_even_where_the_sheet_spells_them_otherwise_or_lacks_one():
+    data = with_sheet(lambda who: {"ID": who[1:], "code": who * (who != "P2")}, participant="ID")
+    assert (data.factors, has_factors(data.corpus)) == ([], False)
+    data = with_sheet(lambda who: {"ID": who, "arm": "ab"[who < "P3"]}, participant="ID")
+    assert (data.factors, has_factors(data.corpus)) == (["arm"], True)
+
+
+def test_the_count_of_rows_with_no_recording_does_not_read_as_a_rows_number():
+    data = with_sheet(lambda _: {}, unmatched_rows=("people.csv, row 9: P9",))
+    assert data.notes == ("1 row of the participant sheet has no recording.",)

@@ -9,9 +9,13 @@ ROWS = [(who, "a" if who < "e" else "b", visit, 0) for who in "abcdefgh" for vis
 
 
 def with_columns(**columns):
-    return replace(
-        data_of(ROWS), columns={name: Factor.of(name, list(each)) for name, each in columns.items()}
+    data = data_of(ROWS)
+    clips = tuple(
+        replace(clip, columns={name: each[at] for name, each in columns.items()})
+        for at, clip in enumerate(data.corpus.clips)
     )
+    factors = {name: Factor.of(name, list(each)) for name, each in columns.items()}
+    return replace(data, corpus=replace(data.corpus, clips=clips), columns=factors)
 
 
 def test_a_column_within_participants_and_one_between_them_are_suggested():

@@ -22,9 +22,7 @@ class FilterDialog(Dialog):
         self.boxes: dict[str, dict[str, QTreeWidgetItem]] = {}
         # A column such as "excluded" has one value, and is otherwise empty.
         marks = [name for name, each in data.columns.items() if len(each.levels) == 1 < len(each.values)]
-        # A sheet's column of IDs would list the participants twice.
-        factors = [name for name in data.factors if data.columns[name].levels != data.participants.levels]
-        for name in dict.fromkeys([*factors, *marks, *filters, "speaker"]):
+        for name in dict.fromkeys([*data.factors, *marks, *filters, "speaker"]):
             branch = QTreeWidgetItem(self.tree, [tr("Participants") if name == "speaker" else name])
             branch.setFlags(branch.flags() | Qt.ItemFlag.ItemIsAutoTristate)
             self.boxes[name] = {
