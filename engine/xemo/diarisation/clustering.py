@@ -18,6 +18,7 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Mask, Matrix, chunks
 from xemo.diarisation.embeddings import MANNER_AXES, Embeddings
+from xemo.diarisation.matching import Centres
 from xemo.progress import SILENT, Progress
 from xemo.segments.voices import MOST_VOICES
 
@@ -27,6 +28,10 @@ LEAST_GAIN = 0.035
 """Of one more voice, in cost for each stretch of the largest so far. Moods give up to about as much."""
 ENOUGH_STRETCHES = 50
 """With fewer, chance gives more."""
+FAR_APART = 2
+"""The squared distance between two voices that no mood gives: the furthest that was seen is 1.4."""
+FEWEST_APART, LEAST_SHARE_APART = 4, 0.1
+"""Of the stretches of a voice that is known by its distance alone. A few screams can lie as far."""
 FREE_AXES = 20
 """The voices' axes are not independent, and carry about as much evidence as so many that are."""
 _ROUNDS = 8
@@ -59,7 +64,7 @@ def cluster(speech: Embeddings, count: int | None, progress: Progress = SILENT) 
             break
         largest = np.bincount(before.labels).max()
         least = LEAST_GAIN * max(largest, (largest * ENOUGH_STRETCHES) ** 0.5)
-        if count or before.cost - found.cost > least:
+        if count or before.cost - found.cost > least or _are_far_apart(speech, found):
             best = found
     return best
 
@@ -118,6 +123,14 @@ def smoothed(found: Clustering, breaks: Mask) -> Indices:
             costs = through.min(axis=1) + misfits
         labels = np.array(list(accumulate(ways[::-1], lambda at, way: way[at], initial=costs.argmin()))[::-1])
     return labels
+
+
+def _are_far_apart(speech: Embeddings, found: Clustering) -> bool:
+    """Where two people differ in manner too, the slopes can explain any distance, and the gain is small."""
+    if np.bincount(found.labels).min() < max(FEWEST_APART, LEAST_SHARE_APART * len(speech)):
+        return False
+    centres = Centres.of([speech.take(found.labels == each) for each in range(found.count)])
+    return all((centres.distances(centres, at)[:at] > FAR_APART).all() for at in range(1, found.count))
 
 
 def _splits(speech: Embeddings, found: Clustering) -> Iterator[Indices]:

@@ -11,6 +11,7 @@ from interviews import Interview
 from made_up import xemo
 from xemo.audio.signal import RATE
 from xemo.corpus.clips import Clip, Recording
+from xemo.corpus.load import load_corpus
 from xemo.diarisation.diarise import NOT_LOOKED_FOR
 from xemo.diarisation.pieces import Source
 from xemo.errors import XemoError
@@ -55,6 +56,17 @@ def test_two_women_are_two_voices_and_the_main_one_takes_the_files_speaker(talk)
     assert interview.seconds_within(each.span for each in recordings if each.speaker == "P1").argmax() == 1
     # Cut at its pauses alone, much of the speech would lie in utterances with both voices.
     assert len(recordings) > len(heard(path, count=1))
+
+
+@pytest.mark.parametrize("speaker", range(3))
+def test_people_who_differ_in_their_manner_too_are_two_voices(corpora, women, tmp_path, speaker):
+    corpus = load_corpus(corpora / "turev")
+    words = [each.path for each in corpus.recordings if each.speaker == sorted(corpus.speakers)[speaker]]
+    interview = Interview.of(
+        [[clip for clip in women[0] if clip.stem.endswith("neutral")][:4], words[::2][:16]]
+    )
+    path = Interview(np.pad(interview.sound, (0, 15 * RATE)), []).save(tmp_path / "talk.wav")
+    assert interview.share_right([each.recording for each in heard(path)]) > 0.9
 
 
 def test_one_person_who_is_calm_then_angry_then_sad_is_cut_as_if_voices_were_not_looked_for(women, tmp_path):
