@@ -21,15 +21,10 @@ from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Prediction, Predictions, audio_notes
 from xemo.segments.selection import Selection
 from xemo.study.design import StudyDesign
+from xemo.study.doubtful_voices import about_voices
 from xemo.study.levels import in_natural_order
 from xemo.study.measures import AROUSAL, VALENCE, StudyMeasure, measures_of
-from xemo.study.participants import (
-    marked_speakers,
-    of_participants,
-    participant_names,
-    with_a_third_voice,
-    without_a_second_voice,
-)
+from xemo.study.participants import marked_speakers, of_participants, participant_names
 
 MOST_LEVELS = 24
 
@@ -264,18 +259,7 @@ def _notes(corpus: Corpus, predictions: Predictions, rows: Sequence[Prediction])
             "Filter out any who is none, such as an interviewer."
         )
         yield note.format(some_of(sorted(path.name for path in shared)))
-    if crowded := with_a_third_voice(predictions):
-        note = tr(
-            "More than two voices were found in {}, and only the main one counts. Listen to them: "
-            "if the participant was taken for two people, set the number of voices."
-        )
-        yield note.format(some_of([path.name for path in crowded]))
-    if lone := [path.name for path in without_a_second_voice(predictions) if path in heard]:
-        note = tr(
-            "Only one voice was found in {}, unlike in other recordings. Listen to them: "
-            "an interviewer would count as the participant there, until you set the number of voices."
-        )
-        yield note.format(some_of(lone))
+    yield from about_voices(predictions)
     if (sheet := corpus.report.sheet) and (count := len(sheet.unmatched_rows)):
         yield trn(
             "{:,} row of the participant sheet has no recording.",

@@ -11,6 +11,7 @@ from xemo.study.data import StudyData
 from xemo.study.report.methods import MethodsText
 from xemo.study.suggestion import has_factors
 
+TURNS = Diarisation((Turn(0, 2, 1), Turn(2, 3, 2)))
 ROWS = [
     (f"P{number}", "treated", visit, score + number * (visit == "after") / 10)
     for number in range(1, 5)
@@ -24,7 +25,7 @@ def respoken(speaker, voiced=False):
     data, segments = data_of(ROWS), []
     for at, each in enumerate(data.predictions.features.segments):
         name, path = speaker(at, each), each.recording.path
-        voice = Voice(path, path.name, Diarisation(()), 1, name, at, is_main=True) if voiced else None
+        voice = Voice(path, path.name, TURNS, 1, name, at, is_main=True) if voiced else None
         segments.append(replace(each, recording=replace(each.recording, speaker=name), voice=voice))
     features = replace(data.predictions.features, segments=Segments(segments))
     return StudyData.of(data.corpus, data.selection, replace(data.predictions, features=features))
@@ -57,22 +58,32 @@ def test_other_speakers_who_share_a_recording_are_pointed_out():
 
 
 @pytest.mark.parametrize(
-    ("seconds", "names", "is_noted"),
-    [((9, 5, 4), {}, True), ((9, 5), {}, False), ((9, 5, 1), {}, False), ((9, 5, 4), {3: "Parent"}, False)],
+    ("seconds", "names", "recurring", "note"),
+    [
+        ((9, 5, 4), {}, 2, "More than two voices were found in P1 before.wav"),
+        ((9, 5, 1), {}, 2, ""),
+        ((9, 5, 4), {3: "Parent"}, 2, ""),
+        ((9, 5), {}, 2, ""),
+        ((9, 5), {}, None, "In P1 before.wav the voice that says more"),
+        ((9, 5), {1: "P1"}, None, ""),
+        ((9, 1), {}, None, ""),
+    ],
 )
-def test_a_third_voice_that_says_much_and_has_no_name_is_pointed_out(seconds, names, is_noted):
+def test_an_unknown_voice_that_says_much_is_pointed_out(seconds, names, recurring, note):
     data = data_of(ROWS)
     first, *others = data.predictions.features.segments
     found = Diarisation(tuple(Turn(0, each, at + 1) for at, each in enumerate(seconds)), names=names)
     voices = [
-        Voice(first.recording.path, "key", found, at, f"voice {at}", at, recurs=at == 2, is_main=at == 1)
+        Voice(
+            first.recording.path, "key", found, at, f"voice {at}", at, recurs=at == recurring, is_main=at == 1
+        )
         for at in found.seconds
     ]
     unjudged = [replace(first, voice=each, status="too short") for each in voices[1:]]
     segments = Segments([replace(first, voice=voices[0]), *unjudged, *others])
     predictions = replace(data.predictions, features=replace(data.predictions.features, segments=segments))
     notes = StudyData.of(data.corpus, data.selection, predictions).notes
-    assert any("More than two voices were found in P1 before.wav" in note for note in notes) is is_noted
+    assert [each[: len(note)] for each in notes] == [note] * bool(note)
 
 
 def test_visits_of_unknown_people_are_a_caution_and_no_mere_note():
@@ -109,8 +120,8 @@ def test_a_recording_of_one_voice_among_interviews_is_pointed_out(pairs, is_note
     segments, asking = [], []
     for at, each in enumerate(data.predictions.features.segments):
         if at % 2 == 0:
-            voice = Voice(each.recording.path, str(at), Diarisation(()), 1, "P", at, is_main=True)
-            other = replace(voice, number=2, speaker="I", is_main=False)
+            voice = Voice(each.recording.path, str(at), TURNS, 1, "P", at, is_main=True)
+            other = replace(voice, number=2, speaker="I", recurs=True, is_main=False)
             asking.append(replace(each, voice=other, status="too short"))
         segments.append(replace(each, voice=voice))
     features = replace(data.predictions.features, segments=Segments([*segments, *asking[:pairs]]))

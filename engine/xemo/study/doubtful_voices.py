@@ -1,0 +1,50 @@
+"""Recordings in which the voice that a study counts may not be the participant's, or not all of it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from xemo.corpus.report import some_of
+from xemo.language import tr
+from xemo.results.predictions import Prediction
+from xemo.segments.voices import Voice
+
+_MUCH = 0.2
+"""Of what the participant says."""
+
+
+def about_voices(predictions: Sequence[Prediction]) -> Iterator[str]:
+    files: dict[Path, list[Voice]] = defaultdict(list)
+    for voice in filter(None, {each.segment.voice for each in predictions}):
+        files[voice.path].append(voice)
+    doubts: dict[str, list[str]] = defaultdict(list)
+    are_interviews = 4 * sum(len(each) > 1 for each in files.values()) >= len(files)
+    for path, voices in sorted(files.items()):
+        if doubt := _doubt(voices, are_interviews):
+            doubts[doubt].append(path.name)
+    return (doubt.format(some_of(names)) for doubt, names in doubts.items())
+
+
+def _doubt(voices: Sequence[Voice], are_interviews: bool) -> str:
+    if not (main := next((each for each in voices if each.is_main), None)):
+        return ""
+    if len(voices) == 1 and are_interviews:
+        return tr(
+            "Only one voice was found in {}, unlike in other recordings. Listen to them: "
+            "an interviewer would count as the participant there, until you set the number of voices."
+        )
+    found, seconds = main.diarisation, main.diarisation.seconds
+    named = {*found.names, *found.choices}
+    unknown = [each for each in voices if not (each.number in named or each.recurs or each.left_out)]
+    if not any(seconds[each.number] > _MUCH * seconds[main.number] for each in unknown if each is not main):
+        return ""
+    if len({each.speaker for each in voices}) > 2:
+        return tr(
+            "More than two voices were found in {}, and only the main one counts. Listen to them: "
+            "if the participant was taken for two people, set the number of voices."
+        )
+    guess = tr(
+        "In {} the voice that says more was taken for the participant's. "
+        "Listen to them, and leave out the interviewer."
+    )
+    return guess if main in unknown else ""
