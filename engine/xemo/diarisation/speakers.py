@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from xemo.corpus.clips import Recording
-from xemo.data.arrays import Indices, Matrix
+from xemo.data.arrays import Indices, Matrix, Names
 from xemo.diarisation.embeddings import Embeddings
 from xemo.diarisation.matching import SURELY_SAME, Centres, matches
 from xemo.diarisation.turns import Diarised
@@ -18,6 +18,8 @@ from xemo.segments.voices import Diarisation, Voice, VoiceChoice
 
 _FEWEST_PARTICIPANTS = 3
 _FEWEST_STRETCHES, _FAR = 3, 100
+_SAME_PERSON = 0.25
+"""Of the usual distance from a voice to those of other recordings."""
 _MOST_CANDIDATES = 40
 _MOST_SAMPLE_ROWS = 30
 
@@ -27,6 +29,14 @@ class Conversation:
     recording: Recording
     key: str
     found: Diarised
+
+
+@dataclass(frozen=True, order=True)
+class SharedVoice:
+    spread: float
+    """The usual distance of its matches."""
+    places: list[int]
+    people: int
 
 
 class VoiceList:
@@ -69,7 +79,11 @@ class VoiceList:
         if not self._places or len(set(self._files.tolist())) < 2:
             return []
         chosen = [at for at, each in enumerate(self._choices) if each and each.left_out and each.everywhere]
-        return [self._voiceprints[at] for at in chosen or self._recurring[:1] if not self._is_slight[at]]
+        chosen = chosen or self._recurring[:1]
+        if not chosen and self._shared:
+            # In the other recordings it may have been taken for the participant's.
+            chosen = max(self._shared, key=lambda each: each.people).places[:1]
+        return [self._voiceprints[at] for at in chosen if not self._is_slight[at]]
 
     def voices(self) -> list[dict[int, Voice]]:
         """For each recording, by number."""
@@ -123,20 +137,32 @@ class VoiceList:
         return np.concatenate([[at], found[self._files[found] != self._files[at]]])
 
     @cached_property
-    def _recurring(self) -> list[int]:
-        """The voice that most participants talk with, if there is one."""
-        people = np.array([each.recording.speaker or each.key for each in self._conversations])
-        talking = np.bincount(self._files)[self._files] > 1
-        fewest = max(_FEWEST_PARTICIPANTS, len(set(people.tolist())) // 2 + 1)
-        candidates = []
+    def _people(self) -> Names:
+        """Whose each recording is."""
+        return np.array([each.recording.speaker or each.key for each in self._conversations])
+
+    @cached_property
+    def _shared(self) -> list[SharedVoice]:
+        """The voices that two or more participants talk with."""
+        talking, found = np.bincount(self._files)[self._files] > 1, []
         for at in np.flatnonzero(talking & ~self._is_slight)[:_MOST_CANDIDATES].tolist():
             like = self._like(at)
             like = like[talking[like]]
-            if len(set(people[self._files[like]].tolist())) >= fewest:
-                # Participants who resemble each other are matched less closely than one person is.
-                spread = np.median(self._distances(self._centres, at)[like[1:]])
-                candidates.append((float(spread), like.tolist()))
-        return min(candidates)[1] if candidates else []
+            if (people := len(set(self._people[self._files[like]].tolist()))) > 1:
+                distances = self._distances(self._centres, at)
+                spread = float(np.median(distances[like[1:]]))
+                others = talking & (self._files != self._files[at])
+                others[like] = False
+                # Every recording has a nearest voice, but one person is far nearer than people who are alike.
+                if spread < _SAME_PERSON * np.median(distances[others]):
+                    found.append(SharedVoice(spread, like.tolist(), people))
+        return sorted(found) if len(set(self._people.tolist())) >= _FEWEST_PARTICIPANTS else []
+
+    @cached_property
+    def _recurring(self) -> list[int]:
+        """The voice that most participants talk with, if there is one."""
+        fewest = max(_FEWEST_PARTICIPANTS, len(set(self._people.tolist())) // 2 + 1)
+        return next((each.places for each in self._shared if each.people >= fewest), [])
 
     def _groups(self) -> tuple[list[int], list[VoiceChoice]]:
         """Each voice's group, and the choice that holds for it."""

@@ -9,6 +9,7 @@ import pytest
 from xemo.corpus.clips import Recording
 from xemo.diarisation.clustering import cluster, smoothed
 from xemo.diarisation.embeddings import MANNER_AXES, SPACE, Embeddings
+from xemo.diarisation.matching import Centres
 from xemo.diarisation.speakers import Conversation, VoiceList
 from xemo.diarisation.turns import Diarised, _first_hearings
 from xemo.segments.voices import Diarisation, Turn, VoiceChoice
@@ -83,6 +84,27 @@ def test_the_voice_that_recurs_is_suggested_and_never_takes_the_participants_nam
     files = VoiceList(study(), (), {}).voices()
     assert [[each.recurs for each in file.values()] for file in files] == [[True, False]] * 4
     assert said(study()) == [[("shared voice 1", False), (f"P{at}", False)] for at in range(1, 5)]
+
+
+@pytest.mark.parametrize(("absent", "count"), [([3, 4], 1), ([2, 3, 4], 0)])
+def test_a_voice_that_two_participants_share_is_sought_in_the_others_but_not_yet_suggested(absent, count):
+    conversations = study(absent=absent)
+    everyone = VoiceList(conversations, (), {})
+    assert not any(each.recurs for file in everyone.voices() for each in file.values())
+    interviewer = Centres.of([conversations[0].found.speech[1]])
+    assert [interviewer.distances(Centres.of([each]))[0] < 0.1 for each in everyone.expected] == [
+        True
+    ] * count
+
+
+def test_interviewers_who_only_resemble_each_other_are_no_recurring_voice():
+    conversations = study()
+    for at, each in enumerate(conversations):
+        rows = each.found.speech[1].rows
+        rows[:, 1 + MANNER_AXES + at] += 0.5
+    everyone = VoiceList(conversations, (), {})
+    assert not everyone.expected
+    assert not any(each.recurs for file in everyone.voices() for each in file.values())
 
 
 def test_one_choice_holds_everywhere_but_where_the_voice_is_absent_or_has_its_own():
