@@ -206,8 +206,7 @@ def _try_out(model: Model) -> None:
         with np.errstate(all="ignore"):
             outputs = model.pipeline.outputs(np.zeros((1, model.card.width)), speaker_ids)
         for name, output in outputs.items():
-            width = 1 if name in model.pipeline.continuous else len(model.classes(name))
-            if output.shape != (1, width) or not np.isfinite(output).all():
+            if output.shape != (1, model.pipeline.widths[name]) or not np.isfinite(output).all():
                 raise ValueError("the steps do not give a head's outputs")
 
 

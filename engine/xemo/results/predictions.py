@@ -120,8 +120,9 @@ class Predictions(Sequence[Prediction]):
     def of(cls, model: Model, features: Features, adapt: bool = True) -> "Predictions":
         """With `adapt`, the model may use who is speaking; without it, each segment is judged alone."""
         if not len(features.rows):
-            shapes = model.pipeline.outputs(np.zeros((1, model.card.width)))
-            return cls(model, features, {name: each[:0] for name, each in shapes.items()}, model.card.task)
+            widths = model.pipeline.widths
+            empty: dict[str, Matrix] = {name: np.zeros((0, width)) for name, width in widths.items()}
+            return cls(model, features, empty, model.card.task)
         if features.rows.shape[1] != model.card.width:
             raise XemoError(tr("The model is damaged: it does not fit its own features."))
         windows = features.windows or Windows.whole(features.rows)

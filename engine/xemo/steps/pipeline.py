@@ -37,6 +37,12 @@ class Pipeline:
     continuous: dict[str, tuple[Step, ...]] = field(default_factory=dict)
     """Heads that give a number in place of classes, each by its steps from the front's rows."""
 
+    @property
+    def widths(self) -> dict[str, int]:
+        """The number of columns in each head's output."""
+        classes = {task.value: len(head.classes) for task, head in self.heads.items()}
+        return classes | dict.fromkeys(self.continuous, 1)
+
     def probabilities(
         self, rows: Matrix, speaker_ids: SpeakerIds | None = None, windows: Windows | None = None
     ) -> dict[Task, Matrix]:
