@@ -129,7 +129,7 @@ def _are_far_apart(speech: Embeddings, found: Clustering) -> bool:
     """Where two people differ in manner too, the slopes can explain any distance, and the gain is small."""
     if np.bincount(found.labels).min() < max(FEWEST_APART, LEAST_SHARE_APART * len(speech)):
         return False
-    centres = Centres.of([speech.take(found.labels == each) for each in range(found.count)])
+    centres = Centres.by_label(speech, found.labels)
     return all((centres.distances(centres, at)[:at] > FAR_APART).all() for at in range(1, found.count))
 
 

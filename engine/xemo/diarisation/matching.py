@@ -31,6 +31,10 @@ class Centres:
         ]
         return cls(means, np.divide(noises, [each.weights.sum() for each in voices]))
 
+    @classmethod
+    def by_label(cls, speech: Embeddings, labels: Indices) -> "Centres":
+        return cls.of([speech.take(labels == each) for each in np.unique(labels)])
+
     def pooled(self, voices: Indices) -> "Centres":
         return Centres(self.means[voices].mean(axis=0)[None], self.errors[voices].mean()[None] / len(voices))
 

@@ -144,6 +144,8 @@ class VoiceList:
     @cached_property
     def _shared(self) -> list[SharedVoice]:
         """The voices that two or more participants talk with."""
+        if len(set(self._people.tolist())) < _FEWEST_PARTICIPANTS:
+            return []
         talking, found = np.bincount(self._files)[self._files] > 1, []
         for at in np.flatnonzero(talking & ~self._is_slight)[:_MOST_CANDIDATES].tolist():
             like = self._like(at)
@@ -156,7 +158,7 @@ class VoiceList:
                 # Every recording has a nearest voice, but one person is far nearer than people who are alike.
                 if spread < _SAME_PERSON * np.median(distances[others]):
                     found.append(SharedVoice(spread, like.tolist(), people))
-        return sorted(found) if len(set(self._people.tolist())) >= _FEWEST_PARTICIPANTS else []
+        return sorted(found)
 
     @cached_property
     def _recurring(self) -> list[int]:

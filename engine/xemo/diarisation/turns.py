@@ -97,7 +97,7 @@ def _with_voice(speech: Embeddings, found: Clustering, sample: Embeddings) -> Cl
     """Voices that are much alike may have been mixed up, or taken for one. A sample shows where to look."""
     wanted, rest, starts = Centres.of([sample]), found.labels + 1, []
     if found.count > 1:
-        nearest = found.labels == _distances(speech, found.labels, wanted).argmin()
+        nearest = found.labels == Centres.by_label(speech, found.labels).distances(wanted).argmin()
         starts.append(np.where(nearest, 0, rest))
         rest = np.where(nearest, np.bincount(rest[~nearest]).argmax(), rest)
     towards = speech.voices @ (wanted.means[0] - speech.voices.mean(axis=0))
@@ -108,15 +108,11 @@ def _with_voice(speech: Embeddings, found: Clustering, sample: Embeddings) -> Cl
     if not (len(np.unique(labels)) == best.count == max(found.count, 2)):
         return found
     # What gathers round the sample must be far nearer to it than to anyone else, or it is not there.
-    distances = _distances(speech, labels, wanted)
-    apart = _distances(speech, labels, Centres.of([speech.take(labels == 0)]))
+    centres = Centres.by_label(speech, labels)
+    distances, apart = centres.distances(wanted), centres.distances(centres)
     if distances[0] < min(*apart[1:], *distances[1:]) / 2:
         return replace(best, labels=labels, misfits=best.misfits[fixed:], residuals=best.residuals[fixed:])
     return found
-
-
-def _distances(speech: Embeddings, labels: Indices, wanted: Centres) -> Matrix:
-    return Centres.of([speech.take(labels == each) for each in np.unique(labels)]).distances(wanted)
 
 
 def _joined(pieces: Pieces, voices: Indices, others: Indices, ends: dict[float, float]) -> Iterator[Turn]:

@@ -19,8 +19,9 @@ def preparing(project: Project, corpus: Corpus) -> Callable[[Progress], Labellin
 
         predictions = predicting(progress.part(0, 0.9))
         # Whatever the filters: a sample drawn under one question would be lopsided for the next.
-        rows = (each.row for each in of_participants(predictions) if each.row is not None)
-        sampled = set(rows) if has_factors(corpus) else None
+        sampled = None
+        if has_factors(corpus):
+            sampled = {each.row for each in of_participants(predictions) if each.row is not None}
         return LabellingRound(predictions, progress.part(0.9, 1, tr("Picking clips")), sampled)
 
     return work
