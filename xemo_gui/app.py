@@ -9,6 +9,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from xemo import __version__
+from xemo.system.paths import keep_library_files_in_cache
 from xemo_gui import theme
 from xemo_gui.garbage import GarbageCollector
 from xemo_gui.help.faults import FaultReporter
@@ -50,6 +51,7 @@ def start(paths: list[Path]) -> MainWindow:
 
 
 def main() -> None:
+    keep_library_files_in_cache()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = Application(sys.argv)
     FaultReporter(app)

@@ -1,5 +1,6 @@
 """Speech emotion recognition across languages. docs/python.md is the reference."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
     from xemo.train import train_model as train_model
 
 __version__ = "0.1.0"
+
+# ONNX Runtime sends usage data to Microsoft unless this is set before it loads. Every process of XEmo's
+# imports this package first, so this is the one place that is early enough.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 _MODULES = {
     "compare_methods": "evaluate.run",

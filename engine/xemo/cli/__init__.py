@@ -15,6 +15,7 @@ from xemo.cli.predict import predict
 from xemo.cli.study import study
 from xemo.cli.train import train
 from xemo.errors import XemoError, explain
+from xemo.system.paths import keep_library_files_in_cache
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(corpus)
@@ -38,6 +39,7 @@ def _options(version: Annotated[bool, typer.Option("--version", help="Show the v
 
 
 def main() -> None:
+    keep_library_files_in_cache()
     try:
         app(prog_name="xemo")
     except (XemoError, OSError) as error:

@@ -21,6 +21,14 @@ def data_dir() -> Path:
     return _folder("data", platformdirs.user_data_path("XEmo", appauthor=False))
 
 
+def keep_library_files_in_cache() -> None:
+    """Make Matplotlib keep its list of fonts in XEmo's cache folder.
+
+    Only the command and the window call this. A program that imports `xemo` keeps its own Matplotlib set-up.
+    """
+    os.environ["MPLCONFIGDIR"] = str(cache_dir() / "matplotlib")
+
+
 @cache
 def shipped_table(name: str) -> dict[str, Any]:
     """One of the TOML files that come with XEmo. All callers share it, so none may change it."""
