@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from xemo.corpus.emotions import valence_of
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
+from xemo.text.emotions import valence_of
 from xemo_resources import ROOT
 
 

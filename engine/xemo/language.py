@@ -1,6 +1,7 @@
 """Translation. Catalogues go in resources/xemo_resources/locale/<language>/LC_MESSAGES/xemo.mo."""
 
 import gettext
+from collections.abc import Sequence
 
 from xemo_resources import ROOT
 
@@ -9,3 +10,9 @@ _catalogue = gettext.translation("xemo", ROOT / "locale", fallback=True)
 tr = _catalogue.gettext
 trn = _catalogue.ngettext
 """`trn(singular, plural, count)`. Other languages have more forms, so code never builds a plural."""
+
+
+def some_of(names: Sequence[str], most: int = 3) -> str:
+    """List the first few names, and count the rest, as in "a, b, c and 4 more"."""
+    shown, rest = ", ".join(names[:most]), len(names) - most
+    return trn("{} and {:,} more", "{} and {:,} more", rest).format(shown, rest) if rest > 0 else shown

@@ -16,7 +16,6 @@ from xemo.adapt.auto.statistics_file import load_statistics
 from xemo.adapt.sources import measure_sources
 from xemo.adapt.table import complete, method
 from xemo.corpus.clips import Corpus, Recording, person
-from xemo.corpus.emotions import valence_of
 from xemo.corpus.ratings import CorpusRatings, read_ratings
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.diarisation.diarise import diarise_and_extract
@@ -33,6 +32,7 @@ from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
 from xemo.segments.selection import EVERYTHING, Selection
 from xemo.segments.voices import VoiceSettings
+from xemo.text.emotions import valence_of
 
 MOST_ROWS = 200_000
 FEWEST_TARGET_ROWS = 5

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QPushButton
 from made_up import xemo
 from planted_study import GROUPS, planted_study
 from window_fixtures import drop_on
-from xemo.corpus.numbers import parse_number
+from xemo.text.numbers import parse_number
 from xemo_gui.pages.corpora.sheet_dialog import SheetDialog
 
 IN_FILE_DIALOGS = 3

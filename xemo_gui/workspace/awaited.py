@@ -8,9 +8,8 @@ from PySide6.QtGui import QDesktopServices
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
-from xemo.corpus.report import some_of
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.progress import Progress
 from xemo.project.contents import Missing
 from xemo.project.hand_over.awaited import Wanted, unpacked_folder

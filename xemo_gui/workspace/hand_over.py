@@ -7,9 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.report import some_of
 from xemo.export.spreadsheet import CsvTable
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.project.hand_over import SUFFIX
 from xemo.project.hand_over.inventory import Inventory, take_inventory

@@ -12,11 +12,10 @@ from xemo.cli.options import AnswerOption, CsvOption, RecipeOption, SheetOption,
 from xemo.cli.terminal import as_file, tell, terminal_progress, write_table
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
-from xemo.corpus.questions import Answer, Question
-from xemo.corpus.report import some_of
-from xemo.corpus.tables.exports import LISTING
+from xemo.corpus.sources.label_tables.exports import LISTING
 from xemo.export.tables import corpus_table
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
+from xemo.questions import Answer, Question
 from xemo.recipe import Recipe
 from xemo.segments.health import Examiner, diagnose
 from xemo.segments.segment import OK

@@ -28,11 +28,11 @@ from xemo.cli.options import (
 )
 from xemo.cli.terminal import as_file, tell, terminal_progress, write_table
 from xemo.corpus.load import gather_clips
-from xemo.corpus.report import some_of
 from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import save_csv
 from xemo.export.tables import feature_table, summary_table
+from xemo.language import some_of
 from xemo.results.predictions import audio_notes, prediction_table
 from xemo.segments.selection import Selection, check_tier
 from xemo.segments.transcripts.files import transcripts_with_speakers

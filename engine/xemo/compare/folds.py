@@ -7,11 +7,10 @@ import numpy as np
 
 from xemo.compare.plan import Trial
 from xemo.corpus.clips import Corpus
-from xemo.corpus.report import some_of
 from xemo.data.arrays import Mask, groups
 from xemo.data.dataset import SpeakerIds
 from xemo.errors import XemoError
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 
 SPEAKER_FOLDS = 5
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from xemo.corpus.emotions import folded
 from xemo.corpus.folder_words import kind_of
 from xemo.corpus.spellings import speaker_key
+from xemo.text.spelling import folded
 
 _YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _CLOCK = r"(?:[ _T-](?:[0-2]\d[-_.:h]?[0-5]\d[-_.:m]?[0-5]\d))?"

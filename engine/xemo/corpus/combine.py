@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from xemo.corpus.emotions import is_emotion
-from xemo.corpus.named_folders import Meaning
 from xemo.corpus.names import Named
 from xemo.corpus.participants import people
 from xemo.corpus.reading import WHOLE, Reading, Readings, Stretch
+from xemo.corpus.sources.label_tables.exports import is_listing
+from xemo.corpus.sources.label_tables.rows import Tabled
 from xemo.corpus.spellings import is_nobody
-from xemo.corpus.tables.exports import is_listing
-from xemo.corpus.tables.rows import Tabled
 from xemo.data.tasks import Task
+from xemo.text.emotions import Meaning, is_emotion
 
 PlacedReading = tuple[int, Stretch, Reading]
 """A file's place in the listing, a part of it, and what is said of that."""

@@ -3,8 +3,8 @@
 import re
 from functools import cache, lru_cache
 
-from xemo.corpus.emotions import folded
 from xemo.system.paths import shipped_table
+from xemo.text.spelling import folded
 
 _DATE = r"(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|\d\d?[-_.]\d\d?[-_.](?:19|20)\d\d|(?:19|20)\d\d-[01]\d"
 GAPS = " _-.,()"

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xemo.corpus.emotions import folded, meaning_of
-from xemo.corpus.numbers import parse_number
 from xemo.corpus.reading import Reading
 from xemo.corpus.report import LabelUse, Ratings
 from xemo.corpus.settings import CorpusSettings, Thresholds
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
+from xemo.text.emotions import meaning_of
+from xemo.text.numbers import parse_number
+from xemo.text.spelling import folded
 
 USUAL_SCALES = ((0, 1), (-1, 1), (1, 5), (-2, 2), (1, 7), (-3, 3), (1, 9))
 

@@ -13,6 +13,7 @@ from xemo.audio.signal import UnusableAudio
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
+from xemo.text.file_names import is_shown, suffix_of
 
 MOST_CLIPS = 500_000
 _ENOUGH_TRIED = 50
@@ -102,19 +103,3 @@ def list_folder(root: Path, progress: Progress) -> Listing:
                 )
             )
     return listing
-
-
-def is_shown(name: str) -> bool:
-    """`~$labels.xlsx` is what Excel leaves beside an open table."""
-    return not name.startswith((".", "~$")) and name != "__MACOSX"
-
-
-# On strings, since pathlib would take most of the time that a large folder needs.
-def suffix_of(name: str) -> str:
-    return name[len(stem_of(name)) :].lower()
-
-
-def stem_of(name: str) -> str:
-    """The whole path, without its extension."""
-    stem, dot, suffix = name.rpartition(".")
-    return stem if dot and "/" not in suffix else name

@@ -7,26 +7,27 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from xemo.corpus import annotations
+from xemo.annotations import tier_files as annotations
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.corpus.combine import combine
 from xemo.corpus.labels import Vocabulary, interpret
-from xemo.corpus.listing import Listing, is_shown, list_folder
+from xemo.corpus.listing import Listing, list_folder
 from xemo.corpus.names import Named, read_names
 from xemo.corpus.notes import about_files, about_gaps, about_tables
-from xemo.corpus.questions import Question
-from xemo.corpus.report import LoadReport, some_of
+from xemo.corpus.report import LoadReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sheet.join import with_participants
 from xemo.corpus.sheet.read import read_participant_sheets
-from xemo.corpus.tables.chosen import read_chosen_table
-from xemo.corpus.tables.find import read_found_tables
-from xemo.corpus.tables.rows import Tabled
-from xemo.corpus.tiers import Annotated, read_annotations
-from xemo.corpus.twins import without_twins
+from xemo.corpus.sources.label_tables.chosen import read_chosen_table
+from xemo.corpus.sources.label_tables.rows import Tabled
+from xemo.corpus.sources.tiers import Annotated, read_annotations
+from xemo.corpus.suggest.label_tables import read_found_tables
+from xemo.corpus.suggest.meetings import without_twins
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.progress import SILENT, Progress
+from xemo.questions import Question
+from xemo.text.file_names import is_shown
 
 # To judge a recording's intervals in place of its utterances is the user's choice.
 _FOR_PREDICTION = CorpusSettings(tier="")

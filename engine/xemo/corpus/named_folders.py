@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
-from xemo.corpus.emotion_folders import Meaning, Trail, find_labels, parted
 from xemo.corpus.folder_words import says
-from xemo.corpus.questions import Question
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.speaker_folders import find_speakers
-
-__all__ = ["Meaning", "read_folders"]
+from xemo.corpus.suggest.emotion_folders import Trail, find_labels, parted
+from xemo.corpus.suggest.speaker_folders import find_speakers
+from xemo.questions import Question
+from xemo.text.emotions import Meaning
 
 
 def read_folders(

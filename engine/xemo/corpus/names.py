@@ -4,15 +4,17 @@ import hashlib
 import os
 from dataclasses import dataclass, replace
 
-from xemo.corpus.layouts import Recognition, layout_named, recognise
-from xemo.corpus.listing import Listing, stem_of
-from xemo.corpus.named_folders import Meaning, read_folders
-from xemo.corpus.patterns import PathPattern
-from xemo.corpus.questions import Question
+from xemo.corpus.listing import Listing
+from xemo.corpus.named_folders import read_folders
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.layouts import Recognition, layout_named, recognise
+from xemo.corpus.sources.patterns import PathPattern
 from xemo.corpus.spellings import speaker_key
 from xemo.language import tr, trn
+from xemo.questions import Question
+from xemo.text.emotions import Meaning
+from xemo.text.file_names import stem_of
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 from xemo.corpus.clips import Clip
 from xemo.corpus.listing import Listing
 from xemo.corpus.names import Named
-from xemo.corpus.report import LoadReport, some_of
+from xemo.corpus.report import LoadReport
+from xemo.corpus.sources.label_tables.rows import Tabled
 from xemo.corpus.spellings import speaker_key
-from xemo.corpus.tables.rows import Tabled
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 
 
 def about_files(listing: Listing) -> Iterator[str]:

@@ -4,16 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from xemo.corpus.annotations import OWN_TIERS
+from xemo.annotations.tier_files import OWN_TIERS
 from xemo.corpus.clips import Clip, Corpus
-from xemo.corpus.emotions import folded
 from xemo.corpus.labels import USUAL_SCALES
-from xemo.corpus.numbers import parse_number
-from xemo.corpus.report import some_of
-from xemo.corpus.tables.headings import rank_as
 from xemo.data.tasks import Dimension
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import some_of, tr
+from xemo.tables.headings import rank_as
+from xemo.text.numbers import parse_number
+from xemo.text.spelling import folded
 
 RatingScale = tuple[float, float]
 """The ratings that stand for -1 and for 1."""

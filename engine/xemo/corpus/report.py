@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from xemo.corpus.questions import Answer, Question
 from xemo.corpus.settings import Thresholds
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
+from xemo.questions import Answer, Question
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,3 @@ class LoadReport:
             ).format(self.ratings.lowest, self.ratings.highest)
             return Question("thresholds", text)
         return None
-
-
-def some_of(names: list[str] | tuple[str, ...], most: int = 3) -> str:
-    shown, rest = ", ".join(names[:most]), len(names) - most
-    return trn("{} and {:,} more", "{} and {:,} more", rest).format(shown, rest) if rest > 0 else shown

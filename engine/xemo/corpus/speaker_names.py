@@ -7,15 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from xemo.corpus.atoms import atoms_of, composed, is_date, is_personal, key_of
-from xemo.corpus.emotions import is_emotion
 from xemo.corpus.folder_words import is_impersonal, kind_of
-from xemo.corpus.listing import stem_of
-from xemo.corpus.questions import Answer, Question
-from xemo.corpus.report import some_of
 from xemo.corpus.spellings import is_nobody, speaker_key
 from xemo.corpus.visits import LETTERS, occasions_in
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.progress import Progress
+from xemo.questions import Answer, Question
+from xemo.text.emotions import is_emotion
+from xemo.text.file_names import stem_of
 
 TOPIC = "speaker_names"
 

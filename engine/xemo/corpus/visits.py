@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xemo.corpus.atoms import atoms_of, composed, key_of
 from xemo.corpus.folder_words import kind_of, says
-from xemo.corpus.listing import stem_of
+from xemo.text.file_names import stem_of
 
 STAGES = ("before", "during", "after", "later")
 PERIODS = ("days", "weeks", "months")

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import chain, count, takewhile
 from pathlib import Path
 
+from xemo.annotations.eaf import media_url, mime_type, relative_url
+from xemo.annotations.intervals import Interval, Tier
+from xemo.annotations.tier_files import OWN_TIERS
 from xemo.audio.duration import seconds_in
-from xemo.corpus.annotations import OWN_TIERS
-from xemo.corpus.eaf import media_url, mime_type, relative_url
-from xemo.corpus.intervals import Interval, Tier
 from xemo.export.speech import Spoken, speech_by_speaker
 from xemo.language import tr
 from xemo.progress import SILENT, Progress

@@ -6,21 +6,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from xemo.corpus.emotions import folded, meaning_of
 from xemo.corpus.listing import Listing
-from xemo.corpus.report import some_of
-from xemo.corpus.tables.cells import read_cells
-from xemo.corpus.tables.columns import Grid, find_grid, place_of
-from xemo.corpus.tables.headings import TIMES, is_blank, rank_as, unit_in
-from xemo.corpus.tables.matching import NO_MATCH, FileIndex
-from xemo.corpus.tables.text import Decoder
-from xemo.corpus.tables.times import span_of
+from xemo.corpus.sources.label_tables.columns import find_grid
+from xemo.corpus.sources.label_tables.file_index import NO_MATCH, FileIndex
+from xemo.corpus.sources.label_tables.times import span_of
 from xemo.errors import XemoError
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import Candidate, LabellingRound
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Predictions
+from xemo.tables.cells import read_cells
+from xemo.tables.encodings import Decoder
+from xemo.tables.grid import Grid, place_of
+from xemo.tables.headings import TIMES, is_blank, rank_as, unit_in
+from xemo.text.emotions import meaning_of
+from xemo.text.spelling import folded
 
 _CANNOT_TELL = ("cannot tell", "can't tell", "can’t tell", "unclear", "unsure", "not sure")
 

@@ -11,7 +11,6 @@ from pydantic import BaseModel, ConfigDict
 from xemo import __version__
 from xemo.audio.fingerprint import has_copy
 from xemo.corpus.clips import Recording, person
-from xemo.corpus.emotions import valence_of
 from xemo.data.arrays import Digests
 from xemo.data.tasks import Dimension, Task
 from xemo.errors import XemoError
@@ -20,6 +19,7 @@ from xemo.language import tr
 from xemo.segments.segment import Segment
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
+from xemo.text.emotions import valence_of
 
 
 def speaker_digest(speaker_id: str) -> str:

@@ -15,7 +15,6 @@ from xemo.audio.decode import SUFFIXES
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.tables.cells import JSON
 from xemo.errors import XemoError, explain
 from xemo.language import tr
 from xemo.model.file import from_bytes, to_bytes
@@ -36,6 +35,7 @@ from xemo.project.result import TrainingResult
 from xemo.project.voices import NOT_LOOKED_FOR, read_voices, voice_changes
 from xemo.recipe import Recipe, parse_recipe
 from xemo.segments.voices import VoiceSettings
+from xemo.tables.cells import JSON
 
 MOST_MODELS = 10
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from xemo.audio.duration import stated_seconds
+from xemo.audio.lengths import read_header
 from xemo.corpus.clips import Recording
-from xemo.corpus.lengths import read_header
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass, map_files
 

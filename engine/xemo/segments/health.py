@@ -11,9 +11,8 @@ from xemo.audio.fingerprint import copies, fingerprint
 from xemo.audio.losses import Losses
 from xemo.audio.signal import UnusableAudio
 from xemo.corpus.clips import Corpus, Recording
-from xemo.corpus.report import some_of
 from xemo.data.arrays import Samples
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 from xemo.progress import SILENT, Progress
 from xemo.segments.durations import part_durations
 from xemo.segments.passes import FilePass, map_files

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
 
+from xemo.annotations.intervals import Tier, merged, named, names_of
+from xemo.annotations.pairing import annotations_of
+from xemo.annotations.tier_files import marked_tiers
 from xemo.audio.decode import Span
-from xemo.corpus.annotation_files import annotations_of
-from xemo.corpus.annotations import marked_tiers
 from xemo.corpus.clips import Clip, Recording
-from xemo.corpus.intervals import Tier, merged, named, names_of
 from xemo.corpus.participants import people
 from xemo.errors import XemoError
 from xemo.language import tr

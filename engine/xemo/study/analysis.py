@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from xemo.corpus.folder_words import says
-from xemo.corpus.report import some_of
 from xemo.data.arrays import Indices, Vector
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.results.predictions import Prediction
 from xemo.study import sentences
 from xemo.study.cells import Cells, Levels

@@ -8,14 +8,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.report import some_of
 from xemo.data.arrays import Indices, Mask, Vector
 from xemo.errors import XemoError
 from xemo.labelling.batch import FOR_A_STUDY
 from xemo.labelling.check import Agreement, Check
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import LabellingRound
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 from xemo.measures.prosody import Prosody, Tally
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Prediction, Predictions, audio_notes

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from xemo.corpus.report import some_of
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.results.predictions import Prediction
 from xemo.segments.voices import Voice
 

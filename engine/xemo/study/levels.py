@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 
-from xemo.corpus.emotions import folded
 from xemo.corpus.folder_words import words_in
-from xemo.corpus.numbers import parse_number
+from xemo.text.numbers import parse_number
+from xemo.text.spelling import folded
 from xemo_resources import ROOT
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-](\d{4})")

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from xemo.corpus.report import some_of
 from xemo.evaluate.significance import LEVEL
 from xemo.labelling.batch import FOR_A_STUDY
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 from xemo.study.data import ByEar, StudyData
 from xemo.study.effects import Effect
 from xemo.study.inference import FEWEST_PARTICIPANTS, Inference

@@ -3,7 +3,7 @@
 import pytest
 
 from annotated import clips_of
-from xemo.corpus.annotations import read_tiers
+from xemo.annotations.tier_files import read_tiers
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.errors import XemoError
 from xemo.segments.selection import Selection

@@ -3,8 +3,8 @@ import pytest
 
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.tables.text import Decoder
 from xemo.errors import XemoError
+from xemo.tables.encodings import Decoder
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -10,7 +10,7 @@ import soundfile
 
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.tables import find
+from xemo.corpus.suggest import label_tables as find
 from xemo.errors import XemoError
 
 CLIP = "dia0_utt0.flac"

@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from xemo.corpus.layouts import layouts
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.layouts import layouts
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
 

@@ -5,10 +5,10 @@ import pytest
 
 from xemo.corpus.arousal import intensity_of, usual_arousals
 from xemo.corpus.clips import Recording
-from xemo.corpus.emotions import meaning_of, usual_valences
 from xemo.corpus.load import load_corpus
 from xemo.corpus.ratings import read_ratings
 from xemo.corpus.settings import CorpusSettings
+from xemo.text.emotions import meaning_of, usual_valences
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from xemo.corpus.annotations import read_tiers
+from xemo.annotations.tier_files import read_tiers
 from xemo.corpus.listing import Listing
 from xemo.corpus.load import read_listing
-from xemo.corpus.numbers import parse_number
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import XemoError
+from xemo.text.numbers import parse_number
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120, phases=[Phase.generate])
 FILES = [f"clip {number}.wav" for number in range(6)]

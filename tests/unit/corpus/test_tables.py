@@ -7,8 +7,8 @@ from arro3.io import write_parquet
 
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.corpus.settings import Columns, CorpusSettings, Thresholds
-from xemo.corpus.tables import cells
 from xemo.errors import XemoError
+from xemo.tables import cells
 
 FILES = ("wav/007.wav", "wav/b é.wav", "wav/c.1.wav")
 CLEAN = dict(

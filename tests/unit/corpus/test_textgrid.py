@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from annotated import clips_of, needs_praat, praat, read_by_praat, short_textgrid
-from xemo.corpus.annotations import read_tiers
+from xemo.annotations.tier_files import read_tiers
 from xemo.errors import XemoError
 
 PLAIN = short_textgrid([("emotion", [(0, 1.5, "colère"), (1.5, 2, ""), (2, 5, "joy")])])

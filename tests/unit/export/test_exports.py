@@ -16,7 +16,7 @@ from annotated import needs_praat, praat, read_by_praat, write_eaf
 from made_up import folder_of
 from sounds import joined
 from xemo import __version__
-from xemo.corpus.eaf import media_url, relative_url
+from xemo.annotations.eaf import media_url, relative_url
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.errors import XemoError
 from xemo.export.intervals import save_annotations

@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPushButton, QTabWidget, QWidget
 
 from xemo.corpus.clips import Corpus, Recording
-from xemo.corpus.questions import Answer
 from xemo.data.tasks import Task
 from xemo.language import tr, trn
+from xemo.questions import Answer
 from xemo.segments.health import Finding
 from xemo.segments.segment import OK
 from xemo_gui.pages.corpora.audio_check import AudioCheck, Durations

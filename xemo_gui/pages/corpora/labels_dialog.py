@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QScrollArea, QWidget
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.emotions import usual_valences
 from xemo.corpus.report import LabelUse, Ratings
 from xemo.corpus.settings import Thresholds
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr, trn
+from xemo.text.emotions import usual_valences
 from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, choice, column, fill, label, panel, row

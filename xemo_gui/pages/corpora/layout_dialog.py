@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.layouts import layouts
+from xemo.corpus.sources.layouts import layouts
 from xemo.language import tr
 from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.widgets.basics import choice, column, fill, label

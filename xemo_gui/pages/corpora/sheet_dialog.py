@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from xemo.corpus.clips import Corpus
 from xemo.corpus.report import SheetReport
 from xemo.corpus.settings import SheetColumns
-from xemo.corpus.tables.cells import WORKBOOKS
 from xemo.language import tr
+from xemo.tables.cells import WORKBOOKS
 from xemo_gui.pages.corpora.clip_table import in_order
 from xemo_gui.pages.corpora.parts_dialog import PartsDialog
 from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog

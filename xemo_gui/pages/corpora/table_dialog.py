@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.questions import Question
 from xemo.corpus.settings import Columns
-from xemo.corpus.tables.chosen import preview_table
-from xemo.corpus.tables.formats import SUFFIXES
-from xemo.corpus.tables.table import LabelTable
-from xemo.corpus.tables.times import UNITS
+from xemo.corpus.sources.label_tables.chosen import preview_table
+from xemo.corpus.sources.label_tables.formats import SUFFIXES
+from xemo.corpus.sources.label_tables.label_table import LabelTable
+from xemo.corpus.sources.label_tables.times import UNITS
 from xemo.language import tr
+from xemo.questions import Question
 from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, choice, column, fill, label, row

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton
 
-from xemo.corpus.report import some_of
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.project.voice_groups import VoiceGroup, left_out_everywhere, likely_interviewer
 from xemo_gui.pages.recordings.findings import Findings
 from xemo_gui.widgets.basics import button

@@ -5,8 +5,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QTextBrowser
 
-from xemo.corpus.report import some_of
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.study.analysis import Study
 from xemo.study.inference import Inference
 from xemo.study.sentences import written, written_p

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xemo.corpus.listing import Listing
-from xemo.corpus.questions import Answer, Question
-from xemo.corpus.report import some_of
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sheet.match import SheetMatch, SheetMatcher
 from xemo.corpus.sheet.rows import SheetEntry
 from xemo.corpus.sheet.visit_column import level_key
-from xemo.corpus.tables.columns import place_of
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import some_of, tr
+from xemo.questions import Answer, Question
+from xemo.tables.grid import place_of
 
 
 def choose_sheets(

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from xemo.corpus.atoms import code_of, is_date, key_of
-from xemo.corpus.emotions import meaning_of
 from xemo.corpus.folder_words import is_impersonal
-from xemo.corpus.numbers import parse_number
 from xemo.corpus.sheet.index import Located, NameIndex
-from xemo.corpus.tables.columns import Grid
-from xemo.corpus.tables.headings import rank_as
-from xemo.corpus.tables.people import ABOUT_PEOPLE, names_people
+from xemo.corpus.suggest.table_kinds import ABOUT_PEOPLE, names_people
 from xemo.corpus.visits import LETTERS, MOST_LETTERED, occasions_in
+from xemo.tables.grid import Grid
+from xemo.tables.headings import rank_as
+from xemo.text.emotions import meaning_of
+from xemo.text.numbers import parse_number
 
 _SEARCHED_COLUMNS = 40
 _LONGEST_CELL = 60

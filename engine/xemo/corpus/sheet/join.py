@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 
 from xemo.corpus.atoms import key_of
 from xemo.corpus.combine import PlacedReading
-from xemo.corpus.emotions import folded
 from xemo.corpus.listing import Listing
 from xemo.corpus.names import Named
 from xemo.corpus.participants import people
-from xemo.corpus.patterns import PathPattern
-from xemo.corpus.questions import Question
-from xemo.corpus.report import SheetReport, some_of
+from xemo.corpus.report import SheetReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sheet.choose import choose_sheets, merged_entries
 from xemo.corpus.sheet.match import SheetMatch, SheetMatcher
 from xemo.corpus.sheet.read import ParticipantSheets
 from xemo.corpus.sheet.rows import SheetEntry
+from xemo.corpus.sources.patterns import PathPattern
 from xemo.corpus.speaker_names import SpeakersByName, speakers_by_name
 from xemo.corpus.spellings import speaker_key
 from xemo.corpus.visits import groups_of, sole_visit, visits_of
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
+from xemo.questions import Question
+from xemo.text.spelling import folded
 
 
 @dataclass(frozen=True)

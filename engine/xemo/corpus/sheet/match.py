@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from xemo.corpus.listing import stem_of
-from xemo.corpus.questions import Answer, Question
-from xemo.corpus.report import some_of
 from xemo.corpus.settings import SheetColumns
 from xemo.corpus.sheet.ids import IdColumn, cells_in, find_ids, searched_columns
 from xemo.corpus.sheet.index import NameIndex
 from xemo.corpus.sheet.rows import SheetEntry, SheetRows, with_ids_filled
 from xemo.corpus.sheet.visit_column import KeyColumn, find_group, find_visits, spellings_of
-from xemo.corpus.tables.columns import Grid, place_of
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
+from xemo.questions import Answer, Question
+from xemo.tables.grid import Grid, place_of
+from xemo.text.file_names import stem_of
 
 
 @dataclass(frozen=True)

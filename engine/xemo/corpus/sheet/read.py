@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 
 from xemo.corpus.atoms import code_of, key_of
 from xemo.corpus.listing import Listing
-from xemo.corpus.named_folders import Meaning
-from xemo.corpus.questions import Question
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.tables.cells import Sheet
-from xemo.corpus.tables.chosen import chosen_grids
-from xemo.corpus.tables.columns import Grid, grid_below
-from xemo.corpus.tables.find import find_other_sheets
-from xemo.corpus.tables.headings import rank_as
-from xemo.corpus.tables.people import ABOUT_PEOPLE, names_people
-from xemo.corpus.tables.reader import TableReader
-from xemo.corpus.tables.rows import Tabled
+from xemo.corpus.sources.label_tables.chosen import chosen_grids
+from xemo.corpus.sources.label_tables.reader import TableReader
+from xemo.corpus.sources.label_tables.rows import Tabled
+from xemo.corpus.suggest.label_tables import find_other_sheets
+from xemo.corpus.suggest.table_kinds import ABOUT_PEOPLE, names_people
 from xemo.corpus.visits import are_groups, occasions_in
 from xemo.progress import Progress
+from xemo.questions import Question
+from xemo.tables.cells import Sheet
+from xemo.tables.grid import Grid, grid_below
+from xemo.tables.headings import rank_as
+from xemo.text.emotions import Meaning
 
 _HEADER_WITHIN = 50
 

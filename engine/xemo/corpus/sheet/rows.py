@@ -8,11 +8,11 @@ from xemo.corpus.atoms import code_of, key_of
 from xemo.corpus.sheet.ids import IdColumn
 from xemo.corpus.sheet.visit_column import KeyColumn, level_key
 from xemo.corpus.spellings import Spellings, speaker_key
-from xemo.corpus.tables.cells import SheetRow
-from xemo.corpus.tables.columns import Grid
-from xemo.corpus.tables.headings import is_blank
 from xemo.errors import XemoError
 from xemo.language import tr
+from xemo.tables.cells import SheetRow
+from xemo.tables.grid import Grid
+from xemo.tables.headings import is_blank
 
 
 @dataclass(frozen=True)

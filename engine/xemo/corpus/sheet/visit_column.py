@@ -8,9 +8,9 @@ from xemo.corpus.atoms import code_of, key_of
 from xemo.corpus.sheet.ids import IdColumn, cells_in, searched_columns
 from xemo.corpus.sheet.index import NameIndex
 from xemo.corpus.sheet.synonyms import same_visits
-from xemo.corpus.tables.columns import Grid
-from xemo.corpus.tables.headings import rank_as
 from xemo.corpus.visits import occasions_in, visit_key
+from xemo.tables.grid import Grid
+from xemo.tables.headings import rank_as
 
 _MOST_LEVELS = 200
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from xemo.corpus.annotation_files import full_name, is_annotation, pair
+from xemo.annotations.pairing import full_name, is_annotation, pair
 from xemo.corpus.clips import Corpus
 from xemo.corpus.labels import Vocabulary
 from xemo.corpus.listing import Listing, list_folder
 from xemo.corpus.load import read_listing
 from xemo.corpus.names import read_names
-from xemo.corpus.tables.formats import KALDI_FILES
-from xemo.corpus.twins import without_twins
+from xemo.corpus.sources.label_tables.formats import KALDI_FILES
+from xemo.corpus.suggest.meetings import without_twins
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress

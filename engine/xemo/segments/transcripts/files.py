@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from xemo.audio import decode
-from xemo.corpus.annotation_files import (
+from xemo.annotations.pairing import (
     ANNOTATION_FOLDER,
     RecordingIndex,
     files_around,
@@ -18,9 +17,8 @@ from xemo.corpus.annotation_files import (
     is_annotation,
     pair,
 )
-from xemo.corpus.annotations import MOST_BYTES, AnnotationFile, marked_tiers
-from xemo.corpus.listing import stem_of, suffix_of
-from xemo.corpus.tables.text import Decoder
+from xemo.annotations.tier_files import MOST_BYTES, AnnotationFile, marked_tiers
+from xemo.audio import decode
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
@@ -29,6 +27,8 @@ from xemo.segments.transcripts.rttm import read_rttm
 from xemo.segments.transcripts.subtitles import read_subtitles
 from xemo.segments.transcripts.tiers import read_tier_cues
 from xemo.segments.transcripts.whisper import read_whisper
+from xemo.tables.encodings import Decoder
+from xemo.text.file_names import stem_of, suffix_of
 
 _BEST_FIRST = (".eaf", ".textgrid", ".rttm", ".json", ".vtt", ".srt")
 _KIND = (

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
-from xemo.corpus.annotations import OWN_TIERS
+from xemo.annotations.tier_files import OWN_TIERS
 from xemo.segments.transcripts.cues import Cue, plain
 
 OWN_MARK = OWN_TIERS

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
-from xemo.corpus.emotions import meaning_of
-from xemo.corpus.intervals import Tier, coinciding
+from xemo.annotations.intervals import Tier, coinciding
 from xemo.segments.transcripts.cues import Cue, plain, words_in
+from xemo.text.emotions import meaning_of
 
 
 def _any_of(words: str) -> re.Pattern[str]:

@@ -1,0 +1,1 @@
+"""What gives a corpus its columns: parts of names, public layouts, label tables, tiers and sheets."""

@@ -1,0 +1,123 @@
+"""A table's times: their unit, and whether they are times within the files at all."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from xemo.audio.decode import Span
+from xemo.audio.lengths import Header, read_header, seconds_up_to
+from xemo.corpus.sources.label_tables.file_index import FileIndex
+from xemo.corpus.sources.label_tables.label_table import LabelTable
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.questions import Answer, Question
+from xemo.tables.headings import TIMES, is_blank, unit_in
+from xemo.text.numbers import parse_seconds
+
+UNITS = {
+    "s": tr("Seconds"),
+    "ms": tr("Milliseconds"),
+    "min": tr("Minutes"),
+    "samples": tr("Samples"),
+    "": tr("Use whole files"),
+}
+
+_SECONDS_IN = {"s": 1, "cs": 0.01, "ms": 0.001, "us": 1e-6, "ns": 1e-9, "min": 60, "h": 3600}
+_TO_THE_END = 7 * 24 * 3600.0
+_MEASURED = 5
+_MOST_DECODED_SECONDS = 120
+
+
+def span_of(cell: Mapping[str, str], units: Mapping[str, str], audio: Path) -> Span | None:
+    """From a row's cell for each role. None is the whole file."""
+    role = "end" if "end" in cell else "duration"
+    is_open = is_blank(cell[role]) or cell[role] == "-1"
+    first = (
+        0.0
+        if is_blank(cell["start"]) and (is_open or role != "end")
+        else _seconds(cell, units, "start", audio)
+    )
+    last = _TO_THE_END if is_open else _seconds(cell, units, role, audio) + first * (role != "end")
+    if not 0 <= first < last:
+        raise XemoError(tr("a clip cannot start at {} and end at {}.").format(cell["start"], cell[role]))
+    return None if (first, last) == (0, _TO_THE_END) else (first, round(last, 9))
+
+
+def fitted(table: LabelTable, index: FileIndex) -> tuple[LabelTable, Question | None]:
+    """Times that lie beyond the files' ends are in another unit, or are those of a longer recording."""
+    rows = defaultdict(list)
+    for _, cells in table.grid.rows if "start" in table.roles else ():
+        for place in index.find(cells[table.roles["file"]]).files[:1]:
+            rows[index.listing.root / index.listing.audio[place]].append(table.by_role(cells))
+    sample = list(rows)[:: 1 + len(rows) // _MEASURED]
+
+    def spans(units: Mapping[str, str], paths: Iterable[Path]) -> Iterator[tuple[Path, Span]]:
+        for path in paths:
+            for cell in rows[path]:
+                with suppress(XemoError):
+                    if span := span_of(cell, units, path):
+                        yield path, span
+
+    def fits(unit: str) -> bool:
+        found = list(spans(dict.fromkeys(TIMES, unit), lengths))
+        return bool(found) and all(start + 0.05 < end < lengths[path] + 1 for path, (start, end) in found)
+
+    starts = {path: start for path, (start, _) in sorted(spans(table.units, sample))}
+    lengths = {path: length for path, start in starts.items() if start and (length := _length(path, start))}
+    late = [(starts[path], length) for path, length in lengths.items() if starts[path] >= length]
+    given = [start >= lengths[path] for path, (start, _) in spans(table.units, lengths)]
+    if 2 * sum(given) < max(len(given), 1):
+        return table, None
+    one_each = all(len(each) == 1 for each in rows.values())
+    offered = [unit for unit in ("ms", "", "samples") if (fits(unit) if unit else one_each)]
+    if not offered:
+        return table, None
+    text = tr(
+        "{} has a clip start at {:g} s, in a file that is {:.1f} s long. What are its times? For now: {}."
+    )
+    text = text.format(table.grid.sheet.name, *late[0], UNITS[offered[0]].lower())
+    units = [unit for unit in dict.fromkeys([*offered, table.units["start"]]) if unit in UNITS]
+    answers = [Answer(UNITS[unit], "times", unit) for unit in units]
+    return timed(table, offered[0]), Question("times", text, tuple(answers))
+
+
+def timed(table: LabelTable, unit: str) -> LabelTable:
+    return replace(table, unit=unit) if unit else table.without(*TIMES)
+
+
+def _seconds(cell: Mapping[str, str], units: Mapping[str, str], role: str, audio: Path) -> float:
+    text, unit = cell[role], units[role]
+    if (typed := re.fullmatch(r"([\d.,]+) ?([a-zA-Z]+)", text)) and (own := unit_in(f"time {typed[2]}")):
+        text, unit = typed[1], own
+    if unit == "frames":
+        raise XemoError(tr("frames can be of any length. Give the times in seconds."))
+    if unit == "min.s" and (parts := re.fullmatch(r"(\d+)(?:[.,](\d\d?))?", text)):
+        return 60 * float(parts[1]) + float((parts[2] or "").ljust(2, "0"))
+    if (number := parse_seconds(text)) is None:
+        raise XemoError(tr("“{}” is not a time. Give it in seconds.").format(text))
+    if ":" in text:
+        return number * (60 if unit == "h" and text.count(":") == 1 else 1)
+    return round(number / _rate(audio) if unit == "samples" else number * _SECONDS_IN.get(unit, 1), 9)
+
+
+def _rate(audio: Path) -> int:
+    if not (rate := _header(audio, audio.stat().st_mtime_ns).rate):
+        problem = tr("{} does not say how many samples a second has. Give the times in seconds.")
+        raise XemoError(problem.format(audio.name))
+    return rate
+
+
+@lru_cache(8)
+def _header(audio: Path, _date: int) -> Header:
+    return read_header(audio)
+
+
+def _length(audio: Path, latest: float) -> float:
+    """It is decoded only if it may end before `latest`, and not for long."""
+    if (stated := read_header(audio).seconds) > min(latest, _MOST_DECODED_SECONDS):
+        return stated
+    return seconds_up_to(audio, min(latest, _MOST_DECODED_SECONDS))

@@ -1,0 +1,1 @@
+"""Proposals for how to read a folder, with their evidence. A proposal changes nothing by itself."""

@@ -1,0 +1,81 @@
+"""Which folders are speakers. A level is counted from 1, among the folders that are not emotions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from xemo.corpus.folder_words import is_impersonal, says, without_occasion, words_in
+from xemo.corpus.spellings import Spellings, is_nobody, speaker_key
+from xemo.corpus.suggest.emotion_folders import Trail
+from xemo.language import some_of, tr
+from xemo.questions import Answer, Question
+
+
+def find_speakers(
+    trails: Collection[Trail], chosen: str | None, were_parted: bool
+) -> tuple[dict[Trail, str], Question]:
+    """The speaker on each trail, and the question of which level gives them."""
+    deepest = max(map(len, trails))
+    names = {level: _distinct(_speakers(trails, [level])) for level in range(1, deepest + 1)}
+    likely = [level for level, found in names.items() if found[1:] and not all(map(is_impersonal, found))]
+    called = [level for level in likely if all(says(name, "people") for name in names[level])]
+    mostly = [level for level in likely if 2 * sum(map(is_impersonal, names[level])) < len(names[level])]
+    best = (called or mostly or likely)[:1]
+    # `control/01` and `patients/01` may be one person or two.
+    pairs = [
+        [upper, lower]
+        for upper, lower in pairwise(names)
+        if len(_distinct(_speakers(trails, [upper, lower]))) > len(names[lower]) > 1 and names[upper][1:]
+    ]
+    grouped = any(
+        [lower] == best and all(says(each, "groups") for each in names[upper]) for upper, lower in pairs
+    )
+    is_open = bool(best) and (
+        grouped or (len(called) != 1 and (len(likely) > 1 or _are_odd(names[best[0]], were_parted)))
+    )
+    is_open = is_open and chosen is None
+    offered = [[level] for level in (likely if is_open else names) if names[level]]
+    offered += [pair for pair in pairs if not is_open or pair[1] in likely]
+    answers = [
+        Answer(
+            tr("Speakers: {}").format(some_of(_distinct(_speakers(trails, levels)))),
+            "speaker_folders",
+            "+".join(map(str, levels)),
+        )
+        for levels in offered
+    ]
+    speakers = _speakers(
+        trails, best if chosen is None else [int(each) for each in chosen.split("+") if each]
+    )
+    text = tr("Which folders are the speakers? For now they are {}.").format(some_of(_distinct(speakers)))
+    none = Answer(tr("No folder is a speaker"), "speaker_folders", "")
+    return speakers, Question("speaker_folders", text, (*answers, none), is_open)
+
+
+def _speakers(trails: Collection[Trail], levels: Sequence[int]) -> dict[Trail, str]:
+    found = {trail: " ".join(trail[level - 1] for level in levels if level <= len(trail)) for trail in trails}
+    # `P01_day1` and `P01_day2` are one person's.
+    folders_of = defaultdict(set)
+    for name in set(found.values()):
+        folders_of[without_occasion(name)].add(name)
+    people = {name: person for person, folders in folders_of.items() for name in folders}
+    merges, spellings = len(folders_of) < len(people), Spellings()
+    return {
+        trail: "" if is_nobody(name) else spellings.first(people[name] if merges else name)
+        for trail, name in found.items()
+    }
+
+
+def _distinct(speakers: dict[Trail, str]) -> list[str]:
+    return sorted(set(speakers.values()) - {""}, key=speaker_key)
+
+
+def _are_odd(names: list[str], were_parted: bool) -> bool:
+    """Whether they could as well be years, sexes, takes, or the likes of `T1` and `ronde2`."""
+    stems = {words_in(name) for name in names}
+    stem = "".join(*stems) if len(stems) == 1 else ""
+    numbered = len(stem) > 2 or (stem in ("t", "v", "w", "d") and len(names) < 5)
+    years = all(re.fullmatch(r"19[5-9]\d|20[0-4]\d", name) for name in names)
+    sexes = stems in ({("f",), ("m",)}, {("w",), ("m",)}) and all(len(name) == 1 for name in names)
+    return numbered or years or sexes or (were_parted and stems == {()}) or any(map(is_impersonal, names))

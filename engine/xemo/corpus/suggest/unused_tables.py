@@ -1,0 +1,35 @@
+"""Telling of the tables in a folder that were passed over."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from xemo.language import some_of, tr
+from xemo.questions import Answer, Question
+
+
+class Unused(NamedTuple):
+    path: Path
+    reason: str
+    may_hold_labels: bool = False
+    can_be_chosen: bool = False
+
+
+def which_table(missed: Sequence[Unused], used: Sequence[Path], root: Path) -> Question:
+    """About the first that was missed."""
+    offered = [*dict.fromkeys(each.path for each in missed if each.can_be_chosen), *used]
+    names = [path.relative_to(root).as_posix() for path in offered]
+    answers = [Answer(tr("Use only {}").format(name), "table", name) for name in names]
+    answers += [] if used else [Answer(tr("Use no table"), "table", "")]
+    return Question("table", next(notes_on(missed[:1], (), root)), tuple(answers))
+
+
+def notes_on(unused: Iterable[Unused], used: Collection[Path], root: Path) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for each in unused:
+        # A workbook may have a sheet of notes beside its labels.
+        if each.may_hold_labels or each.path not in used:
+            by_reason[each.reason].append(each.path.relative_to(root).as_posix())
+    for reason, names in by_reason.items():
+        yield tr("Not used: {}. {}").format(some_of(list(dict.fromkeys(names)), 10), reason)

@@ -1,1 +1,0 @@
-"""Label tables: from a file of cells to what it says about each recording."""
