@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import xemo
+from xemo.annotations.transcripts.files import transcripts_with_speakers
 from xemo.cli.corpus import with_options
 from xemo.cli.options import (
     AnswerOption,
@@ -35,7 +36,6 @@ from xemo.export.tables import feature_table, summary_table
 from xemo.language import some_of
 from xemo.results.predictions import audio_notes, prediction_table
 from xemo.segments.selection import Selection, check_tier
-from xemo.segments.transcripts.files import transcripts_with_speakers
 from xemo.system.outputs import check_outputs
 
 

@@ -23,8 +23,8 @@ from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.segments.pauses import cut_each
 from xemo.segments.segment import OK, Segment, Segments
-from xemo.segments.transcripts.turns import transcribed_turns
-from xemo.segments.transcripts.words import with_words
+from xemo.segments.transcript_turns import transcribed_turns
+from xemo.segments.transcript_words import with_words
 from xemo.segments.voices import VOICE_LEFT_OUT, VoiceSettings
 
 NOT_LOOKED_FOR = "voices were not looked for, since their encoder is not installed (xemo encoder)"

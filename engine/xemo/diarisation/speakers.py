@@ -13,7 +13,7 @@ from xemo.data.arrays import Indices, Matrix, Names
 from xemo.diarisation.embeddings import Embeddings
 from xemo.diarisation.matching import SURELY_SAME, Centres, matches
 from xemo.diarisation.turns import Diarised
-from xemo.segments.transcripts.names import names_an_interviewer, names_the_participant, titles_of
+from xemo.segments.speaker_names import names_an_interviewer, names_the_participant, titles_of
 from xemo.segments.voices import Diarisation, Voice, VoiceChoice
 
 _FEWEST_PARTICIPANTS = 3

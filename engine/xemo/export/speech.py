@@ -3,19 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
+from xemo.annotations.writing import Spoken
 from xemo.results.predictions import Prediction
 from xemo.segments.voices import OVERLAP, Voice, VoiceChoice
 
 OVERLAP_LABEL = "overlap"
-
-
-class Spoken(NamedTuple):
-    start: float
-    end: float
-    label: str
-    words: str
 
 
 def speech_by_speaker(in_file: Sequence[Prediction]) -> dict[str, list[Spoken]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from xemo.corpus.clips import Corpus, Recording
 from xemo.language import tr
 from xemo.results.predictions import Prediction, of_main_voices
-from xemo.segments.transcripts.names import names_an_interviewer, titles_of
+from xemo.segments.speaker_names import names_an_interviewer, titles_of
 
 
 def of_participants(predictions: Iterable[Prediction]) -> list[Prediction]:

@@ -9,13 +9,13 @@ from pympi import Eaf
 from annotated import needs_praat, read_by_praat
 from interviews import Interview
 from made_up import xemo
+from xemo.annotations.transcripts.files import transcripts_with_speakers
 from xemo.corpus.clips import Recording
 from xemo.export.intervals import save_annotations
 from xemo.features.extract import cut_and_extract
 from xemo.model.file import load_model
 from xemo.results.predictions import Predictions
 from xemo.segments.segment import Segment, Segments
-from xemo.segments.transcripts.files import transcripts_with_speakers
 from xemo.segments.voices import LEFT_OUT, OK, OVERLAP, VOICE_LEFT_OUT, Diarisation, Turn, Voice
 
 NAMES = {1: 'Zoë "Z" Ash', 2: "NA", 3: "Interviewer"}

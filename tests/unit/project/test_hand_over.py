@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from xemo.annotations.transcripts.files import transcripts_of
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import Cancelled, XemoError
@@ -25,7 +26,6 @@ from xemo.project.hand_over.pack import pack
 from xemo.project.hand_over.receive import differences, unpack
 from xemo.project.label_log import read_labels
 from xemo.project.store import Store
-from xemo.segments.transcripts.files import transcripts_of
 from xemo.segments.voices import VoiceSettings
 
 ZOE = unicodedata.normalize("NFD", "Zoë")

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from xemo.export.intervals import FORMATS, save_annotations
+from xemo.annotations.writing import FORMATS
+from xemo.export.intervals import save_annotations
 from xemo.export.spreadsheet import CsvTable
 from xemo.export.tables import feature_table, summary_table
 from xemo.language import tr

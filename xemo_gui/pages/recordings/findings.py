@@ -7,6 +7,7 @@ from operator import is_
 from pathlib import Path
 from typing import Any
 
+from xemo.annotations.transcripts.files import transcripts_with_speakers
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import gather_clips
 from xemo.data.tasks import Task
@@ -17,7 +18,6 @@ from xemo.project.voice_groups import VoiceGroup, group_voices
 from xemo.results.predictions import Prediction, Predictions
 from xemo.results.summary import Summary, by_file, by_speaker
 from xemo.segments.selection import Selection, tiers_beside
-from xemo.segments.transcripts.files import transcripts_with_speakers
 from xemo.segments.voices import VoiceSettings
 from xemo_gui.workspace.project import Project
 

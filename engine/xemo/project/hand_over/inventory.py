@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from xemo.annotations.pairing import full_name, is_annotation, pair
+from xemo.annotations.transcripts.files import transcript_files
 from xemo.corpus.clips import Corpus
 from xemo.corpus.labels import Vocabulary
 from xemo.corpus.listing import Listing, list_folder
@@ -21,7 +22,6 @@ from xemo.progress import Progress
 from xemo.project.contents import Contents
 from xemo.project.hand_over.manifest import clips_digest
 from xemo.project.hand_over.paths import windows_name
-from xemo.segments.transcripts.files import transcript_files
 
 PackedNames = Mapping[Path, str]
 """Each file's name in the archive."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from xemo.segments.transcripts.cues import Cue, plain, with_word_times
+from xemo.annotations.transcripts.cues import Cue, plain, with_word_times
 
 _LISTS = ("segments", "transcription", "speakers", "chunks", "words")
 _LONGEST_SECONDS = 30

@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from annotated import write_eaf, write_textgrid
+from xemo.annotations.transcripts.files import transcripts_of, transcripts_with_speakers
 from xemo.corpus.clips import Recording
 from xemo.progress import SILENT
 from xemo.segments.segment import Segment, Segments
-from xemo.segments.transcripts.files import transcripts_of, transcripts_with_speakers
-from xemo.segments.transcripts.names import as_people
-from xemo.segments.transcripts.turns import transcribed_turns
-from xemo.segments.transcripts.words import with_words
+from xemo.segments.speaker_names import as_people
+from xemo.segments.transcript_turns import transcribed_turns
+from xemo.segments.transcript_words import with_words
 from xemo.segments.voices import OK, OVERLAP
 
 SAID = [(1, 2.09, "How was it?", "Zoë Ash"), (3, 5, "Fine & dandy: at 10:30.", "Ben")]

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from xemo.annotations.transcripts.cues import is_anonymous
 from xemo.corpus.clips import Recording
 from xemo.corpus.spellings import speaker_key
-from xemo.segments.transcripts.cues import is_anonymous
 
 UNTRANSCRIBED = "(not in the transcript)"
 _ROLE = re.compile(

@@ -18,15 +18,15 @@ from xemo.annotations.pairing import (
     pair,
 )
 from xemo.annotations.tier_files import MOST_BYTES, AnnotationFile, marked_tiers
+from xemo.annotations.transcripts.cues import Cue
+from xemo.annotations.transcripts.rttm import read_rttm
+from xemo.annotations.transcripts.subtitles import read_subtitles
+from xemo.annotations.transcripts.tiers import read_tier_cues
+from xemo.annotations.transcripts.whisper import read_whisper
 from xemo.audio import decode
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
-from xemo.segments.transcripts.cues import Cue
-from xemo.segments.transcripts.rttm import read_rttm
-from xemo.segments.transcripts.subtitles import read_subtitles
-from xemo.segments.transcripts.tiers import read_tier_cues
-from xemo.segments.transcripts.whisper import read_whisper
 from xemo.tables.encodings import Decoder
 from xemo.text.file_names import stem_of, suffix_of
 

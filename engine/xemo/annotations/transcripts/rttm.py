@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from xemo.annotations.tier_files import OWN_TIERS
-from xemo.segments.transcripts.cues import Cue, plain
+from xemo.annotations.transcripts.cues import Cue, plain
 
 OWN_MARK = OWN_TIERS
 """XEmo's exports have it in the sixth field, which a turn leaves unused. Other programs trip on comments."""

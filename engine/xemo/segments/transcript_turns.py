@@ -7,14 +7,14 @@ from itertools import groupby
 
 import numpy as np
 
+from xemo.annotations.transcripts.cues import Cue
+from xemo.annotations.transcripts.files import transcripts_of
 from xemo.audio.decode import Span
 from xemo.data.arrays import Indices, Matrix
 from xemo.progress import Progress
 from xemo.segments.segment import OK, Segment, Segments
-from xemo.segments.transcripts.cues import Cue
-from xemo.segments.transcripts.files import transcripts_of
-from xemo.segments.transcripts.names import UNTRANSCRIBED, as_people
-from xemo.segments.transcripts.words import SLIVER_SECONDS
+from xemo.segments.speaker_names import UNTRANSCRIBED, as_people
+from xemo.segments.transcript_words import SLIVER_SECONDS
 from xemo.segments.voices import OVERLAP, Diarisation, Turn, VoiceChoice
 
 _Who = tuple[int, ...]

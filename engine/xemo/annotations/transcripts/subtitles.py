@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from xemo.segments.transcripts.cues import Cue, plain, with_word_times
-from xemo.segments.transcripts.prefixes import with_speakers
+from xemo.annotations.transcripts.cues import Cue, plain, with_word_times
+from xemo.annotations.transcripts.prefixes import with_speakers
 
 _TIMING = re.compile(r"^[^\S\n]*\d[\d:.,]*[^\S\n]*-->.*", re.MULTILINE)
 _STAMP = re.compile(r"<((?:\d+:)?\d\d:\d\d\.\d+)>")

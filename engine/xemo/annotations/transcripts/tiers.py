@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from xemo.annotations.intervals import Tier, coinciding
-from xemo.segments.transcripts.cues import Cue, plain, words_in
+from xemo.annotations.transcripts.cues import Cue, plain, words_in
 from xemo.text.emotions import meaning_of
 
 

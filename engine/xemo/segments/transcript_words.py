@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
+from xemo.annotations.transcripts.cues import Cue, words_in
+from xemo.annotations.transcripts.files import transcripts_of
 from xemo.audio.decode import Span
 from xemo.progress import Progress
 from xemo.segments.segment import Segment, Segments
-from xemo.segments.transcripts.cues import Cue, words_in
-from xemo.segments.transcripts.files import transcripts_of
 
 SLIVER_SECONDS = 0.6
 """A cue's edge and an utterance's margin may share this much, and no word."""

@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from xemo.segments.transcripts.cues import Cue, is_anonymous, plain
+from xemo.annotations.transcripts.cues import Cue, is_anonymous, plain
 
 _PREFIX = re.compile(
     r"(?:[-–>]{1,2}\s*)?(?:"
