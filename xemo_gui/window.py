@@ -1,5 +1,6 @@
 """The main window: the list of pages, the menus, and drops."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,7 @@ class MainWindow(QMainWindow):
         self._list.currentRowChanged.connect(self._stack.setCurrentIndex)
         controller = self.controller
         controller.job.runner.busy_changed.connect(self._set_waiting)
-        controller.leaving.connect(lambda: self.project.keep("window", {"page": self.current_page}))
+        controller.leaving.connect(self._remember_page)
         controller.closing.connect(self._stop_pages)
         controller.opened.connect(self._show_project)
         controller.paths_waiting.connect(self.open_paths)
@@ -127,6 +128,9 @@ class MainWindow(QMainWindow):
         sidebar.setLayout(column(*parts, spacing=4, margins=(10, 12, 10, 14)))
         return sidebar
 
+    def _remember_page(self) -> None:
+        self.project.set_state(replace(self.project.state, open_page=self.current_page))
+
     def _show_project(self) -> None:
         """Pages and menus are made anew, so that nothing of another project can linger in them."""
         project, old = self.project, self._pages
@@ -135,7 +139,7 @@ class MainWindow(QMainWindow):
         for number, page in enumerate(self._pages.values()):
             page.built.connect(self._connect_page)
             self._stack.insertWidget(number, page)
-        kept = (project.kept("window") or {}).get("page")
+        kept = project.state.open_page
         self.show_page(kept if kept in PAGES else "start")
         self._stack.setCurrentWidget(self._pages[self.current_page])
         for page in old.values():

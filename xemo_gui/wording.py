@@ -6,7 +6,7 @@ from xemo.data.tasks import Task
 from xemo.labelling.labels import Purpose
 from xemo.language import tr, trn
 from xemo.model.model import Card
-from xemo.project.store import KeptModel
+from xemo.project.model_list import ModelSummary
 from xemo.results.valence import is_sure
 from xemo.segments.selection import Selection
 
@@ -26,7 +26,7 @@ SETTINGS_MEANING = tr(
 )
 
 
-def model_in_words(card: Card | KeptModel) -> str:
+def model_in_words(card: Card | ModelSummary) -> str:
     starter = card.sources == ("starter",)
     parts = [tr("The starter model") if starter else tr("Trained on {}").format(" + ".join(card.sources))]
     if card.target:

@@ -12,7 +12,6 @@ import xemo
 from sounds import joined
 from study import show_tab
 from xemo.corpus.load import load_corpus
-from xemo.project.result import TrainingResult
 from xemo.recipe import Recipe
 from xemo.segments.selection import Selection
 from xemo_gui.workspace import predictions as store
@@ -140,7 +139,7 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
     # It has not learned from the guests' corpus, or it could not be scored on them.
     recipe = Recipe(method="direct-sc", task="emotion")
     project.set_model(
-        xemo.train_model([load_corpus(corpora / "turev")], recipe=recipe), TrainingResult("study", None)
+        xemo.train_model([load_corpus(corpora / "turev")], recipe=recipe), project.unscored(project.target)
     )
     other = everywhere("guest")
     assert other.valence_scores != guests.valence_scores

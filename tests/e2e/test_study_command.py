@@ -25,6 +25,7 @@ from xemo.model.predict import predict
 from xemo.project.contents import Contents
 from xemo.project.database import Database
 from xemo.project.label_log import add_label
+from xemo.project.state import CorpusOptions, PageState
 from xemo.project.store import Store
 from xemo.segments.selection import Selection
 from xemo.study import run
@@ -119,9 +120,9 @@ def test_filters_baselines_and_a_voice_measure_are_repeated_too(
 def test_a_project_gives_its_own_model_channel_and_labels_and_stays_as_it_is(visits, small_model, tmp_path):
     corpus, model, path = load_corpus(visits), load_model(small_model), tmp_path / "mine.xemoproject"
     labels = by_ear(predict(model, corpus, selection=Selection(0)))
-    pages = {"selections": [{"folder": str(visits), "channel": 0, "tier": None}]}
+    state = PageState(corpus_options={visits: CorpusOptions(channel=0)})
     with closing(Database.create(path)) as database:
-        Store(database).save(Contents((corpus,), target=visits, model=model, pages=pages))
+        Store(database).save(Contents((corpus,), target=visits, model=model, state=state))
         for label in labels:
             add_label(database, label)
     saved = path.read_bytes()

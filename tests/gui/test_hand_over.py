@@ -16,6 +16,7 @@ from xemo.export.spreadsheet import to_csv
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.progress import SILENT
+from xemo.project.state import StudyChoice
 from xemo.segments.voices import LEFT_OUT, VoiceChoice
 from xemo.study.analysis import Study
 from xemo.study.data import StudyData
@@ -29,7 +30,7 @@ def numbers(project):
     corpus = project.target
     predictions = project.predicting(corpus)(SILENT)
     data = StudyData.of(corpus, project.selection_of(corpus), predictions).with_labels(project.labels)
-    study = Study.of(data, StudyDesign.model_validate(project.kept("study")["design"]))
+    study = Study.of(data, project.state.study.design)
     rows = predictions.to_dict()
     rows["file"] = [each.recording.path.name for each in predictions]
     labels = {at: each.word for at, each in data.by_ear.labels.items()}
@@ -53,8 +54,8 @@ def sent(launch, interviews, speech, small_model, tmp_path, until):
     until(lambda: window.project.model)
     project = window.project
     project.put_corpus(corpus := load_corpus(folder, CorpusSettings(sheet=str(sheet))))
-    design = {"by": ["group"], "baselines": {"group": "treated"}}
-    project.keep("study", {"corpus": str(folder), "design": design})
+    design = StudyDesign(by=("group",), baselines={"group": "treated"})
+    project.set_state(replace(project.state, study=StudyChoice(folder, design)))
 
     found = project.predicting(corpus)(SILENT)
     voice = next(each.segment.voice for each in found if str(each.recording.path) == interview)

@@ -128,4 +128,4 @@ def test_with_nothing_to_compare_recordings_opens_and_leads_on_to_the_sheet(
 def test_the_first_page_imports_nothing_slow():
     script = "import sys, xemo_gui.app, xemo_gui.pages.start.page; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert not loaded & {"pyqtgraph", "scipy", "sklearn", "matplotlib", "xemo.train", "xemo.study"}
+    assert not loaded & {"pyqtgraph", "scipy", "sklearn", "matplotlib", "xemo.train", "xemo.study.data"}

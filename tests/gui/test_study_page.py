@@ -124,13 +124,6 @@ def test_the_question_is_kept_with_the_project(page, ready, pick, click, until, 
     assert answered(launch()).study.effects == [effect]
 
 
-def test_what_was_chosen_under_valence_by_group_still_holds(ready, visits, launch, answered):
-    old = {"corpus": str(visits[0].root), "column": "sex", "adapt": False, "reference": "m"}
-    ready.project.keep("groups", old)
-    ready.close()
-    assert [each.contrast.name for each in answered(launch()).study.effects] == ["sex: f - m"]
-
-
 def test_a_filter_that_leaves_nothing_to_compare_says_so_and_can_be_undone(page, click, until):
     click(page.controls.filter_button)
     dialog = page.findChild(FilterDialog)

@@ -29,7 +29,7 @@ class Autosave(QObject):
             project.corpora_changed,
             project.plan_changed,
             project.result_changed,
-            project.kept_changed,
+            project.state_changed,
             project.voices_changed,
         ):
             signal.connect(self._save_soon)

@@ -7,11 +7,10 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.progress import Progress
-from xemo.project.contents import Missing
+from xemo.project.contents import SavedCorpus
 from xemo.project.hand_over.awaited import Wanted, unpacked_folder
 from xemo.project.hand_over.manifest import RESULTS
 from xemo.project.hand_over.receive import differences
@@ -25,7 +24,7 @@ from xemo_gui.workspace.project import Project
 class AwaitedRecordings:
     bar: JobBar
     project: Project
-    missing: Missing
+    missing: SavedCorpus
     wanted: Wanted | None = None
     """What the folders that were shown so far have given."""
 
@@ -80,7 +79,7 @@ class AwaitedRecordings:
     def _copy(self, wanted: Wanted) -> None:
         def work(progress: Progress) -> tuple[Corpus, list[str]]:
             wanted.copy_in(progress.part(0, 0.95))
-            corpus = load_corpus(wanted.root, self.missing.settings, progress.part(0.95, 1))
+            corpus = self.missing.load(progress.part(0.95, 1))
             return corpus, differences(unpacked_folder(wanted.root), [corpus])
 
         self.bar.runner.start(work, lambda read: self._take(*read))

@@ -16,7 +16,8 @@ from xemo.progress import Progress
 from xemo.project.contents import Contents
 from xemo.project.database import SUFFIX, Database
 from xemo.project.hand_over import SUFFIX as HAND_OVER_SUFFIX
-from xemo.project.store import KeptModel, Store
+from xemo.project.model_list import KeptModel
+from xemo.project.store import Store
 from xemo.recipe import Recipe
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, column
@@ -232,8 +233,9 @@ class ProjectController(QWidget):
 
 
 def _title_of(kept: KeptModel) -> str:
-    method = "" if kept.method == Recipe().method else tr(", by the method “{}”").format(kept.method)
-    return f"{kept.made.astimezone():%Y-%m-%d %H:%M}  {model_in_words(kept)}{method}"
+    name = kept.summary.method
+    method = "" if name == Recipe().method else tr(", by the method “{}”").format(name)
+    return f"{kept.made.astimezone():%Y-%m-%d %H:%M}  {model_in_words(kept.summary)}{method}"
 
 
 def _read(path: Path, progress: Progress) -> tuple[Store, Contents]:

@@ -14,7 +14,6 @@ from xemo.project.hand_over import SUFFIX
 from xemo.project.hand_over.inventory import Inventory, take_inventory
 from xemo.project.hand_over.pack import KIND, pack
 from xemo.project.hand_over.results import result_tables
-from xemo.study.design import StudyDesign
 from xemo.system.outputs import check_output
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 from xemo_gui.widgets.dialog import Dialog
@@ -112,7 +111,7 @@ class HandOverDialog(Dialog):
             project.selection_of(corpus),
             project.labels,
         )
-        design = _design_for(project, corpus)
+        design = project.state.design_for(corpus.root)
         return lambda progress: result_tables(
             corpus, selection, predicting(progress.part(0, 0.9)), design, labels, progress.part(0.9, 1)
         )
@@ -123,14 +122,8 @@ def _judged(project: Project) -> list[Corpus]:
     return [
         each
         for each in project.corpora.values()
-        if each.root not in project.source_roots or _design_for(project, each)
+        if each.root not in project.source_roots or project.state.design_for(each.root)
     ]
-
-
-def _design_for(project: Project, corpus: Corpus) -> StudyDesign | None:
-    kept = project.kept("study") or {}
-    is_its = kept.get("corpus") == str(corpus.root) and "design" in kept
-    return StudyDesign.model_validate(kept["design"]) if is_its else None
 
 
 def _personal_data(inventory: Inventory, labels: int) -> list[str]:

@@ -1,14 +1,13 @@
 """Asking where a corpus has gone."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.load import load_corpus
-from xemo.corpus.settings import CorpusSettings
 from xemo.errors import explain
 from xemo.language import tr
-from xemo.project.contents import Missing, awaits_recordings, with_table_moved
+from xemo.project.contents import SavedCorpus, awaits_recordings
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_file, ask_folder
 from xemo_gui.widgets.job_bar import JobBar
@@ -46,7 +45,9 @@ class MissingCorpora(JobBar):
         ways = [button(tr("Find it…"), "folder-search-outline", partial(self._choose, missing), primary=True)]
         if lost := missing.lost_table:
             unset: dict[str, object] = {lost: None, "columns" if lost == "table" else "sheet_columns": {}}
-            without = partial(self._load, missing, missing.root, missing.settings.changed(**unset))
+            without = partial(
+                self._load, missing, replace(missing, settings=missing.settings.changed(**unset))
+            )
             ways = [
                 button(
                     tr("Find the table…"),
@@ -57,26 +58,26 @@ class MissingCorpora(JobBar):
                 button(tr("Go on without it"), "table-off", without),
             ]
         self.notice.say(
-            about.format(missing.root.name, problem or missing.reason),
+            about.format(missing.root.name, problem or missing.problem),
             *ways,
             button(tr("Remove"), "minus", partial(self._project.forget_missing, missing.root)),
             problem=True,
         )
 
-    def _choose(self, missing: Missing) -> None:
+    def _choose(self, missing: SavedCorpus) -> None:
         if folder := ask_folder(self, tr("Where is “{}” now?").format(missing.root.name)):
-            folder = folder.resolve()
-            self._load(missing, folder, with_table_moved(missing.settings, missing.root, folder))
+            self._load(missing, missing.moved_to(folder.resolve()))
 
-    def _choose_table(self, missing: Missing, setting: str) -> None:
+    def _choose_table(self, missing: SavedCorpus, setting: str) -> None:
         name = Path(missing.settings.files[setting]).name
         if table := ask_file(self, tr("Where is “{}” now?").format(name), f"{tr('All')} (*)"):
-            self._load(missing, missing.root, missing.settings.with_file(setting, table, missing.root))
+            settings = missing.settings.with_file(setting, table, missing.root)
+            self._load(missing, replace(missing, settings=settings))
 
-    def _load(self, missing: Missing, folder: Path, settings: CorpusSettings) -> None:
-        self.runner.start(partial(load_corpus, folder, settings), partial(self._found, missing))
+    def _load(self, missing: SavedCorpus, corrected: SavedCorpus) -> None:
+        self.runner.start(corrected.load, partial(self._found, missing))
 
-    def _found(self, missing: Missing, corpus: Corpus) -> None:
+    def _found(self, missing: SavedCorpus, corpus: Corpus) -> None:
         assert self._project
         if corpus.root in self._project.corpora or missing.root not in self._project.missing:
             self._ask(tr("“{}” is in this project already.").format(corpus.name))

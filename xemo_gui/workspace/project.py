@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -19,10 +18,12 @@ from xemo.model.model import Model
 from xemo.model.predict import predict
 from xemo.model.starter import load_starter
 from xemo.progress import Progress
-from xemo.project.contents import Contents, long_title, moved, with_recordings_moved
+from xemo.project.contents import Contents, Role, long_title
 from xemo.project.database import Database
 from xemo.project.label_log import add_label, read_labels, set_undone
+from xemo.project.paths import Move
 from xemo.project.result import TrainingResult
+from xemo.project.state import CorpusOptions, PageState
 from xemo.project.voices import NOT_LOOKED_FOR
 from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
@@ -43,7 +44,7 @@ class Project(QObject):
     voices_changed = Signal()
     result_changed = Signal()
     labels_changed = Signal()
-    kept_changed = Signal()
+    state_changed = Signal()
     save_wanted = Signal()
     """The file is about to be named, as what repeats a result."""
 
@@ -61,7 +62,8 @@ class Project(QObject):
         self.result = contents.result
         self.voices = contents.voices
         self.history = History()
-        self._pages = contents.pages
+        self.state = contents.state
+        self._moves = contents.moves
         self._labels = read_labels(self.database)
         self._predictions = PredictionStore()
         self.corpora_changed.connect(self.predictions_changed)
@@ -76,8 +78,9 @@ class Project(QObject):
             self.recipe,
             self.model,
             self.result,
-            self._pages,
+            self.state,
             self.voices,
+            self._moves,
         )
 
     @property
@@ -103,10 +106,8 @@ class Project(QObject):
 
     @property
     def scored_corpus(self) -> Corpus | None:
-        """The one that the result is about, if the project still has it."""
-        title = self.result.corpus if self.result else None
-        corpora = filter(None, [self.target, *self.corpora.values()])
-        return next((each for each in corpora if title in (each.name, long_title(each.root))), None)
+        """The corpus that the result is about, if the project still has it."""
+        return self.corpora.get(self.result.root) if self.result and self.result.root else None
 
     @property
     def model_in_use(self) -> Model:
@@ -126,15 +127,19 @@ class Project(QObject):
 
     def scoring(self, corpus: Corpus) -> Callable[..., TrainingResult]:
         """Work like `predicting`. A corpus with no labels or ratings has no score."""
-        title, predicting, in_use = self.title_of(corpus), self.predicting(corpus), self.model_in_use
+        unscored, predicting, in_use = self.unscored(corpus), self.predicting(corpus), self.model_in_use
 
         def work(progress: Progress, model: Model = in_use) -> TrainingResult:
             if not (is_labelled(corpus) or read_ratings(corpus).notes):
-                return TrainingResult(title, None)
+                return unscored
             predictions = predicting(progress, model=model)
-            return TrainingResult(title, score(predictions), rated=score_ratings(predictions, corpus))
+            return replace(unscored, score=score(predictions), rated=score_ratings(predictions, corpus))
 
         return work
+
+    def unscored(self, corpus: Corpus) -> TrainingResult:
+        """Return a result that is about this corpus and has no score yet."""
+        return TrainingResult(self.title_of(corpus), None, root=corpus.root)
 
     def inputs_of(self, corpus: Corpus) -> PredictionInputs:
         return PredictionInputs(self.model_in_use, corpus, self.selection_of(corpus))
@@ -143,13 +148,9 @@ class Project(QObject):
         return self.contents.selection_of(corpus)
 
     def select(self, selections: dict[Path, Selection]) -> None:
-        """The channel and tier of corpora, for every page."""
-        kept = {each["folder"]: each for each in self.kept("selections") or ()}
-        kept |= {
-            str(root): {"folder": str(root), "channel": each.channel, "tier": each.tier}
-            for root, each in selections.items()
-        }
-        self.keep("selections", list(kept.values()))
+        """Set the channel and tier of corpora, for every page."""
+        options = {root: CorpusOptions(each.channel, each.tier) for root, each in selections.items()}
+        self.set_state(replace(self.state, corpus_options={**self.state.corpus_options, **options}))
         self.predictions_changed.emit()
 
     def change_voices(self, title: str, voices: VoiceSettings) -> None:
@@ -174,7 +175,7 @@ class Project(QObject):
         namesakes = sum(other.name == corpus.name for other in self.corpora.values())
         return long_title(corpus.root) if namesakes > 1 else corpus.name
 
-    def put_corpus(self, corpus: Corpus, role: str | None = None) -> None:
+    def put_corpus(self, corpus: Corpus, role: Role | None = None) -> None:
         """Add a corpus, by default in its likeliest role, or replace the one from the same folder."""
         before = self.corpora.get(corpus.root)
         if before and before.settings != corpus.settings:
@@ -192,15 +193,17 @@ class Project(QObject):
 
     def remove_corpus(self, root: Path) -> None:
         corpus = self.corpora[root]
-        role = "source" if root in self.source_roots else "target" if root == self.target_root else ""
+        role = self.contents.role_of(root)
         title = tr("the removal of “{}”").format(corpus.name)
         self.history.add(Edit(title, partial(self._put, corpus, role), partial(self._remove, root)))
         self._remove(root)
 
     def find_corpus(self, old: Path, corpus: Corpus) -> None:
         """Let a corpus take the place of the missing one."""
-        self._pages = moved(self._pages, old, corpus.root)
-        self.voices = with_recordings_moved(self.voices, old, corpus.root)
+        move = Move(old, corpus.root)
+        moved = self.contents.with_references(move.path)
+        self.result, self.state, self.voices = moved.result, moved.state, moved.voices
+        self._moves += (move,)
         self._put(corpus, self.missing.pop(old).role)
 
     def forget_missing(self, root: Path) -> None:
@@ -241,9 +244,7 @@ class Project(QObject):
 
         undo = partial(put, self.model, self.result, set(self.source_roots), self.target_root)
         self.put_corpus(corpus, "target")
-        redo = partial(
-            put, model, TrainingResult(self.title_of(corpus), None), set(self.source_roots), corpus.root
-        )
+        redo = partial(put, model, self.unscored(corpus), set(self.source_roots), corpus.root)
         self.history.add(Edit(tr("the analysis of “{}”").format(corpus.name), undo, redo))
         redo()
 
@@ -251,13 +252,10 @@ class Project(QObject):
         self.result = result
         self.result_changed.emit()
 
-    def keep(self, name: str, value: Any) -> None:
-        """Save a page's JSON value with the project. Full paths in it follow a corpus that moves."""
-        self._pages = self._pages | {name: value}
-        self.kept_changed.emit()
-
-    def kept(self, name: str) -> Any:
-        return self._pages.get(name)
+    def set_state(self, state: PageState) -> None:
+        """Save what a page is to remember, as in `set_state(replace(project.state, study=choice))`."""
+        self.state = state
+        self.state_changed.emit()
 
     def add_label(self, label: HumanLabel) -> None:
         """The label is on the disk when this returns. If it raises XemoError, nothing has changed."""
@@ -274,7 +272,7 @@ class Project(QObject):
         self._labels = read_labels(self.database, self._labels)
         self.labels_changed.emit()
 
-    def _put(self, corpus: Corpus, role: str | None = None) -> None:
+    def _put(self, corpus: Corpus, role: Role | None = None) -> None:
         before = self.corpora.get(corpus.root)
         self.corpora[corpus.root] = corpus
         self.missing.pop(corpus.root, None)

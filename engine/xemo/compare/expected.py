@@ -4,29 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import astuple
 
-from pydantic import BaseModel, ConfigDict
-
 from xemo import __version__
+from xemo.compare.expected_score import ExpectedScore
 from xemo.compare.plan import plan_left_out
 from xemo.compare.runner import run_plan
 from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
-
-
-class ExpectedScore(BaseModel):
-    """Projects store it under these names."""
-
-    model_config = ConfigDict(frozen=True)
-
-    question: str
-    uar: tuple[float, float, float]
-    """With its interval."""
-    chance: float
-    optimistic: bool
-    """Whether only speakers were left out, of a lone corpus."""
-    corpora: list[tuple[str, float]]
 
 
 def expected_score(sources: Sequence[Corpus], recipe: Recipe, progress: Progress = SILENT) -> ExpectedScore:

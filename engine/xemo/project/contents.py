@@ -1,101 +1,115 @@
-"""All that a project holds but its labels, as one frozen value."""
+"""Everything that a project holds, apart from its labels by ear, as one frozen value."""
 
-import ntpath
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path, PurePath, PureWindowsPath
-from typing import Any
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
 
 from xemo.corpus.clips import Corpus
+from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.model.model import Model
+from xemo.progress import Progress
+from xemo.project.paths import Move, PathChange
 from xemo.project.result import TrainingResult
+from xemo.project.state import CorpusOptions, PageState
 from xemo.recipe import Recipe
 from xemo.segments.selection import Selection
 from xemo.segments.voices import VoiceSettings
 
 AWAITED = ".xemo-awaited"
-"""An empty file in the folder of a corpus that was handed over without its recordings."""
+"""An empty file of this name marks the folder of a corpus which was handed over without its recordings."""
+
+Role = Literal["source", "target", ""]
 
 
 @dataclass(frozen=True)
-class Missing:
-    """A corpus that could not be read where it was. It keeps its settings and its role."""
+class SavedCorpus:
+    """What a project stores about a corpus. It is kept whole for as long as the folder cannot be read."""
 
     root: Path
     settings: CorpusSettings
     clip_count: int
-    role: str
-    """"source", "target" or empty."""
-    reason: str
+    role: Role
+    problem: str = ""
+    """Why the folder could not be read."""
+
+    def load(self, progress: Progress) -> Corpus:
+        return load_corpus(self.root, self.settings, progress)
 
     @property
     def lost_table(self) -> str:
-        """The setting, "table" or "sheet", whose file has gone while the folder is there; or empty."""
+        """The setting, "table" or "sheet", whose file has gone although the folder is there, if any."""
         with suppress(OSError):
             for setting, path in self.settings.files.items() if self.root.is_dir() else ():
                 if not (self.root / path).exists():
                     return setting
         return ""
 
+    def with_paths(self, change: PathChange) -> "SavedCorpus":
+        """Change the folder and the tables. A table that is given relative to the folder needs no change."""
+        tables = {name: change(Path(path)).as_posix() for name, path in self.settings.files.items()}
+        return replace(self, root=change(self.root), settings=self.settings.changed(**tables))
+
+    def moved_to(self, root: Path, prefer_copies: bool = False) -> "SavedCorpus":
+        """Return the corpus in another folder, with those of its tables that have moved along."""
+        move = Move(self.root, root)
+        return self.with_paths(lambda path: root if path == self.root else move.table(path, prefer_copies))
+
 
 @dataclass(frozen=True)
 class Contents:
     corpora: tuple[Corpus, ...] = ()
-    missing: tuple[Missing, ...] = ()
+    missing: tuple[SavedCorpus, ...] = ()
+    """The corpora whose folders have not been read."""
     sources: frozenset[Path] = frozenset()
     target: Path | None = None
     recipe: Recipe = field(default_factory=Recipe)
     model: Model | None = None
     result: TrainingResult | None = None
-    pages: dict[str, Any] = field(default_factory=dict)
-    """A JSON value for each page that has something to bring back."""
+    state: PageState = field(default_factory=PageState)
     voices: VoiceSettings = field(default_factory=VoiceSettings)
+    moves: tuple[Move, ...] = ()
+    """The folders that moved while the project was open. Earlier models' results follow them."""
+
+    @property
+    def saved_corpora(self) -> tuple[SavedCorpus, ...]:
+        """Every corpus in the form in which it is stored, whether it could be read or not."""
+        read = (
+            SavedCorpus(each.root, each.settings, len(each.clips), self.role_of(each.root))
+            for each in self.corpora
+        )
+        return (*read, *self.missing)
+
+    def role_of(self, root: Path) -> Role:
+        return "target" if root == self.target else "source" if root in self.sources else ""
 
     def selection_of(self, corpus: Corpus) -> Selection:
-        kept = (each for each in self.pages.get("selections") or () if each["folder"] == str(corpus.root))
-        channel, tier = next(((each["channel"], each["tier"]) for each in kept), (None, None))
-        return Selection(channel, tier, self.voices)
+        options = self.state.corpus_options.get(corpus.root, CorpusOptions())
+        return Selection(options.channel, options.tier, self.voices)
+
+    def with_references(self, change: PathChange) -> "Contents":
+        """Change every path that refers to a corpus or a recording. The corpora stay as they are."""
+        return replace(
+            self,
+            result=self.result and self.result.with_paths(change),
+            state=self.state.with_paths(change),
+            voices=self.voices.changed(without=tuple(map(change, self.voices.without))),
+        )
+
+    def with_paths(self, change: PathChange) -> "Contents":
+        """Change every path, as for another computer. All corpora are then still to be read."""
+        unread = tuple(each.with_paths(change) for each in self.saved_corpora)
+        return replace(
+            self.with_references(change), corpora=(), missing=unread, sources=frozenset(), target=None
+        )
 
 
 def long_title(root: Path) -> str:
-    """What a corpus is called where another has the same name."""
+    """Return what a corpus is called where another has the same name."""
     return f"{root.parent.name}/{root.name}"
 
 
 def awaits_recordings(root: Path) -> bool:
     return os.path.isfile(root / AWAITED)  # noqa: PTH113
-
-
-def moved(value: Any, old: Path, new: Path) -> Any:
-    """A JSON value in which every path under `old` is under `new`."""
-    if isinstance(value, dict):
-        return {name: moved(each, old, new) for name, each in value.items()}
-    if isinstance(value, list):
-        return [moved(each, old, new) for each in value]
-    # A project on a share is opened from Windows one day, and from a Mac the next.
-    as_saved = PurePath if old.is_absolute() else PureWindowsPath
-    if isinstance(value, str) and old != new and as_saved(value).is_relative_to(str(old)):
-        return str(new.joinpath(*as_saved(value).relative_to(str(old)).parts))
-    return value
-
-
-def with_recordings_moved(voices: VoiceSettings, old: Path, new: Path) -> VoiceSettings:
-    return voices.changed(without=tuple(Path(moved(str(path), old, new)) for path in voices.without))
-
-
-def with_table_moved(settings: CorpusSettings, old: Path, new: Path, along: bool = False) -> CorpusSettings:
-    """A table outside its corpus's folder is kept by its full path, and may have moved with the folder.
-
-    Where the folder came `along` with the project, a copy that came too goes before the original.
-    """
-    paths = os.path if old.is_absolute() else ntpath
-    for setting, path in settings.files.items():
-        if old != new and ((along and paths.isabs(path)) or not os.path.isfile(new / path)):  # noqa: PTH113
-            # No such way leads to another drive.
-            with suppress(ValueError, OSError):
-                table = new.joinpath(*paths.relpath(path, old).split(paths.sep)).resolve()
-                if table.is_file():
-                    settings = settings.with_file(setting, table, new)
-    return settings

@@ -11,7 +11,7 @@ from xemo.language import tr
 from xemo.project.connection import connected, drive_refuses_locks
 from xemo.system.files import atomic_path
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".xemoproject"
 _APPLICATION_ID = int.from_bytes(b"XEmo")
 _SCHEMA = f"""

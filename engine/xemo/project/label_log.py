@@ -1,13 +1,15 @@
 """Labels given by ear. Rows are only ever added, so two copies of the app cannot overwrite each other's."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from xemo.labelling.labels import HumanLabel
 from xemo.language import tr
 from xemo.project.database import Database
+from xemo.project.paths import PathChange
 
 
 def add_label(database: Database, label: HumanLabel) -> int:
@@ -23,6 +25,16 @@ def add_label(database: Database, label: HumanLabel) -> int:
 def set_undone(database: Database, number: int, undone: bool) -> None:
     with database.transaction(tr("change this label in")) as connection:
         connection.execute("UPDATE answers SET undone = ? WHERE id = ?", [undone, number])
+
+
+def change_label_paths(database: Database, change: PathChange) -> None:
+    """Change where each label says that its clip was."""
+    changed = [
+        [json.dumps(asdict(replace(label, file=str(change(Path(label.file)))))), number]
+        for number, label in read_labels(database).items()
+    ]
+    with database.transaction(tr("change the labels in")) as connection:
+        connection.executemany("UPDATE answers SET answer = ? WHERE id = ?", changed)
 
 
 def read_labels(database: Database, known: dict[int, HumanLabel] | None = None) -> dict[int, HumanLabel]:

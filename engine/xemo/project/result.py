@@ -1,6 +1,7 @@
 """A model's result, and its JSON."""
 
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from pydantic import TypeAdapter
 
 from xemo.evaluate.concordance import RatingScore
 from xemo.evaluate.metrics import Estimate, Score
+from xemo.project.paths import PathChange
 
 
 @dataclass(frozen=True)
@@ -15,12 +17,17 @@ class TrainingResult:
     """How the model did on one corpus. There is no score where the corpus has no labels."""
 
     corpus: str
+    """The corpus's title. It is only shown, and `root` says which corpus is meant."""
     score: Score | None
     notes: tuple[str, ...] = ()
     rated: RatingScore = field(default_factory=RatingScore)
+    root: Path | None = None
+
+    def with_paths(self, change: PathChange) -> "TrainingResult":
+        return replace(self, root=self.root and change(self.root))
 
     def to_json(self) -> dict[str, Any]:
-        written = asdict(self)
+        written: dict[str, Any] = asdict(self) | {"root": self.root and str(self.root)}
         if score := self.score:
             written["score"] |= {
                 "speaker_confusions": score.speaker_confusions.tolist(),
@@ -45,4 +52,5 @@ class TrainingResult:
                 int(kept["rounds"]),
             )
         rated = TypeAdapter(RatingScore).validate_python(written.get("rated", {}))
-        return cls(written["corpus"], score, tuple(written["notes"]), rated)
+        root = Path(written["root"]) if written["root"] else None
+        return cls(written["corpus"], score, tuple(written["notes"]), rated, root)

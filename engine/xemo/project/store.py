@@ -3,17 +3,12 @@
 import hashlib
 import json
 import os
-import re
-import sqlite3
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-from xemo.audio.decode import SUFFIXES
-from xemo.corpus.clips import Corpus
-from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import XemoError, explain
 from xemo.language import tr
@@ -21,217 +16,189 @@ from xemo.model.file import from_bytes, to_bytes
 from xemo.model.model import Model
 from xemo.model.starter import load_first_starter
 from xemo.progress import SILENT, Progress
-from xemo.project.contents import (
-    Contents,
-    Missing,
-    awaits_recordings,
-    moved,
-    with_recordings_moved,
-    with_table_moved,
-)
+from xemo.project.contents import Contents, SavedCorpus, awaits_recordings
 from xemo.project.database import FORMAT, Database
-from xemo.project.label_log import read_labels
+from xemo.project.entries import Entries, named, parsed, plain
+from xemo.project.migration import FIRST_STARTER, migrated
+from xemo.project.model_list import KeptModel, ModelSummary, add_model, drop_entries_of_deleted_models
+from xemo.project.paths import Move, relative_to_project
 from xemo.project.result import TrainingResult
-from xemo.project.voices import NOT_LOOKED_FOR, read_voices, voice_changes
+from xemo.project.state import PageState
+from xemo.project.voices import read_voices, voice_changes
+from xemo.project.whereabouts import whereabouts
 from xemo.recipe import Recipe, parse_recipe
 from xemo.segments.voices import VoiceSettings
-from xemo.tables.cells import JSON
 
-MOST_MODELS = 10
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
 
-@dataclass(frozen=True)
-class KeptModel:
-    hash: str
-    made: datetime
-    method: str
-    sources: tuple[str, ...]
-    target: str | None
-    taught_by_ear: int
-
-    @classmethod
-    def of(cls, digest: str, made: str, title: str) -> "KeptModel":
-        """From its card's title, since reading ten whole models would hold up the menu."""
-        parts = re.fullmatch(r"(?:(.*?): )?(.*?)(?: → (.*?))?(?:, (\d+) taught)?", title, re.DOTALL)
-        assert parts
-        method, sources, target, taught = parts.groups()
-        when = datetime.fromisoformat(made).replace(tzinfo=UTC)
-        return cls(digest, when, method or "", tuple(sources.split(" + ")), target, int(taught or 0))
-
-
 class Store:
-    """Writes only what this copy of the app has changed, so that another copy's changes stand."""
+    """Reads a project, and from then on writes only the entries that have changed."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
         self.notes: list[str] = []
-        """What `read` could not bring back."""
-        self._not_found: dict[Path, dict[str, str | None]] = {}
-        """Where missing corpora were said to be. That stands, since they may yet come."""
-        self._saved = self._entries(Contents(), "")
+        """What the user should know about how the project was read."""
+        self._written: dict[str, str] = {}
+        """The text of the small entries, as the file has them."""
+        self._places: dict[Path, tuple[str, str | None]] = {}
+        """Each corpus's `folder` and `from_project` as read. A missing one keeps them, as it may yet come."""
         self._voices = VoiceSettings()
         self._model: tuple[Model | None, str] = (None, "")
         self._last_read: tuple[Model | None, str] = (None, "")
+        self._summaries: dict[str, ModelSummary] = {}
+        self._results: dict[str, TrainingResult] = {}
+        self._moves_followed = 0
 
     def read(self, progress: Progress = SILENT) -> Contents:
+        """Read the project and each of its corpora. Those that cannot be read are listed as missing."""
+        contents = self.read_saved()
+        corpora, missing, roles = [], [], {}
+        for number, saved in enumerate(contents.missing):
+            reading = progress.item(number, len(contents.missing), tr("Reading {}").format(saved.root.name))
+            move = Move(saved.root, self._whereabouts(saved.root))
+            contents, saved = contents.with_references(move.path), saved.moved_to(move.new, True)
+            self._follow(move)
+            try:
+                if awaits_recordings(saved.root):
+                    raise XemoError(tr("It was handed over without its recordings."))
+                corpora.append(saved.load(reading))
+                roles[saved.root] = saved.role
+            except (XemoError, OSError) as error:
+                missing.append(replace(saved, problem=explain(error)))
+        return replace(
+            contents,
+            corpora=tuple(corpora),
+            missing=tuple(missing),
+            sources=frozenset(root for root, role in roles.items() if role == "source"),
+            target=next((root for root, role in roles.items() if role == "target"), None),
+        )
+
+    def read_saved(self) -> Contents:
+        """Read the project's file alone. No corpus folder is opened, so every corpus is listed as missing."""
         with self.database.transaction(tr("open")) as connection:
             rows = connection.execute("SELECT name, value FROM entries ORDER BY rowid").fetchall()
-        try:
-            entries = {name: json.loads(value) for name, value in rows}
-            self._voices = read_voices(entries)
-            contents = self._read_corpora(entries, progress)
+        with self._damage_explained():
+            stored = {name: json.loads(value) for name, value in rows}
+            self._voices = read_voices(stored)
+            self._written = {name: value for name, value in rows if not name.startswith("voices:")}
+            entries = migrated(stored, self.database, self.notes)
+            corpora = named(entries, "corpus").values()
+            self._places = {Path(each["folder"]): (each["folder"], each["from_project"]) for each in corpora}
+            self._summaries = {
+                digest: parsed(ModelSummary, each) for digest, each in named(entries, "summary").items()
+            }
+            self._results = {
+                digest: TrainingResult.from_json(each) for digest, each in named(entries, "result").items()
+            }
             model, result = self._read_current(entries.get("model", ""))
-            contents = replace(contents, recipe=self._read_recipe(entries), model=model, result=result)
-        except _SIGNS_OF_DAMAGE as error:
-            raise self.database.damaged() from error
-        self._model = (model, entries["model"] if model else "")
-        self._saved = self._entries(contents, self._model[1])
-        # A corpus that has moved with the project is saved under its new folder.
-        self._saved = {name: value for name, value in self._saved.items() if not name.startswith("corpus:")}
-        self._saved |= {name: value for name, value in rows if name.startswith(("corpus:", "page:"))}
-        return self._from_format_1(contents, bool(entries.get("model")))
+            return Contents(
+                missing=tuple(map(_saved_corpus, corpora)),
+                recipe=self._read_recipe(entries),
+                model=model,
+                result=result,
+                state=parsed(PageState, named(entries, "state")),
+                voices=read_voices(entries),
+            )
 
     def save(self, contents: Contents) -> None:
-        model, (saved_model, digest) = contents.model, self._model
-        content = b""
-        if model and model is self._last_read[0]:
-            # One of an earlier format would get other bytes, and push another out of the list.
-            digest = self._last_read[1]
-        elif model is not saved_model:
-            content = to_bytes(model) if model else b""
-            digest = hashlib.sha256(content).hexdigest() if model else ""
-        entries = self._entries(contents, digest)
-        gone = [[name] for name in self._saved.keys() - entries.keys() if not name.startswith("result:")]
-        changed = [entry for entry in entries.items() if entry not in self._saved.items()]
-        voices_gone, voices_changed = voice_changes(self._voices, contents.voices)
-        gone += [[name] for name in voices_gone]
-        changed += voices_changed.items()
+        """Write all changes in one transaction."""
+        model, (digest, content) = contents.model, self._model_file(contents.model)
+        for move in contents.moves[self._moves_followed :]:
+            self._follow(move)
+        self._moves_followed = len(contents.moves)
+        if model:
+            self._summaries[digest] = ModelSummary.of(model.card)
+        if model and contents.result:
+            self._results[digest] = contents.result
+        entries = {name: json.dumps(value) for name, value in self._entries(contents, digest).items()}
+        gone, changed = voice_changes(self._voices, contents.voices)
+        gone += self._written.keys() - entries.keys()
+        changed |= {name: text for name, text in entries.items() if self._written.get(name) != text}
         with self.database.transaction(tr("save")) as connection:
             # What is deleted may be people's names.
             connection.execute("PRAGMA secure_delete = ON")
-            connection.executemany("DELETE FROM entries WHERE name = ?", gone)
+            connection.executemany("DELETE FROM entries WHERE name = ?", [[name] for name in gone])
             connection.executemany(
                 "INSERT INTO entries VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-                changed,
+                changed.items(),
             )
             if model and content:
-                _add_model(connection, digest, model.card.title, content)
+                add_model(connection, digest, model.card.title, content)
+                drop_entries_of_deleted_models(connection)
             connection.execute(f"PRAGMA user_version = {FORMAT}")
-        self._saved, self._model, self._voices = entries, (model, digest), contents.voices
+            kept = {row[0] for row in connection.execute("SELECT hash FROM models")}
+        self._summaries = {name: each for name, each in self._summaries.items() if name in kept}
+        self._results = {name: each for name, each in self._results.items() if name in kept}
+        self._written, self._model, self._voices = entries, (model, digest), contents.voices
 
     def save_copy(self, path: Path) -> None:
-        """The way to each corpus starts from the copy, so that the two can move together."""
+        """Copy the file. Each corpus's relative path starts from the copy, so the two can move together."""
         with self.database.transaction(tr("copy")) as connection:
             rows = connection.execute("SELECT name, value FROM entries WHERE name LIKE 'corpus:%'").fetchall()
         corpora = {name: json.loads(value) for name, value in rows}
         for entry in corpora.values():
-            entry["from_project"] = _way_to(
-                self._whereabouts(Path(entry["folder"]), entry["from_project"]), path.resolve()
-            )
+            root = whereabouts(Path(entry["folder"]), entry["from_project"], self.database.path)
+            entry["from_project"] = relative_to_project(root, path.resolve())
         self.database.copy_to(path, {name: json.dumps(entry) for name, entry in corpora.items()})
 
     def models(self) -> list[KeptModel]:
-        """The newest first."""
+        """List the models that the project keeps, the newest first."""
         with self.database.transaction(tr("read")) as connection:
-            rows = connection.execute("SELECT hash, made, title FROM models ORDER BY id DESC").fetchall()
-        return [KeptModel.of(*row) for row in rows]
+            rows = connection.execute("SELECT hash, made FROM models ORDER BY id DESC").fetchall()
+        return [
+            KeptModel(digest, datetime.fromisoformat(made).replace(tzinfo=UTC), summary)
+            for digest, made in rows
+            if (summary := self._summaries.get(digest))
+        ]
 
     def read_model(self, digest: str) -> tuple[Model, TrainingResult | None]:
         with self.database.transaction(tr("read")) as connection:
-            content, result = connection.execute(
-                "SELECT (SELECT content FROM models WHERE hash = ?), "
-                "(SELECT value FROM entries WHERE name = ?)",
-                [digest, f"result:{digest}"],
-            ).fetchone()
-        self._last_read = (model := from_bytes(content or b"")), digest
-        return model, TrainingResult.from_json(json.loads(result)) if result else None
+            found = connection.execute("SELECT content FROM models WHERE hash = ?", [digest]).fetchone()
+        self._last_read = (model := from_bytes(found[0] if found else b"")), digest
+        return model, self._results.get(digest)
 
-    def _from_format_1(self, contents: Contents, has_model: bool) -> Contents:
-        """Its work keeps its numbers. A recording was one voice, and no model meant the starter of then."""
-        has_work = has_model or contents.corpora or contents.missing or contents.pages.keys() - {"window"}
-        if self.database.format != 1 or not (has_work or read_labels(self.database)):
-            return contents
-        contents = replace(_with_selections(contents), voices=NOT_LOOKED_FOR)
-        if has_model:
-            return contents
-        self.notes.append(
-            tr(
-                "This project keeps the starter model of XEmo 0.1.0, so its results have not changed. "
-                "For the newer, more accurate one, choose File, then Use the starter model."
-            )
-        )
-        return replace(contents, model=load_first_starter())
+    def _model_file(self, model: Model | None) -> tuple[str, bytes]:
+        """Return the model's hash, and its bytes unless the project has them already."""
+        if model is None:
+            return "", b""
+        # A model of an earlier format would get other bytes if it were written again, and be listed twice.
+        for known, digest in (self._last_read, self._model):
+            if model is known:
+                return digest, b""
+        content = to_bytes(model)
+        return hashlib.sha256(content).hexdigest(), content
 
-    def _entries(self, contents: Contents, digest: str) -> dict[str, str]:
-        roles = dict.fromkeys(contents.sources, "source") | {contents.target: "target"}
-        corpora = [
-            *(
-                (each.root, each.settings, len(each.clips), roles.get(each.root, ""))
-                for each in contents.corpora
-            ),
-            *((each.root, each.settings, each.clip_count, each.role) for each in contents.missing),
-        ]
-        unchanged = {each.root: self._not_found.get(each.root, {}) for each in contents.missing}
-        entries: dict[str, Any] = {
-            f"corpus:{json.dumps(str(root))}": {
-                "folder": str(root),
-                "from_project": _way_to(root, self.database.path),
-                "settings": settings.model_dump(mode="json", exclude_defaults=True),
-                "clips": count,
-                "role": role,
-                **unchanged.get(root, {}),
+    def _entries(self, contents: Contents, digest: str) -> Entries:
+        """Return the small entries, which are cheap to encode and compare at every save."""
+        entries: Entries = {}
+        missing = {each.root for each in contents.missing}
+        for each in contents.saved_corpora:
+            place = str(each.root), relative_to_project(each.root, self.database.path)
+            folder, from_project = self._places.get(each.root, place) if each.root in missing else place
+            entries[f"corpus:{json.dumps(folder)}"] = {
+                "folder": folder,
+                "from_project": from_project,
+                "settings": each.settings.model_dump(mode="json", exclude_defaults=True),
+                "clips": each.clip_count,
+                "role": each.role,
             }
-            for root, settings, count, role in corpora
-        }
         entries |= {"recipe": contents.recipe.model_dump(mode="json", exclude_defaults=True), "model": digest}
-        entries |= {f"page:{name}": value for name, value in contents.pages.items()}
-        if contents.model and contents.result:
-            entries[f"result:{digest}"] = contents.result.to_json()
-        return {name: json.dumps(value) for name, value in entries.items()}
+        entries |= {f"state:{name}": value for name, value in plain(contents.state).items()}
+        entries |= {f"summary:{name}": plain(each) for name, each in self._summaries.items()}
+        return entries | {f"result:{name}": each.to_json() for name, each in self._results.items()}
 
-    def _read_corpora(self, entries: dict[str, Any], progress: Progress) -> Contents:
-        listed = [value for name, value in entries.items() if name.startswith("corpus:")]
-        pages = {name[5:]: value for name, value in entries.items() if name.startswith("page:")}
-        corpora: dict[Path, Corpus] = {}
-        missing, roles, voices = [], {}, self._voices
-        for number, entry in enumerate(listed):
-            folder, settings = Path(entry["folder"]), CorpusSettings.model_validate(entry["settings"])
-            reading = progress.item(number, len(listed), tr("Reading {}").format(folder.name))
-            root = self._whereabouts(folder, entry["from_project"])
-            pages, settings = moved(pages, folder, root), with_table_moved(settings, folder, root, along=True)
-            voices = with_recordings_moved(voices, folder, root)
-            try:
-                if awaits_recordings(root):
-                    raise XemoError(tr("It was handed over without its recordings."))
-                corpora[root], roles[root] = load_corpus(root, settings, reading), entry["role"]
-                if self.database.format == 1:
-                    old = _with_its_old_speakers(corpora[root], reading)
-                    corpora[root] = _with_its_old_clips(old, entry["clips"], reading)
-            except (XemoError, OSError) as error:
-                missing.append(Missing(root, settings, int(entry["clips"]), entry["role"], explain(error)))
-                if root == folder:
-                    self._not_found[root] = {name: entry[name] for name in ("folder", "from_project")}
-        sources = frozenset(root for root, role in roles.items() if role == "source")
-        target = next((root for root, role in roles.items() if role == "target"), None)
-        return Contents(tuple(corpora.values()), tuple(missing), sources, target, pages=pages, voices=voices)
+    def _follow(self, move: Move) -> None:
+        self._results = {digest: each.with_paths(move.path) for digest, each in self._results.items()}
 
-    def _whereabouts(self, folder: Path, from_project: str | None) -> Path:
-        """A folder that was moved or copied along with the project goes before the one that it came from."""
-        if not (from_project and self.database.path):
-            return folder
-        beside = Path(os.path.realpath(self.database.path.parent / from_project))
-        # `Path.is_dir` would raise for a folder that may not be opened.
-        if beside == folder or not os.path.isdir(beside):  # noqa: PTH112
-            return folder
-        if os.path.isdir(folder):  # noqa: PTH112
-            if not _is_copy(beside, folder):
-                return folder
+    def _whereabouts(self, folder: Path) -> Path:
+        root = whereabouts(folder, self._places[folder][1], self.database.path)
+        if root != folder and os.path.isdir(folder):  # noqa: PTH112
             note = tr("The project now uses {}, which was copied with it, in place of {}.")
-            self.notes.append(note.format(beside, folder))
-        return beside
+            self.notes.append(note.format(root, folder))
+        return root
 
-    def _read_recipe(self, entries: dict[str, Any]) -> Recipe:
+    def _read_recipe(self, entries: Entries) -> Recipe:
         from xemo.adapt.table import complete  # Every method comes with it, and the window should not wait.
 
         try:
@@ -243,90 +210,23 @@ class Store:
         return recipe
 
     def _read_current(self, digest: str) -> tuple[Model | None, TrainingResult | None]:
-        """A model can be trained again, so one that cannot be used must not lock the labels away."""
+        """Read the current model. One that cannot be used is left out, so as not to lock the labels away."""
+        if digest == FIRST_STARTER:
+            return load_first_starter(), None
         try:
             return self.read_model(digest) if digest else (None, None)
         except XemoError as error:
             self.notes.append(tr("The project opened without its model. {}").format(error))
             return None, None
 
-
-def _with_its_old_speakers(corpus: Corpus, progress: Progress) -> Corpus:
-    """Release 0.1.0 took none from a sheet or `P01_before`, and its results rest on those that it had."""
-    unread = {"sheet": ""} if corpus.report.sheet else {}
-    if not (unread or any(each.topic == "speaker_names" for each in corpus.report.choices)):
-        return corpus
-    old = load_corpus(corpus.root, corpus.settings.changed(speaker_names="", **unread), progress)
-    if old.recordings == corpus.recordings:
-        return corpus
-    # A sheet whose IDs are the files' whole names was a label table then.
-    if corpus.report.sheet and corpus.settings.table is None and not old.report.tables:
-        with suppress(XemoError):
-            settings = old.settings.with_table(corpus.report.sheet.paths[0], corpus.root)
-            return load_corpus(corpus.root, settings, progress)
-    return old
+    @contextmanager
+    def _damage_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except _SIGNS_OF_DAMAGE as error:
+            raise self.database.damaged() from error
 
 
-def _with_its_old_clips(corpus: Corpus, count: int, progress: Progress) -> Corpus:
-    """Release 0.1.0 counted every format and read fewer kinds of table. Labels by ear rest on its clips."""
-    # Tiers and ordinary tables were read then too, so there a new count is the user's doing.
-    unchosen = corpus.report.tables if corpus.settings.table is None else ()
-    suffixes = {path.suffix.lower() for path in unchosen}
-    changes = {"tier": ""} if ".txt" in suffixes and any(each.span for each in corpus.recordings) else {}
-    if len(corpus.clips) != count:
-        changes |= {"formats": "all"} | ({"table": ""} if suffixes and suffixes <= set(JSON) else {})
-    for setting, value in changes.items():
-        old = load_corpus(corpus.root, corpus.settings.answered(setting, value), progress)
-        if len(old.clips) == count:
-            return old
-    return corpus
-
-
-def _with_selections(contents: Contents) -> Contents:
-    """In format 1, the Recordings page kept one channel and tier for itself, and a corpus had none."""
-    shown = contents.pages.get("recordings")
-    if not shown:
-        return contents
-    roots = [each.root for each in contents.corpora] + [each.root for each in contents.missing]
-    selections = [
-        {"folder": str(root), "channel": shown["channel"], "tier": shown["tier"]}
-        for root in roots
-        if any(path.is_relative_to(root) or root.is_relative_to(path) for path in map(Path, shown["paths"]))
-    ]
-    return replace(contents, pages=contents.pages | {"selections": selections})
-
-
-def _is_copy(copy: Path, original: Path) -> bool:
-    """Of most recordings, by a sample. Another study may have the same names, lengths or calibration tone."""
-    paths = sorted(path for path in original.rglob("*") if path.suffix.lower() in SUFFIXES)
-    sample, same = paths[:: len(paths) // 10 + 1], 0
-    for path in sample:
-        with suppress(OSError):
-            same += _middle(path) == _middle(copy / path.relative_to(original))
-    return 2 * same > len(sample) or not sample
-
-
-def _middle(path: Path) -> tuple[int, bytes]:
-    with path.open("rb") as file:
-        return file.seek(path.stat().st_size // 2), file.read(1 << 16)
-
-
-def _way_to(root: Path, project: Path | None) -> str | None:
-    if project and root.is_absolute():
-        # No such path leads to another drive.
-        with suppress(ValueError):
-            return Path(os.path.relpath(root, project.parent)).as_posix()
-    return None
-
-
-def _add_model(connection: sqlite3.Connection, digest: str, title: str, content: bytes) -> None:
-    connection.execute(
-        "INSERT OR IGNORE INTO models (hash, made, title, content) VALUES (?, datetime(), ?, ?)",
-        [digest, title.encode(errors="replace").decode(), content],
-    )
-    connection.execute(
-        "DELETE FROM models WHERE id NOT IN (SELECT id FROM models ORDER BY id DESC LIMIT ?)", [MOST_MODELS]
-    )
-    connection.execute(
-        "DELETE FROM entries WHERE name LIKE 'result:%' AND substr(name, 8) NOT IN (SELECT hash FROM models)"
-    )
+def _saved_corpus(entry: Entries) -> SavedCorpus:
+    settings = CorpusSettings.model_validate(entry["settings"])
+    return SavedCorpus(Path(entry["folder"]), settings, int(entry["clips"]), entry["role"])

@@ -52,5 +52,5 @@ def _corpus_titled(contents: Contents, title: str) -> Corpus:
     if len(meant) != 1:
         raise XemoError(f"Give --corpus one of these: {', '.join(map(long_title, roots))}.")
     if lost := missing.get(meant[0]):
-        raise XemoError(f"Cannot read the project's corpus “{lost.root.name}”. {lost.reason}")
+        raise XemoError(f"Cannot read the project's corpus “{lost.root.name}”. {lost.problem}")
     return corpora[meant[0]]

@@ -10,7 +10,8 @@ from pydantic import TypeAdapter
 
 from xemo.language import tr
 from xemo.project.database import Database
-from xemo.segments.voices import Diarisation, VoiceSettings
+from xemo.project.entries import plain
+from xemo.segments.voices import VoiceSettings
 
 _PREFIX = "voices:"
 
@@ -37,7 +38,7 @@ def voice_changes(old: VoiceSettings, new: VoiceSettings) -> tuple[list[str], di
     """The entries that have gone, and those to write. An untouched recording is not even encoded."""
     before, after = _values(old), _values(new)
     changed = {
-        name: json.dumps(value, default=_plain)
+        name: json.dumps(value, default=plain)
         for name, value in after.items()
         if name not in before or not (value is before[name] or value == before[name])
     }
@@ -63,9 +64,3 @@ def _values(settings: VoiceSettings) -> dict[str, Any]:
     }
     kinds: dict[str, Mapping[str, Any]] = {"all": general, "counts": settings.counts, "kept": settings.kept}
     return {f"{_PREFIX}{kind}:{key}": value for kind, each in kinds.items() for key, value in each.items()}
-
-
-def _plain(value: Path | Diarisation) -> Any:
-    if isinstance(value, Path):
-        return str(value)
-    return TypeAdapter(Diarisation).dump_python(value, exclude_defaults=True)

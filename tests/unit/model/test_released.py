@@ -20,6 +20,7 @@ from xemo.live.voices import TunedVoice, starter_for
 from xemo.model.file import from_bytes, load_model, to_bytes
 from xemo.model.predict import predict
 from xemo.project.database import Database
+from xemo.project.state import CorpusOptions
 from xemo.project.store import Store
 
 GOLDEN = Path(__file__).parents[2] / "golden" / "0.1.0"
@@ -103,8 +104,8 @@ def test_the_tier_of_the_recordings_page_becomes_its_corpuss(project):
     with closing(sqlite3.connect(project)) as connection, connection:
         connection.execute("INSERT INTO entries VALUES ('page:recordings', ?)", [json.dumps(shown)])
     with closing(Database.open(project)) as database:
-        [selection] = Store(database).read().pages["selections"]
-    assert selection == {"folder": "/study/mine", "channel": 1, "tier": "guest"}
+        options = Store(database).read().state.corpus_options
+    assert options == {Path("/study/mine"): CorpusOptions(1, "guest")}
 
 
 def test_going_back_to_an_earlier_model_does_not_list_it_twice(tmp_path):

@@ -25,8 +25,10 @@ from xemo.project.hand_over.inventory import take_inventory
 from xemo.project.hand_over.pack import pack
 from xemo.project.hand_over.receive import differences, unpack
 from xemo.project.label_log import read_labels
+from xemo.project.state import CorpusOptions, PageState, RecordingList, StudyChoice
 from xemo.project.store import Store
 from xemo.segments.voices import VoiceSettings
+from xemo.study.design import StudyDesign
 
 ZOE = unicodedata.normalize("NFD", "Zoë")
 SUBTITLES = "1\n00:00:00,000 --> 00:00:01,000\nGuten Tag\n"
@@ -53,14 +55,14 @@ def contents(sender):
     put(sender / "study" / "transcripts" / "P01.srt", SUBTITLES)
     put(sender / "study" / "transcripts" / "withdrawn.srt", SUBTITLES)
     table = put(sender / "desk" / "labels.csv", "file,speaker,group\nP01.wav,P01,/a/\nZoë.wav,P02,b\n")
-    pages = {
-        "study": {"corpus": str(root), "design": {"by": ["group"], "baselines": {"group": "/a/"}}},
-        "recordings": {"paths": [str(root), str(sender / "loose.wav")]},
-        "selections": [{"folder": str(sender / "removed"), "channel": 1, "tier": None}],
-    }
+    state = PageState(
+        study=StudyChoice(root, StudyDesign(by=("group",), baselines={"group": "/a/"})),
+        recordings=RecordingList((root, sender / "loose.wav")),
+        corpus_options={sender / "removed": CorpusOptions(channel=1)},
+    )
     voices = VoiceSettings(without=(put(sender / "desk" / "interviewer.wav"),))
     corpus = load_corpus(root, CorpusSettings(table=str(table)))
-    return Contents((corpus,), target=root, pages=pages, voices=voices)
+    return Contents((corpus,), target=root, state=state, voices=voices)
 
 
 def packed(contents, path, audio=True, labels=(), progress=SILENT):
@@ -112,7 +114,7 @@ def test_it_uses_its_own_files_though_the_originals_are_there_and_names_none_of_
     )
     assert (corpus.name, got.target, said(corpus)) == ("audio", corpus.root, said(contents.corpora[0]))
     assert sample.read_text() == "sound of interviewer.wav"
-    assert got.pages["study"] == contents.pages["study"] | {"corpus": str(corpus.root)}
+    assert got.state.study == replace(contents.state.study, corpus=corpus.root)
     assert [each.words[0].text for _, each in transcripts_of([corpus.root / "P01.wav"], SILENT)] == [
         "Guten Tag"
     ]

@@ -19,7 +19,7 @@ from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import XemoError
 from xemo.labelling.labels import HumanLabel, Purpose
-from xemo.project import store
+from xemo.project import paths
 from xemo.project.connection import drive_refuses_locks, uri
 from xemo.project.contents import Contents
 from xemo.project.database import Database
@@ -103,9 +103,9 @@ def test_sqlite_opens_such_an_address_and_needs_no_shared_memory(share):
     ],
 )
 def test_the_way_to_a_corpus_leads_within_a_drive_only(monkeypatch, corpus, project, way):
-    monkeypatch.setattr(store, "os", SimpleNamespace(path=ntpath))
-    monkeypatch.setattr(store, "Path", PureWindowsPath)
-    assert store._way_to(PureWindowsPath(corpus), PureWindowsPath(project)) == way
+    monkeypatch.setattr(paths, "os", SimpleNamespace(path=ntpath))
+    monkeypatch.setattr(paths, "Path", PureWindowsPath)
+    assert paths.relative_to_project(PureWindowsPath(corpus), PureWindowsPath(project)) == way
 
 
 @pytest.mark.parametrize("study", ["\\\\lab\\data\\study\\", "Z:\\study\\", "/Volumes/data/study/"])
@@ -117,7 +117,7 @@ def test_a_project_from_another_computer_finds_its_corpus_table_and_files(
     corpus = {"folder": f"{study}talks", "from_project": "talks", "settings": settings, "clips": 1}
     saved = {
         f"corpus:{json.dumps(corpus['folder'])}": corpus | {"role": "target"},
-        "page:recordings": {"paths": [f"{study}talks{study[-1]}one.flac"]},
+        "state:recordings": {"paths": [f"{study}talks{study[-1]}one.flac"]},
     }
     with closing(sqlite3.connect(share / "work.xemoproject")) as connection, connection:
         connection.executemany(
@@ -133,7 +133,7 @@ def test_a_project_from_another_computer_finds_its_corpus_table_and_files(
             load_corpus(talks, CorpusSettings().with_table(share / "labels.csv", talks)),
         )
         assert contents.corpora[0].clips[0].emotion == "anger"
-        assert contents.pages["recordings"]["paths"] == [str(talks / "one.flac")]
+        assert contents.state.recordings.paths == (talks / "one.flac",)
 
 
 def test_saving_goes_on_when_a_drive_comes_back(share, tmp_path):

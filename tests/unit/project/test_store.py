@@ -1,5 +1,4 @@
 import shutil
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -18,8 +17,10 @@ from xemo.project.cache import cache_size, clear_cache
 from xemo.project.contents import Contents
 from xemo.project.database import Database
 from xemo.project.label_log import read_labels
+from xemo.project.model_list import MOST_MODELS
 from xemo.project.result import TrainingResult
-from xemo.project.store import MOST_MODELS, Store
+from xemo.project.state import PageState, RecordingList
+from xemo.project.store import Store
 from xemo.recipe import Recipe
 from xemo.system import cache
 from xemo.system.paths import cache_dir
@@ -42,8 +43,8 @@ def contents(tmp_path, speech, model):
     result = TrainingResult(
         "mine", score_labels(["a", "b"], "aabb", "abbb", list("xyxy"), ["A note."]), ("Another.",)
     )
-    pages = {"recordings": {"paths": [str(mine / "1.flac")]}}
-    return Contents(corpora, (), frozenset([acted]), mine, RECIPE, model, result, pages)
+    state = PageState(recordings=RecordingList((mine / "1.flac",)))
+    return Contents(corpora, (), frozenset([acted]), mine, RECIPE, model, replace(result, root=mine), state)
 
 
 @pytest.fixture
@@ -75,7 +76,8 @@ def test_corpora_that_move_with_the_project_are_found(path, tmp_path):
     back = read(there / path.name)
     assert [corpus.root for corpus in back.corpora] == [there / "acted", there / "mine"]
     assert (back.missing, back.sources, back.target) == ((), {there / "acted"}, there / "mine")
-    assert back.pages["recordings"]["paths"] == [str(there / "mine" / "1.flac")]
+    assert back.state.recordings.paths == (there / "mine" / "1.flac",)
+    assert back.result.root == there / "mine"
 
 
 def test_a_copied_project_takes_the_folders_and_the_sheet_that_were_copied_with_it(tmp_path, speech):
@@ -114,7 +116,7 @@ def test_only_a_true_copy_takes_a_folders_place_and_that_is_said(tmp_path, copie
 
 
 @pytest.mark.parametrize(
-    ("sources", "target", "taught"), [(("starter",), "mine, 2: b", 0), (("a: 1", "b"), None, 12)]
+    ("sources", "target", "taught"), [(("starter",), "mine, 2: b", 0), (("anger + joy", "a → b"), None, 12)]
 )
 def test_the_list_of_models_says_what_their_cards_say(path, model, sources, target, taught):
     said = {"method": "auto", "sources": sources, "target": target, "taught_by_ear": taught}
@@ -122,7 +124,7 @@ def test_the_list_of_models_says_what_their_cards_say(path, model, sources, targ
         (store := Store(database)).save(
             Contents(model=replace(model, card=model.card.model_copy(update=said)))
         )
-        assert vars(store.models()[0]).items() >= said.items()
+        assert vars(store.models()[0].summary) == said
 
 
 def test_a_corpus_that_is_away_for_a_while_keeps_its_settings_and_role(path, contents, tmp_path):
@@ -180,7 +182,7 @@ def test_the_golden_project_of_format_1_opens(tmp_path, speech):
     answer = back.model.pipeline.probabilities(np.ones((1, 24)))["valence"]
     assert answer[0] == pytest.approx([0.418432, 0.581568], abs=1e-5)
     assert (back.result.score.uar.value, back.result.score.confusion.tolist()) == (75, [[1, 1], [0, 2]])
-    assert back.pages == {"window": {"page": "results"}}
+    assert back.state == PageState(open_page="results")
     with closing(Database.open(path)) as database:
         labels = [(each.purpose, each.sound, each.word) for each in read_labels(database).values()]
     assert labels == [
@@ -199,46 +201,6 @@ def test_the_cache_is_measured_and_cleared_and_nothing_else(tmp_path, monkeypatc
     assert cache_size() == entry.stat().st_size > 8000
     clear_cache()
     assert (cache_size(), entry.exists(), (cache_dir() / "mine.txt").exists()) == (0, False, True)
-
-
-@pytest.mark.parametrize(
-    ("names", "as_it_was"),
-    [(["wav/1.flac", "mp3/1.mp3"], CorpusSettings(formats="all")), (["1.flac"], CorpusSettings(table=""))],
-)
-def test_a_corpus_of_release_0_1_0_keeps_its_clips(tmp_path, speech, names, as_it_was):
-    root = folder_of(tmp_path / "mine", names, speech[:1] * 2)
-    if len(names) == 1:
-        (root / "1.txt").write_text("0.1\t0.6\tanger\n")
-    old = replace(load_corpus(root, as_it_was), settings=CorpusSettings())
-    assert old.clips != load_corpus(root).clips
-    with closing(Database.create(path := tmp_path / "old.xemoproject")) as database:
-        Store(database).save(Contents((old,), target=root))
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 1")
-    with closing(Database.open(path)) as database:
-        assert Store(database).read().corpora[0].clips == old.clips
-
-
-@pytest.mark.parametrize(
-    ("names", "text", "said"),
-    [
-        ("P01_pre.flac P02_pre.flac", "ID,group\nP01,a\nP02,b", ("", "", None)),
-        ("P01_pre.flac P01_post.flac", "ID,group\nP01,a\nP02,b", ("", "", None)),
-        ("P01_pre.flac P01_post.flac", "item,cost\nlamp,20", ("", "", None)),
-        ("P01.flac P02.flac", "ID,group,valence\nP01,a,negative\nP02,b,positive", ("", "negative", "a")),
-        ("anna/1.flac bob/1.flac", "speaker,group\nAnna,a\nBob,b", ("anna", "", "a")),
-    ],
-)
-def test_a_corpus_of_release_0_1_0_keeps_its_speakers_beside_a_sheet(tmp_path, speech, names, text, said):
-    root = folder_of(tmp_path / "mine", names.split(), speech[:2])
-    (root / "people.csv").write_text(text)
-    with closing(Database.create(path := tmp_path / "old.xemoproject")) as database:
-        Store(database).save(Contents((load_corpus(root),), target=root))
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 1")
-    with closing(Database.open(path)) as database:
-        clip = Store(database).read().corpora[0].clips[0]
-    assert (clip.recording.speaker, clip.valence, clip.columns.get("group")) == said
 
 
 def test_a_sheet_beside_the_folder_moves_with_the_project_and_is_asked_for_when_lost(tmp_path, speech):

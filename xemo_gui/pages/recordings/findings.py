@@ -1,19 +1,18 @@
 """What the Recordings page is asked for, and the rows of the project's predictions that it shows."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import chain
 from operator import is_
 from pathlib import Path
-from typing import Any
 
 from xemo.annotations.transcripts.files import transcripts_with_speakers
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import gather_clips
-from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
+from xemo.project.state import RecordingList
 from xemo.project.voice_groups import VoiceGroup, group_voices
 from xemo.results.predictions import Prediction, Predictions
 from xemo.results.summary import Summary, by_file, by_speaker
@@ -23,31 +22,8 @@ from xemo_gui.workspace.project import Project
 
 
 @dataclass(frozen=True)
-class Request:
-    paths: tuple[Path, ...] = ()
-    channel: int | None = None
-    tier: str | None = None
-    """Both are for files outside the project's corpora, which have their own."""
-    task: Task | None = None
-    measures: bool = False
-
-    def adding(self, paths: Iterable[Path]) -> "Request":
-        return replace(self, paths=tuple(dict.fromkeys([*self.paths, *paths])))
-
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"paths": list(map(str, self.paths))}
-
-    @classmethod
-    def from_json(cls, kept: dict[str, Any]) -> "Request":
-        """Without the files that have gone since."""
-        paths = tuple(filter(Path.exists, map(Path, kept["paths"])))
-        task = Task(kept["task"]) if kept["task"] else None
-        return cls(paths, kept["channel"], kept["tier"], task, kept.get("measures", False))
-
-
-@dataclass(frozen=True)
 class Findings:
-    request: Request
+    request: RecordingList
     corpora: list[Corpus]
     """All that the project had."""
     selections: dict[Path | None, Selection]
@@ -75,7 +51,7 @@ class Findings:
         }
 
 
-def finding(project: Project, request: Request) -> Callable[[Progress], Findings]:
+def finding(project: Project, request: RecordingList) -> Callable[[Progress], Findings]:
     """Work for a runner. A file of one of the project's corpora gets the numbers that it has there."""
     model, voices, asked = project.model_in_use, project.voices, set(request.paths)
     task = request.task if request.task in model.pipeline.heads else None

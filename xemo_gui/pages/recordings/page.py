@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSplitter
 from xemo.audio.decode import SUFFIXES
 from xemo.data.tasks import Task
 from xemo.language import tr
+from xemo.project.state import RecordingList
 from xemo.results.predictions import Prediction, audio_notes
 from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.exports import ExportButton
 from xemo_gui.pages.recordings.file_view import FileView
-from xemo_gui.pages.recordings.findings import Findings, Request, finding
+from xemo_gui.pages.recordings.findings import Findings, finding
 from xemo_gui.pages.recordings.suggestions import Suggestions
 from xemo_gui.pages.recordings.tables import FindingsTables
 from xemo_gui.pages.recordings.voice_list import VoiceListPanel
@@ -29,6 +31,7 @@ from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.lazy import Refresher
 from xemo_gui.widgets.page import Page, is_sheet
 from xemo_gui.wording import SCALES_MEANING, TASK_TITLES
+from xemo_gui.workspace.history import Edit
 from xemo_gui.workspace.project import Project
 
 CHANNELS = [(tr("All channels"), None), (tr("Left channel"), 0), (tr("Right channel"), 1)]
@@ -41,7 +44,7 @@ class RecordingsPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.findings: Findings | None = None
-        self._request = self._last_tried = Request()
+        self._request = self._last_tried = RecordingList()
         self._files: dict[Path, Summary] = {}
         self.job, self.exporting = JobBar(), JobBar()
         self.view, self.voices = FileView(project, self.job.notice), VoiceListPanel(project, self.exporting)
@@ -96,8 +99,8 @@ class RecordingsPage(Page):
         project.voices_changed.connect(self._offer_export)
         project.predictions_changed.connect(self._drop_stale)
         Refresher(self, project.predictions_changed, self.job.runner, self._catch_up)
-        if kept := project.kept("recordings"):
-            self._request = Request.from_json(kept)
+        kept = project.state.recordings
+        self._request = replace(kept, paths=tuple(filter(Path.exists, kept.paths)))
         self._show(None)
 
     def choose_files(self) -> None:
@@ -111,8 +114,12 @@ class RecordingsPage(Page):
             self.take_drop([folder])
 
     def clear(self) -> None:
-        self.project.keep("recordings", None)
-        self._ask(paths=(), channel=None, tier=None)
+        """Empty the list, in a way that Undo takes back."""
+        listed = self._request
+        empty = replace(listed, paths=(), channel=None, tier=None)
+        undo, redo = partial(self._put_list, listed), partial(self._put_list, empty)
+        self.project.history.add(Edit(tr("the clearing of the list"), undo, redo))
+        redo()
 
     def judge_target(self) -> None:
         if target := self.project.target:
@@ -126,8 +133,13 @@ class RecordingsPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._target_button.setVisible(self.project.target is not None)
-        if self.project.kept("analysed"):
+        if self.project.state.newly_analysed:
             self._catch_up()
+
+    def _put_list(self, listed: RecordingList) -> None:
+        self.project.set_state(replace(self.project.state, recordings=listed))
+        self._request = listed
+        self._ask()
 
     def _ask(self, **changes: Any) -> None:
         self._request = self._last_tried = replace(self._request, **changes)
@@ -143,9 +155,9 @@ class RecordingsPage(Page):
             self.project.select({root: replace(each, **change) for root, each in now.items()})
 
     def _catch_up(self) -> None:
-        if analysed := self.project.kept("analysed"):
-            self.project.keep("analysed", None)
-            self._request = self._request.adding(self.project.corpora.keys() & {Path(analysed)})
+        if analysed := self.project.state.newly_analysed:
+            self.project.set_state(replace(self.project.state, newly_analysed=None))
+            self._request = self._request.adding(self.project.corpora.keys() & {analysed})
         found = self.findings
         same = found and found.selections_now(self.project).items() <= found.selections.items()
         if not (found and same and found.request == self._request and found.voices == self.project.voices):
@@ -154,7 +166,7 @@ class RecordingsPage(Page):
     def _keep_findings(self) -> None:
         """After a failure or Cancel, the list and the controls go back to what is on show."""
         found = self.findings
-        self._request = found.request if found else Request(task=self._request.task)
+        self._request = found.request if found else RecordingList(task=self._request.task)
         if found:
             self._show_options(found)
             if found.voices == self.project.voices:
@@ -203,7 +215,7 @@ class RecordingsPage(Page):
         self.suggestions.show_for(found)
         self._offer_export()
         if found:
-            self.project.keep("recordings", found.request.to_json())
+            self.project.set_state(replace(self.project.state, recordings=found.request))
             self._files = {file.predictions[0].recording.path: file for file in found.files}
             self._show_options(found)
             self._show_rows(found)

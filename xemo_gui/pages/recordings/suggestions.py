@@ -1,6 +1,7 @@
 """One question at a time above the timeline, each answered with a click."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton
@@ -13,8 +14,6 @@ from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
 from xemo_gui.workspace.project import Project
 
-_TRANSCRIPTS = "transcripts"
-
 
 class Suggestions(Notice):
     def __init__(self, project: Project, problems: Notice) -> None:
@@ -25,7 +24,7 @@ class Suggestions(Notice):
     def show_for(self, found: Findings | None) -> None:
         self._found = found
         # A choice of voice fixes that recording's turns, so the transcripts come first.
-        if found and found.transcripts and _TRANSCRIPTS not in _declined(self._project):
+        if found and found.transcripts and not self._project.state.transcripts_declined:
             self._suggest_transcripts(found.transcripts)
         else:
             groups = found.groups if found else ()
@@ -46,7 +45,7 @@ class Suggestions(Notice):
         )
 
     def _decline_transcripts(self) -> None:
-        _decline(self._project, _TRANSCRIPTS)
+        self._project.set_state(replace(self._project.state, transcripts_declined=True))
         self.show_for(self._found)
 
 
@@ -55,7 +54,7 @@ def interviewer_question(
 ) -> tuple[str, list[QPushButton]]:
     """Empty where no voice recurs, or the user has said no."""
     group = likely_interviewer(groups)
-    if not group or any(_name_of(each.key, each.number) in _declined(project) for each in group.samples):
+    if not group or any((each.key, each.number) in project.state.not_interviewers for each in group.samples):
         return "", []
 
     def accept() -> None:
@@ -64,22 +63,11 @@ def interviewer_question(
 
     def decline() -> None:
         answered()
-        _decline(project, _name_of(group.voice.key, group.voice.number))
+        declined = (*project.state.not_interviewers, (group.voice.key, group.voice.number))
+        project.set_state(replace(project.state, not_interviewers=declined))
 
     return tr("One voice is in {:,} recordings. Is it the interviewer?").format(group.recordings), [
         PlayButton(lambda: group.sample.recording, problems),
         button(tr("Yes: leave out everywhere"), "account-off-outline", accept),
         button(tr("No"), "close", decline),
     ]
-
-
-def _declined(project: Project) -> list[str]:
-    return project.kept("declined") or []
-
-
-def _decline(project: Project, name: str) -> None:
-    project.keep("declined", [*_declined(project), name])
-
-
-def _name_of(key: str, number: int) -> str:
-    return f"{key}/{number}"

@@ -9,7 +9,6 @@ from xemo.corpus.clips import Corpus
 from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
-from xemo.project.result import TrainingResult
 from xemo_gui.pages.results.score_tab import ScoreTab
 from xemo_gui.pages.start.analysis import show_own_results
 from xemo_gui.widgets.basics import button
@@ -89,8 +88,8 @@ class ResultsPage(Page):
 
     def _opened(self, model: Model) -> None:
         project, target = self.project, self.project.target
-        title = project.title_of(target) if target and target.name == model.card.target else None
-        project.set_model(model, TrainingResult(title, None) if title else None)
+        result = project.unscored(target) if target and target.name == model.card.target else None
+        project.set_model(model, result)
         self.tabs.setCurrentIndex(0)
 
     def _follow_model(self) -> None:

@@ -1,6 +1,7 @@
 """From a folder to its predictions, as `xemo study` does it, and on to the page that shows them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from xemo.corpus.clips import Corpus
@@ -51,4 +52,4 @@ def show_own_results(page: Page) -> None:
 
 def offer_to_recordings(project: Project, corpus: Corpus) -> None:
     """That page may not be built yet. It adds the corpus to its list when it is next in view."""
-    project.keep("analysed", str(corpus.root))
+    project.set_state(replace(project.state, newly_analysed=corpus.root))

@@ -1,6 +1,7 @@
 """The Study page: did it differ between my groups or visits, and what do I write?"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from xemo.errors import XemoError, explain
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
+from xemo.project.state import StudyChoice
 from xemo.study.analysis import Study
 from xemo.study.design import StudyDesign
 from xemo.study.suggestion import fitted, has_factors
@@ -87,13 +89,13 @@ class StudyPage(Page):
 
     @property
     def corpus(self) -> Corpus | None:
-        project, kept = self.project, self.project.kept("study") or self.project.kept("groups") or {}
-        chosen = project.corpora.get(Path(kept.get("corpus", "")))
+        project, kept = self.project, self.project.state.study
+        chosen = project.corpora.get(kept.corpus) if kept else None
         return chosen or project.target or next(iter(project.corpora.values()), None)
 
     def choose_corpus(self, root: Path) -> None:
         if self.corpus and root != self.corpus.root:
-            self.project.keep("study", {"corpus": str(root)})
+            self.project.set_state(replace(self.project.state, study=StudyChoice(root)))
             self._forget()
             self._refresh()
 
@@ -142,18 +144,13 @@ class StudyPage(Page):
 
     def _wanted(self, corpus: Corpus) -> StudyDesign | None:
         """What was only suggested is suggested anew, since there may be better columns now."""
-        kept, old = self.project.kept("study"), self.project.kept("groups")
-        if kept and kept["corpus"] == str(corpus.root) and kept.get("is_chosen"):
-            return StudyDesign.model_validate(kept["design"])
-        # What was chosen under "Valence by group", in 0.1.0.
-        if old and old["corpus"] == str(corpus.root):
-            return StudyDesign(by=(old["column"],), baselines={old["column"]: old["reference"]})
-        return None
+        state = self.project.state
+        return state.design_for(corpus.root) if state.study and state.study.is_chosen else None
 
     def _keep(self, design: StudyDesign, is_chosen: bool) -> None:
         assert self.corpus
-        kept = {"corpus": str(self.corpus.root), "design": design.model_dump(mode="json")}
-        self.project.keep("study", kept | {"is_chosen": is_chosen})
+        study = StudyChoice(self.corpus.root, design, is_chosen)
+        self.project.set_state(replace(self.project.state, study=study))
 
     def _ask(self, design: StudyDesign) -> None:
         self._keep(design, is_chosen=True)

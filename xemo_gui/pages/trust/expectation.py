@@ -1,11 +1,13 @@
 """What the recipe scores on the labelled corpora, each left out in turn."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from xemo.compare.expected import ExpectedScore, expected_score, question_of
+from xemo.compare.expected import expected_score, question_of
+from xemo.compare.expected_score import ExpectedScore
 from xemo.compare.folds import speaker_notes
 from xemo.evaluate.metrics import Estimate
 from xemo.language import tr
@@ -56,15 +58,15 @@ class Expectation(QWidget):
         self.job.runner.start(partial(expected_score, project.sources, project.recipe), self._land)
 
     def _land(self, found: ExpectedScore) -> None:
-        self._project.keep("left out", found.model_dump(mode="json"))
+        self._project.set_state(replace(self._project.state, expected_score=found))
         self._show()
 
     def _question(self) -> str:
         return question_of(self._project.sources, self._project.recipe)
 
     def _expected(self) -> ExpectedScore | None:
-        kept = self._project.kept("left out")
-        return ExpectedScore.model_validate(kept) if kept and kept["question"] == self._question() else None
+        kept = self._project.state.expected_score
+        return kept if kept and kept.question == self._question() else None
 
     def _show(self) -> None:
         expected, sources = self._expected(), self._project.sources

@@ -1,6 +1,5 @@
 """Writing the file."""
 
-import os
 import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import closing
@@ -24,8 +23,9 @@ from xemo.project.hand_over.manifest import (
     PackedCorpus,
     clips_digest,
 )
-from xemo.project.hand_over.paths import PACKED, change_paths
+from xemo.project.hand_over.paths import PACKED
 from xemo.project.label_log import add_label
+from xemo.project.state import RecordingList
 from xemo.project.store import Store
 from xemo.system.outputs import output_draft
 
@@ -106,6 +106,7 @@ class _ArchiveNames:
         self._names = {each.corpus.root: each.folder for each in inventory.corpora}
         for each in inventory.corpora:
             self._names |= each.tables
+        self._names |= inventory.samples
         self._known: dict[Path, str] = {}
 
     def in_row(self, row: Sequence[CsvCell]) -> list[CsvCell]:
@@ -122,22 +123,12 @@ class _ArchiveNames:
             self._known[path] = storable(str(name))
         return Path(self._known[path])
 
-    def in_project(self, text: str) -> str:
-        path = Path(text)
-        if path.is_relative_to(PACKED):
-            return path.as_posix()
-        return PACKED + self._name_of(path).as_posix() if path in self._names or _is_real(path) else text
-
-
-def _is_real(path: Path) -> bool:
-    """A user's value such as "/a/" or "/no/answer" is no path."""
-    if not (path.is_absolute() and len(path.parts) > 2):
-        return False
-    return bool(path.drive) or os.path.isdir(path.parents[-2])  # noqa: PTH112
+    def in_project(self, path: Path) -> Path:
+        return Path(PACKED, self._name_of(path))
 
 
 def _project(inventory: Inventory, labels: Sequence[HumanLabel], names: _ArchiveNames) -> bytes:
-    """Made anew, so that it has no earlier models, undone labels or corpora that cannot be read."""
+    """Make the project anew, without earlier models, undone labels or corpora that cannot be read."""
     contents = inventory.contents
     corpora = tuple(
         replace(
@@ -146,25 +137,16 @@ def _project(inventory: Inventory, labels: Sequence[HumanLabel], names: _Archive
         )
         for each in contents.corpora
     )
-    pages, roots = dict(contents.pages), {each.root for each in corpora}
+    state, roots = contents.state, {each.root for each in corpora}
     # The Recordings page may show files that belong to no corpus, and so stay behind.
-    shown = map(Path, (pages.get("recordings") or {}).get("paths", ()))
-    if any(roots.isdisjoint((path, *path.parents)) for path in shown):
-        del pages["recordings"]
-    samples = tuple(Path(PACKED + name) for name in inventory.samples.values())
+    if any(roots.isdisjoint((path, *path.parents)) for path in state.recordings.paths):
+        state = replace(state, recordings=RecordingList())
     with closing(Database.create()) as database:
         Store(database).save(
-            replace(
-                contents,
-                corpora=corpora,
-                missing=(),
-                pages=pages,
-                voices=contents.voices.changed(without=samples),
-            )
+            replace(contents, corpora=corpora, missing=(), state=state).with_paths(names.in_project)
         )
         for label in labels:
-            add_label(database, label)
-        change_paths(database, names.in_project)
+            add_label(database, replace(label, file=names.in_project(Path(label.file)).as_posix()))
         with database.transaction(tr("copy")) as connection:
             return connection.serialize()
 

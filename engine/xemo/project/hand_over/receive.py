@@ -17,7 +17,10 @@ from xemo.progress import Progress
 from xemo.project.database import Database
 from xemo.project.hand_over.copying import Transfer, check_room
 from xemo.project.hand_over.manifest import FORMAT, MANIFEST, Manifest, clips_digest, inside
-from xemo.project.hand_over.paths import PACKED, change_paths, place_of
+from xemo.project.hand_over.paths import PACKED, place_of
+from xemo.project.label_log import change_label_paths
+from xemo.project.store import Store
+from xemo.system.files import atomic_path
 
 _MOST_MANIFEST_BYTES = 2**28
 _SIGNS_OF_DAMAGE = (
@@ -32,28 +35,35 @@ _SIGNS_OF_DAMAGE = (
 
 
 def unpack(path: Path, parent: Path, progress: Progress) -> Path:
-    """Gives the project, in a new folder under `parent`. If that fails or is cancelled, nothing is left."""
+    """Unpack into a new folder under `parent`, and return the project. A failure or Cancel leaves nothing."""
     with _damage_explained(path), zipfile.ZipFile(path) as archive:
         manifest = _manifest_in(archive, path)
         entries = {inside(each.orig_filename): each for each in archive.infolist() if not each.is_dir()}
-        # Last, so that a folder which a power cut has left half full holds no project.
-        entries[manifest.project] = entries.pop(manifest.project)
         size = sum(each.file_size for each in entries.values())
+        packed_project = entries.pop(manifest.project)
         check_room(parent, size)
         transfer = Transfer(size, progress.part(0, 1, tr("Unpacking {}").format(path.stem)))
         with _new_folder(parent.resolve(), path.stem) as folder:
             for name, entry in entries.items():
                 _extract(archive, entry, place_of(name, folder), transfer)
-            with closing(Database.open(project := place_of(manifest.project, folder))) as database:
-                change_paths(
-                    database,
-                    lambda text: (
-                        str(place_of(inside(text.removeprefix(PACKED)), folder))
-                        if text.startswith(PACKED)
-                        else text
-                    ),
-                )
+            # The project gets its name last, so a folder that a kill has left half full holds no project.
+            with atomic_path(project := place_of(manifest.project, folder)) as draft:
+                _extract(archive, packed_project, draft, transfer)
+                _settle(draft, folder)
     return project
+
+
+def _settle(project: Path, folder: Path) -> None:
+    """Point the paths of a freshly unpacked project into its folder."""
+
+    def unpacked(path: Path) -> Path:
+        name = path.as_posix()
+        return place_of(inside(name.removeprefix(PACKED)), folder) if name.startswith(PACKED) else path
+
+    with closing(Database.open(project)) as database:
+        store = Store(database)
+        store.save(store.read_saved().with_paths(unpacked))
+        change_label_paths(database, unpacked)
 
 
 def read_manifest(folder: Path) -> Manifest:

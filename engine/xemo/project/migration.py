@@ -1,0 +1,113 @@
+"""Bringing the entries of an earlier format up to the present one.
+
+A migration works on the entries alone and never looks at a corpus folder, so it gives the same result
+whether or not the recordings' drive is there. The file changes only when the project is next saved.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.model.file import from_bytes
+from xemo.project.contents import long_title
+from xemo.project.database import Database
+from xemo.project.entries import Entries, named, plain
+from xemo.project.label_log import read_labels
+from xemo.project.model_list import ModelSummary
+
+FIRST_STARTER = "starter-0.1.0"
+"""Stands in the `model` entry for the starter of release 0.1.0, until a save stores that model itself."""
+
+
+def migrated(entries: Entries, database: Database, notes: list[str]) -> Entries:
+    """Return the entries in the present format, and add to `notes` what the user should know of that."""
+    if database.format < 2:
+        entries = _from_format_1(entries, database, notes)
+    if database.format < 3:
+        entries = _from_format_2(entries, database)
+    return entries
+
+
+def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> Entries:
+    """Write down what release 0.1.0 took for granted: one voice to a recording, and its own starter model."""
+    folders = [each["folder"] for each in named(entries, "corpus").values()]
+    pages = named(entries, "page")
+    if not (entries.get("model") or folders or pages.keys() - {"window"} or read_labels(database)):
+        return entries
+    entries = entries | {"voices:all:count": 1}
+    # The Recordings page had one channel and tier for all that it listed, and a corpus had none of its own.
+    if shown := pages.get("recordings"):
+        entries["page:selections"] = [
+            {"folder": folder, "channel": shown["channel"], "tier": shown["tier"]}
+            for folder in folders
+            if any(_are_nested(Path(folder), Path(path)) for path in shown["paths"])
+        ]
+    if not entries.get("model"):
+        entries["model"] = FIRST_STARTER
+        notes.append(
+            tr(
+                "This project keeps the starter model of XEmo 0.1.0. "
+                "For the newer, more accurate one, choose File, then Use the starter model."
+            )
+        )
+    return entries
+
+
+def _from_format_2(entries: Entries, database: Database) -> Entries:
+    kept = {name: value for name, value in entries.items() if not name.startswith("page:")}
+    state = {f"state:{name}": value for name, value in _page_state(named(entries, "page")).items() if value}
+    folders = [Path(each["folder"]) for each in named(entries, "corpus").values()]
+    results = {
+        f"result:{digest}": result | {"root": _folder_titled(result["corpus"], folders)}
+        for digest, result in named(entries, "result").items()
+    }
+    return kept | state | results | _model_summaries(database)
+
+
+def _page_state(pages: Entries) -> Entries:
+    """Turn the values that each page kept under a name of its own into the fields of `PageState`."""
+    declined, study = pages.get("declined") or [], pages.get("study")
+    voices = [each.rpartition("/") for each in declined if each != "transcripts"]
+    # The "Valence by group" tab of release 0.1.0 became the Study page.
+    groups = pages.get("groups")
+    if groups and (not study or (study["corpus"] == groups["corpus"] and not study.get("is_chosen"))):
+        baselines = {groups["column"]: groups["reference"]} if groups["reference"] else {}
+        design = {"by": [groups["column"]], "baselines": baselines}
+        study = {"corpus": groups["corpus"], "design": design, "is_chosen": True}
+    options = {
+        each["folder"]: {"channel": each["channel"], "tier": each["tier"]}
+        for each in pages.get("selections") or ()
+    }
+    return {
+        "open_page": (pages.get("window") or {}).get("page"),
+        "corpus_options": options,
+        "recordings": pages.get("recordings"),
+        "newly_analysed": pages.get("analysed"),
+        "study": study,
+        "comparison": pages.get("comparison"),
+        "expected_score": pages.get("left out"),
+        "transcripts_declined": "transcripts" in declined,
+        "not_interviewers": [[key, int(number)] for key, _, number in voices],
+    }
+
+
+def _folder_titled(title: str, folders: list[Path]) -> str | None:
+    """Return the folder that a result's title stood for. A title that fits two folders is tied to neither."""
+    fitting = [folder for folder in folders if title in (folder.name, long_title(folder))]
+    return str(fitting[0]) if len(fitting) == 1 else None
+
+
+def _model_summaries(database: Database) -> Entries:
+    with database.transaction(tr("open")) as connection:
+        models = connection.execute("SELECT hash, content FROM models").fetchall()
+    summaries = {}
+    for digest, content in models:
+        # A damaged model is not offered in the menu, and must not lock the rest of the project away.
+        with suppress(XemoError):
+            summaries[f"summary:{digest}"] = plain(ModelSummary.of(from_bytes(content).card))
+    return summaries
+
+
+def _are_nested(one: Path, other: Path) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)

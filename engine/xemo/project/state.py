@@ -1,0 +1,91 @@
+"""What the pages of the window remember between starts.
+
+A project stores each field of `PageState` under its name, so a field is renamed only with a migration.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from xemo.compare.expected_score import ExpectedScore
+from xemo.data.tasks import Task
+from xemo.project.paths import PathChange
+from xemo.study.design import StudyDesign
+
+
+@dataclass(frozen=True)
+class CorpusOptions:
+    """How one corpus is analysed, on every page."""
+
+    channel: int | None = None
+    tier: str | None = None
+
+
+@dataclass(frozen=True)
+class RecordingList:
+    """The files and folders that the Recordings page lists, and what it shows of them."""
+
+    paths: tuple[Path, ...] = ()
+    channel: int | None = None
+    """The channel of the files that belong to no corpus. A corpus has its own in `CorpusOptions`."""
+    tier: str | None = None
+    """The tier of the files that belong to no corpus."""
+    task: Task | None = None
+    measures: bool = False
+
+    def adding(self, paths: Iterable[Path]) -> "RecordingList":
+        return replace(self, paths=tuple(dict.fromkeys([*self.paths, *paths])))
+
+
+@dataclass(frozen=True)
+class StudyChoice:
+    """The corpus that the Study page is about, and the question that it last answered."""
+
+    corpus: Path
+    design: StudyDesign | None = None
+    is_chosen: bool = False
+    """Whether the user chose the design. One that XEmo only suggested is suggested anew each time."""
+
+
+@dataclass(frozen=True)
+class LastComparison:
+    """What is needed to run the last comparison of methods again. The cache holds its scores."""
+
+    corpora: tuple[Path, ...]
+    paper: str | None
+    recipe: dict[str, Any]
+    """The recipe's settings. They are checked only when it runs, so that the project opens regardless."""
+    cells: int
+    """How many cells of the comparison had been worked out."""
+
+
+@dataclass(frozen=True)
+class PageState:
+    open_page: str = ""
+    corpus_options: Mapping[Path, CorpusOptions] = field(default_factory=dict)
+    recordings: RecordingList = RecordingList()
+    newly_analysed: Path | None = None
+    """A corpus that the Recordings page adds to its list when it next comes into view."""
+    study: StudyChoice | None = None
+    comparison: LastComparison | None = None
+    expected_score: ExpectedScore | None = None
+    transcripts_declined: bool = False
+    """Whether the user has said no to taking turns and names from transcripts."""
+    not_interviewers: tuple[tuple[str, int], ...] = ()
+    """The voices that the user has said are not the interviewer, each as a recording's key and a number."""
+
+    def design_for(self, corpus: Path) -> StudyDesign | None:
+        """Return the design that the Study page last showed, if that was for this corpus."""
+        return self.study.design if self.study and self.study.corpus == corpus else None
+
+    def with_paths(self, change: PathChange) -> "PageState":
+        study, comparison = self.study, self.comparison
+        return replace(
+            self,
+            corpus_options={change(root): options for root, options in self.corpus_options.items()},
+            recordings=replace(self.recordings, paths=tuple(map(change, self.recordings.paths))),
+            newly_analysed=self.newly_analysed and change(self.newly_analysed),
+            study=study and replace(study, corpus=change(study.corpus)),
+            comparison=comparison and replace(comparison, corpora=tuple(map(change, comparison.corpora))),
+        )
