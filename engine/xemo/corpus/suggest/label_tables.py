@@ -29,6 +29,7 @@ from xemo.progress import Progress
 from xemo.questions import Answer, Question
 from xemo.tables.cells import Sheet
 from xemo.tables.grid import Grid
+from xemo.tables.turns import is_transcript_table
 from xemo.text.emotions import Meaning, is_emotion
 from xemo.text.file_names import stem_of, suffix_of
 from xemo.text.numbers import parse_number, parse_seconds
@@ -194,6 +195,8 @@ class _Search:
         path = grid.sheet.path
         if is_own_export(grid):
             self._unused.append(Unused(path, tr("XEmo wrote it.")))
+            return
+        if is_transcript_table(grid.sheet):
             return
         if looks_like_predictions(grid):
             self._unused.append(Unused(path, tr("It seems to hold a model's predictions."), True, True))
