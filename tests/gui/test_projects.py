@@ -1,4 +1,8 @@
 import shutil
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
@@ -11,8 +15,9 @@ from xemo.compare.expected import question_of
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.data.tasks import Task
-from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.model.file import load_model
+from xemo.project.database import Database
+from xemo.project.store import Store
 from xemo.system.paths import cache_dir
 from xemo_gui.workspace import autosave
 from xemo_gui.workspace.settings import SettingsDialog
@@ -20,8 +25,9 @@ from xemo_gui.workspace.settings import SettingsDialog
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
-def label(sound):
-    return HumanLabel(Purpose.CHECK, sound, sound, "", 0, 1, "", "negative")
+def on_disk(window):
+    with closing(Database.open(window.project.database.path)) as database:
+        return Store(database).read()
 
 
 def named(parent, text):
@@ -42,17 +48,12 @@ def working(launch, folders):
     return window
 
 
-def test_work_is_on_the_disk_without_quitting(working, launch, small_model, until):
+def test_work_is_on_the_disk_without_quitting(working, small_model, until):
     working.project.set_recipe(working.project.recipe.changed(seed=5))
     working.project.set_model(load_model(small_model))
     until(working.controller.earlier_models)
-    mine, back = working.project, launch().project
-    assert (back.corpora, back.sources, back.target, back.recipe) == (
-        mine.corpora,
-        mine.sources,
-        mine.target,
-        mine.recipe,
-    )
+    mine, back = working.project, on_disk(working)
+    assert replace(back, model=None) == replace(mine.contents, model=None)
     assert back.model.card == mine.model.card
 
 
@@ -143,19 +144,40 @@ def test_a_moved_corpus_is_found_by_pointing_at_it(working, launch, folders, ans
     )
 
 
-def test_a_second_copy_loses_no_label_even_by_undo(working, launch):
-    one, other = working.project, launch().project
-    assert one.database.path == other.database.path
-    one.add_label(label("a"))
-    other.add_label(label("b"))
-    one.add_label(label("c"))
-    other.add_label(label("d"))
-    one.history.undo()
+def test_a_project_opens_in_one_window_at_a_time(working, launch, until, click):
+    path = working.project.database.path
+    second = launch()
+    assert "“My project” is open in another window" in second.controller.notice.text()
+    click(named(second.controller.notice, "Open it anyway"))
+    until(lambda: not second.controller.job.runner.busy)
+    assert second.project.database.path != path
+
+    # The window that has it may open it again, and the next start does not open the stand-in.
+    first = working.project
+    working.controller.open(path)
+    until(lambda: working.project is not first)
+    second.close()
     working.close()
-    assert [each.sound for each in launch().project.labels] == ["a", "b", "d"]
+    assert launch().project.database.path == path
 
 
-def test_a_full_disk_is_reported_and_saving_goes_on_after(working, launch, full_disk, until, monkeypatch):
+@pytest.mark.parametrize("computer", ["this", "another"])
+def test_a_project_opens_after_a_crash(working, launch, until, click, computer):
+    path = working.project.database.path
+    working.close()
+    crash = "import os, pathlib, sys, xemo_gui.workspace.claim as c; k = c.claim(pathlib.Path(sys.argv[1]))"
+    subprocess.run([sys.executable, "-c", f"{crash}; os._exit(0)", path], check=True)
+    [left] = path.parent.glob(".*.open")
+    if computer == "another":
+        left.write_text("1234\nxemo-gui\nanother-computer\n")
+    window = launch()
+    if computer == "another":
+        click(named(window.controller.notice, "Open it anyway"))
+    until(lambda: window.project.database.path == path)
+    assert len(window.project.corpora) == 2
+
+
+def test_a_full_disk_is_reported_and_saving_goes_on_after(working, full_disk, until, monkeypatch):
     def stay():
         QApplication.activeModalWidget().button(QMessageBox.StandardButton.Cancel).click()
 
@@ -167,7 +189,7 @@ def test_a_full_disk_is_reported_and_saving_goes_on_after(working, launch, full_
         QTimer.singleShot(0, stay)
         assert not working.close()
     until(lambda: not working.controller.unsaved.isVisible())
-    assert launch().project.recipe.seed == 5
+    assert on_disk(working).recipe.seed == 5
 
 
 def test_the_comparison_comes_back(working, launch, until, click):
@@ -230,7 +252,7 @@ def test_a_target_that_comes_back_does_not_undo_a_later_choice(working, launch, 
     window.project.set_target(two)
     away.rename(one)
     if not by_itself:
-        window.project.find_corpus(one, folders[0])
+        window.project.find_corpus(one, folders[0], {})
     window.close()
     assert launch().project.target_root == two
 
@@ -242,7 +264,7 @@ def test_a_file_that_is_no_project_leaves_no_empty_one(working, launch, tmp_path
     window = launch(tmp_path / "labels.csv")
     until(lambda: window.project.database.path)
     assert "not an XEmo project" in window.controller.notice.text()
-    assert list(path.parent.iterdir()) == [window.project.database.path] == [path]
+    assert list(path.parent.glob("*.xemoproject")) == [window.project.database.path] == [path]
 
 
 def test_train_takes_the_labels_and_files_that_are_on_the_disk_now(working, folders, speech, click, until):
@@ -275,3 +297,16 @@ def test_coming_back_to_the_window_notices_a_new_table_and_a_changed_sound(launc
     assert (labelled := target_after_coming_back()).classes(Task.EMOTION) == ["anger", "happiness"]
     shutil.copyfile(speech[5], root / "1.flac")
     assert target_after_coming_back() is not labelled
+
+
+def test_a_result_stays_with_its_own_corpus_among_namesakes(window, speech, tmp_path):
+    project = window.project
+    scored, other = (
+        load_corpus(folder_of(tmp_path / site / "study" / "audio", ["1.flac"], speech)) for site in "ab"
+    )
+    project.put_corpus(scored)
+    project.set_result(project.unscored(scored))
+    project.put_corpus(other, "target")
+    assert project.scored_corpus is scored
+    project.remove_corpus(scored.root)
+    assert project.scored_corpus is None

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from made_up import folder_of
 from sounds import joined
+from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.model.file import load_model
 from xemo.project.voices import NOT_LOOKED_FOR
 
@@ -125,3 +126,15 @@ def test_what_is_missing_and_what_cannot_be_read_are_shown(page, speech, tmp_pat
     }
     assert "cut short: sound is missing after 1.2 s" in cells
     assert any(cell.startswith("unreadable: it has no header") for cell in cells)
+
+
+def test_undo_brings_back_a_cleared_list_and_leaves_the_labels(page, until):
+    project, rows = page.project, len(page.findings.predictions)
+    project.add_label(HumanLabel(Purpose.CHECK, "sound", "place", "", 0, 1, valence="negative"))
+    page.clear()
+    assert (page.findings, project.state.recordings.paths) == (None, ())
+    project.history.undo()
+    until(lambda: page.findings)
+    assert (len(page.findings.predictions), len(project.labels)) == (rows, 1)
+    project.history.redo()
+    assert page.findings is None

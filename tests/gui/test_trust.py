@@ -187,6 +187,7 @@ def test_on_a_full_disk_the_same_clip_is_asked_again(ready, tab, full_disk, clic
     assert "disk is full" in tab.panel.notice.text()
     assert tab.candidate is second
     press("2")
+    tab.window().close()
     assert [each.word for each in launch().project.labels] == ["negative", "neutral"]
 
 

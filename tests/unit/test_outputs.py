@@ -13,7 +13,7 @@ from xemo.cli import app
 from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
 from xemo.project.database import Database
-from xemo.system.outputs import write_output
+from xemo.system.outputs import output_draft, write_output
 
 
 def run(*arguments):
@@ -191,3 +191,16 @@ def test_what_a_kill_left_half_written_goes_with_the_next_file_in_its_folder(tmp
         os.utime(path, (0, 0))
     Database.create(tmp_path / "p.xemoproject").close()
     assert sorted(path.name for path in tmp_path.iterdir()) == [theirs.name, "a.csv", "p.xemoproject"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o664, 0o400])
+def test_an_output_that_is_written_again_keeps_its_mode_and_is_private_meanwhile(tmp_path, mode):
+    write_output(path := tmp_path / "out.csv", "files", b"first")
+    path.chmod(mode)
+    os.utime(path, (0, 0))
+    with output_draft(path, "files") as draft:
+        draft.write_bytes(b"second")
+        assert draft.stat().st_mode & 0o777 == 0o600
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"second", mode)
+    assert path.stat().st_mtime > 0

@@ -172,3 +172,15 @@ def test_the_seed_draws_autos_degraded_copies(speech, tmp_path):
     usual, other, again = (predict(each, source, adapt=False).outputs["valence"] for each in models)
     assert np.array_equal(other, again)
     assert not np.allclose(usual, other, atol=1e-3)
+
+
+def test_a_model_holds_none_of_a_recipes_paths():
+    settings = {
+        "sheet": "/private/people.csv",
+        "table": "../private/a.csv",
+        "pattern": "/private/{speaker}/*",
+    }
+    recipe = Recipe(method="direct-c", seed=3, corpora={"/private/talks": settings, "*": settings})
+    model = fit(labelled(), None, recipe)
+    assert b"private" not in to_bytes(model)
+    assert model.card.recipe["seed"] == 3

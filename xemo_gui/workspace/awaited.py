@@ -14,6 +14,7 @@ from xemo.project.contents import SavedCorpus
 from xemo.project.hand_over.awaited import Wanted, unpacked_folder
 from xemo.project.hand_over.manifest import RESULTS
 from xemo.project.hand_over.receive import differences
+from xemo.project.old_keys import load_found
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_folder
 from xemo_gui.widgets.job_bar import JobBar
@@ -77,15 +78,17 @@ class AwaitedRecordings:
             )
 
     def _copy(self, wanted: Wanted) -> None:
-        def work(progress: Progress) -> tuple[Corpus, list[str]]:
+        contents = self.project.contents
+
+        def work(progress: Progress) -> tuple[Corpus, dict[str, str], list[str]]:
             wanted.copy_in(progress.part(0, 0.95))
-            corpus = self.missing.load(progress.part(0.95, 1))
-            return corpus, differences(unpacked_folder(wanted.root), [corpus])
+            corpus, new_keys = load_found(self.missing, contents, progress.part(0.95, 1))
+            return corpus, new_keys, differences(unpacked_folder(wanted.root), [corpus])
 
         self.bar.runner.start(work, lambda read: self._take(*read))
 
-    def _take(self, corpus: Corpus, notes: list[str]) -> None:
-        self.project.find_corpus(corpus.root, corpus)
+    def _take(self, corpus: Corpus, new_keys: dict[str, str], notes: list[str]) -> None:
+        self.project.find_corpus(corpus.root, corpus, new_keys)
         if notes:
             self.bar.notice.say(
                 " ".join(notes), button(tr("Close"), "close", self.project.corpora_changed.emit), problem=True

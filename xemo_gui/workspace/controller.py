@@ -1,11 +1,12 @@
 """New, Open and saving, with their progress and their messages, above whichever page is in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QLockFile, Qt, QTimer, Signal
+from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
 from xemo.audio.decode import SUFFIXES
 from xemo.corpus.load import changed_on_disk
@@ -28,6 +29,7 @@ from xemo_gui.widgets.notice import Notice
 from xemo_gui.wording import model_in_words
 from xemo_gui.workspace import recent
 from xemo_gui.workspace.autosave import Autosave
+from xemo_gui.workspace.claim import OpenElsewhere, claim, drop_claim
 from xemo_gui.workspace.missing import MissingCorpora
 from xemo_gui.workspace.project import Project
 from xemo_gui.workspace.settings import SettingsDialog
@@ -35,6 +37,13 @@ from xemo_gui.workspace.settings import SettingsDialog
 Entries = list[tuple[str, Callable[[], object]]]
 PROJECT_FILES = tr("XEmo projects") + f" (*{SUFFIX})"
 _OPENED_FILES = tr("XEmo projects") + f" (*{SUFFIX} *{HAND_OVER_SUFFIX})"
+
+
+@dataclass(frozen=True)
+class _Opened:
+    store: Store
+    contents: Contents
+    claim: QLockFile
 
 
 class ProjectController(QWidget):
@@ -52,7 +61,8 @@ class ProjectController(QWidget):
         self._then_open: list[Path] = []
         self._otherwise: Callable[[], None] | None = None
         self._opening = False
-        self._refusal = ""
+        self._claim: QLockFile | None = None
+        self._refusal: XemoError | OSError | None = None
         self.job, self.missing = JobBar(), MissingCorpora()
         self.unsaved, self.notice = Notice(vital=True), Notice()
         # Margins would take room from the pages even while there is nothing to say.
@@ -87,11 +97,12 @@ class ProjectController(QWidget):
             # Not before the window shows, nor while a drop holds up the file manager.
             QTimer.singleShot(0, self, partial(self._unpack, path))
         else:
-            self._open(partial(_read, path))
+            is_open_here = path.resolve() == self.project.database.path
+            self._open(partial(_read, path, self._claim if is_open_here else None))
 
     def new(self, path: Path) -> None:
         if self._may_leave():
-            self.attempt(lambda: self._take(Store(Database.create(path)), Contents()))
+            self.attempt(lambda: self._take(_created(path)))
 
     def reread(self, state: Qt.ApplicationState) -> None:
         """Someone who comes back from another program may have changed a table or added a recording there."""
@@ -111,11 +122,14 @@ class ProjectController(QWidget):
         database = self.project.database
         suggestion = tr("Copy of {}").format(database.path.name if database.path else f"XEmo{SUFFIX}")
         if path := ask_save_path(self, tr("Save a copy of the project"), suggestion, PROJECT_FILES):
-            store = Store(database)
+            store, contents = (
+                self._autosave.store if self._autosave else Store(database),
+                self.project.contents,
+            )
             if self._autosave:
                 self._autosave.flush()
             saved = tr("Saved as {}").format(path)
-            self.job.runner.start(lambda _: store.save_copy(path), lambda _: self._say(saved))
+            self.job.runner.start(lambda _: store.save_copy(path, contents), lambda _: self._say(saved))
 
     def hand_over(self) -> None:
         from xemo_gui.workspace.hand_over import HandOverDialog  # It brings the study, a slow import.
@@ -153,9 +167,9 @@ class ProjectController(QWidget):
         self._close()
         return True
 
-    def _open(self, read: Callable[[Progress], tuple[Store, Contents]]) -> None:
+    def _open(self, read: Callable[[Progress], _Opened]) -> None:
         if self._may_leave():
-            self.job.runner.start(read, lambda found: self.attempt(lambda: self._take(*found)))
+            self.job.runner.start(read, lambda found: self.attempt(lambda: self._take(found)))
             self._opening = True
 
     def _unpack(self, path: Path) -> None:
@@ -186,47 +200,66 @@ class ProjectController(QWidget):
         lost = tr("The labels that you gave by ear are safe, but your last other changes are not saved.")
         return not problem or agrees_to_lose(self, problem, lost, QMessageBox.StandardButton.Discard)
 
-    def _close(self) -> None:
+    def _close(self, keeping: QLockFile | None = None) -> None:
         if self._autosave:
             self.closing.emit()
             self._autosave.close()
             self._autosave = None
+        if self._claim and self._claim is not keeping:
+            self._claim.unlock()
+        self._claim = keeping
 
-    def _take(self, store: Store, contents: Contents) -> None:
+    def _take(self, opened: _Opened) -> None:
+        store = opened.store
         assert store.database.path
-        project = Project(store.database, contents)
-        self._close()
+        project = Project(store.database, opened.contents)
+        self._close(keeping=opened.claim)
         self._autosave = Autosave(project, store)
         self._autosave.tried.connect(self._show_unsaved)
         self._show_unsaved("")
-        self._say(" ".join(filter(None, [self._refusal, *store.notes])), problem=True)
-        self._refusal = ""
+        refusal, self._refusal = self._refusal, None
+        self._report(refusal, store.notes)
         self.missing.follow(project)
         self.project = project
         self.opened.emit()
-        recent.note_project(store.database.path)
+        if isinstance(refusal, OpenElsewhere):
+            # The next start should open the user's work, and not the project that stood in for it.
+            project.corpora_changed.connect(partial(recent.note_project, store.database.path))
+        else:
+            recent.note_project(store.database.path)
         self._open_waiting_paths()
 
     def _ensure_project(self) -> None:
         """Work must never go into a project that has no file without the user's knowing."""
         if self._autosave is None:
             try:
-                self._take(Store(Database.create(recent.unused_path())), Contents())
+                self._take(_created(recent.unused_path()))
             except (XemoError, OSError) as error:
                 advice = tr("Nothing is being saved. Choose File, then New project, to save somewhere else.")
                 self.unsaved.say(f"{error} {advice}", problem=True)
 
     def _fail(self, error: XemoError | OSError) -> None:
         otherwise, self._otherwise = self._otherwise, None
-        self._say(explain(error), problem=True)
+        self._report(error)
         if self._autosave is None:
-            self._refusal = explain(error)
+            self._refusal = error
             (otherwise or self._ensure_project)()
         else:
             self._open_waiting_paths()
 
-    def _say(self, text: str, problem: bool = False) -> None:
-        self.notice.say(text, button(tr("Close"), "close", self.notice.clear), problem=problem)
+    def _report(self, error: XemoError | OSError | None, notes: Sequence[str] = ()) -> None:
+        buttons = []
+        if isinstance(error, OpenElsewhere):
+            insist = partial(self._open_anyway, error.project)
+            buttons.append(button(tr("Open it anyway"), "lock-open-outline", insist))
+        self._say(" ".join([explain(error), *notes] if error else notes), *buttons, problem=True)
+
+    def _open_anyway(self, path: Path) -> None:
+        drop_claim(path)
+        self.open(path)
+
+    def _say(self, text: str, *buttons: QPushButton, problem: bool = False) -> None:
+        self.notice.say(text, *buttons, button(tr("Close"), "close", self.notice.clear), problem=problem)
 
     def _show_unsaved(self, problem: str) -> None:
         self.unsaved.say(problem and f"{problem} {tr('XEmo keeps trying.')}", problem=True)
@@ -238,20 +271,25 @@ def _title_of(kept: KeptModel) -> str:
     return f"{kept.made.astimezone():%Y-%m-%d %H:%M}  {model_in_words(kept.summary)}{method}"
 
 
-def _read(path: Path, progress: Progress) -> tuple[Store, Contents]:
+def _created(path: Path) -> _Opened:
+    return _Opened(Store(Database.create(path)), Contents(), claim(path))
+
+
+def _read(path: Path, own_claim: QLockFile | None, progress: Progress) -> _Opened:
     progress.update(0, tr("Opening {}").format(path.stem))
     store = Store(Database.open(path))
     try:
-        return store, store.read(progress)
+        lock = own_claim or claim(path)
+        return _Opened(store, store.read(progress), lock)
     except Exception:
         store.database.close()
         raise
 
 
-def _read_handed_over(path: Path, folder: Path, progress: Progress) -> tuple[Store, Contents]:
+def _read_handed_over(path: Path, folder: Path, progress: Progress) -> _Opened:
     from xemo.project.hand_over.receive import differences, unpack
 
     project = unpack(path, folder, progress.part(0, 0.9))
-    store, contents = _read(project, progress.part(0.9, 1))
-    store.notes += differences(project.parent, contents.corpora)
-    return store, contents
+    opened = _read(project, None, progress.part(0.9, 1))
+    opened.store.notes += differences(project.parent, opened.contents.corpora)
+    return opened

@@ -8,6 +8,7 @@ from xemo.corpus.clips import Corpus
 from xemo.errors import explain
 from xemo.language import tr
 from xemo.project.contents import SavedCorpus, awaits_recordings
+from xemo.project.old_keys import load_found
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_file, ask_folder
 from xemo_gui.widgets.job_bar import JobBar
@@ -75,14 +76,16 @@ class MissingCorpora(JobBar):
             self._load(missing, replace(missing, settings=settings))
 
     def _load(self, missing: SavedCorpus, corrected: SavedCorpus) -> None:
-        self.runner.start(corrected.load, partial(self._found, missing))
+        assert self._project
+        work = partial(load_found, corrected, self._project.contents)
+        self.runner.start(work, lambda found: self._found(missing, *found))
 
-    def _found(self, missing: SavedCorpus, corpus: Corpus) -> None:
+    def _found(self, missing: SavedCorpus, corpus: Corpus, new_keys: dict[str, str]) -> None:
         assert self._project
         if corpus.root in self._project.corpora or missing.root not in self._project.missing:
             self._ask(tr("“{}” is in this project already.").format(corpus.name))
             return
-        accept = partial(self._project.find_corpus, missing.root, corpus)
+        accept = partial(self._project.find_corpus, missing.root, corpus, new_keys)
         if len(corpus.clips) == missing.clip_count:
             accept()
             return

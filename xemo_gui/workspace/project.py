@@ -1,6 +1,6 @@
 """The user's work, apart from any widget. Pages change it through its methods and follow its signals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,7 @@ from xemo.project.database import Database
 from xemo.project.label_log import add_label, read_labels, set_undone
 from xemo.project.paths import Move
 from xemo.project.result import TrainingResult
-from xemo.project.state import CorpusOptions, PageState
+from xemo.project.state import PageState
 from xemo.project.voices import NOT_LOOKED_FOR
 from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
@@ -149,8 +149,14 @@ class Project(QObject):
 
     def select(self, selections: dict[Path, Selection]) -> None:
         """Set the channel and tier of corpora, for every page."""
-        options = {root: CorpusOptions(each.channel, each.tier) for root, each in selections.items()}
-        self.set_state(replace(self.state, corpus_options={**self.state.corpus_options, **options}))
+        for root, each in selections.items():
+            options = replace(self.state.options_for(root), channel=each.channel, tier=each.tier)
+            self.set_state(self.state.with_options(root, options))
+        self.predictions_changed.emit()
+
+    def allow_for_usual_voice(self, root: Path, allowed: bool) -> None:
+        options = replace(self.state.options_for(root), usual_voice=allowed)
+        self.set_state(self.state.with_options(root, options))
         self.predictions_changed.emit()
 
     def change_voices(self, title: str, voices: VoiceSettings) -> None:
@@ -198,10 +204,10 @@ class Project(QObject):
         self.history.add(Edit(title, partial(self._put, corpus, role), partial(self._remove, root)))
         self._remove(root)
 
-    def find_corpus(self, old: Path, corpus: Corpus) -> None:
-        """Let a corpus take the place of the missing one."""
+    def find_corpus(self, old: Path, corpus: Corpus, new_keys: Mapping[str, str]) -> None:
+        """Let a corpus take the place of the missing one. `new_keys` comes from `completed_keys`."""
         move = Move(old, corpus.root)
-        moved = self.contents.with_references(move.path)
+        moved = self.contents.with_references(move.path).with_keys(new_keys)
         self.result, self.state, self.voices = moved.result, moved.state, moved.voices
         self._moves += (move,)
         self._put(corpus, self.missing.pop(old).role)

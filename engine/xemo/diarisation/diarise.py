@@ -58,7 +58,9 @@ def diarise(
     places = {}
     for at, whole in enumerate(uncut):
         source = Source(whole.recording.path, whole.recording.channel, models)
-        if (long := LongRecording(whole, cut[at], source, transcribed.get(at), settings)).is_searched:
+        if (
+            long := LongRecording(whole, cut[at], source, transcribed.get(at), settings, progress)
+        ).is_searched:
             places[at] = long
     if settings == VoiceSettings(count=1) or not (places or settings.without):
         return Segments(chain(*cut))

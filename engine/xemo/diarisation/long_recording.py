@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from xemo.audio.signal import UnusableAudio
 from xemo.diarisation.channels import turns_by_channel
 from xemo.diarisation.embeddings import FEATURES, Embeddings, windows_of
 from xemo.diarisation.pieces import Source
@@ -12,6 +14,7 @@ from xemo.diarisation.turns import Diarised, find_turns
 from xemo.features.extract import extract_features
 from xemo.progress import Progress
 from xemo.segments.pauses import cut_each
+from xemo.segments.recording_keys import RecordingKey
 from xemo.segments.segment import Segment, Segments
 from xemo.segments.voices import OK, VOICE_LEFT_OUT, Diarisation, Voice, VoiceSettings
 
@@ -31,11 +34,14 @@ class LongRecording:
     source: Source
     transcribed: Diarisation | None
     settings: VoiceSettings
+    progress: Progress
+    """Lets the user cancel while the recording is decoded for its key."""
 
-    @property
+    @cached_property
     def key(self) -> str:
-        channel = self.source.channel
-        return self.source.content[:32] + ("" if channel is None else f" {channel}")
+        """The key under which `settings` has this recording's corrections, or would get them."""
+        own = RecordingKey.of(self.source.path, self.source.channel, self.progress)
+        return own.among([*self.settings.kept, *self.settings.counts])
 
     @property
     def is_searched(self) -> bool:
@@ -51,7 +57,7 @@ class LongRecording:
             return self._could_hold_two and (
                 (self.settings.count or 1) > 1 or any(self.key in each for each in named if each)
             )
-        except OSError:  # The search then gives the reason.
+        except (OSError, UnusableAudio):  # The search then gives the reason.
             return True
 
     @property

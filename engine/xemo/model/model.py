@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from xemo import __version__
 from xemo.audio.fingerprint import has_copy
@@ -53,6 +53,15 @@ class Card(BaseModel):
     """The scores that it learned from ratings."""
     settings: dict[str, Any] = {}
     """Those of the method's that a recipe cannot change. Also a record only."""
+
+    @field_validator("recipe")
+    @classmethod
+    def _only_training_settings(cls, recipe: dict[str, Any]) -> dict[str, Any]:
+        """Leave out the parts of a recipe that do not shape the model, since they can hold the user's paths.
+
+        This also applies when a model is read, so an older one is clean once it is saved again.
+        """
+        return {name: value for name, value in recipe.items() if name not in ("corpora", "comparison")}
 
     @property
     def title(self) -> str:

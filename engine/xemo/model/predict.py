@@ -44,4 +44,4 @@ def predict(
     features = diarise_and_extract(
         uncut, model.feature_set, selection.voices, progress.part(0, 0.95, tr("Listening"))
     )
-    return Predictions.of(model, features, adapt).for_task(task)
+    return Predictions.of(model, features, adapt and selection.adapt).for_task(task)

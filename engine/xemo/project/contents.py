@@ -1,6 +1,7 @@
 """Everything that a project holds, apart from its labels by ear, as one frozen value."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.paths import Move, PathChange
 from xemo.project.result import TrainingResult
-from xemo.project.state import CorpusOptions, PageState
+from xemo.project.state import PageState
 from xemo.recipe import Recipe
 from xemo.segments.selection import Selection
 from xemo.segments.voices import VoiceSettings
@@ -32,6 +33,8 @@ class SavedCorpus:
     settings: CorpusSettings
     clip_count: int
     role: Role
+    earlier_format: int | None = None
+    """The format of the project that it was migrated from, until its folder has been read once."""
     problem: str = ""
     """Why the folder could not be read."""
 
@@ -86,8 +89,8 @@ class Contents:
         return "target" if root == self.target else "source" if root in self.sources else ""
 
     def selection_of(self, corpus: Corpus) -> Selection:
-        options = self.state.corpus_options.get(corpus.root, CorpusOptions())
-        return Selection(options.channel, options.tier, self.voices)
+        options = self.state.options_for(corpus.root)
+        return Selection(options.channel, options.tier, self.voices, adapt=options.usual_voice is not False)
 
     def with_references(self, change: PathChange) -> "Contents":
         """Change every path that refers to a corpus or a recording. The corpora stay as they are."""
@@ -97,6 +100,15 @@ class Contents:
             state=self.state.with_paths(change),
             voices=self.voices.changed(without=tuple(map(change, self.voices.without))),
         )
+
+    def with_keys(self, new: Mapping[str, str]) -> "Contents":
+        """Give some recordings new keys, wherever their corrections and the user's answers are kept."""
+        voices = self.voices.changed(
+            kept={new.get(key, key): each for key, each in self.voices.kept.items()},
+            counts={new.get(key, key): each for key, each in self.voices.counts.items()},
+        )
+        declined = tuple((new.get(key, key), number) for key, number in self.state.not_interviewers)
+        return replace(self, voices=voices, state=replace(self.state, not_interviewers=declined))
 
     def with_paths(self, change: PathChange) -> "Contents":
         """Change every path, as for another computer. All corpora are then still to be read."""

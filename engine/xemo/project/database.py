@@ -58,7 +58,7 @@ class Database:
         if path is None:
             return database
         with closing(database):
-            database.copy_to(path, {})
+            database.copy_to(path)
         return cls(path.resolve())
 
     @classmethod
@@ -83,18 +83,13 @@ class Database:
             connection.execute("PRAGMA synchronous = EXTRA")
             yield connection
 
-    def copy_to(self, path: Path, entries: dict[str, str]) -> None:
-        """`entries` take the place of its own in the copy."""
+    def copy_to(self, path: Path) -> None:
         if path.exists():
             taken = tr("There is a file {} already. A project never replaces one: choose another name.")
             raise XemoError(taken.format(path))
         with atomic_path(path) as draft, closing(sqlite3.connect(":memory:")) as copy:
             with self.transaction(tr("copy")) as connection:
                 connection.backup(copy)
-            with copy:
-                copy.executemany(
-                    "UPDATE entries SET value = ? WHERE name = ?", [each[::-1] for each in entries.items()]
-                )
             draft.write_bytes(copy.serialize())
 
     def close(self) -> None:

@@ -56,16 +56,21 @@ def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> En
 
 def _from_format_2(entries: Entries, database: Database) -> Entries:
     kept = {name: value for name, value in entries.items() if not name.startswith("page:")}
-    state = {f"state:{name}": value for name, value in _page_state(named(entries, "page")).items() if value}
+    pages = _page_state(named(entries, "page"), database.format)
+    state = {f"state:{name}": value for name, value in pages.items() if value}
     folders = [Path(each["folder"]) for each in named(entries, "corpus").values()]
     results = {
         f"result:{digest}": result | {"root": _folder_titled(result["corpus"], folders)}
         for digest, result in named(entries, "result").items()
     }
-    return kept | state | results | _model_summaries(database)
+    corpora = {
+        f"corpus:{name}": corpus | {"earlier_format": database.format}
+        for name, corpus in named(entries, "corpus").items()
+    }
+    return kept | corpora | state | results | _model_summaries(database)
 
 
-def _page_state(pages: Entries) -> Entries:
+def _page_state(pages: Entries, format_: int) -> Entries:
     """Turn the values that each page kept under a name of its own into the fields of `PageState`."""
     declined, study = pages.get("declined") or [], pages.get("study")
     voices = [each.rpartition("/") for each in declined if each != "transcripts"]
@@ -79,6 +84,9 @@ def _page_state(pages: Entries) -> Entries:
         each["folder"]: {"channel": each["channel"], "tier": each["tier"]}
         for each in pages.get("selections") or ()
     }
+    # Format 2 ignored this setting, so a project that was last saved in it keeps the numbers it had.
+    if groups and groups["adapt"] is False and format_ == 1:
+        options.setdefault(groups["corpus"], {})["usual_voice"] = False
     return {
         "open_page": (pages.get("window") or {}).get("page"),
         "corpus_options": options,

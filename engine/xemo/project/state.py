@@ -11,6 +11,8 @@ from typing import Any
 from xemo.compare.expected_score import ExpectedScore
 from xemo.data.tasks import Task
 from xemo.project.paths import PathChange
+from xemo.segments.recording_keys import RecordingKey
+from xemo.segments.voices import Voice
 from xemo.study.design import StudyDesign
 
 
@@ -20,6 +22,11 @@ class CorpusOptions:
 
     channel: int | None = None
     tier: str | None = None
+    usual_voice: bool | None = None
+    """Whether to allow for each speaker's usual voice. None means yes, and that the window offers no choice.
+
+    Release 0.1.0 had this choice, and a corpus for which it was switched off there keeps it.
+    """
 
 
 @dataclass(frozen=True)
@@ -75,9 +82,19 @@ class PageState:
     not_interviewers: tuple[tuple[str, int], ...] = ()
     """The voices that the user has said are not the interviewer, each as a recording's key and a number."""
 
+    def options_for(self, corpus: Path) -> CorpusOptions:
+        return self.corpus_options.get(corpus, CorpusOptions())
+
+    def with_options(self, corpus: Path, options: CorpusOptions) -> "PageState":
+        return replace(self, corpus_options={**self.corpus_options, corpus: options})
+
     def design_for(self, corpus: Path) -> StudyDesign | None:
         """Return the design that the Study page last showed, if that was for this corpus."""
         return self.study.design if self.study and self.study.corpus == corpus else None
+
+    def is_not_interviewer(self, voice: Voice) -> bool:
+        own = RecordingKey.parse(voice.key)
+        return any(number == voice.number and own.matches(key) for key, number in self.not_interviewers)
 
     def with_paths(self, change: PathChange) -> "PageState":
         study, comparison = self.study, self.comparison

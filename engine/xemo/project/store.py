@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 from xemo.corpus.settings import CorpusSettings
@@ -21,6 +23,7 @@ from xemo.project.database import FORMAT, Database
 from xemo.project.entries import Entries, named, parsed, plain
 from xemo.project.migration import FIRST_STARTER, migrated
 from xemo.project.model_list import KeptModel, ModelSummary, add_model, drop_entries_of_deleted_models
+from xemo.project.old_keys import completed_keys, listed_files
 from xemo.project.paths import Move, relative_to_project
 from xemo.project.result import TrainingResult
 from xemo.project.state import PageState
@@ -40,7 +43,8 @@ class Store:
         self.notes: list[str] = []
         """What the user should know about how the project was read."""
         self._written: dict[str, str] = {}
-        """The text of the small entries, as the file has them."""
+        """The text of each entry, as this store last read or wrote it."""
+        self._small_names: set[str] = set()
         self._places: dict[Path, tuple[str, str | None]] = {}
         """Each corpus's `folder` and `from_project` as read. A missing one keeps them, as it may yet come."""
         self._voices = VoiceSettings()
@@ -54,6 +58,7 @@ class Store:
         """Read the project and each of its corpora. Those that cannot be read are listed as missing."""
         contents = self.read_saved()
         corpora, missing, roles = [], [], {}
+        migrated_files: list[Path] = []
         for number, saved in enumerate(contents.missing):
             reading = progress.item(number, len(contents.missing), tr("Reading {}").format(saved.root.name))
             move = Move(saved.root, self._whereabouts(saved.root))
@@ -62,10 +67,18 @@ class Store:
             try:
                 if awaits_recordings(saved.root):
                     raise XemoError(tr("It was handed over without its recordings."))
-                corpora.append(saved.load(reading))
-                roles[saved.root] = saved.role
+                corpus = saved.load(reading)
             except (XemoError, OSError) as error:
                 missing.append(replace(saved, problem=explain(error)))
+                continue
+            corpora.append(corpus)
+            roles[corpus.root] = saved.role
+            if saved.earlier_format:
+                migrated_files += (each.path for each in corpus.recordings)
+        files: Iterable[Path] = migrated_files
+        if self.database.format < 3:
+            files = chain(files, listed_files(contents.state.recordings))
+        contents = contents.with_keys(completed_keys(contents, files, progress))
         return replace(
             contents,
             corpora=tuple(corpora),
@@ -81,7 +94,8 @@ class Store:
         with self._damage_explained():
             stored = {name: json.loads(value) for name, value in rows}
             self._voices = read_voices(stored)
-            self._written = {name: value for name, value in rows if not name.startswith("voices:")}
+            self._written = dict(rows)
+            self._small_names = {name for name in stored if not name.startswith("voices:")}
             entries = migrated(stored, self.database, self.notes)
             corpora = named(entries, "corpus").values()
             self._places = {Path(each["folder"]): (each["folder"], each["from_project"]) for each in corpora}
@@ -113,11 +127,14 @@ class Store:
             self._results[digest] = contents.result
         entries = {name: json.dumps(value) for name, value in self._entries(contents, digest).items()}
         gone, changed = voice_changes(self._voices, contents.voices)
-        gone += self._written.keys() - entries.keys()
+        by_hand = [*gone, *changed]
+        gone += self._small_names - entries.keys()
         changed |= {name: text for name, text in entries.items() if self._written.get(name) != text}
         with self.database.transaction(tr("save")) as connection:
             # What is deleted may be people's names.
             connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("BEGIN IMMEDIATE")
+            self._check_unchanged(connection, by_hand)
             connection.executemany("DELETE FROM entries WHERE name = ?", [[name] for name in gone])
             connection.executemany(
                 "INSERT INTO entries VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
@@ -130,17 +147,20 @@ class Store:
             kept = {row[0] for row in connection.execute("SELECT hash FROM models")}
         self._summaries = {name: each for name, each in self._summaries.items() if name in kept}
         self._results = {name: each for name, each in self._results.items() if name in kept}
-        self._written, self._model, self._voices = entries, (model, digest), contents.voices
+        for name in gone:
+            self._written.pop(name, None)
+        self._written |= changed
+        self._small_names, self._model, self._voices = set(entries), (model, digest), contents.voices
 
-    def save_copy(self, path: Path) -> None:
-        """Copy the file. Each corpus's relative path starts from the copy, so the two can move together."""
-        with self.database.transaction(tr("copy")) as connection:
-            rows = connection.execute("SELECT name, value FROM entries WHERE name LIKE 'corpus:%'").fetchall()
-        corpora = {name: json.loads(value) for name, value in rows}
-        for entry in corpora.values():
-            root = whereabouts(Path(entry["folder"]), entry["from_project"], self.database.path)
-            entry["from_project"] = relative_to_project(root, path.resolve())
-        self.database.copy_to(path, {name: json.dumps(entry) for name, entry in corpora.items()})
+    def save_copy(self, path: Path, contents: Contents) -> None:
+        """Copy the file, and save `contents` into the copy, which thus also has any unsaved changes."""
+        self.database.copy_to(path)
+        with closing(Database.open(path)) as database:
+            copy = Store(database)
+            copy.read_saved()
+            # Each corpus's relative path now starts from the copy, so that the two can move together.
+            copy._places, copy._last_read, copy._results = {}, self._model, dict(self._results)
+            copy.save(contents)
 
     def models(self) -> list[KeptModel]:
         """List the models that the project keeps, the newest first."""
@@ -157,6 +177,17 @@ class Store:
             found = connection.execute("SELECT content FROM models WHERE hash = ?", [digest]).fetchone()
         self._last_read = (model := from_bytes(found[0] if found else b"")), digest
         return model, self._results.get(digest)
+
+    def _check_unchanged(self, connection: sqlite3.Connection, names: Iterable[str]) -> None:
+        """Refuse to replace work by hand that another window has saved since this store saw it."""
+        for name in names:
+            found = connection.execute("SELECT value FROM entries WHERE name = ?", [name]).fetchone()
+            if found and found[0] != self._written.get(name):
+                problem = tr(
+                    "Another window has changed the same part of {}, so your changes here are not saved. "
+                    "To keep both, choose File, then Save a copy."
+                )
+                raise XemoError(problem.format(self.database.path))
 
     def _model_file(self, model: Model | None) -> tuple[str, bytes]:
         """Return the model's hash, and its bytes unless the project has them already."""
@@ -182,6 +213,7 @@ class Store:
                 "settings": each.settings.model_dump(mode="json", exclude_defaults=True),
                 "clips": each.clip_count,
                 "role": each.role,
+                "earlier_format": each.earlier_format,
             }
         entries |= {"recipe": contents.recipe.model_dump(mode="json", exclude_defaults=True), "model": digest}
         entries |= {f"state:{name}": value for name, value in plain(contents.state).items()}
@@ -229,4 +261,6 @@ class Store:
 
 def _saved_corpus(entry: Entries) -> SavedCorpus:
     settings = CorpusSettings.model_validate(entry["settings"])
-    return SavedCorpus(Path(entry["folder"]), settings, int(entry["clips"]), entry["role"])
+    return SavedCorpus(
+        Path(entry["folder"]), settings, int(entry["clips"]), entry["role"], entry.get("earlier_format")
+    )

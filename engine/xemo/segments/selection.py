@@ -29,6 +29,8 @@ class Selection:
     """It applies to the files that have a TextGrid or ELAN file."""
     voices: VoiceSettings = field(default_factory=VoiceSettings)
     """For the long recordings that no tier or table has cut."""
+    adapt: bool = True
+    """Whether the model may allow for each speaker's usual voice. If not, each segment is analysed alone."""
 
     def of(self, clips: Iterable[Clip | Recording], progress: Progress = SILENT) -> Segments:
         """Not yet cut at their pauses."""

@@ -64,7 +64,7 @@ class Voice:
 
     path: Path
     key: str
-    """The recording's, in `VoiceSettings`. It is a hash of the content, so it outlasts a move."""
+    """The recording's key in `VoiceSettings`. See `xemo.segments.recording_keys`."""
     diarisation: Diarisation = field(repr=False)
     number: int
     speaker: str

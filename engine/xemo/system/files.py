@@ -4,6 +4,8 @@ import errno
 import hashlib
 import os
 import secrets
+import shutil
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,16 +23,24 @@ _ABANDONED_SECONDS = 3600
 
 @contextmanager
 def atomic_path(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """A temporary path to write to, which replaces `path` only if the block ends well."""
+    """Give a temporary path to write to, which replaces `path` only if the block ends well.
+
+    A file that is replaced keeps its permissions. With `durable`, the new one also outlasts a power cut.
+    """
     check_writable(path)
     path = path.resolve()
     draft = path.with_name(f"{_DRAFT}{secrets.token_hex(6)}{path.suffix}.part")
     if durable:
         _remove_abandoned_drafts(path.parent)
     try:
+        # The file may be private, so its replacement is private for as long as it is being written.
+        if replaces := path.exists():
+            draft.touch(0o600)
         yield draft
         if durable:
             _flush(draft)
+        if replaces:
+            _copy_permissions(path, draft)
         draft.replace(path)
     except OSError as error:
         raise XemoError(tr("Cannot write {}: {}.").format(path, error.strerror or error)) from error
@@ -38,8 +48,19 @@ def atomic_path(path: Path, *, durable: bool = True) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def _copy_permissions(original: Path, draft: Path) -> None:
+    """Copy the mode, group and access list, as far as the drive has them and the user may set them."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(draft, -1, original.stat().st_gid)
+        with suppress(OSError):
+            shutil.copystat(original, draft)
+            # That has copied the old file's date too.
+            os.utime(draft)
+
+
 def _remove_abandoned_drafts(folder: Path) -> None:
-    """A kill or a power cut leaves one."""
+    """Delete the old drafts that a kill or a power cut has left behind."""
     with suppress(OSError):
         for draft in folder.glob(f"{_DRAFT}*.part"):
             if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
@@ -72,7 +93,7 @@ def content_hash(path: Path) -> str:
 
 
 def recording_hash(path: Path) -> str:
-    """Its `content_hash`. A long recording is not read again until it changes."""
+    """Return the file's `content_hash`. A long recording is not read again until it changes."""
     state = path.stat()
     if state.st_size < _LONG_BYTES:
         return content_hash(path)

@@ -147,9 +147,9 @@ def test_a_damaged_or_newer_project_is_refused_and_left_alone(path, spoil, messa
 
 def test_a_copy_holds_the_labels_and_replaces_nothing(path):
     with closing(Database.open(path)) as database:
-        database.copy_to(copy := path.with_stem("copy"), {})
+        database.copy_to(copy := path.with_stem("copy"))
         with pytest.raises(XemoError, match="never replaces"):
-            database.copy_to(copy, {})
+            database.copy_to(copy)
     assert sounds(copy) == ["first"]
 
 

@@ -244,7 +244,7 @@ def test_other_versions_are_named(contents, tmp_path):
     rewritten(file, {"hand-over.json": json.dumps(manifest | {"xemo_version": "0.0.9"})})
     project, got = opened(file)
     assert "XEmo 0.0.9" in differences(project.parent, got.corpora)[0]
-    rewritten(file, {"hand-over.json": json.dumps({"format": 2})})
+    rewritten(file, {"hand-over.json": json.dumps({"format": 3})})
     with pytest.raises(XemoError, match="newer version"):
         opened(file)
 

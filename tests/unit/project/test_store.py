@@ -18,6 +18,7 @@ from xemo.project.contents import Contents
 from xemo.project.database import Database
 from xemo.project.label_log import read_labels
 from xemo.project.model_list import MOST_MODELS
+from xemo.project.paths import Move
 from xemo.project.result import TrainingResult
 from xemo.project.state import PageState, RecordingList
 from xemo.project.store import Store
@@ -159,6 +160,15 @@ def test_the_last_models_are_kept_with_their_results(path, model):
         kept = [store.read_model(each.hash) for each in store.models()]
     newest_first = [(str(number),) * 2 for number in range(MOST_MODELS, 0, -1)]
     assert [(each.card.target, result.corpus) for each, result in kept] == newest_first
+
+
+def test_an_earlier_models_result_follows_a_corpus_that_is_found_elsewhere(path, contents, tmp_path):
+    with closing(Database.open(path)) as database:
+        store = Store(database)
+        move = Move(contents.target, tmp_path / "found")
+        store.save(replace(store.read(), model=None, result=None, moves=(move,)))
+        (store := Store(database)).read()
+        assert store.read_model(store.models()[0].hash)[1].root == move.new
 
 
 def test_a_model_that_cannot_be_used_does_not_lock_the_project(path):

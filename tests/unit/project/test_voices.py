@@ -62,6 +62,20 @@ def test_two_copies_keep_each_others_edits_and_an_undone_one_goes(saved):
     assert read(path).voices.kept.keys() == {"a 1", "c"}
 
 
+def test_a_second_window_cannot_save_over_corrections_but_can_save_a_copy(saved):
+    path, voices = saved
+    corrected, named = replace(TALK, turns=TALK.turns[:1]), replace(TALK, names={1: "Guest"})
+    with closing(Database.open(path)) as one, closing(Database.open(path)) as other:
+        first, second = Store(one), Store(other)
+        contents, _ = first.read(), second.read()
+        first.save(replace(contents, voices=voices.keeping("c", corrected)))
+        later = replace(contents, voices=voices.keeping("c", named))
+        with pytest.raises(XemoError, match="Another window"):
+            second.save(later)
+        second.save_copy(copy := path.with_stem("copy"), later)
+    assert (read(path).voices.kept["c"], read(copy).voices.kept["c"]) == (corrected, named)
+
+
 def test_an_edit_writes_its_own_recording_alone():
     many = VoiceSettings(kept=dict.fromkeys(map(str, range(500)), TALK))
     gone, changed = voice_changes(many, many.keeping("7", replace(TALK, turns=TALK.turns[:1])))

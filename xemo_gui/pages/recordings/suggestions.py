@@ -54,7 +54,7 @@ def interviewer_question(
 ) -> tuple[str, list[QPushButton]]:
     """Empty where no voice recurs, or the user has said no."""
     group = likely_interviewer(groups)
-    if not group or any((each.key, each.number) in project.state.not_interviewers for each in group.samples):
+    if not group or any(map(project.state.is_not_interviewer, group.samples)):
         return "", []
 
     def accept() -> None:

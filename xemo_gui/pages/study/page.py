@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError, explain
@@ -46,6 +46,7 @@ class StudyPage(Page):
         self.job, self.saving, self.estimator = JobBar(), JobBar(), Runner(self)
         self.banner, self.controls = Notice(), DesignControls()
         self.corpus_choice = choice(tr("Recordings to study"), 16)
+        self.usual_voice = QCheckBox(tr("Allow for each speaker's usual voice"))
         self.check_button = button(tr("Check more by ear"), "ear-hearing", self.check_by_ear)
         self.check_button.hide()
         self.sheet_button = button(tr("Participant sheet…"), "table-account", self.add_sheet)
@@ -68,7 +69,7 @@ class StudyPage(Page):
         )
         self._room = column()
         self._answer = EmptyOr(QWidget(), panel(self._room))
-        self._content = panel(column(self.banner, self.controls, (self._answer, 1)))
+        self._content = panel(column(self.banner, self.controls, self.usual_voice, (self._answer, 1)))
         self._body = stacked(self._no_recordings, self._no_columns, self._content)
         self.lay_out(
             tr("Study"),
@@ -79,6 +80,7 @@ class StudyPage(Page):
 
         self.corpus_choice.activated.connect(lambda: self.choose_corpus(self.corpus_choice.currentData()))
         self.controls.changed.connect(self._ask)
+        self.usual_voice.clicked.connect(self._allow_for_usual_voice)
         self.estimator.failed.connect(self._refuse)
         self.job.cancel_button.clicked.connect(self._offer_resume)
         offer_encoder_help(self.job, self._refresh)
@@ -157,6 +159,10 @@ class StudyPage(Page):
         self.saving.notice.clear()
         self._refresh()
 
+    def _allow_for_usual_voice(self, allowed: bool) -> None:
+        assert self.corpus
+        self.project.allow_for_usual_voice(self.corpus.root, allowed)
+
     def _forget(self) -> None:
         self._gathered = None
         self._withhold()
@@ -180,6 +186,9 @@ class StudyPage(Page):
             self._body.setCurrentWidget(self._no_columns if corpus else self._no_recordings)
             return
         self._body.setCurrentWidget(self._content)
+        allowed = project.state.options_for(corpus.root).usual_voice
+        self.usual_voice.setVisible(allowed is not None)
+        self.usual_voice.setChecked(bool(allowed))
         self.sheet_button.setText(
             tr("Participant sheet…") if corpus.report.sheet else tr("Add a participant sheet…")
         )

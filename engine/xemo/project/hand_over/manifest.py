@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from xemo.corpus.clips import Corpus
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "hand-over.json"
 RESULTS = "results"
 
@@ -44,6 +44,8 @@ class Manifest(BaseModel):
     project: _Name
     corpora: list[PackedCorpus]
     awaited_samples: list[AwaitedFile]
+    file_count: int = 0
+    """How many other files the archive has. Damage to a ZIP's directory can hide some without an error."""
 
 
 def clips_digest(corpus: Corpus) -> str:

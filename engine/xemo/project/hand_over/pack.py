@@ -56,7 +56,6 @@ def pack(
     with output_draft(path, KIND) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         check_room(draft.parent, size)
         manifest = _manifest(inventory, path.stem, sounds, {file: transfer.sha256(file) for file in left})
-        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
         archive.writestr(manifest.project, _project(inventory, labels, names))
         for folder in (corpus.folder for corpus in manifest.corpora if corpus.awaited):
             archive.writestr(f"{folder}/{AWAITED}", b"")
@@ -70,6 +69,8 @@ def pack(
             entry.compress_type = zipfile.ZIP_STORED if name in sounds else zipfile.ZIP_DEFLATED
             with file.open("rb") as source, archive.open(entry, "w") as destination:
                 transfer.copy(source, destination)
+        manifest.file_count = len(archive.namelist())
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
 
 
 def _size(files: Iterable[Path]) -> int:

@@ -39,6 +39,8 @@ def unpack(path: Path, parent: Path, progress: Progress) -> Path:
     with _damage_explained(path), zipfile.ZipFile(path) as archive:
         manifest = _manifest_in(archive, path)
         entries = {inside(each.orig_filename): each for each in archive.infolist() if not each.is_dir()}
+        if len(entries) <= manifest.file_count:
+            raise zipfile.BadZipFile
         size = sum(each.file_size for each in entries.values())
         packed_project = entries.pop(manifest.project)
         check_room(parent, size)

@@ -171,7 +171,7 @@ class MethodsText:
             yield f"The model was adapted to {which} recordings (“{card.target}”), without their labels."
         if card.taught_by_ear:
             yield f"It was then taught with {counted(card.taught_by_ear, 'clip')} labelled by ear."
-        if self._model.learns_voices:
+        if self._model.learns_voices and self._study.data.selection.adapt:
             yield "Its output was adjusted to each speaker, over all of that speaker’s recordings together."
 
     def _statistics(self) -> Iterator[str]:
