@@ -184,7 +184,7 @@ class Project(QObject):
     def put_corpus(self, corpus: Corpus, role: Role | None = None) -> None:
         """Add a corpus, by default in its likeliest role, or replace the one from the same folder."""
         before = self.corpora.get(corpus.root)
-        if before and before.settings != corpus.settings:
+        if before and (before.settings, before.manifest) != (corpus.settings, corpus.manifest):
             title = tr("the change to “{}”").format(corpus.name)
             self.history.add(Edit(title, partial(self._put, before), partial(self._put, corpus)))
         self._put(corpus, role)

@@ -1,7 +1,5 @@
 """`xemo corpus`, and how the other commands load their folders."""
 
-import re
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -44,6 +42,7 @@ def corpus(
     ] = None,
     answer: AnswerOption = None,
     csv: CsvOption = None,
+    origins: Annotated[bool, typer.Option("--origins", help="Add where each value came from.")] = False,
     recipe: RecipeOption = None,
     against: Annotated[
         list[Path] | None, typer.Option(metavar="FOLDER", help="Look for the same recordings here too.")
@@ -63,7 +62,7 @@ def corpus(
             found, conditions, [(each, examine(each.recordings, progress)) for each in others]
         )
     statuses = [condition.status for condition in conditions]
-    write_table(corpus_table(found, statuses), csv, LISTING)
+    write_table(corpus_table(found, statuses, origins), csv, LISTING)
     skipped = len(statuses) - statuses.count(OK)
     counts = (
         trn("{} clip", "{} clips", len(found.clips)).format(len(found.clips)),
@@ -92,16 +91,6 @@ def tell_remarks(found: Corpus, named: bool = True) -> None:
 
 
 def with_options(question: Question, prefix: str = "") -> str:
-    """The question, and a line for each option that answers it."""
-    lines = [question.text]
+    """Return the question, and a line for each option that answers it."""
     is_a_join = any(each.setting == "columns.file" for each in question.answers)
-    for each in (*question.answers, *(() if is_a_join else _FREE_ANSWERS.get(question.topic, ()))):
-        lines.append(f"  --answer {_quoted(f'{prefix}{each.setting}={each.value}')}  ({each.title})")
-    return "\n".join(lines)
-
-
-def _quoted(word: str) -> str:
-    """Windows' prompt knows only double quotes, in which other shells would still expand a `$`."""
-    if re.fullmatch(r"[\w.:=+/-]+", word):
-        return word
-    return shlex.quote(word) if re.search(r"""["$`!\\]""", word) else f'"{word}"'
+    return question.with_options(prefix, () if is_a_join else _FREE_ANSWERS.get(question.topic, ()))

@@ -51,7 +51,7 @@ def fold_count(trial: Trial) -> int:
 def check_speakers(corpus: Corpus) -> None:
     """Speakers cannot be left out while it is in doubt who they are."""
     for question in corpus.report.questions:
-        if question.topic in ("speaker_folders", "speaker_names"):
+        if question.is_about_people:
             problem = tr("Testing within “{}” needs its speakers, so answer this first. {}")
             raise XemoError(problem.format(corpus.name, question.text))
 

@@ -7,10 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from xemo.audio.decode import Span
+from xemo.corpus.changes import Update
+from xemo.corpus.manifest import Manifest
 from xemo.corpus.report import LoadReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.spellings import speaker_key
 from xemo.data.tasks import Task
+from xemo.questions import Question
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +23,13 @@ class Recording:
     path: Path
     speaker: str = ""
     origin: str = ""
-    """Tells namesakes apart: the public corpus that the speaker is from, or a hash of the folder."""
+    """The public corpus that the speaker is from, or a hash of the folder. It tells namesakes apart."""
     span: Span | None = None
     """Start and end in seconds, where only part of the file is meant."""
     channel: int | None = None
-    """Counted from 0; None is the mean of all channels."""
+    """The channel, counted from 0. None stands for the mean of all channels."""
+    tracks: tuple[Path, ...] = ()
+    """The files that hold each party of this meeting alone, where there are any."""
 
     @property
     def speaker_id(self) -> str:
@@ -32,7 +37,7 @@ class Recording:
 
 
 def person(speaker_id: str) -> str:
-    """Namesakes in two of the user's own folders, such as `train` and `test`, are most likely one person."""
+    """Identify a speaker across corpora. Namesakes in two of a user's folders count as one person."""
     origin, _, name = speaker_id.partition("/")
     return f"/{speaker_key(name)}" if re.fullmatch("[0-9a-f]{12}", origin) else speaker_id
 
@@ -44,7 +49,7 @@ class Clip:
     valence: str = ""
     """Negative, neutral or positive; empty where unknown."""
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """What else the user's table says of it: condition, group, sex."""
+    """The clip's other values, such as its visit, group or condition."""
 
     def label(self, task: Task) -> str:
         return task.label(self.emotion, self.valence)
@@ -52,6 +57,8 @@ class Clip:
 
 @dataclass(frozen=True)
 class Corpus:
+    """A folder of recordings as clips, with their speakers, labels and columns."""
+
     name: str
     root: Path
     layout: str
@@ -62,11 +69,20 @@ class Corpus:
     settings: CorpusSettings = field(default_factory=CorpusSettings, hash=False)
     report: LoadReport = field(default_factory=LoadReport)
     stamp: str = ""
-    """Changes with its labels or sheet, and with the size or date of any recording or annotation."""
+    """A hash that changes with any value, and with the size or date of any recording or annotation."""
+    manifest: Manifest = field(default_factory=Manifest, hash=False, repr=False)
+    """The table that the clips were made from. It also has the rows that are left out."""
+    update: Update | None = field(default=None, hash=False, repr=False)
+    """What has changed on disk since the manifest was confirmed, if anything has."""
 
     @property
     def questions(self) -> tuple[str, ...]:
         return tuple(question.text for question in self.report.questions)
+
+    @property
+    def questions_about_people(self) -> list[Question]:
+        """The open questions whose answers decide who is who."""
+        return [each for each in self.report.questions if each.is_about_people]
 
     @property
     def columns(self) -> list[str]:
@@ -78,7 +94,7 @@ class Corpus:
 
     @property
     def clips_to_judge(self) -> tuple[Clip, ...]:
-        """With the files that were passed over, so that predictions account for those too."""
+        """The clips and the unreadable files, so that predictions account for every file."""
         return (*self.clips, *(Clip(Recording(path)) for path in self.report.passed_over))
 
     @property
@@ -92,7 +108,7 @@ class Corpus:
         return replace(self, clips=tuple(clip for clip in self.clips if clip.emotion in emotions))
 
     def labelled_only(self, emotions: set[str]) -> "Corpus":
-        """With every clip, but no label on those of other emotions."""
+        """Return the corpus with every clip, but with labels only on the clips of these emotions."""
         unlabelled = partial(replace, emotion="", valence="")
         return replace(
             self, clips=tuple(clip if clip.emotion in emotions else unlabelled(clip) for clip in self.clips)

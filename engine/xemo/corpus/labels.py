@@ -1,10 +1,9 @@
 """From labels and ratings, as a corpus has them, to emotions and valences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from xemo.corpus.reading import Reading
 from xemo.corpus.report import LabelUse, Ratings
 from xemo.corpus.settings import CorpusSettings, Thresholds
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
@@ -23,7 +22,7 @@ class Vocabulary:
         self._valences = {_as_emotion(word)[0]: valence for word, valence in settings.valences.items()}
 
     def meaning_of(self, word: str) -> tuple[str, str] | None:
-        """The emotion and valence, either of which may be empty; None for an unknown word."""
+        """Return the emotion and valence, either of which may be empty, or None for an unknown word."""
         key = folded(word)
         if (
             key not in self._labels
@@ -35,7 +34,7 @@ class Vocabulary:
         return emotion, self._valences.get(emotion, valence) if emotion else valence
 
     def is_decided(self, word: str) -> bool:
-        """Whether the user has said what valence the word has, even if that is none."""
+        """Tell whether the user has said what valence the word has, even if that is none."""
         emotion, _ = self.meaning_of(word) or ("", "")
         return self._labels.get(folded(word)) == "" or (bool(emotion) and emotion in self._valences)
 
@@ -48,10 +47,15 @@ class Interpretation:
     ratings: Ratings | None
 
 
-def interpret(readings: Sequence[Reading], settings: CorpusSettings, keep_unknown: bool) -> Interpretation:
-    """With `keep_unknown`, an unknown label is an emotion of its own, whose valence is asked for."""
+def interpret(
+    pairs: Counter[tuple[str, str]], settings: CorpusSettings, stated_labels: Collection[str]
+) -> Interpretation:
+    """Work out what each pair of a label and a valence means. `pairs` counts the clips that have each.
+
+    An unknown word among `stated_labels` is an emotion of its own, whose valence is asked for. Any other
+    unknown word gives no emotion.
+    """
     vocabulary = Vocabulary(settings)
-    pairs = Counter((reading.label, reading.valence) for reading in readings)
     numbers = {
         text: number
         for _, text in pairs
@@ -66,7 +70,8 @@ def interpret(readings: Sequence[Reading], settings: CorpusSettings, keep_unknow
     meanings = {}
     tallies: dict[str, list[tuple[str, int, tuple[str, str]]]] = defaultdict(list)
     for (label, text), count in pairs.items():
-        emotion, valence = vocabulary.meaning_of(label) or (_as_emotion(label)[0] if keep_unknown else "", "")
+        unknown = _as_emotion(label)[0] if label in stated_labels else ""
+        emotion, valence = vocabulary.meaning_of(label) or (unknown, "")
         # A column with two classes counts neutral as positive, which does not make neutral speech positive.
         coarser = two_classes and (valence, stated[text]) == (NEUTRAL, POSITIVE)
         if text in numbers or (stated[text] and not coarser and not vocabulary.is_decided(label)):

@@ -1,42 +1,36 @@
-"""Loading a folder as a corpus. At most a few recordings are opened, so it is quick at any size."""
+"""Loading a folder as a corpus. Only a few recordings are opened, so it is quick at any size."""
 
-import hashlib
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from xemo.annotations import tier_files as annotations
+from xemo.corpus.assemble import corpus_of
+from xemo.corpus.changes import confirmed_or_updated
 from xemo.corpus.clips import Clip, Corpus, Recording
-from xemo.corpus.combine import combine
-from xemo.corpus.labels import Vocabulary, interpret
+from xemo.corpus.edits import with_edits_of
 from xemo.corpus.listing import Listing, list_folder
-from xemo.corpus.names import Named, read_names
-from xemo.corpus.notes import about_files, about_gaps, about_tables
+from xemo.corpus.manifest import Manifest
+from xemo.corpus.notes import about_files, about_sheet
 from xemo.corpus.report import LoadReport
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.sheet.join import with_participants
-from xemo.corpus.sheet.read import read_participant_sheets
-from xemo.corpus.sources.label_tables.chosen import read_chosen_table
-from xemo.corpus.sources.label_tables.rows import Tabled
-from xemo.corpus.sources.tiers import Annotated, read_annotations
-from xemo.corpus.suggest.label_tables import read_found_tables
-from xemo.corpus.suggest.meetings import without_twins
+from xemo.corpus.suggest.proposal import propose
 from xemo.errors import XemoError
-from xemo.language import some_of, tr
+from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.questions import Question
 from xemo.text.file_names import is_shown
 
-# To judge a recording's intervals in place of its utterances is the user's choice.
+# Analysing a recording's marked intervals in place of its utterances is the user's choice.
 _FOR_PREDICTION = CorpusSettings(tier="")
 _ABOUT_LABELS = ("labels", "thresholds", "layout", "labels_from", "emotion_folders")
-"""Questions whose answers change no prediction."""
+"""The topics of questions whose answers change no prediction."""
 
 
 def load_corpus(
-    folder: Path | str, settings: CorpusSettings | None = None, progress: Progress = SILENT
+    folder: Path | str,
+    settings: CorpusSettings | None = None,
+    progress: Progress = SILENT,
+    kept: Manifest | None = None,
 ) -> Corpus:
     """Read a folder's recordings, with the speakers and labels that its names, tables or annotations give.
 
@@ -44,6 +38,8 @@ def load_corpus(
         folder: It is searched with all its subfolders.
         settings: How to read it, where that cannot be worked out.
         progress: Hears how far the work is, and can cancel it.
+        kept: The `manifest` of an earlier reading. Its edits survive. If it is confirmed, it stands as it
+            is, and the corpus's `update` lists what has changed in the folder since.
 
     Returns:
         The corpus, with a `Clip` for each file or labelled interval. Read its `notes` and `questions`.
@@ -52,7 +48,33 @@ def load_corpus(
         corpus = xemo.load_corpus("emodb")
         print(len(corpus.clips), corpus.speakers)
     """
-    return read_listing(_listed(Path(folder), progress), settings or CorpusSettings(), progress)
+    return read_listing(_listed(Path(folder), progress), settings or CorpusSettings(), progress, kept)
+
+
+def read_listing(
+    listing: Listing, settings: CorpusSettings, progress: Progress = SILENT, kept: Manifest | None = None
+) -> Corpus:
+    """Read files that are listed already, as `load_corpus` reads a folder's."""
+    try:
+        manifest, report = propose(listing, settings, progress)
+    except XemoError as error:
+        if not (kept and kept.confirmed):
+            raise
+        note = tr("The confirmed table stands, but XEmo could not look for changes. {}").format(error)
+        return corpus_of(listing.root, kept, settings, LoadReport(notes=(note,)), None, progress)
+    update = None
+    if kept:
+        manifest = with_edits_of(kept, manifest)
+    if kept and kept.confirmed:
+        questions = tuple(each for each in report.questions if each.is_about_people)
+        manifest, update = confirmed_or_updated(kept, manifest, questions)
+    return corpus_of(listing.root, manifest, settings, report, update, progress)
+
+
+def changed_on_disk(corpora: Iterable[Corpus], progress: Progress = SILENT) -> list[tuple[Corpus, Corpus]]:
+    """Return each corpus whose folder, table or sheet has changed, with what it gives now."""
+    pairs = ((old, load_corpus(old.root, old.settings, progress, old.manifest)) for old in corpora)
+    return [(old, new) for old, new in pairs if new != old]
 
 
 def _listed(root: Path, progress: Progress) -> Listing:
@@ -76,7 +98,7 @@ def gather_clips(
     settings_for: Callable[[Path], CorpusSettings] = lambda _: CorpusSettings(),
     worded: Callable[[Question], str] = lambda question: question.text,
 ) -> list[Clip]:
-    """The clips in any mix of files and folders. Loose files are read with those from their folder.
+    """Return the clips in any mix of files and folders. Loose files are read with those from their folder.
 
     `warn` hears of the files that cannot be read, and of each question about the speakers or the tables.
     """
@@ -97,11 +119,12 @@ def gather_clips(
     unique: dict[object, Clip] = {}
     for listing in listings:
         settings = settings_for(listing.root).over(_FOR_PREDICTION)
-        corpus = read_listing(listing, settings, progress, twins_side_by_side=False)
+        if listing.audio is loose.get(listing.root):
+            # Files that the user named one by one count each, even if they hold the same sound.
+            settings = settings.over(CorpusSettings(formats="all"))
+        corpus = read_listing(listing, settings, progress)
         asked = [worded(each) for each in corpus.report.questions if each.topic not in _ABOUT_LABELS]
-        sheet = corpus.report.sheet
-        about_sheet = sheet.notes if sheet and (settings.sheet or sheet.unmatched_files) else ()
-        for remark in (*corpus.report.left_out, *about_sheet, *asked):
+        for remark in (*corpus.report.left_out, *about_sheet(corpus.manifest, settings), *asked):
             warn(f"{corpus.name}: {remark}")
         for clip in corpus.clips_to_judge:
             unique.setdefault(
@@ -112,98 +135,3 @@ def gather_clips(
 
 def gather_recordings(paths: Sequence[Path | str], progress: Progress = SILENT) -> list[Recording]:
     return [clip.recording for clip in gather_clips(paths, progress)]
-
-
-def read_listing(
-    listing: Listing, settings: CorpusSettings, progress: Progress = SILENT, twins_side_by_side: bool = True
-) -> Corpus:
-    twins = without_twins(listing, settings.formats, twins_side_by_side)
-    listing, meaning_of = twins.listing, Vocabulary(settings).meaning_of
-    named = read_names(listing, settings, meaning_of)
-    if settings.table is None:
-        tabled = read_found_tables(listing, settings, named.readings, meaning_of, progress)
-    else:
-        tabled = read_chosen_table(listing, settings, progress) if settings.table else Tabled()
-    unasked = settings.tier is None and (tabled.has_labels or settings.pattern)
-    annotated = read_annotations(listing, "" if unasked else settings.tier, meaning_of, progress)
-    labelled_apart = tabled.has_labels or bool(annotated.tier)
-
-    found = combine(named, tabled, annotated.readings, meaning_of)
-    from_paths = {each.speaker for each in named.readings}
-    spoken_apart = tabled.has_speakers or any(
-        each.speaker not in from_paths for _, _, each in found if each.speaker
-    )
-    sheets = read_participant_sheets(listing, settings, tabled, meaning_of, progress)
-    joined = with_participants(found, listing, named, sheets, settings, spoken_apart, progress)
-    found, spoken_apart = joined.found, spoken_apart or joined.settles_speakers
-    meant = interpret([each for _, _, each in found], settings, labelled_apart or not named.by_folders)
-    clips = []
-    for place, part, each in found:
-        progress.check()
-        recording = Recording(listing.root / listing.audio[place], each.speaker, named.origin, *part)
-        clips.append(Clip(recording, *meant.meanings[each.label, each.valence], dict(each.columns)))
-
-    moot = {"emotion_folders": labelled_apart, "speaker_folders": spoken_apart}
-    about_folders = [each for each in named.questions if not moot[each.topic]]
-    guessed = bool(named.lookalikes) or (
-        settings.speaker_folders is None and any(each.topic == "speaker_folders" for each in about_folders)
-    )
-    report = LoadReport(
-        meant.uses,
-        meant.ratings,
-        () if labelled_apart else named.lookalikes,
-        tabled.paths,
-        tabled.unused,
-        tabled.unmatched_rows,
-        tuple(
-            name for place, name in enumerate(listing.audio) if tabled.tables and place not in tabled.readings
-        ),
-        annotated.tiers,
-        annotated.tier,
-        (*tabled.questions, *joined.questions, *twins.questions, *about_folders),
-        joined.guesses_speakers or (guessed and not spoken_apart and any(from_paths)),
-        (*about_files(listing), *twins.notes),
-        tuple(listing.root / name for name in listing.passed_over),
-        joined.report,
-    )
-    notes = (
-        *(() if labelled_apart else named.notes),
-        *annotated.notes,
-        *report.left_out,
-        *about_tables(tabled, named, clips, report),
-        *joined.notes,
-        *about_gaps(clips, (len(report.unmatched_files), named.misfits, joined.rowless)),
-    )
-    full_root = listing.root.resolve()
-    described = _described(named, tabled, annotated, labelled_apart)
-    stamp = _stamp(listing, clips, joined.report.columns if joined.report else (), progress)
-    name = full_root.name or str(full_root)
-    return Corpus(name, listing.root, described, tuple(clips), notes, settings, report, stamp)
-
-
-def changed_on_disk(corpora: Iterable[Corpus], progress: Progress = SILENT) -> list[tuple[Corpus, Corpus]]:
-    """Each corpus whose folder, table or sheet no longer gives the same, with what it gives now."""
-    pairs = ((old, load_corpus(old.root, old.settings, progress)) for old in corpora)
-    return [(old, new) for old, new in pairs if new != old]
-
-
-def _stamp(listing: Listing, clips: Iterable[Clip], columns: Sequence[str], progress: Progress) -> str:
-    stamp = hashlib.sha256()
-    for name in (*listing.audio, *(name for name in listing.others if name.endswith(annotations.SUFFIXES))):
-        progress.check()
-        with suppress(OSError):
-            state = os.stat(f"{listing.root}/{name}")  # noqa: PTH116
-            stamp.update(ascii((name, state.st_size, state.st_mtime_ns)).encode())
-    for clip in clips:
-        said = clip.recording.speaker, clip.recording.span, clip.emotion, clip.valence
-        stamp.update(ascii((*said, *map(clip.columns.get, columns))).encode())
-    return stamp.hexdigest()
-
-
-def _described(named: Named, tabled: Tabled, annotated: Annotated, labelled_apart: bool) -> str:
-    sources = [] if labelled_apart and named.by_folders else [named.described]
-    if annotated.tier:
-        sources.append(tr("Tier “{}”").format(annotated.tier))
-    if tabled.paths:
-        sources.append(tr("Table {}").format(some_of([path.name for path in tabled.paths], 1)))
-    return "; ".join(sources)

@@ -1,4 +1,4 @@
-"""What the user should know about how a folder was read."""
+"""What the user should know about a folder and its manifest."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,14 +6,13 @@ from pathlib import Path
 
 from xemo.corpus.clips import Clip
 from xemo.corpus.listing import Listing
-from xemo.corpus.names import Named
-from xemo.corpus.report import LoadReport
-from xemo.corpus.sources.label_tables.rows import Tabled
-from xemo.corpus.spellings import speaker_key
+from xemo.corpus.manifest import Manifest, Origin, Role
+from xemo.corpus.settings import CorpusSettings
 from xemo.language import some_of, tr, trn
 
 
 def about_files(listing: Listing) -> Iterator[str]:
+    """Name the folders that could not be opened, and the files that could not be read."""
     if closed := listing.closed:
         yield trn(
             "XEmo may not open {:,} folder: {}.", "XEmo may not open {:,} folders: {}.", len(closed)
@@ -25,35 +24,27 @@ def about_files(listing: Listing) -> Iterator[str]:
         yield tr("Left out: {} ({}).").format(some_of(names, 10), reason)
 
 
-def about_tables(tabled: Tabled, named: Named, clips: Sequence[Clip], report: LoadReport) -> Iterator[str]:
-    for table in tabled.tables[:1]:
-        yield from table.remarks
-    # A table of groups or visits is not expected to have labels.
-    is_for_labels = tabled.tables and not any(each.grid.has("group", "visit") for each in tabled.tables)
-    if is_for_labels and not any(clip.emotion or clip.valence for clip in clips) and not report.questions:
-        yield tr("The table has no column with emotions or valences in it.")
-    if tabled.adds_to_names and _regroups(tabled, named):
-        table = next(table for table in tabled.tables if "speaker" in table.roles)
-        yield tr("The speakers are from “{}” in {}, and are others than the names give.").format(
-            table.grid.headings[table.roles["speaker"]], table.grid.sheet.name
-        )
-    if rows := report.unmatched_rows:
+def about_sheet(manifest: Manifest, settings: CorpusSettings) -> Iterator[str]:
+    """Name the recordings and the rows of the participant sheet that found no partner."""
+    # People often keep only a part of a public corpus, beside its whole list of actors.
+    if manifest.public_corpus and not settings.sheet:
+        return
+    if files := manifest.unmatched_files:
         yield trn(
-            "No recording was found for {:,} row of the table, such as {}.",
-            "No recording was found for {:,} rows of the table, such as {}.",
-            len(rows),
-        ).format(len(rows), rows[0])
-    if files := report.unmatched_files:
-        yield trn(
-            "The table has no row for {:,} file, such as {}.",
-            "The table has no row for {:,} files, such as {}.",
+            "The participant sheet has no row for {:,} recording: {}.",
+            "The participant sheet has no row for {:,} recordings: {}.",
             len(files),
-        ).format(len(files), files[0])
-    yield from tabled.notes
+        ).format(len(files), some_of(files))
+    if entries := manifest.unmatched_entries:
+        yield trn(
+            "No recording was found for {:,} row of the participant sheet: {}.",
+            "No recording was found for {:,} rows of the participant sheet, such as {}.",
+            len(entries),
+        ).format(len(entries), f"{entries[0].where}: {entries[0].title}")
 
 
 def about_gaps(clips: Sequence[Clip], explained: Sequence[int]) -> Iterator[str]:
-    """Clips that lack what others have, unless another note gives the same count."""
+    """Name the clips that lack a label or a speaker, unless another note has given the same count."""
     unlabelled = [clip for clip in clips if not (clip.emotion or clip.valence)]
     unnamed = [clip for clip in clips if not clip.recording.speaker]
     no_label = trn(
@@ -71,12 +62,18 @@ def about_gaps(clips: Sequence[Clip], explained: Sequence[int]) -> Iterator[str]
             yield note.format(len(lacking), len(clips), Path(*lacking[0].recording.path.parts[-2:]))
 
 
-def _regroups(tabled: Tabled, named: Named) -> bool:
-    """Whether the table's speakers are more than other names for those of the paths."""
-    pairs = {
-        (speaker_key(row.speaker), named.readings[place].speaker)
-        for place, rows in tabled.readings.items()
-        for row in rows.values()
-        if row.speaker and named.readings[place].speaker
-    }
-    return any(len(set(side)) < len(pairs) for side in zip(*pairs, strict=True))
+def about_corrections(manifest: Manifest) -> Iterator[str]:
+    """Say what a corrected list changed. An old list would otherwise hide later changes to the sheet."""
+    changed = [
+        (heading, cell)
+        for row in manifest.rows
+        for heading, cell in row.cells.items()
+        if cell.origin is Origin.CORRECTION
+    ]
+    if changed:
+        headings = dict.fromkeys(each.value if isinstance(each, Role) else each for each, _ in changed)
+        yield trn(
+            "The corrected list changes {:,} value, under {}: see {}.",
+            "The corrected list changes {:,} values, under {}: see {}, for example.",
+            len(changed),
+        ).format(len(changed), some_of([f"“{each}”" for each in headings]), changed[0][1].where)

@@ -42,7 +42,7 @@ class CorpusRatings:
 
 def read_ratings(corpus: Corpus) -> CorpusRatings:
     # A participant's own rating of their mood is no label of their speech.
-    of_people = corpus.report.sheet.columns if corpus.report.sheet else ()
+    of_people = corpus.manifest.sheet_headings
     names = [name for name in corpus.columns if name not in of_people]
     headings = {each: _headings(corpus, names, each) for each in Dimension}
     numbers = {

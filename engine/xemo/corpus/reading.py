@@ -14,19 +14,22 @@ class Reading:
     valence: str = ""
     """A word or a rating."""
     columns: Mapping[str, str] = field(default_factory=dict)
+    where: str = field(default="", compare=False)
+    """The place that says so, such as "labels.csv, row 5"."""
 
     def over(self, rest: "Reading") -> "Reading":
-        """This reading, with `rest` filling in what it leaves open."""
+        """Return this reading, with `rest` filling in what it leaves open."""
         return Reading(
             self.speaker or rest.speaker,
             self.label or rest.label,
             self.valence or rest.valence,
             {**rest.columns, **self.columns},
+            self.where or rest.where,
         )
 
 
 class Stretch(NamedTuple):
-    """Of a file. With neither, it is all of it."""
+    """A part of a file, by its times or its channel. With neither, it is the whole file."""
 
     span: Span | None = None
     channel: int | None = None
@@ -35,4 +38,4 @@ class Stretch(NamedTuple):
 WHOLE = Stretch()
 
 Readings = dict[int, dict[Span | None, Reading]]
-"""By the file's place in the listing, then by the stretch of it; None is the whole file."""
+"""Readings by the file's place in the listing, and then by their times. None is the whole file."""

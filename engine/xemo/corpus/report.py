@@ -32,23 +32,20 @@ class Ratings:
 
 @dataclass(frozen=True)
 class SheetReport:
-    """How the participant sheet was joined. Of several, the headings are the first one's."""
+    """Which participant sheets were joined, and how the main one was."""
 
     paths: tuple[Path, ...]
     headings: tuple[str, ...]
     participant: str = ""
-    """The heading of the column that was matched. Empty while a question is open about it."""
+    """The heading of the column whose values were found in the names."""
     visit: str = ""
-    columns: tuple[str, ...] = ()
-    """Those that the clips have from it."""
-    unmatched_rows: tuple[str, ...] = ()
-    unmatched_files: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    """Those of the corpus's notes that are about it."""
+    """The heading of the column that was matched with the visits, if one was."""
 
 
 @dataclass(frozen=True)
 class LoadReport:
+    """What XEmo found while it read a folder, besides the table itself."""
+
     labels: tuple[LabelUse, ...] = ()
     ratings: Ratings | None = None
     lookalikes: tuple[str, ...] = ()
@@ -56,26 +53,35 @@ class LoadReport:
     tables: tuple[Path, ...] = ()
     """The label tables that were used."""
     unused_tables: tuple[Path, ...] = ()
-    """Those that lie in the folder, look like label tables, and were not."""
+    """The files in the folder that look like label tables, and were not used."""
     unmatched_rows: tuple[str, ...] = ()
+    """The rows of the label tables that name no recording."""
     unmatched_files: tuple[str, ...] = ()
+    """The recordings that the label tables have no row for."""
     tiers: tuple[str, ...] = ()
     """The tiers of the TextGrid or ELAN files beside the recordings."""
     tier: str = ""
-    """The one that gave the labels."""
+    """The tier that gave the labels."""
     choices: tuple[Question, ...] = ()
-    """Those about tables, folders and formats, whether open or not."""
+    """The questions about tables, folders, names and formats, whether they are open or not."""
     guessed_speakers: bool = False
     """Whether the speakers come from names that nobody has confirmed."""
     left_out: tuple[str, ...] = ()
-    """Those of the corpus's notes that are about recordings which it lacks."""
+    """The notes on files that are not among the clips."""
     passed_over: tuple[Path, ...] = ()
-    """Files that could hold sound but cannot be read. To judge one gives a row with the reason."""
+    """Files that could hold sound but cannot be read. Analysing one gives a row with the reason."""
     sheet: SheetReport | None = None
+    name_parts: tuple[tuple[str, str], ...] = ()
+    """Each part of the names that varies: the heading that settings call it by, and a few values."""
+    notes: tuple[str, ...] = ()
+    misfits: int = 0
+    """The number of files that the user's pattern does not fit."""
+    files_stamp: str = ""
+    """A hash of the names, sizes and dates of the recordings and annotations."""
 
     @property
     def questions(self) -> list[Question]:
-        """What the user still has to decide. An answer may settle those after it too."""
+        """The questions that the user has yet to answer. One answer may settle the later ones too."""
         asked = (*self.choices, self._about_layout(), self._about_labels(), self._about_ratings())
         return [each for each in asked if each and each.is_open]
 

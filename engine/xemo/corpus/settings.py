@@ -1,4 +1,4 @@
-"""How a folder is read. The folder and this one value are enough to get the same corpus again."""
+"""The user's choices of how a folder is read. XEmo proposes whatever they leave open."""
 
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -19,11 +19,11 @@ class Columns(_Value):
     """The heading of the table's column for each role."""
 
     file: str | None = None
-    """Or several in braces, which make up the name: `dia{Dialogue_ID}_utt{Utterance_ID}`."""
+    """This may also be several headings in braces that make up the name: `dia{Dialogue}_utt{Utterance}`."""
     speaker: str | None = None
     emotion: str | None = None
     valence: str | None = None
-    """Words or ratings."""
+    """The column may hold words or ratings."""
     start: str | None = None
     end: str | None = None
     duration: str | None = None
@@ -58,13 +58,21 @@ class CorpusSettings(_Value):
     pattern: str | None = None
     """Which parts of a path say what, such as `{speaker}/*_{emotion}`. It takes the place of a layout."""
     name_columns: dict[str, str] = {}
-    """For a heading, the part of the path that is its column, such as `*_{part}`. Nothing else changes."""
+    """Further columns, each with a pattern such as `*_{part}` that picks its part of the path."""
     emotion_folders: str | None = Field(None, pattern=r"^[0-9]{0,3}$")
     """The level of the folders that are emotions; 0 is the corpus's own."""
     speaker_folders: str | None = Field(None, pattern=r"^([1-9][0-9]?(\+[1-9][0-9]?)*)?$")
-    """The level of those that are speakers, not counting emotions. `1+2` joins two."""
+    """The level of the folders that are speakers, not counting emotions. `1+2` joins two levels."""
     speaker_names: Literal["alone", "grouped", ""] | None = None
     """Whether the `P01` of `P01_before` is a speaker: alone, or together with the group that it is in."""
+    speaker_columns: str | None = None
+    """The parts of the names that together are the speaker, such as `site+code`."""
+    split_by: str | None = None
+    """The parts of the names that tell apart people who share a code, as `mother` and `child` do."""
+    visit_column: str | None = None
+    """The part of the names that is the visit."""
+    emotion_column: str | None = None
+    """The part of the names that is the emotion."""
     formats: Literal["one", "all"] | None = None
     """Which files count of a recording that is there in several formats."""
     table: str | None = None
@@ -74,11 +82,11 @@ class CorpusSettings(_Value):
     """The participant sheet's path, from the corpus folder or absolute."""
     sheet_columns: SheetColumns = SheetColumns()
     encoding: str | None = None
-    """That of tables which are not Unicode."""
+    """The encoding of tables that are not Unicode."""
     times: Literal["s", "ms", "min", "samples", ""] | None = None
-    """The unit of a table's times. With none, they are no times within the files."""
+    """The unit of a table's times. An empty string says that they are not times within the files."""
     labels_from: Literal["table", "names"] | None = None
-    """Which of the two counts, where the table was found and not chosen."""
+    """Whose labels count where a table that XEmo found contradicts the names."""
     tier: str | None = None
     """The tier with the labels, in TextGrid or ELAN files beside the recordings."""
     labels: dict[str, str] = {}
@@ -97,7 +105,7 @@ class CorpusSettings(_Value):
         return name or None
 
     def answered(self, setting: str, value: str) -> "CorpusSettings":
-        """With a setting given as text. A dot leads into one that has parts, as in `columns.speaker`."""
+        """Return these settings with one given as text. A dot leads to a part, as in `columns.speaker`."""
         name, dot, part = setting.partition(".")
         if name not in CorpusSettings.model_fields:
             known = ", ".join(CorpusSettings.model_fields)
@@ -123,7 +131,7 @@ class CorpusSettings(_Value):
         return {name: path for name, path in (("table", self.table), ("sheet", self.sheet)) if path}
 
     def with_file(self, setting: str, path: Path, folder: Path) -> "CorpusSettings":
-        """One inside the folder is kept by its path from there, so that the two can move together."""
+        """Choose a file. One inside the folder is kept by its path from there, so both can move together."""
         path, folder = path.parent.resolve() / path.name, folder.resolve()
         kept = path.relative_to(folder) if path.is_relative_to(folder) else path
         return self.changed(**{setting: kept.as_posix()})
@@ -135,12 +143,12 @@ class CorpusSettings(_Value):
         return self.with_file("sheet", sheet, folder)
 
     def beside(self, recipe: Path) -> "CorpusSettings":
-        """A path in a recipe may also start from the recipe's own folder."""
+        """Resolve the paths that start from the recipe's own folder, as a recipe's paths may."""
         paths = {name: recipe.resolve().parent / path for name, path in self.files.items()}
         return self.changed(**{name: path.as_posix() for name, path in paths.items() if path.is_file()})
 
     def over(self, general: "CorpusSettings") -> "CorpusSettings":
-        """These settings, with `general` filling in what they leave open."""
+        """Return these settings, with `general` filling in what they leave open."""
         given = {name: getattr(self, name) for name in self.model_dump(exclude_defaults=True)}
         mappings = {"labels": general.labels | self.labels, "valences": general.valences | self.valences}
         return general.changed(**given | mappings)

@@ -13,7 +13,7 @@ _NOBODY = re.compile(
 
 @lru_cache(4096)
 def speaker_key(name: str) -> str:
-    """The same for `Anna` and `anna `, and for `7`, `07` and `7.0`."""
+    """Return a key that is the same for `Anna` and `anna `, and for `7`, `07` and `7.0`."""
     key = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
     return number[1] if (number := re.fullmatch(r"0*(\d+)(?:[.,]0)?", key)) else key
 
@@ -23,6 +23,8 @@ def is_nobody(name: str) -> bool:
 
 
 class Spellings:
+    """Remembers how each name was first spelt, so that all its spellings can be shown as one."""
+
     def __init__(self) -> None:
         self._first: dict[str, str] = {}
 

@@ -1,14 +1,12 @@
 """The columns of the user's own table, as exports carry them along."""
 
 import re
-from collections.abc import Iterable, Mapping
-
-from xemo.corpus.clips import Clip, column_names
+from collections.abc import Iterable, Mapping, Sequence
 
 
 class UserColumns:
-    def __init__(self, clips: Iterable[Clip]) -> None:
-        self._names = column_names(clips)
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
 
     def headings(self, beside: Iterable[str]) -> list[str]:
         return apart_from(self._names, beside)
@@ -20,7 +18,7 @@ class UserColumns:
 
 
 def apart_from(names: Iterable[str], beside: Iterable[str]) -> list[str]:
-    """Headings of which none is the same as another, or as one of XEmo's."""
+    """Return the names as headings, with `table_` before any that would repeat another or one of XEmo's."""
     own, headings = {name.casefold() for name in beside}, list[str]()
     for name in names:
         while name.casefold() in own or name in headings:

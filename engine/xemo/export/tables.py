@@ -1,8 +1,12 @@
 """The tables of clips, summaries and features."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from xemo.corpus.clips import Corpus
+from xemo.corpus.assemble import interpret_labels
+from xemo.corpus.clips import Corpus, column_names
+from xemo.corpus.manifest import Origin, Role, Row
+from xemo.corpus.sources.corrections import LEFT_OUT, ORIGINS, list_headings
 from xemo.corpus.user_columns import UserColumns
 from xemo.data.tasks import Task
 from xemo.export.spreadsheet import CsvTable
@@ -11,16 +15,46 @@ from xemo.results.predictions import Prediction, rounded
 from xemo.results.summary import by_file, by_speaker
 
 
-def corpus_table(corpus: Corpus, statuses: Sequence[str]) -> CsvTable:
-    spanned = any(clip.recording.span for clip in corpus.clips)
-    own = ["file", "speaker", "emotion", "valence", "status", *(("start", "end") if spanned else ())]
-    columns = UserColumns(corpus.clips)
-    yield *own, *columns.headings(own)
-    for clip, status in zip(corpus.clips, statuses, strict=True):
-        recording = clip.recording
-        span = (recording.span or (None, None)) if spanned else ()
-        labels = clip.emotion, clip.label(Task.VALENCE)
-        yield recording.path, recording.speaker, *labels, status, *span, *columns.cells(clip.columns)
+def corpus_table(corpus: Corpus, statuses: Sequence[str], with_origins: bool = False) -> CsvTable:
+    """List the manifest's rows. `statuses` has one for each clip.
+
+    A row that the user left out is listed, so that the list can be read back. A meeting's copy is not.
+    """
+    manifest = corpus.manifest
+    own = list_headings(manifest)
+    columns = UserColumns(manifest.headings)
+    yield *own, *columns.headings([*own, ORIGINS]), *([ORIGINS] if with_origins else [])
+    meanings = interpret_labels(list(manifest.rows), corpus.settings).meanings
+    clips = zip(corpus.clips, statuses, strict=True)
+    for row in manifest.rows:
+        if row.counts:
+            clip, status = next(clips)
+            emotion, valence = clip.emotion, clip.valence
+        elif row.cells[Role.LEFT_OUT].origin is Origin.SOUND:
+            continue
+        else:
+            emotion, valence = meanings[row.value(Role.LABEL), row.value(Role.VALENCE)]
+            status = f"{LEFT_OUT}: {row.value(Role.LEFT_OUT)}"
+        span, channel = row.stretch
+        yield (
+            corpus.root / row.file,
+            row.value(Role.SPEAKER),
+            emotion,
+            Task.VALENCE.label(emotion, valence),
+            status,
+            *((span or (None, None)) if "start" in own else ()),
+            *([None if channel is None else channel + 1] if "channel" in own else []),
+            *columns.cells(row.columns),
+            *([_origins_of(row)] if with_origins else []),
+        )
+
+
+def _origins_of(row: Row) -> str:
+    headings = defaultdict(list)
+    for heading, cell in row.cells.items():
+        if cell.value and heading is not Role.SHEET_ROW:
+            headings[cell.origin_in_words].append(heading.value if isinstance(heading, Role) else heading)
+    return "; ".join(f"{', '.join(names)}: {origin}" for origin, names in headings.items())
 
 
 def summary_table(rows: Sequence[Prediction], of_files: bool) -> CsvTable:
@@ -29,7 +63,7 @@ def summary_table(rows: Sequence[Prediction], of_files: bool) -> CsvTable:
     shares = [f"share_{name}" for name in classes]
     measures = HEADINGS if any(each.among.prosody is not None for each in rows) else ()
     own = *who, "utterances", "seconds", *shares, "mean_valence", "mean_arousal", *measures
-    columns = UserColumns(each.segment for each in rows)
+    columns = UserColumns(column_names(each.segment for each in rows))
     yield *own, *columns.headings([*own, "model"]), "model"
     for each in (by_file if of_files else by_speaker)(rows):
         speakers = ", ".join(each.speakers)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from xemo.corpus.clips import Recording
+from xemo.corpus.clips import Recording, column_names
 from xemo.corpus.user_columns import UserColumns
 from xemo.data.arrays import Matrix
 from xemo.data.dataset import Windows
@@ -213,7 +213,7 @@ def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
     own += ["audio_note", "text"] if has_words else ["audio_note"]
     is_measured = any(each.among.prosody is not None for each in rows)
     own += HEADINGS if is_measured else ()
-    columns = UserColumns(each.segment for each in rows)
+    columns = UserColumns(column_names(each.segment for each in rows))
     yield *own, *columns.headings([*own, "model"]), "model"
     for each in rows:
         probabilities = each.probabilities

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from xemo.corpus.folder_words import says
+from xemo.corpus.vocabulary import says
 from xemo.data.arrays import Indices, Vector
 from xemo.language import some_of, tr
 from xemo.results.predictions import Prediction

@@ -195,8 +195,8 @@ class StudyData:
 
 def is_factor(corpus: Corpus, column: Factor) -> bool:
     """Whether it can be compared, unlike a transcript, a date of birth, or the participants' own IDs."""
-    name, sheet = column.name, corpus.report.sheet
-    if not 1 < len(column.levels) <= MOST_LEVELS or (sheet and name == sheet.participant):
+    name, sheets = column.name, corpus.manifest.sheets
+    if not 1 < len(column.levels) <= MOST_LEVELS or any(name == sheet.id_heading for sheet in sheets):
         return False
     return any(clip.columns.get(name, "") not in ("", clip.recording.speaker) for clip in corpus.clips)
 
@@ -259,7 +259,7 @@ def _notes(corpus: Corpus, predictions: Predictions, rows: Sequence[Prediction])
         )
         yield note.format(some_of(sorted(path.name for path in shared)))
     yield from about_voices(predictions)
-    if (sheet := corpus.report.sheet) and (count := len(sheet.unmatched_rows)):
+    if count := len(corpus.manifest.unmatched_entries):
         yield trn(
             "{:,} row of the participant sheet has no recording.",
             "{:,} rows of the participant sheet have no recording.",

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 
-from xemo.corpus.folder_words import words_in
+from xemo.corpus.vocabulary import words_in
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 from xemo_resources import ROOT

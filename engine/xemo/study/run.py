@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from xemo.corpus.clips import Corpus
+from xemo.errors import XemoError
 from xemo.features.extract import Features
 from xemo.labelling.labels import HumanLabel
+from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import predict
 from xemo.model.starter import load_starter
@@ -48,6 +50,9 @@ def run_study(
     Returns:
         The study, with an `Effect` in `effects` and a sentence in `findings` for each contrast.
 
+    Raises:
+        XemoError: While a question about who is who is open. Answer it in the settings of `load_corpus`.
+
     Example:
         study = xemo.run_study(xemo.load_corpus("interviews"), by=["group", "visit"])
         print(*study.cautions, *study.findings, sep="\\n")
@@ -69,7 +74,10 @@ def gather_study(
     selection: Selection = EVERYTHING,
     progress: Progress = SILENT,
 ) -> StudyData:
-    """The long part. A misspelt column or measure is refused before it."""
+    """Do a study's long work. An open question, or a misspelt column or measure, is refused before it."""
+    if questions := corpus.questions_about_people:
+        problem = tr("A study needs to know who is who, so answer this first.")
+        raise XemoError("\n".join([problem, *(question.with_options() for question in questions)]))
     check_columns(corpus, design)
     of_nothing = Predictions.of(model or load_starter(), Features(Segments(), np.zeros((0, 0))))
     measure = measure_named(design.measure, measures_of(of_nothing))

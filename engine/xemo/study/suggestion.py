@@ -5,7 +5,7 @@ from math import prod
 import numpy as np
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.folder_words import says, words_in
+from xemo.corpus.vocabulary import says, words_in
 from xemo.study.cells import MOST_CELLS
 from xemo.study.data import Factor, StudyData, is_factor
 from xemo.study.design import StudyDesign
@@ -27,10 +27,11 @@ _GROUPINGS = {
 
 
 def has_factors(corpus: Corpus) -> bool:
-    """Whether any column could be compared. No recording is opened."""
+    """Tell whether any column, other than a take or the like, could be compared. No recording is opened."""
     return any(
         is_factor(corpus, Factor.of(name, list({clip.columns.get(name, "") for clip in corpus.clips})))
         for name in corpus.columns
+        if name not in corpus.manifest.spare_parts
     )
 
 
@@ -38,7 +39,8 @@ def suggested_factors(data: StudyData) -> tuple[str, ...]:
     """A column that varies within participants, such as the visit, and one that puts them in groups."""
     repeated: list[Factor] = []
     grouping: list[Factor] = []
-    for column in sorted(map(data.column, data.factors), key=_rank):
+    designed = [name for name in data.factors if name not in data.corpus.manifest.spare_parts]
+    for column in sorted(map(data.column, designed), key=_rank):
         has = np.zeros((len(data.participants.levels), len(column.levels) + 1), bool)
         has[data.participants.codes, column.codes] = True
         people, values = has[:, :-1].sum(axis=0), has[:, :-1].sum(axis=1)
@@ -48,7 +50,7 @@ def suggested_factors(data: StudyData) -> tuple[str, ...]:
     best = [*repeated[:1], *grouping[:1]]
     if prod(len(each.levels) for each in best) > MOST_CELLS:
         best.pop()
-    return tuple(each.name for each in best) or tuple(data.factors[:1])
+    return tuple(each.name for each in best) or tuple((designed or data.factors)[:1])
 
 
 def _rank(column: Factor) -> tuple[bool, bool]:

@@ -101,17 +101,15 @@ class SheetDialog(CorpusSettingsDialog):
         self._name.setText(", ".join(path.name for path in sheet.paths) if sheet else tr("No sheet"))
         self._offer_columns(sheet)
         self._show_recordings(corpus)
-        files, rows = (sheet.unmatched_files, sheet.unmatched_rows) if sheet else ((), ())
-        self.unmatched.set_items(unmatched := unmatched_in(sheet))
+        files, rows = corpus.manifest.unmatched_files, corpus.manifest.unmatched_entries
+        self.unmatched.set_items(unmatched := unmatched_in(corpus.report))
         self.tabs.setTabText(self.tabs.indexOf(self.unmatched), tr("Unmatched ({:,})").format(len(unmatched)))
         counts = tr("Participants: {:,} · recordings with no row: {:,} · rows with no recording: {:,}")
         self.outcome.setText(counts.format(len(corpus.speakers), len(files), len(rows)) if sheet else "")
         doubts = [
             each.text for each in corpus.report.questions if each.topic in ("sheet", "pattern", "encoding")
         ]
-        self.job.notice.say(
-            " ".join(doubts[:1] or (sheet.notes if sheet else ())), problem=bool(doubts or files)
-        )
+        self.job.notice.say(" ".join(doubts[:1] or corpus.notes), problem=bool(doubts or files))
         self.preview.setEnabled(True)
         self.apply_button.setEnabled(True)
         self.previewed.emit()

@@ -1,6 +1,6 @@
 """The rows of a table or sheet that found no recording, and the recordings that found no row."""
 
-from xemo.corpus.report import LoadReport, SheetReport
+from xemo.corpus.report import LoadReport
 from xemo.language import tr
 from xemo_gui.widgets.table import Column, TableView
 
@@ -10,7 +10,7 @@ def unmatched_table() -> TableView:
     return TableView(tr("Unmatched rows and files"), columns)
 
 
-def unmatched_in(report: LoadReport | SheetReport | None) -> list[tuple[str, str]]:
+def unmatched_in(report: LoadReport | None) -> list[tuple[str, str]]:
     if report is None:
         return []
     rows = [(tr("A row with no recording"), each) for each in report.unmatched_rows]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from itertools import chain
 
-from xemo.corpus.folder_words import GAPS, is_impersonal, says, spaced, words_in
+from xemo.corpus.vocabulary import GAPS, is_impersonal, says, spaced, words_in
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 from xemo.text.emotions import Meaning

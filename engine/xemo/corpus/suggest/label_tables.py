@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xemo.audio.decode import SUFFIXES as AUDIO_SUFFIXES
 from xemo.corpus.listing import Listing
-from xemo.corpus.reading import WHOLE, Reading
+from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.exports import (
     is_listing,
@@ -129,11 +129,7 @@ class _Search:
         columns, trusted = self._settings.columns, self._settings.labels_from
         is_settled = columns.emotion or columns.valence or self._settings.thresholds
         corrected = any(is_listing(table.grid) for table in tabled.tables)
-        if corrected:
-            # Recordings that have come since the listing was made.
-            since = {place: {WHOLE: name} for place, name in enumerate(names) if name.label or name.speaker}
-            tabled = replace(tabled, readings=since | tabled.readings)
-        elif changed := contradicted(tabled, names, self._meaning_of):
+        if not corrected and (changed := contradicted(tabled, names, self._meaning_of)):
             tables = tabled.tables
             if trusted == "names" or not (trusted or is_settled):
                 tabled = self._joined(

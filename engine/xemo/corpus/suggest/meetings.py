@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from xemo.audio.decode import SUFFIXES
 from xemo.audio.lengths import seconds_up_to
-from xemo.corpus.folder_words import spaced
 from xemo.corpus.listing import Listing
+from xemo.corpus.vocabulary import spaced
 from xemo.language import tr, trn
 from xemo.questions import Answer, Question
 from xemo.text.file_names import stem_of, suffix_of

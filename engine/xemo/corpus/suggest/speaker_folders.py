@@ -1,13 +1,13 @@
-"""Which folders are speakers. A level is counted from 1, among the folders that are not emotions."""
+"""Proposing which folders are speakers. Levels count from 1, among the folders that are not emotions."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from xemo.corpus.folder_words import is_impersonal, says, without_occasion, words_in
 from xemo.corpus.spellings import Spellings, is_nobody, speaker_key
 from xemo.corpus.suggest.emotion_folders import Trail
+from xemo.corpus.vocabulary import are_groups, is_impersonal, says, without_occasion, words_in
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 
@@ -15,26 +15,28 @@ from xemo.questions import Answer, Question
 def find_speakers(
     trails: Collection[Trail], chosen: str | None, were_parted: bool
 ) -> tuple[dict[Trail, str], Question]:
-    """The speaker on each trail, and the question of which level gives them."""
+    """Return the speaker on each trail, and the question of which level gives them."""
     deepest = max(map(len, trails))
     names = {level: _distinct(_speakers(trails, [level])) for level in range(1, deepest + 1)}
-    likely = [level for level, found in names.items() if found[1:] and not all(map(is_impersonal, found))]
-    called = [level for level in likely if all(says(name, "people") for name in names[level])]
-    mostly = [level for level in likely if 2 * sum(map(is_impersonal, names[level])) < len(names[level])]
-    best = (called or mostly or likely)[:1]
     # `control/01` and `patients/01` may be one person or two.
     pairs = [
         [upper, lower]
         for upper, lower in pairwise(names)
         if len(_distinct(_speakers(trails, [upper, lower]))) > len(names[lower]) > 1 and names[upper][1:]
     ]
-    grouped = any(
-        [lower] == best and all(says(each, "groups") for each in names[upper]) for upper, lower in pairs
-    )
-    is_open = bool(best) and (
-        grouped or (len(called) != 1 and (len(likely) > 1 or _are_odd(names[best[0]], were_parted)))
-    )
-    is_open = is_open and chosen is None
+    likely = [level for level, found in names.items() if _may_be_people(found)]
+    called = [
+        level
+        for level in likely
+        if all(says(name, "people") for name in names[level])
+        or (all(says(name, "codes") for name in names[level]) and not any(level in pair for pair in pairs))
+    ]
+    mostly = [level for level in likely if 2 * sum(map(is_impersonal, names[level])) < len(names[level])]
+    best = (called or mostly or likely)[:1]
+    grouped = [[upper, lower] for upper, lower in pairs if [lower] == best and are_groups(names[upper])]
+    is_unclear = len(called) != 1 and any(likely[1:] or _are_odd(names[level], were_parted) for level in best)
+    is_open = chosen is None and (bool(grouped) or is_unclear)
+    used = (grouped[0] if grouped else best) if chosen is None else [int(n) for n in chosen.split("+") if n]
     offered = [[level] for level in (likely if is_open else names) if names[level]]
     offered += [pair for pair in pairs if not is_open or pair[1] in likely]
     answers = [
@@ -45,12 +47,15 @@ def find_speakers(
         )
         for levels in offered
     ]
-    speakers = _speakers(
-        trails, best if chosen is None else [int(each) for each in chosen.split("+") if each]
-    )
+    speakers = _speakers(trails, used)
     text = tr("Which folders are the speakers? For now they are {}.").format(some_of(_distinct(speakers)))
     none = Answer(tr("No folder is a speaker"), "speaker_folders", "")
-    return speakers, Question("speaker_folders", text, (*answers, none), is_open)
+    proposed = Answer("", "speaker_folders", "+".join(map(str, used)))
+    return speakers, Question("speaker_folders", text, (*answers, none), is_open, proposed)
+
+
+def _may_be_people(folders: list[str]) -> bool:
+    return len(folders) > 1 and not all(map(is_impersonal, folders)) and not are_groups(folders)
 
 
 def _speakers(trails: Collection[Trail], levels: Sequence[int]) -> dict[Trail, str]:
@@ -72,7 +77,7 @@ def _distinct(speakers: dict[Trail, str]) -> list[str]:
 
 
 def _are_odd(names: list[str], were_parted: bool) -> bool:
-    """Whether they could as well be years, sexes, takes, or the likes of `T1` and `ronde2`."""
+    """Tell whether these folders could as well be years, sexes, takes, or the likes of `T1` and `ronde2`."""
     stems = {words_in(name) for name in names}
     stem = "".join(*stems) if len(stems) == 1 else ""
     numbered = len(stem) > 2 or (stem in ("t", "v", "w", "d") and len(names) < 5)

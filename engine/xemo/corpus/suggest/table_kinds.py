@@ -1,9 +1,11 @@
 """Telling a participant sheet from a label table, so that a person's mood is never a clip's label."""
 
 from xemo.audio.decode import SUFFIXES
-from xemo.corpus.atoms import code_of, is_personal
+from xemo.corpus.sources.atoms import code_of
 from xemo.corpus.sources.label_tables.columns import find_file_column
 from xemo.corpus.sources.label_tables.file_index import FileIndex
+from xemo.corpus.suggest.file_columns import file_columns
+from xemo.corpus.vocabulary import is_personal
 from xemo.tables.grid import Grid
 from xemo.tables.headings import rank_as
 from xemo.text.file_names import suffix_of
@@ -26,7 +28,11 @@ def names_files(grid: Grid) -> bool:
 
 def is_about_people(grid: Grid, index: FileIndex) -> bool:
     """Also where its IDs or visits happen to be the whole names of files, as with `P01.wav`."""
-    if not grid.rows or names_files(grid) or grid.has("emotion") or (grid.has("start") and grid.has("end")):
+    if not grid.rows or grid.has("emotion") or (grid.has("start") and grid.has("end")):
+        return False
+    if _lists_files_of_participants(grid, index):
+        return True
+    if names_files(grid):
         return False
     column = find_file_column(grid, index, None)
     if column is None:
@@ -41,6 +47,13 @@ def is_about_people(grid: Grid, index: FileIndex) -> bool:
     return not grid.has("speaker") and (
         _are_people(cells) or (are_ids and grid.has("group", "visit", "state"))
     )
+
+
+def _lists_files_of_participants(grid: Grid, index: FileIndex) -> bool:
+    """Tell whether a table has a column of files for each visit, or files beside IDs and groups."""
+    columns = file_columns(grid, index)
+    is_a_study = grid.has("participant") and grid.has("group", "visit") and not grid.has("speaker", "valence")
+    return len(columns) > 1 or (bool(columns) and is_a_study)
 
 
 def _are_people(cells: list[str]) -> bool:

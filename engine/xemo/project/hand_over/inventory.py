@@ -13,9 +13,9 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.labels import Vocabulary
 from xemo.corpus.listing import Listing, list_folder
 from xemo.corpus.load import read_listing
-from xemo.corpus.names import read_names
 from xemo.corpus.sources.label_tables.formats import KALDI_FILES
 from xemo.corpus.suggest.meetings import without_twins
+from xemo.corpus.suggest.paths import read_names
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress

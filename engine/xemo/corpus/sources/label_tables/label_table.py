@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.columns import find_roles
-from xemo.corpus.sources.label_tables.exports import is_listing
 from xemo.corpus.sources.label_tables.formats import KALDI_FILES
 from xemo.language import tr
 from xemo.tables.grid import Grid
@@ -50,8 +49,6 @@ class LabelTable:
             for role, place in self.roles.items()
             if role != "channel" and (role != "valence" or not _is_rated(grid, place))
         }
-        if grid.given[3:5] == ["valence", "status"] and is_listing(grid):
-            used.add(4)  # XEmo's own, and out of date.
         return [
             place
             for place, heading in enumerate(grid.given)

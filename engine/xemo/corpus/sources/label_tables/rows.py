@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xemo.corpus.reading import WHOLE, Reading, Stretch
+from xemo.corpus.sources.label_tables.exports import is_listing
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.raters import voted
@@ -55,6 +56,10 @@ class Tabled:
     @property
     def has_speakers(self) -> bool:
         return any(row.speaker for rows in self.readings.values() for row in rows.values())
+
+    @property
+    def is_corrected_list(self) -> bool:
+        return any(is_listing(table.grid) for table in self.tables)
 
     @property
     def paths(self) -> tuple[Path, ...]:
@@ -170,7 +175,7 @@ def _claims(table: LabelTable, index: FileIndex, progress: Progress) -> Iterator
             "" if is_blank(cell.get(role, "")) else cell[role] for role in ("emotion", "valence")
         )
         columns = {grid.headings[place]: cells[place] for place in kept if cells[place]}
-        reading = Reading(spellings.first(speaker), table.codes.get(label, label), valence, columns)
+        reading = Reading(spellings.first(speaker), table.codes.get(label, label), valence, columns, where)
         try:
             span = span_of(cell, units, index.listing.root / index.listing.audio[files[0]]) if units else None
         except XemoError as error:

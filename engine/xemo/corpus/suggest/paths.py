@@ -1,16 +1,15 @@
-"""What the names of files and folders say: by the user's pattern, a public layout, or folders of emotions."""
+"""Proposing how paths give speakers and labels: by the user's pattern, a public layout, or the folders."""
 
-import hashlib
-import os
 from dataclasses import dataclass, replace
 
 from xemo.corpus.listing import Listing
-from xemo.corpus.named_folders import read_folders
+from xemo.corpus.manifest import Origin
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.layouts import Recognition, layout_named, recognise
 from xemo.corpus.sources.patterns import PathPattern
 from xemo.corpus.spellings import speaker_key
+from xemo.corpus.suggest.folders import read_folders
 from xemo.language import tr, trn
 from xemo.questions import Question
 from xemo.text.emotions import Meaning
@@ -18,42 +17,33 @@ from xemo.text.file_names import stem_of
 
 
 @dataclass(frozen=True)
-class Named:
+class PathReadings:
+    """What each file's path says of its speaker and label."""
+
     readings: list[Reading]
+    origin: Origin
     described: str
-    origin: str
-    by_folders: bool = False
+    """How the paths were read, in words for the user."""
+    questions: tuple[Question, ...] = ()
+    """The questions about the folders, where those had a say."""
+    public_corpus: str = ""
     lookalikes: tuple[str, ...] = ()
+    """The public corpora that the names resemble, where that is not enough to be sure."""
     notes: tuple[str, ...] = ()
     misfits: int = 0
-    questions: tuple[Question, ...] = ()
-    """About the folders, where these had a say."""
-    is_public: bool = False
+    """The number of files that the user's pattern does not fit."""
 
 
-def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) -> Named:
-    named = _speakers_and_labels(listing, settings, meaning_of)
-    for heading, text in settings.name_columns.items():
-        pattern = PathPattern(text)
-        parts = (pattern.part_of(stem_of(name)) for name in listing.audio)
-        readings = [
-            replace(each, columns={**each.columns, heading: part}) if part else each
-            for each, part in zip(named.readings, parts, strict=True)
-        ]
-        named = replace(named, readings=readings)
-    return named
-
-
-def _speakers_and_labels(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) -> Named:
+def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) -> PathReadings:
+    """Read the paths by the user's pattern, or else as a public corpus's, or else by their folders."""
     root = listing.root.resolve()
     prefix = root.as_posix().rstrip("/")
     paths = [f"{prefix}/{stem_of(name)}" for name in listing.audio]
-    origin = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
     folders, questions = read_folders(root.name, listing.audio, settings, meaning_of)
     if settings.pattern:
         pattern = PathPattern(settings.pattern)
         left = tuple(each for each in questions if each.topic.removesuffix("_folders") not in pattern.fields)
-        return replace(_by_pattern(listing, paths, pattern, folders, origin), questions=left)
+        return replace(_by_pattern(listing, paths, pattern, folders), questions=left)
     if settings.layout is None:
         recognition = recognise(paths)
     else:
@@ -61,7 +51,7 @@ def _speakers_and_labels(listing: Listing, settings: CorpusSettings, meaning_of:
     labelled = any(reading.label for reading in folders)
     if recognition is None or (labelled and not recognition.covered):
         described = tr("Folders named by emotion") if labelled else tr("No labels")
-        return Named(folders, described, origin, by_folders=True, questions=questions)
+        return PathReadings(folders, Origin.FOLDER, described, questions)
     # Among a public corpus's files, the user's own still count by their folders.
     readings = [
         folder if folder.label and not reading.speaker else reading
@@ -74,14 +64,16 @@ def _speakers_and_labels(listing: Listing, settings: CorpusSettings, meaning_of:
             if names[1:]
             else tr("Perhaps {}").format(*names)
         )
-        return Named(readings, guess, origin, lookalikes=names)
+        return PathReadings(readings, Origin.LAYOUT, guess, lookalikes=names)
     notes = (layout.note, _contradiction(listing, readings, folders, meaning_of))
-    return Named(readings, layout.name, layout.name, notes=tuple(filter(None, notes)), is_public=True)
+    return PathReadings(
+        readings, Origin.LAYOUT, layout.name, (), layout.name, notes=tuple(filter(None, notes))
+    )
 
 
 def _by_pattern(
-    listing: Listing, paths: list[str], pattern: PathPattern, folders: list[Reading], origin: str
-) -> Named:
+    listing: Listing, paths: list[str], pattern: PathPattern, folders: list[Reading]
+) -> PathReadings:
     found = list(map(pattern.read, paths))
     misfits = [name for name, reading in zip(listing.audio, found, strict=True) if reading is None]
     notes = [
@@ -92,20 +84,20 @@ def _by_pattern(
         ).format(len(misfits), name)
         for name in misfits[:1]
     ]
-    return Named(
+    return PathReadings(
         [
             _completed(reading, folder, name, pattern) if reading else Reading()
             for reading, folder, name in zip(found, folders, listing.audio, strict=True)
         ],
+        Origin.NAME,
         tr("Parts of the path"),
-        origin,
         notes=tuple(notes),
         misfits=len(misfits),
     )
 
 
 def _completed(reading: Reading, folder: Reading, name: str, pattern: PathPattern) -> Reading:
-    """The folders give what the pattern leaves out, unless it has another use for them."""
+    """Let the folders give what the pattern leaves out, unless the pattern has another use for them."""
     above = map(speaker_key, name.split("/")[: -pattern.levels])
     speaker = folder.speaker if speaker_key(folder.speaker) in above else ""
     unused = not reading.valence and folder.label not in (reading.speaker, *reading.columns.values())

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
-from xemo.corpus.folder_words import says
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.suggest.emotion_folders import Trail, find_labels, parted
 from xemo.corpus.suggest.speaker_folders import find_speakers
+from xemo.corpus.vocabulary import says
 from xemo.questions import Question
 from xemo.text.emotions import Meaning
 
@@ -15,7 +15,7 @@ from xemo.text.emotions import Meaning
 def read_folders(
     root_name: str, names: Sequence[str], settings: CorpusSettings, meaning_of: Meaning
 ) -> tuple[list[Reading], tuple[Question, Question]]:
-    """What the folders say of each file, and the questions of which are emotions and which speakers."""
+    """Return what the folders say of each file, and the questions about emotions and speakers."""
     meaning_of = cache(meaning_of)
     on_disk = [(root_name, *name.split("/")[:-1]) for name in names]
     distinct = dict.fromkeys(on_disk)

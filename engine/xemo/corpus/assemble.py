@@ -1,0 +1,69 @@
+"""From a manifest to a corpus: its rows become clips, and their labels become emotions and valences."""
+
+import hashlib
+import os
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from xemo.corpus.changes import Update
+from xemo.corpus.clips import Clip, Corpus, Recording
+from xemo.corpus.labels import Interpretation, interpret
+from xemo.corpus.manifest import Manifest, Origin, Role, Row
+from xemo.corpus.notes import about_gaps, about_sheet
+from xemo.corpus.report import LoadReport
+from xemo.corpus.settings import CorpusSettings
+from xemo.progress import SILENT, Progress
+
+
+def corpus_of(
+    root: Path,
+    manifest: Manifest,
+    settings: CorpusSettings,
+    report: LoadReport,
+    update: Update | None = None,
+    progress: Progress = SILENT,
+) -> Corpus:
+    """Make the corpus that a manifest describes. No file is read."""
+    full_root = root.resolve()
+    origin = manifest.public_corpus or hashlib.sha256(os.fsencode(full_root)).hexdigest()[:12]
+    rows = [row for row in manifest.rows if row.counts]
+    meant = interpret_labels(rows, settings)
+    clips, stamp = [], hashlib.sha256(report.files_stamp.encode())
+    for row in rows:
+        progress.check()
+        speaker, columns = row.value(Role.SPEAKER), row.columns
+        labels = meant.meanings[row.value(Role.LABEL), row.value(Role.VALENCE)]
+        tracks = tuple(root / track for track in row.tracks)
+        clips.append(
+            Clip(Recording(root / row.file, speaker, origin, *row.stretch, tracks), *labels, columns)
+        )
+        stamp.update(ascii((row.file, *row.stretch, speaker, labels, columns)).encode())
+    report = replace(report, labels=meant.uses, ratings=meant.ratings)
+    if manifest.confirmed:
+        choices = (replace(each, is_open=False) if each.is_about_people else each for each in report.choices)
+        report = replace(report, choices=tuple(choices), guessed_speakers=False)
+    explained = len(report.unmatched_files), len(manifest.unmatched_files), report.misfits
+    notes = *report.notes, *about_sheet(manifest, settings), *about_gaps(clips, explained)
+    name = full_root.name or str(full_root)
+    return Corpus(
+        name,
+        root,
+        manifest.layout,
+        tuple(clips),
+        notes,
+        settings,
+        report,
+        stamp.hexdigest(),
+        manifest,
+        update,
+    )
+
+
+def interpret_labels(rows: list[Row], settings: CorpusSettings) -> Interpretation:
+    """Work out the emotion and valence of each row's label."""
+    pairs = Counter((row.value(Role.LABEL), row.value(Role.VALENCE)) for row in rows)
+    labels = {row.cells.get(Role.LABEL) for row in rows}
+    # A folder beside `angry` and `sad` may be anything, but a word in a column of labels is a label.
+    stated = {cell.value for cell in labels if cell and cell.origin is not Origin.FOLDER}
+    return interpret(pairs, settings, stated)

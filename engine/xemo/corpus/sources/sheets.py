@@ -1,0 +1,196 @@
+"""Reading participant sheets as people keep them, into tables with a row for each participant or visit."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from xemo.audio.formats import SUFFIXES
+from xemo.corpus.sources.atoms import code_of, key_of
+from xemo.corpus.sources.visits import occasions_in
+from xemo.corpus.vocabulary import are_groups
+from xemo.language import tr
+from xemo.tables.cells import Sheet, SheetRow
+from xemo.tables.grid import Grid, grid_below
+from xemo.tables.headings import rank_as
+from xemo.text.file_names import suffix_of
+
+_HEADER_WITHIN = 50
+_USUAL_HEADINGS = ("speaker", "participant", "group", "visit", "state", "trait")
+_REDCAP_ARM = re.compile(r"_arm_(\d+)[a-z]?$| \(Arm (\d+)(?::.*)?\)$")
+
+
+def participant_grids(sheets: Sequence[Sheet]) -> list[Grid]:
+    """Return a table for each sheet. Worksheets with the same headings, one for each group, say, make one."""
+    alike = defaultdict(list)
+    for sheet in sheets:
+        if (grid := _without_notes(_headed(sheet))).rows:
+            alike[sheet.path, *map(key_of, grid.headings)].append(grid)
+    return [_with_redcap_events(_stacked(grids) if grids[1:] else grids[0]) for grids in alike.values()]
+
+
+def with_ids_filled(grid: Grid, column: int) -> Grid:
+    """Fill in the IDs that were typed in only one of a participant's rows."""
+    if sum(not cells[column] for _, cells in grid.rows) < 2:
+        return grid
+    # REDCap repeats its own number in every row, but has a study's code only at one event.
+    for other in range(len(grid.headings)):
+        pairs = {(cells[other], cells[column]) for _, cells in grid.rows if cells[column]}
+        ids = dict(pairs)
+        if 1 < len(ids) == len(pairs) == len(set(ids.values())) and _runs_through(grid, other):
+            return replace(
+                grid,
+                rows=[
+                    (number, [*cells[:column], ids.get(cells[other], ""), *cells[column + 1 :]])
+                    for number, cells in grid.rows
+                ],
+            )
+    return _with_ids_filled_down(grid, column)
+
+
+def _runs_through(grid: Grid, column: int) -> bool:
+    """Tell whether a column is filled throughout, and most of its values stand in several rows."""
+    counts = Counter(cells[column] for _, cells in grid.rows)
+    return "" not in counts and 2 * sum(count > 1 for count in counts.values()) > len(counts)
+
+
+def _with_ids_filled_down(grid: Grid, column: int) -> Grid:
+    # A row of totals has no ID either, but it repeats none of the other rows' words, such as the visit.
+    counts = Counter(item for _, cells in grid.rows for item in enumerate(cells) if item[1])
+    rows: list[SheetRow] = []
+    for number, cells in grid.rows:
+        follows = rows and rows[-1][0] + 1 == number
+        is_worded = any(
+            counts[at, cell] > 1 and _may_be_a_visit(grid, at, cell) for at, cell in enumerate(cells)
+        )
+        if follows and not cells[column] and is_worded:
+            cells = [*cells[:column], rows[-1][1][column], *cells[column + 1 :]]
+        rows.append((number, cells))
+    return replace(grid, rows=rows)
+
+
+def with_a_row_for_each_file(grid: Grid, columns: Sequence[int]) -> Grid:
+    """Turn a wide sheet, with a column of file names for each visit, into a long one.
+
+    The last two columns of the result hold the visit and the file's name.
+    """
+    kept = [at for at in range(len(grid.headings)) if at not in columns]
+    visits = _differing_words([grid.headings[at] for at in columns])
+    rows = [
+        (number, [*(cells[at] for at in kept), visit, cells[column]])
+        for number, cells in grid.rows
+        for column, visit in zip(columns, visits, strict=True)
+        if cells[column]
+    ]
+    headings, given = ([own[at] for at in kept] for own in (grid.headings, grid.given))
+    narrow = Grid(grid.sheet, headings, given, rows)
+    added = [unused_heading(narrow, "visit"), unused_heading(narrow, "recording")]
+    return Grid(grid.sheet, [*headings, *added], [*given, *added], rows)
+
+
+def holds_file_names(grid: Grid, column: int) -> bool:
+    values = grid.values(column)
+    return 2 * sum(suffix_of(value) in SUFFIXES for value in values) > len(values)
+
+
+def unused_heading(grid: Grid, wanted: str) -> str:
+    return f"{wanted} (2)" if wanted in map(key_of, grid.headings) else wanted
+
+
+def place_in_words(grid: Grid, row: int) -> str:
+    return tr("{}, row {}").format(grid.sheet.name, grid.rows[row][0])
+
+
+def _may_be_a_visit(grid: Grid, column: int, cell: str) -> bool:
+    return any(occasions_in(cell)) or any(
+        rank_as(role, grid.given[column]) is not None for role in ("visit", "state")
+    )
+
+
+def _differing_words(headings: Sequence[str]) -> list[str]:
+    """Take the words that all headings share out of each, so that `audio_pre` gives `pre`."""
+    words = [re.findall(r"[^\W_]+", heading) for heading in headings]
+    shared = {word for word in words[0] if all(word in own for own in words)}
+    rests = [" ".join(word for word in own if word not in shared) for own in words]
+    return list(headings) if any(not rest or rest.isdigit() for rest in rests) else rests
+
+
+def _headed(sheet: Sheet) -> Grid:
+    start = 0 if sheet.is_headed else _header_place([cells for _, cells in sheet.rows[:_HEADER_WITHIN]])
+    if start > 0 and sheet.rows[start - 1][0] + 1 == sheet.rows[start][0]:
+        # In a header of two rows, a heading with nothing below it stands in the upper one.
+        (_, upper), (number, lower) = sheet.rows[start - 1 : start + 1]
+        if sum(map(bool, upper)) > 1:
+            header = [cell or "".join(upper[at : at + 1]) for at, cell in enumerate(lower)]
+            return grid_below(replace(sheet, rows=[(number, header), *sheet.rows[start + 1 :]]), 0)
+    return grid_below(sheet, start)
+
+
+def _header_place(opening: list[list[str]]) -> int:
+    """Find the row with the most usual headings, or else the first that is as full as the rest.
+
+    The result is -1 where the sheet has no header.
+    """
+    filled = [sum(map(bool, cells)) for cells in opening]
+    widths = Counter(count for count in filled if count > 1)
+    usual_width = max(widths, key=lambda width: (widths[width], width), default=1)
+    # A data frame's index has no heading.
+    full = [at for at, cells in enumerate(opening) if filled[at] + (not cells[0]) >= usual_width]
+    repeats = Counter(cell for cells in opening for cell in set(cells))
+
+    def is_data(at: int) -> bool:
+        return bool(code_of(next(filter(None, opening[at]))))
+
+    def fit(at: int) -> tuple[int, bool, int]:
+        usual = [
+            cell for cell in opening[at] if any(rank_as(role, cell) is not None for role in _USUAL_HEADINGS)
+        ]
+        # On its own, `patient` may be a value, and `Participants` a title.
+        counts = usual[1:] or (at in full and any(repeats[cell] == 1 for cell in usual) and not is_data(at))
+        return len(usual) if counts else 0, at in full, -at
+
+    best = max(range(len(opening)), key=fit)
+    if fit(best)[0] or not is_data(best):
+        return best
+    # A header may leave some columns without a name, and so be less full than the rows below it.
+    return next((at for at in reversed(range(best)) if filled[at] > 1 and not is_data(at)), -1)
+
+
+def _without_notes(grid: Grid) -> Grid:
+    """Drop lone cells below the table, such as `Version 2`, unless they are IDs like the others."""
+    full = [(number, cells) for number, cells in grid.rows if sum(map(bool, cells)) > 1]
+    if not full:
+        return grid
+    prefixes = {code.prefix for _, cells in full for cell in cells[:3] if (code := code_of(cell))}
+
+    def is_row(number: int, cells: list[str]) -> bool:
+        code = code_of(next(filter(None, cells), ""))
+        is_near = number <= full[-1][0] + 1
+        return sum(map(bool, cells)) > 1 or (code.prefix in prefixes if code else is_near)
+
+    return replace(grid, rows=[row for row in grid.rows if is_row(*row)])
+
+
+def _stacked(grids: list[Grid]) -> Grid:
+    """Put worksheets below one another, with their titles as one more column."""
+    first, titles = grids[0], [grid.sheet.title for grid in grids]
+    heading = "visit" if all(any(occasions_in(title)) for title in titles) else "sheet"
+    heading = "group" if are_groups(titles) else heading
+    if heading in map(key_of, first.headings):
+        heading = "worksheet"
+    rows = [(number, [*cells, grid.sheet.title]) for grid in grids for number, cells in grid.rows]
+    return Grid(replace(first.sheet, title=""), [*first.headings, heading], [*first.given, heading], rows)
+
+
+def _with_redcap_events(grid: Grid) -> Grid:
+    """Add columns for the visit and the arm, which REDCap writes as one: `visit_1_arm_2`."""
+    for column in range(len(grid.headings)):
+        values = grid.values(column)
+        if values and all(map(_REDCAP_ARM.search, values)):
+            events = [cells[column] for _, cells in grid.rows]
+            arms = ["".join(arm.groups("")) if (arm := _REDCAP_ARM.search(event)) else "" for event in events]
+            grid = grid.with_column(
+                unused_heading(grid, "visit"), [_REDCAP_ARM.sub("", each) for each in events]
+            )
+            return grid.with_column(unused_heading(grid, "arm"), arms) if len(set(arms) - {""}) > 1 else grid
+    return grid

@@ -1,0 +1,190 @@
+"""A manifest in the making, which goes through the steps that decide who is who."""
+
+from dataclasses import replace
+
+from xemo.corpus.build import build_rows
+from xemo.corpus.manifest import Cell, Heading, Manifest, Origin, Role, Row
+from xemo.corpus.reading import WHOLE
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.name_parts import NameParts, joined_values
+from xemo.corpus.sources.patterns import PathPattern
+from xemo.corpus.spellings import is_nobody
+from xemo.corpus.suggest.labels import LabelSources
+from xemo.corpus.suggest.name_columns import propose_name_columns
+from xemo.corpus.suggest.people import (
+    speakers_in_paths,
+    with_roles_apart,
+    with_shared_codes_split,
+    with_sheets,
+)
+from xemo.corpus.suggest.shared_codes import SharedCodes
+from xemo.corpus.suggest.sheet_match import SheetMatcher
+from xemo.corpus.suggest.sheets import ProposedSheets, propose_sheets
+from xemo.corpus.suggest.speaker_names import Speakers
+from xemo.corpus.suggest.visits_and_groups import propose_groups, propose_visits
+from xemo.progress import Progress
+from xemo.questions import Question
+from xemo.tables.headings import rank_as
+from xemo.text.file_names import stem_of
+
+
+class Draft:
+    """Starts with the rows that the paths, tables and annotations give. Each method adds one step."""
+
+    def __init__(self, sources: LabelSources, settings: CorpusSettings, progress: Progress) -> None:
+        self._sources, self._settings, self._progress = sources, settings, progress
+        files = sources.listing.audio
+        # A public corpus's names are known, and give no further columns unless the user asks for them.
+        chosen = settings.speaker_columns, settings.split_by, settings.visit_column, settings.emotion_column
+        is_known = bool(sources.paths.public_corpus) and not any(chosen)
+        self.names = NameParts.of([""] * len(files) if is_known else list(map(stem_of, files)), progress)
+        self._visits = propose_visits(self.names, settings.visit_column)
+        self._groups = [] if is_known else propose_groups(files, self.names)
+        self._speakers = speakers_in_paths(
+            sources.paths, self.names, self._visits, bool(self._groups), settings
+        )
+        if sources.tables.has_speakers and not self._speakers.are_given:
+            self._speakers = Speakers([""] * len(files), Origin.TABLE)
+        self._rows: list[Row] = []
+        self._build_rows()
+        self._used_parts = [column.heading for column in self._speakers.columns]
+        self._asked: list[Question | None] = []
+        self.sheets = ProposedSheets()
+        self.notes: list[str] = []
+
+    @property
+    def speakers_are_guessed(self) -> bool:
+        """Whether the speakers rest on names that neither a sheet nor the user has borne out."""
+        is_told = (
+            self._speakers_are_given or self._settings.speaker_names or self._settings.speaker_folders == ""
+        )
+        return any(self._speakers.names) and not is_told and not self._is_joined
+
+    def questions(self) -> list[Question]:
+        """Return the questions about the people and the folders, without those that a source has settled."""
+        about_labels = [each for each in self._sources.paths.questions if each.topic == "emotion_folders"]
+        is_settled = self._is_joined or self._are_named_elsewhere
+        asked = [
+            *self._asked,
+            None if is_settled else self._speakers.question,
+            *(
+                about_labels
+                if self._sources.paths_give_the_labels and not self._settings.emotion_column
+                else ()
+            ),
+        ]
+        return [each for each in asked if each]
+
+    def join_sheets(self) -> None:
+        grids, about_encoding = self._sources.sheets(self._settings, self._progress)
+        if not grids:
+            return
+        matcher = SheetMatcher(
+            self._sources.listing,
+            [row.file for row in self._rows],
+            self.names,
+            self._visits,
+            [row.value(Role.SPEAKER) for row in self._rows],
+            self._speakers_are_given,
+            self._progress,
+            is_public=bool(self._sources.paths.public_corpus),
+        )
+        self.sheets = propose_sheets(grids, matcher, self._settings)
+        self._asked += [about_encoding, *self.sheets.questions]
+        self.notes += self.sheets.notes
+        if self.sheets.matches:
+            keeps_speakers = self._speakers_are_given and not self._settings.speaker_columns
+            self._rows = with_sheets(self._rows, self.sheets, keeps_speakers)
+            self._used_parts += [
+                part for match in self.sheets.matches for part in match.own_parts + match.key_parts
+            ]
+
+    def split_shared_codes(self) -> None:
+        main = self.sheets.matches[0] if self._is_joined else None
+        by_names = [column.heading for column in self._speakers.columns]
+        evidence = SharedCodes(
+            [row.value(Role.SPEAKER) for row in self._rows],
+            self.names,
+            self._visits,
+            self._groups,
+            main.own_parts if main and main.own_parts else by_names,
+            main.key_parts if main else (),
+            are_listed=bool(main) or self._speakers.origin is Origin.FOLDER,
+        )
+        about_speakers = None if main else self._speakers.question
+        is_in_doubt = (
+            about_speakers is not None
+            and about_speakers.is_open
+            and about_speakers.topic == "speaker_folders"
+        )
+        is_told = (
+            self._speakers_are_given or self._settings.speaker_names == "" or (main and not main.own_parts)
+        )
+        split = with_shared_codes_split(
+            self._rows, evidence, self._settings, may_ask=not (is_told or is_in_doubt)
+        )
+        self._rows = split.rows
+        self._asked.append(split.question)
+
+    def with_name_columns(self) -> Manifest:
+        """Add the columns that the names give, and return the finished manifest."""
+        visit = next((match.visit for match in self.sheets.matches if match.visit), "")
+        used = [*self._used_parts, *(["visit"] if self.sheets.has_the_names_visits else [])]
+        columns = propose_name_columns(self._rows, self.names, self._visits, self._groups, used)
+        self.notes += columns.notes
+        manifest = Manifest(
+            tuple(columns.added_to(self._rows)),
+            self.sheets.joined,
+            spare_parts=columns.spare_parts,
+            layout=self._sources.described,
+            public_corpus=self._sources.paths.public_corpus,
+        )
+        headed = (heading for heading in manifest.headings if rank_as("visit", heading) == 0)
+        return replace(manifest, visit=visit or columns.visit or next(headed, ""))
+
+    @property
+    def _is_joined(self) -> bool:
+        return any(match.participants for match in self.sheets.matches)
+
+    @property
+    def _speakers_are_given(self) -> bool:
+        return self._speakers.are_given or self._are_named_elsewhere
+
+    def _build_rows(self) -> None:
+        """Make the rows, and make the names' parts go by row, since a file may have several."""
+        sources, files = self._sources, self._sources.listing.audio
+        from_paths = self._cells_from_paths()
+        self._rows = build_rows(
+            sources.listing, from_paths, sources.tables.readings, sources.tiers.readings, self._progress
+        )
+        origins = {cell.origin for row in self._rows if (cell := row.cells.get(Role.SPEAKER))}
+        self._are_named_elsewhere = not origins.isdisjoint((Origin.TABLE, Origin.TIER))
+        if Origin.TIER in origins:
+            of_files = build_rows(sources.listing, from_paths, sources.tables.readings, {}, self._progress)
+            owners = {row.file: row.value(Role.SPEAKER) if row.stretch == WHOLE else "" for row in of_files}
+            self._rows = with_roles_apart(self._rows, owners)
+        if len(self._rows) > len(files):
+            place_of = {file: place for place, file in enumerate(files)}
+            places = [place_of[row.file] for row in self._rows]
+            self.names = self.names.take(places)
+            self._visits = replace(self._visits, values=[self._visits.values[place] for place in places])
+            self._groups = [self._groups[place] for place in places] if self._groups else []
+
+    def _cells_from_paths(self) -> list[dict[Heading, Cell]]:
+        files, settings = self._sources.listing.audio, self._settings
+        columns: dict[Heading, tuple[list[str], Origin]] = {
+            heading: (list(map(PathPattern(pattern).part_of, map(stem_of, files))), Origin.NAME)
+            for heading, pattern in settings.name_columns.items()
+        }
+        columns[Role.SPEAKER] = (
+            ["" if is_nobody(name) else name for name in self._speakers.names],
+            self._speakers.origin,
+        )
+        if settings.emotion_column:
+            columns[Role.LABEL] = joined_values(self.names.named(settings.emotion_column)), Origin.NAME
+        cells = self._sources.cells_from_paths()
+        for heading, (values, origin) in columns.items():
+            for own, value in zip(cells, values, strict=True):
+                if value:
+                    own[heading] = Cell(value, origin)
+        return cells

@@ -1,0 +1,144 @@
+"""Proposing where a folder's labels come from: its tables, its annotations or its paths."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from xemo.corpus.build import cells_of
+from xemo.corpus.labels import Vocabulary
+from xemo.corpus.listing import Listing
+from xemo.corpus.manifest import Cell, Heading, Origin, Role
+from xemo.corpus.reading import WHOLE, Reading
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.label_tables.chosen import chosen_grids, read_chosen_table
+from xemo.corpus.sources.label_tables.reader import TableReader
+from xemo.corpus.sources.label_tables.rows import Tabled
+from xemo.corpus.sources.sheets import participant_grids
+from xemo.corpus.sources.tiers import Annotated, read_annotations
+from xemo.corpus.spellings import speaker_key
+from xemo.corpus.suggest.evidence import say_the_same
+from xemo.corpus.suggest.label_tables import find_other_sheets, read_found_tables
+from xemo.corpus.suggest.paths import PathReadings, read_names
+from xemo.language import some_of, tr, trn
+from xemo.progress import Progress
+from xemo.questions import Question
+from xemo.tables.grid import Grid
+from xemo.text.emotions import is_emotion
+
+
+@dataclass(frozen=True)
+class LabelSources:
+    """What the paths, tables and annotations of a folder each say of its recordings."""
+
+    listing: Listing
+    paths: PathReadings
+    found: Tabled
+    """All the tables that were read. They are either label tables or a corrected list of the clips."""
+    tiers: Annotated
+
+    @classmethod
+    def of(cls, listing: Listing, settings: CorpusSettings, progress: Progress) -> "LabelSources":
+        meaning_of = Vocabulary(settings).meaning_of
+        paths = read_names(listing, settings, meaning_of)
+        if settings.table is None:
+            found = read_found_tables(listing, settings, paths.readings, meaning_of, progress)
+        else:
+            found = read_chosen_table(listing, settings, progress) if settings.table else Tabled()
+        are_labelled = settings.pattern or (found.has_labels and not found.is_corrected_list)
+        tier = "" if settings.tier is None and are_labelled else settings.tier
+        return cls(listing, paths, found, read_annotations(listing, tier, meaning_of, progress))
+
+    @property
+    def tables(self) -> Tabled:
+        """The label tables. A corrected list is none: it is applied last, as edits."""
+        return Tabled() if self.found.is_corrected_list else self.found
+
+    @property
+    def paths_give_the_labels(self) -> bool:
+        return not (self.found.has_labels or self.tiers.tier)
+
+    @property
+    def described(self) -> str:
+        """The sources in words for the user."""
+        has_a_say = self.paths_give_the_labels or self.paths.origin is not Origin.FOLDER
+        sources = [self.paths.described] if has_a_say else []
+        if self.tiers.tier:
+            sources.append(tr("Tier “{}”").format(self.tiers.tier))
+        if self.found.paths:
+            sources.append(tr("Table {}").format(some_of([path.name for path in self.found.paths], 1)))
+        return "; ".join(sources)
+
+    @property
+    def unmatched_files(self) -> tuple[str, ...]:
+        files = enumerate(self.listing.audio if self.found.tables else ())
+        return tuple(name for place, name in files if place not in self.found.readings)
+
+    def cells_from_paths(self) -> list[dict[Heading, Cell]]:
+        """Return each path's label and columns. A chosen table or a tier replaces the paths' labels."""
+        tables = self.tables
+        are_replaced = bool(self.tiers.readings) or (tables.has_labels and not tables.adds_to_names)
+        has_emotions = any(row.label for rows in tables.readings.values() for row in rows.values())
+        cells = []
+        for place, reading in enumerate(self.paths.readings):
+            if are_replaced:
+                # A table that only gives the file a valence says nothing against the emotion in its name.
+                row = tables.readings.get(place, {}).get(WHOLE)
+                is_kept = not has_emotions and row and row.valence and is_emotion(reading.label)
+                reading = Reading(label=reading.label if is_kept else "", columns=reading.columns)
+            cells.append(cells_of(reading, self.paths.origin))
+            cells[-1].pop(Role.SPEAKER, None)
+        return cells
+
+    def sheets(self, settings: CorpusSettings, progress: Progress) -> tuple[list[Grid], Question | None]:
+        """Return the tables that may be participant sheets, and any question about their encoding."""
+        if settings.sheet:
+            path = self.listing.root / settings.sheet
+            reader = TableReader(self.listing, settings.changed(columns={}), progress)
+            sheets = [grid.sheet for grid in chosen_grids(path, reader)]
+            return participant_grids(sheets), reader.decoder.question([path])
+        if settings.sheet == "":
+            return [], None
+        meaning_of = Vocabulary(settings).meaning_of
+        more = (
+            [] if settings.table is None else find_other_sheets(self.listing, settings, meaning_of, progress)
+        )
+        return participant_grids([*self.found.others, *more]), None
+
+    def notes(self) -> Iterator[str]:
+        found = self.found
+        for table in found.tables[:1]:
+            yield from table.remarks
+        # A table of groups or visits is not expected to have labels.
+        is_for_labels = found.tables and not any(each.grid.has("group", "visit") for each in found.tables)
+        is_unlabelled = not (
+            found.has_labels or self.tiers.tier or any(each.label for each in self.paths.readings)
+        )
+        if is_for_labels and is_unlabelled and not any(each.is_open for each in found.questions):
+            yield tr("The table has no column with emotions or valences in it.")
+        if found.adds_to_names and self._regroups_speakers():
+            table = next(table for table in found.tables if "speaker" in table.roles)
+            yield tr("The speakers are from “{}” in {}, and are others than the names give.").format(
+                table.grid.headings[table.roles["speaker"]], table.grid.sheet.name
+            )
+        if rows := found.unmatched_rows:
+            yield trn(
+                "No recording was found for {:,} row of the table, such as {}.",
+                "No recording was found for {:,} rows of the table, such as {}.",
+                len(rows),
+            ).format(len(rows), rows[0])
+        if files := self.unmatched_files:
+            yield trn(
+                "The table has no row for {:,} file, such as {}.",
+                "The table has no row for {:,} files, such as {}.",
+                len(files),
+            ).format(len(files), files[0])
+        yield from found.notes
+
+    def _regroups_speakers(self) -> bool:
+        """Tell whether the table's speakers are more than other names for those of the paths."""
+        pairs = [
+            (speaker_key(row.speaker), self.paths.readings[place].speaker)
+            for place, rows in self.found.readings.items()
+            for row in rows.values()
+            if row.speaker and self.paths.readings[place].speaker
+        ]
+        return not say_the_same([one for one, _ in pairs], [other for _, other in pairs])

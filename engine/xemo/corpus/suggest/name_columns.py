@@ -1,0 +1,92 @@
+"""Giving the rows a column for each part of the names that varies, unless another column says the same."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from xemo.corpus.manifest import Cell, Origin, Role, Row
+from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts
+from xemo.corpus.suggest.evidence import determines, say_the_same
+from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.language import tr
+from xemo.text.spelling import folded
+
+
+@dataclass(frozen=True)
+class NameColumns:
+    values: dict[str, Sequence[str]]
+    """Every row's value in each column that is to be added."""
+    spare_parts: tuple[str, ...]
+    """The headings of the columns that are neither the visit nor the group."""
+    notes: tuple[str, ...]
+
+    @property
+    def visit(self) -> str:
+        """The heading that the names' visit is under, if it is added."""
+        return next((heading for heading in self.values if heading in ("visit", _in_names("visit"))), "")
+
+    def added_to(self, rows: Sequence[Row]) -> list[Row]:
+        """Return the rows with these columns."""
+        if not self.values:
+            return list(rows)
+        cells = {value: Cell(value, Origin.NAME) for own in self.values.values() for value in set(own)}
+        return [
+            Row(
+                row.file,
+                row.stretch,
+                {**row.cells, **{name: cells[own[at]] for name, own in self.values.items() if own[at]}},
+            )
+            for at, row in enumerate(rows)
+        ]
+
+
+def propose_name_columns(
+    rows: Sequence[Row], names: NameParts, visits: Visits, groups: Sequence[str], used: Collection[str]
+) -> NameColumns:
+    """Propose the columns. `used` names the parts that the speaker or a sheet's column repeats."""
+    headings = {folded(name): name for row in rows for name in row.cells if isinstance(name, str)}
+    values: dict[str, Sequence[str]] = {}
+    notes = []
+    for heading, own in (("group", groups), ("visit", visits.values if visits.vary else ())):
+        if not own or (heading == "visit" and heading in used):
+            continue
+        if heading not in headings:
+            values[heading] = own
+            continue
+        given = [row.value(headings[heading]) for row in rows]
+        if not (any(given) and determines(own, given) and determines(given, own)):
+            values[_in_names(heading)] = own
+            note = tr("The names and “{}” do not agree on the {}, so what the names say is under “{}”.")
+            notes.append(note.format(headings[heading], heading, _in_names(heading)))
+    known = [
+        groups,
+        visits.values,
+        *([row.value(role) for row in rows] for role in (Role.SPEAKER, Role.LABEL)),
+    ]
+    spare = []
+    for heading, column in names.columns.items():
+        is_visit = any((heading, part.key) in visits.parts for part in column.counts)
+        if (
+            not column.varies
+            or is_visit
+            or heading in (*used, *headings, *values)
+            or _only_counts_files(column, names)
+        ):
+            continue
+        is_common = 2 * column.counts.total() > len(rows) or column.is_mostly(Kind.ROLE, Kind.TAKE)
+        if is_common and not any(other and say_the_same(column.keys, other) for other in known):
+            known.append(column.keys)
+            values[heading] = column.values
+            spare.append(heading)
+    return NameColumns(values, tuple(spare), tuple(notes))
+
+
+def _in_names(heading: str) -> str:
+    return tr("{} in the names").format(heading)
+
+
+def _only_counts_files(column: NameColumn, names: NameParts) -> bool:
+    """Tell whether a number is the files' whole name, as in `anna/01.wav`, and so needs no column."""
+    whole_names = sum(
+        bool(path) and path[-1][0] == column.heading and path[-1][1].gap == "/" for path in names.paths
+    )
+    return column.is_mostly(Kind.NUMBER) and 2 * whole_names > column.counts.total()

@@ -1,0 +1,145 @@
+"""Proposing who is who: each row's speaker, from the paths and then from the participant sheets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from xemo.corpus.edits import with_sheet_values
+from xemo.corpus.manifest import Cell, Heading, Origin, Role, Row
+from xemo.corpus.participants import people
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts, joined_values
+from xemo.corpus.sources.patterns import PathPattern
+from xemo.corpus.spellings import speaker_key
+from xemo.corpus.suggest.evidence import determines, values_by
+from xemo.corpus.suggest.paths import PathReadings
+from xemo.corpus.suggest.shared_codes import SharedCodes
+from xemo.corpus.suggest.sheet_match import SheetMatch
+from xemo.corpus.suggest.sheets import ProposedSheets
+from xemo.corpus.suggest.speaker_names import Speakers, folders_are_speakers, propose_speakers
+from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.questions import Question
+
+
+def speakers_in_paths(
+    paths: PathReadings, names: NameParts, visits: Visits, has_groups: bool, settings: CorpusSettings
+) -> Speakers:
+    """Propose each file's speaker from its path alone. What the user has said comes first."""
+    if settings.speaker_columns:
+        columns = names.named(settings.speaker_columns)
+        return Speakers(joined_values(columns), Origin.NAME, columns, are_given=True)
+    read = [reading.speaker for reading in paths.readings]
+    by_pattern = bool(settings.pattern) and "speaker" in PathPattern(settings.pattern or "").fields
+    about_folders = next((each for each in paths.questions if each.topic == "speaker_folders"), None)
+    if paths.public_corpus or by_pattern:
+        return Speakers(read, paths.origin, are_given=True)
+    if paths.lookalikes and any(read):
+        return Speakers(read, paths.origin)
+    if settings.speaker_folders or folders_are_speakers(read, names, visits):
+        return Speakers(read, Origin.FOLDER, (), about_folders, are_given=bool(settings.speaker_folders))
+    speakers = propose_speakers(names, visits, has_groups, settings.speaker_names)
+    # The user may still say that a level of folders is the speakers.
+    closed = about_folders and replace(about_folders, is_open=False)
+    return replace(speakers, question=speakers.question or closed)
+
+
+def with_roles_apart(rows: Sequence[Row], owners: Mapping[str, str]) -> list[Row]:
+    """Put the file's own speaker before a tier's name that is only a role, as in `P01 Interviewer`."""
+    named = people([(row.file, owners[row.file], row.value(Role.SPEAKER)) for row in rows])
+    return [
+        row if name == row.value(Role.SPEAKER) else _with_speaker(row, Cell(name, Origin.TIER))
+        for row, name in zip(rows, named, strict=True)
+    ]
+
+
+def with_sheets(rows: Sequence[Row], sheets: ProposedSheets, keeps_speakers: bool) -> list[Row]:
+    """Give each row its participant and its values from the sheets.
+
+    With `keeps_speakers`, the speakers are not renamed as the sheet spells them.
+    """
+    main = sheets.matches[0]
+    participants = [main.participants.get(place, "") for place in range(len(rows))]
+    speakers = _speakers_beside(main, rows, participants, keeps_speakers)
+    joined = []
+    for place, (row, speaker) in enumerate(zip(rows, speakers, strict=True)):
+        cells: dict[Heading, Cell] = dict(row.cells)
+        for match in sheets.matches:
+            keys = {
+                heading: Cell(own[place], Origin.NAME) for heading, own in match.keys.items() if own[place]
+            }
+            cells = keys | cells
+        cells = with_sheet_values(
+            cells, participants[place] or _in_further_sheets(sheets, place), sheets.joined
+        )
+        if speaker != row.value(Role.SPEAKER):
+            where = cells[Role.SHEET_ROW].value if Role.SHEET_ROW in cells else ""
+            # The match was made by the name, so the speaker stays when the row's other values are replaced.
+            cells[Role.SPEAKER] = Cell(speaker, Origin.NAME, where)
+        joined.append(replace(row, cells=cells))
+    return joined
+
+
+@dataclass(frozen=True)
+class Split:
+    rows: list[Row]
+    parts: Sequence[NameColumn] = ()
+    """The parts of the names that have become a part of the speakers."""
+    question: Question | None = None
+
+
+def with_shared_codes_split(
+    rows: list[Row], evidence: SharedCodes, settings: CorpusSettings, may_ask: bool
+) -> Split:
+    """Tell apart the people who share a code, as the user has said or else as XEmo proposes."""
+    question, split_by = None, settings.split_by
+    if split_by is None and settings.speaker_names == "grouped":
+        split_by = "+".join(part.heading for part in evidence.leading_parts())
+    elif split_by is None and may_ask and (question := evidence.question()) and question.proposed:
+        split_by = question.proposed.value
+    if not (parts := evidence.names.named(split_by or "")):
+        return Split(rows, (), question)
+    speakers = evidence.split(parts)
+    shared = {code for code, own in values_by(evidence.speakers, speakers).items() if len(own) > 1}
+    # A family's row holds for the mother and the child, but nobody can tell which site's P01 a row is about.
+    are_related = all(part.position >= evidence.position or part.is_mostly(Kind.ROLE) for part in parts)
+    split = []
+    for row, speaker in zip(rows, speakers, strict=True):
+        if row.value(Role.SPEAKER) in shared and not are_related:
+            row = replace(row, cells=with_sheet_values(row.cells, "", ()))
+        split.append(
+            _with_speaker(row, Cell(speaker, Origin.NAME)) if speaker != row.value(Role.SPEAKER) else row
+        )
+    return Split(split, parts, question)
+
+
+def _speakers_beside(
+    main: SheetMatch, rows: Sequence[Row], participants: Sequence[str], keeps_speakers: bool
+) -> list[str]:
+    """Return each row's speaker, given the participant that the sheet has for it."""
+    before = [row.value(Role.SPEAKER) for row in rows]
+    if keeps_speakers:
+        triples = [
+            (row.file, owner, name) for row, owner, name in zip(rows, participants, before, strict=True)
+        ]
+        return before if main.is_by_speaker else people(triples)
+    if main.is_by_speaker and not determines(participants, before):
+        return before
+    pairs = sorted(set(zip(participants, before, strict=True)))
+    spelt = {owner: name for owner, name in pairs if speaker_key(name) == speaker_key(owner)}
+    # A recording with no row keeps the speaker that its name gives, if that is nobody else's and the sheet
+    # agrees with the names on who is one person.
+    taken = {speaker_key(name) for pair in pairs if pair[0] for name in pair}
+    are_people = determines(before, participants)
+    return [
+        (owner and spelt.get(owner, owner)) or (name if are_people and speaker_key(name) not in taken else "")
+        for owner, name in zip(participants, before, strict=True)
+    ]
+
+
+def _in_further_sheets(sheets: ProposedSheets, place: int) -> str:
+    """Return the participant that a further sheet has for a row which the main sheet lacks."""
+    name = next((match.participants[place] for match in sheets.matches if place in match.participants), "")
+    return "" if sheets.joined[0].entries_of(name) else name
+
+
+def _with_speaker(row: Row, speaker: Cell) -> Row:
+    return replace(row, cells={**row.cells, Role.SPEAKER: speaker})

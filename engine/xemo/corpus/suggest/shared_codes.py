@@ -1,0 +1,143 @@
+"""Noticing where one code may stand for several people, as in `P01_mother` and `P01_child`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts
+from xemo.corpus.suggest.evidence import determines, say_the_same, values_by
+from xemo.corpus.suggest.speaker_names import has_personal_codes
+from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.language import some_of, tr
+from xemo.questions import Answer, Question
+
+_MOST_PEOPLE_WITH_ONE_CODE = 6
+
+
+class _Verdict(Enum):
+    """What XEmo makes of a part that varies among one speaker's recordings."""
+
+    ONE_PERSON = auto()
+    PERHAPS_ONE_PERSON = auto()
+    PERHAPS_SEVERAL = auto()
+
+
+@dataclass(frozen=True)
+class SharedCodes:
+    """The evidence on whether the proposed speakers are single people."""
+
+    speakers: Sequence[str]
+    names: NameParts
+    visits: Visits
+    groups: Sequence[str]
+    own_parts: Collection[str]
+    """The headings of the parts that the speakers were read from."""
+    explained_parts: Collection[str]
+    """The headings of the parts by which the sheet tells one participant's rows apart."""
+    are_listed: bool
+    """Whether a sheet or a folder for each says that these speakers are the participants."""
+
+    def question(self) -> Question | None:
+        """Ask about the parts that may tell apart people who share a code, if there are any."""
+        verdicts = {column: self._verdict(column) for column in self.names.columns.values()}
+        doubtful = [column for column, verdict in verdicts.items() if verdict is not _Verdict.ONE_PERSON]
+        if not doubtful:
+            return None
+        likely = [column for column in doubtful if verdicts[column] is _Verdict.PERHAPS_SEVERAL]
+        options = dict.fromkeys([*([tuple(likely)] if likely else []), *((each,) for each in doubtful)])
+        answers = [
+            Answer(
+                tr("Different people: {}").format(self._examples(columns)),
+                "split_by",
+                "+".join(column.heading for column in columns),
+            )
+            for columns in options
+        ]
+        same = Answer(tr("One person"), "split_by", "")
+        text = (
+            tr("Are {} different people, or one person? For now they are different people.")
+            if likely
+            else tr("Are {} different people, or one person? For now they are one person.")
+        )
+        text = text.format(self._examples(likely or doubtful[:1]))
+        return Question("split_by", text, (*answers, same), proposed=answers[0] if likely else same)
+
+    def split(self, columns: Sequence[NameColumn]) -> list[str]:
+        """Return the speakers with their values in these columns, in the order that the names have them."""
+        before = [column.values for column in columns if column.position < self.position]
+        after = [column.values for column in columns if column.position >= self.position]
+        return [
+            " ".join(filter(None, own)) if speaker else ""
+            for speaker, *own in zip(self.speakers, *before, self.speakers, *after, strict=True)
+        ]
+
+    def leading_parts(self) -> list[NameColumn]:
+        """Return the groups and words that stand before the speakers, and that tell some of them apart."""
+        return [
+            column
+            for column in self.names.columns.values()
+            if column.position < self.position
+            and column.is_mostly(Kind.GROUP, Kind.WORD)
+            and not determines(self.speakers, column.keys)
+        ]
+
+    @property
+    def position(self) -> float:
+        """Where in the paths the speakers stand."""
+        return min((self.names.columns[heading].position for heading in self.own_parts), default=0)
+
+    def _examples(self, columns: Sequence[NameColumn]) -> str:
+        people = values_by(self.speakers, self.split(columns))
+        most = max(sorted(people), key=lambda speaker: len(people[speaker]))
+        return some_of([f"“{name}”" for name in sorted(people[most])])
+
+    def _verdict(self, column: NameColumn) -> _Verdict:
+        if column.heading in (*self.own_parts, PREFIX) or not column.varies or not any(self.speakers):
+            return _Verdict.ONE_PERSON
+        if any(part.kind is Kind.ROLE for part in column.counts):
+            # `P01.wav` may be the child of `P01_mother.wav`, so having no role counts as one.
+            roles = [part.key if part and part.kind is not Kind.COMMON_WORD else " " for part in column.parts]
+            return _Verdict.ONE_PERSON if determines(self.speakers, roles) else _Verdict.PERHAPS_SEVERAL
+        is_visit = any((column.heading, part.key) in self.visits.parts for part in column.counts)
+        if is_visit or determines(self.speakers, column.keys):
+            return _Verdict.ONE_PERSON
+        comes_first = column.position < self.position
+        if column.is_mostly(Kind.GROUP) or (self.groups and say_the_same(column.keys, self.groups)):
+            if comes_first or not column.heading.startswith("word"):
+                return _Verdict.PERHAPS_SEVERAL
+            # `P01_placebo` and `P01_treatment` are most likely one person's, and the sheet may say so.
+            is_explained = column.heading in self.explained_parts
+            return _Verdict.ONE_PERSON if is_explained else _Verdict.PERHAPS_ONE_PERSON
+        return self._verdict_on_unknown(column, comes_first)
+
+    def _verdict_on_unknown(self, column: NameColumn, comes_first: bool) -> _Verdict:
+        """Weigh a word, code or number whose meaning XEmo does not know."""
+        occasions = [
+            f"{who}/{when}" if who else ""
+            for who, when in zip(self.speakers, self.visits.values, strict=True)
+        ]
+        most_in_one_visit = max(map(len, values_by(occasions, column.keys).values()), default=0)
+        if column.is_mostly(Kind.NUMBER) and not comes_first and self._ends_the_code(column):
+            return _Verdict.PERHAPS_SEVERAL
+        is_shared = column.counts.total() > len(set(column.keys) - {""})
+        if most_in_one_visit < 2 or not column.is_mostly(Kind.WORD, Kind.CODE, Kind.NUMBER):
+            return _Verdict.ONE_PERSON
+        if has_personal_codes(column):
+            return _Verdict.PERHAPS_SEVERAL
+        if most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE or not is_shared:
+            return _Verdict.ONE_PERSON
+        if comes_first and self.own_parts:
+            return _Verdict.PERHAPS_SEVERAL if column.is_mostly(Kind.CODE) else _Verdict.PERHAPS_ONE_PERSON
+        is_unexplained_word = column.is_mostly(Kind.WORD) and not self.are_listed
+        return _Verdict.PERHAPS_ONE_PERSON if is_unexplained_word else _Verdict.ONE_PERSON
+
+    def _ends_the_code(self, column: NameColumn) -> bool:
+        """Tell whether a number looks like the end of a longer code, as in `P01-001`, and not like a take."""
+        count, has_one_speaker = 0, len(set(self.speakers) - {""}) == 1
+        for path in self.names.paths:
+            for at, (heading, part) in enumerate(path):
+                if heading == column.heading and at and path[at - 1][0] in self.own_parts and part.gap != "/":
+                    has_visit_after = any((name, later.key) in self.visits.parts for name, later in path[at:])
+                    is_tied = len(part.text) > 1 and (part.gap in ("-", ".") or has_one_speaker)
+                    count += has_visit_after or is_tied
+        return 2 * count > column.counts.total()

@@ -1,0 +1,159 @@
+"""Proposing which columns of a sheet tell apart the rows that have one ID: the visit, a task, the group."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from xemo.corpus.sources.atoms import code_of, key_of
+from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts
+from xemo.corpus.sources.visits import occasions_in, same_visits, visit_key
+from xemo.corpus.suggest.id_candidates import IdCandidate
+from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.language import some_of, tr
+from xemo.questions import Answer, Question
+from xemo.tables.grid import Grid
+from xemo.tables.headings import rank_as
+
+_MOST_VISITS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class SheetKey:
+    """A column of the sheet whose values are also in the names."""
+
+    column: int
+    part: NameColumn | None
+    """The part of the names that holds the values. It is None for the visit, which may be several parts."""
+    cells: Mapping[str, str]
+    """The sheet's cell for each of the names' values."""
+    named: Sequence[str]
+    """Each name's own value."""
+
+    def cell(self, place: int) -> str:
+        return self.cells.get(self.named[place], "")
+
+    def divides_people(self, grid: Grid) -> bool:
+        """Tell whether rows that differ here are different people. Each group may count its own from 1."""
+        if self.part is None:
+            return False
+        is_a_place = self.part.is_mostly(Kind.GROUP) and not self.part.heading.startswith("word")
+        is_a_group = rank_as("group", grid.given[self.column]) is not None or "patient" in map(
+            level_key, self.cells.values()
+        )
+        return is_a_place or is_a_group or self.part.heading == "prefix" or self.part.is_mostly(Kind.ROLE)
+
+
+def level_key(cell: str) -> str:
+    """Return a key under which the folder `patients` is the group `Patient`, and `pre` is `Before`."""
+    key = visit_key(cell)
+    return key.removesuffix("s") if len(key) > 3 else key
+
+
+def propose_keys(
+    ids: IdCandidate, names: NameParts, visits: Visits, chosen_visit: str | None
+) -> tuple[list[SheetKey], Question | None]:
+    """Add one key after another, for as long as recordings have several rows that a part can choose among."""
+    grid, rows = ids.grid, dict(ids.rows)
+    keys: list[SheetKey] = []
+    question = None
+    if chosen_visit != "":
+        chosen = [
+            at for at, heading in enumerate(grid.headings) if key_of(heading) == key_of(chosen_visit or "")
+        ]
+        best = _best(_visit_keys(ids, names, visits, chosen if chosen_visit else []), grid, rows, least=1)
+        if best[1:]:
+            question = _which_visit(grid, best)
+        keys += best[:1]
+    parts = [
+        part
+        for part in names.columns.values()
+        if part not in ids.parts and not any((part.heading, each.key) in visits.parts for each in part.counts)
+    ]
+    for _ in range(len(parts)):
+        for key in keys:
+            rows = narrowed(grid, rows, key)
+        free = [at for at in _varying_columns(grid, rows) if at not in (key.column for key in keys)]
+        free = [
+            at for at in free if at != ids.column and not (chosen_visit == "" and _is_headed_visit(grid, at))
+        ]
+        options = [key for column in free for part in parts for key in _keys_in(grid, column, part)]
+        if not (best := _best(options, grid, rows, least=len(rows) // 2 + 1)):
+            break
+        keys.append(best[0])
+        parts = [part for part in parts if part is not best[0].part]
+    return keys, question
+
+
+def narrowed(grid: Grid, rows: Mapping[int, tuple[int, ...]], key: SheetKey) -> dict[int, tuple[int, ...]]:
+    """Keep, for each name, the rows that have its value of a key."""
+    levels = [level_key(cells[key.column]) for _, cells in grid.rows]
+    cases = {(own, key.cell(place)) for place, own in rows.items()}
+    kept = {
+        (own, cell): tuple(row for row in own if cell and levels[row] == level_key(cell))
+        for own, cell in cases
+    }
+    return {place: kept[own, key.cell(place)] for place, own in rows.items()}
+
+
+def _visit_keys(ids: IdCandidate, names: NameParts, visits: Visits, chosen: list[int]) -> Iterator[SheetKey]:
+    grid, named = ids.grid, set(visits.values) - {""}
+    varying = _varying_columns(grid, ids.rows)
+    for column in chosen or range(len(grid.headings)):
+        cells = {cells[column] for _, cells in grid.rows} - {""}
+        if column == ids.column or len(cells) > _MOST_VISITS:
+            continue
+        are_visits = 2 * sum(any(occasions_in(cell)) for cell in cells) > len(cells)
+        is_headed = bool(chosen) or _is_headed_visit(grid, column)
+        if chosen or column in varying or (is_headed and are_visits):
+            pairs = same_visits(named, cells, by_order=is_headed or are_visits)
+            # A score may hold the numbers of the visits by chance, but it holds others too.
+            if is_headed or are_visits or len(pairs) == len(cells):
+                yield SheetKey(column, None, pairs, visits.values)
+        if chosen and not named:
+            for part in names.columns.values():
+                yield from _keys_in(grid, column, part) if part not in ids.parts else ()
+
+
+def _keys_in(grid: Grid, column: int, part: NameColumn) -> Iterator[SheetKey]:
+    """Yield the ways in which a part holds a column's values: as they are, or by their numbers."""
+    cells = list(dict.fromkeys(cells[column] for _, cells in grid.rows if cells[column]))[::-1]
+    by_key = {level_key(cell): cell for cell in cells}
+    if same := {each.key: by_key[key] for each in part.counts if (key := level_key(each.text)) in by_key}:
+        yield SheetKey(column, part, same, part.keys)
+    by_number = {code.number: cell for cell in cells if (code := code_of(cell))}
+    numbered = {each.key: by_number.get(each.code.number, "") for each in part.counts if each.code}
+    if len(by_number) == len(by_key) and any(numbered.values()):
+        yield SheetKey(column, part, numbered, part.keys)
+
+
+def _best(
+    options: Iterator[SheetKey] | list[SheetKey], grid: Grid, rows: Mapping[int, tuple[int, ...]], least: int
+) -> list[SheetKey]:
+    """Return the key that finds a row for the most recordings, and any that does as well with other rows."""
+    by_outcome: dict[frozenset[tuple[int, tuple[int, ...]]], SheetKey] = {}
+    for key in sorted(options, key=lambda key: not _is_headed_visit(grid, key.column)):
+        found = frozenset((place, own) for place, own in narrowed(grid, rows, key).items() if own)
+        by_outcome.setdefault(found, key)
+    most = max(map(len, by_outcome), default=0)
+    return [key for found, key in by_outcome.items() if len(found) == most >= least]
+
+
+def _varying_columns(grid: Grid, rows: Mapping[int, tuple[int, ...]]) -> list[int]:
+    """Return the columns that differ among the rows that one recording could have."""
+    several = [own for own in set(rows.values()) if len(own) > 1]
+    return [
+        column
+        for column in range(len(grid.headings))
+        if any(len({level_key(grid.rows[row][1][column]) for row in own} - {""}) > 1 for own in several)
+    ]
+
+
+def _is_headed_visit(grid: Grid, column: int) -> bool:
+    return rank_as("visit", grid.given[column]) is not None
+
+
+def _which_visit(grid: Grid, rivals: Sequence[SheetKey]) -> Question:
+    headings = [grid.headings[key.column] for key in rivals]
+    answers = tuple(Answer(heading, "sheet_columns.visit", heading) for heading in headings)
+    text = tr("In {}, the columns {} could each be the visit. Which is it? For now it is “{}”.")
+    text = text.format(grid.sheet.name, some_of([f"“{heading}”" for heading in headings]), headings[0])
+    return Question("sheet", text, answers, proposed=answers[0])

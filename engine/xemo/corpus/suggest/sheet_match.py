@@ -1,0 +1,290 @@
+"""Proposing how one participant sheet is matched with the recordings."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from xemo.corpus.listing import Listing
+from xemo.corpus.settings import SheetColumns
+from xemo.corpus.sources.atoms import key_of
+from xemo.corpus.sources.label_tables.file_index import FileIndex
+from xemo.corpus.sources.name_parts import NameParts
+from xemo.corpus.sources.sheet_entries import SheetLayout
+from xemo.corpus.sources.sheets import with_a_row_for_each_file, with_ids_filled
+from xemo.corpus.suggest.evidence import determines
+from xemo.corpus.suggest.file_columns import file_columns, people_column
+from xemo.corpus.suggest.id_candidates import IdCandidate, IdSearch, Strength, are_unlike
+from xemo.corpus.suggest.id_choice import NO_COLUMN, answer_for, doubt_about_numbers, unbeaten, which_reading
+from xemo.corpus.suggest.sheet_keys import SheetKey, level_key, narrowed, propose_keys
+from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.language import some_of, tr, trn
+from xemo.progress import Progress
+from xemo.questions import Answer, Question
+from xemo.tables.grid import Grid, place_of
+from xemo.tables.headings import rank_as
+
+
+@dataclass(frozen=True)
+class SheetMatch:
+    """Who each recording is according to one sheet. Recordings go by their places among the rows."""
+
+    layout: SheetLayout
+    participants: Mapping[int, str]
+    keys: Mapping[str, Sequence[str]]
+    """Every recording's value in each column that tells a participant's rows apart."""
+    visit: str = ""
+    """The heading of the sheet's column of visits, if it has one."""
+    own_parts: tuple[str, ...] = ()
+    """The headings of the parts of the names that identify the participants."""
+    key_parts: tuple[str, ...] = ()
+    """The headings of the parts of the names that hold the keys."""
+    is_by_speaker: bool = False
+    """Whether the IDs were found in the speakers that a table or the user gave, and not in the paths."""
+    notes: tuple[str, ...] = ()
+    has_the_names_visits: bool = False
+    """Whether the sheet's column of visits was matched with the visits in the names."""
+
+
+@dataclass(frozen=True)
+class SheetOutcome:
+    match: SheetMatch | None = None
+    questions: tuple[Question, ...] = ()
+
+
+@dataclass
+class SheetMatcher:
+    """Holds what is known of each row before any sheet is read."""
+
+    listing: Listing
+    files: Sequence[str]
+    names: NameParts
+    visits: Visits
+    speakers: Sequence[str]
+    speakers_are_given: bool
+    """Whether a table, an annotation, a public layout or the user has said who speaks."""
+    progress: Progress
+    is_public: bool = field(default=False, kw_only=True)
+
+    def match(self, grid: Grid, chosen: SheetColumns, is_chosen: bool) -> SheetOutcome:
+        """Match a sheet. One that the user did not choose has to fit a good part of the recordings."""
+        column = place_of(grid, chosen.participant) if chosen.participant else None
+        if not self.is_public and (with_files := file_columns(grid, self._file_index)):
+            return SheetOutcome(self._match_by_files(grid, with_files, column))
+        columns = range(len(grid.headings)) if column is None else [column]
+        for search in self._searches:
+            found = search.candidates(grid, columns, are_chosen=column is not None)
+            rivals = unbeaten(found, len(self.files))
+            if rivals and (self._is_convincing(rivals[0]) or (is_chosen and search is self._searches[-1])):
+                return self._outcome(rivals, chosen, search.names is not self.names, column is not None)
+        return SheetOutcome()
+
+    def _outcome(
+        self, rivals: list[IdCandidate], chosen: SheetColumns, is_by_speaker: bool, column_is_chosen: bool
+    ) -> SheetOutcome:
+        ids = rivals[0]
+        keys, about_visits = propose_keys(ids, self.names, self.visits, chosen.visit)
+        match, clashes = self._match_by_ids(ids, keys, is_by_speaker)
+        if rivals[1:]:
+            return SheetOutcome(match, (which_reading(rivals, self.files),))
+        questions = [about_visits, self._about_torn_names(ids)]
+        if not column_is_chosen and self._cuts_across_speakers(ids, match):
+            reason = tr("The same number comes with several speakers, so it may count their takes.")
+            return SheetOutcome(None, (self._is_it_right(ids, reason, is_joined=False),))
+        reason = clashes or doubt_about_numbers(ids)
+        if reason and not column_is_chosen and not self.is_public:
+            questions.insert(0, self._is_it_right(ids, reason, is_joined=True))
+        return SheetOutcome(match, tuple(filter(None, questions)))
+
+    def _match_by_ids(
+        self, ids: IdCandidate, keys: list[SheetKey], is_by_speaker: bool
+    ) -> tuple[SheetMatch, str]:
+        """Return the match, and a sentence on any different codes that claim one row. Those get no row."""
+        grid, rows = ids.grid, dict(ids.rows)
+        dividing = [key for key in keys if key.divides_people(grid)]
+        others = [key for key in keys if key not in dividing]
+        for key in dividing:
+            rows = narrowed(grid, rows, key)
+        people = _participants(ids, dividing)
+        candidates = {own: {people[row] for row in own} for own in set(rows.values())}
+        participants = {
+            place: min(candidates[own]) for place, own in rows.items() if len(candidates[own]) == 1
+        }
+        clashes = _clashes(ids, participants)
+        levels = {
+            key.column: _in_one_spelling([cells[key.column] for _, cells in grid.rows]) for key in others
+        }
+        values = {key.column: self._values_of(key, levels[key.column]) for key in others}
+        named = set(zip(*values.values(), strict=True))
+        recorded = {
+            row for row in range(len(grid.rows)) if tuple(own[row] for own in levels.values()) in named
+        }
+        visit = next((key for key in others if key.part is None or _is_visit(grid, key.column)), None)
+        match = SheetMatch(
+            SheetLayout(grid, ids.column, people, levels, recorded),
+            {place: name for place, name in participants.items() if name not in clashes},
+            {grid.headings[column]: own for column, own in values.items()},
+            grid.headings[visit.column] if visit else "",
+            tuple(
+                part.heading
+                for part in (*(() if is_by_speaker else ids.parts), *(key.part for key in dividing))
+                if part
+            ),
+            tuple(key.part.heading for key in others if key.part),
+            is_by_speaker,
+            (
+                _joined_by(grid, ids.column, *(key.column for key in keys)),
+                *_synonyms(visit),
+                *list(clashes.values())[:1],
+            ),
+            visit is not None and visit.part is None,
+        )
+        return match, next(iter(clashes.values()), "")
+
+    def _match_by_files(self, grid: Grid, columns: list[int], chosen: int | None) -> SheetMatch:
+        """Match a sheet that lists each participant's files, in one column or in one for each visit."""
+        heading = grid.headings[people_column(grid, columns) if chosen is None else chosen]
+        if columns[1:]:
+            grid = with_a_row_for_each_file(grid, columns)
+        id_column, file_column = (
+            place_of(grid, heading) or 0,
+            len(grid.headings) - 1 if columns[1:] else columns[0],
+        )
+        grid = with_ids_filled(grid, id_column)
+        people = _in_one_spelling([cells[id_column] for _, cells in grid.rows], key_of)
+        typed = [cells[file_column] for _, cells in grid.rows]
+        claims = defaultdict(set)
+        for row, cell in enumerate(typed):
+            if cell and people[row] and len(found := self._file_index.find(cell).files) == 1:
+                claims[self.listing.audio[found[0]]].add(row)
+        rows = {place: min(claims[file]) for place, file in enumerate(self.files) if len(claims[file]) == 1}
+        visit = next((at for at in reversed(range(len(grid.headings))) if _is_visit(grid, at)), None)
+        return SheetMatch(
+            SheetLayout(grid, id_column, people, {file_column: typed}, range(len(grid.rows))),
+            {place: people[row] for place, row in rows.items()},
+            {
+                grid.headings[file_column]: [
+                    typed[rows[at]] if at in rows else "" for at in range(len(self.files))
+                ]
+            },
+            "" if visit is None else grid.headings[visit],
+            notes=(_joined_by(grid, file_column),),
+        )
+
+    def _values_of(self, key: SheetKey, levels: Sequence[str]) -> list[str]:
+        """Return each recording's value of a key: as the sheet spells it, or else as its name does."""
+        spellings = {level_key(level): level for level in levels}
+        own = key.part.values if key.part else key.named
+        return [spellings[level_key(cell)] if (cell := key.cell(at)) else own[at] for at in range(len(own))]
+
+    def _is_convincing(self, ids: IdCandidate) -> bool:
+        is_a_code = ids.strength is Strength.EXACT and any(part.code for part in ids.parts[0].counts)
+        return (
+            is_a_code
+            or 2 * (ids.files + len(ids.torn)) > len(self.files)
+            or (ids.people > 1 and not ids.unused_rows)
+        )
+
+    def _cuts_across_speakers(self, ids: IdCandidate, match: SheetMatch) -> bool:
+        """Tell whether a bare number would make one participant of `Anna/1` and `Bob/1`."""
+        people = [match.participants.get(place, "") for place in range(len(self.files))]
+        return ids.strength is Strength.BARE_NUMBER and not determines(people, self.speakers)
+
+    def _is_it_right(self, ids: IdCandidate, reason: str, is_joined: bool) -> Question:
+        yes = answer_for(ids, self.files)
+        text = tr("Is “{}” in {} the participant? It fits the names by its numbers alone. {}")
+        for_now = tr("For now it is.") if is_joined else tr("For now the sheet is not joined.")
+        text = f"{text.format(ids.heading, ids.grid.sheet.name, reason)} {for_now}"
+        return Question("sheet", text, (yes, NO_COLUMN), proposed=yes if is_joined else NO_COLUMN)
+
+    def _about_torn_names(self, ids: IdCandidate) -> Question | None:
+        if not ids.torn or self.speakers_are_given:
+            return None
+        text = trn(
+            "{:,} recording has no row, since its name holds two values of “{}”: {}.",
+            "{:,} recordings have no row, since their names hold two values of “{}”, such as {}.",
+            len(ids.torn),
+        ).format(len(ids.torn), ids.heading, self.files[ids.torn[0]])
+        answers = tuple(
+            Answer(part.text, "speaker_columns", heading)
+            for heading, part in self.names.paths[ids.torn[0]]
+            if part.key in ids.cells
+        )
+        return (
+            Question("speaker_columns", f"{text} {tr('Which is the participant?')}", answers)
+            if answers
+            else None
+        )
+
+    @cached_property
+    def _file_index(self) -> FileIndex:
+        return FileIndex(self.listing)
+
+    @cached_property
+    def _searches(self) -> list[IdSearch]:
+        """The places to look for IDs, in their order: the speakers that were given, and then the paths."""
+        in_paths = [] if self.is_public else [IdSearch(self.names, self.visits, self.speakers, self.progress)]
+        if not self.speakers_are_given:
+            return in_paths
+        names = NameParts.of([speaker.replace("/", " ") for speaker in self.speakers], self.progress)
+        return [IdSearch(names, Visits(()), self.speakers, self.progress), *in_paths]
+
+
+def _participants(ids: IdCandidate, dividing: Sequence[SheetKey]) -> list[str]:
+    """Name each row's participant. Where groups share IDs, the group is a part of the name."""
+    rows = [cells for _, cells in ids.grid.rows]
+    people = _in_one_spelling([cells[ids.column] for cells in rows], key_of)
+    used = [people[own[0]] for own in set(ids.rows.values())]
+    # A row of totals or a remark is nobody, where all the IDs that were found have digits.
+    if used and all(any(map(str.isdigit, name)) for name in used):
+        most_words = max(len(name.split()) for name in used) + 1
+        people = [
+            name if any(map(str.isdigit, name)) and len(name.split()) <= most_words else "" for name in people
+        ]
+    for key in dividing:
+        groups = _in_one_spelling([cells[key.column] for cells in rows])
+        if not determines(people, groups):
+            comes_first = key.part is not None and key.part.position <= ids.parts[0].position
+            pairs = zip(groups, people, strict=True)
+            people = [
+                name and " ".join((group, name) if comes_first else (name, group)).strip()
+                for group, name in pairs
+            ]
+    return people
+
+
+def _clashes(ids: IdCandidate, participants: Mapping[int, str]) -> dict[str, str]:
+    """Find the participants whom unlike codes both claim by their number, each with a sentence about it."""
+    claims = defaultdict(set)
+    for place, name in participants.items():
+        if ids.strength is not Strength.EXACT and (part := ids.parts[0].parts[place]) and part.code:
+            claims[name].add((part.code, ids.parts[0].values[place]))
+    text = tr("{} and {} would both be “{}”, so neither is given that row.")
+    return {
+        name: text.format(one_text, other_text, name)
+        for name, own in claims.items()
+        for one, one_text in sorted(own, reverse=True)
+        for other, other_text in sorted(own)
+        if are_unlike(one, other)
+    }
+
+
+def _in_one_spelling(cells: Sequence[str], key: Callable[[str], str] = level_key) -> list[str]:
+    """Spell each value as the first cell with the same key does."""
+    first: dict[str, str] = {"": ""}
+    return [first.setdefault(key(cell), cell) for cell in cells]
+
+
+def _is_visit(grid: Grid, column: int) -> bool:
+    return rank_as("visit", grid.given[column]) is not None
+
+
+def _joined_by(grid: Grid, *columns: int) -> str:
+    headings = ", ".join(f"“{grid.headings[column]}”" for column in columns)
+    return tr("The participant sheet {} is joined by {}.").format(grid.sheet.name, headings)
+
+
+def _synonyms(visit: SheetKey | None) -> list[str]:
+    pairs = sorted(visit.cells.items()) if visit and visit.part is None else []
+    unlike = [tr("“{}” is “{}”").format(name, cell) for name, cell in pairs if key_of(name) != key_of(cell)]
+    return [tr("Of the visits in the names, {}.").format(some_of(unlike, 6))] if unlike else []

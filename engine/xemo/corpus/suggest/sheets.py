@@ -1,0 +1,158 @@
+"""Proposing which participant sheets to join, and joining them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from xemo.corpus.manifest import JoinedSheet
+from xemo.corpus.report import SheetReport
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.sheet_entries import SheetLayout, joined_sheet, with_wide_measures
+from xemo.corpus.suggest.evidence import values_by
+from xemo.corpus.suggest.sheet_keys import level_key
+from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
+from xemo.errors import XemoError
+from xemo.language import some_of, tr
+from xemo.questions import Answer, Question
+from xemo.tables.grid import Grid, place_of
+
+
+@dataclass(frozen=True)
+class ProposedSheets:
+    matches: Sequence[SheetMatch] = ()
+    """The sheets that fit, the main one first."""
+    joined: tuple[JoinedSheet, ...] = ()
+    questions: tuple[Question, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def has_the_names_visits(self) -> bool:
+        """Whether a sheet's column stands for the visit in the names, which then needs none of its own."""
+        return any(match.has_the_names_visits for match in self.matches)
+
+    @property
+    def report(self) -> SheetReport | None:
+        if not self.matches:
+            return None
+        main = self.matches[0]
+        paths = tuple(dict.fromkeys(match.layout.grid.sheet.path for match in self.matches))
+        return SheetReport(paths, tuple(main.layout.grid.headings), self.joined[0].id_heading, main.visit)
+
+
+def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: CorpusSettings) -> ProposedSheets:
+    """Join every sheet that fits. A fault in one that the user did not choose stops nothing."""
+    if settings.sheet_columns.participant == "":
+        return ProposedSheets()
+    _check_chosen_columns(grids, settings)
+    matches, questions, reasons = [], list[Question](), dict[Path, str]()
+    for grid in grids:
+        try:
+            outcome = matcher.match(grid, settings.sheet_columns, is_chosen=bool(settings.sheet))
+            if outcome.match:
+                joined_sheet(outcome.match.layout)
+        except XemoError as error:
+            if settings.sheet:
+                raise
+            reasons[grid.sheet.path] = str(error)
+            continue
+        matches += [outcome.match] if outcome.match else []
+        questions += outcome.questions
+        if not (outcome.match or outcome.questions):
+            reasons.setdefault(grid.sheet.path, tr("It names none of the recordings or speakers."))
+    if settings.sheet and not (matches or questions):
+        problem = tr(
+            "No column of {} matches a part of the recordings' names, such as {}. A participant sheet needs "
+            "a column with each participant's ID, as it is in the names of the files or folders."
+        )
+        raise XemoError(problem.format(Path(settings.sheet).name, matcher.files[0]))
+    matches.sort(key=lambda match: (-len(match.participants), -len(match.layout.grid.headings)))
+    matches[1:] = [_in_terms_of(matches[0], match) for match in matches[1:]]
+    results = [joined_sheet(_with_hidden_ids(match, matches[0], matcher.is_public)) for match in matches]
+    sheets = [sheet for sheet, _ in results]
+    for place, (match, sheet) in enumerate(zip(matches, sheets, strict=True)):
+        wide = with_wide_measures(sheet, "visit", list(dict.fromkeys(filter(None, matcher.visits.values))))
+        if wide is not sheet:
+            keys = {"visit": matcher.visits.values}
+            sheets[place], matches[place] = (
+                wide,
+                replace(match, keys=keys, visit="visit", has_the_names_visits=True),
+            )
+    joined = tuple(sheets)
+    root = matcher.listing.root
+    questions += filter(None, [_which_sheet(matches, joined, root)])
+    used = {match.layout.grid.sheet.path for match in matches}
+    notes = (
+        *(note for match in matches if settings.sheet or not matcher.is_public for note in match.notes),
+        *(doubt for _, doubts in results for doubt in doubts[:1]),
+        *_not_used({path: reason for path, reason in reasons.items() if path not in used}, root),
+    )
+    return ProposedSheets(matches, joined, tuple(questions), notes)
+
+
+def _check_chosen_columns(grids: Sequence[Grid], settings: CorpusSettings) -> None:
+    for _, heading in settings.sheet_columns if grids else ():
+        if heading and all(place_of(grid, heading) is None for grid in grids):
+            known = some_of([f"“{each}”" for grid in grids for each in grid.headings], 12)
+            raise XemoError(
+                tr("{} has no column “{}”. It has {}.").format(grids[0].sheet.path.name, heading, known)
+            )
+
+
+def _in_terms_of(main: SheetMatch, other: SheetMatch) -> SheetMatch:
+    """Call a further sheet's participants as the main sheet does, where the recordings show who is who."""
+    places = list(other.participants)
+    pairs = values_by(
+        [other.participants[at] for at in places], [main.participants.get(at, "") for at in places]
+    )
+    names = {name: min(own) for name, own in pairs.items() if len(own) == 1}
+    people = [names.get(name, name) for name in other.layout.participants]
+    return replace(other, layout=replace(other.layout, participants=people))
+
+
+def _with_hidden_ids(match: SheetMatch, main: SheetMatch, is_public: bool) -> SheetLayout:
+    """Keep a column of IDs from the recordings where it would only repeat another."""
+    layout = match.layout
+    repeats = is_public or match is not main or layout.grid.headings[layout.id_column].casefold() == "speaker"
+    return replace(layout, hidden=[layout.id_column] if repeats else [])
+
+
+def _which_sheet(matches: Sequence[SheetMatch], joined: Sequence[JoinedSheet], root: Path) -> Question | None:
+    """Ask which sheet to use, if two of them disagree about somebody."""
+    said: dict[tuple[str, ...], tuple[str, str]] = {}
+    names = [_name_from(root, match.layout.grid.sheet.path) for match in matches]
+    for match, sheet in zip(matches, joined, strict=True) if joined[1:] else ():
+        for entry in sheet.entries:
+            for heading, value in entry.values.items():
+                is_lasting = heading in sheet.lasting[entry.participant]
+                about = (
+                    entry.participant,
+                    heading.casefold(),
+                    *(() if is_lasting else map(level_key, entry.keys.values())),
+                )
+                first_sheet, first = said.setdefault(about, (match.layout.grid.sheet.name, value))
+                if level_key(first) != level_key(value):
+                    text = tr(
+                        "{} and {} disagree about {}: “{}” is “{}” in one and “{}” in the other. "
+                        "Which is right? For now it is the first."
+                    ).format(
+                        first_sheet, match.layout.grid.sheet.name, entry.participant, heading, first, value
+                    )
+                    answers = [
+                        Answer(tr("Use only {}").format(name), "sheet", name) for name in dict.fromkeys(names)
+                    ]
+                    return Question(
+                        "sheet" if answers[1:] else "worksheets", text, tuple(answers) if answers[1:] else ()
+                    )
+    return None
+
+
+def _not_used(reasons: dict[Path, str], root: Path) -> list[str]:
+    by_reason = defaultdict(list)
+    for path, reason in reasons.items():
+        by_reason[reason].append(_name_from(root, path))
+    return [tr("Not used: {}. {}").format(some_of(names, 10), reason) for reason, names in by_reason.items()]
+
+
+def _name_from(root: Path, path: Path) -> str:
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
