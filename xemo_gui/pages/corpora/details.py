@@ -104,7 +104,7 @@ class CorpusDetails(QWidget):
         )
         show_clips(self.clips, corpus, Task.VALENCE, [duration, Column(tr("Status"), self._status, 150)])
         self._show_only(None)
-        unmatched = [*unmatched_in(report), *unmatched_in(report.sheet)]
+        unmatched = unmatched_in(report)
         self.unmatched.set_items(unmatched)
         self.tabs.setTabText(UNMATCHED, tr("Unmatched ({:,})").format(len(unmatched)))
         self.tabs.setTabVisible(UNMATCHED, bool(unmatched))
