@@ -58,9 +58,8 @@ def diarise(
     places = {}
     for at, whole in enumerate(uncut):
         source = Source(whole.recording.path, whole.recording.channel, models)
-        if (
-            long := LongRecording(whole, cut[at], source, transcribed.get(at), settings, progress)
-        ).is_searched:
+        long = LongRecording(whole, cut[at], source, transcribed.get(at), settings, progress)
+        if (long := long.with_handed_over_turns()).is_searched:
             places[at] = long
     if settings == VoiceSettings(count=1) or not (places or settings.without):
         return Segments(chain(*cut))

@@ -1,6 +1,7 @@
 """One long recording: its turns, wherever they come from, and its segments."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -41,7 +42,19 @@ class LongRecording:
     def key(self) -> str:
         """The key under which `settings` has this recording's corrections, or would get them."""
         own = RecordingKey.of(self.source.path, self.source.channel, self.progress)
-        return own.among([*self.settings.kept, *self.settings.counts])
+        return own.among(self.settings.keys)
+
+    def with_handed_over_turns(self) -> "LongRecording":
+        """Take the turns that the sender's transcript gave, where the transcript itself is not here."""
+        settings = self.settings
+        if (
+            settings.transcripts
+            and settings.transcribed
+            and not (self.transcribed or self.whole.recording.span)
+        ):
+            with suppress(OSError, UnusableAudio):  # The search then gives the reason.
+                return replace(self, transcribed=settings.transcribed.get(self.key))
+        return self
 
     @property
     def is_searched(self) -> bool:

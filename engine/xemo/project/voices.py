@@ -6,11 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from xemo.language import tr
 from xemo.project.database import Database
-from xemo.project.entries import plain
+from xemo.project.entries import parsed, plain
 from xemo.segments.voices import VoiceSettings
 
 _PREFIX = "voices:"
@@ -21,21 +19,19 @@ NOT_LOOKED_FOR = VoiceSettings(count=1)
 
 
 def read_voices(entries: dict[str, Any]) -> VoiceSettings:
-    """Raises ValueError, TypeError or LookupError where they are damaged."""
-    found: dict[str, dict[str, Any]] = {"all": {}, "counts": {}, "kept": {}}
+    """Read the voices' entries. Raises ValueError, TypeError or LookupError where they are damaged."""
+    found: dict[str, dict[str, Any]] = {"all": {}, "counts": {}, "kept": {}, "transcribed": {}}
     for name, value in entries.items():
         if name.startswith(_PREFIX):
             _, kind, key = name.split(":")
             found[kind][key] = value
-    without = tuple(map(Path, found["all"].pop("without", ())))
-    settings = TypeAdapter(VoiceSettings).validate_python(
-        found["all"] | {"counts": found["counts"], "kept": found["kept"]}
-    )
-    return replace(settings, without=without)
+    general = found.pop("all")
+    without = tuple(map(Path, general.pop("without", ())))
+    return replace(parsed(VoiceSettings, general | found), without=without)
 
 
 def voice_changes(old: VoiceSettings, new: VoiceSettings) -> tuple[list[str], dict[str, str]]:
-    """The entries that have gone, and those to write. An untouched recording is not even encoded."""
+    """Return the entries that have gone, and those to write. An untouched recording is not even encoded."""
     before, after = _values(old), _values(new)
     changed = {
         name: json.dumps(value, default=plain)
@@ -46,7 +42,7 @@ def voice_changes(old: VoiceSettings, new: VoiceSettings) -> tuple[list[str], di
 
 
 def erase_voices(database: Database) -> None:
-    """Those too that another copy of the app has saved. Nothing of them stays in the file's free pages."""
+    """Delete all that the project holds about voices, so that nothing stays in the file's free pages."""
     with database.transaction(tr("delete the voices in")) as connection:
         connection.execute(
             "DELETE FROM entries WHERE name LIKE ? AND name != ?", [f"{_PREFIX}%", f"{_PREFIX}all:count"]
@@ -62,5 +58,10 @@ def _values(settings: VoiceSettings) -> dict[str, Any]:
         for name in ("count", "without", "transcripts")
         if (value := getattr(settings, name)) != getattr(usual, name)
     }
-    kinds: dict[str, Mapping[str, Any]] = {"all": general, "counts": settings.counts, "kept": settings.kept}
+    kinds: dict[str, Mapping[str, Any]] = {
+        "all": general,
+        "counts": settings.counts,
+        "kept": settings.kept,
+        "transcribed": settings.transcribed,
+    }
     return {f"{_PREFIX}{kind}:{key}": value for kind, each in kinds.items() for key, value in each.items()}

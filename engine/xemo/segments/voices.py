@@ -92,6 +92,13 @@ class VoiceSettings:
     """For single recordings, by key."""
     kept: Mapping[str, Diarisation] = field(default_factory=dict)
     """By key, the recordings that the user has corrected or chosen in. They are never diarised again."""
+    transcribed: Mapping[str, Diarisation] = field(default_factory=dict)
+    """By key, the turns of transcripts that stayed behind when the project was handed over."""
+
+    @property
+    def keys(self) -> list[str]:
+        """The keys of all recordings that these settings say something about."""
+        return [*self.kept, *self.counts, *self.transcribed]
 
     def changed(self, **changes: Any) -> "VoiceSettings":
         return replace(self, **changes)

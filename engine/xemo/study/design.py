@@ -15,3 +15,8 @@ class StudyDesign(BaseModel):
     """For a column, the values to keep. An empty one keeps the speech that has none."""
     baselines: dict[str, str] = {}
     """For a factor, the level that the others are set against. By default it is the first."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column of the user's that the answer depends on. A hand-over holds only these."""
+        return (*self.by, *self.filters)
