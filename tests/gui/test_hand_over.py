@@ -78,7 +78,8 @@ def test_the_receiver_gets_the_same_numbers(sent, launch, tmp_path, answer, clic
     menu_item(sent, "File", "Hand over").trigger()
     dialog = sent.findChild(HandOverDialog)
     until(dialog.save_button.isEnabled)
-    assert "groups.csv" in dialog.personal.text()
+    assert "“group”" in dialog.personal.text()
+    assert not dialog.tables.isChecked()
     for name in ("without", "with"):
         answer(file := tmp_path / f"{name}.xemohandover")
         click(dialog.save_button)

@@ -1,4 +1,4 @@
-"""The Hand over dialog: what the file will hold, and whether the recordings go in."""
+"""The Hand over dialog: what the file will hold, and what else the sender ticks."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from xemo.corpus.clips import Corpus
-from xemo.export.spreadsheet import CsvTable
 from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.project.hand_over import SUFFIX
 from xemo.project.hand_over.inventory import Inventory, take_inventory
 from xemo.project.hand_over.pack import KIND, pack
-from xemo.project.hand_over.results import result_tables
+from xemo.project.hand_over.results import CorpusResults, corpus_results
+from xemo.project.hand_over.withholding import Extras
 from xemo.system.outputs import check_output
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 from xemo_gui.widgets.dialog import Dialog
@@ -32,6 +32,8 @@ class HandOverDialog(Dialog):
         self.job, self.personal, self._remarks = JobBar(), label(), label(kind="muted")
         self.recordings: dict[Path, QCheckBox] = {}
         self.samples = QCheckBox(tr("The samples of the voices that are left out"))
+        self.tables, self._about_tables = QCheckBox(tr("All other columns")), label(kind="muted")
+        self.transcripts = QCheckBox()
         self._boxes = column(spacing=4)
         self.save_button = button(tr("Save…"), "package-variant-closed", self._save, primary=True)
         about = tr("One file that opens in XEmo on another computer, with the same numbers.")
@@ -42,6 +44,12 @@ class HandOverDialog(Dialog):
         self._cards = (
             card(label(tr("It holds personal data, and is not encrypted"), "heading"), self.personal),
             card(label(tr("Audio to put in"), "heading"), self._boxes, self.samples, label(without, "muted")),
+            card(
+                label(tr("More to put in, which the numbers do not need"), "heading"),
+                self.tables,
+                self._about_tables,
+                self.transcripts,
+            ),
         )
         buttons = row(STRETCH, button(tr("Close"), "close", self.reject), self.save_button)
         parts = label(about), *self._cards, self._remarks, self.job, STRETCH, buttons
@@ -53,7 +61,8 @@ class HandOverDialog(Dialog):
 
     def _show_busy(self, busy: bool) -> None:
         self.save_button.setEnabled(not busy and self._inventory is not None)
-        self._cards[1].setEnabled(not busy)
+        for part in self._cards[1:]:
+            part.setEnabled(not busy)
 
     def _show(self, inventory: Inventory) -> None:
         self._inventory = inventory
@@ -68,6 +77,18 @@ class HandOverDialog(Dialog):
             )
             box.toggled.connect(self._follow_recordings)
             self._boxes.addWidget(box)
+        tables = sorted({path.name for each in inventory.corpora for path in each.tables})
+        as_they_are = tr("With them go {}, whole: every row, and any hidden worksheet.")
+        self._about_tables.setText(as_they_are.format(some_of(tables, 6)))
+        self._about_tables.setVisible(bool(tables))
+        count = len({path for each in inventory.corpora for path in each.annotations})
+        said = trn(
+            "What was said: {:,} transcript or annotation",
+            "What was said: {:,} transcripts or annotations",
+            count,
+        )
+        self.transcripts.setText(said.format(count))
+        self.transcripts.setVisible(count > 0)
         self.samples.setVisible(bool(inventory.samples))
         self._remarks.setText(" ".join(_remarks(inventory)))
         self._remarks.setVisible(bool(self._remarks.text()))
@@ -78,8 +99,9 @@ class HandOverDialog(Dialog):
         self.adjustSize()
 
     def _follow_recordings(self) -> None:
-        """Recordings give other numbers without the samples."""
+        """Recordings need the samples to give the same numbers, and they give away their words anyway."""
         needed = any(box.isChecked() for box in self.recordings.values())
+        self.transcripts.setChecked(needed)
         self.samples.setChecked(needed)
         self.samples.setEnabled(not needed)
 
@@ -91,7 +113,9 @@ class HandOverDialog(Dialog):
             return
         with_audio = [root for root, box in self.recordings.items() if box.isChecked()]
         with_audio += inventory.samples if self.samples.isChecked() else ()
-        labels, tabulating = project.labels, {each.root: self._tabulating(each) for each in _judged(project)}
+        extras = Extras(with_audio, self.tables.isChecked(), self.transcripts.isChecked())
+        labels = project.labels
+        tabulating = {each.root: self._tabulating(each, extras) for each in _judged(project)}
 
         def work(progress: Progress) -> None:
             check_output(path, KIND)
@@ -100,11 +124,11 @@ class HandOverDialog(Dialog):
                 root: tables(judging.item(at, len(tabulating)))
                 for at, (root, tables) in enumerate(tabulating.items())
             }
-            pack(path, inventory, labels, results, with_audio, progress.part(0.5, 1))
+            pack(path, inventory, labels, results, extras, progress.part(0.5, 1))
 
         self.job.save(path, work)
 
-    def _tabulating(self, corpus: Corpus) -> Callable[[Progress], dict[str, CsvTable]]:
+    def _tabulating(self, corpus: Corpus, extras: Extras) -> Callable[[Progress], CorpusResults]:
         project = self._project
         predicting, selection, labels = (
             project.predicting(corpus),
@@ -112,13 +136,19 @@ class HandOverDialog(Dialog):
             project.labels,
         )
         design = project.state.design_for(corpus.root)
-        return lambda progress: result_tables(
-            corpus, selection, predicting(progress.part(0, 0.9)), design, labels, progress.part(0.9, 1)
+        return lambda progress: corpus_results(
+            corpus,
+            selection,
+            predicting(progress.part(0, 0.9)),
+            design,
+            labels,
+            extras,
+            progress.part(0.9, 1),
         )
 
 
 def _judged(project: Project) -> list[Corpus]:
-    """What a model says of the corpora that it learned from is no result."""
+    """List the corpora that get tables of results. What a model says of its own sources is no result."""
     return [
         each
         for each in project.corpora.values()
@@ -127,20 +157,13 @@ def _judged(project: Project) -> list[Corpus]:
 
 
 def _personal_data(inventory: Inventory, labels: int) -> list[str]:
-    tables = sorted({path.name for each in inventory.corpora for path in each.tables})
-    annotations = len({path for each in inventory.corpora for path in each.annotations})
-    lines = [tr("The names of files and speakers, how each utterance sounded, and the model")]
-    if tables:
-        lines.append(
-            tr("Your tables, with all their rows, columns and sheets: {}").format(some_of(tables, 6))
-        )
-    if annotations:
-        said = trn(
-            "What was said: {:,} transcript or annotation",
-            "What was said: {:,} transcripts or annotations",
-            annotations,
-        )
-        lines.append(said.format(annotations))
+    lines = [tr("The names of files and speakers, their labels, how each utterance sounded, and the model")]
+    contents = inventory.contents
+    if any(each.columns for each in contents.corpora):
+        designs = (contents.state.design_for(each.root) for each in contents.corpora)
+        named = some_of([f"“{name}”" for design in designs if design for name in design.columns], 6)
+        columns = tr("The columns that your study uses")
+        lines.append(tr("{}, such as {}").format(columns, named) if named else columns)
     if labels:
         lines.append(trn("{:,} label by ear", "{:,} labels by ear", labels).format(labels))
     choices = [each for kept in inventory.contents.voices.kept.values() for each in kept.choices.values()]

@@ -15,7 +15,7 @@ from xemo.corpus.report import LoadReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.suggest.proposal import propose
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.progress import SILENT, Progress
 from xemo.questions import Question
 from xemo.text.file_names import is_shown
@@ -55,6 +55,12 @@ def read_listing(
     listing: Listing, settings: CorpusSettings, progress: Progress = SILENT, kept: Manifest | None = None
 ) -> Corpus:
     """Read files that are listed already, as `load_corpus` reads a folder's."""
+    if kept and kept.stands_alone:
+        known = {row.file for row in kept.rows}
+        strangers = [name for name in listing.audio if name not in known]
+        note = tr("These files are not in the table that was handed over, and do not count: {}.")
+        report = LoadReport(notes=(note.format(some_of(strangers)),) if strangers else ())
+        return corpus_of(listing.root, kept, settings, report, None, progress)
     try:
         manifest, report = propose(listing, settings, progress)
     except XemoError as error:

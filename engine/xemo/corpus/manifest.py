@@ -161,6 +161,8 @@ class Manifest:
     public_corpus: str = ""
     """The name of the public corpus that this is, if it is one."""
     confirmed: bool = False
+    stands_alone: bool = False
+    """Whether it was handed over without the files that it was made from, and so cannot be proposed anew."""
 
     @cached_property
     def headings(self) -> list[str]:

@@ -61,4 +61,5 @@ def confirmed(corpus: Corpus) -> Corpus:
 
 def proposed_again(corpus: Corpus, settings: CorpusSettings, progress: Progress = SILENT) -> Corpus:
     """Read the folder under other settings. Edits are kept, and the table has to be confirmed again."""
-    return load_corpus(corpus.root, settings, progress, kept=replace(corpus.manifest, confirmed=False))
+    kept = replace(corpus.manifest, confirmed=False, stands_alone=False)
+    return load_corpus(corpus.root, settings, progress, kept)

@@ -10,13 +10,19 @@ Power cuts rest on SQLite's rollback journal and `synchronous = EXTRA`. Its tabl
 
 The entries:
 
-- `corpus:"FOLDER"`: `folder`, `from_project` (the same, relative to the project), `settings`, `clips`, `role`
+- `corpus:"FOLDER"`: `folder`, `from_project` (the same, relative to the project), `settings`, `clips`,
+  `role`, and `earlier_format` until a corpus from an earlier format has been read once
+- `manifest:NUMBER:"FOLDER"`: a block of that corpus's table of who is who; see `xemo.project.manifests`
 - `recipe`: the settings that are not at their defaults
-- `model`: the current model's hash; empty for the starter, which in format 1 is that of release 0.1.0
-- `result:HASH`: that model's `corpus`, `score` and `notes`
-- `page:NAME`: what a page keeps; `page:selections` lists each `folder`, `channel` and `tier`
+- `model`: the current model's hash, which is empty for the starter
+- `summary:HASH`: what the menu of earlier models says of that model
+- `result:HASH`: that model's `score` and `notes`, with the title and `root` of the scored corpus
+- `state:FIELD`: a field of `PageState` that is not at its default
 - `voices:all:NAME`: `count`, `without` and `transcripts`, where they are not at their defaults
-- `voices:counts:KEY`: one recording's number of voices. KEY is a hash of its bytes, then any chosen channel.
+- `voices:counts:KEY`: one recording's number of voices. See `xemo.segments.recording_keys` for KEY.
 - `voices:kept:KEY`: its `turns`, and by voice its `channels`, `names` and `choices`. A choice for the whole
   project has a `voiceprint`: up to 30 rows on the axes of the starter's `voices.npz`.
+- `voices:transcribed:KEY`: in a handed-over project, the turns that the sender's transcript gave
+
+`xemo.project.migration` brings the entries of formats 1 and 2 up to these.
 """

@@ -9,6 +9,7 @@ from typing import Literal
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
+from xemo.corpus.manifest import Manifest
 from xemo.corpus.settings import CorpusSettings
 from xemo.model.model import Model
 from xemo.progress import Progress
@@ -33,13 +34,15 @@ class SavedCorpus:
     settings: CorpusSettings
     clip_count: int
     role: Role
+    manifest: Manifest | None = None
+    """The table of who is who. Projects of earlier formats have none."""
     earlier_format: int | None = None
     """The format of the project that it was migrated from, until its folder has been read once."""
     problem: str = ""
     """Why the folder could not be read."""
 
     def load(self, progress: Progress) -> Corpus:
-        return load_corpus(self.root, self.settings, progress)
+        return load_corpus(self.root, self.settings, progress, kept=self.manifest)
 
     @property
     def lost_table(self) -> str:
@@ -80,7 +83,7 @@ class Contents:
     def saved_corpora(self) -> tuple[SavedCorpus, ...]:
         """Every corpus in the form in which it is stored, whether it could be read or not."""
         read = (
-            SavedCorpus(each.root, each.settings, len(each.clips), self.role_of(each.root))
+            SavedCorpus(each.root, each.settings, len(each.clips), self.role_of(each.root), each.manifest)
             for each in self.corpora
         )
         return (*read, *self.missing)

@@ -4,13 +4,15 @@ A migration works on the entries alone and never looks at a corpus folder, so it
 whether or not the recordings' drive is there. The file changes only when the project is next saved.
 """
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.model.file import from_bytes
-from xemo.project.contents import long_title
+from xemo.project.contents import SavedCorpus, long_title
 from xemo.project.database import Database
 from xemo.project.entries import Entries, named, plain
 from xemo.project.label_log import read_labels
@@ -29,13 +31,34 @@ def migrated(entries: Entries, database: Database, notes: list[str]) -> Entries:
     return entries
 
 
+def migration_notes(saved: Sequence[SavedCorpus], read: Sequence[Corpus]) -> Iterator[str]:
+    """Tell the user that these corpora of an earlier format have become proposals."""
+    if saved:
+        yield tr(
+            "This project is from an earlier XEmo, which stored how to read {} but not who is who. "
+            "Those settings have become a proposed table: check it on the Corpora page, and confirm it."
+        ).format(some_of([f"“{each.root.name}”" for each in saved]))
+    counts = {each.root: len(each.clips) for each in read}
+    for each in saved:
+        if (count := counts.get(each.root, each.clip_count)) != each.clip_count:
+            yield tr("“{}” had {:,} clips, and now has {:,}.").format(each.root.name, each.clip_count, count)
+
+
 def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> Entries:
-    """Write down what release 0.1.0 took for granted: one voice to a recording, and its own starter model."""
+    """Write down what release 0.1.0 took for granted, such as one voice to a recording."""
     folders = [each["folder"] for each in named(entries, "corpus").values()]
     pages = named(entries, "page")
     if not (entries.get("model") or folders or pages.keys() - {"window"} or read_labels(database)):
         return entries
     entries = entries | {"voices:all:count": 1}
+    groups = pages.get("groups")
+    for name, corpus in named(entries, "corpus").items():
+        # That release took no speakers from the files' names or from a sheet, and counted every format.
+        settings = {"speaker_names": "", "sheet": "", "formats": "all"}
+        # Its groups could be a sheet's. Where each clip is analysed alone, other speakers change no result.
+        if groups and groups["corpus"] == corpus["folder"] and groups["adapt"] is False:
+            del settings["sheet"]
+        entries[f"corpus:{name}"] = corpus | {"settings": settings | corpus["settings"]}
     # The Recordings page had one channel and tier for all that it listed, and a corpus had none of its own.
     if shown := pages.get("recordings"):
         entries["page:selections"] = [

@@ -21,7 +21,8 @@ from xemo.progress import SILENT, Progress
 from xemo.project.contents import Contents, SavedCorpus, awaits_recordings
 from xemo.project.database import FORMAT, Database
 from xemo.project.entries import Entries, named, parsed, plain
-from xemo.project.migration import FIRST_STARTER, migrated
+from xemo.project.manifests import Manifests, manifest_changes, read_manifests
+from xemo.project.migration import FIRST_STARTER, migrated, migration_notes
 from xemo.project.model_list import KeptModel, ModelSummary, add_model, drop_entries_of_deleted_models
 from xemo.project.old_keys import completed_keys, listed_files
 from xemo.project.paths import Move, relative_to_project
@@ -48,6 +49,7 @@ class Store:
         self._places: dict[Path, tuple[str, str | None]] = {}
         """Each corpus's `folder` and `from_project` as read. A missing one keeps them, as it may yet come."""
         self._voices = VoiceSettings()
+        self._manifests: Manifests = {}
         self._model: tuple[Model | None, str] = (None, "")
         self._last_read: tuple[Model | None, str] = (None, "")
         self._summaries: dict[str, ModelSummary] = {}
@@ -57,13 +59,14 @@ class Store:
     def read(self, progress: Progress = SILENT) -> Contents:
         """Read the project and each of its corpora. Those that cannot be read are listed as missing."""
         contents = self.read_saved()
-        corpora, missing, roles = [], [], {}
+        corpora, missing, roles, from_earlier = [], [], {}, []
         migrated_files: list[Path] = []
         for number, saved in enumerate(contents.missing):
             reading = progress.item(number, len(contents.missing), tr("Reading {}").format(saved.root.name))
             move = Move(saved.root, self._whereabouts(saved.root))
             contents, saved = contents.with_references(move.path), saved.moved_to(move.new, True)
             self._follow(move)
+            from_earlier += [saved] if saved.earlier_format else []
             try:
                 if awaits_recordings(saved.root):
                     raise XemoError(tr("It was handed over without its recordings."))
@@ -75,6 +78,7 @@ class Store:
             roles[corpus.root] = saved.role
             if saved.earlier_format:
                 migrated_files += (each.path for each in corpus.recordings)
+        self.notes += migration_notes(from_earlier, corpora)
         files: Iterable[Path] = migrated_files
         if self.database.format < 3:
             files = chain(files, listed_files(contents.state.recordings))
@@ -95,7 +99,8 @@ class Store:
             stored = {name: json.loads(value) for name, value in rows}
             self._voices = read_voices(stored)
             self._written = dict(rows)
-            self._small_names = {name for name in stored if not name.startswith("voices:")}
+            self._small_names = {name for name in stored if not name.startswith(("voices:", "manifest:"))}
+            self._manifests = read_manifests(stored)
             entries = migrated(stored, self.database, self.notes)
             corpora = named(entries, "corpus").values()
             self._places = {Path(each["folder"]): (each["folder"], each["from_project"]) for each in corpora}
@@ -107,7 +112,7 @@ class Store:
             }
             model, result = self._read_current(entries.get("model", ""))
             return Contents(
-                missing=tuple(map(_saved_corpus, corpora)),
+                missing=tuple(_saved_corpus(each, self._manifests) for each in corpora),
                 recipe=self._read_recipe(entries),
                 model=model,
                 result=result,
@@ -127,6 +132,9 @@ class Store:
             self._results[digest] = contents.result
         entries = {name: json.dumps(value) for name, value in self._entries(contents, digest).items()}
         gone, changed = voice_changes(self._voices, contents.voices)
+        manifests = {folder: each.manifest for folder, _, each in self._placed(contents) if each.manifest}
+        blocks_gone, blocks = manifest_changes(self._manifests, manifests)
+        gone, changed = gone + blocks_gone, changed | blocks
         by_hand = [*gone, *changed]
         gone += self._small_names - entries.keys()
         changed |= {name: text for name, text in entries.items() if self._written.get(name) != text}
@@ -150,7 +158,8 @@ class Store:
         for name in gone:
             self._written.pop(name, None)
         self._written |= changed
-        self._small_names, self._model, self._voices = set(entries), (model, digest), contents.voices
+        self._small_names, self._model = set(entries), (model, digest)
+        self._voices, self._manifests = contents.voices, manifests
 
     def save_copy(self, path: Path, contents: Contents) -> None:
         """Copy the file, and save `contents` into the copy, which thus also has any unsaved changes."""
@@ -203,10 +212,7 @@ class Store:
     def _entries(self, contents: Contents, digest: str) -> Entries:
         """Return the small entries, which are cheap to encode and compare at every save."""
         entries: Entries = {}
-        missing = {each.root for each in contents.missing}
-        for each in contents.saved_corpora:
-            place = str(each.root), relative_to_project(each.root, self.database.path)
-            folder, from_project = self._places.get(each.root, place) if each.root in missing else place
+        for folder, from_project, each in self._placed(contents):
             entries[f"corpus:{json.dumps(folder)}"] = {
                 "folder": folder,
                 "from_project": from_project,
@@ -219,6 +225,13 @@ class Store:
         entries |= {f"state:{name}": value for name, value in plain(contents.state).items()}
         entries |= {f"summary:{name}": plain(each) for name, each in self._summaries.items()}
         return entries | {f"result:{name}": each.to_json() for name, each in self._results.items()}
+
+    def _placed(self, contents: Contents) -> Iterator[tuple[str, str | None, SavedCorpus]]:
+        """Yield each corpus after the `folder` and `from_project` under which it is stored."""
+        missing = {each.root for each in contents.missing}
+        for each in contents.saved_corpora:
+            place = str(each.root), relative_to_project(each.root, self.database.path)
+            yield *(self._places.get(each.root, place) if each.root in missing else place), each
 
     def _follow(self, move: Move) -> None:
         self._results = {digest: each.with_paths(move.path) for digest, each in self._results.items()}
@@ -259,8 +272,12 @@ class Store:
             raise self.database.damaged() from error
 
 
-def _saved_corpus(entry: Entries) -> SavedCorpus:
-    settings = CorpusSettings.model_validate(entry["settings"])
+def _saved_corpus(entry: Entries, manifests: Manifests) -> SavedCorpus:
     return SavedCorpus(
-        Path(entry["folder"]), settings, int(entry["clips"]), entry["role"], entry.get("earlier_format")
+        root=Path(entry["folder"]),
+        settings=CorpusSettings.model_validate(entry["settings"]),
+        clip_count=int(entry["clips"]),
+        role=entry["role"],
+        manifest=manifests.get(entry["folder"]),
+        earlier_format=entry.get("earlier_format"),
     )

@@ -1,6 +1,6 @@
 """What a study takes from a project, so that the command line gives the window's numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +21,7 @@ from xemo.segments.selection import Selection
 class StudyInputs:
     corpus: Corpus
     model: Model | None
-    """None adapts the starter."""
+    """None stands for the starter, adapted to the corpus."""
     selection: Selection
     labels: Sequence[HumanLabel] = ()
     notes: Sequence[str] = ()
@@ -29,15 +29,25 @@ class StudyInputs:
 
 
 def read_study_inputs(path: Path, title: str = "") -> StudyInputs:
-    """Of the corpus with that title, or else the target. The file is only read."""
+    """Read the inputs for the corpus with that title, or else for the target. The file is not changed."""
     with closing(Database.open(path)) as database:
         store = Store(database)
         contents, labels = store.read(), list(read_labels(database).values())
     if not (contents.corpora or contents.missing):
         raise XemoError(f"The project {path} has no recordings.")
     corpus = _corpus_titled(contents, title)
-    notes = (*store.notes, *corpus.notes, *corpus.questions)
+    notes = (*store.notes, *corpus.notes, *_about_the_table(corpus))
     return StudyInputs(corpus, contents.model or load_starter(), contents.selection_of(corpus), labels, notes)
+
+
+def _about_the_table(corpus: Corpus) -> Iterator[str]:
+    # A study stops at a question about who is who, and prints that one itself.
+    yield from (each.text for each in corpus.report.questions if not each.is_about_people)
+    if not corpus.manifest.confirmed:
+        yield f"The table of who is who in “{corpus.name}” is only proposed. Confirm it on the Corpora page."
+    if corpus.update:
+        yield "The confirmed table is used. These changes await you on the Corpora page:"
+        yield from (f"  {change}" for change in corpus.update.changes)
 
 
 def _corpus_titled(contents: Contents, title: str) -> Corpus:

@@ -24,6 +24,8 @@ from xemo.project.hand_over.awaited import Wanted
 from xemo.project.hand_over.inventory import take_inventory
 from xemo.project.hand_over.pack import pack
 from xemo.project.hand_over.receive import differences, unpack
+from xemo.project.hand_over.results import CorpusResults
+from xemo.project.hand_over.withholding import Extras
 from xemo.project.label_log import read_labels
 from xemo.project.state import CorpusOptions, PageState, RecordingList, StudyChoice
 from xemo.project.store import Store
@@ -65,10 +67,14 @@ def contents(sender):
     return Contents((corpus,), target=root, state=state, voices=voices)
 
 
-def packed(contents, path, audio=True, labels=(), progress=SILENT):
+def packed(contents, path, audio=True, labels=(), progress=SILENT, whole=True):
     with_audio = [*(each.root for each in contents.corpora), *contents.voices.without] if audio else []
-    results = {each.root: {"utterances": [["file"], [each.recordings[0].path]]} for each in contents.corpora}
-    pack(path, take_inventory(contents, SILENT), labels, results, with_audio, progress)
+    results = {
+        each.root: CorpusResults({"utterances": [["file"], [each.recordings[0].path]]}, ("group",))
+        for each in contents.corpora
+    }
+    extras = Extras(with_audio, tables=whole, transcripts=whole)
+    pack(path, take_inventory(contents, SILENT), labels, results, extras, progress)
     return path
 
 

@@ -14,14 +14,13 @@ from xemo.corpus.labels import Vocabulary
 from xemo.corpus.listing import Listing, list_folder
 from xemo.corpus.load import read_listing
 from xemo.corpus.sources.label_tables.formats import KALDI_FILES
-from xemo.corpus.suggest.meetings import without_twins
 from xemo.corpus.suggest.paths import read_names
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.contents import Contents
 from xemo.project.hand_over.manifest import clips_digest
-from xemo.project.hand_over.paths import windows_name
+from xemo.project.hand_over.paths import files_in_use, windows_name
 
 PackedNames = Mapping[Path, str]
 """Each file's name in the archive."""
@@ -33,10 +32,10 @@ class CorpusFiles:
     folder: str
     recordings: PackedNames
     size: int
-    """Of the recordings, in bytes."""
+    """The size of the recordings, in bytes."""
     tables: PackedNames
     annotations: PackedNames
-    """Transcripts too."""
+    """The annotations and transcripts that belong to the recordings."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,12 @@ def take_inventory(contents: Contents, progress: Progress) -> Inventory:
 
 def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress) -> CorpusFiles:
     listing = list_folder(corpus.root, progress)
-    if clips_digest(read_listing(listing, corpus.settings, progress)) != clips_digest(corpus):
+    if clips_digest(read_listing(listing, corpus.settings, progress, corpus.manifest)) != clips_digest(
+        corpus
+    ):
         problem = tr("“{}” or its tables have changed since they were read. Open the project again.")
         raise XemoError(problem.format(corpus.name))
-    listing = without_twins(listing, corpus.settings.formats, True).listing
+    listing = replace(listing, audio=files_in_use(corpus.manifest))
     root = _full(corpus.root)
     recordings = [root / name for name in listing.audio]
     marked = pair(
@@ -104,7 +105,7 @@ def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress
 
 
 def chosen_tables(corpus: Corpus) -> dict[str, Path]:
-    """By their settings."""
+    """Return the full paths of the tables that the user chose, by the name of their setting."""
     return {name: _full(corpus.root / path) for name, path in corpus.settings.files.items()}
 
 
@@ -116,11 +117,11 @@ def _tables_of(corpus: Corpus) -> set[Path]:
     for path in list(tables):
         if path.name in KALDI_FILES:
             tables.update(filter(Path.is_file, map(path.with_name, KALDI_FILES)))
-    return tables
+    return set(filter(Path.is_file, tables))
 
 
 def _levels_that_are_read(listing: Listing, corpus: Corpus) -> int:
-    """A pattern or a layout may read folders above the corpus's own. The others are the sender's business."""
+    """Count the folders above the corpus that its pattern or layout reads. No other is named in the file."""
 
     def read(root: Path) -> object:
         named = read_names(
@@ -147,5 +148,5 @@ def _named(folder: str, path: Path, base: Path) -> str:
 
 
 def storable(name: str) -> str:
-    """ZIP has no backslashes, and no bytes that are not text."""
+    """Replace what a name in a ZIP cannot have: backslashes, and bytes that are not text."""
     return re.sub(r"[\\\ud800-\udfff]", "_", name)

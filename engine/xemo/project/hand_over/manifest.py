@@ -34,7 +34,7 @@ class AwaitedFile(BaseModel):
 class PackedCorpus(BaseModel):
     folder: _Name
     clips: str
-    """As `clips_digest` gave it for the sender."""
+    """What `clips_digest` gave for the corpus as it was handed over."""
     awaited: list[AwaitedFile]
 
 
@@ -49,7 +49,7 @@ class Manifest(BaseModel):
 
 
 def clips_digest(corpus: Corpus) -> str:
-    """Of what the names, tables and annotations say of each clip. Paths are no part of it."""
+    """Return a hash of each clip's speaker, times, labels and columns. Paths are no part of it."""
     said = sorted(
         ascii((at.speaker, at.span, at.channel, each.emotion, each.valence, sorted(each.columns.items())))
         for each, at in zip(corpus.clips, corpus.recordings, strict=True)

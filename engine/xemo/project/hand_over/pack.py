@@ -1,4 +1,4 @@
-"""Writing the file."""
+"""Writing a hand-over file."""
 
 import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from xemo.export.spreadsheet import CsvCell, CsvTable, to_csv
 from xemo.labelling.labels import HumanLabel, label_table
 from xemo.language import tr
 from xemo.progress import Progress
-from xemo.project.contents import AWAITED
+from xemo.project.contents import AWAITED, Contents
 from xemo.project.database import SUFFIX, Database
 from xemo.project.hand_over.copying import Transfer, check_room
 from xemo.project.hand_over.inventory import Inventory, PackedNames, chosen_tables, storable
@@ -23,7 +23,9 @@ from xemo.project.hand_over.manifest import (
     PackedCorpus,
     clips_digest,
 )
-from xemo.project.hand_over.paths import PACKED
+from xemo.project.hand_over.paths import PACKED, with_files_renamed
+from xemo.project.hand_over.results import CorpusResults
+from xemo.project.hand_over.withholding import Extras, for_receiver
 from xemo.project.label_log import add_label
 from xemo.project.state import RecordingList
 from xemo.project.store import Store
@@ -36,17 +38,20 @@ def pack(
     path: Path,
     inventory: Inventory,
     labels: Sequence[HumanLabel],
-    results: Mapping[Path, Mapping[str, CsvTable]],
-    with_audio: Collection[Path],
+    results: Mapping[Path, CorpusResults],
+    extras: Extras,
     progress: Progress,
 ) -> None:
-    """`results` has tables by corpus and title. `with_audio` has the corpora and samples to pack as sound."""
+    """Write a hand-over. `results` goes by the corpus's folder, and `extras` says what has been ticked."""
+    study_columns = {root: each.study_columns for root, each in results.items()}
+    contents = for_receiver(inventory.contents, study_columns, extras, progress.part(0, 0))
     texts: dict[str, Path] = {}
-    sounds = {name: file for file, name in inventory.samples.items() if file in with_audio}
-    left = {file for file in inventory.samples if file not in with_audio}
+    sounds = {name: file for file, name in inventory.samples.items() if file in extras.audio}
+    left = {file for file in inventory.samples if file not in extras.audio}
     for each in inventory.corpora:
-        texts |= {name: file for file, name in (*each.tables.items(), *each.annotations.items())}
-        if each.corpus.root in with_audio:
+        for files, is_ticked in ((each.tables, extras.tables), (each.annotations, extras.transcripts)):
+            texts |= {name: file for file, name in files.items() if is_ticked}
+        if each.corpus.root in extras.audio:
             sounds |= {name: file for file, name in each.recordings.items()}
         else:
             left.update(each.recordings)
@@ -55,8 +60,9 @@ def pack(
 
     with output_draft(path, KIND) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         check_room(draft.parent, size)
-        manifest = _manifest(inventory, path.stem, sounds, {file: transfer.sha256(file) for file in left})
-        archive.writestr(manifest.project, _project(inventory, labels, names))
+        hashes = {file: transfer.sha256(file) for file in left}
+        manifest = _manifest(inventory, contents, path.stem, sounds, hashes)
+        archive.writestr(manifest.project, _project(contents, labels, names))
         for folder in (corpus.folder for corpus in manifest.corpora if corpus.awaited):
             archive.writestr(f"{folder}/{AWAITED}", b"")
         for name, table in _result_files(inventory, labels, results).items():
@@ -78,7 +84,7 @@ def _size(files: Iterable[Path]) -> int:
 
 
 def _manifest(
-    inventory: Inventory, title: str, packed: Collection[str], hashes: Mapping[Path, str]
+    inventory: Inventory, contents: Contents, title: str, packed: Collection[str], hashes: Mapping[Path, str]
 ) -> Manifest:
     def awaited(files: PackedNames) -> list[AwaitedFile]:
         return [
@@ -91,17 +97,15 @@ def _manifest(
         xemo_version=__version__,
         project=storable(title + SUFFIX),
         corpora=[
-            PackedCorpus(
-                folder=each.folder, clips=clips_digest(each.corpus), awaited=awaited(each.recordings)
-            )
-            for each in inventory.corpora
+            PackedCorpus(folder=each.folder, clips=clips_digest(corpus), awaited=awaited(each.recordings))
+            for each, corpus in zip(inventory.corpora, contents.corpora, strict=True)
         ],
         awaited_samples=awaited(inventory.samples),
     )
 
 
 class _ArchiveNames:
-    """Of the sender's paths. One that is not packed keeps only its last part."""
+    """Gives the sender's paths their names in the archive. Any other keeps only its last part."""
 
     def __init__(self, inventory: Inventory) -> None:
         self._names = {each.corpus.root: each.folder for each in inventory.corpora}
@@ -128,13 +132,13 @@ class _ArchiveNames:
         return Path(PACKED, self._name_of(path))
 
 
-def _project(inventory: Inventory, labels: Sequence[HumanLabel], names: _ArchiveNames) -> bytes:
+def _project(contents: Contents, labels: Sequence[HumanLabel], names: _ArchiveNames) -> bytes:
     """Make the project anew, without earlier models, undone labels or corpora that cannot be read."""
-    contents = inventory.contents
     corpora = tuple(
         replace(
             each,
             settings=each.settings.changed(**{name: str(path) for name, path in chosen_tables(each).items()}),
+            manifest=with_files_renamed(each.manifest, storable),
         )
         for each in contents.corpora
     )
@@ -143,9 +147,7 @@ def _project(inventory: Inventory, labels: Sequence[HumanLabel], names: _Archive
     if any(roots.isdisjoint((path, *path.parents)) for path in state.recordings.paths):
         state = replace(state, recordings=RecordingList())
     with closing(Database.create()) as database:
-        Store(database).save(
-            replace(contents, corpora=corpora, missing=(), state=state).with_paths(names.in_project)
-        )
+        Store(database).save(replace(contents, corpora=corpora, state=state).with_paths(names.in_project))
         for label in labels:
             add_label(database, replace(label, file=names.in_project(Path(label.file)).as_posix()))
         with database.transaction(tr("copy")) as connection:
@@ -153,12 +155,13 @@ def _project(inventory: Inventory, labels: Sequence[HumanLabel], names: _Archive
 
 
 def _result_files(
-    inventory: Inventory, labels: Sequence[HumanLabel], results: Mapping[Path, Mapping[str, CsvTable]]
+    inventory: Inventory, labels: Sequence[HumanLabel], results: Mapping[Path, CorpusResults]
 ) -> dict[str, CsvTable]:
     files = {
         f"{number} {PurePosixPath(each.folder).name}/{title}": table
         for number, each in enumerate(inventory.corpora, 1)
-        for title, table in results.get(each.corpus.root, {}).items()
+        if each.corpus.root in results
+        for title, table in results[each.corpus.root].tables.items()
     }
     if labels:
         headings, *rows = label_table(labels)

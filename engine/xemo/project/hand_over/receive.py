@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from xemo.progress import Progress
 from xemo.project.database import Database
 from xemo.project.hand_over.copying import Transfer, check_room
 from xemo.project.hand_over.manifest import FORMAT, MANIFEST, Manifest, clips_digest, inside
-from xemo.project.hand_over.paths import PACKED, place_of
+from xemo.project.hand_over.paths import PACKED, local_name, place_of, with_files_renamed
 from xemo.project.label_log import change_label_paths
 from xemo.project.store import Store
 from xemo.system.files import atomic_path
@@ -62,20 +63,28 @@ def _settle(project: Path, folder: Path) -> None:
         name = path.as_posix()
         return place_of(inside(name.removeprefix(PACKED)), folder) if name.startswith(PACKED) else path
 
+    def local_file(name: str) -> str:
+        return local_name(inside(name))
+
     with closing(Database.open(project)) as database:
         store = Store(database)
-        store.save(store.read_saved().with_paths(unpacked))
+        contents = store.read_saved().with_paths(unpacked)
+        corpora = (
+            replace(each, manifest=each.manifest and with_files_renamed(each.manifest, local_file))
+            for each in contents.missing
+        )
+        store.save(replace(contents, missing=tuple(corpora)))
         change_label_paths(database, unpacked)
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """That of an unpacked folder."""
+    """Read the `hand-over.json` of an unpacked folder."""
     with _damage_explained(folder / MANIFEST):
         return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
 
 
 def differences(folder: Path, corpora: Iterable[Corpus]) -> list[str]:
-    """Why these corpora of an unpacked folder may not give the sender's numbers."""
+    """List the reasons why these corpora of an unpacked folder may not give the sender's numbers."""
     manifest = read_manifest(folder)
     digests = {place_of(each.folder, folder): each.clips for each in manifest.corpora}
     unlike = tr(

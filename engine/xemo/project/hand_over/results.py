@@ -1,13 +1,17 @@
 """The numbers as tables, for a receiver who may not have the recordings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from xemo.corpus.clips import Corpus
+from xemo.corpus.clips import Clip, Corpus
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import CsvTable
 from xemo.labelling.labels import HumanLabel
 from xemo.progress import Progress
+from xemo.project.hand_over.withholding import Extras
 from xemo.results.predictions import Predictions, prediction_table
+from xemo.segments.segment import Segments
 from xemo.segments.selection import Selection
 from xemo.study.analysis import Study
 from xemo.study.data import StudyData
@@ -15,32 +19,67 @@ from xemo.study.design import StudyDesign
 from xemo.study.suggestion import fitted, has_factors
 from xemo.study.tables import effects_table, means_table, participant_table
 
+_Clip = TypeVar("_Clip", bound=Clip)
 
-def result_tables(
+
+@dataclass(frozen=True)
+class CorpusResults:
+    tables: dict[str, CsvTable]
+    """The tables by their titles."""
+    study_columns: tuple[str, ...] = ()
+    """The user's columns that the study compares or filters by."""
+
+
+def corpus_results(
     corpus: Corpus,
     selection: Selection,
     predictions: Predictions,
     wanted: StudyDesign | None,
     labels: Sequence[HumanLabel],
+    extras: Extras,
     progress: Progress,
-) -> dict[str, CsvTable]:
-    """By title. The study is the one that the Study page shows."""
-    if not has_factors(corpus):
-        return {"utterances": prediction_table(predictions)}
+) -> CorpusResults:
+    """Tabulate the study that the Study page shows, with no more words and columns than `extras` allows."""
+    used = wanted.columns if wanted else ()
+    tables: dict[str, CsvTable] = {}
     try:
-        data = StudyData.of(corpus, selection, predictions, progress).with_labels(
-            labels, progress.part(0, 0.1)
-        )
-        design = fitted(data, wanted)
-        if data.measures[design.measure].is_voice_measure:
-            data = data.with_measures(progress.part(0.1, 1))
-        study = Study.of(data, design)
+        if questions := corpus.questions_about_people:
+            raise XemoError(questions[0].text)
+        if has_factors(corpus):
+            design = fitted(StudyData.of(corpus, selection, predictions, progress), wanted)
+            used = design.columns
+            reduced, predictions = _reduced(corpus, predictions, used, extras)
+            data = StudyData.of(reduced, selection, predictions, progress)
+            data = data.with_labels(labels, progress.part(0, 0.1))
+            if data.measures[design.measure].is_voice_measure:
+                data = data.with_measures(progress.part(0.1, 1))
+            study, predictions = Study.of(data, design), data.predictions
+            tables = {
+                "participants": participant_table(study),
+                "means": means_table(study),
+                "effects": effects_table(study),
+            }
     except XemoError as reason:
         # The Study page says the same, and the project is worth handing over all the same.
-        return {"utterances": prediction_table(predictions), "no study": [["reason"], [str(reason)]]}
-    return {
-        "utterances": prediction_table(data.predictions),
-        "participants": participant_table(study),
-        "means": means_table(study),
-        "effects": effects_table(study),
-    }
+        tables = {"no study": [["reason"], [str(reason)]]}
+    _, predictions = _reduced(corpus, predictions, used, extras)
+    return CorpusResults({"utterances": prediction_table(predictions), **tables}, used)
+
+
+def _reduced(
+    corpus: Corpus, predictions: Predictions, used: Collection[str], extras: Extras
+) -> tuple[Corpus, Predictions]:
+    """Take the withheld columns and words out of a study's inputs, so that no table can show them."""
+
+    def with_used_columns(clip: _Clip) -> _Clip:
+        columns = {name: value for name, value in clip.columns.items() if extras.tables or name in used}
+        return replace(clip, columns=columns)
+
+    segments = Segments(
+        replace(with_used_columns(each), text=each.text if extras.transcripts else "")
+        for each in predictions.features.segments
+    )
+    return (
+        replace(corpus, clips=tuple(map(with_used_columns, corpus.clips))),
+        replace(predictions, features=replace(predictions.features, segments=segments)),
+    )

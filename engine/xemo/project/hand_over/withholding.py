@@ -1,0 +1,138 @@
+"""Taking out of a project what the receiver does not need in order to get the sender's numbers.
+
+Tables and transcripts stay behind unless the sender ticks them. What the numbers take from those files then
+travels inside the project: the columns that the study uses, and the times at which each person speaks.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from xemo.corpus.assemble import corpus_of
+from xemo.corpus.clips import Clip, Corpus
+from xemo.corpus.manifest import Cell, Heading, Manifest, Origin, Role, Row
+from xemo.corpus.ratings import read_ratings
+from xemo.corpus.reading import Stretch
+from xemo.corpus.report import LoadReport
+from xemo.corpus.settings import Columns, CorpusSettings
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.progress import Progress
+from xemo.project.contents import Contents
+from xemo.project.hand_over.paths import files_in_use
+from xemo.segments.pauses import cut_each
+from xemo.segments.recording_keys import RecordingKey
+from xemo.segments.selection import Selection
+from xemo.segments.transcript_turns import transcribed_turns
+from xemo.segments.voices import VoiceSettings
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What the sender has ticked, beyond what every hand-over holds."""
+
+    audio: Collection[Path] = ()
+    """The corpora, by folder, and the samples of voices whose sound is packed."""
+    tables: bool = False
+    """Whether to pack the tables and sheets as they are, and so every column."""
+    transcripts: bool = False
+    """Whether to pack the transcripts and annotations, and so the words that were said."""
+
+
+def for_receiver(
+    contents: Contents, study_columns: Mapping[Path, Collection[str]], extras: Extras, progress: Progress
+) -> Contents:
+    """Return the contents as they are handed over. `study_columns` has the columns in use, by corpus."""
+    corpora, state, voices = [], contents.state, contents.voices
+    for corpus in contents.corpora:
+        selection, manifest = contents.selection_of(corpus), _without_unused_files(corpus.manifest)
+        loses_tiers = not extras.transcripts and bool(selection.tier is not None or corpus.report.tier)
+        if voices.transcripts and not extras.transcripts:
+            voices = _with_transcripts_turns(voices, corpus, selection, progress)
+        if loses_tiers and selection.tier is not None:
+            manifest = replace(manifest, rows=_rows_on_tier(corpus, selection.tier, progress))
+            state = state.with_options(corpus.root, replace(state.options_for(corpus.root), tier=None))
+        if not extras.tables:
+            manifest = _with_only(manifest, corpus, study_columns.get(corpus.root, ()))
+        if loses_tiers or not extras.tables:
+            corpora.append(_standing_alone(corpus, manifest))
+        else:
+            corpora.append(replace(corpus, manifest=manifest))
+    return replace(contents, corpora=tuple(corpora), missing=(), state=state, voices=voices)
+
+
+def _without_unused_files(manifest: Manifest) -> Manifest:
+    """Drop the rows of recordings that are left out. One may belong to someone who has withdrawn."""
+    used = set(files_in_use(manifest))
+    return replace(manifest, rows=tuple(row for row in manifest.rows if row.file in used))
+
+
+def _with_only(manifest: Manifest, corpus: Corpus, columns: Collection[str]) -> Manifest:
+    """Keep the speakers, labels, ratings and these columns. The sheets go, with all their other rows."""
+    ratings = (heading for each in read_ratings(corpus).columns.values() for heading in each.headings)
+    wanted: set[Heading] = {Role.SPEAKER, Role.LEFT_OUT, Role.VALENCE, *ratings, *columns}
+    # A label that stands for no emotion or valence changes no number, and may be any text.
+    meaningful = {row.value(Role.LABEL) for row, clip in _with_clips(corpus) if clip.emotion or clip.valence}
+
+    def is_wanted(heading: Heading, cell: Cell) -> bool:
+        return cell.value in meaningful if heading is Role.LABEL else heading in wanted
+
+    rows = tuple(
+        replace(row, cells={heading: cell for heading, cell in row.cells.items() if is_wanted(heading, cell)})
+        for row in manifest.rows
+    )
+    visit = manifest.visit if manifest.visit in wanted else ""
+    spare_parts = tuple(each for each in manifest.spare_parts if each in wanted)
+    return replace(manifest, rows=rows, sheets=(), visit=visit, spare_parts=spare_parts)
+
+
+def _standing_alone(corpus: Corpus, manifest: Manifest) -> Corpus:
+    """Return a corpus that rests on its manifest alone, and on no table or annotation."""
+    if corpus.questions_about_people:
+        problem = tr("It is not yet clear who is who in “{}”. Confirm its table on the Corpora page first.")
+        raise XemoError(problem.format(corpus.name))
+    own = corpus.settings
+    settings = CorpusSettings(
+        labels=own.labels,
+        valences=own.valences,
+        thresholds=own.thresholds,
+        columns=Columns(valence=own.columns.valence),
+    )
+    return corpus_of(corpus.root, replace(manifest, stands_alone=True), settings, LoadReport())
+
+
+def _rows_on_tier(corpus: Corpus, tier: str, progress: Progress) -> tuple[Row, ...]:
+    """Make a row of each interval that the tier marks, without its text."""
+    counting = _with_clips(corpus)
+    by_path = {clip.recording.path: row for row, clip in counting}
+    by_meaning = {(clip.emotion, clip.valence): row for row, clip in counting}
+    rows = []
+    for segment in Selection(tier=tier).of(corpus.clips, progress).usable:
+        recording, row = segment.recording, by_path[segment.recording.path]
+        values: list[tuple[Heading, str]] = [(Role.SPEAKER, recording.speaker), *segment.columns.items()]
+        if labelled := by_meaning.get((segment.emotion, segment.valence)):
+            values += [(role, labelled.value(role)) for role in (Role.LABEL, Role.VALENCE)]
+        # A value that the file had already keeps its origin.
+        cells = {
+            heading: row.cells[heading] if row.value(heading) == value else Cell(value, Origin.TIER)
+            for heading, value in values
+            if value
+        }
+        rows.append(replace(row, stretch=Stretch(recording.span, recording.channel), cells=cells))
+    return tuple(rows)
+
+
+def _with_clips(corpus: Corpus) -> list[tuple[Row, Clip]]:
+    """Pair each row that counts with the clip that was made from it."""
+    return list(zip((row for row in corpus.manifest.rows if row.counts), corpus.clips, strict=True))
+
+
+def _with_transcripts_turns(
+    voices: VoiceSettings, corpus: Corpus, selection: Selection, progress: Progress
+) -> VoiceSettings:
+    """Store who speaks when according to the transcripts, so that those files are not needed."""
+    uncut, turns = selection.of(corpus.clips, progress), dict(voices.transcribed)
+    for place, diarisation in transcribed_turns(uncut, cut_each(uncut, progress), progress).items():
+        recording = uncut[place].recording
+        turns[RecordingKey.of(recording.path, recording.channel, progress).among(voices.keys)] = diarisation
+    return voices.changed(transcribed=turns)

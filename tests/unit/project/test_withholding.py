@@ -1,0 +1,140 @@
+"""A hand-over holds no words and no other columns unless they are ticked, yet gives the same numbers."""
+
+import shutil
+import zipfile
+from dataclasses import replace
+
+import pytest
+import soundfile
+import textgrid
+import xlsxwriter
+
+from sounds import joined
+from xemo.corpus import revise
+from xemo.corpus.load import changed_on_disk, load_corpus
+from xemo.corpus.manifest import Cell, Origin, Role
+from xemo.errors import XemoError
+from xemo.export.spreadsheet import to_csv
+from xemo.model.file import load_model
+from xemo.model.predict import predict
+from xemo.progress import SILENT
+from xemo.project.contents import Contents
+from xemo.project.database import Database
+from xemo.project.hand_over.awaited import Wanted
+from xemo.project.hand_over.inventory import take_inventory
+from xemo.project.hand_over.pack import pack
+from xemo.project.hand_over.receive import differences, unpack
+from xemo.project.hand_over.results import corpus_results
+from xemo.project.hand_over.withholding import Extras
+from xemo.project.state import CorpusOptions, PageState, StudyChoice
+from xemo.project.store import Store
+from xemo.segments.voices import VoiceSettings
+from xemo.study.design import StudyDesign
+
+DESIGN = StudyDesign(by=("group",), filters={"site": ("north",)})
+WORDS = [b"confidential"]
+TABLES = [b"diagnosis", b"lupus", b"people.xlsx/", b"P09"]
+
+
+@pytest.fixture
+def corpus(tmp_path, speech):
+    """An interview with a transcript and a tier, six clips, and a workbook with a hidden worksheet."""
+    (root := tmp_path / "sender" / "talks").mkdir(parents=True)
+    sound, spans = joined([*speech[:7], *speech[-7:]])
+    soundfile.write(root / "P01.wav", sound, 16000)
+    cues = [
+        f"00:{start // 60:02.0f}:{start % 60:06.3f} --> 00:{end // 60:02.0f}:{end % 60:06.3f}\n"
+        f"<v {'Host' if number < 5 else 'Guest'}>confidential remark {number}\n"
+        for number, (start, end) in enumerate(spans)
+    ]
+    (root / "P01.vtt").write_text("\n".join(["WEBVTT\n", *cues]))
+    for number in range(2, 8):
+        shutil.copyfile(speech[30 * number], root / f"P0{number}.flac")
+    with xlsxwriter.Workbook(root / "people.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["ID", "group", "site", "diagnosis"])
+        for row, number in enumerate([*range(1, 8), 9], 1):
+            sheet.write_row(row, 0, [f"P0{number}", "ab"[number % 2], "north", ("lupus", "flu")[number > 3]])
+        book.add_worksheet("key").hide()
+    proposed = load_corpus(root)
+    return revise.confirmed(revise.left_out(proposed, [proposed.manifest.rows[-1].key])), spans
+
+
+def results_of(contents, extras):
+    (corpus,) = contents.corpora
+    selection = contents.selection_of(corpus)
+    rows = predict(contents.model, corpus, selection=selection)
+    numbers = [(each.recording.span, each.recording.speaker, each.probabilities) for each in rows]
+    return corpus_results(corpus, selection, rows, DESIGN, [], extras, SILENT), numbers
+
+
+def handed_over(contents, extras, tmp_path):
+    """Return the file, and all its names and bytes."""
+    results = {contents.corpora[0].root: results_of(contents, extras)[0]}
+    pack(file := tmp_path / "out.xemohandover", take_inventory(contents, SILENT), [], results, extras, SILENT)
+    with zipfile.ZipFile(file) as archive:
+        return file, b"".join(f"{name}/".encode() + archive.read(name) for name in archive.namelist())
+
+
+@pytest.mark.usefixtures("encoders")
+@pytest.mark.parametrize("speech_from", ["transcript", "tier"])
+def test_the_receiver_gets_the_numbers_without_the_words_or_the_sheet(
+    corpus, small_model, tmp_path, speech_from
+):
+    corpus, spans = corpus
+    state = PageState(study=StudyChoice(corpus.root, DESIGN, True))
+    voices = VoiceSettings(transcripts=True)
+    if speech_from == "tier":
+        grid = textgrid.TextGrid()
+        grid.append(textgrid.IntervalTier("answers"))
+        for span in spans[8:11]:
+            grid[0].add(*span, "a confidential answer")
+        grid.write(str(corpus.root / "P01.TextGrid"))
+        state, voices = state.with_options(corpus.root, CorpusOptions(tier="answers")), VoiceSettings(count=1)
+    sent = Contents((corpus,), target=corpus.root, model=load_model(small_model), state=state, voices=voices)
+    results, numbers = results_of(sent, Extras())
+    assert speech_from == "tier" or len({speaker for _, speaker, _ in numbers}) == 7
+
+    file, everything = handed_over(sent, Extras(), tmp_path)
+    assert [each for each in (*WORDS, *TABLES, b"P07", b"sender") if each in everything] == []
+    project = unpack(file, tmp_path, SILENT)
+    (awaited,) = Store(Database.open(project)).read().missing
+    Wanted.of(awaited.root).looked_for(corpus.root, SILENT).copy_in(SILENT)
+    got = (store := Store(Database.open(project))).read()
+    (theirs,) = got.corpora
+    assert (theirs.columns, theirs.update, theirs.manifest.confirmed) == (["group", "site"], None, True)
+    assert store.notes == differences(project.parent, got.corpora) == changed_on_disk(got.corpora) == []
+    their_results, their_numbers = results_of(got, Extras())
+    assert their_numbers == numbers
+    assert to_csv(their_results.tables["effects"]) == to_csv(results.tables["effects"])
+
+
+@pytest.mark.parametrize("ticked", ["tables", "transcripts"])
+def test_each_tick_adds_its_own_kind_alone(corpus, small_model, tmp_path, ticked):
+    sent = Contents(corpus[:1], model=load_model(small_model), voices=VoiceSettings(count=1))
+    _, everything = handed_over(sent, Extras(**{ticked: True}), tmp_path)
+    found = [each for each in (*WORDS, *TABLES) if each in everything]
+    assert found == (TABLES if ticked == "tables" else WORDS)
+
+
+def test_a_meetings_separate_tracks_are_packed_with_it(corpus, tmp_path):
+    corpus = corpus[0]
+    first, second, *rest = corpus.manifest.rows
+    track = replace(second, cells={Role.LEFT_OUT: Cell("a track", Origin.SOUND)})
+    manifest = replace(corpus.manifest, rows=(replace(first, tracks=(track.file,)), track, *rest))
+    contents = Contents((load_corpus(corpus.root, kept=manifest),))
+    file = tmp_path / "out.xemohandover"
+    pack(file, take_inventory(contents, SILENT), [], {}, Extras([corpus.root]), SILENT)
+    (theirs,) = Store(Database.open(unpack(file, tmp_path, SILENT))).read().corpora
+    assert [each.read_bytes() for each in theirs.recordings[0].tracks] == [
+        (corpus.root / track.file).read_bytes()
+    ]
+
+
+def test_a_guess_about_who_is_who_is_not_handed_over_as_a_fact(tmp_path):
+    (root := tmp_path / "talks").mkdir()
+    for name in ("P01_mother", "P01_child", "P02_mother", "P02_child"):
+        (root / f"{name}.wav").write_text(name)
+    inventory = take_inventory(Contents((load_corpus(root),)), SILENT)
+    with pytest.raises(XemoError, match="not yet clear who is who"):
+        pack(tmp_path / "out.xemohandover", inventory, [], {}, Extras(), SILENT)
