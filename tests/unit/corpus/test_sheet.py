@@ -74,17 +74,13 @@ def test_a_row_for_each_visit_is_found_however_the_two_sides_are_typed(load, for
         name_of(form, n, v): (typed.format(n), PEOPLE[n], visits[v - 1], f"{n}.{v}") for n, v in cases
     }
     sheet = corpus.report.sheet
-    assert (len(corpus.speakers), corpus.questions, corpus.columns) == (
+    assert (len(corpus.speakers), corpus.questions, corpus.columns[:4]) == (
         4,
         (),
         ["Who", "Group", "Visit", "Score"],
     )
-    assert (sheet.participant, sheet.visit, sheet.unmatched_rows, sheet.unmatched_files) == (
-        "Who",
-        "Visit",
-        (),
-        (),
-    )
+    assert (sheet.participant, sheet.visit) == ("Who", "Visit")
+    assert (corpus.manifest.unmatched_entries, corpus.manifest.unmatched_files) == ([], [])
 
 
 @pytest.mark.parametrize("form", NAMES[:-1])
@@ -108,10 +104,12 @@ def test_what_does_not_match_is_listed_on_both_sides(load):
     names = ["P1_pre.wav", "P1_post.wav", "P2_pre.wav", "P2_post.wav", "P10_pre.wav", "SP1_pre.wav"]
     rows = "P1,a,pre,5\nP1,a,post,6\nP2,b,pre,7\nP4,b,pre,8\nMean,,,6.5\n"
     corpus = load(names, f"ID,group,visit,score\n{rows}")
-    assert corpus.report.sheet.unmatched_files == ("P10_pre.wav", "P2_post.wav", "SP1_pre.wav")
-    assert corpus.report.sheet.unmatched_rows == ("people.csv, row 5: P4 pre",)
+    assert corpus.manifest.unmatched_files == ["P10_pre.wav", "P2_post.wav", "SP1_pre.wav"]
+    assert [(each.where, each.title) for each in corpus.manifest.unmatched_entries] == [
+        ("people.csv, row 5", "P4 pre")
+    ]
     found = said(corpus, "group", "visit", "score")
-    assert (found["P2_post.wav"], found["P10_pre.wav"]) == (("P2", "b", "post", ""), ("", "", "", ""))
+    assert (found["P2_post.wav"], found["P10_pre.wav"]) == (("P2", "b", "post", ""), ("P10", "", "pre", ""))
     assert all(words in " ".join(corpus.notes) for words in ("by “ID”, “visit”", "P10_pre.wav", "row 5"))
 
 
@@ -121,9 +119,9 @@ def test_what_does_not_match_is_listed_on_both_sides(load):
         (
             ["C01_T1", "C01_T2", "C09_T1", "T01_T1", "T02_T1", "T02_T2"],
             "C01\nT01\nT02",
-            "C01,C01,,T01,T02,T02",
+            "C01,C01,C09,T01,T02,T02",
         ),
-        (["P01_1", "P02_1", "P13_2", "interviewer 1"], "1\n2", "1,2,,"),
+        (["P01_1", "P02_1", "P13_2", "interviewer 1"], "1\n2", "1,2,P13,"),
         (["C01", "C02", "P03", "Recording 4"], "1\n2\n3\n4", "1,2,3,"),
         (["01_a", "02_a", "C03_a"], "P01\nP02\nP03", "P01,P02,"),
         (
@@ -186,7 +184,12 @@ def test_a_sheet_without_groups_leaves_it_open_whether_they_are(load):
     corpus = load(
         [f"{group}/0{n}/a.wav" for group in ("control", "patients") for n in (1, 2)], "ID,age\n1,3\n2,4"
     )
-    assert "Which folders are the speakers" in corpus.questions[0]
+    assert corpus.questions_about_people and corpus.speakers == [
+        "control 01",
+        "control 02",
+        "patients 01",
+        "patients 02",
+    ]
 
 
 def test_the_same_people_in_two_conditions_stay_the_same(load):
@@ -231,29 +234,31 @@ def test_rows_that_disagree_are_named_and_give_no_value(load):
     corpus = load(FLAT, "ID,group,age\nP01,control,30\nP02,patient,40\np1,patient,30\nP02,Patient,40\n")
     assert said(corpus, "group", "age")["P01_after.wav"] == ("P01", "", "30")
     assert said(corpus, "group")["P02_after.wav"] == ("P02", "patient")
-    (question,) = corpus.questions
-    assert all(words in question for words in ("“P01” (rows 2 and 4)", "“group”", "“control”", "“patient”"))
+    (note,) = (each for each in corpus.notes if "disagree" in each)
+    assert all(words in note for words in ("“P01” (rows 2 and 4)", "“group”", "“control”", "“patient”"))
 
 
 def test_two_columns_that_fit_as_well_are_asked_about(load, answering):
     corpus = load(FLAT, "who,partner,group\nP01,P02,a\nP02,P03,b\nP03,P01,c\n")
-    assert (corpus.speakers, corpus.columns) == ([], ["visit"])
+    assert (said(corpus, "group")["P01_after.wav"], len(corpus.questions_about_people)) == (("P01", "a"), 1)
     assert said(answering(corpus, "partner"), "group")["P01_after.wav"] == ("P01", "c")
 
 
 def test_two_parts_that_fit_as_well_are_asked_about(load):
     names, text = [f"{a}_{b}.wav" for a in (1, 2) for b in (1, 2)], "ID,group\n1,a\n2,b\n"
     corpus = load(names, text)
-    assert (corpus.speakers, corpus.report.questions[0].topic) == ([], "pattern")
+    (question,) = corpus.questions_about_people
+    assert [answer.value for answer in question.answers] == ["number", "number 2"]
+    assert said(load(names, text, speaker_columns="number 2"), "group")["1_2.wav"] == ("2", "b")
     assert said(load(names, text, pattern="*_{speaker}"), "group")["1_2.wav"] == ("2", "b")
 
 
 def test_two_sheets_add_to_each_other_and_are_asked_about_where_they_disagree(load, folder, answering):
     (folder(*FLAT) / "old.csv").write_text("Participant,Group,age\n1,patient,30\n2,patient,40\n")
     corpus = load(FLAT, GROUPS, chosen=False)
-    found = said(corpus, "group", "age")
-    assert (found["P01_after.wav"], found["P02_after.wav"]) == (("P01", "", "30"), ("P02", "patient", "40"))
-    assert said(answering(corpus, "people.csv"), "group")["P01_after.wav"] == ("P01", "control")
+    assert said(corpus, "group", "age")["P02_after.wav"] == ("P02", "patient", "40")
+    assert "disagree about P01" in corpus.questions_about_people[0].text
+    assert said(answering(corpus, "old.csv"), "Group")["P01_after.wav"] == ("1", "patient")
 
 
 @pytest.mark.parametrize("chosen", [True, False])
@@ -303,7 +308,7 @@ def test_a_workbook_as_people_keep_it(folder, tmp_path):
         "Post",
         "3",
     )
-    assert (corpus.speakers, corpus.report.sheet.unmatched_rows) == (["P1", "P2", "P3"], ())
+    assert (corpus.speakers, corpus.manifest.unmatched_entries) == (["P1", "P2", "P3"], [])
 
 
 def test_merged_cells_in_an_opendocument_sheet(folder):

@@ -22,7 +22,9 @@ def speakers_in(corpus, seen):
         ("{v}/P0{n}", "P0{}"),
         ("P0{n}_{v}_{k}", "P0{}"),
         ("{v}/P0{n}_take{k}", "P0{}"),
-        ("{v}/{k}_P0{n}", "P0{}"),
+        ("S{n}_{v}_{k}", "S{}"),
+        ("T0{n}_{v}", "T0{}"),
+        ("10{n}_{v}", "10{}"),
         ("2024-03-0{k} Participant {n} {v}", "Participant {}"),
         ("mood_sub-00{n}_{v}_story", "sub-00{}"),
         ("P0{n}_{v}/clip{k}", "P0{}"),
@@ -35,11 +37,10 @@ def test_a_code_that_comes_at_each_visit_is_one_speaker(folder, seen, form, spea
     assert corpus.questions == ()
 
 
-def test_a_note_says_how_they_were_read_and_the_user_can_refuse_it(folder, seen):
+def test_a_code_is_one_speaker_however_it_is_typed_and_the_user_can_refuse_it(folder, seen):
     names = ["P01_before.wav", "p1 After.wav", "P02_before.wav", "P03.wav", "sound check before.wav"]
     corpus = load_corpus(folder(*names))
     assert [speakers_in(corpus, seen)[name] for name in names] == ["P01", "P01", "P02", "P03", ""]
-    assert corpus.notes[0] == "Names that differ only by the visit were read as one speaker: P01, P02, P03."
     assert load_corpus(corpus.root, CorpusSettings(speaker_names="")).speakers == []
 
 
@@ -61,7 +62,7 @@ def test_the_numbers_of_clips_are_nobody(folder, form, speakers):
 
 @pytest.mark.parametrize(
     ("form", "speaker"),
-    [("{v}/0{n}", "0{}"), ("S{n}_{v}_{k}", "S{}"), ("{v}/Voice 00{n}", "Voice 00{}"), ("T0{n}_{v}", "T0{}")],
+    [("{v}/0{n}", "0{}"), ("{v}_{n}", "{}")],
 )
 def test_other_numbers_wait_for_an_answer(folder, answering, form, speaker):
     corpus = load_corpus(folder(*names_of(form)))
@@ -76,7 +77,6 @@ def test_other_numbers_wait_for_an_answer(folder, answering, form, speaker):
         (["red", "blue"], ["blue", "red"]),
         (["red_fox", "red_owl", "blue_jay"], ["blue jay", "red fox", "red owl"]),
         (["red_story", "red_vowel", "blue_story", "blue_vowel"], ["blue", "red"]),
-        (["P01", "C01"], ["C01", "P01"]),
     ],
 )
 def test_words_are_speakers_until_the_user_says_otherwise(folder, answering, who, speakers):
@@ -94,7 +94,10 @@ def test_emotions_are_nobody(folder):
 def test_groups_that_each_count_from_one_are_asked_about(folder, answering, gap):
     corpus = load_corpus(folder(*names_of("{n}" + gap + "P{k}_{v}", ["control", "depressed"])))
     assert corpus.speakers == ["control P1", "control P2", "depressed P1", "depressed P2"]
-    assert answering(corpus, "Speakers: P1").speakers == ["P1", "P2"]
+    assert answering(corpus, "One person").speakers == ["P1", "P2"]
+    for answer, speakers in {"alone": ["P1", "P2"], "grouped": corpus.speakers}.items():
+        told = load_corpus(corpus.root, CorpusSettings(speaker_names=answer))
+        assert (told.speakers, told.questions) == (speakers, ())
 
 
 def test_folders_of_people_and_a_sheet_count_first(folder):

@@ -213,7 +213,11 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
     )
     if kind_of(word, "places") and (following.isdigit() or is_lettered):
         return Kind.GROUP, word, 2
-    if following.isdigit() and (numbered := _numbered_word(atoms[at], atoms[at + 1], name)):
+    # The 6 of `A_6months` belongs to the visit.
+    has_number = following.isdigit() and (
+        atoms[at].end == atoms[at + 1].start or not occasion_at(atoms, at + 1)
+    )
+    if has_number and (numbered := _numbered_word(atoms[at], atoms[at + 1], name)):
         return *numbered, 2
     if (kind := _kind_of_word(word)) is not Kind.WORD:
         return kind, "word", 1

@@ -10,7 +10,6 @@ from xemo.corpus.sources.name_parts import Kind, parts_of
 from xemo.corpus.sources.sheets import place_in_words
 from xemo.corpus.sources.visits import LETTERS, same_visits
 from xemo.corpus.spellings import Spellings, speaker_key
-from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.tables.grid import Grid
 from xemo.tables.headings import is_blank
@@ -39,7 +38,6 @@ class SheetLayout:
 def joined_sheet(layout: SheetLayout) -> tuple[JoinedSheet, list[str]]:
     """Return the sheet's entries, and a sentence for each value on which two rows disagree."""
     grid, doubts = layout.grid, list[str]()
-    _check_widths(grid)
     is_headed = any(grid.given)
     columns = [
         at for at, name in enumerate(grid.given) if (name or not is_headed) and at not in layout.hidden
@@ -173,15 +171,3 @@ def _disagreement(layout: SheetLayout, column: int, one: int, other: int) -> str
         grid.rows[one][1][column],
         grid.rows[other][1][column],
     )
-
-
-def _check_widths(grid: Grid) -> None:
-    """Refuse a row that an unquoted comma has shifted, since its values would land in the wrong columns."""
-    width = max((at + 1 for at, heading in enumerate(grid.given) if heading), default=len(grid.given))
-    for row, (_, cells) in enumerate(grid.rows if grid.sheet.splits_at_commas else ()):
-        if any(cells[width:]):
-            problem = tr(
-                "{} has more cells than there are headings. If a cell holds a comma, as in 3,5, put "
-                "it in quotation marks, or save the table as .xlsx."
-            )
-            raise XemoError(problem.format(place_in_words(grid, row)))

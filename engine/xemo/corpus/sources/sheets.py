@@ -9,6 +9,7 @@ from xemo.audio.formats import SUFFIXES
 from xemo.corpus.sources.atoms import code_of, key_of
 from xemo.corpus.sources.visits import occasions_in
 from xemo.corpus.vocabulary import are_groups
+from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.tables.cells import Sheet, SheetRow
 from xemo.tables.grid import Grid, grid_below
@@ -86,6 +87,18 @@ def with_a_row_for_each_file(grid: Grid, columns: Sequence[int]) -> Grid:
     narrow = Grid(grid.sheet, headings, given, rows)
     added = [unused_heading(narrow, "visit"), unused_heading(narrow, "recording")]
     return Grid(grid.sheet, [*headings, *added], [*given, *added], rows)
+
+
+def check_widths(grid: Grid) -> None:
+    """Refuse a row that an unquoted comma has shifted, since its values would land in the wrong columns."""
+    width = max((at + 1 for at, heading in enumerate(grid.given) if heading), default=len(grid.given))
+    for row, (_, cells) in enumerate(grid.rows if grid.sheet.splits_at_commas else ()):
+        if any(cells[width:]):
+            problem = tr(
+                "{} has more cells than there are headings. If a cell holds a comma, as in 3,5, put "
+                "it in quotation marks, or save the table as .xlsx."
+            )
+            raise XemoError(problem.format(place_in_words(grid, row)))
 
 
 def holds_file_names(grid: Grid, column: int) -> bool:

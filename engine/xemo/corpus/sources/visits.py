@@ -54,13 +54,17 @@ def occasions_in(text: str) -> Iterator[Occasion]:
         at += occasion.length if occasion else 1
 
 
+def is_visit(text: str) -> bool:
+    """Tell whether a text names a visit, and nothing else."""
+    return 0 < sum(each.length for each in occasions_in(text)) == len(atoms_of(text))
+
+
 @lru_cache(4096)
 def visit_key(text: str) -> str:
     """Return a key that is the same for all spellings of a visit. A baseline may differ from `before`."""
-    occasions = list(occasions_in(text))
-    if sum(each.length for each in occasions) < len(atoms_of(text)) or key_of(text) == "baseline":
+    if not is_visit(text) or key_of(text) == "baseline":
         return key_of(text)
-    return " ".join(f"{each.kind}{'' if each.number is None else each.number}" for each in occasions)
+    return " ".join(f"{each.kind}{'' if each.number is None else each.number}" for each in occasions_in(text))
 
 
 def same_visits(named: Collection[str], typed: Collection[str], by_order: bool) -> dict[str, str]:

@@ -64,14 +64,11 @@ class Draft:
         """Return the questions about the people and the folders, without those that a source has settled."""
         about_labels = [each for each in self._sources.paths.questions if each.topic == "emotion_folders"]
         is_settled = self._is_joined or self._are_named_elsewhere
+        are_labels_open = self._sources.paths_give_the_labels and not self._settings.emotion_column
         asked = [
+            *(about_labels if are_labels_open else ()),
             *self._asked,
             None if is_settled else self._speakers.question,
-            *(
-                about_labels
-                if self._sources.paths_give_the_labels and not self._settings.emotion_column
-                else ()
-            ),
         ]
         return [each for each in asked if each]
 
@@ -109,6 +106,7 @@ class Draft:
             self._groups,
             main.own_parts if main and main.own_parts else by_names,
             main.key_parts if main else (),
+            ignores_groups=self._settings.speaker_names == "alone",
             are_listed=bool(main) or self._speakers.origin is Origin.FOLDER,
         )
         about_speakers = None if main else self._speakers.question
@@ -130,6 +128,8 @@ class Draft:
         """Add the columns that the names give, and return the finished manifest."""
         visit = next((match.visit for match in self.sheets.matches if match.visit), "")
         used = [*self._used_parts, *(["visit"] if self.sheets.has_the_names_visits else [])]
+        # The user's own pattern has named all the parts that matter.
+        used += self.names.columns.keys() - {"visit"} if self._settings.pattern else ()
         columns = propose_name_columns(self._rows, self.names, self._visits, self._groups, used)
         self.notes += columns.notes
         manifest = Manifest(

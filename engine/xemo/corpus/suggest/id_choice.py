@@ -20,8 +20,10 @@ _NEARLY = 0.75
 def unbeaten(candidates: Sequence[IdCandidate], files: int) -> list[IdCandidate]:
     """Return the candidates that no other beats, the likeliest first. `files` is the number of names."""
 
-    def likelihood(each: IdCandidate) -> tuple[int, int, int, int]:
-        return each.strength if 2 * each.files > files else -1, each.files, each.people, -each.unused_rows
+    def likelihood(each: IdCandidate) -> tuple[int, int, int, int, bool]:
+        strength = each.strength if 2 * each.files >= files else -1
+        counts_the_rows = list(each.cells) == _counting_to(len(each.cells))
+        return strength, each.files, each.people, -each.unused_rows, not counts_the_rows
 
     distinct: list[IdCandidate] = []
     for each in sorted(candidates, key=likelihood, reverse=True):
@@ -38,14 +40,16 @@ def which_reading(rivals: Sequence[IdCandidate], names: Sequence[str]) -> Questi
     by_column = {each.column: each for each in reversed(rivals)}
     if len(by_column) > 1:
         ordered = [each for each in rivals if by_column[each.column] is each]
-        answers = [answer_for(each, names) for each in ordered]
+        answers = [answer_for(each, names, rivals) for each in ordered]
         text = tr("In {}, the columns {} could each be the participant. Which is it? For now it is “{}”.")
         text = text.format(
             first.grid.sheet.name, some_of([f"“{each.heading}”" for each in ordered]), first.heading
         )
         return Question("sheet", text, (*answers, NO_COLUMN), proposed=answers[0])
     answers = [
-        Answer(example_of(each, names), "speaker_columns", "+".join(part.heading for part in each.parts))
+        Answer(
+            _example_of(each, names, rivals), "speaker_columns", "+".join(part.heading for part in each.parts)
+        )
         for each in rivals
     ]
     text = tr("“{}” in {} fits several parts of the names. Which part is the participant? For now, {}.")
@@ -53,17 +57,20 @@ def which_reading(rivals: Sequence[IdCandidate], names: Sequence[str]) -> Questi
     return Question("speaker_columns", text, tuple(answers), proposed=answers[0])
 
 
-def answer_for(candidate: IdCandidate, names: Sequence[str]) -> Answer:
-    title = tr("“{}”: {}").format(candidate.heading, example_of(candidate, names))
+def answer_for(candidate: IdCandidate, names: Sequence[str], rivals: Sequence[IdCandidate] = ()) -> Answer:
+    title = tr("“{}”: {}").format(candidate.heading, _example_of(candidate, names, rivals))
     return Answer(title, "sheet_columns.participant", candidate.heading)
 
 
-def example_of(candidate: IdCandidate, names: Sequence[str]) -> str:
+def _example_of(candidate: IdCandidate, names: Sequence[str], rivals: Sequence[IdCandidate]) -> str:
     """Show what a candidate makes of one recording, so that the user can tell whether it is right."""
     if not candidate.rows:
         return tr("no recording has one row")
-    # The first participant's numbers are often all 1, which would make every candidate look alike.
-    place = sorted(candidate.rows)[len(candidate.rows) // 2]
+    # The most telling recording is one that each rival gives another row.
+    place = max(
+        sorted(candidate.rows),
+        key=lambda place: len({each.rows[place][0] for each in rivals if place in each.rows}),
+    )
     number, cells = candidate.grid.rows[candidate.rows[place][0]]
     return tr("{} is row {} ({})").format(names[place], number, ", ".join(list(filter(None, cells))[:4]))
 
@@ -94,11 +101,16 @@ def _includes(one: IdCandidate, other: IdCandidate) -> bool:
 def _beats(one: IdCandidate, other: IdCandidate, files: int) -> bool:
     if one is other:
         return False
+    if min(one.people, other.people) == 1 < max(one.people, other.people):
+        lone = one if one.people == 1 else other
+        # A word that all the names share, such as the study's, is nobody.
+        if lone.parts[0].is_mostly(Kind.WORD):
+            return lone is other
     if _fit_together(one, other):
         return _is_the_participant(one, beside=other)
     if one.strength > other.strength:
         covers_enough = one.files >= other.files or (
-            other.strength is Strength.BARE_NUMBER and 2 * one.files > files
+            other.strength is Strength.BARE_NUMBER and 2 * one.files >= files
         )
         return covers_enough and one.people >= min(2, other.people)
     if one.strength < other.strength:
@@ -106,7 +118,7 @@ def _beats(one: IdCandidate, other: IdCandidate, files: int) -> bool:
         return 2 * len(other.cells) < one.people and other.files < one.files
     if one.files > other.files:
         # A running number matches every code from 1 upwards, also where the real IDs miss somebody.
-        is_telling = one.files == files and set(one.cells) != set(map(str, range(1, len(one.cells) + 1)))
+        is_telling = one.files == files and set(one.cells) != set(_counting_to(len(one.cells)))
         return is_telling or not _is_nearly_as_good(other, one)
     # In `07_2`, the participant comes before the take.
     return (
@@ -146,3 +158,7 @@ def _is_nearly_as_good(rival: IdCandidate, best: IdCandidate) -> bool:
     repeated = sum(count > 1 for count in rival.cells.values())
     looks_like_ids = not repeated or 2 * repeated > len(rival.cells)
     return looks_like_ids and rival.people > 1 and rival.people >= min(_NEARLY * best.people, best.people - 1)
+
+
+def _counting_to(last: int) -> list[str]:
+    return [str(number) for number in range(1, last + 1)]

@@ -99,11 +99,16 @@ def with_shared_codes_split(
         return Split(rows, (), question)
     speakers = evidence.split(parts)
     shared = {code for code, own in values_by(evidence.speakers, speakers).items() if len(own) > 1}
-    # A family's row holds for the mother and the child, but nobody can tell which site's P01 a row is about.
-    are_related = all(part.position >= evidence.position or part.is_mostly(Kind.ROLE) for part in parts)
+    # A family's row holds for the mother and the child. But nobody can tell which site's P01 a row is about,
+    # and a row that was found by the first half of `P01-001` is nobody's.
+    unmatched: set[str] = set()
+    if any(part.position < evidence.position and not part.is_mostly(Kind.ROLE) for part in parts):
+        unmatched = shared
+    if any(part.position > evidence.position and part.is_mostly(Kind.NUMBER) for part in parts):
+        unmatched = set(evidence.speakers)
     split = []
     for row, speaker in zip(rows, speakers, strict=True):
-        if row.value(Role.SPEAKER) in shared and not are_related:
+        if row.value(Role.SPEAKER) in unmatched:
             row = replace(row, cells=with_sheet_values(row.cells, "", ()))
         split.append(
             _with_speaker(row, Cell(speaker, Origin.NAME)) if speaker != row.value(Role.SPEAKER) else row

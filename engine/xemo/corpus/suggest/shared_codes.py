@@ -34,6 +34,8 @@ class SharedCodes:
     """The headings of the parts that the speakers were read from."""
     explained_parts: Collection[str]
     """The headings of the parts by which the sheet tells one participant's rows apart."""
+    ignores_groups: bool
+    """Whether the user has said that a code is one person in whichever group it comes."""
     are_listed: bool
     """Whether a sheet or a folder for each says that these speakers are the participants."""
 
@@ -99,9 +101,9 @@ class SharedCodes:
             roles = [part.key if part and part.kind is not Kind.COMMON_WORD else " " for part in column.parts]
             return _Verdict.ONE_PERSON if determines(self.speakers, roles) else _Verdict.PERHAPS_SEVERAL
         is_visit = any((column.heading, part.key) in self.visits.parts for part in column.counts)
-        if is_visit or determines(self.speakers, column.keys):
-            return _Verdict.ONE_PERSON
         comes_first = column.position < self.position
+        if is_visit or determines(self.speakers, column.keys) or (comes_first and self.ignores_groups):
+            return _Verdict.ONE_PERSON
         if column.is_mostly(Kind.GROUP) or (self.groups and say_the_same(column.keys, self.groups)):
             if comes_first or not column.heading.startswith("word"):
                 return _Verdict.PERHAPS_SEVERAL

@@ -9,6 +9,7 @@ from xemo.corpus.manifest import JoinedSheet
 from xemo.corpus.report import SheetReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.sheet_entries import SheetLayout, joined_sheet, with_wide_measures
+from xemo.corpus.sources.sheets import check_widths
 from xemo.corpus.suggest.evidence import values_by
 from xemo.corpus.suggest.sheet_keys import level_key
 from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
@@ -50,7 +51,7 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
         try:
             outcome = matcher.match(grid, settings.sheet_columns, is_chosen=bool(settings.sheet))
             if outcome.match:
-                joined_sheet(outcome.match.layout)
+                check_widths(grid)
         except XemoError as error:
             if settings.sheet:
                 raise

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from xemo.corpus.sources.visits import is_visit
 from xemo.corpus.spellings import Spellings, is_nobody, speaker_key
 from xemo.corpus.suggest.emotion_folders import Trail
 from xemo.corpus.vocabulary import are_groups, is_impersonal, says, without_occasion, words_in
@@ -21,10 +22,12 @@ def find_speakers(
     # `control/01` and `patients/01` may be one person or two.
     pairs = [
         [upper, lower]
-        for upper, lower in pairwise(names)
+        for upper, lower in pairwise(level for level in names if not all(map(is_visit, names[level])))
         if len(_distinct(_speakers(trails, [upper, lower]))) > len(names[lower]) > 1 and names[upper][1:]
     ]
     likely = [level for level, found in names.items() if _may_be_people(found)]
+    # `T1` and `T2` may be people, but not beside a level of other people.
+    likely = [level for level in likely if not all(map(is_visit, names[level]))] or likely
     called = [
         level
         for level in likely

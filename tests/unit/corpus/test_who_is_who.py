@@ -1,0 +1,231 @@
+"""Names and sheets that invite a wrong join. Each is joined rightly, or XEmo asks."""
+
+import pytest
+
+from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
+from xemo.errors import XemoError
+from xemo.study.run import run_study
+
+VISITS = ("pre", "post")
+
+
+@pytest.fixture(params=["found", "chosen"])
+def load(request, folder):
+    def read(names, sheet=None, **settings):
+        root = folder(*(f"{name}.wav" for name in names))
+        if sheet:
+            (root / "people.csv").write_text(sheet, "utf-8")
+            settings["sheet"] = "people.csv" if request.param == "chosen" else None
+        return load_corpus(root, CorpusSettings(**settings))
+
+    return read
+
+
+def said(corpus, name, *columns):
+    clip = next(each for each in corpus.clips if each.recording.path == corpus.root / f"{name}.wav")
+    return clip.recording.speaker, *(clip.columns.get(heading, "") for heading in columns)
+
+
+@pytest.mark.parametrize("form", ["P0{}_pre", "P0{}", "P0{}/1"])
+@pytest.mark.parametrize(
+    "header",
+    ["ID,Study code", "ID,Audio ID", "Participant,Recording", "record_id,audio_code", "Subject,Code"],
+)
+def test_an_exact_code_beats_a_running_number(load, header, form):
+    sheet = f"{header},Group\n1,P04,patient\n2,P03,patient\n3,P02,control\n4,P01,control\n"
+    corpus = load([form.format(n) for n in (1, 2, 3, 4)], sheet)
+    assert (said(corpus, form.format(1), "Group"), corpus.questions) == (("P01", "control"), ())
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "No,Code,Group\n1,3,a\n2,1,b\n3,2,b\n",
+        "No,Code,Group\n1,3,a\n2,1,b\n3,7,b\n",
+        "No,Code,Group\n1,P03,a\n2,P01,b\n3,P07,b\n",
+        "No,Code,Group\n1,P13,a\n2,P11,b\n3,P17,b\n",
+    ],
+)
+def test_a_running_number_is_not_taken_unasked_beside_a_column_that_may_be_the_ids(load, sheet):
+    assert len(load([f"P0{n}_pre" for n in (1, 2, 3)], sheet).questions_about_people) == 1
+
+
+@pytest.mark.parametrize("form", ["{name}/{n}", "0{n}.03.24 {name}", "{name}_{n}", "0{n}.03. {name}"])
+def test_takes_and_days_of_the_month_are_no_participants(load, form):
+    names = [form.format(name=name, n=n) for name in ("Anna", "Bob", "Cleo") for n in (1, 2, 3, 4)]
+    corpus = load(names, "ID,Name,Group\n1,Cleo,a\n2,Anna,b\n3,Bob,a\n4,Dan,b\n")
+    assert (corpus.speakers, corpus.questions) == (["Anna", "Bob", "Cleo"], ())
+    assert said(corpus, names[0], "Group") == ("Anna", "b")
+
+
+def test_takes_that_fit_a_sheet_without_names_are_asked_about_and_not_joined(load):
+    corpus = load([f"{name}/{n}" for name in ("Anna", "Bob") for n in (1, 2)], "ID,Group\n1,a\n2,b\n")
+    assert (corpus.speakers, corpus.columns, len(corpus.questions_about_people)) == (["Anna", "Bob"], [], 1)
+
+
+@pytest.mark.parametrize("sheet", [None, "ID,Age\n1,30\n2,40\n", "ID,Group\n1,HC\n2,HC\n1,PD\n2,PD\n"])
+def test_codes_with_other_letters_are_other_people(load, sheet):
+    corpus = load([f"{code}_{visit}" for code in ("HC01", "HC02", "PD01", "PD02") for visit in VISITS], sheet)
+    assert len(corpus.speakers) == 4
+    assert said(corpus, "PD01_pre", "Age", "Group")[1:] == ("", "PD" if "Group" in (sheet or "") else "")
+
+
+@pytest.mark.parametrize("sheet", [None, "ID,Age\nP01,30\nP02,40\n"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "site{k}_P0{n}_{v}",
+        "site{k}/P0{n}/{v}",
+        "P0{n}_{role}_{v}",
+        "P0{n}/{role}_{v}",
+        "P0{n}-00{k}_{v}",
+        "P0{n}-00{k}",
+    ],
+)
+def test_people_who_share_a_code_are_asked_about(load, answering, form, sheet):
+    people = [(n, k, role) for n in (1, 2) for k, role in ((1, "mother"), (2, "child"))]
+    corpus = load({form.format(n=n, k=k, role=role, v=v) for n, k, role in people for v in VISITS}, sheet)
+    assert (len(corpus.speakers), len(corpus.questions_about_people)) == (4, 1)
+
+
+def test_an_answer_settles_whether_they_are_one_person(load, answering):
+    corpus = load([f"P0{n}_{role}" for n in (1, 2) for role in ("mother", "child")], "ID,Arm\nP01,a\nP02,b\n")
+    apart, together = answering(corpus, "Different people"), answering(corpus, "One person")
+    assert (said(apart, "P02_child", "Arm"), apart.questions) == (("P02 child", "b"), ())
+    assert (together.speakers, together.questions) == (["P01", "P02"], ())
+
+
+@pytest.mark.parametrize(
+    ("form", "sheet"),
+    [
+        ("P01_{}", "ID,Role,Age\nP01,mother,30\nP01,child,5\n"),
+        ("P01_{}", "ID,Age\nP01 mother,30\nP01 child,5\n"),
+        ("{}/P01", "ID,Role,Age\nP01,Mother,30\nP01,Child,5\n"),
+    ],
+)
+def test_a_sheet_with_a_row_for_each_of_them_needs_no_question(load, form, sheet):
+    corpus = load([form.format(role) for role in ("mother", "child")], sheet)
+    assert (len(corpus.speakers), said(corpus, form.format("child"), "Age")[1], corpus.questions) == (
+        2,
+        "5",
+        (),
+    )
+
+
+def test_numbered_women_and_men_are_speakers(load):
+    people = [f"{sex}0{n}" for sex in ("Female", "Male") for n in (1, 2, 3)]
+    corpus = load([f"{who}/{emotion}/1" for who in people for emotion in ("anger", "joy")])
+    assert (corpus.speakers, corpus.questions, "group" in corpus.columns) == (people, (), False)
+
+
+@pytest.mark.parametrize("renamed", ["P03 week 8", "p3-Week08", "P03_8weeks", "P03_W8"])
+def test_one_renamed_file_changes_no_other(load, renamed):
+    names = [f"P0{n}_{visit}" for n in (1, 2) for visit in ("wk0", "wk8")] + ["P03_wk0", renamed]
+    rows = [f"P0{n},Week {week},{n}.{week}" for n in (1, 2, 3) for week in (0, 8)]
+    corpus = load(names, "\n".join(["ID,Visit,Score", *rows]))
+    assert [said(corpus, name, "Visit", "Score") for name in ("P01_wk8", renamed)] == [
+        ("P01", "Week 8", "1.8"),
+        ("P03", "Week 8", "3.8"),
+    ]
+
+
+def test_a_task_in_the_sheet_leaves_the_visit_in_the_names(load):
+    names = [f"P0{n}_{task}_{visit}" for n in (1, 2) for task in ("reading", "quiz") for visit in VISITS]
+    corpus = load(names, "ID,Task,Group\nP01,Reading,a\nP01,Quiz,a\nP02,Reading,b\nP02,Quiz,b\n")
+    assert said(corpus, "P02_quiz_post", "Task", "Group", "visit") == ("P02", "Quiz", "b", "post")
+    assert (corpus.manifest.visit, corpus.questions) == ("visit", ())
+
+
+def test_a_remark_on_one_visit_stays_with_that_visit(load):
+    rows = "P01,pre,a,noisy\nP01,post,,\nP02,pre,b,\nP02,post,,\n"
+    corpus = load([f"P0{n}_{visit}" for n in (1, 2) for visit in VISITS], f"ID,Visit,Group,Excluded\n{rows}")
+    assert [said(corpus, f"P01_{visit}", "Group", "Excluded")[1:] for visit in VISITS] == [
+        ("a", "noisy"),
+        ("a", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    "event", ["{}_arm_{arm}", "{} (Arm {arm}: Some treatment)"], ids=["raw export", "labelled export"]
+)
+def test_redcaps_events_and_arms(load, event):
+    rows = ["record_id,redcap_event_name,audio_code,treatment,mood"]
+    for record, (code, arm) in enumerate([("P03", 1), ("P01", 2), ("P02", 2)], 1):
+        events = [
+            event.format(name, arm=arm) for name in ("enrolment", "visit_1", "dose_1", "visit_2", "visit_3")
+        ]
+        rows += [
+            f"{record},{events[0]},,,",
+            f"{record},{events[1]},{code},,{record}1",
+            f"{record},{events[2]},,,",
+        ]
+        rows += [f"{record},{events[3]},,drug {arm},{record}2", f"{record},{events[4]},,,{record}3"]
+    corpus = load([f"P0{n}_visit{visit}" for n in (1, 2, 3) for visit in (1, 2, 3)], "\n".join(rows))
+    assert [said(corpus, f"P01_visit{visit}", "treatment", "mood", "arm") for visit in (1, 2, 3)] == [
+        ("P01", "drug 2", f"2{visit}", "2") for visit in (1, 2, 3)
+    ]
+    assert (corpus.manifest.unmatched_entries, corpus.questions) == ([], ())
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "ID,Group,Pre,Post\nA,x,ZOOM0003.wav,ZOOM0001.wav\nB,y,ZOOM0002.wav,ZOOM0004.wav\n",
+        "Group,Participant,File Pre,File Post\nx,A,ZOOM0003,ZOOM0001\ny,B,ZOOM0002,ZOOM0004\n",
+        "ID,Group,visit,File\nA,x,Pre,ZOOM0003\nA,x,Post,ZOOM0001\nB,y,Pre,ZOOM0002\nB,y,Post,ZOOM0004\n",
+    ],
+)
+def test_a_sheet_that_lists_each_participants_files(load, sheet):
+    corpus = load([f"ZOOM000{n}" for n in (1, 2, 3, 4)], sheet)
+    assert [said(corpus, f"ZOOM000{n}", "Group", "visit") for n in (1, 2)] == [
+        ("A", "x", "Post"),
+        ("B", "y", "Pre"),
+    ]
+    assert (corpus.manifest.visit, corpus.questions) == ("visit", ())
+
+
+def test_a_measure_with_a_column_for_each_visit(load):
+    names = [f"P0{n}_{visit}" for n in (1, 2) for visit in ("before", "after")]
+    corpus = load(names, "ID,Group,PHQ_pre,PHQ_post\nP01,a,12,5\nP02,b,14,\n")
+    assert [said(corpus, name, "PHQ", "PHQ_pre")[1:] for name in names] == [
+        ("12", "12"), ("5", "12"), ("14", "14"), ("", "14"),
+    ]  # fmt: skip
+
+
+def test_a_folder_that_contradicts_the_sheets_group_is_pointed_out(load):
+    corpus = load(
+        ["control/P01", "control/P02", "patients/P03"], "ID,Group\nP01,control\nP02,patient\nP03,patient"
+    )
+    assert said(corpus, "control/P02", "Group", "group in the names") == ("P02", "patient", "control")
+    assert any("do not agree on the group" in note for note in corpus.notes)
+
+
+def test_every_part_that_varies_is_a_column(load):
+    names = [
+        f"2024-03-0{n}_P0{k}_{task}_take{n}"
+        for k in (1, 2)
+        for task in ("story", "vowel")
+        for n in (1, k + 1)
+    ]
+    corpus = load(names)
+    assert said(corpus, "2024-03-03_P02_vowel_take3", "date", "word") == ("P02", "2024-03-03", "vowel")
+    assert corpus.questions == ()
+
+
+def test_the_user_can_say_which_parts_are_what(load):
+    names = [
+        f"{room}_{n}_{word}_{k}" for room in "ab" for n in (1, 2) for word in ("joy", "sad") for k in (1, 2)
+    ]
+    corpus = load(names, speaker_columns="code", visit_column="number", emotion_column="word")
+    assert (said(corpus, "b_2_sad_1", "visit"), corpus.clips[-1].emotion) == (("b_2", "1"), "sadness")
+    with pytest.raises(XemoError, match=r"no part “colour”.*“code” \(a_1, a_2, b_1 and 1 more\)"):
+        load(names, speaker_columns="colour")
+
+
+def test_a_study_refuses_to_start_while_a_question_is_open(load):
+    corpus = load(
+        [f"P0{n}_{role}_{visit}" for n in (1, 2) for role in ("mother", "child") for visit in VISITS]
+    )
+    with pytest.raises(XemoError, match="--answer split_by=word"):
+        run_study(corpus, by="visit")
