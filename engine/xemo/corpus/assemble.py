@@ -38,7 +38,7 @@ def corpus_of(
         clips.append(
             Clip(Recording(root / row.file, speaker, origin, *row.stretch, tracks), *labels, columns)
         )
-        stamp.update(ascii((row.file, *row.stretch, speaker, labels, columns)).encode())
+        stamp.update(ascii((row.file, *row.stretch, speaker, labels, sorted(columns.items()))).encode())
     report = replace(report, labels=meant.uses, ratings=meant.ratings)
     if manifest.confirmed:
         choices = (replace(each, is_open=False) if each.is_about_people else each for each in report.choices)

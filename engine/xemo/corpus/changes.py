@@ -29,25 +29,29 @@ def changes_between(earlier: Manifest, later: Manifest) -> tuple[str, ...]:
     before = {(new_names.get(row.file, row.file), row.stretch): row for row in earlier.rows}
     after = {row.key: row for row in later.rows}
     pairs = [(before[key], row) for key, row in after.items() if key in before and before[key] != row]
-    files = {
+    old_entries, new_entries = (_entry_titles(each) for each in (earlier, later))
+    old_headings, new_headings = earlier.headings, later.headings
+    kinds = {
         tr("New: {}."): [_with_participant(row, later) for key, row in after.items() if key not in before],
         tr("Gone: {}."): [_title(row) for key, row in before.items() if key not in after],
         tr("Renamed: {}."): [tr("{} to {}").format(*names) for names in new_names.items()],
         tr("Changed on disk: {}."): [
             new.file for old, new in pairs if (old.size, old.tracks) != (new.size, new.tracks)
         ],
+        tr("New in the participant sheet: {}."): [each for each in new_entries if each not in old_entries],
+        tr("Gone from the participant sheet: {}."): [each for each in old_entries if each not in new_entries],
+        tr("New columns: {}."): [f"“{each}”" for each in new_headings if each not in old_headings],
+        tr("Columns that have gone: {}."): [f"“{each}”" for each in old_headings if each not in new_headings],
     }
-    old_entries, new_entries = (_entry_titles(each) for each in (earlier, later))
-    files[tr("New in the participant sheet: {}.")] = [each for each in new_entries if each not in old_entries]
-    files[tr("Gone from the participant sheet: {}.")] = [
-        each for each in old_entries if each not in new_entries
-    ]
     listed = [
         text.format(some_of(list(dict.fromkeys(names)), _LISTED_ONE_BY_ONE))
-        for text, names in files.items()
+        for text, names in kinds.items()
         if names
     ]
-    return *listed, *_changed_values(pairs)
+    shared = [Role.SPEAKER, Role.LABEL, Role.VALENCE, Role.LEFT_OUT]
+    return *listed, *_changed_values(
+        pairs, [*shared, *(each for each in new_headings if each in old_headings)]
+    )
 
 
 def confirmed_or_updated(
@@ -61,11 +65,11 @@ def confirmed_or_updated(
     return (confirmed if confirmed == proposal else proposal), None
 
 
-def _changed_values(pairs: list[tuple[Row, Row]]) -> Iterator[str]:
+def _changed_values(pairs: list[tuple[Row, Row]], headings: list[Heading]) -> Iterator[str]:
     changed: dict[Heading, dict[str, None]] = defaultdict(dict)
     for old, new in pairs:
-        for heading in {**old.cells, **new.cells}:
-            if heading is not Role.SHEET_ROW and old.value(heading) != new.value(heading):
+        for heading in headings:
+            if old.value(heading) != new.value(heading):
                 who = _title(new) if isinstance(heading, Role) else new.value(Role.SPEAKER) or _title(new)
                 change = tr("{} from “{}” to “{}”").format(who, old.value(heading), new.value(heading))
                 changed[heading][change] = None

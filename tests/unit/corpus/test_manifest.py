@@ -11,7 +11,7 @@ from xemo.corpus.manifest_file import manifest_from_json, manifest_to_json
 from xemo.corpus.reading import WHOLE
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.suggest import draft
-from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.corpus.suggest.sheets import ProposedSheets
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import save_csv
 from xemo.export.tables import corpus_table
@@ -126,7 +126,7 @@ def test_sorting_the_sheet_is_no_change(corpus):
 
 def test_other_guesses_never_change_a_confirmed_table(corpus, monkeypatch):
     confirmed = revise.confirmed(corpus)
-    monkeypatch.setattr(draft, "propose_visits", lambda names, _: Visits([""] * len(names.paths)))
+    monkeypatch.setattr(draft, "propose_sheets", lambda *_: ProposedSheets())
     assert said(read_again(corpus)) != said(corpus)
     assert said(read_again(confirmed)) == said(corpus)
 
@@ -144,7 +144,7 @@ def test_confirming_accepts_the_proposed_answers_for_later_recordings_too(folder
     assert corpus.questions == ()
     folder("P02_child.wav")
     update = read_again(corpus).update
-    assert (update.changes, update.questions) == (("New: P02_child.wav (P02 child).",), ())
+    assert (update.changes[0], update.questions) == ("New: P02_child.wav (P02 child).", ())
 
 
 def test_a_manifest_is_stored_whole(corpus, folder):
@@ -179,6 +179,6 @@ def test_a_corrected_list_is_read_back_as_edits(corpus, is_chosen, with_origins)
         "P03_pre.wav": ("P03", "Before", "b", "3.0"),
         STRAY: ("P03", "After", "b", "3.1"),
     }
-    assert (corrected.columns, corrected.questions) == (corpus.columns, ())
+    assert (set(corrected.columns), corrected.questions) == (set(corpus.columns), ())
     listed = list(corpus_table(corrected, ["ok"] * len(corrected.clips)))
     assert [row[4].partition(":")[0] for row in listed[1:]].count("left out") == 1

@@ -72,7 +72,8 @@ def propose_name_columns(
             or _only_counts_files(column, names)
         ):
             continue
-        is_common = 2 * column.counts.total() > len(rows) or column.is_mostly(Kind.ROLE, Kind.TAKE)
+        is_common = 2 * column.counts.total() > len(rows) and len(set(column.keys) - {""}) > 1
+        is_common = is_common or column.is_mostly(Kind.ROLE) or heading == "part"
         if is_common and not any(other and say_the_same(column.keys, other) for other in known):
             known.append(column.keys)
             values[heading] = column.values

@@ -128,7 +128,9 @@ class SharedCodes:
             return _Verdict.PERHAPS_SEVERAL
         if most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE or not is_shared:
             return _Verdict.ONE_PERSON
-        if comes_first and self.own_parts:
+        # A number before a code may be a site's, but one before a name is a day or a count.
+        are_names = all(self.names.columns[heading].is_mostly(Kind.WORD) for heading in self.own_parts)
+        if comes_first and not (are_names and column.is_mostly(Kind.NUMBER)):
             return _Verdict.PERHAPS_SEVERAL if column.is_mostly(Kind.CODE) else _Verdict.PERHAPS_ONE_PERSON
         is_unexplained_word = column.is_mostly(Kind.WORD) and not self.are_listed
         return _Verdict.PERHAPS_ONE_PERSON if is_unexplained_word else _Verdict.ONE_PERSON
