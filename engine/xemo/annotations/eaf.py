@@ -1,4 +1,4 @@
-"""ELAN's annotation format: its tiers, and how it names its media."""
+"""Reading ELAN's annotation files, and the way in which they link their media."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -39,6 +39,8 @@ _Span = tuple[float, float]
 
 
 class Media(NamedTuple):
+    """A recording that an ELAN file links."""
+
     url: str
     relative_url: str
     origin: float
@@ -46,18 +48,18 @@ class Media(NamedTuple):
 
 
 def mime_type(suffix: str) -> str:
-    """In ELAN's own words, by which it chooses a player."""
+    """Return ELAN's name for this type of media, by which it chooses a player."""
     return _MIME_TYPES.get(suffix.lower(), "audio/*")
 
 
 def media_url(path: PurePath) -> str:
-    """ELAN takes what follows `file:` for a path, so nothing is percent-encoded. A share has two slashes."""
+    """Return a link to a file. ELAN reads what follows `file:` as a path, so nothing is percent-encoded."""
     plain = path.as_posix()
     return f"file:{plain}" if plain.startswith("//") else f"file:///{plain.lstrip('/')}"
 
 
 def relative_url(path: PurePath, folder: PurePath) -> str | None:
-    """None where they are on different drives."""
+    """Return a link to the file from the folder, or None if they are on different drives."""
     if path.anchor.lower() != folder.anchor.lower():
         return None
     shared = next(each for each in (folder, *folder.parents) if path.is_relative_to(each))
@@ -65,7 +67,7 @@ def relative_url(path: PurePath, folder: PurePath) -> str | None:
 
 
 def linked_media(path: Path) -> list[Media]:
-    """From the header alone."""
+    """Return the linked media files, parsing only the header."""
     media = []
     with path.open("rb") as file:
         for _, element in ElementTree.iterparse(file):
@@ -80,7 +82,10 @@ def linked_media(path: Path) -> list[Media]:
 
 
 def read_eaf(data: bytes, origin: float) -> list[Tier]:
-    """What ELAN would refuse raises SyntaxError, ValueError or LookupError."""
+    """Return the file's tiers, with `origin` seconds added to their times.
+
+    A file that ELAN would refuse raises SyntaxError, ValueError or LookupError.
+    """
     document = ElementTree.fromstring(data)
     if document.tag != "ANNOTATION_DOCUMENT":
         raise ValueError(document.tag)
@@ -118,7 +123,7 @@ def read_eaf(data: bytes, origin: float) -> list[Tier]:
 
 
 class _Slots:
-    """Times in milliseconds. An unaligned slot has none until a tier that uses it has been read."""
+    """Holds the times of ELAN's slots, in milliseconds. An unaligned slot gets one when its tier is read."""
 
     def __init__(self, document: Element) -> None:
         listed = [
@@ -131,10 +136,11 @@ class _Slots:
         self._after = self._last_aligned(reversed(names), max(self._times.values(), default=0))
 
     def _last_aligned(self, names: Iterable[str], time: float) -> dict[str, float]:
+        """Map each slot to the time of the latest aligned slot so far, going through them in this order."""
         return {name: (time := self._times.get(name, time)) for name in names}
 
     def spans_of(self, annotations: list[Element]) -> Iterator[tuple[Element, _Span]]:
-        """Annotations with no time between them share their stretch evenly."""
+        """Yield each annotation with its times. Those with no aligned slot between them share time evenly."""
         runs: list[list[Element]] = []
         for each in _chained(annotations, "TIME_SLOT_REF1", "TIME_SLOT_REF2"):
             if runs and self._no_time_between(runs[-1][-1], each):
@@ -156,6 +162,7 @@ class _Slots:
 
 
 def _within_parents(annotations: list[Element], spans: dict[str, _Span]) -> list[tuple[Element, _Span]]:
+    """Give times to annotations that only refer to a parent, by dividing its span evenly among them."""
     children = defaultdict(list)
     for each in _chained(annotations, "PREVIOUS_ANNOTATION", "ANNOTATION_ID"):
         children[each.attrib["ANNOTATION_REF"]].append(each)
@@ -168,7 +175,10 @@ def _within_parents(annotations: list[Element], spans: dict[str, _Span]) -> list
 
 
 def _chained(annotations: list[Element], back: str, forth: str) -> Iterator[Element]:
-    """In the file's order, except that one whose `back` is another's `forth` comes straight after that."""
+    """Yield annotations in the file's order, but follow their links where they have any.
+
+    An annotation whose attribute `back` equals another one's attribute `forth` comes straight after it.
+    """
     following = {each.get(back): each for each in annotations if each.get(back)}
     followed = {each.get(forth) for each in annotations}
     seen = set()
@@ -187,7 +197,7 @@ def _shared_out(run: list[Element], whole: _Span) -> Iterator[tuple[Element, _Sp
 
 
 def _vocabularies(document: Element) -> dict[str, dict[str, list[str]]]:
-    """By type of tier, then by entry: the value, its translations and their descriptions."""
+    """For each type of tier and each entry of its vocabulary, list the entry's values and descriptions."""
     by_name: dict[str | None, dict[str, list[str]]] = {}
     for vocabulary in document.iterfind("CONTROLLED_VOCABULARY"):
         entries = by_name[vocabulary.get("CV_ID", "")] = {}

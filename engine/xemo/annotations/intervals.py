@@ -1,4 +1,4 @@
-"""Tiers of labelled intervals, and how several of them make one."""
+"""Tiers of labelled intervals, and the merging of several coders' or participants' tiers."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -11,6 +11,8 @@ from xemo.text.spelling import folded
 
 
 class Interval(NamedTuple):
+    """A stretch of a recording, in seconds, with its label or words."""
+
     start: float
     end: float
     text: str
@@ -18,15 +20,17 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True)
 class Tier:
+    """One row of intervals in a TextGrid or an ELAN file."""
+
     name: str
     intervals: list[Interval]
     participant: str = ""
     shared_names: tuple[str, ...] = ()
-    """They mean this tier with others like it: `emotion` for `emotion@A`. The last is the widest."""
+    """Names that select this tier along with similar ones, as `emotion` does `emotion@A`, narrowest first."""
     glosses: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """What its controlled vocabulary says of each value: a description, or the same in other languages."""
+    """The descriptions and translations that the tier's controlled vocabulary gives for each value."""
     untimed: int = 0
-    """How many of its annotations could be given no times."""
+    """The number of the tier's annotations that could not be given times."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -34,25 +38,30 @@ class Tier:
 
     @property
     def kind(self) -> str:
+        """The widest of the tier's names, which says what it holds but not whose it is."""
         return self.names[-1]
 
     def may_share_a_voice_with(self, other: "Tier") -> bool:
+        """Say whether both tiers could be about the same person."""
         return self.participant == other.participant or not (self.participant and other.participant)
 
 
 class Marked(NamedTuple):
+    """An interval of merged tiers, with everything that the coders wrote there."""
+
     interval: Interval
     participant: str
     texts: list[str]
-    """Its own text, then that of each other coder who marked the same stretch."""
+    """The interval's own text comes first, and then that of each other coder who marked the same stretch."""
 
 
 def named(name: str, tiers: Iterable[Tier]) -> list[Tier]:
+    """Return the tiers that a name selects."""
     return [tier for tier in tiers if name in tier.names]
 
 
 def names_of(tiers: Iterable[Tier]) -> list[str]:
-    """Each tier's own name, and the names that mean several."""
+    """Return the names to choose from: each tier's own, and those that select several tiers."""
     meant: dict[str, set[str]] = {}
     for tier in tiers:
         for name in reversed(tier.names):
@@ -61,7 +70,7 @@ def names_of(tiers: Iterable[Tier]) -> list[str]:
 
 
 def merged(tiers: Iterable[Tier]) -> list[Marked]:
-    """The intervals of one recording's tiers, in order of time. What several coders marked comes once."""
+    """Merge one recording's tiers in order of time. A stretch that several coders marked appears once."""
     done: list[tuple[Tier, list[Interval], dict[Interval, Marked]]] = []
     for tier in sorted(tiers, key=lambda tier: not tier.participant):
         earlier = [(kept, marks) for other, kept, marks in done if tier.may_share_a_voice_with(other)]
@@ -77,7 +86,7 @@ def merged(tiers: Iterable[Tier]) -> list[Marked]:
 
 
 def agreed(texts: list[str], meaning_of: Callable[[str], object]) -> str:
-    """What most of the coders say, in whichever word; empty where there is no majority."""
+    """Return the label that most coders gave, counting synonyms together, or "" if there is no majority."""
     if len(texts) < 2:
         return "".join(texts)
     meanings = [meaning_of(text) or folded(text) for text in texts]
@@ -86,7 +95,7 @@ def agreed(texts: list[str], meaning_of: Callable[[str], object]) -> str:
 
 
 def coinciding(one: Interval, others: Sequence[Interval]) -> list[Interval]:
-    """Those of a tier's intervals that share with this one more than half of the shorter."""
+    """Return the intervals of a tier that overlap this one by more than half of the shorter of the two."""
     start = attrgetter("start")
     near = others[
         max(bisect_right(others, one.start, key=start) - 1, 0) : bisect_left(others, one.end, key=start)

@@ -1,6 +1,6 @@
-"""Praat's TextGrid in its long, short, chronological and binary forms.
+"""Reading Praat's TextGrid in its long, short, chronological and binary forms.
 
-All hold the same numbers and strings, and as in Praat, the words between them mean nothing.
+All forms hold the same numbers and strings. The words between those are ignored, as they are in Praat.
 """
 
 import codecs
@@ -20,6 +20,8 @@ _NUMBER = re.compile(r"([-+]?\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?)(%?)")
 
 
 class _TextValues:
+    """Reads the values of a text file one after another."""
+
     def __init__(self, text: str) -> None:
         words = (match[0] for match in _WORD.finditer(text))
         self._values = (word for word in words if word[0] in '"<-+0123456789' and word != "+")
@@ -50,6 +52,8 @@ class _TextValues:
 
 
 class _BinaryValues:
+    """Reads the values of a binary file one after another."""
+
     def __init__(self, data: bytes) -> None:
         self._file = io.BytesIO(data)
 
@@ -73,7 +77,7 @@ class _BinaryValues:
     def text(self) -> str:
         if (length := self.count(2)) != 0xFFFF:
             return self._bytes(length).decode("latin-1")
-        # UTF-16, whose length is in characters, of which some take two units.
+        # The text is in UTF-16. Its length counts characters, and some of those take two units.
         units = (self._bytes(2) for _ in range(self.count(2)))
         whole = (unit + self._bytes(2) if 0xD8 <= unit[0] <= 0xDB else unit for unit in units)
         return b"".join(whole).decode("utf-16-be")
@@ -83,7 +87,7 @@ _Values = _TextValues | _BinaryValues
 
 
 def read_textgrid(data: bytes) -> list[Tier]:
-    """Its interval tiers. What Praat would refuse raises ValueError, EOFError or ArithmeticError."""
+    """Return the interval tiers. A file that Praat refuses raises ValueError, EOFError or ArithmeticError."""
     if data.startswith(_BINARY):
         tiers = _tier_by_tier(_BinaryValues(data.removeprefix(_BINARY)))
     else:
@@ -98,7 +102,7 @@ def read_textgrid(data: bytes) -> list[Tier]:
 
 
 def _decoded(data: bytes) -> str:
-    """The format's own rule: UTF-16 by its mark, else UTF-8, else Windows' or a Mac's Western encoding."""
+    """Decode as Praat does: UTF-16 if it is marked, else UTF-8, else a Western encoding."""
     if data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)):
         return data.decode("utf-16")
     data = data.replace(b"\0", b"")
@@ -110,7 +114,7 @@ def _decoded(data: bytes) -> str:
 
 def _number(word: str) -> float:
     if not (number := _NUMBER.match(word)):
-        return math.nan  # --undefined--
+        return math.nan  # Praat writes `--undefined--`.
     return float(number[1].replace(",", ".")) / (100 if number[2] else 1)
 
 
@@ -145,7 +149,7 @@ def _skip_domain(values: _Values) -> None:
 
 
 def _begin_tier(values: _Values) -> Tier | None:
-    """None for a tier of points."""
+    """Read a tier's header and return the empty tier, or None if it is a tier of points."""
     kind, name = values.class_name().partition(" ")[0], values.text()
     if kind not in ("IntervalTier", "TextTier"):
         raise ValueError(kind)

@@ -1,4 +1,4 @@
-"""The tiers of a recording, from all its TextGrid and ELAN files."""
+"""Reading the tiers of a recording from all its TextGrid and ELAN files."""
 
 import math
 import re
@@ -20,20 +20,22 @@ from xemo.language import tr
 SUFFIXES = (".TextGrid", ".textgrid", ".Textgrid", ".textGrid", ".TEXTGRID", ".eaf", ".Eaf", ".EAF")
 MOST_BYTES = 50 * 2**20
 OWN_TIERS = "XEmo"
-"""The tiers that XEmo exports begin so, and are never read back as labels."""
+"""The names of the tiers that XEmo exports begin with this. They are never read back as labels."""
 _ROUNDING_SECONDS = 0.001
 
 
 class AnnotationFile(NamedTuple):
+    """An annotation or a transcript that has been paired with a recording."""
+
     path: Path
     origin: float = 0
-    """The second of the recording at which its clock reads 0."""
+    """The second of the recording at which the file's clock reads 0."""
     coder: str = ""
-    """What tells it from the recording's other files."""
+    """The part of its name or folder that sets it apart from the recording's other files."""
 
 
 def marked_tiers(files: Iterable[AnnotationFile]) -> list[Tier] | None:
-    """The tiers of one recording's files, less XEmo's own; None where there are only XEmo's exports."""
+    """Return the tiers that people made in one recording's files, or None if XEmo exported them all."""
     tiers: list[tuple[Tier, str]] = []
     annotated = False
     for file in files:
@@ -46,7 +48,7 @@ def marked_tiers(files: Iterable[AnnotationFile]) -> list[Tier] | None:
 
 
 def _by_coder(tier: Tier, coder: str, has_namesakes: bool) -> Tier:
-    """`emotion (coder1)` means one coder's tier, also in a recording that nobody else has coded."""
+    """Give a coder's tier a name such as `emotion (coder1)`, which works even if nobody else has coded."""
     if not coder:
         return tier
     own = f"{tier.name} ({coder})"
@@ -54,7 +56,7 @@ def _by_coder(tier: Tier, coder: str, has_namesakes: bool) -> Tier:
 
 
 def read_tiers(path: Path, origin: float = 0) -> list[Tier]:
-    """Each tier's intervals that have text, in order of time, in seconds of the recording."""
+    """Return a file's tiers, with the intervals that have text, in order and in seconds of the recording."""
     with opening(path):
         data = path.read_bytes()
         found = read_eaf(data, origin) if is_elan(path) else read_textgrid(data)
@@ -86,7 +88,7 @@ def is_elan(path: Path) -> bool:
 
 @contextmanager
 def opening(path: Path) -> Iterator[None]:
-    """Refuses what cannot be an annotation, and puts into words whatever goes wrong while it is read."""
+    """Refuse a file that cannot be an annotation, and turn any error in reading it into a XemoError."""
     try:
         state = path.stat()
         if state.st_size > MOST_BYTES:
@@ -104,7 +106,7 @@ def opening(path: Path) -> Iterator[None]:
 
 
 def _without(participant: str, name: str) -> str:
-    """`emotion` for `emotion@A`, and for Anna's `Anna_emotion` or `emotion (Anna)`."""
+    """Take the participant out of a tier's name, so that `emotion@A` and `A_emotion` become `emotion`."""
     if "@" in name or not participant:
         return name.partition("@")[0].strip()
     word = rf"(?<![^\W_]){re.escape(participant)}(?![^\W_])"
@@ -112,7 +114,7 @@ def _without(participant: str, name: str) -> str:
 
 
 def _tidied(intervals: list[Interval]) -> list[Interval]:
-    """There is no sound before 0, and an overlap as small as a rounding error was not meant."""
+    """Sort the intervals that have text, start none before 0, and remove overlaps that come from rounding."""
     heard = sorted(
         {
             Interval(max(0.0, start), end, text.strip())

@@ -25,7 +25,7 @@ class Segment(Clip):
     fingerprint: bytes = b""
     """By which a copy in another encoding is known."""
     audio_note: str = ""
-    """What is missing from the recording that it was cut from."""
+    """Says what is missing from its recording, and whether a transcript was moved, set aside or not read."""
     silence_before: float = 0.0
     """The seconds before its middle for which the file has no sound."""
     voice: Voice | None = field(default=None, compare=False)

@@ -1,4 +1,4 @@
-"""From the names in transcripts to speakers. `Participant` is somebody else in each interview."""
+"""Turning the names in transcripts into speakers. `Participant` is somebody else in each interview."""
 
 import re
 from collections import Counter, defaultdict
@@ -29,17 +29,20 @@ _PARTICIPANT = re.compile(
 
 
 def names_an_interviewer(name: str) -> bool:
-    """By its last word, since the recording's owner or title may stand in front."""
+    """Say whether the name ends in an interviewer's role. A recording's owner or title may precede it."""
     return bool(_INTERVIEWER.search(name))
 
 
 def names_the_participant(name: str, owner: str) -> bool:
-    """By the role, or by the name that the recording has for them."""
+    """Say whether the name is a participant's role, or the name of the recording's owner."""
     return bool(_PARTICIPANT.search(name)) or speaker_key(name) == speaker_key(owner)
 
 
 def as_people(named: Sequence[tuple[Recording, Mapping[int, str]]]) -> list[dict[int, str]]:
-    """A name that comes with several people's recordings gets the owner or the recording in front."""
+    """Return the speaker of each named voice in each recording.
+
+    A name that occurs in several people's recordings gets the recording's owner or title in front.
+    """
     titles = titles_of([recording.path for recording, _ in named])
     owners, speakers = defaultdict(set), defaultdict(set)
     for (recording, names), title in zip(named, titles, strict=True):
@@ -68,7 +71,7 @@ def _is_full_name(name: str) -> bool:
 
 
 def titles_of(paths: Sequence[Path]) -> list[str]:
-    """Their names, with as many of their folders as it takes to tell them apart."""
+    """Return the recordings' names, with as many of their folders as it takes to tell them apart."""
     # Often a recording lies beside its own copy in another format.
     stems = Counter(path.with_suffix("") for path in set(paths))
     names = [path if stems[path.with_suffix("")] > 1 else path.with_suffix("") for path in paths]

@@ -1,4 +1,4 @@
-"""A transcript's speakers as the voices of a recording."""
+"""Turning a transcript's speakers into the voices of a recording."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ _REACH_FRAMES = 100
 def transcribed_turns(
     uncut: Segments, cut: Sequence[list[Segment]], progress: Progress
 ) -> dict[int, Diarisation]:
-    """By their place in `uncut`, for the whole recordings whose transcripts name speakers."""
+    """Return the turns of each whole recording whose transcript names speakers, by its place in `uncut`."""
     places = defaultdict(list)
     for at, whole in enumerate(uncut):
         if whole.recording.span is None and cut[at][0].status == OK:
@@ -45,7 +45,7 @@ def transcribed_turns(
 
 
 def _diarisation(cues: list[Cue], utterances: list[Span]) -> Diarisation:
-    """The transcript says whose the speech is. The sound says where it is, since cues take in pauses."""
+    """Divide the utterances among the cues' speakers. Cues include pauses, so they only say who speaks."""
     spellings = Counter(cue.speaker for cue in cues)
     usual = {name.casefold(): name for name, _ in reversed(spellings.most_common())}
     speakers = [usual[cue.speaker.casefold()] for cue in cues]
@@ -65,13 +65,13 @@ def _diarisation(cues: list[Cue], utterances: list[Span]) -> Diarisation:
             for start, end, (first, *others) in turns
         ),
         names={numbers[code]: name for name, code in codes.items() if code in numbers},
-        # It may be anyone's, so it is set aside until the user says whose.
+        # Speech that the transcript misses may be anyone's, so it is left out until the user says whose.
         choices={numbers[0]: VoiceChoice(left_out=True, everywhere=False)} if 0 in numbers else {},
     )
 
 
 def _turns(utterance: Span, times: Matrix, voices: Indices) -> Iterator[tuple[float, float, _Who]]:
-    """Its stretches, each with one voice or two. Voice 0 is nobody that the transcript knows."""
+    """Split an utterance into stretches of one voice or two. Voice 0 is speech that no cue covers."""
     start, end = utterance
     count = max(1, round((end - start) * _PER_SECOND))
     frames: list[_Who] = [()] * count
@@ -92,7 +92,7 @@ def _runs(frames: list[_Who]) -> list[tuple[_Who, int]]:
 
 
 def _lasting(runs: list[tuple[_Who, int]]) -> Iterator[_Who]:
-    """Empties what is too short to judge, and where the loose edges of two speakers' cues merely meet."""
+    """Yield each frame's voices, but none in a run too short to analyse or where two cues barely overlap."""
     for at, (who, size) in enumerate(runs):
         is_handover = len(who) > 1 and 0 < at < len(runs) - 1 and runs[at - 1][0] != runs[at + 1][0]
         shortest = SLIVER_SECONDS * _PER_SECOND if is_handover else _SHORTEST_FRAMES
@@ -100,7 +100,7 @@ def _lasting(runs: list[tuple[_Who, int]]) -> Iterator[_Who]:
 
 
 def _filled(frames: list[_Who], reach: int) -> list[_Who]:
-    """Each empty stretch goes to the speakers on either side, or if it is beyond their reach, to voice 0."""
+    """Give each empty stretch to the speakers on either side, or to voice 0 if it is beyond their reach."""
     runs, filled = _runs(frames), []
     for at, (who, size) in enumerate(runs):
         sides = [who] if who else [each[:1] for each, _ in runs[max(at - 1, 0) : at + 2] if each]

@@ -14,12 +14,12 @@ from xemo.progress import Progress
 from xemo.segments.segment import Segment, Segments
 
 SLIVER_SECONDS = 0.6
-"""A cue's edge and an utterance's margin may share this much, and no word."""
+"""A cue can overlap a neighbouring utterance by this much without any of its words being said there."""
 _NEAR_SECONDS = 0.5
 
 
 def with_words(segments: Segments, progress: Progress) -> Segments:
-    """Text that a tier has given stays. What is wrong with a transcript goes into `audio_note`."""
+    """Add the words to segments that have no text yet, and any notes on the transcript to `audio_note`."""
     places: dict[Path, list[int]] = defaultdict(list)
     for at, each in enumerate(segments):
         if each.recording.span and not each.text:
@@ -29,20 +29,20 @@ def with_words(segments: Segments, progress: Progress) -> Segments:
         in_file = sorted(places[path], key=lambda at: segments[at].recording.span or ())
         texts = _Utterances([segments[at] for at in in_file], transcript.words).texts()
         for at, text in zip(in_file, texts, strict=True):
-            note = "; ".join(filter(None, [segments[at].audio_note, *transcript.problems]))
+            note = "; ".join(filter(None, [segments[at].audio_note, *transcript.notes]))
             found[at] = replace(segments[at], text=text, audio_note=note)
     return Segments(found)
 
 
 class _Utterances:
-    """Those of one recording, in order of time."""
+    """Shares a transcript's words out among the utterances of one recording, which are in order of time."""
 
     def __init__(self, segments: list[Segment], cues: list[Cue]) -> None:
         self._cues = cues
         self._spans = [each.recording.span or (0, 0) for each in segments]
         self._starts = [start for start, _ in self._spans]
         self._reached = list(accumulate((end for _, end in self._spans), max))
-        # Which of the transcript's speakers each voice mostly is.
+        # Each voice is matched with the transcript's speaker with whom it shares the most time.
         voices = [(each.recording.speaker, each.turn and each.turn.voice) for each in segments]
         seconds: dict[object, dict[str, float]] = defaultdict(Counter)  # type: ignore[arg-type]
         for cue in cues:
@@ -60,7 +60,7 @@ class _Utterances:
         return ["".join(each).strip() for each in words]
 
     def _shared(self, cue: Cue, reach: float) -> dict[int, float]:
-        """The seconds that utterances share with it, which are negative for those that are only near."""
+        """Return each nearby utterance's overlap with the cue, in seconds. A gap counts as negative."""
         near = range(
             bisect_right(self._reached, cue.start - reach), bisect_left(self._starts, cue.end + reach)
         )
@@ -68,7 +68,7 @@ class _Utterances:
         return {at: seconds for at, seconds in shared.items() if seconds > -reach}
 
     def _placed(self, cue: Cue, words: list[str]) -> Iterator[tuple[int, str]]:
-        """Words that have no times of their own are spread over the speech, by their letters."""
+        """Yield each word with its utterance, spreading the words over the cue's speech by their letters."""
         if not (shared := self._shared(cue, _NEAR_SECONDS)):
             return
         seconds = cue.end - cue.start
@@ -77,7 +77,7 @@ class _Utterances:
         chosen = [at for at in likely if shared[at] > min(SLIVER_SECONDS, _length(self._spans[at]) / 2)]
         if len(words) == 1 or not chosen:
             chosen = [best := max(likely, key=shared.__getitem__)]
-            # It may have been said on another channel, or outside what a table has marked.
+            # The cue may have been said on another channel, or outside what a table has marked.
             is_astray = self._speakers[best] not in (cue.speaker, None) or (len(words) > 1 and seconds > 1)
             if is_astray and shared[best] < min(seconds, _length(self._spans[best]), 2 * SLIVER_SECONDS) / 2:
                 return
@@ -88,7 +88,7 @@ class _Utterances:
             yield chosen[bisect_left(ends, middle, hi=len(ends) - 1)], word
 
     def _may_be_misheard(self, at: int, shared: float, own: list[int]) -> bool:
-        """Another voice's utterance may hold the words if it lies in the cue, apart from `own`."""
+        """Say whether another voice's utterance lies in the cue, clear of `own`, and may hold its words."""
         span = self._spans[at]
         is_alone = all(_overlap(span, self._spans[other]) < _length(span) / 2 for other in own)
         return is_alone and shared > _length(span) / 2

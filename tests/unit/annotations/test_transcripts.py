@@ -89,7 +89,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_words_and_speakers(talk, form, encoding, newline):
     found = read(talk, "talk" + Path(form).suffix, FORMS[form].replace("\n", newline), encoding)
-    assert ([cue[:4] for cue in found.words], found.turns, found.problems) == (SAID, found.words, [])
+    assert ([cue[:4] for cue in found.words], found.turns, found.notes) == (SAID, found.words, [])
 
 
 @pytest.mark.parametrize(
@@ -256,22 +256,22 @@ def test_a_damaged_transcript_is_named_and_costs_only_its_words(talk, name, cont
 
 def test_other_json_is_passed_over_and_other_trouble_is_named(talk):
     found = read(talk, "talk.json", {"start": "2024", "segments": 3, "device": "Zoom H4"})
-    assert (found.words, found.problems) == ([], [])
+    assert (found.words, found.notes) == ([], [])
     found = read(talk, "talk.srt", marked("{}: {}"), "cp1252")
     assert [cue[:4] for cue in found.words] == SAID
-    assert "talk.srt was read as Western European" in found.problems[0]
-    assert read(talk, "talk.srt", "").problems == ["the transcript talk.srt was not read: it is empty"]
+    assert "talk.srt was read as Western European" in found.notes[0]
+    assert read(talk, "talk.srt", "").notes == ["the transcript talk.srt was not read: it is empty"]
     found = read(talk, "talk.srt", srt("a", "b", spans=[(0, 1), (3, 2)]))
-    assert (len(found.words), found.problems) == (
+    assert (len(found.words), found.notes) == (
         1,
         ["lines with impossible times in the transcript talk.srt: 1"],
     )
     with talk.with_suffix(".srt").open("wb") as file:
         file.truncate(60 * 2**20)
-    assert "larger than 50 MB" in read(talk).problems[0]
+    assert "larger than 50 MB" in read(talk).notes[0]
     if hasattr(os, "mkfifo"):
         os.mkfifo(talk.with_suffix(".vtt"))
-        assert "not an ordinary file" in read(talk).problems[0]
+        assert "not an ordinary file" in read(talk).notes[0]
 
 
 def turns(talk, *utterances):

@@ -64,7 +64,7 @@ def _sounds(row: Prediction, briefly: bool) -> str:
 def utterance_columns(rows: Sequence[Prediction]) -> list[Column]:
     """Those that would be empty are not shown."""
     has_words, wide = any(each.text for each in rows), 260 if _are_measured(rows) else 0
-    notes = [Column(tr("What is missing"), lambda each: each.audio_note, wide)]
+    notes = [Column(tr("Note"), lambda each: each.audio_note, wide)]
     return [
         Column(tr("File"), _file_name, 130 if has_words or wide else 0),
         Column(tr("Start"), lambda each: clock(each.start), 75, key=lambda each: each.start or 0),

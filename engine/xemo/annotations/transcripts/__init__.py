@@ -1,1 +1,1 @@
-"""Words, turns and names from the transcripts that other programs leave beside a recording."""
+"""Reading the transcripts that other programs leave beside a recording, and checking that they fit it."""

@@ -1,4 +1,4 @@
-"""Speakers that are written before their words: `Anna: `, `[SPEAKER_00]`, `(speaker 1)`.
+"""Finding speakers' names that are written before their words, as in `Anna: ` or `[SPEAKER_00]`.
 
 `He said: ` and `[laughs]` look the same, so a name is known by how the whole transcript uses it.
 """
@@ -13,7 +13,7 @@ from xemo.annotations.transcripts.cues import Cue, is_anonymous, plain
 _PREFIX = re.compile(
     r"(?:[-–>]{1,2}\s*)?(?:"
     r"[\[(](?P<bracketed>[^\[\]()]{1,60})[\])]\s*(?P<colon>:)?"
-    r"|(?P<bare>[^:\uff1a\[!?\"“]{1,80}?)\s?(?::(?!\d|//)|\uff1a)"
+    r"|(?P<bare>[^:\uff1a\[!?\"“]{1,80}?(?:\[[^\[\]:]{1,40}\][^:\uff1a\[!?\"“]{0,30}?)?)\s?(?::(?!\d|//)|\uff1a)"
     r")\s*"
 )
 _SOUND = re.compile(
@@ -26,12 +26,15 @@ _NEARLY_ALL = 0.8
 
 
 class _Prefix(NamedTuple):
+    """The start of a line that may be a name, and the rest of that line."""
+
     name: str
     rest: str
     has_colon: bool
 
 
 def with_speakers(cues: list[Cue]) -> list[Cue]:
+    """Move the names from the cues' texts into their `speaker`, splitting a cue in which two people speak."""
     prefixes = [[_prefix(line) for line in cue.text.split("\n")] for cue in cues]
     names = _names(prefixes)
     marked = [first.name if first and first.name in names else "" for first, *_ in prefixes]
@@ -60,10 +63,11 @@ def _prefix(line: str) -> _Prefix | None:
 
 
 def _names(prefixes: list[list[_Prefix | None]]) -> set[str]:
+    """Decide which prefixes are names, given the prefix of each line of each cue."""
     every = [each for in_cue in prefixes for each in in_cue if each]
     counts, firsts = Counter(each.name for each in every), [first for first, *_ in prefixes if first]
     names = {name for name in counts if _is_label(name)}
-    proper = {name for name in counts if _is_proper(name)}
+    proper = {name for name in counts if is_proper_name(name)}
     # `[door closes]` stands out among names that have colons.
     if 2 * sum(each.has_colon for each in every) > len(every) or names:
         with_colon = {each.name for each in every if each.has_colon}
@@ -80,9 +84,12 @@ def _names(prefixes: list[list[_Prefix | None]]) -> set[str]:
 
 
 def _is_label(name: str) -> bool:
+    """Say whether a name is one that programs make up, such as `SPEAKER_00` or `Unknown`."""
+    name = name.removeprefix("//")
     return (is_anonymous(name) and len(name) > 1 and not name.isdigit()) or bool(_UNKNOWN.fullmatch(name))
 
 
-def _is_proper(name: str) -> bool:
-    words = re.sub(r"\(.*\)", "", name).split()
+def is_proper_name(name: str) -> bool:
+    """Say whether a text is a few capitalised words, leaving aside pronouns and whatever is in brackets."""
+    words = re.sub(r"\(.*\)|\[.*\]|\|.*|[\s,–-]+\w+(?: ?/ ?\w+)+$", "", name).split()
     return 0 < len(words) <= 4 and not (name.isdigit() or words[0][0].islower() or words[-1][0].islower())

@@ -1,4 +1,4 @@
-"""RTTM: turns without words."""
+"""Reading RTTM files, which hold turns without words."""
 
 import re
 import unicodedata
@@ -9,11 +9,11 @@ from xemo.annotations.tier_files import OWN_TIERS
 from xemo.annotations.transcripts.cues import Cue, plain
 
 OWN_MARK = OWN_TIERS
-"""XEmo's exports have it in the sixth field, which a turn leaves unused. Other programs trip on comments."""
+"""XEmo marks its exports with this in the unused sixth field, since other programs fail on comments."""
 
 
 def read_rttm(text: str, recording: Path) -> list[Cue]:
-    """One file may hold the turns of several recordings."""
+    """Return this recording's turns from a file that may hold those of several recordings."""
     by_recording = defaultdict(list)
     lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] not in ";#"]
     for line in lines:
@@ -29,7 +29,7 @@ def read_rttm(text: str, recording: Path) -> list[Cue]:
 
 
 def _fields(line: str) -> tuple[str, float, float, str, str]:
-    """Names ought to have no spaces, but tools write them all the same."""
+    """Return a line's recording, start, duration, mark and speaker, allowing for spaces in the names."""
     number = r"\s+(-?[\d.,]+(?:e-?\d+)?)"
     if not (match := re.match(rf"\S+ (.+?) \S+{number}{number} ([^\d\s]\S*) \S+ (.+)", plain(line))):
         raise ValueError(line)
@@ -38,6 +38,6 @@ def _fields(line: str) -> tuple[str, float, float, str, str]:
 
 
 def as_field(name: str) -> str:
-    """pyannote reads with pandas, which splits at spaces, heeds quotes and takes some words for no value."""
+    """Make a name safe for pyannote, which splits at spaces, heeds quotes and reads `NA` as no value."""
     field = re.sub('[ "<>#]', "_", plain(unicodedata.normalize("NFC", name)))
     return f"{field}_" if re.fullmatch("|n/?a|-?nan|null|none", field, re.IGNORECASE) else field

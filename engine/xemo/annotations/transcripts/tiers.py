@@ -1,4 +1,4 @@
-"""Which tiers of TextGrid and ELAN files hold words or turns, and whose."""
+"""Finding the tiers of TextGrid and ELAN files that hold words or turns, and whose they are."""
 
 import re
 from collections import defaultdict
@@ -28,7 +28,7 @@ _NOT_SAID = re.compile(r"<p:?>|<eps>|<?sil>?|sp|silent|[#_+]")
 
 
 def read_tier_cues(tiers: list[Tier]) -> list[Cue]:
-    """One tier for each speaker. Labels, phones and translations are not what was said."""
+    """Return cues from the best tier of each speaker, passing over labels, phones and translations."""
     tiers = [
         replace(tier, intervals=said)
         for tier in tiers
@@ -62,6 +62,7 @@ def read_tier_cues(tiers: list[Tier]) -> list[Cue]:
 
 
 def _has_words(tier: Tier) -> bool:
+    """Say whether a tier holds what was said, judging by its name and by how varied its texts are."""
     texts = [each.text for each in tier.intervals]
     if tier.glosses or 2 * sum(bool(meaning_of(text)) for text in texts) > len(texts):
         return False
@@ -71,7 +72,7 @@ def _has_words(tier: Tier) -> bool:
 
 
 def _taking_turns(tiers: dict[str, Tier]) -> dict[str, Tier]:
-    """Tiers are named for people if they seldom mark the same stretch."""
+    """Return the tiers if they seem to be named after people, which they do if they seldom coincide."""
     named = {name: tier for name, tier in tiers.items() if name}
     for one, other in combinations(named.values(), 2):
         fewer, more = sorted((one.intervals, other.intervals), key=len)

@@ -1,4 +1,4 @@
-"""The JSON of openai-whisper, WhisperX, whisper.cpp and Transformers."""
+"""Reading the JSON of openai-whisper, WhisperX, whisper.cpp and Transformers."""
 
 import json
 import re
@@ -9,11 +9,11 @@ from xemo.annotations.transcripts.cues import Cue, plain, with_word_times
 
 _LISTS = ("segments", "transcription", "speakers", "chunks", "words")
 _LONGEST_SECONDS = 30
-"""Whisper hears no more at a time, and may give its last segment no end."""
+"""Whisper may give its last segment no end. It never hears more than this at a time."""
 
 
 def read_whisper(text: str) -> list[Cue]:
-    """Nothing for JSON of another kind, such as a recording's metadata."""
+    """Return the cues, or none for JSON of another kind, such as a recording's metadata."""
     if not re.search(r'"(?:start|offsets|timestamp|segments|transcription)"', text):
         return []
     document = json.loads(text, strict=False)

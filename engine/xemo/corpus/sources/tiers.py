@@ -1,4 +1,4 @@
-"""Clips from the labelled intervals of a folder's TextGrid and ELAN files."""
+"""Making clips from the labelled intervals of a folder's TextGrid and ELAN files."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -24,8 +24,12 @@ _SAMPLED_BYTES = 2 * 2**20
 
 @dataclass(frozen=True)
 class Annotated:
+    """The labels that a folder's annotations give."""
+
     tiers: tuple[str, ...] = ()
+    """The names by which a tier can be chosen."""
     tier: str = ""
+    """The name of the tier that the labels come from."""
     readings: Readings = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
@@ -33,7 +37,7 @@ class Annotated:
 def read_annotations(
     listing: Listing, tier: str | None, meaning_of: Meaning, progress: Progress
 ) -> Annotated:
-    """Unless a tier is named, each participant's tier with the most emotions."""
+    """Read the labels on the named tier, or, if `tier` is None, on each participant's tier of emotions."""
     wanted = tier != ""
     paths = [listing.root / name for name in listing.others if is_annotation(name)]
     if not paths and not tier:
@@ -81,7 +85,7 @@ def read_annotations(
 
 
 def _sample(files: dict[int, list[AnnotationFile]]) -> list[int]:
-    """Enough to learn the tiers from, so that a large corpus with no labels on them loads quickly."""
+    """Choose enough recordings to learn the tiers from, so that a large unlabelled corpus loads quickly."""
     size = 0
     for file in (file for each in files.values() for file in each):
         with suppress(OSError):
@@ -90,7 +94,7 @@ def _sample(files: dict[int, list[AnnotationFile]]) -> list[int]:
 
 
 def _readable(files: list[AnnotationFile], problems: list[str]) -> list[Tier]:
-    """One coder's damaged file does not cost the others' work."""
+    """Return the tiers of the files that can be read, and add a problem for each file that cannot."""
     try:
         return marked_tiers(files) or []
     except XemoError as error:
@@ -101,7 +105,7 @@ def _readable(files: list[AnnotationFile], problems: list[str]) -> list[Tier]:
 
 
 def _glossed(tier: Tier, meaning_of: Meaning) -> Tier:
-    """A code that means nothing by itself is read as its vocabulary explains it."""
+    """Replace each code that names no emotion with the word by which the tier's vocabulary explains it."""
     meant = {
         value: next((word for word in (value, *words) if meaning_of(word)), value)
         for value, words in tier.glosses.items()
@@ -114,7 +118,7 @@ def _glossed(tier: Tier, meaning_of: Meaning) -> Tier:
 
 
 def _emotion_kinds(found: dict[int, list[Tier]], meaning_of: Meaning) -> tuple[list[str], list[str]]:
-    """The kinds of tier that hold emotions: those to use, and those that label the same voices again."""
+    """Return the kinds of emotion tier to use, and the rival kinds that label the same voices again."""
     texts: dict[str, Counter[str]] = defaultdict(Counter)
     holders: dict[str, list[tuple[int, Tier]]] = defaultdict(list)
     for place, tiers in sorted(found.items()):
@@ -156,13 +160,14 @@ def _speaker(interval: Interval, turns: list[Interval]) -> str:
 
 
 def _strays(paths: list[Path]) -> Iterator[str]:
-    """XEmo's own exports hold no labels, so nothing is lost with them."""
+    """Yield a note on annotations that have no recording. XEmo's own exports need none."""
     if marked := [path.name for path in paths[:_SAMPLED_FILES] if _readable([AnnotationFile(path)], [])]:
         advice = tr("No recording was found for {}. Put each beside its recording, under the same name.")
         yield advice.format(some_of([*marked, *(path.name for path in paths[_SAMPLED_FILES:])]))
 
 
 def _losses(listing: Listing, readings: Readings, tiers: list[Tier]) -> Iterator[str]:
+    """Yield notes on the intervals that got no label, because coders disagree or times are missing."""
     disputed = [
         (listing.audio[place], span[0])
         for place, labelled in readings.items()
