@@ -50,9 +50,11 @@ def read_timed_text(text: str) -> list[Cue]:
     """Return the turns, in whichever layout most lines have, or none if the text has no times."""
     lines = [line.strip() for line in with_full_milliseconds(text).splitlines() if line.strip()]
     layouts = [[heading.fullmatch(line) for line in lines] for heading in _HEADINGS]
-    # The last layout also matches a sentence that ends in a time of day, so it must win by a wide margin.
-    counts = [sum(map(bool, matches)) for matches in layouts]
-    matches = layouts[-1] if counts[-1] > 2 * max(counts[:-1]) else layouts[counts.index(max(counts[:-1]))]
+    # The last layout also matches a sentence that ends in a time of day, so its names must look like names.
+    uses = Counter(match["name"] for match in layouts[-1] if match)
+    likely = {name for name, count in uses.items() if count > 2 or is_proper_name(name)}
+    layouts[-1] = [match if match and match["name"] in likely else None for match in layouts[-1]]
+    matches = max(layouts, key=lambda matches: sum(map(bool, matches)))
     turns: list[tuple[re.Match[str], list[str]]] = []
     for line, match in zip(lines, matches, strict=True):
         if match:

@@ -39,7 +39,7 @@ def without_marks(cues: list[Cue]) -> list[Cue]:
     for cue in cues:
         speaker = cue.speaker.removeprefix(_OVERLAP).strip()
         text = without_times(cue.text).removesuffix(_OVERLAP).removeprefix(_OVERLAP)
-        if speaker and (label := _LABEL.match(text)) and (label[1] == speaker or _is_name(label)):
+        if speaker and (label := _LABEL.match(text)) and label[1] in (speaker, cue.speaker):
             text = text[label.end() :]
         if not (text := plain(text)):
             continue
@@ -49,11 +49,6 @@ def without_marks(cues: list[Cue]) -> list[Cue]:
         elif speaker and recent[0] != speaker:
             recent = [speaker, *(name for name in recent if name != speaker)]
     return cleaned
-
-
-def _is_name(label: re.Match[str]) -> bool:
-    """Say whether a cue holds nothing but a name and its colon, as the editor's subtitles have them."""
-    return label.end() == len(label.string.rstrip()) and len(label[1].split()) < 3 and label[1].isupper()
 
 
 @dataclass
