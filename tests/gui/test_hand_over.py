@@ -33,6 +33,8 @@ def numbers(project):
     study = Study.of(data, project.state.study.design)
     rows = predictions.to_dict()
     rows["file"] = [each.recording.path.name for each in predictions]
+    # The study does not use the sheet's column of IDs, so that stays behind.
+    rows.pop("participant", None)
     labels = {at: each.word for at, each in data.by_ear.labels.items()}
     return rows, labels, project.voices.kept, to_csv(effects_table(study)).decode()
 

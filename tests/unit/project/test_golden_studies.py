@@ -115,3 +115,19 @@ def test_a_hand_over_of_format_1_gives_the_senders_numbers(study):
     assert "have become a proposed table" in notes
     assert not any("clips, speakers or labels" in each for each in differences(path.parent, contents.corpora))
     check_numbers(path, contents, 2)
+
+
+def test_a_project_of_format_3_keeps_its_confirmed_table_and_its_edit(study):
+    path = shutil.copyfile(GOLDEN / "project-3.xemoproject", study / "work.xemoproject")
+    give_a_title(study / "talks" / "P06_pre.wav")
+    contents, notes = opened_and_saved(path)
+    talks = contents.corpora[1]
+    assert (notes, talks.manifest.confirmed) == ("", True)
+    assert talks.clips[0].columns["remark"] == "edited by hand"
+    check_numbers(path, contents, 3)
+
+
+def test_a_hand_over_of_format_2_gives_the_senders_numbers_without_the_sheet(study):
+    path, contents, notes = received("hand-over-2.xemohandover", study)
+    assert (notes, contents.corpora[1].columns, contents.corpora[1].update) == ("", ["group"], None)
+    check_numbers(path, contents, 3)
