@@ -4,7 +4,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-_TOPICS_ABOUT_PEOPLE = ("speaker_folders", "speaker_names", "speaker_columns", "split_by", "sheet")
+_TOPICS_ABOUT_PEOPLE = ("speaker_folders", "speaker_names", "speaker_columns", "split_by", "sheet", "formats")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from xemo.progress import SILENT, Progress
 from xemo.system.paths import cache_dir
 
 # Only XEmo's own folders, in case XEMO_HOME is one where the user has a "cache" of their own.
-_FOLDERS = ("segments", "features", "comparisons", "voices")
+_FOLDERS = ("segments", "features", "comparisons", "voices", "meetings")
 
 
 def cache_size(progress: Progress = SILENT) -> int:

@@ -24,10 +24,11 @@ def test_crema_ds_whole_repository_counts_each_clip_once(folder, seen):
     assert len(load_corpus(root, CorpusSettings(formats="all")).clips) == 6
 
 
-def test_formats_side_by_side_count_once_in_a_corpus_and_each_in_a_prediction(folder, seen):
+def test_formats_side_by_side_count_once_unless_they_are_named_one_by_one(folder, seen):
     root = folder("a.mp3", "a.wav", "b.mp4", "b.flac", "anna/c.wav", "bob/c.mp3")
     assert set(seen(load_corpus(root))) == {"a.wav", "b.flac", "anna/c.wav", "bob/c.mp3"}
-    assert len(gather_clips([root])) == 6
+    assert len(gather_clips([root])) == 4
+    assert len(gather_clips([root / "a.mp3", root / "a.wav", root / "b.mp4", root / "b.flac"])) == 4
 
 
 def test_one_shared_name_is_asked_about(folder, answering, seen):

@@ -1,79 +1,128 @@
-"""One recording that is there in several formats, as CREMA-D's are in WAV, MP3 and Flash video."""
+"""Counting each meeting once, however many files hold it.
 
-import math
-import re
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from functools import lru_cache
+Long recordings are known by their sound: as copies of one another, or as the separate tracks of a meeting.
+Short clips in several formats are known by their names.
+"""
 
-from xemo.audio.decode import SUFFIXES
-from xemo.audio.lengths import seconds_up_to
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from xemo.audio.long_file import LongFile
 from xemo.corpus.listing import Listing
-from xemo.corpus.vocabulary import spaced
+from xemo.corpus.suggest.copies import find_copies, originals_first
+from xemo.corpus.suggest.formats import are_as_long, find_namesakes, is_systematic
+from xemo.corpus.suggest.long_files import MOST_LONG_FILES, find_long_files
+from xemo.corpus.suggest.tracks import TrackSet, find_mixes, gather_tracks, without_tracks
 from xemo.language import tr, trn
+from xemo.progress import Progress
 from xemo.questions import Answer, Question
-from xemo.text.file_names import stem_of, suffix_of
-
-_BEST_FIRST = (".wav", ".flac", ".aif", ".aiff", ".sph", ".m4a", ".opus", ".ogg", ".mp3")
-_FORMAT_WORDS = {suffix[1:] for suffix in SUFFIXES} | {"audio", "video", "flash", "files"}
-_MEASURED = 3
-_MEASURED_SECONDS = 60
-_SLACK_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Untwinned:
-    listing: Listing
+class Meetings:
+    """Which files of a folder do not count by themselves. Names are paths from the folder."""
+
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Each file that does not count by itself, with the reason in words."""
+    tracks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The separate tracks of each file that counts. Without a mixed file, the first track stands for all."""
     notes: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
 
 
-def without_twins(listing: Listing, formats: str | None, side_by_side: bool) -> Untwinned:
-    """Twins lie in folders named for their formats or, with `side_by_side`, in one folder."""
-    by_name = defaultdict(list)
-    for name in listing.audio:
-        folder, _, stem = stem_of(name).rpartition("/")
-        by_name[_without_formats(folder), stem].append(name)
-    groups = [
-        sorted(names, key=_rank)
-        for names in by_name.values()
-        if len(set(map(suffix_of, names))) == len(names) > 1
-        and (side_by_side or len(set(map(stem_of, names))) > 1)
-    ]
-    if not groups:
-        return Untwinned(listing)
-    # A name that two files share once may be chance, and files of different lengths are no twins.
-    sample = groups[:: 1 + len(groups) // _MEASURED]
-    alike = 2 * sum(_are_as_long(listing, names) for names in sample) > len(sample)
-    sure = alike and (len(groups) > 1 or len(set(map(stem_of, groups[0]))) > 1)
-    found = trn(
-        "{:,} recording seems to be there in several formats, such as {} and {}.",
-        "{:,} recordings seem to be there in several formats, such as {} and {}.",
-        len(groups),
-    ).format(len(groups), *groups[0][:2])
-    answers = (
-        Answer(tr("Count each once"), "formats", "one"),
-        Answer(tr("Count every file"), "formats", "all"),
+def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> Meetings:
+    """Find the files that repeat another's sound. `formats` is the user's answer: "one", "all" or none."""
+    if formats == "all":
+        return Meetings(questions=(_question(tr("Every file counts, even if it repeats another."), "all"),))
+    files = find_long_files(listing, progress)
+    copies, track_sets = _by_sound(listing, files, progress) if files else ([], [])
+    left_out, tracks = _left_out(copies, track_sets)
+    notes = [*_about_copies(copies), *_about_tracks(track_sets)]
+    if files is None:
+        limit = tr("There are over {:,} long recordings, too many to compare. A copy counts again.")
+        notes.append(limit.format(MOST_LONG_FILES))
+    question = _question(" ".join(notes), "one") if left_out else None
+    if not formats and (doubtful := [each for each in track_sets if not each.is_sure]):
+        doubt = tr(
+            "{} and {} are equally long, and one speaks while the other is silent. For now, such files "
+            "count as one meeting with one participant. Are they?"
+        )
+        question = _question(doubt.format(*doubtful[0].tracks[:2]), "one", is_open=True)
+
+    # The sound has decided about the long files, unless the user says that namesakes are one recording.
+    decided = {*left_out, *tracks} if formats else {*left_out, *(files or ())}
+    namesakes = find_namesakes(name for name in listing.audio if name not in decided)
+    if namesakes:
+        found = trn(
+            "{:,} recording seems to be there in several formats, such as {} and {}.",
+            "{:,} recordings seem to be there in several formats, such as {} and {}.",
+            len(namesakes),
+        ).format(len(namesakes), *namesakes[0][:2])
+        alike = bool(formats) or are_as_long(listing.root, namesakes)
+        if formats or (alike and is_systematic(namesakes)):
+            reason = tr("{} in another format")
+            left_out |= {name: reason.format(best) for best, *rest in namesakes for name in rest}
+            notes.append(f"{found} {tr('Each counts once.')}")
+            question = question or _question(notes[-1], "one")
+        elif alike or not question:
+            question = _question(f"{found} {tr('For now, both files count.')}", "all", is_open=alike)
+    return Meetings(left_out, tracks, tuple(notes), (question,) if question else ())
+
+
+def _by_sound(
+    listing: Listing, files: Mapping[str, LongFile], progress: Progress
+) -> tuple[list[list[str]], list[TrackSet]]:
+    """Return the groups of copies, each with the file to keep first, and the tracks among the kept files."""
+    comparing = progress.part(0, 1, tr("Looking for recordings of the same meeting"))
+    groups = originals_first(find_copies(files, comparing.part(0, 0.6)), files, listing.others)
+    mixes = find_mixes(groups, files, comparing.part(0.6, 1))
+    if (parted := without_tracks(groups, files, mixes)) != groups:
+        groups, mixes = parted, find_mixes(parted, files, comparing.part(1, 1))
+    kept = {name: group[0] for group in groups for name in group}
+    counted = [name for name in listing.audio if kept.get(name, name) == name]
+    track_sets = gather_tracks(counted, files, {track: kept[mix] for track, mix in mixes.items()})
+    return [group for group in groups if group[1:]], track_sets
+
+
+def _left_out(
+    copies: Sequence[list[str]], track_sets: Sequence[TrackSet]
+) -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
+    """Return the `left_out` and the `tracks` of `Meetings`."""
+    left_out = {name: tr("the same sound as {}").format(kept) for kept, *rest in copies for name in rest}
+    tracks = {}
+    for each in track_sets:
+        counted = each.mix or each.tracks[0]
+        reason = (
+            tr("one party’s track of {}") if each.mix else tr("another party’s track, which counts with {}")
+        )
+        left_out |= {name: reason.format(counted) for name in each.tracks if name != counted}
+        if each.is_complete:
+            tracks[counted] = each.tracks
+    return left_out, tracks
+
+
+def _about_copies(copies: Sequence[list[str]]) -> list[str]:
+    note = trn(
+        "{:,} recording is there more than once, as {} and {}. It counts once.",
+        "{:,} recordings are there more than once, such as {} and {}. Each counts once.",
+        len(copies),
     )
-    is_open = formats is None and alike and not sure
-    question = Question("formats", f"{found} {tr('For now, every file counts.')}", answers, is_open)
-    if formats == "all" or not (formats or sure):
-        return Untwinned(listing, questions=(question,))
-    spare = {name for names in groups for name in names[1:]}
-    kept = replace(listing, audio=[name for name in listing.audio if name not in spare])
-    return Untwinned(kept, (f"{found} {tr('Each counts once.')}",), (question,))
+    return [note.format(len(copies), *copies[0][:2])] if copies else []
 
 
-@lru_cache(4096)
-def _without_formats(folder: str) -> tuple[str, ...]:
-    words = re.findall(r"[^\W_]+", spaced(folder).lower())
-    return tuple(word for word in words if not {word, word.removesuffix("s")} & _FORMAT_WORDS)
+def _about_tracks(track_sets: Sequence[TrackSet]) -> list[str]:
+    note = trn(
+        "{:,} meeting has separate tracks for its parties, such as {}. It counts once.",
+        "{:,} meetings have separate tracks for their parties, such as {}. Each counts once.",
+        len(track_sets),
+    )
+    return [note.format(len(track_sets), track_sets[0].tracks[0])] if track_sets else []
 
 
-def _rank(name: str) -> int:
-    return (*_BEST_FIRST, suffix_of(name)).index(suffix_of(name))
-
-
-def _are_as_long(listing: Listing, names: list[str]) -> bool:
-    one, other = (seconds_up_to(listing.root / name, _MEASURED_SECONDS) for name in names[:2])
-    return not (one and other) or math.isclose(one, other, abs_tol=_SLACK_SECONDS)
+def _question(text: str, holding: str, is_open: bool = False) -> Question:
+    """Return the question about `formats`. `holding` is the answer that holds until the user gives one."""
+    answers = {
+        "one": Answer(tr("Count each once"), "formats", "one"),
+        "all": Answer(tr("Count every file"), "formats", "all"),
+    }
+    return Question("formats", text, tuple(answers.values()), is_open, answers[holding])

@@ -24,7 +24,7 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.corrections import corrected
 from xemo.corpus.suggest.draft import Draft
 from xemo.corpus.suggest.labels import LabelSources
-from xemo.corpus.suggest.meetings_stub import find_meetings
+from xemo.corpus.suggest.meetings import find_meetings
 from xemo.progress import Progress
 from xemo.text.file_names import suffix_of
 

@@ -1,0 +1,210 @@
+"""One meeting counts once, whatever its files are called, and different recordings are never merged."""
+
+import shutil
+from threading import Event
+
+import numpy as np
+import pytest
+import soundfile
+
+from meeting_files import MEETING, party_tracks, save, save_as_zoom, save_video
+from sounds import noise
+from xemo.audio import excerpts, long_file
+from xemo.audio.signal import RATE
+from xemo.corpus.listing import list_folder
+from xemo.corpus.load import gather_clips, load_corpus
+from xemo.corpus.suggest import long_files
+from xemo.corpus.suggest.meetings import find_meetings
+from xemo.corpus.zoom_names import zoom_track
+from xemo.errors import Cancelled
+from xemo.progress import SILENT, Progress
+
+CLOUD = "GMT20240304-100211_Recording"
+
+
+@pytest.fixture(scope="module")
+def talk(speech):
+    """Makes the tracks of 30 s of turns between the same people. Each seed has other sentences."""
+
+    def make(seed, parties=2, seconds=30):
+        people = [[each for each in speech if each.name[:2] == who] for who in ("03", "08", "16")]
+        random = np.random.default_rng(seed)
+        turns = [(turn % parties, random.choice(people[turn % parties])) for turn in range(seconds // 2)]
+        return party_tracks(turns, (0.5, -0.2, 0.8), seconds)
+
+    return make
+
+
+def found_in(root, formats=None):
+    return find_meetings(list_folder(root, SILENT), formats, SILENT)
+
+
+def test_zooms_audio_video_and_tracks_are_one_recording(talk, tmp_path):
+    for seed, who in enumerate(("P01", "P02")):
+        save_as_zoom(tmp_path / who / "2024-03-04 10.02.11 Interview", talk(seed), ("Host", "Guest"))
+    corpus = load_corpus(tmp_path)
+    assert [(each.speaker, each.path.name, len(each.tracks)) for each in corpus.recordings] == [
+        (who, f"audio{MEETING}.m4a", 2) for who in ("P01", "P02")
+    ]
+    assert not corpus.questions
+    assert [each.recording for each in gather_clips([tmp_path])] == list(corpus.recordings)
+    assert not found_in(tmp_path, "all").left_out
+
+
+def test_files_that_are_named_one_by_one_each_count(talk, tmp_path):
+    paths = [save(tmp_path / name, sum(talk(0))) for name in ("a.wav", "a.flac")]
+    assert (len(gather_clips(paths)), len(gather_clips([tmp_path]))) == (2, 1)
+
+
+def test_copies_are_known_under_any_name_and_in_any_codec(talk, tmp_path):
+    mix = sum(talk(0))
+    save(tmp_path / f"{CLOUD}.m4a", mix)
+    save_video(tmp_path / f"{CLOUD}_1920x1080.mp4", mix, longer=4)
+    save(tmp_path / "sent" / "quiet.opus", 0.1 * np.pad(mix, (RATE, 0)), "-b:a", "16k")
+    save(tmp_path / "telephone.mp3", mix, "-ar", "8000")
+    found = found_in(tmp_path)
+    assert list(found.left_out.values()) == [f"the same sound as {CLOUD}.m4a"] * 3
+    assert not found.tracks
+
+
+def test_the_copy_that_is_named_like_the_other_recordings_is_kept(talk, tmp_path):
+    for name, seed in {"P01.mp3": 0, "P02.mp3": 1, "a/first try.wav": 0, "P02 (1).mp3": 1}.items():
+        save(tmp_path / name, sum(talk(seed)))
+    assert set(found_in(tmp_path).left_out) == {"a/first try.wav", "P02 (1).mp3"}
+
+
+def test_of_two_copies_the_one_that_goes_on_longer_is_kept(talk, tmp_path):
+    mix = sum(talk(0))
+    save(tmp_path / "a.wav", mix[: 24 * RATE])
+    save(tmp_path / "b.mp3", mix)
+    assert list(found_in(tmp_path).left_out) == ["a.wav"]
+
+
+def test_different_recordings_of_one_length_all_count(talk, tmp_path):
+    one, other, hum = talk(0), talk(1), 0.05 * noise("buzz", 30)
+    pairs = {
+        "same people and hum": (sum(one) + hum, sum(other) + hum),
+        "same opening": (sum(one), np.where(np.arange(30 * RATE) < 24 * RATE, sum(one), sum(other))),
+        "same questions": (sum(one), one[0] + other[1]),
+        "monologues": (one[0], other[1]),
+        "hum": (hum, hum),
+        "silence": (0 * hum, 0 * hum),
+    }
+    for title, (first, second) in pairs.items():
+        save(tmp_path / title / "a.wav", first)
+        save(tmp_path / title / "a.flac", second)
+        found = found_in(tmp_path / title)
+        assert (title, found.left_out, found.questions) == (title, {}, ())
+
+
+def test_three_tracks_are_known_by_their_sound_alone(talk, tmp_path):
+    tracks = talk(0, parties=3)
+    for name, samples in zip("acdb", (*tracks, sum(tracks) / 3), strict=True):
+        save(tmp_path / f"{name}.flac", samples)
+    assert found_in(tmp_path).tracks == {"b.flac": ("a.flac", "c.flac", "d.flac")}
+    # With a party's track missing, the voices have to be found in the mix.
+    (tmp_path / "d.flac").unlink()
+    found = found_in(tmp_path)
+    assert (set(found.left_out), found.tracks) == ({"a.flac", "c.flac"}, {})
+
+
+def test_the_track_of_someone_who_says_nearly_everything_is_no_copy_of_the_mix(speech, tmp_path):
+    tracks = party_tracks([(0, speech[0]), (0, speech[1]), *((1, each) for each in speech[50:130])])
+    for name, samples in zip("bac", (*tracks, sum(tracks)), strict=True):
+        save(tmp_path / f"{name}.wav", samples)
+    assert found_in(tmp_path).tracks == {"c.wav": ("a.wav", "b.wav")}
+
+
+def test_zooms_tracks_need_no_mixed_file(talk, tmp_path):
+    save_as_zoom(tmp_path / "local", talk(0), ("A", "B"), with_mix=False)
+    for number, track in enumerate(talk(1), 1):
+        save(tmp_path / "cloud" / f"{CLOUD}_separate{number}.m4a", track)
+    corpus = load_corpus(tmp_path)
+    assert [(each.tracks[0], len(each.tracks)) for each in corpus.recordings] == [
+        (each.path, 2) for each in corpus.recordings
+    ]
+    assert len(corpus.clips) == 2
+    assert not any(each.is_open for each in found_in(tmp_path).questions)
+
+
+def test_other_files_that_take_turns_are_asked_about(talk, tmp_path):
+    for name, track in zip(("mother", "child"), talk(0), strict=True):
+        save(tmp_path / f"{name}.wav", track)
+    for formats, is_open, meetings in (None, True, 1), ("one", False, 1), ("all", False, 0):
+        found = found_in(tmp_path, formats)
+        assert ([each.is_open for each in found.questions], len(found.tracks)) == ([is_open], meetings)
+
+
+def test_a_silent_party_and_a_late_one_are_placed_by_zooms_names(talk, tmp_path):
+    host, guest = talk(0)
+    save_as_zoom(tmp_path, [host, guest[12 * RATE :], 0 * host], "ABC", with_mix=False)
+    save(tmp_path / "meeting.m4a", host + guest)
+    assert len(found_in(tmp_path).tracks["meeting.m4a"]) == 3
+
+
+def test_zooms_names_do_not_join_recordings_whose_sound_is_unrelated(talk, tmp_path):
+    save_as_zoom(tmp_path, [sum(talk(0)), sum(talk(1))], "AB", with_mix=False)
+    assert not found_in(tmp_path).left_out
+
+
+@pytest.mark.parametrize(
+    ("name", "party", "is_first"),
+    [
+        ("P1/Audio Record/audioP0121402958371.m4a", "P01", False),
+        ("Audio Record/audioLab11402958371.m4a", "Lab", True),
+        ("Audio Record/audio_only_16778240_Study_Lab.m4a", "Study_Lab", False),
+        (f"{CLOUD}_separate1.mp4", "", True),
+    ],
+)
+def test_zooms_names_for_tracks_are_read(name, party, is_first):
+    assert zoom_track(name)[1:] == (party, is_first)
+
+
+@pytest.mark.parametrize("name", ["audio1402958371.m4a", "audio_only.m4a", "audio_P01_20240304100211.wav"])
+def test_other_names_are_not_taken_for_tracks(name):
+    assert zoom_track(name) is None
+
+
+def test_a_second_look_decodes_nothing_until_a_file_changes(talk, tmp_path, monkeypatch):
+    paths = [save(tmp_path / name, sum(talk(0))) for name in ("a.wav", "b.wav")]
+    first = found_in(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.delattr(long_file, "_read")
+        patch.delattr(long_file, "stated_seconds")
+        assert found_in(tmp_path) == first
+    save(paths[1], sum(talk(1)))
+    assert first.left_out and not found_in(tmp_path).left_out
+
+
+def test_little_of_a_long_recording_is_decoded(talk, tmp_path, monkeypatch):
+    for seed in range(4):
+        soundfile.write(tmp_path / f"{seed}.wav", np.tile(sum(talk(seed)), 20), RATE)
+    spans, read = [], excerpts.read_audio
+    monkeypatch.setattr(excerpts, "read_audio", lambda path, span: spans.append(span) or read(path, span))
+    assert not found_in(tmp_path).left_out
+    assert 0 < sum(end - start for start, end in spans) < 0.15 * 4 * 600
+
+
+def test_short_clips_are_not_compared_and_few_are_opened(speech, tmp_path, monkeypatch):
+    for number in range(200):
+        shutil.copyfile(speech[0], tmp_path / f"{number}.flac")
+    opened, stated = [], long_file.stated_seconds
+    monkeypatch.setattr(long_file, "stated_seconds", lambda path: opened.append(path) or stated(path))
+    assert not found_in(tmp_path).left_out
+    assert 0 < len(opened) < 50
+
+
+def test_past_the_limit_a_note_says_that_nothing_was_compared(talk, tmp_path, monkeypatch):
+    for name in "ab":
+        save(tmp_path / f"{name}.wav", sum(talk(0)))
+    monkeypatch.setattr(long_files, "MOST_LONG_FILES", 1)
+    found = found_in(tmp_path)
+    assert not found.left_out and "too many to compare" in found.notes[0]
+
+
+def test_the_comparison_can_be_cancelled(talk, tmp_path):
+    for name in "ab":
+        save(tmp_path / f"{name}.wav", sum(talk(0)))
+    cancel = Event()
+    with pytest.raises(Cancelled):
+        find_meetings(list_folder(tmp_path, SILENT), None, Progress(lambda *_: cancel.set(), cancel))
