@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton
 
 from xemo.audio.decode import read_audio
 from xemo.audio.envelope import envelope_of
+from xemo.audio.mixing import mixed
 from xemo.audio.playback import play
-from xemo.audio.signal import UnusableAudio
+from xemo.audio.signal import NO_SAMPLES, UnusableAudio
 from xemo.corpus.clips import Recording
 from xemo.data.arrays import Samples
 from xemo.errors import XemoError
@@ -63,6 +65,8 @@ def _samples_of(clip: Playable, progress: Progress) -> Samples:
         return clip
     progress.check()
     try:
-        return read_audio(clip.path, clip.span or (0, LONGEST_SECONDS), clip.channel)
+        span = clip.span or (0, LONGEST_SECONDS)
+        tracks = [[read_audio(path, span, clip.channel)] for path in clip.sound_files]
+        return np.concatenate([NO_SAMPLES, *mixed(tracks)])
     except UnusableAudio as reason:
         raise XemoError(tr("{} cannot be played ({}).").format(clip.path.name, reason)) from reason

@@ -29,7 +29,16 @@ class Recording:
     channel: int | None = None
     """The channel, counted from 0. None stands for the mean of all channels."""
     tracks: tuple[Path, ...] = ()
-    """The files that hold each party of this meeting alone, where there are any."""
+    """The files that each hold one party of this meeting. They include `path` if no file holds their mix."""
+    track: int | None = None
+    """The position in `tracks` of the only party who is meant, or None for all of them."""
+
+    @property
+    def sound_files(self) -> tuple[Path, ...]:
+        """The files whose sum is this recording's sound. As a rule that is `path` alone."""
+        if self.track is not None:
+            return (self.tracks[self.track],)
+        return self.tracks if self.path in self.tracks else (self.path,)
 
     @property
     def speaker_id(self) -> str:

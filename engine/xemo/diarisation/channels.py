@@ -14,9 +14,9 @@ from xemo.segments.segment import Segment, Segments
 from xemo.segments.voices import Diarisation, Turn
 
 _FRAMES_A_SECOND = 25
-_LEAD_DB = 6
-_QUIET_DB = 30
-"""Under the loud frames."""
+LEAD_DB = 6
+QUIET_DB = 30
+"""A frame that lies this far under the loud ones holds no speech."""
 _LEAST_LED_SHARE = 0.6
 _LEAST_SECONDS = 2
 _SHORTEST_FRAMES = 8
@@ -29,12 +29,12 @@ def turns_by_channel(source: Source, whole: Segment, progress: Progress) -> Diar
         or source.cached(lambda: np.array(channel_count(source.path)), "channels") != 2
     ):
         return None
-    levels = source.cached(lambda: _levels(source, progress), "levels")
-    loud = levels.max(axis=1) > np.percentile(levels.max(axis=1), 95) - _QUIET_DB / 2
-    leads = levels - levels[:, ::-1] > _LEAD_DB
+    levels = channel_levels(source, progress)
+    loud = levels.max(axis=1) > np.percentile(levels.max(axis=1), 95) - QUIET_DB / 2
+    leads = levels - levels[:, ::-1] > LEAD_DB
     if leads[loud].any(axis=1).mean() < _LEAST_LED_SHARE:
         return None
-    audible = levels > np.percentile(levels, 99, axis=0) - _QUIET_DB
+    audible = levels > np.percentile(levels, 99, axis=0) - QUIET_DB
     turns = []
     for channel in (0, 1):
         alone = Segments([replace(whole, recording=replace(whole.recording, channel=channel))])
@@ -44,7 +44,7 @@ def turns_by_channel(source: Source, whole: Segment, progress: Progress) -> Diar
             audible[:, 1 - channel] & leads[:, 1 - channel],
         )
         mine = [
-            Turn(*each, channel + 1) for span in spans if span for each in _own_parts(span, own, crosstalk)
+            Turn(*each, channel + 1) for span in spans if span for each in own_parts(span, own, crosstalk)
         ]
         led = sum((leads[:, channel] & own)[_frames((each.start, each.end))].sum() for each in mine)
         if led < _LEAST_SECONDS * _FRAMES_A_SECOND:
@@ -53,9 +53,13 @@ def turns_by_channel(source: Source, whole: Segment, progress: Progress) -> Diar
     return Diarisation(tuple(sorted(turns)), channels={1: 0, 2: 1})
 
 
+def channel_levels(source: Source, progress: Progress) -> Matrix:
+    """Return the levels of the first and the last channel in decibels, with a row for each frame."""
+    return source.cached(lambda: _levels(source, progress), "levels")
+
+
 def _levels(source: Source, progress: Progress) -> Matrix:
-    """In decibels, shaped (frames, 2)."""
-    powers, reached = [], 0.0
+    powers, reached = [np.zeros((1, 3))], 0.0
     for rate, block in native_blocks(source.path):
         progress.check()
         frames = ((reached + np.arange(len(block)) / rate) * _FRAMES_A_SECOND).astype(int)
@@ -73,8 +77,8 @@ def _frames(span: Span) -> slice:
     return slice(round(span[0] * _FRAMES_A_SECOND), round(span[1] * _FRAMES_A_SECOND))
 
 
-def _own_parts(span: Span, own: Mask, crosstalk: Mask) -> Iterator[Span]:
-    """An utterance on one channel, less the stretches where it only hears the other party."""
+def own_parts(span: Span, own: Mask, crosstalk: Mask) -> Iterator[Span]:
+    """Yield the parts of an utterance that remain without the stretches where only another party is heard."""
     within = _frames(span)
     heard = np.flatnonzero(own[within])
     foreign = crosstalk[within].cumsum()

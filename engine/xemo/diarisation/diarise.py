@@ -11,6 +11,7 @@ from xemo.audio.fingerprint import has_copy
 from xemo.audio.signal import UnusableAudio
 from xemo.corpus.clips import Recording
 from xemo.diarisation.embeddings import FEATURES, SPACE, Embeddings, VoiceSpace, windows_of
+from xemo.diarisation.lone_voices import are_heard_in, lone_voices
 from xemo.diarisation.long_recording import LongRecording, is_long
 from xemo.diarisation.pieces import Models, Source
 from xemo.diarisation.speakers import Conversation, VoiceList
@@ -57,7 +58,9 @@ def diarise(
     transcribed = transcribed_turns(uncut, cut, progress) if settings.transcripts else {}
     places = {}
     for at, whole in enumerate(uncut):
-        source = Source(whole.recording.path, whole.recording.channel, models)
+        recording = whole.recording
+        mixed_in = tuple(each for each in recording.sound_files if each != recording.path)
+        source = Source(recording.path, recording.channel, models, mixed_in)
         long = LongRecording(whole, cut[at], source, transcribed.get(at), settings, progress)
         if (long := long.with_handed_over_turns()).is_searched:
             places[at] = long
@@ -89,6 +92,15 @@ def diarise(
         return heard
 
     conversations = hear(places, samples, progress.part(0, 0.85))
+    # Two people who were taken for one are told apart if both are heard in another part of the interview.
+    speakers = [each.recording.speaker for each in uncut]
+    for at, other in lone_voices({at: each.found for at, each in conversations.items()}, speakers):
+        as_found, places[at] = places[at], places[at].with_two_voices()
+        split = hear([at], samples, progress.part(0.85, 0.85)) if as_found.has_voices else {}
+        if split and are_heard_in(split[at].found, other):
+            conversations |= split
+        else:
+            places[at] = as_found
     everyone = VoiceList([*conversations.values()], samples, settings.kept)
     # A voice that the recordings share serves as a sample, and is found where it was missed.
     if expected := everyone.expected:

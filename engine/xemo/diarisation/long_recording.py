@@ -11,6 +11,7 @@ from xemo.audio.signal import UnusableAudio
 from xemo.diarisation.channels import turns_by_channel
 from xemo.diarisation.embeddings import FEATURES, Embeddings, windows_of
 from xemo.diarisation.pieces import Source
+from xemo.diarisation.tracks import turns_by_track
 from xemo.diarisation.turns import Diarised, find_turns
 from xemo.features.extract import extract_features
 from xemo.progress import Progress
@@ -63,7 +64,7 @@ class LongRecording:
     @property
     def has_voices(self) -> bool:
         """Whether its rows are voices, whatever is found. A short one needs the user's word for that."""
-        if self.transcribed or is_long(self.whole, self.utterances):
+        if self.transcribed or self._tracks or is_long(self.whole, self.utterances):
             return True
         named = self.settings.kept, self.settings.counts
         try:
@@ -74,14 +75,26 @@ class LongRecording:
             return True
 
     @property
+    def _tracks(self) -> list[Source]:
+        """Its separate tracks, unless only a stretch or a channel of it is meant, or it cannot be heard."""
+        whole = self.whole.recording
+        if whole.span or whole.channel is not None or self.utterances[0].status != OK:
+            return []
+        return [Source(track, None, self.source.models) for track in whole.tracks]
+
+    @property
     def _could_hold_two(self) -> bool:
         start, end = self.utterances[0].recording.span or (0, 0)
         return self.whole.recording.span is None and end - start >= _LEAST_SECONDS
 
     def diarised(self, expected: Sequence[Embeddings], progress: Progress) -> Diarised:
-        """The user's word counts over a transcript's, that over the channels, and those over the voices."""
+        """Find the turns. They come from the user, or else a transcript, tracks, channels or the voices."""
         count = self.settings.counts.get(self.key, self.settings.count)
         given = self.settings.kept.get(self.key, self.transcribed)
+        # More voices than tracks means that some people shared one, and only their sound can part them.
+        if not given and (tracks := self._tracks) and 1 < (count or 2) <= len(tracks):
+            by_track = turns_by_track(tracks, progress.part(0, 0.1))
+            given = by_track if by_track.turns else None
         if not given and count in (None, 2):
             given = turns_by_channel(self.source, self.whole, progress.part(0, 0.1))
         if not given:
@@ -94,6 +107,11 @@ class LongRecording:
         speech = self.source.models.space.embed(windows_of(heard))
         numbers = np.array([each.turn.voice for each in heard.segments.usable if each.turn])
         return Diarised(given, {each: speech.take(numbers == each) for each in np.unique(numbers).tolist()})
+
+    def with_two_voices(self) -> "LongRecording":
+        """Return the recording as if the user had said that it has two voices, unless they gave a number."""
+        counts = {self.key: self.settings.count or 2, **self.settings.counts}
+        return replace(self, settings=replace(self.settings, counts=counts))
 
     def segments(
         self, diarisation: Diarisation, voices: dict[int, Voice], progress: Progress
@@ -113,11 +131,7 @@ class LongRecording:
         """A segment for each turn. Many are utterances that have been cut already."""
         known, whole = {each.recording: [each] for each in self.utterances}, self.whole.recording
         wanted = [
-            replace(
-                whole,
-                span=(turn.start, turn.end),
-                channel=diarisation.channels.get(turn.voice, whole.channel),
-            )
+            replace(diarisation.sound_of(turn.voice, whole), span=(turn.start, turn.end))
             for turn in diarisation.turns
         ]
         new = [each for each in dict.fromkeys(wanted) if each not in known]

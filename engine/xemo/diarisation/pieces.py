@@ -74,6 +74,8 @@ class Source:
     path: Path
     channel: int | None
     models: Models
+    mixed_in: tuple[Path, ...] = ()
+    """The other tracks of a meeting that has no mixed file."""
 
     @cached_property
     def content(self) -> str:
@@ -81,7 +83,8 @@ class Source:
 
     def cached(self, work: Callable[[], NDArray[Any]], *key: object) -> NDArray[Any]:
         versions = VERSION, decoder_version(), FEATURES.version, self.models.space.version
-        entry = cache.entry_for(CACHE_FOLDER, self.content, self.channel, *versions, *key)
+        others = map(recording_hash, self.mixed_in)
+        entry = cache.entry_for(CACHE_FOLDER, self.content, self.channel, *versions, *key, *others)
         if (kept := cache.read_entry(entry)) is None:
             kept = work()
             if recording_hash(self.path) != self.content:
@@ -107,7 +110,7 @@ class Source:
                 rows.append([(first + start) / RATE, (first + end) / RATE, overlap, *speech.rows[0].tolist()])
             return rows
 
-        file = FilePass(self.path, self.channel, tuple(spans), ())
+        file = FilePass(self.path, self.channel, tuple(spans), (), self.mixed_in)
         for done, rows in enumerate(map_on_cores(measure, file.pieces(progress))):
             progress.update(done / len(spans))
             yield from rows

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
 from xemo.corpus.clips import Recording
 from xemo.data.arrays import Indices, Matrix, Names
 from xemo.diarisation.embeddings import Embeddings
+from xemo.diarisation.main_voice import Candidate, MainVoices, main_voices
 from xemo.diarisation.matching import SURELY_SAME, Centres, matches
+from xemo.diarisation.track_names import parties_of
 from xemo.diarisation.turns import Diarised
-from xemo.segments.speaker_names import names_an_interviewer, names_the_participant, titles_of
+from xemo.segments.speaker_names import titles_of
 from xemo.segments.voices import Diarisation, Voice, VoiceChoice
 
 _FEWEST_PARTICIPANTS = 3
@@ -80,7 +81,7 @@ class VoiceList:
             return []
         chosen = [at for at, each in enumerate(self._choices) if each and each.left_out and each.everywhere]
         chosen = chosen or self._recurring[:1]
-        if not chosen and self._shared:
+        if not chosen and len(set(self._people.tolist())) >= _FEWEST_PARTICIPANTS and self._shared:
             # In the other recordings it may have been taken for the participant's.
             chosen = max(self._shared, key=lambda each: each.people).places[:1]
         return [self._voiceprints[at] for at in chosen if not self._is_slight[at]]
@@ -96,7 +97,7 @@ class VoiceList:
                 choices[at] = self._choices[at] or VoiceChoice(left_out=True)
         recurring = set(self._recurring)
         titles = titles_of([each.recording.path for each in self._conversations])
-        mains = self._main_voices(choices, titles)
+        mains, known = self._main_voices(choices, titles)
         shared = Counter(group for at, group in enumerate(groups) if at not in mains)
         numbers = {group: rank + 1 for rank, (group, _) in enumerate(shared.most_common())}
         for at, (file, number) in enumerate(self._places):
@@ -121,6 +122,7 @@ class VoiceList:
                 at in mains,
                 self._voiceprints[at].rows,
                 owner if at in mains else "",
+                at in known,
             )
         return voices
 
@@ -144,7 +146,7 @@ class VoiceList:
     @cached_property
     def _shared(self) -> list[SharedVoice]:
         """The voices that two or more participants talk with."""
-        if len(set(self._people.tolist())) < _FEWEST_PARTICIPANTS:
+        if len(set(self._people.tolist())) < 2:
             return []
         talking, found = np.bincount(self._files)[self._files] > 1, []
         for at in np.flatnonzero(talking & ~self._is_slight)[:_MOST_CANDIDATES].tolist():
@@ -197,27 +199,35 @@ class VoiceList:
             if distances[other] < SURELY_SAME and owners[self._files[other]] == owners[self._files[at]]
         ]
 
-    def _main_voices(self, choices: Sequence[VoiceChoice], titles: Sequence[str]) -> set[int]:
-        """In each recording, of those that remain: who is named as the participant, or else says most."""
-        mains, recurring = set(), set(self._recurring)
-        for file, places in groupby(enumerate(self._places), lambda each: each[1][0]):
-            found, owner = self._conversations[file].found.diarisation, self._owners[file] or titles[file]
-            numbers, seconds = {at: number for at, (_, number) in places}, found.seconds
-            names = {at: choices[at].name or found.names.get(number, "") for at, number in numbers.items()}
-            others = [at for at in names if not names_an_interviewer(names[at])] or list(names)
-            ranks = {
-                at: (at not in recurring, seconds[numbers[at]]) for at in others if not choices[at].left_out
-            }
-            if ranked := sorted(ranks, key=ranks.__getitem__):
-                # To give a voice the name that the main one goes by is to join the two.
-                is_joined = not names[ranked[-1]] and any(choices[at].name == owner for at in ranked)
-                named = [at for at in ranked if names_the_participant(names[at], owner) and not is_joined]
-                mains.add((named or ranked)[-1])
-                recurring -= {*named}
-        # Who mostly speaks beside a participant does not stand in for one that is left out.
-        beside = [at for at in recurring - mains if not choices[at].left_out]
-        stand_ins = {at for at in recurring & mains if choices[at].everywhere}
-        return mains - stand_ins if len(beside) > len(stand_ins) else mains
+    def _main_voices(self, choices: Sequence[VoiceChoice], titles: Sequence[str]) -> MainVoices:
+        """Gather what is known of each voice, and choose the participants' voices by it."""
+        recordings = [each.recording for each in self._conversations]
+        parties, recurring = parties_of(recordings, self._people.tolist()), set(self._recurring)
+        with_others = {
+            at
+            for each in self._shared
+            if len({self._owners[file] for file in self._files[each.places]} - {""}) > 1
+            for at in each.places
+        }
+        found = [each.found.diarisation for each in self._conversations]
+        seconds, candidates = [each.seconds for each in found], []
+        for at, (file, number) in enumerate(self._places):
+            track = found[file].sound_of(number, recordings[file]).track
+            candidate = Candidate(
+                place=at,
+                recording=file,
+                participant=recordings[file].speaker_id if self._owners[file] else "",
+                owner=self._owners[file] or titles[file],
+                name=choices[at].name or found[file].names.get(number, ""),
+                choice=choices[at],
+                seconds=seconds[file][number],
+                speaks_first=found[file].turns[0].voice == number,
+                recurs=at in recurring,
+                is_shared=at in with_others,
+                party=None if track is None else parties[file][track],
+            )
+            candidates.append(candidate)
+        return main_voices(candidates, lambda at: [at] if self._is_slight[at] else self._like(at).tolist())
 
 
 def _voiceprint(speech: Embeddings, choice: VoiceChoice | None) -> Embeddings:

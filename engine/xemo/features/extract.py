@@ -98,7 +98,7 @@ def _measure(segments: list[Segment], features: FeatureSet, progress: Progress) 
     """Each segment's windows, or the reason why it has none."""
     extractor = features.load(progress.part(0, 0.1))
     # With fewer files than cores, the segments of one file share out the rest.
-    spread = map_on_cores if len({each.recording.path for each in segments}) < core_count() else map
+    spread = map_on_cores if len({each.recording.sound_files for each in segments}) < core_count() else map
 
     def measure(digest: int, samples: Samples) -> Windows | str:
         progress.check()

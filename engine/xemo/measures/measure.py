@@ -76,7 +76,8 @@ def _silences(
             by_file[each.recording.path].append((each.recording.span, at))
     several = {path: sorted(rows) for path, rows in by_file.items() if len(rows) > 1}
     # A tier, a table or one channel leaves out the other party's turns, so the whole recording is asked.
-    wholes = cut_each(Segments(Segment(Recording(path)) for path in several), progress)
+    tracks = {each.recording.path: each.recording.tracks for each in segments}
+    wholes = cut_each(Segments(Segment(Recording(path, tracks=tracks[path])) for path in several), progress)
     for rows, utterances in zip(several.values(), wholes, strict=True):
         heard = [span for each in utterances if (span := each.recording.span)]
         (last_span, last), *rest = rows

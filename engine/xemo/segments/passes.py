@@ -7,7 +7,9 @@ from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
-from xemo.audio.decode import BLOCK_SECONDS, Span, cut_spans, stream_audio
+from xemo.audio.decode import BLOCK_SECONDS, Span, cut_spans, native_blocks, stream_audio, to_mono_blocks
+from xemo.audio.losses import Losses
+from xemo.audio.mixing import mixed
 from xemo.audio.signal import RATE, UnusableAudio, Utterance
 from xemo.audio.utterances import find_utterances
 from xemo.corpus.clips import Recording
@@ -26,6 +28,13 @@ class FilePass:
     """Empty where the whole file is meant."""
     positions: tuple[int, ...]
     """Where each span, or the whole file, stands among the recordings that were asked for."""
+    mixed_in: tuple[Path, ...] = ()
+    """The other tracks of a meeting that has no mixed file. Their sound is added to that of `path`."""
+
+    def blocks(self, losses: Losses | None = None) -> Iterator[Samples]:
+        """Yield all the sound, at 16 kHz mono. `losses` hears of what is missing from `path`."""
+        own = to_mono_blocks(native_blocks(self.path, losses), self.channel)
+        return mixed([own, *(stream_audio(each, self.channel) for each in self.mixed_in)])
 
     def pieces(
         self, progress: Progress, blocks: Iterator[Samples] | None = None
@@ -34,7 +43,7 @@ class FilePass:
 
         def checked() -> Iterator[Samples]:
             # Hours of audio may lie between two spans.
-            for block in blocks or stream_audio(self.path, self.channel):
+            for block in blocks or self.blocks():
                 progress.check()
                 yield block
 
@@ -47,7 +56,7 @@ class FilePass:
 
         Raises UnusableAudio where the file as a whole gives nothing. `blocks` stand in for the file's own.
         """
-        blocks = blocks or stream_audio(self.path, self.channel)
+        blocks = blocks or self.blocks()
         if not self.spans:
             yield from ((0, utterance) for utterance in find_utterances(blocks, 0.0, progress))
         for part, samples in self.pieces(progress, blocks):
@@ -96,10 +105,14 @@ def map_files(
 
 def _plan_passes(recordings: Sequence[Recording]) -> list[FilePass]:
     passes = []
-    spanned: dict[tuple[Path, int | None], dict[int, Span]] = defaultdict(dict)
+    spanned: dict[tuple[tuple[Path, ...], int | None], dict[int, Span]] = defaultdict(dict)
     for position, recording in enumerate(recordings):
+        files = recording.sound_files
         if recording.span:
-            spanned[recording.path, recording.channel][position] = recording.span
+            spanned[files, recording.channel][position] = recording.span
         else:
-            passes.append(FilePass(recording.path, recording.channel, (), (position,)))
-    return passes + [FilePass(*file, tuple(spans.values()), tuple(spans)) for file, spans in spanned.items()]
+            passes.append(FilePass(files[0], recording.channel, (), (position,), files[1:]))
+    return passes + [
+        FilePass(files[0], channel, tuple(spans.values()), tuple(spans), files[1:])
+        for (files, channel), spans in spanned.items()
+    ]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xemo.audio.decode import check_file, native_blocks, to_mono_blocks
+from xemo.audio.decode import check_file
 from xemo.audio.decoder.process import decoder_version
 from xemo.audio.duration import stated_seconds
 from xemo.audio.fingerprint import BYTES, fingerprint
@@ -56,9 +56,11 @@ def _piece(whole: Segment, record: list[Any]) -> Segment:
 
 
 def _records(file: FilePass, progress: Progress) -> NDArray[Any]:
-    check_file(file.path)
+    paths = file.path, *file.mixed_in
+    for path in paths:
+        check_file(path)
     try:
-        content = recording_hash(file.path)
+        content = " ".join(map(recording_hash, paths))
     except OSError as error:
         raise UnusableAudio(f"unreadable: {error.strerror}") from error
     entry = cache.entry_for("segments", content, VERSION, decoder_version(), file.channel, file.spans)
@@ -66,7 +68,7 @@ def _records(file: FilePass, progress: Progress) -> NDArray[Any]:
         return kept
     pieces: list[tuple[int, bytes, float, float, int, bytes]] = []
     seconds, losses = None, Losses()
-    for part, found in file.read(progress, to_mono_blocks(native_blocks(file.path, losses), file.channel)):
+    for part, found in file.read(progress, file.blocks(losses)):
         if isinstance(found, str):
             pieces.append((part, found.encode(), 0, 0, 0, b""))
             continue

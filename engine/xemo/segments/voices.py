@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from xemo.corpus.clips import Recording
 from xemo.data.arrays import Matrix
 
 OK = "ok"
@@ -48,6 +49,16 @@ class Diarisation:
     names: Mapping[int, str] = field(default_factory=dict)
     """As a transcript gives them."""
     choices: Mapping[int, VoiceChoice] = field(default_factory=dict)
+    on_tracks: bool = False
+    """Whether `channels` are positions among the recording's separate tracks, and not its channels."""
+
+    def sound_of(self, voice: int, whole: Recording) -> Recording:
+        """Return the channel or track of a recording on which a voice is heard best."""
+        if not self.on_tracks:
+            return replace(whole, channel=self.channels.get(voice, whole.channel))
+        # Corrections outlast the tracks that they were made on. Without those, the mix is heard.
+        has_tracks = set(self.channels.values()) == set(range(len(whole.tracks)))
+        return replace(whole, track=self.channels.get(voice) if has_tracks else None)
 
     @property
     def seconds(self) -> dict[int, float]:
@@ -78,6 +89,8 @@ class Voice:
     voiceprint: Matrix | None = field(default=None, repr=False)
     owner: str = ""
     """For the main voice, the speaker that the file's name or a table gives."""
+    is_known: bool = False
+    """Whether it is the main voice by more than a guess, such as by its name or that of its track."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,12 @@ def about_voices(predictions: Sequence[Prediction]) -> Iterator[str]:
 def _doubt(voices: Sequence[Voice], are_interviews: bool) -> str:
     if not (main := next((each for each in voices if each.is_main), None)):
         return ""
+    if main.diarisation.on_tracks:
+        guess = tr(
+            "Nothing says for certain which of the separate tracks of {} is the participant’s. "
+            "Listen to them, and leave out the interviewer."
+        )
+        return "" if main.is_known else guess
     if len(voices) == 1 and are_interviews:
         return tr(
             "Only one voice was found in {}, unlike in other recordings. Listen to them: "

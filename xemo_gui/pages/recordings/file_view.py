@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from xemo.audio.decode import Span, stream_audio
 from xemo.audio.envelope import STEP_SECONDS, envelope_of
+from xemo.audio.mixing import mixed
 from xemo.audio.signal import NO_SAMPLES
 from xemo.corpus.clips import Recording
 from xemo.data.arrays import Samples
@@ -96,12 +97,14 @@ class FileView(QWidget):
         on_channels = any(
             each.segment.voice and each.segment.voice.diarisation.channels for each in file.predictions
         )
-        sound = Recording(first.recording.path, channel=None if on_channels else first.recording.channel)
+        channel = None if on_channels else first.recording.channel
+        sound = Recording(first.recording.path, channel=channel, tracks=first.recording.tracks)
         if sound != self._sound:
             self._sound, self.editor.seconds = sound, math.inf
             self._name.setText(sound.path.name)
             self.timeline.set_sound(NO_SAMPLES, 0, (0, max(each.end or 1 for each in file.predictions)))
-            self.loader.start(partial(envelope_of, stream_audio(sound.path, sound.channel)), self._show_sound)
+            blocks = mixed([stream_audio(path, channel) for path in sound.sound_files])
+            self.loader.start(partial(envelope_of, blocks), self._show_sound)
 
     def _show_sound(self, peaks: Samples) -> None:
         self.editor.seconds = max(len(peaks), 1) * STEP_SECONDS
@@ -143,7 +146,7 @@ class FileView(QWidget):
     def _chosen_recording(self) -> Recording | None:
         turn, found, chosen = self.editor.turn, self.editor.diarisation, self.chosen
         if turn and found and (sound := self._sound):
-            return replace(sound, span=self._span, channel=found.channels.get(turn.voice, sound.channel))
+            return replace(found.sound_of(turn.voice, sound), span=self._span)
         return chosen.recording if chosen else None
 
     def _pick_turn(self, turn: Turn | None, cursor: float | None = None) -> None:

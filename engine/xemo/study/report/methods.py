@@ -89,7 +89,7 @@ class MethodsText:
         if by_transcript:
             yield f"In {counted(len(by_transcript), 'recording')}, a transcript said who spoke when."
         if by_channel:
-            yield f"In {counted(len(by_channel), 'recording')}, each party had a channel of their own."
+            yield f"In {counted(len(by_channel), 'recording')}, each party had their own channel or track."
         if by_sound := len(found) - len(by_transcript) - len(by_channel):
             yield (
                 f"In {counted(by_sound, 'recording')}, who spoke when was found automatically, with "

@@ -1,0 +1,160 @@
+"""Separate tracks are separate voices, and the parts of an interview have one participant."""
+
+import numpy as np
+import pytest
+
+from conftest import shared
+from meeting_files import party_tracks, save, save_as_zoom
+from xemo.audio.mixing import mixed
+from xemo.corpus.clips import Recording
+from xemo.corpus.load import gather_clips
+from xemo.model.predict import predict
+from xemo.segments.selection import Selection
+from xemo.segments.voices import VoiceChoice, VoiceSettings
+from xemo.study.doubtful_voices import about_voices
+
+MAN, WOMAN, OTHER_WOMAN = "2033", "1998", "533"
+
+
+@pytest.fixture(scope="module")
+def conversation(encoders):
+    """Makes tracks from sentences such as "I4" and "P1". The interviewer's track is the first."""
+    folder = shared("sounds") / "read-speech"
+
+    def make(sentences, participant=WOMAN, gaps=(0.8,), seconds=None):
+        clips = {"I": sorted((folder / MAN).iterdir()), "P": sorted((folder / participant).iterdir())}
+        turns = [("IP".index(each[0]), clips[each[0]][int(each[1])]) for each in sentences.split()]
+        return party_tracks(turns, gaps, seconds)
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def talkative_host(conversation):
+    """The tracks of a meeting of under 30 s, in which the host says more."""
+    return conversation("I4 P7 I5 P8 I7", seconds=25)
+
+
+def heard(recordings, **settings):
+    return predict(None, recordings, selection=Selection(voices=VoiceSettings(**settings)))
+
+
+def main_rows(rows, path=None):
+    return [each for each in rows if each.segment.voice.is_main and path in (None, each.recording.path)]
+
+
+def share_on(track, rows):
+    """Return the share of a track's energy that lies within some rows."""
+    spans = [slice(*(round(16000 * time) for time in each.recording.span)) for each in rows]
+    return sum(np.square(track[span]).sum() for span in spans) / np.square(track).sum()
+
+
+@pytest.mark.parametrize("with_mix", [True, False])
+def test_the_guests_track_is_the_participant_though_the_host_says_more(talkative_host, tmp_path, with_mix):
+    save_as_zoom(tmp_path, talkative_host, ("LabHost", "Visitor"), with_mix)
+    rows = heard(gather_clips([tmp_path]))
+    assert share_on(talkative_host[1], main_rows(rows)) > 0.95
+    assert share_on(talkative_host[0], main_rows(rows)) < 0.01
+    assert all("Visitor" in each.recording.sound_files[0].name for each in main_rows(rows))
+    assert len({each.recording.path for each in rows}) == 1
+    assert not list(about_voices(rows))
+
+
+def on_tracks(folder, tracks, names, speaker="P01"):
+    paths = tuple(save(folder / f"{name}.wav", track) for name, track in zip(names, tracks, strict=True))
+    return Recording(paths[0], speaker, tracks=paths)
+
+
+def main_tracks(rows):
+    return sorted({each.recording.sound_files[0].stem for each in main_rows(rows)})
+
+
+def test_a_guess_between_tracks_is_said_to_be_one_until_the_user_chooses(talkative_host, tmp_path):
+    recording = on_tracks(tmp_path, talkative_host, "ab")
+    rows = heard([recording])
+    assert main_tracks(rows) == ["a"]
+    assert "Nothing says for certain" in next(about_voices(rows))
+    chosen = VoiceSettings().choosing(main_rows(rows)[0].segment.voice, VoiceChoice(left_out=True))
+    rows = heard([recording], kept=chosen.kept)
+    assert (main_tracks(rows), list(about_voices(rows))) == (["b"], [])
+    # The choice still opens once the tracks count as recordings of their own.
+    assert {each.recording.track for each in heard([Recording(recording.path)], kept=chosen.kept)} == {None}
+
+
+@pytest.mark.parametrize(
+    ("names", "expected", "is_sure"),
+    [
+        (["audioAa11402958371", "audioBb21402958371"], 1, False),
+        (["P01_interviewer", "P01_b"], 1, True),
+        (["audioAa21402958371", "audioP0111402958371"], 1, True),
+    ],
+)
+def test_the_names_of_tracks_say_who_takes_part(talkative_host, tmp_path, names, expected, is_sure):
+    rows = heard([on_tracks(tmp_path, talkative_host, names)])
+    assert (main_tracks(rows), not list(about_voices(rows))) == ([names[expected]], is_sure)
+
+
+def test_whoever_is_in_two_participants_meetings_is_the_host(conversation, talkative_host, tmp_path):
+    second = conversation("I3 P0 I9 P9 I1", OTHER_WOMAN)
+    for names in ("ab", "cd"), [("audioX21402958371", f"audio{guest}11402958371") for guest in "YZ"]:
+        recordings = [
+            on_tracks(tmp_path / who, tracks, own, who)
+            for who, tracks, own in zip(("P01", "P02"), (talkative_host, second), names, strict=True)
+        ]
+        assert main_tracks(heard(recordings)) == [own[1] for own in names]
+
+
+def test_a_guest_who_joins_again_is_still_the_participant(talkative_host, tmp_path):
+    host, guest = talkative_host
+    early = np.arange(len(guest)) < len(guest) // 2
+    names = [f"audio{party}1402958371" for party in ("Host1", "Bb2", "Bb3")]
+    rows = heard([on_tracks(tmp_path, [host, guest * early, guest * ~early], names)])
+    assert main_tracks(rows) == names[1:]
+    assert {each.recording.speaker for each in main_rows(rows)} == {"P01"}
+
+
+def test_speech_over_the_hosts_is_heard_on_its_own_track(conversation, tmp_path):
+    host, guest = conversation("I4 P7 I5 P8", gaps=(-2,))
+    rows = main_rows(heard([on_tracks(tmp_path, [4 * host, guest], ("host", "guest"))]))
+    assert share_on(guest, [each for each in rows if each.status == "ok"]) > 0.95
+
+
+def test_what_a_microphone_only_overhears_is_not_its_partys(talkative_host, tmp_path):
+    tracks = talkative_host + 0.1 * talkative_host[::-1]
+    rows = main_rows(heard([on_tracks(tmp_path, tracks, ("host", "guest"))]))
+    assert share_on(talkative_host[1], rows) > 0.9
+    assert share_on(talkative_host[0], rows) < 0.05
+
+
+def test_a_track_that_has_gone_gives_a_reason(talkative_host, tmp_path):
+    recording = on_tracks(tmp_path, talkative_host, "ab")
+    mix = save(tmp_path / "mix.wav", sum(talkative_host))
+    recording.tracks[1].unlink()
+    assert [each.status[:10] for each in heard([Recording(mix, tracks=recording.tracks)])] == ["unreadable"]
+
+
+def test_tracks_are_mixed_whatever_their_blocks_and_lengths():
+    long, short = np.arange(400_000, dtype=np.float32), np.ones(170_000, np.float32)
+    mix = np.concatenate(list(mixed([np.array_split(long, 7), np.array_split(short, 2)])))
+    assert np.array_equal(mix, long + np.pad(short, (0, 230_000)))
+
+
+@pytest.mark.parametrize("count", [None, 2])
+@pytest.mark.parametrize("with_another", [True, False])
+def test_the_participant_is_one_person_in_both_parts(conversation, tmp_path, count, with_another):
+    parts = [conversation("I4 P1 I5 P2 I7 P3 P7"), conversation("I0 P8 I1 P6 I2", seconds=36)]
+    recordings = [Recording(save(tmp_path / f"{at}.wav", sum(each)), "P01") for at, each in enumerate(parts)]
+    if with_another:
+        other = conversation("I3 P1 I9 P2", OTHER_WOMAN, seconds=36)
+        recordings.append(Recording(save(tmp_path / "other.wav", sum(other)), "P02"))
+    rows = heard(recordings, count=count)
+    for (interviewer, participant), recording in zip(parts, recordings, strict=False):
+        assert share_on(participant, main_rows(rows, recording.path)) > 0.9
+        assert share_on(interviewer, main_rows(rows, recording.path)) < 0.1
+
+
+def test_a_participant_who_is_alone_in_one_part_is_not_split(conversation, tmp_path):
+    sounds = sum(conversation("I4 P1 I5 P2 I7 P3 P7")), sum(conversation("P0 P4 P5 P6 P8", seconds=45))
+    recordings = [Recording(save(tmp_path / f"{at}.wav", each), "P01") for at, each in enumerate(sounds)]
+    alone = [each for each in heard(recordings) if each.recording.path == recordings[1].path]
+    assert {each.recording.speaker for each in alone} == {"P01"}
