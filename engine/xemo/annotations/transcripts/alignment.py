@@ -20,7 +20,7 @@ from xemo.annotations.transcripts.speech_times import SpeechTimes
 from xemo.data.arrays import Vector
 from xemo.system import cache
 
-VERSION = 2
+VERSION = 3
 """This is part of the cache's key. Raise it when the evidence or a threshold changes."""
 TOLERANCE_SECONDS = 1.0
 """A transcript that is off by no more than this is left where it is."""

@@ -17,8 +17,12 @@ from xemo.data.arrays import Indices, Mask, Matrix, Vector
 _FULL_PAUSE_SECONDS = 1.0
 """A longer pause is likelier to be the edge of a cue, up to this length."""
 _NEIGHBOURHOOD_SECONDS = 20
-_PRECISIONS = ((0.15, 0.0), (0.2, 0.3), (0.4, 0.1))
-"""The ways in which programs place an edge: its scatter, and the margin around the speech, in seconds."""
+_PRECISIONS = ((0.15, 0.0, 1.0), (0.2, 0.3, 2.0), (0.4, 0.1, 1.5))
+"""These are the ways in which programs place an edge.
+
+Each has the edge's scatter and its margin around the speech, in seconds, and the power to which a pause's
+length is raised to give its weight.
+"""
 _SHARES_AT_PAUSES = {
     (Kind.START, Kind.END): (0.5, 0.85),
     (Kind.JOIN,): (0.25, 0.8),
@@ -27,7 +31,9 @@ _SHARES_AT_PAUSES = {
 """For each kind of edge, the shares that may lie at a pause in a transcript that fits."""
 _VOICE_FRAMES = 60
 """The voice before an edge and the voice after it are each taken from this many frames of speech."""
-_VOICE_DIFFERENCES = (0.1, 0.5)
+_FRAMES_PER_AXIS = 400
+"""A short recording has too little speech for all axes of the spectrum, so only the strongest count."""
+_VOICE_DIFFERENCES = (0.1, 1.0)
 """How far two voices may differ on each axis, as a variance relative to changes at random moments."""
 
 
@@ -39,9 +45,9 @@ class PauseEvidence:
         starts, ends = speech.spans.T
         pauses = np.minimum(np.r_[math.inf, starts[1:] - ends[:-1], math.inf], _FULL_PAUSE_SECONDS)
         self._ratios = []
-        for scatter, margin in _PRECISIONS:
-            start = self._ratio(starts - margin, pauses[:-1], scatter)
-            end = self._ratio(ends + margin, pauses[1:], scatter)
+        for scatter, margin, power in _PRECISIONS:
+            start = self._ratio(starts - margin, pauses[:-1] ** power, scatter)
+            end = self._ratio(ends + margin, pauses[1:] ** power, scatter)
             # Most programs begin a joined cue where its speech begins, and some where the last speech ended.
             join = 0.75 * start + 0.25 * end
             self._ratios.append({Kind.START: start, Kind.END: end, Kind.JOIN: join, Kind.BREAK: join})
@@ -89,6 +95,7 @@ class VoiceEvidence:
 
         # The moves are whitened, so that at a random moment each axis has a variance of 1.
         axes = np.linalg.svd(mean(here, after) - mean(before, here), full_matrices=False).U
+        axes = axes[:, : 1 + len(speech.frame_times) // _FRAMES_PER_AXIS]
         self._moves = np.zeros((axes.shape[1], len(self._is_known)))
         self._moves[:, self._is_known] = axes.T * math.sqrt(len(axes))
 
