@@ -48,10 +48,9 @@ def changes_between(earlier: Manifest, later: Manifest) -> tuple[str, ...]:
         for text, names in kinds.items()
         if names
     ]
-    shared = [Role.SPEAKER, Role.LABEL, Role.VALENCE, Role.LEFT_OUT]
-    return *listed, *_changed_values(
-        pairs, [*shared, *(each for each in new_headings if each in old_headings)]
-    )
+    compared: list[Heading] = [Role.SPEAKER, Role.LABEL, Role.VALENCE, Role.LEFT_OUT]
+    compared += [each for each in new_headings if each in old_headings]
+    return *listed, *_changed_values(pairs, compared)
 
 
 def confirmed_or_updated(

@@ -79,8 +79,12 @@ def read_listing(
 
 def changed_on_disk(corpora: Iterable[Corpus], progress: Progress = SILENT) -> list[tuple[Corpus, Corpus]]:
     """Return each corpus whose folder, table or sheet has changed, with what it gives now."""
+
+    def state(corpus: Corpus) -> tuple[object, ...]:
+        return corpus.stamp, corpus.manifest, corpus.update, corpus.notes, corpus.questions
+
     pairs = ((old, load_corpus(old.root, old.settings, progress, old.manifest)) for old in corpora)
-    return [(old, new) for old, new in pairs if new != old]
+    return [(old, new) for old, new in pairs if state(new) != state(old)]
 
 
 def _listed(root: Path, progress: Progress) -> Listing:

@@ -25,6 +25,9 @@ class Role(Enum):
     SHEET_ROW = "sheet row"
     """The row of the participant sheet that the recording is matched with."""
 
+    # Enum's own hash is a Python function, which would be called for every cell of every row.
+    __hash__ = object.__hash__
+
 
 Heading = Role | str
 

@@ -64,11 +64,17 @@ def test_takes_that_fit_a_sheet_without_names_are_asked_about_and_not_joined(loa
     assert (corpus.speakers, corpus.columns, len(corpus.questions_about_people)) == (["Anna", "Bob"], [], 1)
 
 
-@pytest.mark.parametrize("sheet", [None, "ID,Age\n1,30\n2,40\n", "ID,Group\n1,HC\n2,HC\n1,PD\n2,PD\n"])
+@pytest.mark.parametrize("sheet", [None, "ID,Group\n1,HC\n2,HC\n1,PD\n2,PD\n"])
 def test_codes_with_other_letters_are_other_people(load, sheet):
     corpus = load([f"{code}_{visit}" for code in ("HC01", "HC02", "PD01", "PD02") for visit in VISITS], sheet)
-    assert len(corpus.speakers) == 4
-    assert said(corpus, "PD01_pre", "Age", "Group")[1:] == ("", "PD" if "Group" in (sheet or "") else "")
+    assert (len(corpus.speakers), corpus.questions) == (4, ())
+    assert said(corpus, "PD01_pre", "prefix" if sheet is None else "Group")[1] == "PD"
+
+
+def test_two_codes_never_share_a_row_by_its_number(load):
+    corpus = load(["HC01_pre", "HC02_pre", "PD01_pre", "PD03_pre"], "ID,Age\n1,30\n2,40\n3,50\n")
+    assert [said(corpus, f"{code}01_pre", "Age") for code in ("HC", "PD")] == [("HC01", ""), ("PD01", "")]
+    assert "would both be “1”" in corpus.questions_about_people[0].text
 
 
 @pytest.mark.parametrize("sheet", [None, "ID,Age\nP01,30\nP02,40\n"])

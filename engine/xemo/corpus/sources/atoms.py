@@ -34,6 +34,9 @@ _ATOM = re.compile(
 _CODE = re.compile(r"([^\W\d_]*)[ _.#–-]{0,3}(\d{1,18})")
 
 
+_folded_word = lru_cache(4096)(folded)
+
+
 class Atom(NamedTuple):
     """A word, a number or a date, and where it stands in its text."""
 
@@ -97,10 +100,12 @@ def is_date(key: str) -> bool:
 
 
 def _key(match: re.Match[str]) -> str:
+    if not match.lastgroup:
+        return _folded_word(match[0])
     if match["iso"]:
         digits = re.sub(r"\D", "", match["iso"])
         return f"{digits[:4]}-{digits[4:6]}-{digits[6:]}"
     if match["local"]:
         pieces = re.findall(r"\d+|[a-z]+", match["local"].lower())
         return "-".join(piece.zfill(2) for piece in reversed(pieces))
-    return str(int(match[0][-40:])) if match["number"] else folded(match[0])
+    return str(int(match[0][-40:]))

@@ -48,6 +48,9 @@ class Kind(Enum):
     COMMON_WORD = auto()
     """A word that is nobody's name: `interview`, `final`, `angry`."""
 
+    # Enum's own hash is a Python function, which would be called for every part of every path.
+    __hash__ = object.__hash__
+
 
 class Part(NamedTuple):
     text: str
@@ -61,6 +64,10 @@ class Part(NamedTuple):
     """The letters and the number that it consists of, if it does."""
     gap: str
     """The signs between this part and the one before it, or a slash at the start of a name."""
+
+
+HeadedParts = tuple[tuple[str, Part], ...]
+"""The parts of one path in their order, each with the heading of its column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +95,7 @@ class NameColumn:
             spellings.setdefault(part.key, part.text)
         return [spellings[key] for key in self.keys]
 
-    @property
+    @cached_property
     def varies(self) -> bool:
         return len(set(self.keys)) > 1
 
@@ -106,8 +113,7 @@ class NameColumn:
 class NameParts:
     """The parts of many paths, by path and by column."""
 
-    paths: Sequence[Sequence[tuple[str, Part]]]
-    """Each path's parts in their order, with the headings of their columns."""
+    paths: Sequence[HeadedParts]
     columns: dict[str, NameColumn]
 
     @classmethod
@@ -119,8 +125,8 @@ class NameParts:
         for place, path in enumerate(paths):
             progress.check()
             folder, _, name = path.rpartition("/")
-            own = (*_parts_of_folders(folder), *parts_of(name))
-            headed.append(tuple(zip(_numbered(tuple(part.heading for part in own)), own, strict=True)))
+            headings, of_folders = _headed_folders(folder)
+            headed.append(of_folders + _headed(name, headings))
             for position, (heading, part) in enumerate(headed[-1]):
                 if heading not in parts:
                     parts[heading], positions[heading] = [None] * len(paths), 0
@@ -130,7 +136,8 @@ class NameParts:
             NameColumn(heading, own, positions[heading] / (len(own) - own.count(None)))
             for heading, own in parts.items()
         ]
-        columns += [_prefixes(column) for column in columns if column.heading == "code"]
+        prefixes = [_prefixes(column) for column in columns if column.heading == "code"]
+        columns += [column for column in prefixes if len({part.key for part in column.counts}) > 1]
         return cls(headed, {each.heading: each for each in sorted(columns, key=lambda each: each.position)})
 
     def take(self, places: Sequence[int]) -> "NameParts":
@@ -186,16 +193,25 @@ def parts_of(name: str) -> tuple[Part, ...]:
 
 
 @lru_cache(4096)
-def _parts_of_folders(folders: str) -> tuple[Part, ...]:
-    return tuple(part for folder in folders.split("/") for part in parts_of(folder))
+def _headed_folders(folders: str) -> tuple[tuple[str, ...], HeadedParts]:
+    """Return the plain headings of the parts of a path's folders, and the parts under numbered headings."""
+    headings: tuple[str, ...] = ()
+    headed: HeadedParts = ()
+    for folder in folders.split("/"):
+        headed += _headed(folder, headings)
+        headings += tuple(part.heading for part in parts_of(folder))
+    return headings, headed
 
 
 @lru_cache(4096)
-def _numbered(headings: tuple[str, ...]) -> tuple[str, ...]:
-    counts = [headings[: at + 1].count(heading) for at, heading in enumerate(headings)]
-    return tuple(
-        name if count == 1 else f"{name} {count}" for name, count in zip(headings, counts, strict=True)
-    )
+def _headed(name: str, earlier: tuple[str, ...]) -> HeadedParts:
+    """Give each part of a name its column's heading. `earlier` has the headings of the parts before it."""
+    headed = []
+    for part in parts_of(name):
+        earlier += (part.heading,)
+        count = earlier.count(part.heading)
+        headed.append((part.heading if count == 1 else f"{part.heading} {count}", part))
+    return tuple(headed)
 
 
 def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]:

@@ -52,6 +52,11 @@ class IdCandidate:
         return len(self.rows)
 
     @cached_property
+    def is_a_code(self) -> bool:
+        """Whether it was found in codes, and as more than their letters. `HC` is in `HC01` too."""
+        return self.parts[0].is_mostly(Kind.CODE) and any(key[-1:].isdigit() for key in self.cells)
+
+    @cached_property
     def people(self) -> int:
         return len(set(self.rows.values()))
 

@@ -132,7 +132,7 @@ def _fit_together(one: IdCandidate, other: IdCandidate) -> bool:
     """Tell whether both are right, as the columns `City` and `ID` are for `Berlin/07`."""
     shared = one.rows.keys() & other.rows.keys()
     pairs = {(one.rows[place], other.rows[place]) for place in shared}
-    is_elsewhere = one.parts != other.parts or one.strength != other.strength
+    is_elsewhere = one.parts != other.parts or one.is_a_code != other.is_a_code
     agree = sum(not set(ours).isdisjoint(theirs) for ours, theirs in pairs)
     return (
         one.column != other.column
@@ -147,10 +147,9 @@ def _is_the_participant(one: IdCandidate, beside: IdCandidate) -> bool:
     pairs = {(rows, beside.rows[place]) for place, rows in one.rows.items() if place in beside.rows}
     if len(dict(pairs)) == len(pairs) and one.people > beside.people:
         return True
-    is_code, other_is_code = (each.parts[0].is_mostly(Kind.CODE) for each in (one, beside))
-    if is_code != other_is_code:
-        return is_code and one.people > 1
-    return one.people > beside.people and (is_code or one.parts[0].position < beside.parts[0].position)
+    if one.is_a_code != beside.is_a_code:
+        return one.is_a_code and one.people > 1
+    return one.people > beside.people and (one.is_a_code or one.parts[0].position < beside.parts[0].position)
 
 
 def _is_nearly_as_good(rival: IdCandidate, best: IdCandidate) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from xemo.corpus.edits import with_sheet_values
 from xemo.corpus.manifest import Cell, Heading, Origin, Role, Row
@@ -59,22 +60,24 @@ def with_sheets(rows: Sequence[Row], sheets: ProposedSheets, keeps_speakers: boo
     main = sheets.matches[0]
     participants = [main.participants.get(place, "") for place in range(len(rows))]
     speakers = _speakers_beside(main, rows, participants, keeps_speakers)
+    key_columns = [item for match in reversed(sheets.matches) for item in match.keys.items()]
+
+    @cache
+    def from_sheets(participant: str, keys: tuple[str, ...]) -> dict[Heading, Cell]:
+        cells: dict[Heading, Cell] = {}
+        for (heading, _), key in zip(key_columns, keys, strict=True):
+            if key:
+                cells[heading] = Cell(key, Origin.NAME)
+        return with_sheet_values(cells, participant, sheets.joined)
+
     joined = []
     for place, (row, speaker) in enumerate(zip(rows, speakers, strict=True)):
-        cells: dict[Heading, Cell] = dict(row.cells)
-        for match in sheets.matches:
-            keys = {
-                heading: Cell(own[place], Origin.NAME) for heading, own in match.keys.items() if own[place]
-            }
-            cells = keys | cells
-        cells = with_sheet_values(
-            cells, participants[place] or _in_further_sheets(sheets, place), sheets.joined
-        )
+        participant = participants[place] or _in_further_sheets(sheets, place)
+        cells = {**from_sheets(participant, tuple(keys[place] for _, keys in key_columns)), **row.cells}
         if speaker != row.value(Role.SPEAKER):
-            where = cells[Role.SHEET_ROW].value if Role.SHEET_ROW in cells else ""
-            # The match was made by the name, so the speaker stays when the row's other values are replaced.
-            cells[Role.SPEAKER] = Cell(speaker, Origin.NAME, where)
-        joined.append(replace(row, cells=cells))
+            # The name made the match, so the speaker stays when the sheet's values are replaced.
+            cells[Role.SPEAKER] = Cell(speaker, Origin.NAME)
+        joined.append(Row(row.file, row.stretch, cells))
     return joined
 
 
