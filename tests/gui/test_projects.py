@@ -127,6 +127,9 @@ def test_a_moved_corpus_is_found_by_pointing_at_it(working, launch, folders, ans
     moved = folders[0].root.rename(tmp_path / "moved")
     window = launch()
     question = window.controller.missing.notice
+    click(named(question, "Remove"))
+    assert not window.project.missing
+    window.project.history.undo()
     assert "“one” cannot be read" in question.text()
     answer(moved / "voice03")
     click(named(question, "Find it…"))
@@ -308,5 +311,6 @@ def test_a_result_stays_with_its_own_corpus_among_namesakes(window, speech, tmp_
     project.set_result(project.unscored(scored))
     project.put_corpus(other, "target")
     assert project.scored_corpus is scored
+    assert [project.title_of(each) for each in (scored, other)] == ["a/study/audio", "b/study/audio"]
     project.remove_corpus(scored.root)
     assert project.scored_corpus is None

@@ -12,7 +12,7 @@ from xemo.language import some_of, tr
 from xemo.progress import Progress
 from xemo.project.contents import SavedCorpus
 from xemo.project.hand_over.awaited import Wanted, unpacked_folder
-from xemo.project.hand_over.manifest import RESULTS
+from xemo.project.hand_over.packing_list import RESULTS
 from xemo.project.hand_over.receive import differences
 from xemo.project.old_keys import load_found
 from xemo_gui.widgets.basics import button

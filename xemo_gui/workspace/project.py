@@ -18,7 +18,7 @@ from xemo.model.model import Model
 from xemo.model.predict import predict
 from xemo.model.starter import load_starter
 from xemo.progress import Progress
-from xemo.project.contents import Contents, Role, long_title
+from xemo.project.contents import Contents, CorpusRole, title_among
 from xemo.project.database import Database
 from xemo.project.label_log import add_label, read_labels, set_undone
 from xemo.project.paths import Move
@@ -177,11 +177,9 @@ class Project(QObject):
         self.predictions_changed.emit()
 
     def title_of(self, corpus: Corpus) -> str:
-        """Its name, with the folder above where another corpus has the same one."""
-        namesakes = sum(other.name == corpus.name for other in self.corpora.values())
-        return long_title(corpus.root) if namesakes > 1 else corpus.name
+        return title_among(corpus.root, [*self.corpora, *self.missing])
 
-    def put_corpus(self, corpus: Corpus, role: Role | None = None) -> None:
+    def put_corpus(self, corpus: Corpus, role: CorpusRole | None = None) -> None:
         """Add a corpus, by default in its likeliest role, or replace the one from the same folder."""
         before = self.corpora.get(corpus.root)
         if before and (before.settings, before.manifest) != (corpus.settings, corpus.manifest):
@@ -213,8 +211,18 @@ class Project(QObject):
         self._put(corpus, self.missing.pop(old).role)
 
     def forget_missing(self, root: Path) -> None:
-        del self.missing[root]
-        self.corpora_changed.emit()
+        """Remove a corpus that cannot be read. Undo brings it back with its table."""
+        saved = self.missing[root]
+
+        def put(is_kept: bool) -> None:
+            self.missing.pop(root, None)
+            if is_kept and root not in self.corpora:
+                self.missing[root] = saved
+            self.corpora_changed.emit()
+
+        title = tr("the removal of “{}”").format(root.name)
+        self.history.add(Edit(title, partial(put, True), partial(put, False)))
+        put(False)
 
     def set_source(self, root: Path, chosen: bool) -> None:
         self.source_roots = self.source_roots | {root} if chosen else self.source_roots - {root}
@@ -278,7 +286,7 @@ class Project(QObject):
         self._labels = read_labels(self.database, self._labels)
         self.labels_changed.emit()
 
-    def _put(self, corpus: Corpus, role: Role | None = None) -> None:
+    def _put(self, corpus: Corpus, role: CorpusRole | None = None) -> None:
         before = self.corpora.get(corpus.root)
         self.corpora[corpus.root] = corpus
         self.missing.pop(corpus.root, None)

@@ -56,7 +56,7 @@ def read_listing(
 ) -> Corpus:
     """Read files that are listed already, as `load_corpus` reads a folder's."""
     if kept and kept.stands_alone:
-        known = {row.file for row in kept.rows}
+        known = {file for row in kept.rows for file in (row.file, *row.tracks)}
         strangers = [name for name in listing.audio if name not in known]
         note = tr("These files are not in the table that was handed over, and do not count: {}.")
         report = LoadReport(notes=(note.format(some_of(strangers)),) if strangers else ())

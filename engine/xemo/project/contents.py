@@ -1,7 +1,7 @@
 """Everything that a project holds, apart from its labels by ear, as one frozen value."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +23,7 @@ from xemo.segments.voices import VoiceSettings
 AWAITED = ".xemo-awaited"
 """An empty file of this name marks the folder of a corpus which was handed over without its recordings."""
 
-Role = Literal["source", "target", ""]
+CorpusRole = Literal["source", "target", ""]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class SavedCorpus:
     root: Path
     settings: CorpusSettings
     clip_count: int
-    role: Role
+    role: CorpusRole
     manifest: Manifest | None = None
     """The table of who is who. Projects of earlier formats have none."""
     earlier_format: int | None = None
@@ -88,7 +88,7 @@ class Contents:
         )
         return (*read, *self.missing)
 
-    def role_of(self, root: Path) -> Role:
+    def role_of(self, root: Path) -> CorpusRole:
         return "target" if root == self.target else "source" if root in self.sources else ""
 
     def selection_of(self, corpus: Corpus) -> Selection:
@@ -121,9 +121,12 @@ class Contents:
         )
 
 
-def long_title(root: Path) -> str:
-    """Return what a corpus is called where another has the same name."""
-    return f"{root.parent.name}/{root.name}"
+def title_among(root: Path, roots: Collection[Path]) -> str:
+    """Return a corpus's name, after as many of the folders above it as tell it from the other corpora."""
+    levels = 1
+    while any(other != root and other.parts[-levels:] == root.parts[-levels:] for other in roots):
+        levels += 1
+    return Path(*root.parts[-levels:]).as_posix()
 
 
 def awaits_recordings(root: Path) -> bool:

@@ -12,7 +12,7 @@ from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.model.file import from_bytes
-from xemo.project.contents import SavedCorpus, long_title
+from xemo.project.contents import SavedCorpus
 from xemo.project.database import Database
 from xemo.project.entries import Entries, named, plain
 from xemo.project.label_log import read_labels
@@ -125,7 +125,7 @@ def _page_state(pages: Entries, format_: int) -> Entries:
 
 def _folder_titled(title: str, folders: list[Path]) -> str | None:
     """Return the folder that a result's title stood for. A title that fits two folders is tied to neither."""
-    fitting = [folder for folder in folders if title in (folder.name, long_title(folder))]
+    fitting = [folder for folder in folders if title in (folder.name, f"{folder.parent.name}/{folder.name}")]
     return str(fitting[0]) if len(fitting) == 1 else None
 
 

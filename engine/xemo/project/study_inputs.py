@@ -10,7 +10,7 @@ from xemo.errors import XemoError
 from xemo.labelling.labels import HumanLabel
 from xemo.model.model import Model
 from xemo.model.starter import load_starter
-from xemo.project.contents import Contents, long_title
+from xemo.project.contents import Contents, title_among
 from xemo.project.database import Database
 from xemo.project.label_log import read_labels
 from xemo.project.store import Store
@@ -54,13 +54,14 @@ def _corpus_titled(contents: Contents, title: str) -> Corpus:
     corpora = {each.root: each for each in contents.corpora}
     missing = {each.root: each for each in contents.missing}
     roots = [*corpora, *missing]
-    if title:
-        meant = [root for root in roots if title in (root.name, long_title(root))]
+    if parts := Path(title).parts:
+        meant = [root for root in roots if root.parts[-len(parts) :] == parts]
     else:
         targets = [contents.target, *(root for root, each in missing.items() if each.role == "target")]
         meant = [root for root in roots if root in targets] or roots
     if len(meant) != 1:
-        raise XemoError(f"Give --corpus one of these: {', '.join(map(long_title, roots))}.")
+        titles = ", ".join(title_among(root, roots) for root in roots)
+        raise XemoError(f"Give --corpus one of these: {titles}.")
     if lost := missing.get(meant[0]):
         raise XemoError(f"Cannot read the project's corpus “{lost.root.name}”. {lost.problem}")
     return corpora[meant[0]]

@@ -12,9 +12,9 @@ from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.contents import AWAITED
 from xemo.project.hand_over.copying import Transfer, check_room
-from xemo.project.hand_over.manifest import MANIFEST, AwaitedFile
+from xemo.project.hand_over.packing_list import PACKING_LIST, AwaitedFile
 from xemo.project.hand_over.paths import place_of
-from xemo.project.hand_over.receive import read_manifest
+from xemo.project.hand_over.receive import read_packing_list
 from xemo.system.files import atomic_path
 
 
@@ -30,10 +30,10 @@ class Wanted:
     @classmethod
     def of(cls, root: Path) -> "Wanted":
         folder = unpacked_folder(root)
-        manifest = read_manifest(folder)
-        own = [each.awaited for each in manifest.corpora if place_of(each.folder, folder) == root]
+        packed = read_packing_list(folder)
+        own = [each.awaited for each in packed.corpora if place_of(each.folder, folder) == root]
         files = {
-            place_of(each.name, folder): each for some in (*own, manifest.awaited_samples) for each in some
+            place_of(each.name, folder): each for some in (*own, packed.awaited_samples) for each in some
         }
         return cls(root, {place: each for place, each in files.items() if not place.exists()}, {})
 
@@ -75,6 +75,6 @@ class Wanted:
 
 def unpacked_folder(root: Path) -> Path:
     for folder in root.parents:
-        if os.path.isfile(folder / MANIFEST):  # noqa: PTH113
+        if os.path.isfile(folder / PACKING_LIST):  # noqa: PTH113
             return folder
     raise XemoError(tr("{} has been taken out of the folder that was unpacked. Put it back.").format(root))

@@ -19,7 +19,7 @@ from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.contents import Contents
-from xemo.project.hand_over.manifest import clips_digest
+from xemo.project.hand_over.packing_list import clips_digest
 from xemo.project.hand_over.paths import files_in_use, windows_name
 
 PackedNames = Mapping[Path, str]
@@ -67,9 +67,8 @@ def take_inventory(contents: Contents, progress: Progress) -> Inventory:
 
 def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress) -> CorpusFiles:
     listing = list_folder(corpus.root, progress)
-    if clips_digest(read_listing(listing, corpus.settings, progress, corpus.manifest)) != clips_digest(
-        corpus
-    ):
+    now = read_listing(listing, corpus.settings, progress, corpus.manifest)
+    if clips_digest(now) != clips_digest(corpus):
         problem = tr("“{}” or its tables have changed since they were read. Open the project again.")
         raise XemoError(problem.format(corpus.name))
     listing = replace(listing, audio=files_in_use(corpus.manifest))

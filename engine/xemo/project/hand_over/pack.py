@@ -15,12 +15,12 @@ from xemo.project.contents import AWAITED, Contents
 from xemo.project.database import SUFFIX, Database
 from xemo.project.hand_over.copying import Transfer, check_room
 from xemo.project.hand_over.inventory import Inventory, PackedNames, chosen_tables, storable
-from xemo.project.hand_over.manifest import (
-    MANIFEST,
+from xemo.project.hand_over.packing_list import (
+    PACKING_LIST,
     RESULTS,
     AwaitedFile,
-    Manifest,
     PackedCorpus,
+    PackingList,
     clips_digest,
 )
 from xemo.project.hand_over.paths import PACKED, with_files_renamed
@@ -61,9 +61,9 @@ def pack(
     with output_draft(path, KIND) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         check_room(draft.parent, size)
         hashes = {file: transfer.sha256(file) for file in left}
-        manifest = _manifest(inventory, contents, path.stem, sounds, hashes)
-        archive.writestr(manifest.project, _project(contents, labels, names))
-        for folder in (corpus.folder for corpus in manifest.corpora if corpus.awaited):
+        packed = _packing_list(inventory, contents, path.stem, sounds, hashes)
+        archive.writestr(packed.project, _project(contents, labels, names))
+        for folder in (corpus.folder for corpus in packed.corpora if corpus.awaited):
             archive.writestr(f"{folder}/{AWAITED}", b"")
         for name, table in _result_files(inventory, labels, results).items():
             progress.check()
@@ -75,17 +75,17 @@ def pack(
             entry.compress_type = zipfile.ZIP_STORED if name in sounds else zipfile.ZIP_DEFLATED
             with file.open("rb") as source, archive.open(entry, "w") as destination:
                 transfer.copy(source, destination)
-        manifest.file_count = len(archive.namelist())
-        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+        packed.file_count = len(archive.namelist())
+        archive.writestr(PACKING_LIST, packed.model_dump_json(indent=1))
 
 
 def _size(files: Iterable[Path]) -> int:
     return sum(file.stat().st_size for file in files)
 
 
-def _manifest(
+def _packing_list(
     inventory: Inventory, contents: Contents, title: str, packed: Collection[str], hashes: Mapping[Path, str]
-) -> Manifest:
+) -> PackingList:
     def awaited(files: PackedNames) -> list[AwaitedFile]:
         return [
             AwaitedFile(name=name, size=file.stat().st_size, sha256=hashes[file])
@@ -93,7 +93,7 @@ def _manifest(
             if name not in packed
         ]
 
-    return Manifest(
+    return PackingList(
         xemo_version=__version__,
         project=storable(title + SUFFIX),
         corpora=[

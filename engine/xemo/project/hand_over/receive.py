@@ -17,13 +17,13 @@ from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.database import Database
 from xemo.project.hand_over.copying import Transfer, check_room
-from xemo.project.hand_over.manifest import FORMAT, MANIFEST, Manifest, clips_digest, inside
+from xemo.project.hand_over.packing_list import FORMAT, PACKING_LIST, PackingList, clips_digest, inside
 from xemo.project.hand_over.paths import PACKED, local_name, place_of, with_files_renamed
 from xemo.project.label_log import change_label_paths
 from xemo.project.store import Store
 from xemo.system.files import atomic_path
 
-_MOST_MANIFEST_BYTES = 2**28
+_MOST_LIST_BYTES = 2**28
 _SIGNS_OF_DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -38,19 +38,19 @@ _SIGNS_OF_DAMAGE = (
 def unpack(path: Path, parent: Path, progress: Progress) -> Path:
     """Unpack into a new folder under `parent`, and return the project. A failure or Cancel leaves nothing."""
     with _damage_explained(path), zipfile.ZipFile(path) as archive:
-        manifest = _manifest_in(archive, path)
+        packed = _packing_list_in(archive, path)
         entries = {inside(each.orig_filename): each for each in archive.infolist() if not each.is_dir()}
-        if len(entries) <= manifest.file_count:
+        if len(entries) <= packed.file_count:
             raise zipfile.BadZipFile
         size = sum(each.file_size for each in entries.values())
-        packed_project = entries.pop(manifest.project)
+        packed_project = entries.pop(packed.project)
         check_room(parent, size)
         transfer = Transfer(size, progress.part(0, 1, tr("Unpacking {}").format(path.stem)))
         with _new_folder(parent.resolve(), path.stem) as folder:
             for name, entry in entries.items():
                 _extract(archive, entry, place_of(name, folder), transfer)
             # The project gets its name last, so a folder that a kill has left half full holds no project.
-            with atomic_path(project := place_of(manifest.project, folder)) as draft:
+            with atomic_path(project := place_of(packed.project, folder)) as draft:
                 _extract(archive, packed_project, draft, transfer)
                 _settle(draft, folder)
     return project
@@ -77,32 +77,32 @@ def _settle(project: Path, folder: Path) -> None:
         change_label_paths(database, unpacked)
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_packing_list(folder: Path) -> PackingList:
     """Read the `hand-over.json` of an unpacked folder."""
-    with _damage_explained(folder / MANIFEST):
-        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    with _damage_explained(folder / PACKING_LIST):
+        return PackingList.model_validate_json((folder / PACKING_LIST).read_bytes())
 
 
 def differences(folder: Path, corpora: Iterable[Corpus]) -> list[str]:
     """List the reasons why these corpora of an unpacked folder may not give the sender's numbers."""
-    manifest = read_manifest(folder)
-    digests = {place_of(each.folder, folder): each.clips for each in manifest.corpora}
+    packed = read_packing_list(folder)
+    digests = {place_of(each.folder, folder): each.clips for each in packed.corpora}
     unlike = tr(
         "The clips, speakers or labels of “{}” are not those that the sender had, so the numbers may differ."
     )
     notes = [unlike.format(each.name) for each in corpora if digests.get(each.root) != clips_digest(each)]
-    if manifest.xemo_version != __version__:
+    if packed.xemo_version != __version__:
         other = tr("This was packed by XEmo {} and you have {}, so the numbers may differ.")
-        notes.append(other.format(manifest.xemo_version, __version__))
+        notes.append(other.format(packed.xemo_version, __version__))
     return notes
 
 
-def _manifest_in(archive: zipfile.ZipFile, path: Path) -> Manifest:
-    with archive.open(MANIFEST) as file:
-        written = json.loads(file.read(_MOST_MANIFEST_BYTES))
+def _packing_list_in(archive: zipfile.ZipFile, path: Path) -> PackingList:
+    with archive.open(PACKING_LIST) as file:
+        written = json.loads(file.read(_MOST_LIST_BYTES))
     if written["format"] > FORMAT:
         raise XemoError(tr("{} was packed by a newer version of XEmo. Update XEmo to open it.").format(path))
-    return Manifest.model_validate(written)
+    return PackingList.model_validate(written)
 
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, place: Path, transfer: Transfer) -> None:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 from xemo.corpus.clips import Corpus
 
 FORMAT = 2
-MANIFEST = "hand-over.json"
+PACKING_LIST = "hand-over.json"
 RESULTS = "results"
 
 
@@ -38,7 +38,7 @@ class PackedCorpus(BaseModel):
     awaited: list[AwaitedFile]
 
 
-class Manifest(BaseModel):
+class PackingList(BaseModel):
     format: int = FORMAT
     xemo_version: str
     project: _Name
