@@ -39,7 +39,7 @@ from xemo.study.design import StudyDesign
 from xemo.study.measures import VALENCE
 from xemo.study.report import files, study_command
 from xemo.study.report.command import CommandOption
-from xemo.study.run import gather_study
+from xemo.study.run import check_who_is_who, gather_study
 from xemo.study.tables import effects_table, participant_table
 from xemo.system.outputs import check_outputs
 
@@ -107,6 +107,7 @@ def study(
     else:
         selection = Selection(channel and channel - 1, tier, voices_from(speakers, without, transcripts))
         found = load_corpus(folder, folder_settings(recipe_from(None, answer), folder, sheet=sheet))
+        check_who_is_who(found)
         tell_remarks(found)
         if checked:
             check_label_table(checked, [each.path for each in found.recordings])

@@ -134,7 +134,9 @@ def gather_clips(
             settings = settings.over(CorpusSettings(formats="all"))
         corpus = read_listing(listing, settings, progress)
         asked = [worded(each) for each in corpus.report.questions if each.topic not in _ABOUT_LABELS]
-        for remark in (*corpus.report.left_out, *about_sheet(corpus.manifest, settings), *asked):
+        about_join = corpus.report.sheet.notes if corpus.report.sheet else ()
+        unmatched = about_sheet(corpus.manifest, settings)
+        for remark in (*corpus.report.left_out, *about_join, *unmatched, *asked):
             warn(f"{corpus.name}: {remark}")
         for clip in corpus.clips_to_judge:
             unique.setdefault(

@@ -40,6 +40,8 @@ class SheetReport:
     """The heading of the column whose values were found in the names."""
     visit: str = ""
     """The heading of the column that was matched with the visits, if one was."""
+    notes: tuple[str, ...] = ()
+    """How the sheets were joined, and where their rows disagree."""
 
 
 @dataclass(frozen=True)

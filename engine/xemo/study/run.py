@@ -75,9 +75,7 @@ def gather_study(
     progress: Progress = SILENT,
 ) -> StudyData:
     """Do a study's long work. An open question, or a misspelt column or measure, is refused before it."""
-    if questions := corpus.questions_about_people:
-        problem = tr("A study needs to know who is who, so answer this first.")
-        raise XemoError("\n".join([problem, *(question.with_options() for question in questions)]))
+    check_who_is_who(corpus)
     check_columns(corpus, design)
     of_nothing = Predictions.of(model or load_starter(), Features(Segments(), np.zeros((0, 0))))
     measure = measure_named(design.measure, measures_of(of_nothing))
@@ -87,6 +85,13 @@ def gather_study(
         predictions = adapt_and_predict(corpus, selection, progress.part(0, 0.9))
     data = StudyData.of(corpus, selection, predictions, progress)
     return data.with_measures(progress.part(0.9, 1)) if measure.is_voice_measure else data
+
+
+def check_who_is_who(corpus: Corpus) -> None:
+    """Refuse a corpus while a question about who is who is open, since a guess can reverse a finding."""
+    if questions := corpus.questions_about_people:
+        problem = tr("A study needs to know who is who, so answer this first.")
+        raise XemoError("\n".join([problem, *(question.with_options() for question in questions)]))
 
 
 def adapt_and_predict(corpus: Corpus, selection: Selection, progress: Progress) -> Predictions:

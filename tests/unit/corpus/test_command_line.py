@@ -84,3 +84,15 @@ def test_an_answer_counts_over_the_recipe_for_its_folder_or_for_all(tmp_path):
     for wrong in ("encoding", "colour=red", "speaker_folders=two", "thresholds=4:2", "columns.who=x"):
         with pytest.raises(XemoError, match=wrong.partition("=")[0]):
             recipe_from(recipe, [wrong])
+
+
+def test_a_study_stops_at_an_open_question_and_a_listing_goes_on(tmp_path, speech):
+    root = folder_of(tmp_path / "talks", [f"P0{n}_pre.flac" for n in (1, 2, 3)], speech)
+    (root / "people.csv").write_text("No,Code,Group\n1,3,a\n2,1,b\n3,2,b\n")
+    stopped, listed = xemo("study", root, "--by", "Group"), xemo("corpus", root, "--origins")
+    assert (stopped.returncode, stopped.stdout) == (1, "")
+    for result in (stopped, listed):
+        assert result.stderr.count("--answer sheet_columns.participant=No ") == 1
+    assert "Group: the participant sheet (people.csv, row 3)" in table_of(listed)[0]["origins"]
+    told = xemo("corpus", root, "--answer", "sheet_columns.participant=No")
+    assert (table_of(told)[0]["Group"], "--answer" in told.stderr) == ("a", False)

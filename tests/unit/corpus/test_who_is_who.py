@@ -77,7 +77,7 @@ def test_two_codes_never_share_a_row_by_its_number(load):
     assert "would both be “1”" in corpus.questions_about_people[0].text
 
 
-@pytest.mark.parametrize("sheet", [None, "ID,Age\nP01,30\nP02,40\n"])
+@pytest.mark.parametrize("sheet", [None, "ID,Age\n1,30\n2,40\n"])
 @pytest.mark.parametrize(
     "form",
     [
@@ -93,6 +93,28 @@ def test_people_who_share_a_code_are_asked_about(load, answering, form, sheet):
     people = [(n, k, role) for n in (1, 2) for k, role in ((1, "mother"), (2, "child"))]
     corpus = load({form.format(n=n, k=k, role=role, v=v) for n, k, role in people for v in VISITS}, sheet)
     assert (len(corpus.speakers), len(corpus.questions_about_people)) == (4, 1)
+
+
+def test_a_sheet_with_the_very_codes_shows_that_a_number_after_them_is_a_take(load):
+    corpus = load([f"P0{n}-00{k}" for n in (1, 2) for k in (1, 2)], "ID,Age\nP01,30\nP02,40\n")
+    assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
+
+
+@pytest.mark.parametrize(
+    ("visits", "typed", "scores"),
+    [
+        ("T0 T1", "1 2", ["1", "2"]),
+        ("visit1 visit2", "2 3", ["", "2"]),
+        ("wk2 wk4", "1 2", ["1", "2"]),
+        ("wk2 wk4", "0 2 4", ["2", "4"]),
+        ("wk2 wk4", "1 2 3 4", ["", ""]),
+    ],
+)
+def test_numbered_visits_are_paired_only_where_the_numbers_leave_one_way(load, visits, typed, scores):
+    rows = [f"P0{n},{visit},x{visit}" for n in (1, 2) for visit in typed.split()]
+    names = [f"P0{n}_{visit}" for n in (1, 2) for visit in visits.split()]
+    corpus = load(names, "\n".join(["ID,Visit,Score", *rows]))
+    assert [said(corpus, name, "Score")[1].removeprefix("x") for name in names[:2]] == scores
 
 
 def test_an_answer_settles_whether_they_are_one_person(load, answering):
@@ -144,7 +166,7 @@ def test_a_task_in_the_sheet_leaves_the_visit_in_the_names(load):
 
 
 def test_a_remark_on_one_visit_stays_with_that_visit(load):
-    rows = "P01,pre,a,noisy\nP01,post,,\nP02,pre,b,\nP02,post,,\n"
+    rows = "P01,pre,a,noisy\nP01,post,,\nP02,pre,b,late\nP02,post,,\n"
     corpus = load([f"P0{n}_{visit}" for n in (1, 2) for visit in VISITS], f"ID,Visit,Group,Excluded\n{rows}")
     assert [said(corpus, f"P01_{visit}", "Group", "Excluded")[1:] for visit in VISITS] == [
         ("a", "noisy"),

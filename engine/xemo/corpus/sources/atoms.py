@@ -21,6 +21,7 @@ _OTHER_DATES = (
     # With other signs between them, three short numbers may as well be a participant, a visit and a take.
     rf"{_DAY}[-_]{_DAY}[-_][12]\d(?![-_]\d)",
     rf"\d\d?[ -]?{_MONTH_NAME}[ -]?(?:{_YEAR}|[12]\d)",
+    rf"\d\d? {_MONTH_NAME}(?![^\W\d_])",
     rf"{_MONTH_NAME} \d\d?,? {_YEAR}",
 )
 _CLOCK = r"(?:[ _T-](?:[0-2]\d[-_.:h]?[0-5]\d[-_.:m]?[0-5]\d))?"

@@ -12,7 +12,7 @@ from xemo.corpus.sources.visits import LETTERS, same_visits
 from xemo.corpus.spellings import Spellings, speaker_key
 from xemo.language import tr
 from xemo.tables.grid import Grid
-from xemo.tables.headings import is_blank
+from xemo.tables.headings import is_blank, rank_as
 from xemo.text.spelling import folded
 
 _MOST_PARTICIPANTS = 0.75
@@ -63,7 +63,7 @@ def joined_sheet(layout: SheetLayout) -> tuple[JoinedSheet, list[str]]:
     def by_heading(values: Mapping[int, str]) -> dict[str, str]:
         return {grid.headings[column]: values[column] for column in sorted(values)}
 
-    lasting_columns = [at for at in columns if _holds_at_every_visit(layout, cells[at], rows_of.values())]
+    lasting_columns = [at for at in columns if _holds_at_every_visit(layout, at, cells[at], rows_of.values())]
     lasting_columns = [at for at in lasting_columns if at not in layout.keys]
     lasting = {participant: agreed(rows, lasting_columns) for participant, rows in rows_of.items()}
     entries = [
@@ -127,11 +127,13 @@ def _tidy_cells(layout: SheetLayout, columns: Sequence[int]) -> dict[int, Sequen
     return tidy | dict(layout.keys) | {layout.id_column: layout.participants}
 
 
-def _holds_at_every_visit(layout: SheetLayout, cells: Sequence[str], people: Collection[list[int]]) -> bool:
+def _holds_at_every_visit(
+    layout: SheetLayout, column: int, cells: Sequence[str], people: Collection[list[int]]
+) -> bool:
     """Tell a column about the participant, such as the group, from one about a visit, such as a remark.
 
     Nobody has two values in such a column. People type it in every row, or once for nearly everybody, or in
-    a row that is no recorded visit.
+    a row that is no recorded visit. Where the values leave it open, the heading may say.
     """
     filled = [(rows, own) for rows in people if (own := [row for row in rows if cells[row]])]
     if any(len({cells[row] for row in own}) > 1 for _, own in filled):
@@ -140,6 +142,11 @@ def _holds_at_every_visit(layout: SheetLayout, cells: Sequence[str], people: Col
         return True
     repeated = [own == rows for rows, own in filled if len(rows) > 1]
     if repeated and all(repeated):
+        return True
+    heading = layout.grid.given[column]
+    if rank_as("remark", heading) is not None:
+        return False
+    if any(rank_as(role, heading) is not None for role in ("group", "trait")):
         return True
     visits = {tuple(keys[own[0]] for keys in layout.keys.values()) for _, own in filled}
     is_typed_alike = len(visits) == 1 or all(own[0] == rows[0] for rows, own in filled)

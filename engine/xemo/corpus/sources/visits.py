@@ -103,8 +103,15 @@ def _paired_across_kinds(
     numbers = {each.number for each in ours.values()}
     by_number = {each.number: cell for cell, each in theirs.items()}
     are_numbered = (our_kinds | their_kinds).isdisjoint(STAGES) and len(by_number) == len(theirs)
-    # `T0` and `T1` are `visit1` and `visit2`, so numbers count only where one side has all of the other's.
-    if are_numbered and (numbers <= by_number.keys() or numbers >= by_number.keys()):
+    is_within = numbers <= by_number.keys() or numbers >= by_number.keys()
+    if our_kinds.isdisjoint(PERIODS):
+        # `T0` and `T1` are `visit1` and `visit2`, so where one side counts from 0 the numbers mislead.
+        numbers_agree = is_within or 0 not in {*numbers, *by_number}
+    else:
+        # A sheet's 1, 2, 3 and 4 count the visits, so `week 2` may well be the first of them.
+        counts_visits = by_number.keys() == set(range(1, len(by_number) + 1))
+        numbers_agree = numbers == by_number.keys() or (is_within and not counts_visits)
+    if are_numbered and numbers_agree:
         return {name: by_number[each.number] for name, each in ours.items() if each.number in by_number}
     if by_order and len(ours) == len(theirs) and not (our_kinds | their_kinds) <= set(STAGES):
         return dict(zip(_in_order(ours), _in_order(theirs), strict=False))

@@ -107,6 +107,7 @@ class Draft:
             main.own_parts if main and main.own_parts else by_names,
             main.key_parts if main else (),
             ignores_groups=self._settings.speaker_names == "alone",
+            are_listed_exactly=main is not None and main.is_exact,
             are_listed=bool(main) or self._speakers.origin is Origin.FOLDER,
         )
         about_speakers = None if main else self._speakers.question

@@ -172,17 +172,18 @@ class IdSearch:
         found = defaultdict(list)
         for place, path in enumerate(self.names.paths if wanted else ()):
             self._progress.check()
-            atoms = [
-                "/" if self._is_visit(heading, part) else atom
-                for heading, part in path
-                for atom in part.atoms
-            ]
+            atoms: list[str] = []
+            for heading, part in path:
+                # A slash is in no key, so no run of atoms reaches into a visit.
+                atoms += "/" * len(part.atoms) if self._is_visit(heading, part) else part.atoms
+            lone_letters = {part.key for _, part in path if len(part.key) == 1}
             for start in range(len(atoms)):
                 key = ""
                 for end in range(start, len(atoms)):
                     if (key := joined_key((key, atoms[end]))) not in beginnings:
                         break
-                    if key in wanted:
+                    # The group `A` is not in `siteA`.
+                    if key in wanted and (len(key) > 1 or key in lone_letters):
                         found[key].append((place, range(start, end + 1)))
         return found
 

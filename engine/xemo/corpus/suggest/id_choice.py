@@ -21,7 +21,7 @@ def unbeaten(candidates: Sequence[IdCandidate], files: int) -> list[IdCandidate]
     """Return the candidates that no other beats, the likeliest first. `files` is the number of names."""
 
     def likelihood(each: IdCandidate) -> tuple[int, int, int, int, bool]:
-        strength = each.strength if 2 * each.files >= files else -1
+        strength = each.strength if 2 * each.files >= files and each.people > 1 else -1
         counts_the_rows = list(each.cells) == _counting_to(len(each.cells))
         return strength, each.files, each.people, -each.unused_rows, not counts_the_rows
 

@@ -62,6 +62,8 @@ def propose_name_columns(
         visits.values,
         *([row.value(role) for row in rows] for role in (Role.SPEAKER, Role.LABEL)),
     ]
+    # In a corpus of acted clips, the words in the paths are only the speakers and the emotions over again.
+    acted = [row.value(Role.LABEL) and f"{row.value(Role.SPEAKER)}/{row.value(Role.LABEL)}" for row in rows]
     spare = []
     for heading, column in names.columns.items():
         is_visit = any((heading, part.key) in visits.parts for part in column.counts)
@@ -74,7 +76,8 @@ def propose_name_columns(
             continue
         is_common = 2 * column.counts.total() > len(rows) and len(set(column.keys) - {""}) > 1
         is_common = is_common or column.is_mostly(Kind.ROLE) or heading == "part"
-        if is_common and not any(other and say_the_same(column.keys, other) for other in known):
+        is_new = not (any(acted) and determines(acted, column.keys))
+        if is_common and is_new and not any(other and say_the_same(column.keys, other) for other in known):
             known.append(column.keys)
             values[heading] = column.values
             spare.append(heading)

@@ -38,6 +38,8 @@ class SharedCodes:
     """Whether the user has said that a code is one person in whichever group it comes."""
     are_listed: bool
     """Whether a sheet or a folder for each says that these speakers are the participants."""
+    are_listed_exactly: bool
+    """Whether a sheet has their very codes, which shows where a code ends."""
 
     def question(self) -> Question | None:
         """Ask about the parts that may tell apart people who share a code, if there are any."""
@@ -119,7 +121,8 @@ class SharedCodes:
             for who, when in zip(self.speakers, self.visits.values, strict=True)
         ]
         most_in_one_visit = max(map(len, values_by(occasions, column.keys).values()), default=0)
-        if column.is_mostly(Kind.NUMBER) and not comes_first and self._ends_the_code(column):
+        may_end_the_code = column.is_mostly(Kind.NUMBER) and not (comes_first or self.are_listed_exactly)
+        if may_end_the_code and self._ends_the_code(column):
             return _Verdict.PERHAPS_SEVERAL
         is_shared = column.counts.total() > len(set(column.keys) - {""})
         if most_in_one_visit < 2 or not column.is_mostly(Kind.WORD, Kind.CODE, Kind.NUMBER):

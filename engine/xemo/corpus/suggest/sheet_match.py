@@ -7,7 +7,7 @@ from functools import cached_property
 
 from xemo.corpus.listing import Listing
 from xemo.corpus.settings import SheetColumns
-from xemo.corpus.sources.atoms import key_of
+from xemo.corpus.sources.atoms import Code, key_of
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.name_parts import NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
@@ -44,6 +44,8 @@ class SheetMatch:
     notes: tuple[str, ...] = ()
     has_the_names_visits: bool = False
     """Whether the sheet's column of visits was matched with the visits in the names."""
+    is_exact: bool = False
+    """Whether the sheet has the participants' very codes, and not only their numbers."""
 
 
 @dataclass(frozen=True)
@@ -120,24 +122,19 @@ class SheetMatcher:
             row for row in range(len(grid.rows)) if tuple(own[row] for own in levels.values()) in named
         }
         visit = next((key for key in others if key.part is None or _is_visit(grid, key.column)), None)
+        identifying = [*(() if is_by_speaker else ids.parts), *(key.part for key in dividing)]
+        joined_by = _joined_by(grid, ids.column, *(key.column for key in keys))
         match = SheetMatch(
-            SheetLayout(grid, ids.column, people, levels, recorded),
-            {place: name for place, name in participants.items() if name not in clashes},
-            {grid.headings[column]: own for column, own in values.items()},
-            grid.headings[visit.column] if visit else "",
-            tuple(
-                part.heading
-                for part in (*(() if is_by_speaker else ids.parts), *(key.part for key in dividing))
-                if part
-            ),
-            tuple(key.part.heading for key in others if key.part),
-            is_by_speaker,
-            (
-                _joined_by(grid, ids.column, *(key.column for key in keys)),
-                *_synonyms(visit),
-                *list(clashes.values())[:1],
-            ),
-            visit is not None and visit.part is None,
+            layout=SheetLayout(grid, ids.column, people, levels, recorded),
+            participants={place: name for place, name in participants.items() if name not in clashes},
+            keys={grid.headings[column]: own for column, own in values.items()},
+            visit=grid.headings[visit.column] if visit else "",
+            own_parts=tuple(part.heading for part in identifying if part),
+            key_parts=tuple(key.part.heading for key in others if key.part),
+            is_by_speaker=is_by_speaker,
+            notes=(joined_by, *_synonyms(visit), *list(clashes.values())[:1]),
+            has_the_names_visits=visit is not None and visit.part is None,
+            is_exact=ids.strength is Strength.EXACT,
         )
         return match, next(iter(clashes.values()), "")
 
@@ -255,17 +252,20 @@ def _participants(ids: IdCandidate, dividing: Sequence[SheetKey]) -> list[str]:
 
 def _clashes(ids: IdCandidate, participants: Mapping[int, str]) -> dict[str, str]:
     """Find the participants whom unlike codes both claim by their number, each with a sentence about it."""
-    claims = defaultdict(set)
+    if ids.strength is Strength.EXACT:
+        return {}
+    claims: dict[str, dict[Code, str]] = defaultdict(dict)
     for place, name in participants.items():
-        if ids.strength is not Strength.EXACT and (part := ids.parts[0].parts[place]) and part.code:
-            claims[name].add((part.code, ids.parts[0].values[place]))
+        if (part := ids.parts[0].parts[place]) and part.code and part.code.prefix:
+            claims[name].setdefault(part.code, part.text)
+    shared = {name: list(own.items())[:2] for name, own in claims.items() if len(own) > 1}
+    # One `PP03` among `P01` and `P02` is a slip of the pen, but a `PT` beside every `P` is somebody else.
+    is_usual = 2 * len(shared) > len(claims)
     text = tr("{} and {} would both be “{}”, so neither is given that row.")
     return {
         name: text.format(one_text, other_text, name)
-        for name, own in claims.items()
-        for one, one_text in sorted(own, reverse=True)
-        for other, other_text in sorted(own)
-        if are_unlike(one, other)
+        for name, ((one, one_text), (other, other_text)) in shared.items()
+        if is_usual or are_unlike(one, other)
     }
 
 

@@ -38,7 +38,9 @@ class ProposedSheets:
             return None
         main = self.matches[0]
         paths = tuple(dict.fromkeys(match.layout.grid.sheet.path for match in self.matches))
-        return SheetReport(paths, tuple(main.layout.grid.headings), self.joined[0].id_heading, main.visit)
+        return SheetReport(
+            paths, tuple(main.layout.grid.headings), self.joined[0].id_heading, main.visit, self.notes
+        )
 
 
 def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: CorpusSettings) -> ProposedSheets:
