@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from xemo.corpus.sources.label_tables.formats import SUFFIXES as TABLE_SUFFIXES
+from xemo.tables.cells import SUFFIXES as TABLE_SUFFIXES
 from xemo_gui.widgets.basics import STRETCH, LayoutItem, column, label, row
 from xemo_gui.workspace.project import Project
 

@@ -24,7 +24,8 @@ UNREAD = {suffix: reason for reason, suffixes in _UNREAD.items() for suffix in s
 _NOT_SOUND = """
     .txt .csv .tsv .tab .json .jsonl .xml .yaml .yml .toml .ini .cfg .log .md .html .htm .rtf .pdf
     .textgrid .eaf .pfsx .cha .trs .lab .phn .wrd .rttm .srt .vtt .scp .arff .pitch .formant .collection
-    .doc .docx .odt .xls .xlsx .xlsm .xlsb .ods .ppt .pptx .odp .pages .numbers .sav .dta .rds .rdata
+    .doc .docx .odt .xls .xlsx .xlsm .xlsb .ods .ppt .pptx .odp .pages .numbers
+    .sav .zsav .por .dta .rds .rda .rdata .sas7bdat .xpt .omv .jasp
     .jpg .jpeg .png .gif .bmp .tif .tiff .heic .webp .svg .ico .thm
     .npy .npz .mat .pkl .pt .h5 .parquet .arrow .db .sqlite .mfc .f0 .pm .pk .pkf .sfk .reapeaks .asd
     .py .pyc .ipynb .r .m .praat .sh .exe .dll .so .lnk .url .xemo .xemoproject .xemoproject-journal

@@ -7,7 +7,6 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from xemo.corpus.listing import Listing
-from xemo.corpus.sources.label_tables.columns import find_grid
 from xemo.corpus.sources.label_tables.file_index import NO_MATCH, FileIndex
 from xemo.corpus.sources.label_tables.times import span_of
 from xemo.errors import XemoError
@@ -19,6 +18,7 @@ from xemo.results.predictions import Predictions
 from xemo.tables.cells import read_cells
 from xemo.tables.encodings import Decoder
 from xemo.tables.grid import Grid, place_of
+from xemo.tables.header import find_grid
 from xemo.tables.headings import TIMES, is_blank, rank_as, unit_in
 from xemo.text.emotions import meaning_of
 from xemo.text.spelling import folded
@@ -101,7 +101,8 @@ def _tables_in(
     """Each with the places of its columns, by role."""
     root = Path(os.path.commonpath([each.absolute().parent for each in files]))
     index = FileIndex(Listing(root, [each.absolute().relative_to(root).as_posix() for each in files]))
-    grids = [find_grid(sheet, index) for sheet in read_cells(path, Decoder(None), progress) if sheet.rows]
+    sheets = read_cells(path, Decoder(None), progress)
+    grids = [find_grid(sheet, index.is_named_in) for sheet in sheets if sheet.rows]
     tables = [
         (grid, roles)
         for grid in grids

@@ -1,4 +1,4 @@
-"""Text with commas, semicolons, tabs, bars or spaces between its cells."""
+"""Splitting text that has commas, semicolons, tabs, bars or spaces between its cells."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.tables.headings import roles_among
+from xemo.tables.headings import count_headings
 
 _DELIMITERS = "\t;|, "
 
@@ -18,12 +18,15 @@ csv.field_size_limit(2**24)
 
 
 def find_delimiter(path: Path, text: str) -> str:
-    """The one that gives known headings and even rows. csv.Sniffer is misled by titles and decimal commas."""
+    """Return the delimiter that gives known headings and rows of even length.
+
+    The standard library's `csv.Sniffer` is not used, since titles and decimal commas mislead it.
+    """
     opening = list(islice(filter(str.strip, io.StringIO(text, None)), 100))
 
     def fit(delimiter: str) -> tuple[bool, int, float]:
         rows = [cells for _, cells in _split(path, opening, delimiter) if len(cells) > 1]
-        headings = max(map(roles_among, rows), default=0)
+        headings = max(map(count_headings, rows), default=0)
         evenness = max(Counter(map(len, rows)).values(), default=0) / max(len(opening), 1)
         # Spaces come last, since they also lie between the words of a title and after commas.
         common = delimiter != " " and 2 * len(rows) >= len(opening)
@@ -33,6 +36,7 @@ def find_delimiter(path: Path, text: str) -> str:
 
 
 def split_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row with the number of its first line. A quotation mark that is left open is an error."""
     for number, cells in _split(path, io.StringIO(text, None), delimiter):
         if any(_swallows_rows(cell, delimiter, len(cells)) for cell in cells if "\n" in cell):
             raise _open_quote(path, number)
@@ -51,7 +55,7 @@ def _split(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[i
 
 
 def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
-    """Whether a cell of several lines holds the table's next rows, rather than a note."""
+    """Tell whether a cell of several lines holds the table's next rows, rather than a note."""
     later = [line for line in cell.split("\n")[1:] if line]
     rows = sum(line.count(delimiter) >= max(width - 1, 1) and f"{delimiter} " not in line for line in later)
     return 2 * rows > len(later)

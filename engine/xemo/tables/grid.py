@@ -1,12 +1,12 @@
-"""A sheet's rows under their headings."""
+"""A grid: a sheet's rows under their headings."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 
 from xemo.language import tr
-from xemo.tables.cells import Sheet, SheetRow
 from xemo.tables.headings import is_blank, rank_as
-from xemo.tables.regions import unpacked
+from xemo.tables.regions import unpack_json_cells
+from xemo.tables.sheet import Sheet, SheetRow
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
@@ -20,40 +20,41 @@ class Grid:
 
     sheet: Sheet
     headings: list[str]
-    """No two alike. A column without one is called by its number."""
+    """A distinct heading for each column. A column that has none is called by its number."""
     given: list[str]
     """The headings as the sheet has them, which may be empty."""
     rows: list[SheetRow]
 
     def values(self, column: int) -> list[str]:
-        """A sample of the cells that hold something."""
+        """Return an even sample of the column's cells, without the blank ones."""
         sample = self.rows[:: 1 + len(self.rows) // SAMPLED_ROWS]
         return [cells[column] for _, cells in sample if not is_blank(cells[column])]
 
     def has(self, *roles: str) -> bool:
-        """Whether a heading is known for any of them."""
+        """Tell whether some column has a known heading for one of these roles."""
         return any(rank_as(role, heading) is not None for heading in self.given for role in roles)
 
     def with_column(self, heading: str, cells: list[str]) -> "Grid":
+        """Return the grid with one more column at its right."""
         rows = [(number, [*row, cell]) for (number, row), cell in zip(self.rows, cells, strict=True)]
         name = heading or tr("The file of the same name")
         return replace(self, headings=[*self.headings, name], given=[*self.given, name], rows=rows)
 
     def is_measured(self, column: int) -> bool:
-        """Whether a column is all numbers, by a look that is quick enough for thousands of them."""
+        """Tell whether a column holds only numbers. Few rows are checked, since columns may be thousands."""
         sample = self.rows[:: 1 + len(self.rows) // _GLANCED_ROWS]
         return all(parse_number(cells[column]) is not None for _, cells in sample)
 
 
 def grid_below(sheet: Sheet, start: int) -> Grid:
-    """`start` is the header's place among the rows; -1 for none."""
+    """Return the rows below the header, which is at place `start` in the rows, or -1 if there is none."""
     width = max((len(cells) for _, cells in sheet.rows), default=0)
     header = sheet.rows[start][1] if start >= 0 else []
     given = _padded(header, width)
     rows = [(number, _padded(cells, width)) for number, cells in sheet.rows[start + 1 :]]
     rows = [row for row in rows if row[1] != given]
     if header:
-        given, rows = unpacked(given, rows)
+        given, rows = unpack_json_cells(given, rows)
     seen: Counter[str] = Counter()
     headings = []
     for place, heading in enumerate(given, 1):
@@ -64,8 +65,9 @@ def grid_below(sheet: Sheet, start: int) -> Grid:
 
 
 def place_of(grid: Grid, heading: str) -> int | None:
+    """Return the place of the column with this heading, whatever its case and accents."""
     return next((place for place, each in enumerate(grid.headings) if folded(each) == folded(heading)), None)
 
 
 def _padded(cells: list[str], width: int) -> list[str]:
-    return cells + [""] * (width - len(cells))
+    return cells if len(cells) == width else cells + [""] * (width - len(cells))

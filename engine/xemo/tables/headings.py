@@ -1,4 +1,4 @@
-"""The headings that people give their columns, which are data in columns.toml."""
+"""Recognising the headings that people give their columns. The words are listed in columns.toml."""
 
 import re
 from collections.abc import Iterable
@@ -8,8 +8,10 @@ from xemo.system.paths import shipped_table
 from xemo.text.spelling import folded
 
 ROLES = ("file", "speaker", "emotion", "valence", "start", "end", "duration", "channel")
+"""The roles that a column of a label table can have."""
 TIMES = ("start", "end", "duration")
 
+_SHEET_ROLES = ("participant", "group", "visit", "state", "trait")
 _UNITS = {
     "ms": "ms|msecs?|millis(?:ec(?:ond|und)?(?:s|es|en)?)?|millisekunden",
     "us": "us|μs|usecs?|microseconds?",
@@ -32,19 +34,25 @@ def _words() -> dict[str, list[str]]:
 
 @lru_cache(4096)
 def rank_as(role: str, heading: str) -> int | None:
-    """How usual a heading is for a role, 0 being the most usual; None where it is not known for it."""
-    key = re.sub(r"[(\[].*|[\W_]", "", folded(heading))
+    """Return a heading's place in the role's list, where 0 is the most usual, or None if it is not there."""
+    key = _key(heading)
     if role in TIMES and key not in _words()[role]:
         key = _UNIT_AT_END.sub("", key)
     return _words()[role].index(key) if key in _words()[role] else None
 
 
+@lru_cache(4096)
+def _key(heading: str) -> str:
+    """Return a heading without case, accents, punctuation or anything in brackets."""
+    return re.sub(r"[(\[].*|[\W_]", "", folded(heading))
+
+
 def unit_in(heading: str) -> str:
-    """The unit of time that it names, if any."""
+    """Return the unit of time that a heading names, such as `ms`, or an empty string."""
     text = folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
     if re.search(r"(?<![a-z])(m+|min)[.,](s+|sec|sek)(?![a-z])", text):
         return "min.s"
-    if re.search(r"(?<![a-z])s+(ec)?[.,]m", text):  # ELAN's `ss.msec`
+    if re.search(r"(?<![a-z])s+(ec)?[.,]m", text):  # ELAN heads its seconds `ss.msec`.
         return "s"
     words = re.findall(r"[^\W\d_]+", text)
     words += (
@@ -56,10 +64,24 @@ def unit_in(heading: str) -> str:
     return next(named, "")
 
 
-def roles_among(cells: Iterable[str]) -> int:
-    words = [cell for cell in cells if not cell[-1:].isdigit()]  # Spares the work on a table of measurements.
-    return len({role for cell in words for role in ROLES if rank_as(role, cell) is not None})
+def is_known_heading(cell: str) -> bool:
+    """Tell whether a cell is a usual heading of a label table or a participant sheet."""
+    # No known heading ends in a digit, which spares the work on a table of measurements.
+    return not cell[-1:].isdigit() and any(
+        rank_as(role, cell) is not None for role in (*ROLES, *_SHEET_ROLES)
+    )
+
+
+def count_headings(cells: Iterable[str]) -> int:
+    """Count the different known headings among a row's cells."""
+    return sum(map(is_known_heading, set(cells)))
 
 
 def is_blank(cell: str) -> bool:
-    return cell.lower() in _words()["blank"]
+    """Tell whether a cell is empty, or holds a mark for no value such as `n/a`."""
+    return cell.lower() in _blanks()
+
+
+@cache
+def _blanks() -> frozenset[str]:
+    return frozenset(_words()["blank"])

@@ -1,4 +1,4 @@
-"""The merged cells of an OpenDocument spreadsheet, which the reader of workbooks leaves out."""
+"""Finding the merged cells of an OpenDocument spreadsheet, which the library for workbooks leaves out."""
 
 import io
 import zipfile
@@ -8,11 +8,11 @@ from xml.etree.ElementTree import iterparse
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 CellRange = tuple[tuple[int, int], tuple[int, int]]
-"""The row and column of its first and last cell, from 0."""
+"""The row and column of a range's first cell and of its last, counted from 0."""
 
 
 def merged_in_opendocument(data: bytes) -> dict[str, list[CellRange]]:
-    """Those that are merged downwards, by the sheet's title."""
+    """Return the ranges of cells that are merged downwards, by the worksheet's title."""
     content = zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
     merged: dict[str, list[CellRange]] = defaultdict(list)
     title, row, column = "", 0, 0

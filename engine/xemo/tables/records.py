@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as records, Label Studio's exports among them."""
+"""Reading JSON and JSON Lines as records, including Label Studio's exports."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from typing import Any
 from xemo.audio.decode import SUFFIXES
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.tables.headings import rank_as, roles_among
+from xemo.tables.headings import count_headings, rank_as
 from xemo.text.emotions import meaning_of
 from xemo.text.file_names import suffix_of
 
@@ -22,7 +22,7 @@ _TRANSCRIPTS = {"segments", "transcription", "chunks"}
 
 
 def read_records(path: Path, text: str) -> list[Record]:
-    """Flat, with a list left as JSON. A transcript has none."""
+    """Return the records without nesting, except that a list stays as JSON text. A transcript gives none."""
     try:
         return [_flat(record) for value in _values(text) for record in _records(value)]
     except json.JSONDecodeError as error:
@@ -33,6 +33,7 @@ def read_records(path: Path, text: str) -> list[Record]:
 
 
 def _values(text: str) -> Iterator[Any]:
+    """Yield each JSON value in the text. JSON Lines has one on every line."""
     decoder, place = json.JSONDecoder(strict=False), 0
     while (gap := _SPACE.match(text, place)) and gap.end() < len(text):
         value, place = decoder.raw_decode(text, gap.end())
@@ -40,8 +41,9 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _records(value: Any) -> Iterator[Record]:
+    """Yield the records in a value, in any of the shapes that pandas and speech toolkits write."""
     if isinstance(value, list) and _are_rows(value):
-        is_headed = roles_among(map(str, value[0])) > 1
+        is_headed = count_headings(map(str, value[0])) > 1
         headings = value[0] if is_headed else [f"Column {place + 1}" for place in range(len(value[0]))]
         yield from (dict(zip(map(str, headings), row, strict=False)) for row in value[is_headed:])
     elif isinstance(value, list):
@@ -69,18 +71,19 @@ def _records(value: Any) -> Iterator[Record]:
 
 
 def _are_rows(value: Any) -> bool:
-    """Whether it is a list of lists of one length."""
+    """Tell whether a value is a list of lists that all have the same length."""
     is_nested = isinstance(value, list) and all(isinstance(each, list) for each in value)
     return is_nested and len(set(map(len, value))) == 1
 
 
 def _are_labels_by_name(value: Record) -> bool:
+    """Tell whether an object gives an emotion for each recording's name."""
     emotions = sum(isinstance(each, str) and meaning_of(each) is not None for each in value.values())
-    return 2 * emotions > len(value) and not roles_among(value)
+    return 2 * emotions > len(value) and not count_headings(value)
 
 
 def _of_columns(columns: dict[str, dict[Any, Any]]) -> Iterator[Record]:
-    """As pandas writes a table."""
+    """Turn a table that is stored column by column, as pandas writes it, into records."""
     rows: dict[str, Record] = defaultdict(dict)
     for heading, cells in columns.items():
         for row, cell in cells.items():
@@ -89,7 +92,7 @@ def _of_columns(columns: dict[str, dict[Any, Any]]) -> Iterator[Record]:
 
 
 def _of_task(task: Record) -> Iterator[Record]:
-    """A record for each annotation of a task in Label Studio. Its models' predictions are no labels."""
+    """Yield a record for each annotation of a Label Studio task, and none for its models' predictions."""
     if not (isinstance(task.get("data"), dict) and isinstance(task.get("annotations"), list)):
         yield task
         return
@@ -105,6 +108,7 @@ def _of_task(task: Record) -> Iterator[Record]:
 
 
 def _flat(record: Record) -> Record:
+    """Lift the values of nested objects to the top of the record."""
     flat = {key: value for key, value in record.items() if not isinstance(value, dict)}
     for key, value in record.items():
         if isinstance(value, dict):

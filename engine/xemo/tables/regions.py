@@ -1,4 +1,4 @@
-"""Cells that hold JSON, as Label Studio's do: a choice, a rating, or a list of regions."""
+"""Unpacking cells that hold JSON, as Label Studio's do: a choice, a rating, or a list of regions."""
 
 import ast
 import json
@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from xemo.tables.cells import MOST_ROWS, SheetRow, as_text
+from xemo.tables.limits import MOST_ROWS
+from xemo.tables.sheet import SheetRow, as_text
 
 _CONTENTS = ("labels", "choices", "taxonomy", "rating", "number", "text")
 _OPENINGS = ("[{", '["', '{"', "[ {", '[ "', "[]", "['")
 
 
-def unpacked(headings: list[str], rows: list[SheetRow]) -> tuple[list[str], list[SheetRow]]:
-    """With plain cells, and a row for each region."""
+def unpack_json_cells(headings: list[str], rows: list[SheetRow]) -> tuple[list[str], list[SheetRow]]:
+    """Return the headings and rows with plain text in every cell, and a row for each region."""
     if not any(cell.startswith(_OPENINGS) for _, cells in rows for cell in cells):
         return headings, rows
     more: dict[str, None] = {}
@@ -35,7 +36,7 @@ def unpacked(headings: list[str], rows: list[SheetRow]) -> tuple[list[str], list
 
 
 def _regions(cells: list[str]) -> Iterator[tuple[list[str], dict[str, str]]]:
-    """Each region's cells, and what else it has by name, such as its start."""
+    """Yield each region's cells, and its further values by name, such as its start and end."""
     values = list(map(_parsed, cells))
     regions: dict[tuple[str, str], dict[int | str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for column, items in enumerate(values):
@@ -61,7 +62,8 @@ def _regions(cells: list[str]) -> Iterator[tuple[list[str], dict[str, str]]]:
 
 
 def _parsed(cell: str) -> list[Any]:
-    # pandas writes a list as Python does.
+    """Return the items in a cell. A cell of ordinary text is its own single item."""
+    # pandas writes a list in Python's notation, with single quotes.
     parse = ast.literal_eval if cell.startswith(("[{'", "['")) else json.loads
     try:
         value = parse(cell) if cell.startswith(_OPENINGS) else cell
@@ -75,6 +77,7 @@ def _is_region(item: Any) -> bool:
 
 
 def _plain(value: Any, depth: int = 0) -> str:
+    """Return the text in a value, however deeply Label Studio has wrapped it."""
     if isinstance(value, list) and depth < 5:
         return ", ".join(dict.fromkeys(filter(None, (_plain(each, depth + 1) for each in value))))
     if isinstance(value, dict) and depth < 5:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from xemo.audio import decode
-from xemo.tables.cells import Sheet
 from xemo.tables.grid import Grid, grid_below
 from xemo.tables.headings import rank_as
+from xemo.tables.sheet import Sheet
 from xemo.text.emotions import is_emotion
 from xemo.text.file_names import suffix_of
 from xemo.text.numbers import parse_seconds

@@ -12,11 +12,12 @@ Meaning = Callable[[str], tuple[str, str] | None]
 
 
 def usual_valences() -> dict[str, str]:
+    """Return the valence that each known emotion has unless the user says otherwise."""
     return {emotion: entry["valence"] for emotion, entry in shipped_table("emotions")["emotions"].items()}
 
 
 def _plain(text: str) -> str:
-    """Only the letters that matter: `05_Fearful` gives `fearful`, and `Colère` gives `colere`."""
+    """Keep only the letters that matter: `05_Fearful` gives `fearful`, and `Colère` gives `colere`."""
     words = re.findall(r"[^\W\d_]+", folded(text))
     return "".join(word for word in words if word not in shipped_table("emotions")["filler"])
 
@@ -34,14 +35,15 @@ def _meanings() -> dict[str, tuple[str, str]]:
 
 @lru_cache(4096)
 def meaning_of(word: str) -> tuple[str, str] | None:
-    """The emotion and valence that a word names, either of which may be empty; None for an unknown word."""
+    """Return the emotion and valence that a word names, or None for an unknown word. Either may be empty."""
     return _meanings().get(_plain(word))
 
 
 def valence_of(name: str) -> str:
-    """The usual valence of a class of any task; empty where it has none."""
+    """Return the usual valence of a class of any task, or an empty string if it has none."""
     return (meaning_of(name) or ("", ""))[1]
 
 
 def is_emotion(word: str) -> bool:
+    """Tell whether a word names an emotion, rather than only a valence."""
     return bool((meaning_of(word) or ("", ""))[0])

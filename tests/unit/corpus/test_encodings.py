@@ -3,6 +3,7 @@ import pytest
 
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.label_tables.encoding_question import encoding_question
 from xemo.errors import XemoError
 from xemo.tables.encodings import Decoder
 
@@ -12,7 +13,7 @@ from xemo.tables.encodings import Decoder
 def test_text_is_decoded_by_validity_and_not_by_its_looks(tmp_path, text, encoding):
     decoder = Decoder(None)
     assert decoder.decode(tmp_path, text.encode(encoding)) == text
-    assert (decoder.question([tmp_path]) is None) == encoding.startswith("utf")
+    assert (encoding_question(decoder, [tmp_path]) is None) == encoding.startswith("utf")
 
 
 @pytest.mark.parametrize("table", [None, "t.csv"])

@@ -8,7 +8,7 @@ from arro3.io import write_parquet
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.corpus.settings import Columns, CorpusSettings, Thresholds
 from xemo.errors import XemoError
-from xemo.tables import cells
+from xemo.tables import limits
 
 FILES = ("wav/007.wav", "wav/b é.wav", "wav/c.1.wav")
 CLEAN = dict(
@@ -220,8 +220,8 @@ def test_an_ambiguous_or_damaged_table_is_refused_with_the_cause(read, table, me
 @pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_UNPACKED_BYTES", "MOST_ROWS", "MOST_CELLS"])
 def test_limits(read, tmp_path, monkeypatch, limit):
     workbook(tmp_path / "labels.xlsx", {"A1": "file", "B1": "emotion", "A2": 7, "B2": "sad"})
-    monkeypatch.setattr(cells, limit, 1)
-    with pytest.raises(XemoError, match="the limit for a label table"):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(XemoError, match="the limit for a table"):
         read(None, name="labels.xlsx")
 
 

@@ -12,12 +12,12 @@ from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.chosen import is_participant_sheet
 from xemo.corpus.sources.label_tables.exports import LISTING
-from xemo.corpus.sources.label_tables.formats import SUFFIXES as TABLE_SUFFIXES
 from xemo.errors import XemoError, explain
 from xemo.export.tables import corpus_table
 from xemo.language import tr, trn
 from xemo.progress import Progress
 from xemo.questions import Answer
+from xemo.tables.cells import SUFFIXES as TABLE_SUFFIXES
 from xemo_gui.pages.corpora.audio_check import AudioChecker
 from xemo_gui.pages.corpora.details import CorpusDetails
 from xemo_gui.pages.corpora.labels_dialog import LabelsDialog

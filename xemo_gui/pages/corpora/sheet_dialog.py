@@ -9,7 +9,7 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.report import SheetReport
 from xemo.corpus.settings import SheetColumns
 from xemo.language import tr
-from xemo.tables.cells import WORKBOOKS
+from xemo.tables.cells import SUFFIXES
 from xemo_gui.pages.corpora.clip_table import in_order
 from xemo_gui.pages.corpora.parts_dialog import PartsDialog
 from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
@@ -32,7 +32,7 @@ def ask_for_sheet(parent: QWidget, project: Project, corpus: Corpus) -> "SheetDi
 
 
 def _ask_path(parent: QWidget) -> Path | None:
-    patterns = " ".join(f"*{suffix}" for suffix in (*WORKBOOKS, ".csv", ".tsv", ".txt"))
+    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".txt"))
     kinds = f"{tr('Spreadsheets')} ({patterns});;{tr('All files')} (*)"
     return ask_file(parent, tr("Choose a participant sheet"), kinds)
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from xemo.corpus.clips import Corpus
 from xemo.corpus.settings import Columns
 from xemo.corpus.sources.label_tables.chosen import preview_table
-from xemo.corpus.sources.label_tables.formats import SUFFIXES
 from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.times import UNITS
 from xemo.language import tr
 from xemo.questions import Question
+from xemo.tables.cells import SUFFIXES
 from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, choice, column, fill, label, row

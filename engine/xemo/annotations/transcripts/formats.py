@@ -144,7 +144,7 @@ def _with_possible_times(cues: list[Cue], path: Path, decoder: Decoder) -> Trans
     problems = []
     if lost := len(cues) - len(timed):
         problems.append(tr("lines with impossible times in the transcript {}: {}").format(path.name, lost))
-    if decoder.question([path]):
+    if path in decoder.samples:
         problem = tr(
             "the transcript {} was read as Western European: if its letters are wrong, save it as UTF-8"
         )

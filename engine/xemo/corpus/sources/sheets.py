@@ -11,13 +11,12 @@ from xemo.corpus.sources.visits import occasions_in
 from xemo.corpus.vocabulary import are_groups
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.tables.cells import Sheet, SheetRow
-from xemo.tables.grid import Grid, grid_below
+from xemo.tables.grid import Grid
+from xemo.tables.header import find_grid
 from xemo.tables.headings import rank_as
+from xemo.tables.sheet import Sheet, SheetRow
 from xemo.text.file_names import suffix_of
 
-_HEADER_WITHIN = 50
-_USUAL_HEADINGS = ("speaker", "participant", "group", "visit", "state", "trait")
 _REDCAP_ARM = re.compile(r"_arm_(\d+)[a-z]?$| \(Arm (\d+)(?::.*)?\)$")
 
 
@@ -25,7 +24,7 @@ def participant_grids(sheets: Sequence[Sheet]) -> list[Grid]:
     """Return a table for each sheet. Worksheets with the same headings, one for each group, say, make one."""
     alike = defaultdict(list)
     for sheet in sheets:
-        if (grid := _without_notes(_headed(sheet))).rows:
+        if (grid := _without_notes(find_grid(sheet, _begins_with_a_code))).rows:
             alike[sheet.path, *map(key_of, grid.headings)].append(grid)
     return [_with_redcap_events(_stacked(grids) if grids[1:] else grids[0]) for grids in alike.values()]
 
@@ -128,45 +127,8 @@ def _differing_words(headings: Sequence[str]) -> list[str]:
     return list(headings) if any(not rest or rest.isdigit() for rest in rests) else rests
 
 
-def _headed(sheet: Sheet) -> Grid:
-    start = 0 if sheet.is_headed else _header_place([cells for _, cells in sheet.rows[:_HEADER_WITHIN]])
-    if start > 0 and sheet.rows[start - 1][0] + 1 == sheet.rows[start][0]:
-        # In a header of two rows, a heading with nothing below it stands in the upper one.
-        (_, upper), (number, lower) = sheet.rows[start - 1 : start + 1]
-        if sum(map(bool, upper)) > 1:
-            header = [cell or "".join(upper[at : at + 1]) for at, cell in enumerate(lower)]
-            return grid_below(replace(sheet, rows=[(number, header), *sheet.rows[start + 1 :]]), 0)
-    return grid_below(sheet, start)
-
-
-def _header_place(opening: list[list[str]]) -> int:
-    """Find the row with the most usual headings, or else the first that is as full as the rest.
-
-    The result is -1 where the sheet has no header.
-    """
-    filled = [sum(map(bool, cells)) for cells in opening]
-    widths = Counter(count for count in filled if count > 1)
-    usual_width = max(widths, key=lambda width: (widths[width], width), default=1)
-    # A data frame's index has no heading.
-    full = [at for at, cells in enumerate(opening) if filled[at] + (not cells[0]) >= usual_width]
-    repeats = Counter(cell for cells in opening for cell in set(cells))
-
-    def is_data(at: int) -> bool:
-        return bool(code_of(next(filter(None, opening[at]))))
-
-    def fit(at: int) -> tuple[int, bool, int]:
-        usual = [
-            cell for cell in opening[at] if any(rank_as(role, cell) is not None for role in _USUAL_HEADINGS)
-        ]
-        # On its own, `patient` may be a value, and `Participants` a title.
-        counts = usual[1:] or (at in full and any(repeats[cell] == 1 for cell in usual) and not is_data(at))
-        return len(usual) if counts else 0, at in full, -at
-
-    best = max(range(len(opening)), key=fit)
-    if fit(best)[0] or not is_data(best):
-        return best
-    # A header may leave some columns without a name, and so be less full than the rows below it.
-    return next((at for at in reversed(range(best)) if filled[at] > 1 and not is_data(at)), -1)
+def _begins_with_a_code(cells: list[str]) -> bool:
+    return bool(code_of(next(filter(None, cells))))
 
 
 def _without_notes(grid: Grid) -> Grid:

@@ -10,13 +10,14 @@ from xemo.audio.decode import SUFFIXES as AUDIO_SUFFIXES
 from xemo.corpus.listing import Listing
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.label_tables.encoding_question import encoding_question
 from xemo.corpus.sources.label_tables.exports import (
     is_listing,
     is_of_a_study,
     is_own_export,
     looks_like_predictions,
 )
-from xemo.corpus.sources.label_tables.formats import AUDACITY, SUFFIXES
+from xemo.corpus.sources.label_tables.formats import AUDACITY
 from xemo.corpus.sources.label_tables.label_table import LABELS, LabelTable
 from xemo.corpus.sources.label_tables.reader import TableReader
 from xemo.corpus.sources.label_tables.rows import Tabled, join_tables
@@ -27,8 +28,9 @@ from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.progress import Progress
 from xemo.questions import Answer, Question
-from xemo.tables.cells import Sheet
+from xemo.tables.cells import SUFFIXES
 from xemo.tables.grid import Grid
+from xemo.tables.sheet import Sheet
 from xemo.tables.turns import is_transcript_table
 from xemo.text.emotions import Meaning, is_emotion
 from xemo.text.file_names import stem_of, suffix_of
@@ -39,7 +41,7 @@ _MOST_FOUND_BYTES = 20 * 2**20
 _MOST_BESIDE_BYTES = 2**20
 _SAMPLED_BESIDE = 100
 _LABELS_FILE = re.compile(r"label|emotion|annotation|meta|rating", re.IGNORECASE)
-_UNREAD = (".numbers", ".gsheet", ".sav", ".dta", ".rds", ".rdata", ".sas7bdat", ".omv", ".jasp")
+_UNREAD = (".numbers", ".gsheet", ".dta", ".rds", ".rdata", ".sas7bdat", ".omv", ".jasp")
 """Tables that only their own programs read."""
 _TEXT = (".txt", ".lst", ".list")
 _SELDOM_TABLES = (*_TEXT, ".json")
@@ -153,7 +155,7 @@ class _Search:
         )
         about_unused = which_table(missed, tabled.paths, root) if is_asked else None
         asked = [
-            self._reader.decoder.question(read),
+            encoding_question(self._reader.decoder, read),
             *self._reader.questions.values(),
             about_unused,
             *questions,

@@ -10,6 +10,7 @@ from xemo.corpus.manifest import Cell, Heading, Origin, Role
 from xemo.corpus.reading import WHOLE, Reading
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.chosen import chosen_grids, read_chosen_table
+from xemo.corpus.sources.label_tables.encoding_question import encoding_question
 from xemo.corpus.sources.label_tables.reader import TableReader
 from xemo.corpus.sources.label_tables.rows import Tabled
 from xemo.corpus.sources.sheets import participant_grids
@@ -94,7 +95,7 @@ class LabelSources:
             path = self.listing.root / settings.sheet
             reader = TableReader(self.listing, settings.changed(columns={}), progress)
             sheets = [grid.sheet for grid in chosen_grids(path, reader)]
-            return participant_grids(sheets), reader.decoder.question([path])
+            return participant_grids(sheets), encoding_question(reader.decoder, [path])
         if settings.sheet == "":
             return [], None
         meaning_of = Vocabulary(settings).meaning_of

@@ -8,6 +8,7 @@ from xemo.annotations import tier_files as annotations
 from xemo.corpus.listing import Listing, list_folder
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.columns import find_file_column
+from xemo.corpus.sources.label_tables.encoding_question import encoding_question
 from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.reader import TableReader
 from xemo.corpus.sources.label_tables.rows import Tabled, join_tables
@@ -24,7 +25,7 @@ def read_chosen_table(listing: Listing, settings: CorpusSettings, progress: Prog
     assert settings.table
     path, reader = listing.root / settings.table, TableReader(listing, settings, progress)
     grids = chosen_grids(path, reader)
-    encoding = reader.decoder.question(grid.sheet.path for grid in grids)
+    encoding = encoding_question(reader.decoder, [grid.sheet.path for grid in grids])
     try:
         tabled = _joined(path, grids, reader)
     except XemoError as error:
@@ -40,7 +41,7 @@ def preview_table(
     """The sheet that is likeliest to be meant, with the roles that are clear, and its possible encodings."""
     reader = TableReader(list_folder(folder, progress), settings, progress)
     grids = chosen_grids(path, reader)
-    encoding = reader.decoder.question(grid.sheet.path for grid in grids)
+    encoding = encoding_question(reader.decoder, [grid.sheet.path for grid in grids])
     for grid in grids:
         with suppress(XemoError):
             if table := reader.table(grid):

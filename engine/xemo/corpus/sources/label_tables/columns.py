@@ -1,22 +1,17 @@
 """Finding a sheet's header, and which column is which."""
 
 import re
-from itertools import takewhile
 
-from xemo.audio.decode import SUFFIXES
 from xemo.corpus.settings import Columns
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
-from xemo.tables.cells import Sheet
-from xemo.tables.grid import SAMPLED_ROWS, Grid, grid_below, place_of
-from xemo.tables.headings import ROLES, TIMES, rank_as, roles_among
+from xemo.tables.grid import SAMPLED_ROWS, Grid, place_of
+from xemo.tables.headings import ROLES, TIMES, rank_as
 from xemo.text.emotions import meaning_of
-from xemo.text.file_names import suffix_of
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
-_HEADER_WITHIN = 50
 _UNLISTED = 1000
 _RIVALS = {
     "speaker": tr("{} has several columns that could be the speaker: {}."),
@@ -25,13 +20,6 @@ _RIVALS = {
     "start": tr("{} has several columns that could be the start: {}."),
     "end": tr("{} has several columns that could be the end: {}."),
 }
-
-
-def find_grid(sheet: Sheet, index: FileIndex) -> Grid:
-    start = (
-        0 if sheet.is_headed else _header_place([cells for _, cells in sheet.rows[:_HEADER_WITHIN]], index)
-    )
-    return grid_below(sheet, start)
 
 
 def find_file_column(grid: Grid, index: FileIndex, chosen: str | None) -> int | None:
@@ -81,19 +69,6 @@ def find_roles(grid: Grid, file_column: int, chosen: Columns) -> dict[str, int]:
     return {role: roles[role] for role in ROLES if role in roles}
 
 
-def _header_place(opening: list[list[str]], index: FileIndex) -> int:
-    """The row with the most known headings, or else the fullest above the first recording; -1 for none."""
-    known = list(map(roles_among, opening))
-    if max(known, default=0) > 1:
-        return known.index(max(known))
-    above = list(takewhile(lambda cells: not any(_names_audio(cell, index) for cell in cells), opening))
-    filled = [sum(map(bool, cells)) for cells in above]
-    candidates = [place for place, count in enumerate(filled) if known[place] or count > 1]
-    # Titles stand above the header; but with no recording in sight, the lower rows are data.
-    downwards = 1 if len(above) < len(opening) else -1
-    return max(candidates, key=lambda place: (known[place], filled[place], downwards * place), default=-1)
-
-
 def _likeliest(grid: Grid, role: str, free: list[int], guess: bool) -> int | None:
     def fit(column: int) -> tuple[bool, int] | None:
         heading = grid.given[column]
@@ -118,7 +93,3 @@ def _likeliest(grid: Grid, role: str, free: list[int], guess: bool) -> int | Non
         advice = tr("Choose one, or leave only one called “{}”.").format(role)
         raise XemoError(f"{_RIVALS[role].format(grid.sheet.name, names)} {advice}")
     return best[0] if best else None
-
-
-def _names_audio(cell: str, index: FileIndex) -> bool:
-    return suffix_of(cell) in SUFFIXES or bool(cell and index.find(cell).files)

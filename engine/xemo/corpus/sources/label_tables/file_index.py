@@ -62,6 +62,10 @@ class FileIndex:
             else NO_MATCH
         )
 
+    def is_named_in(self, cells: Iterable[str]) -> bool:
+        """Tell whether one of a row's cells names a recording, even one that is not in the folder."""
+        return any(suffix_of(cell) in SUFFIXES or self.find(cell).files for cell in cells if cell)
+
     def as_padded(self, stem: str) -> str:
         """With the leading zeros that its file has."""
         return self._by_unpadded.get(unpadded(stem), stem)

@@ -8,12 +8,12 @@ from pathlib import Path
 from xemo.annotations.tier_files import OWN_TIERS
 from xemo.audio.decode import SUFFIXES as AUDIO_SUFFIXES
 from xemo.progress import Progress
-from xemo.tables.cells import JSON, WORKBOOKS, Sheet, read_bytes, read_cells, sheet_of
+from xemo.tables.cells import read_bytes, read_cells
 from xemo.tables.encodings import Decoder
-from xemo.tables.headings import roles_among
+from xemo.tables.headings import count_headings
+from xemo.tables.sheet import Sheet, sheet_of
 from xemo.text.numbers import parse_number
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".parquet", *JSON, *WORKBOOKS)
 KALDI_FILES = ("wav.scp", "utt2spk", "utt2emo", "segments")
 AUDACITY = ["start", "end", "label"]
 
@@ -66,7 +66,9 @@ def _as_intervals(sheet: Sheet) -> Sheet | None:
         sheet.path.with_suffix(each).exists() for each in AUDIO_SUFFIXES
     ):
         return None
-    if 2 * len(labels) < len(opening) - 3 or any(roles_among(cells) for cells in opening if not times(cells)):
+    if 2 * len(labels) < len(opening) - 3 or any(
+        count_headings(cells) for cells in opening if not times(cells)
+    ):
         return None
     # A label at a point has no sound to learn from.
     rows = [(number, cells) for number, cells in sheet.rows if cells[0] != "\\" and times(cells)]

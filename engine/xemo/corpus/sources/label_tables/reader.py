@@ -5,7 +5,7 @@ from pathlib import Path
 
 from xemo.corpus.listing import Listing
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.sources.label_tables.columns import find_file_column, find_grid
+from xemo.corpus.sources.label_tables.columns import find_file_column
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.formats import AUDACITY, read_sheets
 from xemo.corpus.sources.label_tables.label_table import LabelTable, table_of
@@ -16,6 +16,7 @@ from xemo.progress import Progress
 from xemo.questions import Answer, Question
 from xemo.tables.encodings import Decoder
 from xemo.tables.grid import Grid
+from xemo.tables.header import find_grid
 from xemo.text.file_names import stem_of
 
 _AFFIX = re.compile(r"[ ._-]+(labels?|emotions?|annotations?|regions)$", re.IGNORECASE)
@@ -33,7 +34,7 @@ class TableReader:
 
     def grids(self, path: Path) -> list[Grid]:
         sheets = read_sheets(path, self.decoder, self.progress)
-        grids = [find_grid(sheet, self.index) for sheet in sheets if sheet.rows]
+        grids = [find_grid(sheet, self.index.is_named_in) for sheet in sheets if sheet.rows]
         template = self.settings.columns.file
         if template and is_template(template):
             return [with_names(grid, template, self.index) for grid in grids]

@@ -18,8 +18,8 @@ from xemo.errors import XemoError
 from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.questions import Question
-from xemo.tables.cells import Sheet
 from xemo.tables.headings import is_blank, rank_as
+from xemo.tables.sheet import Sheet
 from xemo.text.emotions import meaning_of
 from xemo.text.file_names import stem_of
 from xemo.text.numbers import parse_number
