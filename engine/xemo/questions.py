@@ -4,7 +4,15 @@ import re
 import shlex
 from dataclasses import dataclass
 
-_TOPICS_ABOUT_PEOPLE = ("speaker_folders", "speaker_names", "speaker_columns", "split_by", "sheet", "formats")
+_TOPICS_ABOUT_PEOPLE = (
+    "speaker_folders",
+    "speaker_names",
+    "speaker_columns",
+    "split_by",
+    "sheet",
+    "columns.file",
+    "formats",
+)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Ratings of valence and arousal as numbers from -1 to 1, read from the columns of the user's table."""
+"""Reading ratings of valence and arousal from a corpus's columns, as numbers from -1 to 1."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
 RatingScale = tuple[float, float]
-"""The ratings that stand for -1 and for 1."""
+"""A scale is given by the two ratings that stand for -1 and for 1."""
 
 _END = r"([-+−–]?\d+(?:[.,]\d+)?)"
 _STATED_SCALE = re.compile(rf"[(\[]\s*{_END}\s*(?:to|\.{{2,3}}|[-–—…:])\s*{_END}\s*[)\]]")
@@ -24,24 +24,30 @@ _SCALES = (*USUAL_SCALES, (0, 100))
 
 @dataclass(frozen=True)
 class RatingColumn:
+    """The column that holds the ratings of one dimension, and their scale."""
+
     headings: tuple[str, ...]
-    """Several where the corpus has several tables."""
+    """The column may have several headings if the corpus has several tables."""
     scale: RatingScale
 
     def of(self, clip: Clip) -> float | None:
+        """Return a clip's rating as a number from -1 to 1, or None if it has none."""
         number, (low, high) = _number(clip, self.headings), self.scale
         return None if number is None else 2 * (number - low) / (high - low) - 1
 
 
 @dataclass(frozen=True)
 class CorpusRatings:
+    """The usable ratings of a corpus, by dimension."""
+
     columns: dict[Dimension, RatingColumn] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    """How each column was read, or why it was not. There are none where the corpus has no ratings."""
+    """The notes say how each column was read, or why it was not used."""
 
 
 def read_ratings(corpus: Corpus) -> CorpusRatings:
-    # A participant's own rating of their mood is no label of their speech.
+    """Find the columns of ratings and their scales. Ratings whose scale is in doubt are not used."""
+    # A participant's own rating of their mood is not a label of their speech.
     of_people = corpus.manifest.sheet_headings
     names = [name for name in corpus.columns if name not in of_people]
     headings = {each: _headings(corpus, names, each) for each in Dimension}
@@ -52,7 +58,7 @@ def read_ratings(corpus: Corpus) -> CorpusRatings:
     }
     columns, notes = {}, []
     for dimension, own in numbers.items():
-        # Two values of valence are codes for classes, which would put calm speech at one end.
+        # Only two values of valence are codes for classes. As ratings, they would put calm speech at one end.
         if len(own) < (3 if dimension is Dimension.VALENCE else 2):
             continue
         named = some_of([f"“{each}”" for each in headings[dimension]])
@@ -72,6 +78,7 @@ def read_ratings(corpus: Corpus) -> CorpusRatings:
 
 
 def _headings(corpus: Corpus, names: Sequence[str], dimension: Dimension) -> tuple[str, ...]:
+    """Return the headings of the dimension's ratings: the one that the user chose, or the most usual."""
     is_valence = dimension is Dimension.VALENCE
     if is_valence and (chosen := corpus.settings.columns.valence) is not None:
         return tuple(name for name in names if chosen and folded(name) == folded(chosen))
@@ -86,7 +93,7 @@ def _headings(corpus: Corpus, names: Sequence[str], dimension: Dimension) -> tup
 
 
 def _number(clip: Clip, headings: Sequence[str]) -> float | None:
-    if OWN_TIERS in clip.columns.get("model", ""):  # XEmo's own scores are no ratings.
+    if OWN_TIERS in clip.columns.get("model", ""):  # XEmo's own scores are not ratings.
         return None
     return next((parse_number(clip.columns[name]) for name in headings if name in clip.columns), None)
 
@@ -94,7 +101,10 @@ def _number(clip: Clip, headings: Sequence[str]) -> float | None:
 def _scale(
     corpus: Corpus, dimension: Dimension, heading: str, numbers: set[float], others: list[set[float]]
 ) -> RatingScale:
-    """`others` are the ratings of the other dimension, which most often are on the same scale."""
+    """Return the ratings' scale, or raise XemoError if it is in doubt.
+
+    `others` holds the ratings of the other dimension, which most often are on the same scale.
+    """
     lowest, highest = min(numbers), max(numbers)
     if stated := _STATED_SCALE.search(heading):
         low, high = (parse_number(end) or 0 for end in stated.groups())
@@ -106,8 +116,8 @@ def _scale(
         centred = [each for each in possible if cuts.negative_below <= sum(each) / 2 <= cuts.positive_above]
         if len(centred) == 1:  # The user has said where the middle is.
             return centred[0]
-    shared = {each for other in others if (each := _spanned(other)) and each in possible}
-    if spanned := _spanned(numbers):
+    shared = {each for other in others if (each := _scale_spanned_by(other)) and each in possible}
+    if spanned := _scale_spanned_by(numbers):
         # Beside ratings from 1 to 9, those from 1 to 5 may be the lower half of that scale.
         likely = {spanned, *(each for each in shared if each[0] == spanned[0])}
     else:
@@ -121,8 +131,8 @@ def _scale(
     raise XemoError(problem.format(lowest, highest, heading))
 
 
-def _spanned(numbers: set[float]) -> RatingScale | None:
-    """The narrowest usual scale whose outer quarters they both reach, if any."""
+def _scale_spanned_by(numbers: set[float]) -> RatingScale | None:
+    """Return the narrowest usual scale whose lowest and highest quarters the ratings both reach, if any."""
     lowest, highest = min(numbers), max(numbers)
     for low, high in _SCALES:
         margin = (high - low) / 4

@@ -10,7 +10,7 @@ from xemo.tables.sheet import Sheet, SheetRow
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
-SAMPLED_ROWS = 2000
+_SAMPLED_ROWS = 2000
 _GLANCED_ROWS = 20
 
 
@@ -25,10 +25,14 @@ class Grid:
     """The headings as the sheet has them, which may be empty."""
     rows: list[SheetRow]
 
+    @property
+    def sample(self) -> list[SheetRow]:
+        """An even sample of the rows, which is all of them in a small table."""
+        return self.rows[:: 1 + len(self.rows) // _SAMPLED_ROWS]
+
     def values(self, column: int) -> list[str]:
         """Return an even sample of the column's cells, without the blank ones."""
-        sample = self.rows[:: 1 + len(self.rows) // SAMPLED_ROWS]
-        return [cells[column] for _, cells in sample if not is_blank(cells[column])]
+        return [cells[column] for _, cells in self.sample if not is_blank(cells[column])]
 
     def has(self, *roles: str) -> bool:
         """Tell whether some column has a known heading for one of these roles."""

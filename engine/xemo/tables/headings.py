@@ -77,6 +77,11 @@ def count_headings(cells: Iterable[str]) -> int:
     return sum(map(is_known_heading, set(cells)))
 
 
+def is_index_heading(heading: str) -> bool:
+    """Tell whether a heading is one that pandas gives a data frame's index, which includes none at all."""
+    return bool(re.fullmatch(r"|unnamed: ?\d+|__index_level_\d+__", heading, re.IGNORECASE))
+
+
 def is_blank(cell: str) -> bool:
     """Tell whether a cell is empty, or holds a mark for no value such as `n/a`."""
     return cell.lower() in _blanks()

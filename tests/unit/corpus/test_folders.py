@@ -3,7 +3,8 @@ import pytest
 from xemo.corpus import listing
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.sources.patterns import PathPattern, cut_into_parts, pattern_for
+from xemo.corpus.sources.pattern_examples import cut_into_parts, pattern_for
+from xemo.corpus.sources.patterns import PathPattern
 from xemo.errors import XemoError
 
 

@@ -9,8 +9,9 @@ import pytest
 import soundfile
 
 from xemo.corpus.load import gather_clips, load_corpus
+from xemo.corpus.manifest import Role
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.suggest import label_tables as find
+from xemo.corpus.suggest import table_search
 from xemo.errors import XemoError
 
 CLIP = "dia0_utt0.flac"
@@ -306,7 +307,6 @@ def test_a_tables_speakers_that_cut_across_the_folders_are_pointed_out(load):
             "line 2: this is not valid JSON",
         ),
         ("labels.numbers", "PK", "Export it as CSV"),
-        ("dia0_utt0.txt", "emotion\tA\t00:00:00.100\t00:00:01.200\tanger\n", "no headings"),
         ("rated-twice.csv", f"file,rater,emotion\n{CLIP},1,sad\n{CLIP},1,joy\n", "Two rows disagree"),
         ("twice.csv", f"file,emotion\n{CLIP},sad\n{CLIP},joy\n", "Two rows disagree"),
     ],
@@ -321,7 +321,7 @@ def test_tables_that_are_too_large_or_contradict_each_other_are_one_answer_away(
     corpus = load({"new.csv": f"file,emotion\n{CLIP},anger\n", "old.csv": f"file,emotion\n{CLIP},joy\n"})
     assert labelled(corpus) == [(None, "")]
     assert labelled(answering(corpus, "new.csv")) == [(None, "anger")]
-    monkeypatch.setattr(find, "_MOST_FOUND_BYTES", 10)
+    monkeypatch.setattr(table_search, "_MOST_BYTES", 10)
     assert "It is large" in load({}).questions[0]
     assert labelled(answering(load({}), "old.csv")) == [(None, "happiness")]
 
@@ -371,3 +371,74 @@ def test_another_models_predictions_are_labels_only_if_chosen(load):
     assert labelled(load(tables, [f"angry/{CLIP}"])) == [(None, "anger")]
     chosen = load(tables, [f"angry/{CLIP}"], table="t.csv", columns={"emotion": "predicted_emotion"})
     assert labelled(chosen) == [(None, "happiness")]
+
+
+def test_a_chosen_table_takes_no_label_away_either(load):
+    corpus = load({"t.csv": "file,emotion\na.wav,fear\n"}, ["angry/a.wav", "happy/b.wav"], table="t.csv")
+    assert ([clip.emotion for clip in corpus.clips], corpus.questions) == (["fear", "happiness"], ())
+
+
+def test_a_label_that_may_be_about_the_words_leaves_an_unknown_folder_label_alone(load):
+    files = ["angry/a.wav", "grumpy/b.wav", "happy/c.wav", "sad/d.wav"]
+    corpus = load({"t.csv": "file,label\nb.wav,joy\n"}, files)
+    assert corpus.manifest.rows[1].value(Role.LABEL) == "grumpy"
+    assert corpus.report.questions[0].topic == "labels_from"
+
+
+@pytest.mark.parametrize("table", [None, "t.csv"])
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("id,Nr", ("1,3", "2,1", "3,2")),
+        ("id,sample", ("1,3", "2,1", "3,2")),
+        ("reference,test", ("1.wav,3.wav", "2.wav,1.wav", "3.wav,2.wav")),
+    ],
+)
+def test_two_columns_that_could_each_be_the_file_are_asked_about(load, answering, table, header, rows):
+    text = "{},emotion\n{},anger\n{},fear\n{},sad\n".format(header, *rows)
+    corpus = load({"t.csv": text}, ["1.wav", "2.wav", "3.wav"], table=table)
+    assert corpus.report.questions[0].is_about_people
+    told = answering(corpus, header.split(",")[1])
+    assert ([clip.emotion for clip in told.clips], told.questions) == (["fear", "sadness", "anger"], ())
+
+
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("id,file", "{},{}"),
+        ("trial,file", "{},{}"),
+        ("id,Nr", "{1},{1}"),
+        ("id,x", "{},{}.wav"),
+        ("audio,file", "{1}.wav,{0}"),
+    ],
+)
+def test_a_running_number_beside_a_clear_file_column_raises_no_question(load, header, form):
+    rows = [
+        f"{form.format(*pair)},{label}" for *pair, label in ((1, 3, "anger"), (2, 1, "fear"), (3, 2, "sad"))
+    ]
+    corpus = load({"t.csv": "\n".join([f"{header},emotion", *rows])}, ["1.wav", "2.wav", "3.wav"])
+    assert ([clip.emotion for clip in corpus.clips], corpus.questions) == (["fear", "sadness", "anger"], ())
+
+
+@pytest.mark.parametrize("form", ["{}.wav", "{}_pre.wav"])
+@pytest.mark.parametrize("prefix", ["P", "KX"])
+@pytest.mark.parametrize("header", ["ID,Recording", "Participant,Audio ID", "Nr,File"])
+def test_a_column_of_codes_makes_a_participant_sheet_under_any_heading(load, header, prefix, form):
+    text = f"{header},Group,mood\n1,{prefix}05,patient,sad\n2,{prefix}01,control,happy\n"
+    corpus = load({"t.csv": text}, [form.format(f"{prefix}0{number}") for number in (1, 5)])
+    assert [(clip.emotion, clip.columns["Group"]) for clip in corpus.clips] == [
+        ("", "control"),
+        ("", "patient"),
+    ]
+    assert (corpus.report.tables, corpus.report.sheet.paths) == ((), (corpus.root / "t.csv",))
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_only_its_own_headings_have_roles_in_a_corrected_list(load, delimiter):
+    text = (
+        "file,speaker,emotion,valence,status,channel,Actor,mood,origins\n"
+        f"{CLIP},,,,ok,2,x,sad,speaker: folder\n"
+    )
+    (clip,) = load({"list.csv": text.replace(",", delimiter)}).clips
+    assert (clip.recording.speaker, clip.recording.channel, clip.emotion) == ("", 1, "")
+    assert (clip.columns["Actor"], clip.columns["mood"]) == ("x", "sad")

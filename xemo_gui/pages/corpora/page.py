@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.sources.label_tables.chosen import is_participant_sheet
 from xemo.corpus.sources.label_tables.exports import LISTING
+from xemo.corpus.suggest.table_kinds import is_participant_sheet
 from xemo.errors import XemoError, explain
 from xemo.export.tables import corpus_table
 from xemo.language import tr, trn

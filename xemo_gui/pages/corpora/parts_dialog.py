@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QPushButton, QRadioButton, QScrollArea, QWidget
 
 from xemo.corpus.clips import Corpus
-from xemo.corpus.sources.patterns import cut_into_parts, pattern_for
+from xemo.corpus.sources.pattern_examples import cut_into_parts, pattern_for
 from xemo.language import tr
 from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, column, label, panel, row

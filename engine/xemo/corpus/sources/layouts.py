@@ -17,7 +17,7 @@ _MOST_FOREIGN_CODES = 0.02
 
 @dataclass(frozen=True)
 class Layout:
-    """Its methods take absolute paths with forward slashes and no extension."""
+    """How a public corpus names its files. Paths are absolute, with forward slashes and no extension."""
 
     name: str
     pattern: re.Pattern[str]
@@ -25,9 +25,9 @@ class Layout:
     speakers: dict[str, str] = field(default_factory=dict)
     note: str = ""
     fewest_emotions: int = 1
-    """It takes this many to be sure of a layout whose names look like anyone's."""
+    """The number of emotions that must occur before a layout with very ordinary names is recognised."""
     only: str = ""
-    """A narrower pattern, which tells it from another layout of the same shape."""
+    """A narrower pattern, which tells this layout from another of the same shape."""
 
     def read(self, path: str) -> Reading | None:
         if not (match := self.pattern.search(path)):
@@ -37,7 +37,7 @@ class Layout:
         return Reading(self.speakers.get(speaker, speaker), self.emotions.get(code, code))
 
     def explains(self, path: str) -> bool:
-        """Whether the name has this layout's shape, and an emotion that it knows."""
+        """Tell whether a path has this layout's shape, and an emotion that the layout knows."""
         reading = self.read(path)
         known = reading is not None and (not reading.label or meaning_of(reading.label) is not None)
         return known and (not self.only or re.search(f"/{self.only}$", path) is not None)
@@ -45,22 +45,24 @@ class Layout:
 
 @dataclass(frozen=True)
 class Recognition:
+    """The layouts that a folder's names could have."""
+
     candidates: tuple[Layout, ...]
-    covered: bool = True
-    """False where the names have codes that no candidate has, or too few to go by."""
+    knows_the_codes: bool = True
+    """Whether the candidates know the names' codes, and enough different codes occur to go by."""
 
     @property
     def layout(self) -> Layout | None:
-        """None where the user has to be asked."""
-        return self.candidates[0] if self.covered and len(self.candidates) == 1 else None
+        """The layout if it is certain, or None if the user has to be asked."""
+        return self.candidates[0] if self.knows_the_codes and len(self.candidates) == 1 else None
 
     def read(self, path: str) -> Reading:
-        """Where the layout is in doubt, a clip gets only what holds whichever it is."""
+        """Read a path. If the layout is in doubt, give only what holds under every candidate."""
         if self.layout:
             return self.layout.read(path) or Reading()
         labels = {each.label for each in self._readings(path) if meaning_of(each.label)}
         speaker = next((each.speaker for each in self._readings(path)), "")
-        return Reading(speaker, labels.pop() if self.covered and len(labels) == 1 else "")
+        return Reading(speaker, labels.pop() if self.knows_the_codes and len(labels) == 1 else "")
 
     def _readings(self, path: str) -> list[Reading]:
         return [reading for layout in self.candidates if (reading := layout.read(path))]
@@ -68,6 +70,7 @@ class Recognition:
 
 @cache
 def layouts() -> tuple[Layout, ...]:
+    """Return all the layouts that XEmo knows."""
     table = shipped_table("layouts")
     return tuple(
         Layout(name, **entry | {"pattern": re.compile(f"/{entry['pattern']}$")})
@@ -84,7 +87,7 @@ def layout_named(name: str) -> Layout:
 
 
 def recognise(paths: Sequence[str]) -> Recognition | None:
-    """The layouts that could be behind these names. None where none explains about half of them."""
+    """Return the layouts that could be behind these paths, or None if none explains most of them."""
     # An even stride could fall in step with the emotions, and meet only one of them.
     sample = {paths[number * 1_000_003 % len(paths)] for number in range(1000)}
     explained = {layout.name: set(filter(layout.explains, sample)) for layout in layouts()}
@@ -101,7 +104,7 @@ def recognise(paths: Sequence[str]) -> Recognition | None:
         for layout in alike
         if explained[layout.name] == own or len(explained[layout.name] - own) > slack
     ]
-    # An unknown word among words is one more emotion; an unknown letter or number puts them all in doubt.
+    # An unknown word is just one more emotion, but an unknown letter or number puts all codes in doubt.
     lettered = any(len(code) == 1 or code.isdigit() for code in best.emotions)
     varied = len({reading.label for reading in map(best.read, own) if reading}) >= best.fewest_emotions
-    return Recognition(tuple(rivals), covered=varied and (not lettered or len(foreign) <= slack))
+    return Recognition(tuple(rivals), knows_the_codes=varied and (not lettered or len(foreign) <= slack))

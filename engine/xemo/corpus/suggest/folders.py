@@ -1,11 +1,12 @@
-"""Home-made corpora, whose folders are named for speakers and emotions."""
+"""Reading home-made corpora, whose folders are named for speakers and emotions."""
 
 from collections.abc import Sequence
 from functools import cache
 
 from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.suggest.emotion_folders import Trail, find_labels, parted
+from xemo.corpus.suggest.combined_folders import split_combined_folders
+from xemo.corpus.suggest.emotion_folders import Trail, find_labels
 from xemo.corpus.suggest.speaker_folders import find_speakers
 from xemo.corpus.vocabulary import says
 from xemo.questions import Question
@@ -20,10 +21,13 @@ def read_folders(
     on_disk = [(root_name, *name.split("/")[:-1]) for name in names]
     distinct = dict.fromkeys(on_disk)
     trails = (
-        parted(distinct, meaning_of) if settings.emotion_folders != "" else {each: each for each in distinct}
+        split_combined_folders(distinct, meaning_of)
+        if settings.emotion_folders != ""
+        else {each: each for each in distinct}
     )
     depths, about_emotions = find_labels(trails.values(), meaning_of, settings.emotion_folders)
     labels = {trail: trail[depths[trail]] if trail in depths else "" for trail in trails.values()}
+    # A word for an emotion is a person where another folder on its trail gives the label.
     people = {
         name
         for trail, label in labels.items()
@@ -33,8 +37,8 @@ def read_folders(
         and (meaning != meaning_of(label) or (says(name, "names") and name.lower() != label.lower()))
     }
 
-    def others(trail: Trail) -> Trail:
-        """Neither `negative` above `angry` nor the second `angry` that unpacking leaves is a speaker."""
+    def speaker_candidates(trail: Trail) -> Trail:
+        """Return the folders that may be the speaker, which excludes `negative` or `angry` above `angry`."""
         return tuple(
             name
             for depth, name in enumerate(trail)
@@ -42,10 +46,10 @@ def read_folders(
             and (name in people or not (labels[trail] and meaning_of(name)))
         )
 
-    rests = {trail: others(trail) for trail in labels}
-    were_parted = any(trail != whole for whole, trail in trails.items())
+    candidates = {trail: speaker_candidates(trail) for trail in labels}
+    were_split = any(trail != whole for whole, trail in trails.items())
     speakers, about_speakers = find_speakers(
-        dict.fromkeys(rests.values()), settings.speaker_folders, were_parted
+        dict.fromkeys(candidates.values()), settings.speaker_folders, were_split
     )
-    readings = {whole: Reading(speakers[rests[trail]], labels[trail]) for whole, trail in trails.items()}
+    readings = {whole: Reading(speakers[candidates[trail]], labels[trail]) for whole, trail in trails.items()}
     return [readings[trail] for trail in on_disk], (about_emotions, about_speakers)

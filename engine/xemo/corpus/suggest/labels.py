@@ -2,28 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from xemo.corpus.build import cells_of
 from xemo.corpus.labels import Vocabulary
 from xemo.corpus.listing import Listing
-from xemo.corpus.manifest import Cell, Heading, Origin, Role
-from xemo.corpus.reading import WHOLE, Reading
+from xemo.corpus.manifest import Cell, Heading, Origin
+from xemo.corpus.reading import Reading
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.sources.label_tables.chosen import chosen_grids, read_chosen_table
+from xemo.corpus.sources.label_tables.chosen import read_chosen_table
 from xemo.corpus.sources.label_tables.encoding_question import encoding_question
+from xemo.corpus.sources.label_tables.joining import TableReadings
 from xemo.corpus.sources.label_tables.reader import TableReader
-from xemo.corpus.sources.label_tables.rows import Tabled
 from xemo.corpus.sources.sheets import participant_grids
 from xemo.corpus.sources.tiers import Annotated, read_annotations
 from xemo.corpus.spellings import speaker_key
 from xemo.corpus.suggest.evidence import say_the_same
-from xemo.corpus.suggest.label_tables import find_other_sheets, read_found_tables
+from xemo.corpus.suggest.label_tables import read_found_tables
 from xemo.corpus.suggest.paths import PathReadings, read_names
+from xemo.corpus.suggest.table_search import TableSearch
 from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.questions import Question
 from xemo.tables.grid import Grid
-from xemo.text.emotions import is_emotion
 
 
 @dataclass(frozen=True)
@@ -32,26 +33,32 @@ class LabelSources:
 
     listing: Listing
     paths: PathReadings
-    found: Tabled
+    found: TableReadings
     """All the tables that were read. They are either label tables or a corrected list of the clips."""
     tiers: Annotated
 
     @classmethod
     def of(cls, listing: Listing, settings: CorpusSettings, progress: Progress) -> "LabelSources":
+        """Read all sources of labels in a folder."""
         meaning_of = Vocabulary(settings).meaning_of
         paths = read_names(listing, settings, meaning_of)
+        reader = TableReader(listing, settings, progress)
         if settings.table is None:
-            found = read_found_tables(listing, settings, paths.readings, meaning_of, progress)
+            found = read_found_tables(reader, paths.readings, meaning_of)
         else:
-            found = read_chosen_table(listing, settings, progress) if settings.table else Tabled()
+            found = (
+                read_chosen_table(listing.root / settings.table, reader)
+                if settings.table
+                else TableReadings()
+            )
         are_labelled = settings.pattern or (found.has_labels and not found.is_corrected_list)
         tier = "" if settings.tier is None and are_labelled else settings.tier
         return cls(listing, paths, found, read_annotations(listing, tier, meaning_of, progress))
 
     @property
-    def tables(self) -> Tabled:
-        """The label tables. A corrected list is none: it is applied last, as edits."""
-        return Tabled() if self.found.is_corrected_list else self.found
+    def tables(self) -> TableReadings:
+        """The label tables. A corrected list is not one of them, since it is applied last, as edits."""
+        return TableReadings() if self.found.is_corrected_list else self.found
 
     @property
     def paths_give_the_labels(self) -> bool:
@@ -59,7 +66,7 @@ class LabelSources:
 
     @property
     def described(self) -> str:
-        """The sources in words for the user."""
+        """A description of the sources, for the user."""
         has_a_say = self.paths_give_the_labels or self.paths.origin is not Origin.FOLDER
         sources = [self.paths.described] if has_a_say else []
         if self.tiers.tier:
@@ -70,41 +77,38 @@ class LabelSources:
 
     @property
     def unmatched_files(self) -> tuple[str, ...]:
+        """The files for which the label tables have no row."""
         files = enumerate(self.listing.audio if self.found.tables else ())
         return tuple(name for place, name in files if place not in self.found.readings)
 
     def cells_from_paths(self) -> list[dict[Heading, Cell]]:
-        """Return each path's label and columns. A chosen table or a tier replaces the paths' labels."""
-        tables = self.tables
-        are_replaced = bool(self.tiers.readings) or (tables.has_labels and not tables.adds_to_names)
-        has_emotions = any(row.label for rows in tables.readings.values() for row in rows.values())
-        cells = []
-        for place, reading in enumerate(self.paths.readings):
-            if are_replaced:
-                # A table that only gives the file a valence says nothing against the emotion in its name.
-                row = tables.readings.get(place, {}).get(WHOLE)
-                is_kept = not has_emotions and row and row.valence and is_emotion(reading.label)
-                reading = Reading(label=reading.label if is_kept else "", columns=reading.columns)
-            cells.append(cells_of(reading, self.paths.origin))
-            cells[-1].pop(Role.SPEAKER, None)
-        return cells
+        """Return each path's label and columns, without its speaker. A tier replaces the paths' labels."""
+
+        @cache
+        def cells(label: str, valence: str, *columns: tuple[str, str]) -> dict[Heading, Cell]:
+            labels = ("", "") if self.tiers.readings else (label, valence)
+            return cells_of(Reading("", *labels, dict(columns)), self.paths.origin)
+
+        return [cells(each.label, each.valence, *each.columns.items()).copy() for each in self.paths.readings]
 
     def sheets(self, settings: CorpusSettings, progress: Progress) -> tuple[list[Grid], Question | None]:
         """Return the tables that may be participant sheets, and any question about their encoding."""
-        if settings.sheet:
-            path = self.listing.root / settings.sheet
-            reader = TableReader(self.listing, settings.changed(columns={}), progress)
-            sheets = [grid.sheet for grid in chosen_grids(path, reader)]
-            return participant_grids(sheets), encoding_question(reader.decoder, [path])
         if settings.sheet == "":
             return [], None
-        meaning_of = Vocabulary(settings).meaning_of
-        more = (
-            [] if settings.table is None else find_other_sheets(self.listing, settings, meaning_of, progress)
-        )
-        return participant_grids([*self.found.others, *more]), None
+        reader = TableReader(self.listing, settings.changed(columns={}), progress)
+        if settings.sheet:
+            path = self.listing.root / settings.sheet
+            sheets = [grid.sheet for grid in reader.chosen_grids(path)]
+            return participant_grids(sheets), encoding_question(reader.decoder, [path])
+        if settings.table is None:
+            return participant_grids(self.found.other_sheets), None
+        # The folder was not searched for a label table, so it is searched now.
+        sheets = TableSearch(reader).other_sheets
+        about_encoding = encoding_question(reader.decoder, [sheet.path for sheet in sheets])
+        return participant_grids([*self.found.other_sheets, *sheets]), about_encoding
 
     def notes(self) -> Iterator[str]:
+        """Yield what the user should know about the label tables."""
         found = self.found
         for table in found.tables[:1]:
             yield from table.remarks
@@ -115,7 +119,7 @@ class LabelSources:
         )
         if is_for_labels and is_unlabelled and not any(each.is_open for each in found.questions):
             yield tr("The table has no column with emotions or valences in it.")
-        if found.adds_to_names and self._regroups_speakers():
+        if not found.is_corrected_list and self._regroups_speakers():
             table = next(table for table in found.tables if "speaker" in table.roles)
             yield tr("The speakers are from “{}” in {}, and are others than the names give.").format(
                 table.grid.headings[table.roles["speaker"]], table.grid.sheet.name
@@ -136,10 +140,10 @@ class LabelSources:
 
     def _regroups_speakers(self) -> bool:
         """Tell whether the table's speakers are more than other names for those of the paths."""
-        pairs = [
+        pairs = {
             (speaker_key(row.speaker), self.paths.readings[place].speaker)
             for place, rows in self.found.readings.items()
             for row in rows.values()
             if row.speaker and self.paths.readings[place].speaker
-        ]
+        }
         return not say_the_same([one for one, _ in pairs], [other for _, other in pairs])

@@ -48,9 +48,9 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
         recognition = recognise(paths)
     else:
         recognition = Recognition((layout_named(settings.layout),)) if settings.layout else None
-    labelled = any(reading.label for reading in folders)
-    if recognition is None or (labelled and not recognition.covered):
-        described = tr("Folders named by emotion") if labelled else tr("No labels")
+    has_labelled_folders = any(reading.label for reading in folders)
+    if recognition is None or (has_labelled_folders and not recognition.knows_the_codes):
+        described = tr("Folders named by emotion") if has_labelled_folders else tr("No labels")
         return PathReadings(folders, Origin.FOLDER, described, questions)
     # Among a public corpus's files, the user's own still count by their folders.
     readings = [
@@ -65,7 +65,7 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
             else tr("Perhaps {}").format(*names)
         )
         return PathReadings(readings, Origin.LAYOUT, guess, lookalikes=names)
-    notes = (layout.note, _contradiction(listing, readings, folders, meaning_of))
+    notes = (layout.note, _note_on_contradictions(listing, readings, folders, meaning_of))
     return PathReadings(
         readings, Origin.LAYOUT, layout.name, (), layout.name, notes=tuple(filter(None, notes))
     )
@@ -74,6 +74,7 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
 def _by_pattern(
     listing: Listing, paths: list[str], pattern: PathPattern, folders: list[Reading]
 ) -> PathReadings:
+    """Read the paths by the user's pattern, and note the files that it does not fit."""
     found = list(map(pattern.read, paths))
     misfits = [name for name, reading in zip(listing.audio, found, strict=True) if reading is None]
     notes = [
@@ -104,9 +105,10 @@ def _completed(reading: Reading, folder: Reading, name: str, pattern: PathPatter
     return reading.over(Reading(speaker, folder.label if unused else ""))
 
 
-def _contradiction(
+def _note_on_contradictions(
     listing: Listing, named: list[Reading], folders: list[Reading], meaning_of: Meaning
 ) -> str:
+    """Return a note if a public corpus's names and the folders give different emotions, or else nothing."""
     pairs = [(one.label, other.label) for one, other in zip(named, folders, strict=True)]
     emotion = {word: (meaning_of(word) or ("", ""))[0] for pair in set(pairs) for word in pair}
     odd = [

@@ -1,4 +1,4 @@
-"""Telling of the tables in a folder that were passed over."""
+"""Telling the user about the tables in a folder that were passed over."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -9,15 +9,20 @@ from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 
 
-class Unused(NamedTuple):
+class UnusedTable(NamedTuple):
+    """A table that was passed over, and the reason in words for the user."""
+
     path: Path
     reason: str
     may_hold_labels: bool = False
+    """Whether it deserves a question, rather than only a note."""
     can_be_chosen: bool = False
+    """Whether it would be read if the user chose it."""
+    is_large: bool = False
 
 
-def which_table(missed: Sequence[Unused], used: Sequence[Path], root: Path) -> Question:
-    """About the first that was missed."""
+def which_table(missed: Sequence[UnusedTable], used: Sequence[Path], root: Path) -> Question:
+    """Say why the first missed table was not used, and offer each table that could be used alone."""
     offered = [*dict.fromkeys(each.path for each in missed if each.can_be_chosen), *used]
     names = [path.relative_to(root).as_posix() for path in offered]
     answers = [Answer(tr("Use only {}").format(name), "table", name) for name in names]
@@ -25,7 +30,8 @@ def which_table(missed: Sequence[Unused], used: Sequence[Path], root: Path) -> Q
     return Question("table", next(notes_on(missed[:1], (), root)), tuple(answers))
 
 
-def notes_on(unused: Iterable[Unused], used: Collection[Path], root: Path) -> Iterator[str]:
+def notes_on(unused: Iterable[UnusedTable], used: Collection[Path], root: Path) -> Iterator[str]:
+    """Yield a note for each reason, which names the tables that were passed over for it."""
     by_reason = defaultdict(list)
     for each in unused:
         # A workbook may have a sheet of notes beside its labels.

@@ -13,7 +13,7 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.labels import Vocabulary
 from xemo.corpus.listing import Listing, list_folder
 from xemo.corpus.load import read_listing
-from xemo.corpus.sources.label_tables.formats import KALDI_FILES
+from xemo.corpus.sources.label_tables.kaldi import KALDI_FILES
 from xemo.corpus.suggest.paths import read_names
 from xemo.errors import XemoError
 from xemo.language import tr

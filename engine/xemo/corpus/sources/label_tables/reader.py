@@ -1,21 +1,27 @@
-"""From a file to label tables, for one folder's recordings."""
+"""Reading files as label tables for one folder's recordings."""
 
 import re
 from pathlib import Path
 
+from xemo.annotations import tier_files as annotations
 from xemo.corpus.listing import Listing
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.sources.label_tables.columns import find_file_column
+from xemo.corpus.sources.label_tables.audacity import AUDACITY
+from xemo.corpus.sources.label_tables.exports import is_clip_list
+from xemo.corpus.sources.label_tables.file_column import find_file_columns
 from xemo.corpus.sources.label_tables.file_index import FileIndex
-from xemo.corpus.sources.label_tables.formats import AUDACITY, read_sheets
-from xemo.corpus.sources.label_tables.label_table import LabelTable, table_of
+from xemo.corpus.sources.label_tables.formats import read_sheets
+from xemo.corpus.sources.label_tables.interpretation import table_of
+from xemo.corpus.sources.label_tables.joining import TableReadings
+from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.templates import guess_template, is_template, with_names
-from xemo.corpus.sources.label_tables.times import fitted, timed
-from xemo.language import tr
+from xemo.corpus.sources.label_tables.times import with_fitting_unit, with_unit
+from xemo.errors import XemoError
+from xemo.language import some_of, tr
 from xemo.progress import Progress
 from xemo.questions import Answer, Question
 from xemo.tables.encodings import Decoder
-from xemo.tables.grid import Grid
+from xemo.tables.grid import Grid, place_of
 from xemo.tables.header import find_grid
 from xemo.text.file_names import stem_of
 
@@ -23,16 +29,18 @@ _AFFIX = re.compile(r"[ ._-]+(labels?|emotions?|annotations?|regions)$", re.IGNO
 
 
 class TableReader:
-    """It keeps the questions that its guesses raise."""
+    """Reads tables by the user's settings, and collects a question wherever it has had to guess."""
 
     def __init__(self, listing: Listing, settings: CorpusSettings, progress: Progress) -> None:
         self.index, self.settings, self.progress = FileIndex(listing), settings, progress
         self.decoder = Decoder(settings.encoding)
-        self.questions: dict[str, Question] = {}
-        self.guessed: list[Path] = []
-        """The tables that wait for the user to confirm how they join the files."""
+        self._questions: dict[str, Question] = {}
+        self._about_file_columns: dict[Path, Question] = {}
+        self.awaiting_template: list[Path] = []
+        """The tables that wait for the user to confirm how their cells make up the files' names."""
 
     def grids(self, path: Path) -> list[Grid]:
+        """Return each of the file's sheets as rows under their headings."""
         sheets = read_sheets(path, self.decoder, self.progress)
         grids = [find_grid(sheet, self.index.is_named_in) for sheet in sheets if sheet.rows]
         template = self.settings.columns.file
@@ -40,15 +48,45 @@ class TableReader:
             return [with_names(grid, template, self.index) for grid in grids]
         return grids
 
-    def table(self, grid: Grid) -> LabelTable | None:
-        """None where it is about none of the recordings."""
-        column = find_file_column(grid, self.index, self.settings.columns.file)
-        if column is None and (named := self.with_its_recording(grid)):
-            grid, column = named, len(grid.headings)
-        return None if column is None else table_of(grid, column, self.settings)
+    def chosen_grids(self, path: Path) -> list[Grid]:
+        """Return the grids of a file that the user chose, or say why it is of no use."""
+        if path.suffix in annotations.SUFFIXES:
+            raise XemoError(
+                tr("{} is no table. It is read by itself, beside a recording of the same name.").format(
+                    path.name
+                )
+            )
+        grids = self.grids(path)
+        if not any(grid.rows for grid in grids):
+            raise XemoError(
+                tr("{} has headings, but no rows.").format(path.name)
+                if grids
+                else tr("{} is empty.").format(path.name)
+            )
+        return grids
 
-    def with_its_recording(self, grid: Grid) -> Grid | None:
-        """Rows of intervals need not name the recording that the file is called after."""
+    def file_columns(self, grid: Grid) -> list[int]:
+        """Return the column that names the files, followed by its rivals unless the user has chosen one."""
+        if chosen := self.settings.columns.file or ("file" if is_clip_list(grid) else ""):
+            return [] if (place := place_of(grid, chosen)) is None else [place]
+        return find_file_columns(grid, self.index)
+
+    def table(self, grid: Grid) -> LabelTable | None:
+        """Return the grid as a label table, or None if it is about none of the recordings."""
+        if columns := self.file_columns(grid):
+            if columns[1:]:
+                self._about_file_columns.setdefault(grid.sheet.path, _which_file_column(grid, columns))
+            return table_of(grid, columns[0], self.settings)
+        named = self._with_its_recording(grid)
+        return table_of(named, len(grid.headings), self.settings) if named else None
+
+    def questions_about(self, found: TableReadings) -> list[Question]:
+        """Return the questions that reading has raised, given the tables that were used in the end."""
+        about_files = [question for path, question in self._about_file_columns.items() if path in found.paths]
+        return [*about_files[:1], *self._questions.values()]
+
+    def _with_its_recording(self, grid: Grid) -> Grid | None:
+        """Add a column with the recording that the table is named after, if its rows are labelled times."""
         listing, path = self.index.listing, grid.sheet.path
         inside = path.relative_to(listing.root) if path.is_relative_to(listing.root) else Path(path.name)
         alone = grid.given == AUDACITY and len(listing.audio) == 1
@@ -58,28 +96,37 @@ class TableReader:
         return grid.with_column("", [name] * len(grid.rows))
 
     def recording_of(self, name: str) -> str:
-        """The one that a file is called after, as `talk.txt` and `labels/talk_labels.txt` are."""
+        """Return the recording that a file is named after, as `talk.txt` and `talk_labels.txt` are."""
         stem = stem_of(name)
         files = self.index.find(stem).files or self.index.find(_AFFIX.sub("", stem)).files
         stems = {stem_of(self.index.listing.audio[place]) for place in files}
         return self.index.listing.audio[files[0]] if len(stems) == 1 else ""
 
     def with_times(self, table: LabelTable) -> LabelTable:
+        """Return the table with its times in the user's unit, or else in one that fits the recordings."""
         if self.settings.times is not None:
-            return timed(table, self.settings.times)
-        table, question = fitted(table, self.index)
+            return with_unit(table, self.settings.times)
+        table, question = with_fitting_unit(table, self.index)
         if question:
-            self.questions.setdefault(question.topic, question)
+            self._questions.setdefault(question.topic, question)
         return table
 
-    def offer_join(self, grid: Grid) -> bool:
-        """Whether the names of the files can be made of its cells, which the user is then asked."""
+    def offer_template(self, grid: Grid) -> bool:
+        """Ask whether several cells make up each file's name, if they could. Return True if so."""
         if not (grid.rows and grid.has("emotion", "valence")) or self.settings.columns.file:
             return False
         if not (template := guess_template(grid, self.index)):
             return False
         text = tr("{} is not used yet: no column names the recordings. Are their names made up as {}?")
         answers = Answer(tr("Yes"), "columns.file", template), Answer(tr("No, use no table"), "table", "")
-        self.questions.setdefault("join", Question("table", text.format(grid.sheet.name, template), answers))
-        self.guessed.append(grid.sheet.path)
+        self._questions.setdefault("join", Question("table", text.format(grid.sheet.name, template), answers))
+        self.awaiting_template.append(grid.sheet.path)
         return True
+
+
+def _which_file_column(grid: Grid, columns: list[int]) -> Question:
+    headings = [grid.headings[column] for column in columns]
+    text = tr("Several columns of {} could name the recordings: {}. Which one does? For now it is “{}”.")
+    text = text.format(grid.sheet.name, some_of([f"“{each}”" for each in headings]), headings[0])
+    answers = tuple(Answer(f"“{heading}”", "columns.file", heading) for heading in headings)
+    return Question("columns.file", text, answers, proposed=answers[0])

@@ -1,4 +1,4 @@
-"""File names that are made of a row's cells, as `dia3_utt7` is of two ids."""
+"""Templates for file names that are made of several cells, such as `dia{Dialogue}_utt{Utterance}`."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ def is_template(heading: str | None) -> bool:
 
 
 def with_names(grid: Grid, template: str, index: FileIndex) -> Grid:
-    """With one more column, under the template as its heading, where the grid has the columns in braces."""
+    """Add a column of the names that a template makes, if the grid has all the columns in its braces."""
     names = _filled(grid, template)
     if names is None or place_of(grid, template) is not None:
         return grid
@@ -30,7 +30,7 @@ def with_names(grid: Grid, template: str, index: FileIndex) -> Grid:
 
 
 def guess_template(grid: Grid, index: FileIndex) -> str | None:
-    """One that gives most of the recordings a row each, or most of the rows a recording."""
+    """Return a template that gives most recordings a row each, or most rows a recording, if there is one."""
     stems = [stem_of(name).rpartition("/")[2] for name in index.listing.audio]
     columns = [
         place
@@ -42,7 +42,7 @@ def guess_template(grid: Grid, index: FileIndex) -> str | None:
     wanted = set(map(unpadded, stems))
 
     def options(piece: str, before: str) -> list[str]:
-        """The columns that hold it, then itself. After `dia`, one such as `Dialogue` comes first."""
+        """List the columns that hold a piece of a name, then the piece itself. `dia` favours `Dialogue`."""
         holding = [grid.headings[at] for at in columns if piece.isalnum() and unpadded(piece) in values[at]]
         holding.sort(key=lambda heading: not (before and folded(heading).startswith(folded(before)[:3])))
         return [*(f"{{{heading}}}" for heading in holding), piece]
@@ -67,6 +67,7 @@ def guess_template(grid: Grid, index: FileIndex) -> str | None:
 
 
 def _filled(grid: Grid, template: str) -> list[str] | None:
+    """Return the name that a template makes of each row, or None if the grid lacks one of its columns."""
     places = [place for heading in _FIELD.findall(template) if (place := place_of(grid, heading)) is not None]
     first, *texts = _FIELD.split(template)[::2]
     if len(places) < len(texts):
@@ -78,5 +79,5 @@ def _filled(grid: Grid, template: str) -> list[str] | None:
 
 
 def _whole(cell: str) -> str:
-    """pandas and spreadsheets may write the id 7 as `7.0`."""
+    """Return a number without decimals, since pandas and spreadsheets may write the ID 7 as `7.0`."""
     return re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if cell.endswith("0") else cell

@@ -1,4 +1,4 @@
-"""A table's times: their unit, and whether they are times within the files at all."""
+"""Reading a table's times, and checking their unit against the lengths of the recordings."""
 
 import re
 from collections import defaultdict
@@ -28,12 +28,13 @@ UNITS = {
 
 _SECONDS_IN = {"s": 1, "cs": 0.01, "ms": 0.001, "us": 1e-6, "ns": 1e-9, "min": 60, "h": 3600}
 _TO_THE_END = 7 * 24 * 3600.0
-_MEASURED = 5
+"""The end of a clip that runs to the end of its file, which is later than any real one."""
+_MEASURED_FILES = 5
 _MOST_DECODED_SECONDS = 120
 
 
 def span_of(cell: Mapping[str, str], units: Mapping[str, str], audio: Path) -> Span | None:
-    """From a row's cell for each role. None is the whole file."""
+    """Return a row's start and end in seconds, or None for the whole file. `cell` holds its cells by role."""
     role = "end" if "end" in cell else "duration"
     is_open = is_blank(cell[role]) or cell[role] == "-1"
     first = (
@@ -47,13 +48,16 @@ def span_of(cell: Mapping[str, str], units: Mapping[str, str], audio: Path) -> S
     return None if (first, last) == (0, _TO_THE_END) else (first, round(last, 9))
 
 
-def fitted(table: LabelTable, index: FileIndex) -> tuple[LabelTable, Question | None]:
-    """Times that lie beyond the files' ends are in another unit, or are those of a longer recording."""
+def with_fitting_unit(table: LabelTable, index: FileIndex) -> tuple[LabelTable, Question | None]:
+    """Check a few files' times. If most lie beyond the files' ends, take a unit that fits, and ask.
+
+    The times may also be those of a longer recording, from which the files were cut.
+    """
     rows = defaultdict(list)
     for _, cells in table.grid.rows if "start" in table.roles else ():
         for place in index.find(cells[table.roles["file"]]).files[:1]:
             rows[index.listing.root / index.listing.audio[place]].append(table.by_role(cells))
-    sample = list(rows)[:: 1 + len(rows) // _MEASURED]
+    sample = list(rows)[:: 1 + len(rows) // _MEASURED_FILES]
 
     def spans(units: Mapping[str, str], paths: Iterable[Path]) -> Iterator[tuple[Path, Span]]:
         for path in paths:
@@ -82,14 +86,16 @@ def fitted(table: LabelTable, index: FileIndex) -> tuple[LabelTable, Question | 
     text = text.format(table.grid.sheet.name, *late[0], UNITS[offered[0]].lower())
     units = [unit for unit in dict.fromkeys([*offered, table.units["start"]]) if unit in UNITS]
     answers = [Answer(UNITS[unit], "times", unit) for unit in units]
-    return timed(table, offered[0]), Question("times", text, tuple(answers))
+    return with_unit(table, offered[0]), Question("times", text, tuple(answers))
 
 
-def timed(table: LabelTable, unit: str) -> LabelTable:
+def with_unit(table: LabelTable, unit: str) -> LabelTable:
+    """Return the table with its times in this unit. An empty unit means that whole files are used."""
     return replace(table, unit=unit) if unit else table.without(*TIMES)
 
 
 def _seconds(cell: Mapping[str, str], units: Mapping[str, str], role: str, audio: Path) -> float:
+    """Read one time in seconds. A unit in the cell itself counts over that of its column."""
     text, unit = cell[role], units[role]
     if (typed := re.fullmatch(r"([\d.,]+) ?([a-zA-Z]+)", text)) and (own := unit_in(f"time {typed[2]}")):
         text, unit = typed[1], own
@@ -113,11 +119,12 @@ def _rate(audio: Path) -> int:
 
 @lru_cache(8)
 def _header(audio: Path, _date: int) -> Header:
+    """Return a file's header. The date is an argument only so that a changed file is read again."""
     return read_header(audio)
 
 
 def _length(audio: Path, latest: float) -> float:
-    """It is decoded only if it may end before `latest`, and not for long."""
+    """Return a file's length in seconds. It is decoded only if its header says that it ends by `latest`."""
     if (stated := read_header(audio).seconds) > min(latest, _MOST_DECODED_SECONDS):
         return stated
     return seconds_up_to(audio, min(latest, _MOST_DECODED_SECONDS))
