@@ -40,14 +40,13 @@ def has_sound(file: LongFile) -> bool:
 
 
 def copies_among(file: LongFile, others: Sequence[LongFile]) -> Iterator[LongFile]:
-    """Yield those of the other files that hold the same sound, in any codec and at any level."""
+    """Yield those of one or more other files that hold the same sound, in any codec and at any level."""
     for number in islice(file.with_sound(file.excerpts[:_FEW_EXCERPTS]), 2):
-        if not others:
-            return
         _, likeness = best_shifts(file.spectrum(number), np.array([each.spectrum(number) for each in others]))
         others = [each for each, alike in zip(others, likeness > _ALIKE_OUTLINES, strict=True) if alike]
-    if has_sound(file):
-        yield from (each for each in others if _are_copies(file, each))
+        if not others:
+            return
+    yield from (each for each in others if _are_copies(file, each))
 
 
 def is_track_of(track: LongFile, mix: LongFile) -> bool:
@@ -57,7 +56,10 @@ def is_track_of(track: LongFile, mix: LongFile) -> bool:
         # Faint sounds on a track, such as breathing, are drowned by the other parties.
         if track.loudness(number).max() < mix.loudness(number).max() - _MASKED_DB:
             continue
-        if best_shifts(track.spectrum(number), mix.spectrum(number)[None])[1][0] < _ALIKE_OUTLINES / 2:
+        # The less of the mix a track fills, the less alike their outlines are.
+        own, whole = (np.isfinite(each.loudness(number)).sum() for each in (track, mix))
+        _, likeness = best_shifts(track.spectrum(number), mix.spectrum(number)[None])
+        if likeness[0] < _ALIKE_OUTLINES * np.sqrt(own / max(own, whole)):
             return False
         rows.append(moments := _moments(track, mix, number))
         if len(moments) >= _LEAST_SAME_MOMENTS and not _is_same(moments).any():
