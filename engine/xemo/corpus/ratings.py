@@ -74,6 +74,9 @@ def read_ratings(corpus: Corpus) -> CorpusRatings:
             columns[dimension] = RatingColumn(headings[dimension], scale)
             note = tr("The ratings under {} in “{}” are read on a scale from {:g} to {:g}.")
             notes.append(note.format(named, corpus.name, *scale))
+            cells = {clip.columns.get(name, "") for clip in corpus.clips for name in headings[dimension]}
+            if unread := sorted(f"“{cell}”" for cell in cells if cell and parse_number(cell) is None):
+                notes.append(tr("These are not numbers, and are left out: {}.").format(some_of(unread)))
     return CorpusRatings(columns, tuple(notes))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from xemo.corpus.assemble import interpret_labels
 from xemo.corpus.clips import Corpus, column_names
 from xemo.corpus.manifest import Origin, Role, Row
-from xemo.corpus.sources.corrections import LEFT_OUT, ORIGINS, list_headings
+from xemo.corpus.sources.corrections import LEFT_OUT, ORIGINS, RESERVED_HEADINGS, list_headings
 from xemo.corpus.user_columns import UserColumns
 from xemo.data.tasks import Task
 from xemo.export.spreadsheet import CsvTable
@@ -23,7 +23,7 @@ def corpus_table(corpus: Corpus, statuses: Sequence[str], with_origins: bool = F
     manifest = corpus.manifest
     own = list_headings(manifest)
     columns = UserColumns(manifest.headings)
-    yield *own, *columns.headings([*own, ORIGINS]), *([ORIGINS] if with_origins else [])
+    yield *own, *columns.headings(RESERVED_HEADINGS), *([ORIGINS] if with_origins else [])
     meanings = interpret_labels(list(manifest.rows), corpus.settings).meanings
     clips = zip(corpus.clips, statuses, strict=True)
     for row in manifest.rows:

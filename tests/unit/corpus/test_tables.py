@@ -6,6 +6,7 @@ from arro3.core import Array, DataType, Table
 from arro3.io import write_parquet
 
 from xemo.corpus.load import gather_clips, load_corpus
+from xemo.corpus.ratings import read_ratings
 from xemo.corpus.settings import Columns, CorpusSettings, Thresholds
 from xemo.errors import XemoError
 from xemo.tables import limits
@@ -370,3 +371,17 @@ def test_a_label_table_in_the_folder_is_never_passed_over_in_silence(folder):
     assert "labels.csv. It names none of the recordings" in load_corpus(root).questions[0]
     (root / "labels.csv").write_text("file,p_id,label\na.wav,1,joy\nb.wav,2,sad\n")
     assert [clip.emotion for clip in load_corpus(root).clips] == ["happiness", "sadness"]
+
+
+def test_marks_for_no_value_are_empty_in_every_column(read):
+    corpus = read("file,emotion,group\n007,#REF!,n/a\nb é,joy,#NULL!\nc.1,sad,a\n")
+    assert [(clip.emotion, clip.columns.get("group")) for clip in corpus.clips] == [
+        ("", None),
+        ("happiness", None),
+        ("sadness", "a"),
+    ]
+
+
+def test_a_rating_that_is_no_number_is_named(read):
+    corpus = read("file,emotion,arousal (1-5)\n007,sad,about 4\nb é,joy,5\nc.1,sad,1\n")
+    assert "“about 4”" in read_ratings(corpus).notes[1]

@@ -19,6 +19,8 @@ from xemo.text.numbers import parse_number
 LIST_HEADINGS = ("file", "speaker", "emotion", "valence", "status")
 """The headings that every list begins with."""
 ORIGINS = "origins"
+RESERVED_HEADINGS = (*LIST_HEADINGS, "start", "end", "channel", ORIGINS)
+"""These headings have a meaning when a list is read back, so no column of the user's may have one."""
 LEFT_OUT = "left out"
 """A row whose status begins with these words does not count."""
 
@@ -57,12 +59,11 @@ class _Corrector:
         self._meanings = interpret_labels(list(manifest.rows), settings).meanings
         self._has_speakers = "speaker" in map(str.casefold, headings)
         self._status = next(heading for heading in headings if heading.casefold() == "status")
-        own = [*list_headings(manifest), ORIGINS]
-        written = dict(zip(apart_from(manifest.headings, own), manifest.headings, strict=True))
+        written = dict(zip(apart_from(manifest.headings, RESERVED_HEADINGS), manifest.headings, strict=True))
         self._columns = {
             heading: written.get(heading, heading)
             for heading in headings
-            if heading.casefold() not in (*own, "start", "end")
+            if heading.casefold() not in RESERVED_HEADINGS
         }
 
     def correct(self, row: Row, reading: Reading) -> Row:

@@ -110,8 +110,10 @@ class TableSearch:
         path = grid.sheet.path
         if is_own_export(grid):
             self.unused.append(UnusedTable(path, tr("XEmo wrote it.")))
-        elif is_transcript_table(grid.sheet) or not grid.rows:
+        elif is_transcript_table(grid.sheet):
             return
+        elif not grid.rows:
+            self._pass_over([] if is_companion else [path], tr("It has headings, but no rows."))
         elif looks_like_predictions(grid):
             self.unused.append(UnusedTable(path, tr("It seems to hold a model's predictions."), True, True))
         elif not is_companion and is_about_people(grid, self._reader.index):

@@ -4,9 +4,11 @@ import filecmp
 import re
 from collections.abc import Iterator
 from functools import cache
+from operator import not_
 from typing import NamedTuple
 
 from xemo.corpus.reading import WHOLE, Reading, Stretch
+from xemo.corpus.sources.label_tables.exports import is_clip_list
 from xemo.corpus.sources.label_tables.file_index import NO_MATCH, FileIndex
 from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.times import span_of
@@ -50,6 +52,9 @@ def read_claims(table: LabelTable, index: FileIndex, progress: Progress) -> Iter
     hints = [grid.sheet.path.parent.name, *index.folders_of_split(grid.sheet.path.stem)]
     place_of_row, sheet_name, spellings = tr("{}, row {}"), grid.sheet.name, Spellings()
 
+    # XEmo's own list holds only real values, so an `NA` in it is one, and perhaps a part of a name.
+    is_empty = not_ if is_clip_list(grid) else is_blank
+
     @cache
     def speaker_in(cell: str) -> str:
         is_missing = (is_blank(cell) and not _NAME_LIKE_A_BLANK.fullmatch(cell)) or is_nobody(cell)
@@ -79,7 +84,7 @@ def read_claims(table: LabelTable, index: FileIndex, progress: Progress) -> Iter
             raise XemoError(problem.format(where))
         if len(files) > 1 and not re.search(r"[/\\]", name):
             check_one_recording(index, name, files, where)
-        columns = {grid.headings[place]: cells[place] for place in kept if cells[place]}
+        columns = {grid.headings[place]: cells[place] for place in kept if not is_empty(cells[place])}
         label, valence = label_in(cell.get("emotion", "")), label_in(cell.get("valence", ""))
         try:
             span = span_of(cell, units, index.listing.root / index.listing.audio[files[0]]) if units else None
