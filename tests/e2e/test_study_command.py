@@ -132,7 +132,10 @@ def test_a_project_gives_its_own_model_channel_and_labels_and_stays_as_it_is(vis
     assert (tmp_path / "effects.csv").read_bytes() == to_csv(effects_table(expected))
     assert "Only channel 1" in (tmp_path / "r.html").read_text("utf-8")
     assert command_in(tmp_path / "r.html")[2] == "mine.xemoproject"
-    for wrong, problem in ((["--speakers", "2"], "its own settings"), (["--corpus", "other"], "/my visits")):
+    for wrong, problem in (
+        (["--speakers", "2"], "its own settings"),
+        (["--corpus", "other"], "these: my visits"),
+    ):
         with pytest.raises(XemoError, match=problem):
             study(path, "--by", "visit", *wrong)
     assert path.read_bytes() == saved

@@ -15,6 +15,7 @@ import xemo
 from interviews import Interview
 from study import menu_item, show_tab
 from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.progress import SILENT
@@ -333,7 +334,7 @@ def test_deleted_voices_go_from_the_project_and_the_cache(page, click, settle, u
 
 
 def test_a_project_of_format_1_keeps_its_rows_and_labels(launch, folders, small_model, settle, until):
-    corpus, model = load_corpus(folders[1]), xemo.load_model(small_model)
+    corpus, model = load_corpus(folders[1], CorpusSettings(speaker_names="")), xemo.load_model(small_model)
     then = xemo.predict(model, corpus, selection=Selection(voices=VoiceSettings(count=1)))
     window = launch()
     window.project.put_corpus(corpus)
