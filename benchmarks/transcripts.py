@@ -28,7 +28,7 @@ from xemo.audio.signal import RATE
 from xemo.progress import SILENT
 
 CORPORA = LARGE if DEVELOPING else KEPT_ASIDE
-CONVERSATIONS_BY_MINUTES = {1: 24, 3: 12, 10: 6} if DEVELOPING else {1: 40, 3: 20, 10: 10}
+CONVERSATIONS_BY_MINUTES = {1: 24, 3: 12, 10: 6} if DEVELOPING else {1: 40, 3: 16, 10: 6}
 NOISE_DECIBELS = (15, 35)
 WORDS_PER_SECOND = 2.5
 RANDOM = np.random.default_rng(0 if DEVELOPING else 1)

@@ -230,6 +230,15 @@ def test_a_transcript_gives_words_to_search_and_is_offered_for_its_names(
     assert not page.suggestions.isVisible()
 
 
+def test_a_transcript_that_does_not_fit_is_not_offered_and_the_page_says_why(window, folders, drop, settle):
+    (folders[1] / "P4.vtt").write_text("WEBVTT\n\n00:00:01.000 --> 00:00:02.000\n<v Host>all the words")
+    drop(folders[1] / "P4.wav")
+    page = settle(window.page("recordings"))
+    assert "the transcript P4.vtt was set aside: it covers only" in page.job.notice.text()
+    assert page.findings.transcripts == []
+    assert not any(each.text for each in page.findings.predictions)
+
+
 def test_arousal_and_on_request_the_measures_are_shown_and_exported(
     page, settle, answer, until, press, tmp_path
 ):

@@ -11,6 +11,9 @@ ROLES = ("file", "speaker", "emotion", "valence", "start", "end", "duration", "c
 """The roles that a column of a label table can have."""
 TIMES = ("start", "end", "duration")
 
+SECONDS_IN = {"s": 1, "cs": 0.01, "ms": 0.001, "us": 1e-6, "ns": 1e-9, "min": 60, "h": 3600}
+"""The length of each unit of time that `unit_in` can return, if it has a fixed length."""
+
 _SHEET_ROLES = ("participant", "group", "visit", "state", "trait")
 _UNITS = {
     "ms": "ms|msecs?|millis(?:ec(?:ond|und)?(?:s|es|en)?)?|millisekunden",

@@ -131,7 +131,8 @@ NOSCRIBE = """<html><body><p>talk</p><p>Transcribed with noScribe</p>
 <a name="ts_8000_9000_//S00" > //S00: Oh.</a><a name="ts_9000_12000_S01" >// All day.</a></p></body></html>"""
 EDITED = """<html><body><p>talk</p>
 <p><a name="ts_1000_4000_S00"></a><span>S</span><span>00: </span><a name="ts_1000_4000_S00"></a>[00:00:01]
-How &amp; why?</p><p><a name="ts_4000_6000_S01"></a>S01: It rained.<a name="ts_8000_9000_//S00"></a> //S00: Oh.//
+How &amp; why?</p>
+<p><a name="ts_4000_6000_S01"></a>S01: It rained.<a name="ts_8000_9000_//S00"></a> //S00: Oh.//
 <a name="ts_9000_12000_S01"></a> All day.</p></body></html>"""
 NOSCRIBE_VTT = "WEBVTT talk\n\nNOTE media: talk.wav\n\n" + "".join(
     f"00:00:{start:02}.000 --> 00:00:{end:02}.000\n<v {name}>{text}\n\n"

@@ -20,7 +20,7 @@ from xemo.annotations.transcripts.speech_times import SpeechTimes
 from xemo.data.arrays import Vector
 from xemo.system import cache
 
-VERSION = 3
+VERSION = 1
 """This is part of the cache's key. Raise it when the evidence or a threshold changes."""
 TOLERANCE_SECONDS = 1.0
 """A transcript that is off by no more than this is left where it is."""
@@ -51,7 +51,7 @@ def align(cues: Sequence[Cue], speech: SpeechTimes) -> Alignment:
     if not len(speech.spans) or len(edges.steps) < _FEWEST_EDGES:
         return Alignment()
     inputs = hashlib.sha256(b"".join(each.tobytes() for each in (*edges, speech.spans, speech.spectra)))
-    entry = cache.entry_for("alignments", inputs.hexdigest(), speech.seconds, VERSION)
+    entry = cache.entry_for("segments", "alignment", inputs.hexdigest(), speech.seconds, VERSION)
     if (kept := cache.read_entry(entry)) is None:
         cache.write_entry(entry, kept := np.array(astuple(_aligned(edges, speech))))
     evidence, offset, is_doubtful = kept.tolist()

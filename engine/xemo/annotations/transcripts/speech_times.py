@@ -9,7 +9,7 @@ from xemo.audio.decode import stream_audio
 from xemo.audio.decoder.process import decoder_version
 from xemo.audio.signal import NO_SAMPLES, RATE
 from xemo.audio.speech import FRAME, LIKELY, SpeechDetector
-from xemo.data.arrays import Matrix, Samples, Vector
+from xemo.data.arrays import Mask, Matrix, Samples, Vector, chunks
 from xemo.progress import Progress
 from xemo.system import cache
 from xemo.system.files import recording_hash
@@ -19,6 +19,8 @@ VERSION = 1
 _FRAME_SECONDS = FRAME / RATE
 _BAND_EDGES = np.array([4, 8, 12, 16, 24, 32, 44, 60, 80, 108, 144, 192])
 """These are the first bins of the bands in a frame's spectrum. A bin is 31.25 Hz wide."""
+_POOLED_FRAMES = 12
+"""Spectra are averaged over this many frames, so that the cache does not hold the sounds of words."""
 _DIP_DECIBELS, _DIP_FRAMES = 18, 31
 """A frame that is this much softer than its neighbours is a pause, which echo hides from the detector."""
 
@@ -34,17 +36,11 @@ class SpeechTimes:
     frame_times: Vector
     """The time of each frame of speech."""
     spectra: Matrix
-    """Each row holds the levels of one frame of speech in a few frequency bands, in decibels."""
+    """Each row holds the levels around one frame of speech in a few frequency bands, in decibels."""
 
     @classmethod
-    def from_frames(cls, probabilities: Vector, spectra: Matrix) -> "SpeechTimes":
-        """Find the speech, given the detector's probability and the spectrum of every frame."""
-        from scipy.ndimage import maximum_filter1d
-
-        levels = 10 * np.log10((10 ** (spectra / 10)).sum(axis=1))
-        is_speech = (probabilities >= LIKELY) & (
-            levels > maximum_filter1d(levels, _DIP_FRAMES) - _DIP_DECIBELS
-        )
+    def from_frames(cls, is_speech: Mask, spectra: Matrix) -> "SpeechTimes":
+        """Build it from whether each frame of the recording is speech, and each frame's spectrum."""
         changes = np.flatnonzero(np.diff(is_speech, prepend=False, append=False))
         spans, seconds = changes.reshape(-1, 2) * _FRAME_SECONDS, len(is_speech) * _FRAME_SECONDS
         return cls(spans, seconds, np.flatnonzero(is_speech) * _FRAME_SECONDS, spectra[is_speech])
@@ -65,17 +61,30 @@ def speech_times(recording: Path, progress: Progress) -> SpeechTimes:
 
     Raises UnusableAudio or OSError if the recording cannot be read.
     """
-    entry = cache.entry_for("speech-times", recording_hash(recording), VERSION, decoder_version())
+    entry = cache.entry_for("voices", "speech times", recording_hash(recording), VERSION, decoder_version())
     if (frames := cache.read_entry(entry)) is None:
-        detector, unframed = SpeechDetector(), NO_SAMPLES
-        blocks = [np.zeros((0, 1 + len(_BAND_EDGES)), np.float16)]
-        for samples in stream_audio(recording):
-            progress.check()
-            probabilities = detector.probabilities(samples)
-            framed, unframed = np.split(np.concatenate([unframed, samples]), [len(probabilities) * FRAME])
-            blocks.append(np.column_stack([probabilities, _spectra(framed)]).astype(np.float16))
-        cache.write_entry(entry, frames := np.concatenate(blocks))
-    return SpeechTimes.from_frames(frames[:, 0].astype(float), frames[:, 1:].astype(float))
+        cache.write_entry(entry, frames := _frames(recording, progress).astype(np.float16))
+    return SpeechTimes.from_frames(frames[:, 0] > 0, frames[:, 1:].astype(float))
+
+
+def _frames(recording: Path, progress: Progress) -> Matrix:
+    """Return a row for each frame, with 1 if it is speech, followed by its smoothed spectrum."""
+    from scipy.ndimage import maximum_filter1d
+
+    detector, unframed = SpeechDetector(), NO_SAMPLES
+    blocks = [np.zeros((0, 1 + len(_BAND_EDGES)))]
+    for samples in stream_audio(recording):
+        progress.check()
+        probabilities = detector.probabilities(samples)
+        framed, unframed = np.split(np.concatenate([unframed, samples]), [len(probabilities) * FRAME])
+        blocks.append(np.column_stack([probabilities, _spectra(framed)]))
+    heard = np.concatenate(blocks)
+    levels = 10 * np.log10((10 ** (heard[:, 1:] / 10)).sum(axis=1))
+    is_speech = (heard[:, 0] >= LIKELY) & (levels > maximum_filter1d(levels, _DIP_FRAMES) - _DIP_DECIBELS)
+    frames, spoken = np.zeros_like(heard), np.flatnonzero(is_speech)
+    for run in chunks(len(spoken), _POOLED_FRAMES):
+        frames[spoken[run]] = [1, *heard[spoken[run], 1:].mean(axis=0)]
+    return frames
 
 
 def _spectra(samples: Samples) -> Matrix:

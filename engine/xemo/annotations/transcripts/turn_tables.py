@@ -11,10 +11,9 @@ from xemo.annotations.transcripts.prefixes import with_speakers
 from xemo.progress import Progress
 from xemo.tables.cells import read_cells
 from xemo.tables.encodings import Decoder
-from xemo.tables.headings import TIMES, is_blank, unit_in
+from xemo.tables.headings import SECONDS_IN, TIMES, is_blank, unit_in
 from xemo.tables.turns import TurnTable, find_turn_table, turn_time
 
-_SECONDS_IN = {"s": 1, "cs": 0.01, "ms": 0.001, "us": 1e-6, "ns": 1e-9, "min": 60, "h": 3600}
 _LONGEST_USUAL_TURN_SECONDS = 150
 
 
@@ -66,7 +65,7 @@ def _in_seconds(number: float, cell: str, unit: str) -> float:
         return number
     if unit == "min.s":
         return 60 * int(number) + round(100 * (number % 1), 3)
-    return round(number * _SECONDS_IN.get(unit, 1), 6)
+    return round(number * SECONDS_IN.get(unit, 1), 6)
 
 
 def _unnamed_unit(starts: list[float]) -> str:
