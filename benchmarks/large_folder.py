@@ -1,4 +1,4 @@
-"""Folders of 10,000 and 100,000 clips: how long they take to list, and how smoothly the Corpora page scrolls.
+"""Folders of 10,000 and 100,000 clips: how long they take to list, and how smoothly their table scrolls.
 
 Run it with a display, or under `xvfb-run -a`. Times are CPU time, so that a busy machine does not show.
 """
@@ -6,6 +6,7 @@ Run it with a display, or under `xvfb-run -a`. Times are CPU time, so that a bus
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,13 @@ from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo_gui.app import prepare
+from xemo_gui.garbage import GarbageCollector
+from xemo_gui.widgets.manifest.table_tab import TableTab
 from xemo_gui.window import MainWindow
 from xemo_gui.workspace.project import Project
 
 SMALL, LARGE = 10_000, 100_000
+PARTICIPANTS, RECORDINGS = "a scroll step among participants", "a scroll step among recordings"
 EMOTIONS = ("anger", "happiness", "neutral", "sadness")
 READINGS = {"by folders": CorpusSettings(table=""), "by a table": CorpusSettings(table="labels.csv")}
 
@@ -42,21 +46,40 @@ def listing_seconds(root: Path, settings: CorpusSettings) -> float:
     return min(seconds(lambda: load_corpus(root, settings), time.process_time) for _ in range(2))
 
 
-def page_seconds(app: QApplication, corpus: Corpus) -> tuple[float, float]:
-    """The main thread's time to show the corpus, and the 95th percentile for drawing a scroll step."""
+def table_seconds(app: QApplication, corpus: Corpus) -> dict[str, float]:
+    """Return the main thread's longest stall in each use of the table, and a scroll's 95th percentile."""
     window = MainWindow(Project())
     window.show()
-    table = window.show_page("corpora").details.clips
+    page = window.show_page("corpora")
+    editor, listed = page.details.editor, page.details.editor.recordings
     app.processEvents()
-    showing = seconds(lambda: (window.project.put_corpus(corpus), app.processEvents()), time.thread_time)
-    bar = table.verticalScrollBar()
-    assert bar.maximum() > len(corpus.clips) - 100
-    steps = [
-        seconds(lambda at=at: (bar.setValue(at), table.viewport().repaint()), time.thread_time)
-        for at in range(0, bar.maximum(), bar.maximum() // 200)
-    ]
+
+    def stall(act: Callable[[], object]) -> float:
+        stalls = [seconds(act, time.thread_time), seconds(app.processEvents, time.thread_time)]
+        while not editor.is_ready:
+            time.sleep(0.01)
+            stalls.append(seconds(app.processEvents, time.thread_time))
+        return max(*stalls, seconds(app.processEvents, time.thread_time))
+
+    def scroll_step(tab: TableTab) -> float:
+        editor.tabs.setCurrentWidget(tab)
+        app.processEvents()
+        bar = tab.table.verticalScrollBar()
+        assert bar.maximum() > len(tab.table.shown) - 100
+        steps = [
+            seconds(lambda at=at: (bar.setValue(at), tab.table.viewport().repaint()), time.thread_time)
+            for at in np.linspace(0, bar.maximum(), 200, dtype=int).tolist()
+        ]
+        return float(np.percentile(steps, 95))
+
+    found = {"showing the table": stall(lambda: window.project.put_corpus(corpus))}
+    found[PARTICIPANTS], found[RECORDINGS] = scroll_step(editor.participants), scroll_step(listed)
+    assert len(listed.table.shown) == len(corpus.clips)
+    found["an edit"] = stall(lambda: editor.reviser.edit(corpus.manifest.rows[:1], "group", "2"))
+    found["selecting every row"] = stall(listed.table.selectAll)
+    found["a search"] = stall(lambda: listed.search.setText("sad"))
     window.close()
-    return showing, float(np.percentile(steps, 95))
+    return found
 
 
 def main() -> None:
@@ -66,14 +89,18 @@ def main() -> None:
         small, large = (make_folder(Path(scratch, str(count)), count) for count in (SMALL, LARGE))
         for name, settings in READINGS.items():
             few, many = listing_seconds(small, settings), listing_seconds(large, settings)
-            targets.at_most(f"listing {LARGE:,} clips {name}", many, 15, " s")
+            targets.at_most(f"listing {LARGE:,} clips {name}", many, 10, " s")
             targets.at_most(f"the same, against {SMALL:,} clips", many / few, 13, " times")
         app = QApplication([])
         prepare(app)
-        (_, few), (showing, many) = (page_seconds(app, load_corpus(root)) for root in (small, large))
-        print(f"       showing {LARGE:,} clips, once: {1000 * showing:.0f} ms")
-        targets.at_most(f"a scroll step among {LARGE:,} clips, 95th percentile", 1000 * many, 33, " ms")
-        targets.at_most(f"the same, against {SMALL:,} clips", many / few, 2, " times")
+        GarbageCollector(app)  # as the app's `main` does
+        in_small, in_large = (table_seconds(app, load_corpus(root)) for root in (small, large))
+        for name, taken in in_large.items():
+            if name in (PARTICIPANTS, RECORDINGS):
+                targets.at_most(f"{name}, {LARGE:,} clips, 95th percentile", 1000 * taken, 33, " ms")
+                targets.at_most(f"the same, against {SMALL:,} clips", taken / in_small[name], 2, " times")
+            else:
+                print(f"       {name}, {LARGE:,} clips, longest stall: {1000 * taken:.0f} ms")
     targets.finish()
 
 

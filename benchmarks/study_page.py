@@ -21,6 +21,7 @@ from planted_study import planted_study
 from window import run_until
 from xemo import load_corpus, predict
 from xemo.corpus.clips import Clip, Corpus, Recording
+from xemo.corpus.manifest import Manifest
 from xemo.features.extract import Features
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
@@ -57,7 +58,7 @@ def hundred_hours(folder: Path) -> tuple[Corpus, results.Predictions]:
     made = results.Predictions(real.model, features, outputs, real.task)
     store.predict = lambda *_, **__: made
     results.measure_prosody = lambda *_: [real.prosody[at] for at in places]
-    return Corpus("study", folder, "", tuple(clips)), made
+    return Corpus("study", folder, "", tuple(clips), manifest=Manifest(confirmed=True)), made
 
 
 def main(folder: Path) -> None:

@@ -83,6 +83,8 @@ def show_every_page() -> None:
     if DROPPED:
         window.show_page("start")
         window.open_paths(DROPPED)
+        look_at(window, "who is who")
+        window.page("start").review.confirm_button.click()
         settle(window)
     for name in PAGES:
         window.show_page(name)

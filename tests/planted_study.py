@@ -9,6 +9,8 @@ from xemo.corpus.load import load_corpus
 _NEGATIVE, _OTHER = ["sadness", "anger", "fear"] * 4, ["neutral", "happiness"] * 6
 _ANSWERS = 12
 GROUPS = {f"P{number:02}": "treatment" if number % 2 else "control" for number in range(1, 7)}
+MISNAMED = "P50_after.wav"
+"""The name that P05's second interview has in an awkward study."""
 
 
 def planted_study(corpus, into):
@@ -28,3 +30,16 @@ def planted_study(corpus, into):
     rows = ["Participant,Group", *map(",".join, GROUPS.items())]
     (sheet := into / "Participants.csv").write_text("\n".join(rows), "utf-8")
     return into / "Interviews", sheet
+
+
+def awkward_study(corpus, into):
+    """Give the same study with a typo in one file's name, and a sheet as a hurried researcher keeps it.
+
+    The sheet has a title above its headings. Its running numbers would put everyone in the other group.
+    """
+    folder, sheet = planted_study(corpus, into)
+    (folder / "P05_after.wav").rename(folder / MISNAMED)
+    enrolled = ["P02", "P01", "P04", "P03", "P06", "P05"]
+    rows = [f"{number},{name},{GROUPS[name]}" for number, name in enumerate(enrolled, 1)]
+    sheet.write_text("\n".join(["Mood study: enrolment,,", ",,", "ID,Study code,Group", *rows]), "utf-8")
+    return folder, sheet

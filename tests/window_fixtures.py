@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from xemo.system.paths import data_dir
@@ -59,6 +60,33 @@ def click(qtbot):
         qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
     return press
+
+
+@pytest.fixture
+def confirm(until, click):
+    """Waits for the table of who is who on a page, and presses the button that confirms it."""
+
+    def press(page):
+        until(lambda: page.review.isVisible() and page.review.editor.is_ready)
+        click(page.review.confirm_button)
+
+    return press
+
+
+def cells_of(table):
+    """Returns the texts that a table shows, row by row."""
+    model = table.model()
+    columns = range(model.columnCount())
+    return [[model.index(row, column).data() for column in columns] for row in range(model.rowCount())]
+
+
+def click_cell(table, text, column=None, keys=Qt.KeyboardModifier.NoModifier):
+    """Clicks the first cell with this text, or the cell of that row under the heading `column`."""
+    row, cells = next((row, cells) for row, cells in enumerate(cells_of(table)) if text in cells)
+    place = [each.title for each in table.columns].index(column) if column else cells.index(text)
+    table.scrollTo(index := table.model().index(row, place))
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, keys, table.visualRect(index).center())
+    return index
 
 
 def drop_on(window, *paths):

@@ -12,6 +12,7 @@ import xemo
 from sounds import joined
 from study import show_tab
 from xemo.corpus.load import load_corpus
+from xemo.corpus.revise import confirmed
 from xemo.recipe import Recipe
 from xemo.segments.selection import Selection
 from xemo_gui.workspace import predictions as store
@@ -53,7 +54,7 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
     monkeypatch.setattr(store, "predict", counted)
     window = launch()
     project = window.project
-    project.put_corpus(load_corpus(folder))
+    project.put_corpus(confirmed(load_corpus(folder)))
     project.set_target(folder)
     click(window.show_page("train").train_button)
     until(lambda: window.current_page == "results")

@@ -2,19 +2,20 @@
 
 import csv
 import html
+import shutil
 
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QAbstractButton, QPushButton
 
 from made_up import xemo
-from planted_study import GROUPS, planted_study
-from window_fixtures import drop_on
+from planted_study import GROUPS, MISNAMED, awkward_study
+from window_fixtures import cells_of, click_cell, drop_on
 from xemo.text.numbers import parse_number
-from xemo_gui.pages.corpora.sheet_dialog import SheetDialog
+from xemo_gui.widgets.manifest.match_dialog import MatchDialog
 
-IN_FILE_DIALOGS = 3
-"""The sheet and Open; then Save. The test answers those dialogs, and so sees no click in them."""
+NOT_ON_BUTTONS = 3
+"""Two clicks are on cells, and one is on Save in a file dialog, which the test answers."""
 
 
 class Clicks(QObject):
@@ -37,30 +38,42 @@ def rows_of(path):
     ]
 
 
-def test_twelve_interviews_and_a_sheet_give_a_report_with_the_planted_change(
+def test_twelve_interviews_and_an_awkward_sheet_give_a_report_with_the_planted_change(
     launch, app, corpora, encoders, tmp_path, answer, click, until
 ):
     # The starter learned from nEMO, so this tries the way through and is no measure of accuracy.
-    folder, sheet = planted_study(corpora / "nemo", tmp_path)
+    folder, sheet = awkward_study(corpora / "nemo", tmp_path)
     window = launch()
     assert window.current_page == "start"
-    drop_on(window, folder)
+    app.installEventFilter(clicks := Clicks())
+    drop_on(window, folder, sheet)
+    start = window.page("start")
+    editor = start.review.editor
+    until(lambda: editor.is_ready and editor.contents.corpus.manifest.sheets)
+    assert (
+        editor.counts.text() == "7 participants · 2 visits · 12 recordings · 1 missing · 1 not in the sheet"
+    )
+    assert (start.job.runner.busy, window.project.model) == (False, None)
+
+    grid = editor.participants
+    click_cell(grid.table, f"not in the sheet: {MISNAMED}")
+    click(grid.match_button)
+    dialog = window.findChild(MatchDialog)
+    assert cells_of(dialog.entries)[0][:2] == ["P05", "none for “after”"]
+    click_cell(dialog.entries, "P05")
+    click(dialog.match_button)
+    until(lambda: editor.counts.text() == "6 participants · 2 visits · 12 recordings")
+    assert {cells[0]: cells[-1] for cells in cells_of(grid.table)} == GROUPS
+
+    click(start.review.confirm_button)
     until(lambda: window.current_page == "study")
     page = window.page("study")
-    until(lambda: page.study)
-
-    app.installEventFilter(clicks := Clicks())
-    answer(sheet)
-    click(page.sheet_button)
-    dialog = window.findChild(SheetDialog)
-    until(dialog.apply_button.isEnabled)
-    click(dialog.apply_button)
     until(lambda: page.study)
     answer(report := tmp_path / "report.html")
     click(page.save_buttons.report_button)
     until(lambda: report.name in page.saving.notice.text())
     app.removeEventFilter(clicks)
-    assert 0 < clicks.count <= 8 - IN_FILE_DIALOGS
+    assert 0 < clicks.count <= 8 - NOT_ON_BUTTONS
 
     study = page.study
     assert study.data.participants.levels == tuple(GROUPS)
@@ -80,7 +93,10 @@ def test_twelve_interviews_and_a_sheet_give_a_report_with_the_planted_change(
     options = [word for name in study.factors for word in ("--by", name)]
     tables = {"--csv": "Participants (CSV)…", "--effects-csv": "Effects (CSV)…"}
     options += [word for option in tables for word in (option, tmp_path / f"command{option}.csv")]
-    finished = xemo("study", folder, "--sheet", sheet, *options)
+    # The match by hand must give what the command gives once the typo is mended.
+    mended = shutil.copytree(folder, tmp_path / "mended" / folder.name)
+    (mended / MISNAMED).rename(mended / "P05_after.wav")
+    finished = xemo("study", mended, "--sheet", sheet, *options)
     assert finished.returncode == 0, finished.stderr
     for option, title in tables.items():
         answer(path := tmp_path / f"window{option}.csv")

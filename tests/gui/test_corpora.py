@@ -8,16 +8,19 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QHeaderView,
+    QInputDialog,
     QWidget,
 )
 
 from made_up import folder_of
 from publisher import publisher
+from window_fixtures import cells_of
 from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.label_tables.times import UNITS
 from xemo.progress import SILENT
 from xemo_gui.pages.corpora import public_dialog
 from xemo_gui.pages.corpora.audio_check import AudioChecker
-from xemo_gui.pages.corpora.details import HEALTH, UNMATCHED
 from xemo_gui.preferences import remember
 from xemo_gui.widgets.dialog import Dialog
 
@@ -32,7 +35,7 @@ def add(page, drop, until, speech, tmp_path):
     def add(*names, root="study"):
         folder = folder_of(tmp_path / root, names, speech)
         drop(folder)
-        until(lambda: page.current and page.current.root == folder)
+        until(lambda: page.current and page.current.root == folder and page.details.editor.is_ready)
         return folder
 
     return add
@@ -64,10 +67,46 @@ def opened(page, click, until):
 
 
 @pytest.fixture
-def apply(until, click):
+def editor(page):
+    return page.details.editor
+
+
+@pytest.fixture
+def apply(editor, until, click):
     def press(dialog):
         until(dialog.apply_button.isEnabled)
         click(dialog.apply_button)
+        until(lambda: editor.is_ready)
+
+    return press
+
+
+@pytest.fixture
+def choose(editor, until):
+    """Goes down the Columns menu by the beginnings of its entries, and waits for the outcome."""
+
+    def go(*path):
+        menu = editor.menu
+        for start in path:
+            menu.aboutToShow.emit()
+            until(lambda: not editor.menu.label_table.reader.busy)
+            action = next(each for each in menu.actions() if each.text().startswith(start))
+            menu = action.menu()
+        action.trigger()
+        until(lambda: editor.is_ready)
+
+    return go
+
+
+@pytest.fixture
+def reply(editor, until, click):
+    """Presses the answer that has this text."""
+
+    def press(text):
+        button = next(each for each in editor.prompt.answer_buttons if text in each.text())
+        until(button.isVisible)
+        click(button)
+        until(lambda: editor.is_ready)
 
     return press
 
@@ -84,30 +123,29 @@ def labels(corpus):
 
 
 def test_a_table_is_chosen_its_ambiguity_settled_and_its_unknown_label_answered(
-    page, add, opened, apply, answer, until, click, tmp_path, drop
+    page, editor, add, choose, opened, apply, answer, until, click, tmp_path, drop
 ):
     folder = add("1.flac", "2.flac", "3.flac")
     (tmp_path / "t.csv").write_text(
         "file;who;rater 1;rater 2\n1;anna;joy;sad\n2;bob;grumpy;sad\n9;bob;joy;sad\n"
     )
     answer(tmp_path / "t.csv")
-    dialog = opened(page.details.edit_buttons["table"])
-    until(lambda: "several columns" in dialog.job.notice.text() and dialog.boxes["emotion"].isEnabled())
-    assert not dialog.apply_button.isEnabled()
-    pick(dialog.boxes["emotion"], "rater 1")
-    pick(dialog.boxes["speaker"], "who")
-    apply(dialog)
-    assert page.details.tabs.isTabVisible(UNMATCHED)
+    choose("Label table", "Choose a table")
+    assert "several columns" in editor.job.notice.text()
+    assert page.current.settings.table is None
+    choose("Label table", "Emotion", "rater 1")
+    choose("Label table", "Speaker", "who")
+    assert editor.tabs.isTabVisible(editor.tabs.indexOf(page.details.unmatched))
     assert [where for _, where in page.details.unmatched.shown] == ["t.csv, row 4: 9", "3.flac"]
 
-    assert "“grumpy”" in page.details.question.text()
-    dialog = opened(page.details.answer_button)
+    assert "“grumpy”" in editor.prompt.question.text()
+    dialog = opened(editor.prompt.answer_buttons[-1])
     pick(dialog.valences["grumpy"], "negative")
     pick(dialog.emotions["joy"], "surprise")
     apply(dialog)
     expected = [("anna", "surprise", "positive"), ("bob", "grumpy", "negative"), ("", "", "")]
     assert labels(page.current) == labels(load_corpus(folder, page.current.settings)) == expected
-    assert "grumpy" not in page.details.question.text()
+    assert "grumpy" not in editor.prompt.question.text()
 
     before = page.current
     drop(folder)
@@ -119,127 +157,122 @@ def test_a_table_is_chosen_its_ambiguity_settled_and_its_unknown_label_answered(
     assert "status,rater 2" in (tmp_path / "out.csv").read_text("utf-8-sig")
 
 
-def test_thresholds_for_ratings(page, add, opened, apply, tmp_path):
+def test_thresholds_for_ratings_keep_the_table_confirmed(
+    page, editor, add, opened, apply, click, until, tmp_path
+):
     (tmp_path / "study").mkdir()
     (tmp_path / "study/ratings.csv").write_text("file,valence\n1.flac,1\n2.flac,3.4\n3.flac,5\n")
     add("1.flac", "2.flac", "3.flac")
-    assert "scale from 1 to 5" in page.details.question.text()
-    dialog = opened(page.details.answer_button)
+    click(page.details.confirm_button)
+    until(lambda: editor.is_ready)
+    assert "scale from 1 to 5" in editor.prompt.question.text()
+    dialog = opened(editor.prompt.answer_buttons[-1])
     dialog.above.stepUp()
     apply(dialog)
     assert [clip.valence for clip in page.current.clips] == ["negative", "neutral", "positive"]
-    assert not page.details.question.isVisible()
+    assert (page.current.questions, page.current.manifest.confirmed, page.current.update) == ((), True, None)
 
 
-def test_parts_of_the_names_by_keyboard_with_a_preview_and_cancel(page, add, opened, apply, until, qtbot):
-    add("monday/anna_joy_1.flac", "monday/bob_sad_2.flac")
-    for keep in (False, True):
-        dialog = opened(page.details.edit_buttons["pattern"])
-        for part in dialog.parts[0][1:3]:
-            qtbot.keyClick(part, Qt.Key.Key_Space)
-        until(dialog.apply_button.isEnabled)
-        assert [dialog.preview.model().index(1, column).data() for column in (1, 2)] == ["bob", "sadness"]
-        assert labels(page.current) == [("", "", "")] * 2
-        apply(dialog) if keep else qtbot.keyClick(dialog, Qt.Key.Key_Escape)
-    assert labels(page.current) == [("anna", "happiness", "positive"), ("bob", "sadness", "negative")]
+def test_parts_of_the_names_become_the_speaker_the_emotion_and_the_visit(page, add, choose):
+    add("anna_joy_lab.flac", "anna_sad_home.flac", "bob_sad_lab.flac", "bob_joy_home.flac")
+    choose("The participant", "A part", "anna, bob")
+    choose("The emotion", "A part", "joy, sad")
+    choose("The visit", "A part", "home, lab")
+    assert labels(page.current)[1:3] == [("anna", "sadness", "negative"), ("bob", "happiness", "positive")]
+    assert page.details.editor.contents.visits == ["home", "lab"]
+    choose("The visit", "There are no visits")
+    choose("The participant", "A part", "home, lab")
+    assert page.current.speakers == ["anna home", "anna lab", "bob home", "bob lab"]
+    choose("The participant", "A part", "home, lab")
+    assert page.current.speakers == ["anna", "bob"]
 
 
-def test_a_part_becomes_a_column_and_the_speakers_and_labels_stay(page, add, opened, apply, until, qtbot):
+def test_people_who_share_a_code_are_told_apart(page, add, choose):
+    add(*(f"P0{number}_{room}.flac" for number in (1, 2) for room in ("left", "right")))
+    assert page.current.speakers == ["P01", "P02"]
+    choose("The participant", "People who share", "left, right")
+    assert len(page.current.speakers) == 4
+
+
+def test_a_stored_pattern_is_cleared(page, choose, until, speech, tmp_path):
+    folder = folder_of(tmp_path / "old", ["P01_x.flac", "P02_y.flac"], speech)
+    page.add_folders([folder], CorpusSettings(pattern="*_{speaker}"))
+    until(lambda: page.details.editor.is_ready)
+    assert page.current.speakers == ["x", "y"]
+    choose("Stop using the pattern")
+    assert page.current.settings.pattern is None
+    assert page.current.speakers != ["x", "y"]
+
+
+def test_a_part_becomes_a_column_and_the_speakers_and_labels_stay(page, add, choose, monkeypatch):
     add("anna/joy/lab_1.flac", "bob/sad/home_2.flac")
     before = labels(page.current)
-    for place, heading, named_first in ((2, "Room type", True), (3, "take", False)):
-        dialog = opened(page.details.edit_buttons["pattern"])
-        dialog.modes["column"].setChecked(True)
-        qtbot.keyClicks(dialog.heading, heading if named_first else "")
-        qtbot.keyClick(dialog.parts[0][place], Qt.Key.Key_Space)
-        qtbot.keyClicks(dialog.heading, "" if named_first else heading)
-        assert dialog.parts[1][2].accessibleName() == "home Room type"
-        until(dialog.apply_button.isEnabled)
-        apply(dialog)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("Room type", True))
+    choose("Add a column", "A part", "lab…")
     assert (labels(page.current), before[0]) == (before, ("anna", "happiness", "positive"))
-    assert page.current.clips[1].columns == {"Room type": "home", "take": "2"}
+    assert page.current.clips[1].columns["Room type"] == "home"
+    choose("Add a column", "Remove “Room type”")
+    assert "Room type" not in page.current.columns
 
 
-def test_a_participant_sheet_is_previewed_corrected_and_joined(
-    page, add, opened, apply, until, answer, click, tmp_path
+def test_a_participant_sheet_is_added_asked_about_and_dropped(
+    page, editor, add, choose, reply, until, answer, click, tmp_path
 ):
-    add(
-        *(
-            f"P0{n}_{visit}_{room}.flac"
-            for n, room in ((1, "lab"), (2, "home"), (3, "lab"))
-            for visit in ("pre", "post")
-        )
-    )
+    add(*(f"P0{number}_{visit}.flac" for number in (1, 2, 3) for visit in ("pre", "post")))
     (tmp_path / "people.csv").write_text("Who,Partner,Group\np1,p2,control\np2,p1,patient\np4,p5,patient\n")
     answer(tmp_path / "people.csv")
-    dialog = opened(page.details.edit_buttons["sheet"])
-    until(lambda: "Which is the participant" in dialog.job.notice.text())
-    pick(dialog.boxes["participant"], "Who")
-    until(dialog.apply_button.isEnabled)
-    assert [where for _, where in dialog.unmatched.shown] == [
-        "people.csv, row 4: p4",
-        "P03_post_lab.flac",
-        "P03_pre_lab.flac",
-    ]
-    click(dialog.parts_button)
-    parts = dialog.findChild(Dialog)
-    parts.heading.setText("room")
-    click(parts.parts[0][2])
-    until(parts.apply_button.isEnabled)
-    assert parts.preview.model().index(2, 2).data() == "home"
-    click(parts.apply_button)
-    until(lambda: "room" in dialog.corpus.columns)
-    cells = [dialog.preview.model().index(2, column).data() for column in range(6)]
-    assert cells == ["P02_post_home.flac", "p2", "p1", "patient", "home", "post"]
-    assert page.current.speakers == ["P01", "P02", "P03"]
-    apply(dialog)
-    assert (page.current.speakers, len(page.details.unmatched.shown)) == (["P03", "p1", "p2"], 3)
-    dialog = opened(page.details.edit_buttons["sheet"])
-    click(dialog.none_button)
-    apply(dialog)
-    assert (page.current.speakers, page.current.columns) == (["P01", "P02", "P03"], ["room", "visit"])
+    click(editor.sheet_button)
+    until(lambda: editor.is_ready)
+    assert "could each be the participant" in editor.prompt.question.text()
+    reply("“Partner”")
+    assert (page.current.clips[0].columns["Group"], page.current.questions) == ("patient", ())
+    choose("The participant", "A column of the sheet", "Who")
+    assert page.current.clips[0].columns["Group"] == "control"
+    assert "2 not in the sheet" in editor.counts.text()
+    choose("Participant sheet", "Use no sheet")
+    assert (page.current.speakers, page.current.columns) == (["P01", "P02", "P03"], ["visit"])
 
 
-def test_a_lookalike_is_asked_about(page, add, opened, apply):
+def test_a_lookalike_is_asked_about(page, add, reply, choose):
     add("11a01Na.flac", "11a01Ta.flac")
-    dialog = opened(page.details.answer_button)
-    pick(dialog.layouts, "Oréau")
-    apply(dialog)
+    reply("Oréau")
     assert (page.current.layout, page.current.questions) == ("Oréau", ())
+    choose("Public corpus", "EmoDB")
+    assert page.current.layout == "EmoDB"
 
 
-def test_a_question_is_answered_by_one_click_and_can_be_changed_later(page, add, opened, apply, click, until):
+def test_a_question_is_answered_by_one_click_and_can_be_changed_later(page, editor, add, reply, choose):
     add(*(f"{room}/{who}/1.flac" for room in ("lab", "home") for who in ("al", "bo")))
     assert page.current.speakers == ["home", "lab"]
-    chooser, *_ = page.details.answer_buttons
-    next(each for each in chooser.menu().actions() if each.text() == "Speakers: al, bo").trigger()
-    until(lambda: page.current.speakers == ["al", "bo"])
-    assert "Which folders" not in page.details.question.text()
-    dialog = opened(page.details.edit_buttons["layout"])
-    pick(dialog.choices["speaker_folders"], "")
-    apply(dialog)
+    reply("Speakers: al, bo")
+    assert page.current.speakers == ["al", "bo"]
+    assert "Which folders" not in editor.prompt.question.text()
+    choose("The participant", "No folder is a speaker")
     assert page.current.speakers == []
 
 
-def test_an_encoding_is_chosen_with_a_preview_and_a_join_is_confirmed(
-    page, add, opened, apply, click, until, tmp_path
-):
+def test_an_encoding_is_chosen_and_a_join_is_confirmed(page, editor, add, choose, reply, tmp_path):
     (tmp_path / "study").mkdir()
     (tmp_path / "study/t.csv").write_bytes("speaker;emotion;dia;utt\nŁódź 1;anger;0;1\n".encode("cp1250"))
     add("dia0_utt1.flac")
-    assert "cp1252" in page.details.question.text()
-    dialog = opened(page.details.answer_button)
-    until(dialog.encodings.isEnabled)
-    assert "Łódź 1" in dialog.encodings.itemText(dialog.encodings.findData("cp1250"))
-    pick(dialog.encodings, "cp1250")
-    apply(dialog)
-    until(lambda: "dia{dia}_utt{utt}" in page.details.question.text())
-    until(page.details.answer_buttons[0].isVisible)
-    click(page.details.answer_buttons[0])
-    until(lambda: labels(page.current) == [("Łódź 1", "anger", "negative")])
+    assert "cp1252" in editor.prompt.question.text()
+    reply("Łódź 1")
+    assert "dia{dia}_utt{utt}" in editor.prompt.question.text()
+    reply("")
+    assert labels(page.current) == [("Łódź 1", "anger", "negative")]
+    choose("Label table", "Encoding", "“£ód")
+    assert page.current.speakers == ["Łódź 1".encode("cp1250").decode("cp1252")]
 
 
-def test_the_health_check_leads_to_the_clips(page, add, until, click, tmp_path):
+def test_a_tables_times_get_another_unit(page, add, choose, tmp_path):
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study/t.csv").write_text("file,start,end,emotion\ntalk.flac,0,1,anger\n")
+    add("talk.flac")
+    choose("Label table", "Unit of the times", UNITS["min"])
+    assert page.current.clips[0].recording.span == (0, 60)
+
+
+def test_the_health_check_leads_to_the_clips(page, editor, add, until, click, tmp_path):
     add("a.flac", root="other")
     (tmp_path / "study").mkdir()
     (tmp_path / "study/empty.wav").touch()
@@ -247,13 +280,13 @@ def test_the_health_check_leads_to_the_clips(page, add, until, click, tmp_path):
     details = page.details
     until(lambda: details.health.count() == 2)
     assert "1 skipped" in details.summary.text()
-    details.tabs.setCurrentIndex(HEALTH)
+    editor.tabs.setCurrentWidget(details.health_tab)
     details.health.setCurrentRow(1)
     assert "also in “other”" in details.health.currentItem().text()
     click(details.show_button)
-    assert [page.current.clips[number].recording.path.name for number in details.clips.shown] == ["x.flac"]
-    click(details.all_button)
-    assert len(details.clips.shown) == 3
+    assert [cells[0] for cells in cells_of(editor.recordings.table)] == ["x.flac"]
+    click(editor.recordings.all_button)
+    assert len(editor.recordings.table.shown) == 3
 
 
 def test_a_public_corpus_is_downloaded_and_added(page, opened, click, until, speech, monkeypatch, tmp_path):
@@ -322,13 +355,11 @@ def test_clips_have_durations_and_no_empty_columns(window, speech, tmp_path, unt
     page = window.show_page("corpora")
     page.add_folders([folder])
     until(lambda: "1 skipped" in page.details.summary.text())
-    model = page.details.clips.model()
-    titles = [
-        model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
-        for at in range(model.columnCount())
-    ]
-    assert titles == ["File", "Duration", "Status"]
-    assert [model.index(at, 1).data() for at in range(3)] == ["", *(f"0:{each:04.1f}" for each in seconds)]
+    until(lambda: page.details.editor.is_ready)
+    table = page.details.editor.recordings.table
+    assert [each.title for each in table.columns][:2] == ["File", "Participant"]
+    assert not {"Emotion", "Valence"} & {each.title for each in table.columns}
+    assert [cells[-2] for cells in cells_of(table)] == ["", *(f"0:{each:04.1f}" for each in seconds)]
     assert f"{sum(seconds):.0f} s in all" in page.details.summary.text()
 
 
@@ -343,21 +374,19 @@ def test_durations_come_before_any_audio_is_decoded(speech, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("rows", "title"),
-    [("ID,group\nP01,a\nP02,b", "Participant sheet"), ("file,emotion\nP01_2.flac,joy", "Label table")],
+    ("rows", "setting"), [("ID,group\nP01,a\nP02,b", "sheet"), ("file,emotion\nP01_2.flac,joy", "table")]
 )
-def test_a_dropped_table_opens_the_dialog_for_its_kind(page, add, drop, until, tmp_path, rows, title):
+def test_a_dropped_table_is_used_as_its_kind(page, add, drop, until, tmp_path, rows, setting):
     add("P01_2.flac", "P02_2.flac")
     (tmp_path / "t.csv").write_text(rows)
     drop(tmp_path / "t.csv")
-    until(lambda: page.findChild(Dialog))
-    assert page.findChild(Dialog).windowTitle() == title
+    until(lambda: page.current.settings.files)
+    assert list(page.current.settings.files) == [setting]
 
 
 def test_clips_are_listed_as_people_count_and_a_table_of_groups_needs_no_labels(page, add, tmp_path):
     (tmp_path / "study").mkdir()
     (tmp_path / "study/t.csv").write_text("file,speaker,group\ntake10.flac,P1,a\ntake2.flac,P2,b")
     add("take10.flac", "take2.flac")
-    clips = page.current.clips
-    assert [clips[at].columns["group"] for at in page.details.clips.shown] == ["b", "a"]
+    assert [line.value("group") for line in page.details.editor.recordings.table.shown] == ["b", "a"]
     assert not any("emotions" in note for note in page.current.notes)

@@ -10,7 +10,6 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.model.file import load_model, to_bytes
 from xemo.recipe import Recipe
 from xemo.study.run import run_study
-from xemo_gui.pages.corpora.sheet_dialog import SheetDialog
 
 
 @pytest.fixture
@@ -20,7 +19,7 @@ def labelled(speech, tmp_path):
 
 
 def test_a_folder_with_labels_is_analysed_too_and_undo_brings_back_the_work_before(
-    window, labelled, speech, tmp_path, small_model, encoders, drop, until
+    window, labelled, speech, tmp_path, small_model, encoders, drop, until, confirm
 ):
     project, (source, target) = window.project, small_corpora(tmp_path, speech, ["one", "two"])
     project.put_corpus(source)
@@ -29,6 +28,7 @@ def test_a_folder_with_labels_is_analysed_too_and_undo_brings_back_the_work_befo
     project.set_model(earlier := load_model(small_model))
     assert window.current_page == "start"
     drop(labelled)
+    confirm(window.page("start"))
     until(lambda: window.current_page == "recordings" and window.page("recordings").findings)
     assert to_bytes(project.model) == to_bytes(xemo.train_model(target=xemo.load_corpus(labelled)))
     assert (project.sources, project.target_root, project.recipe) == ([source], labelled, recipe)
@@ -39,12 +39,16 @@ def test_a_folder_with_labels_is_analysed_too_and_undo_brings_back_the_work_befo
     assert (project.model.card.title, project.target_root) == ("auto: starter → mine", labelled)
 
 
-def test_cancel_and_a_folder_with_no_audio_change_nothing(
+def test_cancel_back_and_a_folder_with_no_audio_change_nothing(
     window, labelled, tmp_path, encoders, drop, click, until, answer
 ):
     page = window.page("start")
     drop(labelled)
     click(page.job.cancel_button)
+    drop(labelled)
+    until(lambda: page.review.isVisible() and page.review.editor.is_ready)
+    assert not page.job.runner.busy
+    click(page.review.back_button)
     (empty := tmp_path / "empty").mkdir()
     answer(empty)
     click(page.choose_button)
@@ -74,9 +78,9 @@ def visits(speech, tmp_path):
     return folder_of(tmp_path / "visits", names, speech[::40]), sheet
 
 
-@pytest.mark.parametrize("order", ["together", "sheet first", "sheet meanwhile", "sheet later"])
+@pytest.mark.parametrize("order", ["together", "sheet first", "sheet meanwhile", "on the table", "later"])
 def test_whenever_the_sheet_is_dropped_the_numbers_are_the_same(
-    window, visits, encoders, drop, click, until, order
+    window, visits, encoders, drop, confirm, until, order
 ):
     folder, sheet = visits
     for paths in {
@@ -85,12 +89,14 @@ def test_whenever_the_sheet_is_dropped_the_numbers_are_the_same(
         "sheet meanwhile": [[folder], [sheet]],
     }.get(order, [[folder]]):
         drop(*paths)
-    until(lambda: window.current_page != "start")
-    if order == "sheet later":
+    if order == "on the table":
+        until(window.page("start").review.isVisible)
         drop(sheet)
-        dialog = window.findChild(SheetDialog)
-        until(dialog.apply_button.isEnabled)
-        click(dialog.apply_button)
+    confirm(window.page("start"))
+    until(lambda: window.current_page != "start")
+    if order == "later":
+        drop(sheet)
+        confirm(window.page("study"))
     assert window.current_page == "study"
     until(lambda: window.page("study").study)
     study = window.page("study").study
@@ -109,18 +115,17 @@ def test_whenever_the_sheet_is_dropped_the_numbers_are_the_same(
 
 
 def test_with_nothing_to_compare_recordings_opens_and_leads_on_to_the_sheet(
-    window, visits, speech, tmp_path, encoders, drop, click, until, answer
+    window, visits, speech, tmp_path, encoders, drop, click, until, answer, confirm
 ):
     names = [f"P0{who}/take{take}.flac" for who in range(1, 5) for take in (1, 2)]
     drop(folder_of(tmp_path / "plain", names, speech[::40]))
+    confirm(window.page("start"))
     until(lambda: window.current_page == "recordings" and window.page("recordings").findings)
     step = window.page("recordings").study_button
     assert step.text() == "Add a participant sheet…"
     answer(visits[1])
     click(step)
-    dialog = window.findChild(SheetDialog)
-    until(dialog.apply_button.isEnabled)
-    click(dialog.apply_button)
+    confirm(window.page("study"))
     until(lambda: window.page("study").study)
     assert window.page("study").study.factors == {"Group": ("placebo", "drug")}
 

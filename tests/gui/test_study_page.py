@@ -18,6 +18,7 @@ from made_up import folder_of
 from made_up import xemo as run_xemo
 from xemo.audio.decode import read_audio
 from xemo.audio.playback import play
+from xemo.corpus.revise import confirmed
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.model.starter import load_starter
@@ -51,7 +52,7 @@ def visits(corpora, speech, tmp_path_factory):
     folder_of(folder, [each.name for each in truths], clips)
     (folder / "design.csv").write_text("\n".join(rows))
     model = xemo.train_model([xemo.load_corpus(corpora / "tess")], recipe=Recipe(method="direct-sc"))
-    return xemo.load_corpus(folder), truths, model
+    return confirmed(xemo.load_corpus(folder)), truths, model
 
 
 @pytest.fixture
@@ -234,7 +235,7 @@ def test_a_check_that_newer_recordings_had_no_part_in_is_not_passed_off_as_rando
 def test_the_check_plays_participants_alone_though_the_interviewer_is_not_left_out(
     window, interviews, played, answered, click, press, until
 ):
-    corpus = xemo.load_corpus(next(iter(interviews)).parent)
+    corpus = confirmed(xemo.load_corpus(next(iter(interviews)).parent))
     clips = [replace(each, columns={"group": "ab"[at % 2]}) for at, each in enumerate(corpus.clips[:4])]
     window.project.put_corpus(replace(corpus, clips=tuple(clips)))
     # The starter learned from these clips, and would let none be checked.

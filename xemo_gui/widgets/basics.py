@@ -38,7 +38,12 @@ def label(text: str = "", kind: str = "", wrap: bool = True) -> QLabel:
 
 def tooltip(text: str) -> str:
     """Qt reads tooltips as HTML."""
-    return f"<qt>{escape(text)}</qt>"
+    return f"<qt>{escape(text)}</qt>".replace("\n", "<br>")
+
+
+def caption(text: str, most_letters: int = 80) -> str:
+    """Make a user's text fit for a button or a menu, where `&` would mark a key."""
+    return (text if len(text) <= most_letters else f"{text[: most_letters - 1]}…").replace("&", "&&")
 
 
 def button(

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QIcon, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from xemo.language import tr
-from xemo_gui.theme import look, marked
+from xemo_gui.theme import Colours, icon, look, marked
 from xemo_gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
+_ROLE = Qt.ItemDataRole
+_ROLES_OF_MARKS = {_ROLE.DecorationRole, _ROLE.BackgroundRole, _ROLE.FontRole}
+_READ_ONLY = Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEnabled
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _DIGITS = re.compile(r"\d+")
 MOST_SORTED_NATURALLY = 3000
 """More would stall the window."""
@@ -24,6 +28,14 @@ MOST_SORTED_NATURALLY = 3000
 def natural_key(text: str) -> str:
     """A key by which take2 comes before take10."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(12), text.casefold())
+
+
+class CellMark(NamedTuple):
+    """What makes a cell stand out. It always has an icon, so that colour is never the only sign."""
+
+    icon: str
+    is_warning: bool = False
+    is_bold: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,13 @@ class Column:
     key: Callable[[Any], Any] | None = None
     """What it sorts by, if not its text."""
     colour: Callable[[Any], str | None] | None = None
+    tip: Callable[[Any], str] | None = None
+    """Gives a cell's tooltip, where that says more than its text."""
+    mark: Callable[[Any], CellMark | None] | None = None
+    value: Callable[[Any], str] | None = None
+    """Gives the text that typing into a cell starts from, where that is not the text on show."""
+    edit: Callable[[list[Any], str], object] | None = None
+    """Takes the selected items and the text that was typed for them. See `EditableTable`."""
 
 
 def class_column(title: str, class_of: Callable[[Any], str], width: int = 0, blank: str = "") -> Column:
@@ -45,6 +64,18 @@ def class_column(title: str, class_of: Callable[[Any], str], width: int = 0, bla
         width,
         colour=lambda item: look.colours.of_class(class_of(item)),
     )
+
+
+@cache
+def _look_of(mark: CellMark, colours: Colours) -> dict[int, object]:
+    """Return a marked cell's icon, background and font. The icon is drawn once, since that is slow."""
+    font = QFont()
+    font.setBold(mark.is_bold)
+    return {
+        _ROLE.DecorationRole: QIcon(icon(mark.icon, "text" if mark.is_warning else "muted").pixmap(48, 48)),
+        _ROLE.BackgroundRole: QColor(colours.warning_tint) if mark.is_warning else None,
+        _ROLE.FontRole: font,
+    }
 
 
 class _Rows(QAbstractTableModel):
@@ -63,15 +94,22 @@ class _Rows(QAbstractTableModel):
         wanted = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
         return self.columns[section].title if wanted else None
 
-    def data(self, index: Index, role: int = 0) -> str | QColor | None:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.columns[index.column()].text(self.shown[index.row()])
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(self.columns[index.column()].text(self.shown[index.row()]))
-        if role == Qt.ItemDataRole.ForegroundRole and (colour_of := self.columns[index.column()].colour):
-            colour = colour_of(self.shown[index.row()])
+    def data(self, index: Index, role: int = 0) -> object:
+        column, item = self.columns[index.column()], self.shown[index.row()]
+        if role == _ROLE.DisplayRole:
+            return column.text(item)
+        if role in _ROLES_OF_MARKS:
+            mark = column.mark and column.mark(item)
+            return _look_of(mark, look.colours)[role] if mark else None
+        if role == _ROLE.ForegroundRole:
+            colour = column.colour and column.colour(item)
             return QColor(colour) if colour else None
-        return None
+        if role == _ROLE.ToolTipRole:
+            return tooltip((column.tip or column.text)(item))
+        return (column.value or column.text)(item) if role == _ROLE.EditRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.isValid() and self.columns[index.column()].edit else _READ_ONLY
 
 
 class TableView(QTableView):
@@ -186,8 +224,8 @@ class TableView(QTableView):
         again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (number, order.AscendingOrder)
         header.setSortIndicator(number, order.DescendingOrder if again else order.AscendingOrder)
 
-    def _arrange(self) -> None:
-        columns, current = self._rows.columns, self.current
+    def _arranged(self, columns: Sequence[Column]) -> list[Any]:
+        """Return the items that pass the filter and the search, in the order that the user chose."""
         shown = list(filter(self._keep, self._items) if self._keep else self._items)
         if self._search:
             shown = [
@@ -201,6 +239,10 @@ class TableView(QTableView):
                 key=by.key or (lambda item: sort_key(by.text(item))),
                 reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
             )
+        return shown
+
+    def _arrange(self) -> None:
+        current, shown = self.current, self._arranged(self._rows.columns)
         self._rows.beginResetModel()
         self._rows.shown = shown
         self._rows.endResetModel()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,6 +14,8 @@ class Edit:
     undo: Callable[[], object]
     redo: Callable[[], object]
     of_voices: bool = False
+    table_of: Path | None = None
+    """The folder of the corpus whose table was changed, if one was."""
 
 
 class History(QObject):

@@ -59,6 +59,8 @@ class Project(QObject):
         self.target_root = contents.target
         self.recipe = contents.recipe
         self.model = contents.model
+        self.adapted_to = self.target
+        """The target as it was when the model was set, or when the project was opened."""
         self.result = contents.result
         self.voices = contents.voices
         self.history = History()
@@ -179,12 +181,13 @@ class Project(QObject):
     def title_of(self, corpus: Corpus) -> str:
         return title_among(corpus.root, [*self.corpora, *self.missing])
 
-    def put_corpus(self, corpus: Corpus, role: CorpusRole | None = None) -> None:
+    def put_corpus(self, corpus: Corpus, role: CorpusRole | None = None, title: str = "") -> None:
         """Add a corpus, by default in its likeliest role, or replace the one from the same folder."""
         before = self.corpora.get(corpus.root)
         if before and (before.settings, before.manifest) != (corpus.settings, corpus.manifest):
-            title = tr("the change to “{}”").format(corpus.name)
-            self.history.add(Edit(title, partial(self._put, before), partial(self._put, corpus)))
+            title = title or tr("the change to “{}”").format(corpus.name)
+            undo, redo = partial(self._put, before), partial(self._put, corpus)
+            self.history.add(Edit(title, undo, redo, table_of=corpus.root))
         self._put(corpus, role)
 
     def follow_disk(self, changes: list[tuple[Corpus, Corpus]]) -> None:
@@ -241,7 +244,7 @@ class Project(QObject):
         self.plan_changed.emit()
 
     def set_model(self, model: Model | None, result: TrainingResult | None = None) -> None:
-        self.model, self.result = model, result
+        self.model, self.result, self.adapted_to = model, result, self.target
         self.model_changed.emit()
         self.predictions_changed.emit()
         self.result_changed.emit()

@@ -1,10 +1,13 @@
 """A manifest as a grid of participants by visits, in which gaps and doubles stand out."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from xemo.corpus.manifest import Manifest, Role, Row
+from xemo.corpus.manifest import Heading, Manifest, Origin, Role, Row
+from xemo.corpus.spellings import speaker_key
+from xemo.tables.headings import rank_as
 
 
 class Mark(Enum):
@@ -21,6 +24,8 @@ class Mark(Enum):
 
 @dataclass(frozen=True)
 class Overview:
+    """Who has which recordings at each visit."""
+
     participants: list[str]
     """Those in the sheet are listed too. An empty name stands for the recordings that have no speaker."""
     visits: list[str]
@@ -29,42 +34,84 @@ class Overview:
     """The rows that count, by participant and visit."""
     marks: dict[tuple[str, str], Mark]
     """The marks of the visits that have recordings."""
-    about: dict[str, dict[str, str]]
-    """For each participant, the values that all their recordings share, such as the group."""
+    about: dict[str, dict[str, list[str]]]
+    """The columns that describe a person, such as the group, with each participant's distinct values."""
+    visit_heading: str
+    """The heading of the column that holds the visits, if any does."""
+    file_counts: dict[tuple[str, str], int]
+    """The number of recordings by participant and visit. A recording may have several rows."""
+    edited: set[tuple[str, Heading]]
+    """The participants and columns in which a value was set by hand."""
+    strays: set[str]
+    """The names of whom no visit is expected: the empty one, and any that the participant sheet lacks."""
 
     def mark(self, participant: str, visit: str) -> Mark:
-        is_expected = bool(participant) and (bool(visit) or self.visits == [""])
+        is_expected = participant not in self.strays and (bool(visit) or self.visits == [""])
         return self.marks.get((participant, visit), Mark.GAP if is_expected else Mark.NONE)
 
 
 def overview_of(manifest: Manifest) -> Overview:
+    # The user may have typed the visits into a column of their own.
+    visit = manifest.visit or next((each for each in manifest.headings if rank_as("visit", each) == 0), "")
     rows: dict[tuple[str, str], list[Row]] = defaultdict(list)
-    about: dict[str, dict[str, str]] = {}
+    values: dict[str, list[Mapping[str, str]]] = defaultdict(list)
     for row in manifest.rows:
         if row.counts:
-            speaker, columns = row.value(Role.SPEAKER), row.columns
-            rows[speaker, row.value(manifest.visit)].append(row)
-            shared = about.get(speaker, columns)
-            about[speaker] = {name: value for name, value in shared.items() if columns.get(name) == value}
-    recorded = {row.value(sheet.id_heading) for sheet in manifest.sheets[:1] for row in manifest.rows}
-    for sheet in manifest.sheets[:1]:
-        about = {name: dict(values) for name, values in sheet.lasting.items() if name not in recorded} | about
-    hidden = {manifest.visit, *manifest.spare_parts, *(sheet.id_heading for sheet in manifest.sheets)}
+            rows[row.value(Role.SPEAKER), row.value(visit)].append(row)
+            values[row.value(Role.SPEAKER)].append(row.columns)
+    values |= {name: [lasting] for name, lasting in _without_recordings(manifest).items()}
+    hidden = {visit, *manifest.spare_parts, *(sheet.id_heading for sheet in manifest.sheets)}
     about = {
-        participant: {name: value for name, value in values.items() if name not in hidden}
-        for participant, values in about.items()
+        heading: by_participant
+        for heading in manifest.headings
+        if heading not in hidden and (by_participant := _describing_people(heading, values))
     }
     visits = list(dict.fromkeys(visit for _, visit in rows))
-    return Overview(sorted(about), visits, dict(rows), _marks(manifest, rows), about)
+    file_counts = {place: len({row.file for row in own}) for place, own in rows.items()}
+    edited = {
+        (name, heading)
+        for (name, _), own in rows.items()
+        for row in own
+        for heading, cell in row.cells.items()
+        if cell.origin is Origin.HAND
+    }
+    marks = _marks(manifest, rows, file_counts)
+    listed = {name for (name, _), own in rows.items() if any(row.value(Role.SHEET_ROW) for row in own)}
+    unlisted = {name for name, _ in rows if manifest.sheets and not manifest.sheets[0].entries_of(name)}
+    strays = {"", *(unlisted - listed)}
+    return Overview(sorted(values), visits, dict(rows), marks, about, visit, file_counts, edited, strays)
 
 
-def _marks(manifest: Manifest, rows: dict[tuple[str, str], list[Row]]) -> dict[tuple[str, str], Mark]:
+def _without_recordings(manifest: Manifest) -> dict[str, Mapping[str, str]]:
+    """Return the participants of the main sheet who have no recording that counts, with their values."""
+    if not manifest.sheets:
+        return {}
+    sheet, rows = manifest.sheets[0], [row for row in manifest.rows if row.counts]
+    used = {row.value(Role.SHEET_ROW) for row in rows}
+    names = {name for row in rows for name in (row.value(Role.SPEAKER), row.value(sheet.id_heading))}
+    names.update(entry.participant for entry in sheet.entries if entry.where in used)
+    recorded = set(map(speaker_key, names))
+    return {name: values for name, values in sheet.lasting.items() if speaker_key(name) not in recorded}
+
+
+def _describing_people(heading: str, values: Mapping[str, list[Mapping[str, str]]]) -> dict[str, list[str]]:
+    """Return each participant's values in a column, or nothing if it varies within most participants."""
+    distinct = {
+        name: list(dict.fromkeys(columns[heading] for columns in own if columns.get(heading)))
+        for name, own in values.items()
+    }
+    varies = [len(distinct[name]) > 1 for name, own in values.items() if len(own) > 1]
+    return {} if 2 * sum(varies) > len(varies) else distinct
+
+
+def _marks(
+    manifest: Manifest, rows: dict[tuple[str, str], list[Row]], file_counts: dict[tuple[str, str], int]
+) -> dict[tuple[str, str], Mark]:
     def is_repeated(own: list[Row]) -> bool:
         """Tell whether two files have all the same values. Parts and tasks differ in a column."""
         files = {row.file: (row.value(Role.LABEL), *sorted(row.columns.items())) for row in own}
         return len(set(files.values())) < len(files)
 
-    file_counts = {place: len({row.file for row in own}) for place, own in rows.items()}
     usual = max(Counter(sorted(file_counts.values())).items(), key=lambda item: item[1], default=(0, 0))[0]
     unmatched = set(manifest.unmatched_files)
     marks = {}

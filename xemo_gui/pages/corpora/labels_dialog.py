@@ -1,45 +1,67 @@
 """Saying what each label means, and where ratings turn from negative to positive."""
 
+from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QScrollArea, QWidget
 
+from xemo.corpus.assemble import corpus_of
 from xemo.corpus.clips import Corpus
 from xemo.corpus.report import LabelUse, Ratings
 from xemo.corpus.settings import Thresholds
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr, trn
 from xemo.text.emotions import usual_valences
-from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
 from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, choice, column, fill, label, panel, row
+from xemo_gui.widgets.dialog import Dialog
+from xemo_gui.widgets.job_bar import JobBar
 
 MOST_LABELS = 60
 
 
-class LabelsDialog(CorpusSettingsDialog):
+class LabelsDialog(Dialog):
+    applied = Signal(object)
+    """Carries the settings that the user chose."""
+
     def __init__(self, parent: QWidget, corpus: Corpus) -> None:
-        super().__init__(parent, tr("Labels and valence"), corpus)
+        super().__init__(parent, tr("Labels and valence"))
+        self.corpus, self.settings = corpus, corpus.settings
+        self.job, self.outcome = JobBar(), label(kind="muted")
+        self.apply_button = button(tr("Apply"), "check", self.accept, primary=True)
+        self.apply_button.setDefault(True)
+        self.accepted.connect(lambda: self.applied.emit(self.settings))
         self.emotions: dict[str, QComboBox] = {}
         self.valences: dict[str, QComboBox] = {}
         self.reset_button = button(
             tr("Back to the usual"), "restore", partial(self.change, labels={}, valences={})
         )
-        self.previewed.connect(self._show_meanings)
         report = corpus.report
         controls = [self._thresholds(report.ratings)] if report.ratings else []
-        controls += [(self._mapping(report.labels), 2)] if report.labels else []
-        self.lay_out_with_preview(
-            tr(
-                "Say what each label means: its emotion, and its valence (how negative or positive it is). "
-                "With only two classes, neutral counts as positive."
-            ),
-            *controls,
-            row(STRETCH, self.reset_button),
+        controls += [(self._mapping(report.labels), 1)] if report.labels else [STRETCH]
+        advice = tr(
+            "Say what each label means: its emotion, and its valence (how negative or positive it is). "
+            "With only two classes, neutral counts as positive."
         )
+        buttons = row(
+            self.reset_button, STRETCH, button(tr("Cancel"), "close", self.reject), self.apply_button
+        )
+        self.lay_out(label(advice), *controls, self.job, self.outcome, buttons)
+        self.resize(820, 520 if report.labels else 240)
+        self._show(corpus)
         if report.ratings and not self.settings.thresholds:
             self._set_thresholds()
+
+    def change(self, **changes: object) -> None:
+        """Work out what the labels would mean. Nothing can be applied until that is on show."""
+        self.settings = settings = self.settings.changed(**changes)
+        self.apply_button.setEnabled(False)
+        corpus = self.corpus
+        self.job.runner.start(
+            lambda progress: corpus_of(corpus.root, corpus.manifest, settings, corpus.report, None, progress),
+            self._show,
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The wheel scrolls the list, and never changes a label that it passes over."""
@@ -121,7 +143,12 @@ class LabelsDialog(CorpusSettingsDialog):
         else:
             self.change(labels=self.settings.labels | {word: valence})
 
-    def _show_meanings(self) -> None:
+    def _show(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        clips = Counter(clip.valence for clip in corpus.clips)
+        counts = tr("Clips: {:,} negative · {:,} neutral · {:,} positive · {:,} with no valence")
+        self.outcome.setText(counts.format(*(clips[each] for each in (NEGATIVE, NEUTRAL, POSITIVE, ""))))
+        self.apply_button.setEnabled(True)
         for use in self.corpus.report.labels:
             if use.word in self.emotions:
                 names = dict.fromkeys([*usual_valences(), use.emotion or use.word.lower()])

@@ -1,6 +1,5 @@
 """The Corpora page: add folders, and see what was made of them."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -16,18 +15,12 @@ from xemo.errors import XemoError, explain
 from xemo.export.tables import corpus_table
 from xemo.language import tr, trn
 from xemo.progress import Progress
-from xemo.questions import Answer
 from xemo.tables.cells import SUFFIXES as TABLE_SUFFIXES
 from xemo_gui.pages.corpora.audio_check import AudioChecker
 from xemo_gui.pages.corpora.details import CorpusDetails
 from xemo_gui.pages.corpora.labels_dialog import LabelsDialog
-from xemo_gui.pages.corpora.layout_dialog import CHOICES, LayoutDialog
-from xemo_gui.pages.corpora.parts_dialog import PartsDialog
 from xemo_gui.pages.corpora.public_dialog import PublicDialog
 from xemo_gui.pages.corpora.record_dialog import RecordDialog
-from xemo_gui.pages.corpora.settings_dialog import CorpusSettingsDialog
-from xemo_gui.pages.corpora.sheet_dialog import SheetDialog, ask_for_sheet
-from xemo_gui.pages.corpora.table_dialog import TableDialog, ask_table
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, column, label, panel, row, tooltip
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
@@ -38,13 +31,6 @@ from xemo_gui.widgets.page import Page
 from xemo_gui.widgets.spreadsheet import export_table
 from xemo_gui.workspace.project import Project, is_labelled
 
-_DIALOGS: dict[str, Callable[[QWidget, Corpus], CorpusSettingsDialog]] = {
-    "pattern": PartsDialog,
-    **dict.fromkeys(("labels", "thresholds"), LabelsDialog),
-    **dict.fromkeys(("layout", *CHOICES), LayoutDialog),
-}
-"""By the setting that they change. The others are a table's."""
-
 
 class CorporaPage(Page):
     def __init__(self, project: Project) -> None:
@@ -54,7 +40,7 @@ class CorporaPage(Page):
         self.loading, self.checking = JobBar(), JobBar()
         self._dropped = Runner(self)
         self._dropped.failed.connect(self.loading.notice.fail)
-        self.details = CorpusDetails()
+        self.details = CorpusDetails(project)
         self.corpus_list = QListWidget()
         self.corpus_list.setAccessibleName(tr("Corpora"))
         self.corpus_list.setFixedWidth(210)
@@ -85,8 +71,8 @@ class CorporaPage(Page):
 
         project.corpora_changed.connect(self._list_corpora)
         self.corpus_list.currentRowChanged.connect(self._show_current)
-        self.details.edit_asked.connect(self._edit)
-        self.details.answered.connect(self._answer)
+        self.details.labels_button.clicked.connect(self._ask_meanings)
+        self.details.editor.prompt.meanings_asked.connect(self._ask_meanings)
         self.details.export_button.clicked.connect(self._export)
         self.loading.cancel_button.clicked.connect(self._waiting.clear)
         self._list_corpora()
@@ -107,22 +93,22 @@ class CorporaPage(Page):
             self.add_folders(folders)
         elif self.current and len(paths) == 1 and paths[0].suffix.lower() in TABLE_SUFFIXES:
             telling = partial(is_participant_sheet, paths[0], self.current.root)
-            self._dropped.start(telling, partial(self._open_table, paths[0]))
+            self._dropped.start(telling, partial(self._use_file, paths[0]))
             return True
         return bool(folders)
 
-    def _open_table(self, path: Path, is_sheet: bool) -> None:
-        if self.current and is_sheet:
-            SheetDialog(self, self.project, self.current, path).open()
-        elif self.current:
-            self._open(TableDialog(self, self.current, path))
+    def _use_file(self, path: Path, is_sheet: bool) -> None:
+        reviser = self.details.editor.reviser
+        if is_sheet:
+            reviser.use_sheet(path)
+        else:
+            reviser.use_table(path)
 
     def add_folders(self, folders: list[Path], settings: CorpusSettings | None = None) -> None:
         self._waiting.extend(folder.resolve() for folder in folders)
-        # A folder that is added again is read anew, in the way that the user chose for it.
         chosen = {folder.resolve(): settings for folder in folders if settings}
-        chosen |= {root: corpus.settings for root, corpus in self.project.corpora.items()}
-        self.loading.runner.start(partial(_load_all, list(self._waiting), chosen), self._add_loaded)
+        work = partial(_load_all, list(self._waiting), chosen, dict(self.project.corpora))
+        self.loading.runner.start(work, self._add_loaded)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._check()
@@ -131,28 +117,11 @@ class CorporaPage(Page):
         """The other pages need the cores. What has been checked so far is remembered."""
         self.checking.runner.cancel()
 
-    def _edit(self, setting: str) -> None:
-        if (corpus := self.current) is None:
-            return
-        if setting in _DIALOGS:
-            self._open(_DIALOGS[setting](self, corpus))
-        elif setting == "sheet" and corpus.report.sheet:
-            SheetDialog(self, self.project, corpus).open()
-        elif setting == "sheet":
-            ask_for_sheet(self, self.project, corpus)
-        elif corpus.report.tables or corpus.report.unused_tables:
-            self._open(TableDialog(self, corpus, None))
-        elif table := ask_table(self):
-            self._open(TableDialog(self, corpus, table))
-
-    def _answer(self, answer: Answer) -> None:
+    def _ask_meanings(self) -> None:
         if corpus := self.current:
-            settings = corpus.settings.answered(answer.setting, answer.value)
-            self.loading.runner.start(partial(load_corpus, corpus.root, settings), self.project.put_corpus)
-
-    def _open(self, dialog: CorpusSettingsDialog) -> None:
-        dialog.applied.connect(self.project.put_corpus)
-        dialog.open()
+            dialog = LabelsDialog(self, corpus)
+            dialog.applied.connect(self.details.editor.reviser.read_with)
+            dialog.open()
 
     def _get_public(self) -> None:
         dialog = PublicDialog(self)
@@ -207,6 +176,7 @@ class CorporaPage(Page):
 
     def _show_current(self) -> None:
         if (corpus := self.current) and corpus is not self.details.corpus:
+            self._dropped.cancel()
             self.details.show_corpus(corpus)
         self._check()
 
@@ -218,13 +188,17 @@ class CorporaPage(Page):
 
 
 def _load_all(
-    folders: list[Path], chosen: dict[Path, CorpusSettings], progress: Progress
+    folders: list[Path], chosen: dict[Path, CorpusSettings], known: dict[Path, Corpus], progress: Progress
 ) -> tuple[list[Corpus], list[str]]:
+    """Read the folders. One that the project knows keeps its settings, its edits and its confirmation."""
     corpora, problems = [], []
     for number, folder in enumerate(folders):
         try:
             reading = progress.item(number, len(folders), tr("Reading {}").format(folder.name))
-            corpora.append(load_corpus(folder, chosen.get(folder), reading))
+            if old := known.get(folder):
+                corpora.append(load_corpus(folder, old.settings, reading, kept=old.manifest))
+            else:
+                corpora.append(load_corpus(folder, chosen.get(folder), reading))
         except (XemoError, OSError) as error:
             problems.append(explain(error))
     return corpora, problems

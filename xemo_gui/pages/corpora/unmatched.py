@@ -1,4 +1,4 @@
-"""The rows of a table or sheet that found no recording, and the recordings that found no row."""
+"""The rows of a label table that found no recording, and the recordings that found no row."""
 
 from xemo.corpus.report import LoadReport
 from xemo.language import tr
@@ -10,8 +10,6 @@ def unmatched_table() -> TableView:
     return TableView(tr("Unmatched rows and files"), columns)
 
 
-def unmatched_in(report: LoadReport | None) -> list[tuple[str, str]]:
-    if report is None:
-        return []
+def unmatched_in(report: LoadReport) -> list[tuple[str, str]]:
     rows = [(tr("A row with no recording"), each) for each in report.unmatched_rows]
     return rows + [(tr("A recording with no row"), each) for each in report.unmatched_files]

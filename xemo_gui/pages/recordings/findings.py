@@ -81,7 +81,10 @@ def finding(project: Project, request: RecordingList) -> Callable[[Progress], Fi
         gone = [path for path in outside if not path.exists()]
         warnings = [tr("There is no file or folder {}.").format(path) for path in gone]
         gathered = gather_clips([path for path in outside if path not in gone], progress, warnings.append)
-        if clips := [clip for clip in gathered if clip.recording.path not in found]:
+        # What a corpus's table leaves out stays out when a folder above or below it is listed.
+        left_out = {each.root / row.file for each in corpora for row in each.manifest.rows if not row.counts}
+        not_loose = found | (left_out - asked)
+        if clips := [clip for clip in gathered if clip.recording.path not in not_loose]:
             selections[None] = Selection(request.channel, request.tier, voices)
             rows += as_asked(predicting_loose(clips, progress=progress, selection=selections[None]), progress)
         if not rows:

@@ -1,16 +1,18 @@
 """The first page: analyse my recordings, try my voice, or compare methods."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from xemo.corpus.clips import Corpus
+from xemo.corpus.load import load_corpus
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo_gui.pages.start.analysis import offer_to_recordings, reading, show_own_results
-from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
+from xemo_gui.pages.start.analysis import offer_to_recordings, show_own_results
+from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, row, stacked
 from xemo_gui.widgets.empty_state import EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.file_dialogs import ask_folder
@@ -18,14 +20,18 @@ from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.page import Page, is_sheet
 from xemo_gui.workspace.project import Project
 
+if TYPE_CHECKING:
+    from xemo_gui.widgets.manifest.review import Review
+
 
 class StartPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._folder = Path()
         self._sheet: Path | None = None
-        self._early_sheet: Path | None = None
-        """One that was dropped before its folder."""
+        """A sheet that was dropped, and waits for its folder to be read."""
+        self._is_new = False
+        """Whether the folder came into the project by the last drop."""
         self.job = JobBar()
         self.choose_button = button(tr("Choose a folder…"), "folder-open-outline", self.choose_folder, True)
         self.results_button = button(tr("See my results"), "arrow-right", lambda: show_own_results(self))
@@ -36,8 +42,8 @@ class StartPage(Page):
             tr("Analyse my recordings"),
             tr(
                 "Drop a folder of interviews or clips here, with your spreadsheet of participants if you "
-                "have one. XEmo finds who speaks when and how it sounds, compares your groups and visits, "
-                "and writes the report. The recordings need no labels."
+                "have one. You check who is who. Then XEmo finds how each person sounds, compares your "
+                "groups and visits, and writes the report. The recordings need no labels."
             ),
             self.choose_button,
             self.results_button,
@@ -56,16 +62,30 @@ class StartPage(Page):
             (_job_card(tr("Compare methods"), methods, self.compare_button), 1),
             spacing=10,
         )
-        self.lay_out(tr("Hear how speech sounds, in any language"), [], (main, 1), others)
+        title = label(tr("Hear how speech sounds, in any language"), "title", wrap=False)
+        self._welcome = panel(column(title, (main, 1), others, spacing=10))
+        self._body = stacked(self._welcome)
+        self.setLayout(column(self._body, margins=(20, 14, 20, 14)))
 
-        offer_encoder_help(self.job, lambda: self.analyse(self._folder, self._sheet))
+        offer_encoder_help(self.job, self._adapt)
+        self.job.cancel_button.clicked.connect(self._forget_sheet)
+        project.corpora_changed.connect(self._leave_removed)
         self.job.runner.busy_changed.connect(self._offer)
         project.plan_changed.connect(self._offer)
         self._offer()
 
+    @cached_property
+    def review(self) -> "Review":
+        """The table of who is who. It is built when first needed, so that the window opens at once."""
+        from xemo_gui.widgets.manifest.review import Review
+
+        self._body.addWidget(review := Review(self.project, tr("Confirm and analyse"), self._go_back))
+        review.editor.confirmed.connect(self._adapt)
+        return review
+
     def choose_folder(self) -> None:
         if folder := ask_folder(self, tr("Choose a folder of recordings")):
-            self.analyse(folder)
+            self.open_folder(folder)
 
     def take_drop(self, paths: list[Path]) -> bool:
         """Several folders are corpora, and loose files are for Recordings."""
@@ -74,24 +94,78 @@ class StartPage(Page):
             return False
         if sheets[1:]:
             self.job.notice.say(tr("Drop one participant sheet at a time."), problem=True)
-        elif folders or self.job.runner.busy:
-            self.analyse(folders[0] if folders else self._folder, *sheets)
+        elif folders or self.job.runner.busy or self._is_reviewing:
+            self.open_folder(folders[0] if folders else self._folder, *sheets)
         elif self.project.corpora:
             return False
         else:
-            self._early_sheet = sheets[0]
+            self._sheet = sheets[0]
             self.job.notice.say(tr("Now drop the folder that {} is about.").format(sheets[0].name))
         return True
 
-    def analyse(self, folder: Path, sheet: Path | None = None) -> None:
-        """Until it is done, the project stays as it is."""
-        self._folder, self._sheet, self._early_sheet = folder.resolve(), sheet or self._early_sheet, None
-        self.job.runner.start(reading(self.project, self._folder, self._sheet), self._adapt)
+    def open_folder(self, folder: Path, sheet: Path | None = None) -> None:
+        """Show who is who in a folder. The analysis starts when the user confirms that."""
+        folder = folder.resolve()
+        self.job.runner.cancel()
+        if folder != self._folder:
+            self._go_back()
+            self._is_new = False
+        self._folder, self._sheet = folder, sheet or self._sheet
+        if known := self.project.corpora.get(folder):
+            has_sheet = self._sheet is not None
+            self._show_table()
+            if not has_sheet:
+                self.review.editor.reviser.read_with(known.settings)
+        else:
+            message = tr("Reading {}").format(folder.name)
+            self.job.runner.start(
+                lambda progress: load_corpus(folder, progress=progress.part(0, 1, message)), self._add
+            )
 
-    def _adapt(self, corpus: Corpus) -> None:
-        self.job.runner.start(self.project.adapting(corpus), partial(self._land, corpus))
+    @property
+    def _is_reviewing(self) -> bool:
+        return self._body.currentWidget() is not self._welcome
 
-    def _land(self, corpus: Corpus, model: Model) -> None:
+    def _add(self, corpus: Corpus) -> None:
+        """The corpus joins the project, which saves its edits. It takes no role until it is analysed."""
+        self._is_new = True
+        self.project.put_corpus(corpus, "")
+        self._show_table()
+
+    def _show_table(self) -> None:
+        self.review.editor.show_corpus(self._folder)
+        self._body.setCurrentWidget(self.review)
+        if self._sheet:
+            self.review.editor.reviser.use_sheet(self._sheet)
+        self._forget_sheet()
+
+    def _forget_sheet(self) -> None:
+        self._sheet = None
+
+    def _go_back(self) -> None:
+        """Leave the table. A folder that was only looked at leaves the project too, which Undo takes back."""
+        corpus = self.project.corpora.get(self._folder)
+        is_used = corpus is None or corpus.manifest.confirmed or self.project.contents.role_of(corpus.root)
+        if self._is_reviewing and self._is_new and not is_used:
+            self.project.remove_corpus(self._folder)
+        self._body.setCurrentWidget(self._welcome)
+
+    def _leave_removed(self) -> None:
+        if self._folder not in self.project.corpora:
+            self._body.setCurrentWidget(self._welcome)
+
+    def _adapt(self) -> None:
+        if corpus := self.project.corpora.get(self._folder):
+            self._body.setCurrentWidget(self._welcome)
+            self.job.runner.start(self.project.adapting(corpus), partial(self._land, corpus))
+
+    def _land(self, analysed: Corpus, model: Model) -> None:
+        """The table may have been changed on another page meanwhile, and those changes must stand."""
+        if (corpus := self.project.corpora.get(analysed.root)) is None:
+            return
+        if corpus.recordings != analysed.recordings:
+            self._show_table()
+            return
         offer_to_recordings(self.project, corpus)
         self.project.take_analysis(corpus, model)
         if self.isVisible():

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError, explain
 from xemo.language import tr
-from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.state import StudyChoice
 from xemo.study.analysis import Study
@@ -27,6 +26,8 @@ from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.lazy import Refresher
+from xemo_gui.widgets.manifest.prompt import Prompt
+from xemo_gui.widgets.manifest.reviser import Reviser
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.page import Page, is_sheet
 from xemo_gui.wording import selected
@@ -34,6 +35,7 @@ from xemo_gui.workspace.project import Project
 
 if TYPE_CHECKING:
     from xemo_gui.pages.study.view import StudyView
+    from xemo_gui.widgets.manifest.review import Review
 
 
 class StudyPage(Page):
@@ -42,14 +44,17 @@ class StudyPage(Page):
         self.study: Study | None = None
         """Only while it answers what the controls ask, about the project as it now is."""
         self._gathered: Gathered | None = None
-        self._to_adapt: Corpus | None = None
+        self._wants_table = False
         self.job, self.saving, self.estimator = JobBar(), JobBar(), Runner(self)
         self.banner, self.controls = Notice(), DesignControls()
         self.corpus_choice = choice(tr("Recordings to study"), 16)
         self.usual_voice = QCheckBox(tr("Allow for each speaker's usual voice"))
         self.check_button = button(tr("Check more by ear"), "ear-hearing", self.check_by_ear)
         self.check_button.hide()
-        self.sheet_button = button(tr("Participant sheet…"), "table-account", self.add_sheet)
+        self.table_button = button(tr("Who is who…"), "table-account", self.show_table)
+        self._accepting = JobBar()
+        self._reviser = Reviser(project, self._accepting.runner)
+        self.changes = Prompt(self._reviser)
         self.save_buttons = SaveButtons(project, self.saving, lambda: self.study)
         self._no_recordings = EmptyState(
             "account-group-outline",
@@ -62,10 +67,10 @@ class StudyPage(Page):
             tr("Who is in which group?"),
             tr(
                 "Drop your spreadsheet here, with a row for each participant or visit and columns such as "
-                "the group. It needs no file names. Or take a part of the names as a column."
+                "the group. It needs no file names. Or type the groups into the table."
             ),
             button(tr("Add a participant sheet…"), "table-account", self.add_sheet, primary=True),
-            button(tr("Make a column from the names…"), "form-textbox", self._name_parts),
+            button(tr("Open the table"), "table-edit", self.show_table),
         )
         self._room = column()
         self._answer = EmptyOr(QWidget(), panel(self._room))
@@ -73,9 +78,10 @@ class StudyPage(Page):
         self._body = stacked(self._no_recordings, self._no_columns, self._content)
         self.lay_out(
             tr("Study"),
-            [self.corpus_choice, self.sheet_button, self.check_button, self.save_buttons],
+            [self.corpus_choice, self.table_button, self.check_button, self.save_buttons],
+            self.changes,
             (self._body, 1),
-            column(self.job, self.saving, spacing=0),
+            column(self.job, self.saving, self._accepting, spacing=0),
         )
 
         self.corpus_choice.activated.connect(lambda: self.choose_corpus(self.corpus_choice.currentData()))
@@ -108,41 +114,30 @@ class StudyPage(Page):
         return True
 
     def add_sheet(self, path: Path | None = None) -> None:
-        """With no path, the sheet in use is shown, or else one is asked for."""
-        from xemo_gui.pages.corpora.sheet_dialog import SheetDialog, ask_for_sheet
-
-        corpus = self.corpus
-        assert corpus
-        dialog: SheetDialog | None
-        if path or corpus.report.sheet:
-            (dialog := SheetDialog(self, self.project, corpus, path)).open()
+        """Show the table with this sheet joined to it. With no path, one is asked for."""
+        self.show_table()
+        if path:
+            self.review.editor.reviser.use_sheet(path)
         else:
-            dialog = ask_for_sheet(self, self.project, corpus)
-        if dialog:
-            dialog.applied.connect(partial(self._follow_speakers, corpus))
+            self.review.editor.menu.choose_sheet()
+
+    def show_table(self) -> None:
+        self._wants_table = True
+        self._refresh()
 
     def check_by_ear(self) -> None:
         self.call_on.emit("results", lambda results: results.check_by_ear(self.corpus))
 
-    def _name_parts(self) -> None:
-        from xemo_gui.pages.corpora.parts_dialog import PartsDialog
+    def _leave_table(self) -> None:
+        self._wants_table = False
+        self._refresh()
 
-        assert self.corpus
-        dialog = PartsDialog(self, self.corpus)
-        dialog.modes["column"].setChecked(True)
-        dialog.applied.connect(self.project.put_corpus)
-        dialog.applied.connect(partial(self._follow_speakers, self.corpus))
-        dialog.open()
-
-    def _follow_speakers(self, old: Corpus, new: Corpus) -> None:
+    def _needs_adapting(self, corpus: Corpus) -> bool:
         """Adapting uses who speaks. The numbers must not depend on whether the sheet came first or later."""
-        if old.recordings != new.recordings and is_analysis_of(self.project.model_in_use, new):
-            self._to_adapt = new
-            self._refresh()
-
-    def _take_adapted(self, corpus: Corpus, model: Model) -> None:
-        self._to_adapt = None
-        self.project.take_analysis(corpus, model)
+        earlier = self.project.adapted_to
+        if earlier is None or earlier is corpus or earlier.root != corpus.root:
+            return False
+        return is_analysis_of(self.project.model_in_use, corpus) and earlier.recordings != corpus.recordings
 
     def _wanted(self, corpus: Corpus) -> StudyDesign | None:
         """What was only suggested is suggested anew, since there may be better columns now."""
@@ -178,9 +173,16 @@ class StudyPage(Page):
         self._withhold()
         project, corpus, gathered = self.project, self.corpus, self._gathered
         self._list_corpora()
+        self.changes.hide()
+        if corpus and (self._wants_table or not corpus.manifest.confirmed):
+            self._offer_table(corpus)
+            return
+        if corpus:
+            self._reviser.root = corpus.root
+            self.changes.show_for(corpus)
         can_compare = bool(corpus and (gathered.data.factors if gathered else has_factors(corpus)))
         self.save_buttons.setVisible(can_compare)
-        self.sheet_button.setVisible(can_compare)
+        self.table_button.setVisible(can_compare)
         if not (corpus and can_compare):
             self.check_button.hide()
             self._body.setCurrentWidget(self._no_columns if corpus else self._no_recordings)
@@ -189,12 +191,9 @@ class StudyPage(Page):
         allowed = project.state.options_for(corpus.root).usual_voice
         self.usual_voice.setVisible(allowed is not None)
         self.usual_voice.setChecked(bool(allowed))
-        self.sheet_button.setText(
-            tr("Participant sheet…") if corpus.report.sheet else tr("Add a participant sheet…")
-        )
         self.controls.setEnabled(gathered is not None)
-        if corpus is self._to_adapt:
-            self._wait_for(project.adapting(corpus), partial(self._take_adapted, corpus))
+        if self._needs_adapting(corpus):
+            self._wait_for(project.adapting(corpus), partial(project.take_analysis, corpus))
         elif gathered is None:
             self._wait_for(gathering(project, corpus), self._land)
         elif list(gathered.labels) != project.labels:
@@ -207,6 +206,14 @@ class StudyPage(Page):
                 self._wait_for(gathered.with_measures, self._land)
             else:
                 self.estimator.start(lambda _: Study.of(data, design), self._show)
+
+    def _offer_table(self, corpus: Corpus) -> None:
+        """Show who is who in place of any finding."""
+        for each in (self.save_buttons, self.table_button, self.check_button):
+            each.hide()
+        self.review.back_button.setVisible(corpus.manifest.confirmed)
+        self.review.editor.show_corpus(corpus.root)
+        self._body.setCurrentWidget(self.review)
 
     def _wait_for(self, work: Callable[[Progress], Returned], done: Callable[[Returned], object]) -> None:
         self._answer.set_filled(False)
@@ -227,6 +234,14 @@ class StudyPage(Page):
         ]
         fill(self.corpus_choice, titles, corpus and corpus.root)
         self.corpus_choice.setVisible(len(titles) > 1)
+
+    @cached_property
+    def review(self) -> "Review":
+        from xemo_gui.widgets.manifest.review import Review
+
+        self._body.addWidget(review := Review(self.project, tr("Confirm and go on"), self._leave_table))
+        review.editor.confirmed.connect(self._leave_table)
+        return review
 
     @cached_property
     def view(self) -> "StudyView":
