@@ -15,7 +15,7 @@ from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.questions import Answer, Question
-from xemo.tables.headings import TIMES, is_blank, unit_in
+from xemo.tables.headings import SECONDS_IN, TIMES, is_blank, unit_in
 from xemo.text.numbers import parse_seconds
 
 UNITS = {
@@ -26,7 +26,6 @@ UNITS = {
     "": tr("Use whole files"),
 }
 
-_SECONDS_IN = {"s": 1, "cs": 0.01, "ms": 0.001, "us": 1e-6, "ns": 1e-9, "min": 60, "h": 3600}
 _TO_THE_END = 7 * 24 * 3600.0
 """The end of a clip that runs to the end of its file, which is later than any real one."""
 _MEASURED_FILES = 5
@@ -107,7 +106,7 @@ def _seconds(cell: Mapping[str, str], units: Mapping[str, str], role: str, audio
         raise XemoError(tr("“{}” is not a time. Give it in seconds.").format(text))
     if ":" in text:
         return number * (60 if unit == "h" and text.count(":") == 1 else 1)
-    return round(number / _rate(audio) if unit == "samples" else number * _SECONDS_IN.get(unit, 1), 9)
+    return round(number / _rate(audio) if unit == "samples" else number * SECONDS_IN.get(unit, 1), 9)
 
 
 def _rate(audio: Path) -> int:
