@@ -16,6 +16,7 @@ def test_each_track_is_a_lane_and_plays_its_own_sound(launch, played, until, spe
     until(lambda: page.findings and not (page.job.runner.busy or page.view.loader.busy))
     turns = page.view.editor.diarisation.turns
     assert [turn.voice for turn in turns] == [2, 1, 2, 1]
+    assert {each.recording.speaker[:9] for each in page.findings.predictions} == {"P01", "audioHost"}
 
     # The host's track is not the file that stands for the meeting.
     page.view.editor.choose(turns[0], None)

@@ -97,6 +97,8 @@ class VoiceList:
                 choices[at] = self._choices[at] or VoiceChoice(left_out=True)
         recurring = set(self._recurring)
         titles = titles_of([each.recording.path for each in self._conversations])
+        tracks = [track for each in self._conversations for track in each.recording.tracks]
+        track_titles = dict(zip(tracks, titles_of(tracks), strict=True))
         mains, known = self._main_voices(choices, titles)
         shared = Counter(group for at, group in enumerate(groups) if at not in mains)
         numbers = {group: rank + 1 for rank, (group, _) in enumerate(shared.most_common())}
@@ -108,7 +110,10 @@ class VoiceList:
             elif shared[groups[at]] > 1 and (at in recurring or choice.left_out):
                 speaker = f"shared voice {numbers[groups[at]]}"
             else:
-                speaker = f"{titles[file]} voice {number}"
+                # A voice on a track is called after that track, and not after the one that stands for all.
+                sound = diarisation.sound_of(number, each.recording)
+                title = titles[file] if sound.track is None else track_titles[sound.tracks[sound.track]]
+                speaker = f"{title} voice {number}"
             speaker = choice.name or diarisation.names.get(number) or speaker
             voices[file][number] = Voice(
                 each.recording.path,
