@@ -93,8 +93,8 @@ def new_folder() -> Path:
     return Path(_SCRATCH.name, str(next(_NUMBERS)))
 
 
-def found_in(folder: Path) -> Meetings:
-    return find_meetings(list_folder(folder, SILENT), None, SILENT)
+def found_in(folder: Path, formats: str | None = None) -> Meetings:
+    return find_meetings(list_folder(folder, SILENT), formats, SILENT)
 
 
 def cases() -> Iterator[tuple[str, int, int]]:
@@ -142,7 +142,8 @@ def tracks(targets: Targets) -> None:
                 save(folder / f"{number}.m4a", track, "-b:a", "32k")
             if with_mix:
                 save(folder / "mix.m4a", sum(own), "-b:a", "32k")
-            found = found_in(folder)
+            # Tracks alone are asked about, and this is the user's answer.
+            found = found_in(folder, None if with_mix else "one")
             outcomes[f"{title}: counted once"].append(len(found.left_out) == len(own) + with_mix - 1)
             outcomes[f"{title}: all tracks used"].append(list(map(len, found.tracks.values())) == [len(own)])
     targets.at_most("failures with tracks whose names say nothing", report(outcomes), 10, "%")
@@ -168,7 +169,9 @@ def different(targets: Targets) -> None:
         folder = new_folder()
         for number, samples in enumerate(sounds):
             save(folder / f"{number}.flac", samples)
-        outcomes[title].append(not found_in(folder).left_out)
+        outcomes[title].append(not (found := found_in(folder)).left_out)
+        if found.questions:
+            print(f"       a needless question: {title}")
 
     for name, seed, length in cases():
         one, other = meeting(name, seed, length), meeting(name, seed + 2, length)

@@ -130,9 +130,11 @@ def test_zooms_tracks_need_no_mixed_file(talk, tmp_path):
 def test_other_files_that_take_turns_are_asked_about(talk, tmp_path):
     for name, track in zip(("mother", "child"), talk(0), strict=True):
         save(tmp_path / f"{name}.wav", track)
-    for formats, is_open, meetings in (None, True, 1), ("one", False, 1), ("all", False, 0):
+    for formats, is_open, meetings in (None, True, 0), ("one", False, 1), ("all", False, 0):
         found = found_in(tmp_path, formats)
         assert ([each.is_open for each in found.questions], len(found.tracks)) == ([is_open], meetings)
+    (tmp_path / "mother.wav").rename(tmp_path / "interviewer.wav")
+    assert found_in(tmp_path).tracks == {"child.wav": ("child.wav", "interviewer.wav")}
 
 
 def test_a_silent_party_and_a_late_one_are_placed_by_zooms_names(talk, tmp_path):

@@ -36,18 +36,21 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
         return Meetings(questions=(_question(tr("Every file counts, even if it repeats another."), "all"),))
     files = find_long_files(listing, progress)
     copies, track_sets = _by_sound(listing, files, progress) if files else ([], [])
+    # Unrelated recordings with long pauses can take turns by chance, so that alone joins nothing.
+    doubtful = [each for each in track_sets if not (each.is_sure or formats)]
+    track_sets = [each for each in track_sets if each not in doubtful]
     left_out, tracks = _left_out(copies, track_sets)
     notes = [*_about_copies(copies), *_about_tracks(track_sets)]
     if files is None:
         limit = tr("There are over {:,} long recordings, too many to compare. A copy counts again.")
         notes.append(limit.format(MOST_LONG_FILES))
     question = _question(" ".join(notes), "one") if left_out else None
-    if not formats and (doubtful := [each for each in track_sets if not each.is_sure]):
+    if doubtful:
         doubt = tr(
-            "{} and {} are equally long, and one speaks while the other is silent. For now, such files "
-            "count as one meeting with one participant. Are they?"
+            "{} and {} are equally long, and one speaks while the other is silent. Are they the tracks "
+            "of one meeting with one participant? For now, each is a recording of its own."
         )
-        question = _question(doubt.format(*doubtful[0].tracks[:2]), "one", is_open=True)
+        question = _question(doubt.format(*doubtful[0].tracks[:2]), None, is_open=True)
 
     # The sound has decided about the long files, unless the user says that namesakes are one recording.
     decided = {*left_out, *tracks} if formats else {*left_out, *(files or ())}
@@ -119,10 +122,10 @@ def _about_tracks(track_sets: Sequence[TrackSet]) -> list[str]:
     return [note.format(len(track_sets), track_sets[0].tracks[0])] if track_sets else []
 
 
-def _question(text: str, holding: str, is_open: bool = False) -> Question:
-    """Return the question about `formats`. `holding` is the answer that holds until the user gives one."""
+def _question(text: str, holding: str | None, is_open: bool = False) -> Question:
+    """Return the question about `formats`. `holding` is the answer that holds for now, if either does."""
     answers = {
         "one": Answer(tr("Count each once"), "formats", "one"),
         "all": Answer(tr("Count every file"), "formats", "all"),
     }
-    return Question("formats", text, tuple(answers.values()), is_open, answers[holding])
+    return Question("formats", text, tuple(answers.values()), is_open, answers.get(holding or ""))

@@ -1,5 +1,6 @@
 """Files that each hold one party of a meeting, as Zoom's separate tracks do."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ _NEIGHBOURS = 12
 """A track's mix is sought among this many files of its length, those that are listed nearest to it."""
 _MOST_PARTIES = 12
 _EQUAL_SECONDS = 0.2
+_HOST = re.compile(r"(?:(?<![a-z])host|Host|[Ii]nterviewer)(?![a-z])[^/]*$")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class TrackSet:
     is_complete: bool = True
     """Whether every party that is heard in the mix has a track."""
     is_sure: bool = True
-    """False where nothing but the taking of turns joins the files."""
+    """False where only the taking of turns joins the files, and none is named as the host's."""
 
 
 def without_tracks(
@@ -117,7 +119,7 @@ def gather_tracks(
     settled = {name for each in found for name in (*each.tracks, each.mix)}
     rest = (name for name in names if name in files and name not in settled)
     return found + [
-        TrackSet(tuple(group), is_sure=False)
+        TrackSet(tuple(group), is_sure=sum(bool(_HOST.search(name)) for name in group) == 1)
         for group in _equally_long_in_one_folder(rest, files)
         if 1 < len(group) <= _MOST_PARTIES and take_turns([files[name] for name in group])
     ]
