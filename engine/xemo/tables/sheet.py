@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from xemo.language import tr
@@ -57,7 +58,13 @@ def as_text(cell: object) -> str:
     """Return a cell's value without spare spaces, invisible characters or enclosing quotation marks."""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    text = "" if cell is None else " ".join(str(cell).split())
+    return "" if cell is None else _cleaned(str(cell))
+
+
+@lru_cache(4096)
+def _cleaned(text: str) -> str:
+    """Clean a cell's text. The result is cached, since speakers and labels recur in row after row."""
+    text = " ".join(text.split())
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(INVISIBLE)
     if text.endswith(('"', "'", "”")) and (quoted := _QUOTED.fullmatch(text)):

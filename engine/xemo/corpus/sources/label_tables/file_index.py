@@ -128,8 +128,8 @@ class FileIndex:
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
         found = defaultdict(list)
-        for place, trail in enumerate(self._trails):
-            found[trail[-1]].append(place)
+        for place, path in enumerate(self.listing.audio):
+            found[_name_key(path.rpartition("/")[2])].append(place)
         return found
 
     @cached_property
@@ -176,13 +176,19 @@ def _slug(name: str) -> str:
 
 
 def _trail_of(path: str) -> tuple[str, ...]:
-    folders, _, name = _key(path).replace("\\", "/").rpartition("/")
-    return (*_split_folders(folders), stem_of(name) if suffix_of(name) in SUFFIXES else name)
+    folders, _, name = path.replace("\\", "/").rpartition("/")
+    return (*_split_folders(folders), _name_key(name))
+
+
+@lru_cache(4096)
+def _name_key(name: str) -> str:
+    key = _key(name.rpartition("\\")[2])
+    return stem_of(key) if suffix_of(key) in SUFFIXES else key
 
 
 @lru_cache(4096)
 def _split_folders(path: str) -> tuple[str, ...]:
-    return tuple(folder for folder in path.split("/") if folder not in ("", "."))
+    return tuple(folder for folder in _key(path).split("/") if folder not in ("", "."))
 
 
 def _key(text: str) -> str:
