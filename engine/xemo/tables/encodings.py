@@ -19,7 +19,7 @@ class Decoder:
     def __init__(self, encoding: str | None) -> None:
         self.encoding = encoding
         self.samples: dict[Path, tuple[str, bytes]] = {}
-        """For each file that was not Unicode, the encoding used and a few lines that depend on it."""
+        """This holds the encoding used, and a few lines that depend on it, for each file not in Unicode."""
 
     def decode(self, path: Path, data: bytes) -> str:
         from charset_normalizer import from_bytes

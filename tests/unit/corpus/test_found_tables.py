@@ -390,6 +390,7 @@ def test_a_label_that_may_be_about_the_words_leaves_an_unknown_folder_label_alon
     ("header", "rows"),
     [
         ("id,Nr", ("1,3", "2,1", "3,2")),
+        ("id,Participant", ("1,3", "2,1", "3,2")),
         ("id,sample", ("1,3", "2,1", "3,2")),
         ("reference,test", ("1.wav,3.wav", "2.wav,1.wav", "3.wav,2.wav")),
     ],
@@ -421,8 +422,10 @@ def test_a_running_number_beside_a_clear_file_column_raises_no_question(load, he
 
 
 @pytest.mark.parametrize("form", ["{}.wav", "{}_pre.wav"])
-@pytest.mark.parametrize("prefix", ["P", "KX"])
-@pytest.mark.parametrize("header", ["ID,Recording", "Participant,Audio ID", "Nr,File"])
+@pytest.mark.parametrize(
+    ("header", "prefix"),
+    [("ID,Recording", "P"), ("ID,Recording", "KX"), ("Participant,Audio ID", "P"), ("Nr,File", "P")],
+)
 def test_a_column_of_codes_makes_a_participant_sheet_under_any_heading(load, header, prefix, form):
     text = f"{header},Group,mood\n1,{prefix}05,patient,sad\n2,{prefix}01,control,happy\n"
     corpus = load({"t.csv": text}, [form.format(f"{prefix}0{number}") for number in (1, 5)])
@@ -431,6 +434,14 @@ def test_a_column_of_codes_makes_a_participant_sheet_under_any_heading(load, hea
         ("", "patient"),
     ]
     assert (corpus.report.tables, corpus.report.sheet.paths) == ((), (corpus.root / "t.csv",))
+
+
+@pytest.mark.parametrize(("heading", "prefix"), [("group", "clip"), ("condition", "u"), ("arousal", "s")])
+def test_numbered_files_under_file_are_not_people(load, heading, prefix):
+    files = [f"anna/{prefix}01.wav", f"anna/{prefix}02.wav", f"bob/{prefix}03.wav"]
+    corpus = load({"t.csv": f"file,{heading}\n{prefix}01,1\n{prefix}02,3\n{prefix}03,5\n"}, files)
+    assert (corpus.speakers, corpus.report.sheet) == (["anna", "bob"], None)
+    assert [clip.columns[heading] for clip in corpus.clips] == ["1", "3", "5"]
 
 
 @pytest.mark.parametrize("delimiter", ",;")

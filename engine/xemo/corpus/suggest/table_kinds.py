@@ -11,10 +11,14 @@ from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.reader import TableReader
 from xemo.corpus.sources.sheets import holds_file_names
 from xemo.corpus.suggest.file_columns import file_columns
-from xemo.corpus.vocabulary import is_impersonal, is_personal
+from xemo.corpus.vocabulary import is_personal
 from xemo.progress import Progress
 from xemo.tables.grid import Grid
 from xemo.tables.headings import rank_as
+
+_OF_A_STUDY = ("group", "visit", "state")
+"""The kinds of headings that describe a study's design."""
+_ID_WITHIN_COLUMNS = 3
 
 
 def is_participant_sheet(path: Path, folder: Path, progress: Progress) -> bool:
@@ -27,37 +31,49 @@ def is_participant_sheet(path: Path, folder: Path, progress: Progress) -> bool:
 
 def is_about_people(grid: Grid, index: FileIndex) -> bool:
     """Tell whether a table's rows are participants or visits, even if the files are called `P01.wav`."""
-    if not grid.rows or grid.has("emotion") or (grid.has("start") and grid.has("end")) or is_clip_list(grid):
+    if not grid.rows or (grid.has("start") and grid.has("end")) or is_clip_list(grid):
         return False
-    describes_a_study = grid.has("group", "visit", "state")
-    # A wide sheet has a column of files for each visit, and a long one has files beside its IDs and groups.
-    listed = len(file_columns(grid, index))
-    if listed > 1 or (
-        listed
-        and grid.has("participant")
-        and grid.has("group", "visit")
-        and not grid.has("speaker", "valence")
-    ):
+    if not grid.has("emotion") and _lists_files_of_participants(grid, index):
         return True
-    if not (columns := find_file_columns(grid, index)):
-        is_rated = grid.has("valence") and any(map(is_file_heading, grid.given))
-        has_codes = any(_holds_personal_codes(grid, at) for at in range(min(len(grid.given), 3)))
-        return has_codes if is_rated else has_codes or describes_a_study or grid.has("trait", "speaker")
-    column = columns[0]
+    if columns := find_file_columns(grid, index):
+        return not grid.has("emotion") and _names_people(grid, columns[0])
+    # The table names no files. One with labels is a label table that does not fit, unless it lists people.
+    coded = [at for at in range(min(len(grid.given), _ID_WITHIN_COLUMNS)) if _holds_personal_codes(grid, at)]
+    if grid.has("emotion"):
+        return grid.has(*_OF_A_STUDY) and any(len(set(grid.values(at))) == len(grid.rows) for at in coded)
+    if grid.has("valence") and any(map(_is_only_for_files, grid.given)):
+        return False
+    return bool(coded) or grid.has(*_OF_A_STUDY, "trait")
+
+
+def _lists_files_of_participants(grid: Grid, index: FileIndex) -> bool:
+    """Tell whether a table has a column of files for each visit, or files beside IDs and groups."""
+    count = len(file_columns(grid, index))
+    is_a_study = grid.has("participant") and grid.has("group", "visit") and not grid.has("speaker", "valence")
+    return count > 1 or (count == 1 and is_a_study)
+
+
+def _names_people(grid: Grid, column: int) -> bool:
+    """Tell whether a column that matches the files' whole names holds participants or visits."""
     heading, cells = grid.given[column], grid.values(column)
     if holds_file_names(grid, column):
         return False
     if any(rank_as(role, heading) is not None for role in ("speaker", "visit")):
         return True
-    if is_file_heading(heading):
-        # Under `Recording`, only codes are people, and a rating beside them alone is of the recording.
-        if grid.has("valence") and not describes_a_study:
-            return False
-        ids = [cell for cell in cells if (code := code_of(cell)) and code.prefix and not is_impersonal(cell)]
-    else:
-        ids = [cell for cell in cells if code_of(cell) or cell.replace(" ", "").isalpha()]
-    are_people = _holds_personal_codes(grid, column) or (describes_a_study and 2 * len(ids) > len(cells))
-    return are_people and not _has_other_speakers(grid, len(set(cells)))
+    is_a_study, has_codes = grid.has(*_OF_A_STUDY), _holds_personal_codes(grid, column)
+    if _is_only_for_files(heading):
+        return has_codes and is_a_study and not grid.has("speaker")
+    if is_file_heading(heading) and grid.has("valence", "arousal") and not is_a_study:
+        return False
+    if has_codes and is_a_study:
+        return True
+    are_ids = 2 * sum(bool(code_of(cell)) or cell.replace(" ", "").isalpha() for cell in cells) > len(cells)
+    return (has_codes or (is_a_study and are_ids)) and not _has_other_speakers(grid, len(set(cells)))
+
+
+def _is_only_for_files(heading: str) -> bool:
+    """Tell a heading such as `file` or `path` from `Recording`, under which people put their codes too."""
+    return is_file_heading(heading) and rank_as("recording_id", heading) is None
 
 
 def _holds_personal_codes(grid: Grid, column: int) -> bool:
@@ -67,6 +83,10 @@ def _holds_personal_codes(grid: Grid, column: int) -> bool:
 
 
 def _has_other_speakers(grid: Grid, code_count: int) -> bool:
-    """Tell whether a column of speakers has fewer names than there are codes, which then are not people."""
+    """Tell whether a column of speakers has fewer names than there are codes, which then are not people.
+
+    Bare numbers do not count as names, since an exact code is the better evidence.
+    """
     columns = (at for at, heading in enumerate(grid.given) if rank_as("speaker", heading) is not None)
-    return any(0 < len(set(grid.values(column))) < code_count for column in columns)
+    named = (set(grid.values(column)) for column in columns if not grid.is_measured(column))
+    return any(0 < len(names) < code_count for names in named)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.tables.grid import Grid
-from xemo.tables.headings import ROLES, is_index_heading, rank_as
+from xemo.tables.headings import TIMES, is_index_heading, rank_as
 from xemo.text.numbers import parse_number
 
 _RIVAL_SHARE = 0.8
@@ -37,8 +37,8 @@ def is_file_heading(heading: str) -> bool:
 def find_file_columns(grid: Grid, index: FileIndex) -> list[int]:
     """Return the column that names the recordings best, followed by any others that could be meant.
 
-    The list is empty if no column names a recording. Bare numbers need a heading such as `file` or `ID` to
-    be the best, but may be a rival under any heading.
+    The list is empty if no column names a recording. Bare numbers need a heading such as `file` or `ID`,
+    except as the rival of another column.
     """
     candidates = _candidates(grid, index, is_thorough=False)
     # A sample can miss the few rows of a large table whose recordings are present.
@@ -50,7 +50,8 @@ def find_file_columns(grid: Grid, index: FileIndex) -> list[int]:
     if not usable:
         return []
     best = max(usable, key=lambda each: (each.has_names, each.weight, each.has_file_heading))
-    return [best.column, *(each.column for each in candidates if _is_rival(each, best))]
+    rivals = [each for each in candidates if _is_rival(each, best)]
+    return [each.column for each in sorted([best, *rivals], key=lambda each: -each.file_count)]
 
 
 def _candidates(grid: Grid, index: FileIndex, is_thorough: bool) -> list[_Candidate]:
@@ -78,7 +79,7 @@ def _candidates(grid: Grid, index: FileIndex, is_thorough: bool) -> list[_Candid
 
 
 def _has_another_role(heading: str) -> bool:
-    roles = (*ROLES, "arousal", "rater", "trait")
+    roles = (*TIMES, "emotion", "valence", "arousal", "channel", "rater", "trait")
     return is_index_heading(heading) or any(rank_as(role, heading) is not None for role in roles)
 
 
