@@ -35,7 +35,7 @@ def wait(condition) -> None:
 
 def main(into: Path, dark: bool, scratch: Path) -> None:
     from interviews import Interview
-    from planted_study import planted_study
+    from planted_study import MISNAMED, awkward_study
     from sounds import joined
 
     app = QApplication([])
@@ -65,8 +65,16 @@ def main(into: Path, dark: bool, scratch: Path) -> None:
     )
     picture("recordings")
 
-    window.show_page("start")
-    window.open_paths(list(planted_study(CORPORA / "nemo", scratch / "Study")))
+    start = window.show_page("start")
+    window.open_paths(list(awkward_study(CORPORA / "nemo", scratch / "Study")))
+    picture("who-is-who")
+    reviser = start.review.editor.reviser
+    manifest = reviser.corpus.manifest
+    reviser.match(
+        [row for row in manifest.rows if row.file == MISNAMED], *manifest.sheets[0].entries_of("P05")
+    )
+    wait(lambda: start.review.editor.is_ready)
+    start.review.confirm_button.click()
     wait(lambda: window.current_page == "study" and window.page("study").study)
     window.page("study").view.figure.moved_to.emit(1)
     picture("study")

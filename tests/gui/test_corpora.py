@@ -16,7 +16,6 @@ from made_up import folder_of
 from publisher import publisher
 from window_fixtures import cells_of
 from xemo.corpus.load import load_corpus
-from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.times import UNITS
 from xemo.progress import SILENT
 from xemo_gui.pages.corpora import public_dialog
@@ -194,14 +193,14 @@ def test_people_who_share_a_code_are_told_apart(page, add, choose):
     assert len(page.current.speakers) == 4
 
 
-def test_a_stored_pattern_is_cleared(page, choose, until, speech, tmp_path):
-    folder = folder_of(tmp_path / "old", ["P01_x.flac", "P02_y.flac"], speech)
-    page.add_folders([folder], CorpusSettings(pattern="*_{speaker}"))
-    until(lambda: page.details.editor.is_ready)
-    assert page.current.speakers == ["x", "y"]
+def test_a_pattern_is_typed_and_cleared(page, add, choose, monkeypatch):
+    add("p07H12.flac", "p08S01.flac")
+    before = labels(page.current)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, text: ("{speaker:3}{emotion:1}*", True))
+    choose("Read the names by a pattern")
+    assert [each[:2] for each in labels(page.current)] == [("p07", "h"), ("p08", "s")]
     choose("Stop using the pattern")
-    assert page.current.settings.pattern is None
-    assert page.current.speakers != ["x", "y"]
+    assert (page.current.settings.pattern, labels(page.current)) == (None, before)
 
 
 def test_a_part_becomes_a_column_and_the_speakers_and_labels_stay(page, add, choose, monkeypatch):

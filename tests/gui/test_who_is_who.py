@@ -152,6 +152,16 @@ def test_a_participants_group_is_corrected_for_every_visit_and_a_new_column_is_t
     assert by_file(editor, "Site")["P03_pre"] == "north"
 
 
+def test_going_back_keeps_a_table_that_was_edited(window, editor, settle, study, click, drop):
+    editor.reviser.edit(editor.reviser.corpus.manifest.rows[-1:], Role.SPEAKER, "P03")
+    settle()
+    click(window.page("start").review.back_button)
+    assert not editor.isVisible()
+    drop(study[0])
+    settle()
+    assert (editor.isVisible(), by_file(editor, "Group")["P30_post"]) == (True, "patient")
+
+
 def test_a_sheet_that_fits_nothing_is_explained_and_the_table_stays(editor, settle, drop, tmp_path):
     before = editor.reviser.corpus
     (tmp_path / "other.csv").write_text("Town,Size\nOslo,big\nBath,small\n")

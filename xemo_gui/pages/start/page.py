@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
+from xemo.corpus.manifest import Origin
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo_gui.pages.start.analysis import offer_to_recordings, show_own_results
@@ -69,6 +70,7 @@ class StartPage(Page):
 
         offer_encoder_help(self.job, self._adapt)
         self.job.cancel_button.clicked.connect(self._forget_sheet)
+        self.job.runner.failed.connect(self._forget_sheet)
         project.corpora_changed.connect(self._leave_removed)
         self.job.runner.busy_changed.connect(self._offer)
         project.plan_changed.connect(self._offer)
@@ -145,10 +147,15 @@ class StartPage(Page):
     def _go_back(self) -> None:
         """Leave the table. A folder that was only looked at leaves the project too, which Undo takes back."""
         corpus = self.project.corpora.get(self._folder)
-        is_used = corpus is None or corpus.manifest.confirmed or self.project.contents.role_of(corpus.root)
-        if self._is_reviewing and self._is_new and not is_used:
-            self.project.remove_corpus(self._folder)
+        if corpus and self._is_reviewing and self._is_new and not self._has_work_in(corpus):
+            self.project.remove_corpus(corpus.root)
         self._body.setCurrentWidget(self._welcome)
+
+    def _has_work_in(self, corpus: Corpus) -> bool:
+        """Tell whether the user has confirmed or edited a corpus's table, or given the corpus a role."""
+        cells = (cell for each in corpus.manifest.rows for cell in each.cells.values())
+        has_role = bool(self.project.contents.role_of(corpus.root))
+        return corpus.manifest.confirmed or has_role or any(cell.origin is Origin.HAND for cell in cells)
 
     def _leave_removed(self) -> None:
         if self._folder not in self.project.corpora:

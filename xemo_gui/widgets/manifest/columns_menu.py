@@ -61,6 +61,7 @@ class ColumnsMenu(QMenu):
             copies = self._submenu(tr("Copies of a recording"))
             choices.add(copies, AUTOMATIC, formats=None)
             choices.add_answers(copies, corpus.report.choices, "formats")
+        self.addAction(tr("Read the names by a pattern…"), partial(self._ask_pattern, choices))
         if pattern := corpus.settings.pattern:
             choices.add(self, tr("Stop using the pattern {}").format(pattern), pattern=None)
 
@@ -97,6 +98,16 @@ class ColumnsMenu(QMenu):
     def _add_from_names(self, choices: Choices, pattern: str) -> None:
         if heading := self._ask_heading():
             self._reviser.read_with(choices.settings.answered(f"name_columns.{heading}", pattern))
+
+    def _ask_pattern(self, choices: Choices) -> None:
+        """A pattern reaches what the parts cannot, such as one letter in the middle of a code."""
+        asked = tr("For a name such as p07H12, where p07 is the speaker and H the emotion: {}")
+        example, settings = "{speaker:3}{emotion:1}*", choices.settings
+        text, is_given = QInputDialog.getText(
+            self._owner, tr("Pattern of the names"), asked.format(example), text=settings.pattern or ""
+        )
+        if is_given:
+            self._reviser.read_with(settings.changed(pattern=text.strip() or None))
 
     def _ask_heading(self) -> str:
         asked = tr("What is the column called? For example: group, visit or room.")

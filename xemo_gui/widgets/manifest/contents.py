@@ -118,6 +118,7 @@ def _counts(overview: Overview, lines: list[Line]) -> str:
     visits = len(set(overview.visits) - {""})
     files = len({line.row.file for line in lines if line.clip})
     unmatched = len({line.row.file for line in lines if line.mark is Mark.NO_ROW})
+    unnamed = len({row.file for (name, _), rows in overview.rows.items() if not name for row in rows})
     left_out = sum(line.clip is None for line in lines)
     gaps, doubles = marks[Mark.GAP], marks[Mark.DOUBLE]
     counts = [
@@ -127,6 +128,7 @@ def _counts(overview: Overview, lines: list[Line]) -> str:
         (trn("{:,} missing", "{:,} missing", gaps), gaps),
         (trn("{:,} double", "{:,} doubles", doubles), doubles),
         (trn("{:,} not in the sheet", "{:,} not in the sheet", unmatched), unmatched),
+        (trn("{:,} with no participant", "{:,} with no participant", unnamed), unnamed),
         (trn("{:,} left out", "{:,} left out", left_out), left_out),
     ]
     return " · ".join(text.format(count) for text, count in counts if count)

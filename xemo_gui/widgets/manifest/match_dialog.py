@@ -53,7 +53,7 @@ class MatchDialog(Dialog):
         self.lay_out(
             label(tr("Which row is right for {}?").format(files)), search, (self.entries, 1), buttons
         )
-        self.resize(820, 480)
+        self.resize(900, 480)
         search.textChanged.connect(self.entries.set_search)
         self.entries.chosen.connect(lambda entry: self.match_button.setEnabled(entry is not None))
         self.entries.triggered.connect(self._match)

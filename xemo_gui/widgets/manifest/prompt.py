@@ -15,7 +15,7 @@ from xemo_gui.widgets.manifest.reviser import Reviser
 
 ABOUT_MEANINGS = ("labels", "thresholds")
 """The topics of the questions about what the labels mean."""
-_LETTERS_IN_A_ROW = 92
+_LETTERS_IN_A_ROW = 84
 _LETTERS_FOR_AN_ICON = 7
 _MOST_ROWS = 3
 _MOST_LETTERS = 700

@@ -7,7 +7,7 @@ from xemo.corpus.manifest import Heading, Origin, Role, Row
 from xemo.corpus.overview import Mark
 from xemo.language import tr
 from xemo_gui.theme import look, marked
-from xemo_gui.widgets.basics import button
+from xemo_gui.widgets.basics import button, label
 from xemo_gui.widgets.manifest.contents import Line, TableContents, name_of
 from xemo_gui.widgets.manifest.reviser import Reviser
 from xemo_gui.widgets.manifest.table_tab import DOUBLE, EDITED, NO_ROW, TableTab
@@ -30,6 +30,8 @@ class RecordingsTab(TableTab):
         self.all_button = button(tr("Show all"), "filter-off-outline", self.show_only)
         self.all_button.hide()
         self.tools.addWidget(self.all_button)
+        self._about_valence = label(tr("Valence: negative to positive"), "muted", wrap=False)
+        self.hints.addWidget(self._about_valence)
         self.search.textChanged.connect(self._filter)
         self.table.triggered.connect(self._play_unless_typing)
 
@@ -40,6 +42,7 @@ class RecordingsTab(TableTab):
     def show_contents(self, contents: TableContents, added: Sequence[Heading]) -> None:
         """Show the table. `added` names the columns that the user wants although they may be empty."""
         self.contents = contents
+        self._about_valence.setVisible(Role.VALENCE in (*added, *contents.headings))
         sample = contents.lines[:: len(contents.lines) // _LINES_MEASURED + 1]
         width = self.width_for([tr("File"), *(name_of(line.row) for line in sample)], 340)
         files = Column(tr("File"), lambda line: name_of(line.row), width, colour=_greyed, tip=_about_file)
@@ -47,7 +50,7 @@ class RecordingsTab(TableTab):
             self._column(heading, contents.title_of(heading), sample)
             for heading in dict.fromkeys([Role.SPEAKER, *added, *contents.headings])
         )
-        width = self.width_for([*_NOTES.values(), *map(_note, sample)], 340)
+        width = self.width_for([*_NOTES.values(), *map(_note, sample)], 440)
         notes = [Column(tr("Note"), _note, width, mark=_mark_of)] if contents.has_notes else []
         self.table.show_items(contents.lines, [files, *notes, speaker, *others, *self.more_columns])
 

@@ -40,7 +40,8 @@ class TableTab(QWidget):
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Search the table"))
         self.tools = row(self.play_button, self.match_button, self.leave_button, (self.search, 1))
-        parts = self.tools, (self.table, 1), label(hint, "muted")
+        self.hints = row((label(hint, "muted"), 1))
+        parts = self.tools, (self.table, 1), self.hints
         self.setLayout(column(*parts, spacing=6, margins=(0, 8, 0, 0)))
         self.table.selection_changed.connect(self._offer)
 
