@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from xemo.corpus.changes import Update
@@ -29,35 +30,24 @@ def corpus_of(
     origin = manifest.public_corpus or hashlib.sha256(os.fsencode(full_root)).hexdigest()[:12]
     rows = [row for row in manifest.rows if row.counts]
     meant = interpret_labels(rows, settings)
-    clips, stamp = [], hashlib.sha256(report.files_stamp.encode())
+    clips, folder_at = [], cache(root.joinpath)
     for row in rows:
         progress.check()
-        speaker, columns = row.value(Role.SPEAKER), row.columns
-        labels = meant.meanings[row.value(Role.LABEL), row.value(Role.VALENCE)]
-        tracks = tuple(root / track for track in row.tracks)
+        # Joining one name to its folder takes half as long as joining the whole path to the root.
+        folder, _, name = row.file.rpartition("/")
+        tracks = tuple(map(root.joinpath, row.tracks))
+        recording = Recording(folder_at(folder) / name, row.value(Role.SPEAKER), origin, *row.stretch, tracks)
         clips.append(
-            Clip(Recording(root / row.file, speaker, origin, *row.stretch, tracks), *labels, columns)
+            Clip(recording, *meant.meanings[row.value(Role.LABEL), row.value(Role.VALENCE)], row.columns)
         )
-        stamp.update(ascii((row.file, *row.stretch, speaker, labels, sorted(columns.items()))).encode())
     report = replace(report, labels=meant.uses, ratings=meant.ratings)
     if manifest.confirmed:
         choices = (replace(each, is_open=False) if each.is_about_people else each for each in report.choices)
         report = replace(report, choices=tuple(choices), guessed_speakers=False)
     explained = len(report.unmatched_files), len(manifest.unmatched_files), report.misfits
     notes = *report.notes, *about_sheet(manifest, settings), *about_gaps(clips, explained)
-    name = full_root.name or str(full_root)
-    return Corpus(
-        name,
-        root,
-        manifest.layout,
-        tuple(clips),
-        notes,
-        settings,
-        report,
-        stamp.hexdigest(),
-        manifest,
-        update,
-    )
+    title = full_root.name or str(full_root)
+    return Corpus(title, root, manifest.layout, tuple(clips), notes, settings, report, manifest, update)
 
 
 def interpret_labels(rows: list[Row], settings: CorpusSettings) -> Interpretation:

@@ -51,17 +51,17 @@ def cells_of(reading: Reading, origin: Origin) -> dict[Heading, Cell]:
 
 def with_files(
     rows: Sequence[Row],
-    states: Mapping[str, tuple[int, int]],
+    listing: Listing,
     left_out: Mapping[str, str],
     tracks: Mapping[str, tuple[str, ...]],
 ) -> tuple[Row, ...]:
-    """Give each row its file's size, date and tracks, and add a row for each file that is left out.
-
-    `states` has the size and date of every audio file, in the order that the rows should have.
-    """
+    """Give each row its file's size, date and tracks, and add a row for each file that is left out."""
     spare = [Row(file, cells={Role.LEFT_OUT: Cell(why, Origin.SOUND)}) for file, why in left_out.items()]
-    places = {file: place for place, file in enumerate(states)}
+    if spare:
+        places = {file: place for place, file in enumerate(listing.audio)}
+        rows = sorted([*rows, *spare], key=lambda row: places[row.file])
+    states = (listing.state_of(row.file) for row in rows)
     return tuple(
-        Row(row.file, row.stretch, row.cells, *states[row.file], tracks.get(row.file, ()))
-        for row in sorted([*rows, *spare], key=lambda row: places[row.file])
+        Row(row.file, row.stretch, row.cells, state.size, state.modified, tracks.get(row.file, ()))
+        for row, state in zip(rows, states, strict=True)
     )

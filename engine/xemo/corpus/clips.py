@@ -1,9 +1,10 @@
 """A corpus and its clips."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from xemo.audio.decode import Span
@@ -77,12 +78,20 @@ class Corpus:
     """What the user should know about how the folder was read."""
     settings: CorpusSettings = field(default_factory=CorpusSettings, hash=False)
     report: LoadReport = field(default_factory=LoadReport)
-    stamp: str = ""
-    """A hash that changes with any value, and with the size or date of any recording or annotation."""
     manifest: Manifest = field(default_factory=Manifest, hash=False, repr=False)
     """The table that the clips were made from. It also has the rows that are left out."""
     update: Update | None = field(default=None, hash=False, repr=False)
     """What has changed on disk since the manifest was confirmed, if anything has."""
+
+    @cached_property
+    def stamp(self) -> str:
+        """A hash that changes with any value, and with the size or date of any recording or annotation."""
+        stamp = hashlib.sha256(self.report.files_stamp.encode())
+        for clip in self.clips:
+            at = clip.recording
+            said = at.path.name, at.span, at.channel, at.speaker, clip.emotion, clip.valence
+            stamp.update(ascii((*said, sorted(clip.columns.items()))).encode())
+        return stamp.hexdigest()
 
     @property
     def questions(self) -> tuple[str, ...]:

@@ -3,9 +3,12 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from xemo.audio.decode import check_file, tracks_of
 from xemo.audio.formats import NOT_SOUND, SUFFIXES, UNREAD
@@ -20,9 +23,17 @@ _ENOUGH_TRIED = 50
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
+class FileState(NamedTuple):
+    """A file's size, and when its content and its entry last changed. A file that has gone has zeros."""
+
+    size: int = 0
+    modified: int = 0
+    changed: int = 0
+
+
 @dataclass(frozen=True)
 class Listing:
-    """Names are paths from the root, with forward slashes."""
+    """The files under a folder. Their names are paths from that folder, with forward slashes."""
 
     root: Path
     audio: list[str] = field(default_factory=list)
@@ -30,7 +41,14 @@ class Listing:
     closed: list[str] = field(default_factory=list)
     """Folders that could not be opened."""
     passed_over: dict[str, str] = field(default_factory=dict)
-    """Those of `others` that could hold sound but cannot be read, each with the reason."""
+    """The other files that could hold sound but cannot be read, each with the reason."""
+    known_states: dict[str, FileState] = field(default_factory=dict, compare=False, repr=False)
+
+    def state_of(self, name: str) -> FileState:
+        """Return a file's size and dates. The disk is asked only once, since it may be a slow share."""
+        if name not in self.known_states:
+            self.known_states[name] = _state((self.root / name).stat)
+        return self.known_states[name]
 
 
 class _Strangers:
@@ -40,7 +58,7 @@ class _Strangers:
         self._reasons: dict[str, Counter[str]] = {}
 
     def is_audio(self, path: Path, suffix: str) -> bool:
-        """Raises UnusableAudio where it could be, but cannot be read."""
+        """Tell whether a file holds sound. Raise UnusableAudio if it may, but cannot be read."""
         if suffix not in UNREAD and (not check_file(path) or _is_text(path)):
             return False
         reasons = self._reasons.setdefault(suffix, Counter())
@@ -68,38 +86,69 @@ def _why_unread(path: Path) -> str:
 
 
 def list_folder(root: Path, progress: Progress) -> Listing:
-    """Sorted. Hidden files and macOS's leftovers are passed over, and links cannot lead in a circle."""
+    """List the files under a folder, in the order of their names, without hidden files and leftovers."""
     listing, strangers = Listing(root), _Strangers()
-    real_root = root.resolve()
-    visited = {real_root, *real_root.parents}
-
-    def is_new(folder: Path) -> bool:
-        real = folder.resolve()
-        new = real not in visited and not (folder.is_symlink() and real.is_relative_to(real_root))
-        if new:
-            visited.add(real)
-        return new
-
-    def note_closed(error: OSError) -> None:
-        listing.closed.append(error.filename)
-
-    for folder, subfolders, names in os.walk(root, onerror=note_closed, followlinks=True):
+    for prefix, entries in _walk(root, listing.closed):
         progress.check()
-        subfolders[:] = [name for name in sorted(subfolders) if is_shown(name) and is_new(Path(folder, name))]
-        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
-        for name in sorted(filter(is_shown, names)):
-            is_audio = (suffix := suffix_of(name)) in SUFFIXES
+        for entry in entries:
+            name, suffix = prefix + entry.name, suffix_of(entry.name)
+            is_audio = suffix in SUFFIXES
             if not is_audio and suffix not in NOT_SOUND:
                 progress.check()
                 try:
-                    is_audio = strangers.is_audio(Path(folder, name), suffix)
+                    is_audio = strangers.is_audio(Path(entry), suffix)
                 except UnusableAudio as reason:
-                    listing.passed_over[prefix + name] = str(reason)
-            (listing.audio if is_audio else listing.others).append(prefix + name)
+                    listing.passed_over[name] = str(reason)
+            if is_audio:
+                listing.known_states[name] = _state(entry.stat)
+            (listing.audio if is_audio else listing.others).append(name)
         if len(listing.audio) > MOST_CLIPS:
-            raise XemoError(
-                tr("{} holds more than {:,} recordings, the limit. Choose a folder in it.").format(
-                    root, MOST_CLIPS
-                )
-            )
+            problem = tr("{} holds more than {:,} recordings, the limit. Choose a folder in it.")
+            raise XemoError(problem.format(root, MOST_CLIPS))
     return listing
+
+
+def _walk(root: Path, closed: list[str]) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+    """Yield each folder's path from the root with its files, and add those that cannot be opened to `closed`.
+
+    Links are followed, but never in a circle, and never to a folder that is listed under its own name.
+    """
+    real_root = root.resolve()
+    visited = {real_root, *real_root.parents}
+    waiting = [("", real_root)]
+    while waiting:
+        prefix, real_folder = waiting.pop()
+        try:
+            with os.scandir(root / prefix) as found:
+                entries = sorted((entry for entry in found if is_shown(entry.name)), key=attrgetter("name"))
+        except OSError as error:
+            closed.append(error.filename)
+            continue
+        files, subfolders = [], []
+        for entry in entries:
+            if not _is_folder(entry):
+                files.append(entry)
+                continue
+            # Windows has links to folders that are not symbolic links, so there every folder is resolved.
+            may_be_a_link = entry.is_symlink() or os.name == "nt"
+            real = Path(entry).resolve() if may_be_a_link else real_folder / entry.name
+            if real not in visited and not (entry.is_symlink() and real.is_relative_to(real_root)):
+                visited.add(real)
+                subfolders.append((f"{prefix}{entry.name}/", real))
+        yield prefix, files
+        waiting += reversed(subfolders)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
+
+
+def _state(stat: Callable[[], os.stat_result]) -> FileState:
+    try:
+        state = stat()
+    except OSError:
+        return FileState()
+    return FileState(state.st_size, state.st_mtime_ns, state.st_ctime_ns)

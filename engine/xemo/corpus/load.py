@@ -18,6 +18,7 @@ from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.progress import SILENT, Progress
 from xemo.questions import Question
+from xemo.system.memory import rare_garbage_collection
 from xemo.text.file_names import is_shown
 
 # Analysing a recording's marked intervals in place of its utterances is the user's choice.
@@ -48,7 +49,8 @@ def load_corpus(
         corpus = xemo.load_corpus("emodb")
         print(len(corpus.clips), corpus.speakers)
     """
-    return read_listing(_listed(Path(folder), progress), settings or CorpusSettings(), progress, kept)
+    with rare_garbage_collection():
+        return read_listing(_listed(Path(folder), progress), settings or CorpusSettings(), progress, kept)
 
 
 def read_listing(
@@ -81,7 +83,7 @@ def changed_on_disk(corpora: Iterable[Corpus], progress: Progress = SILENT) -> l
     """Return each corpus whose folder, table or sheet has changed, with what it gives now."""
 
     def state(corpus: Corpus) -> tuple[object, ...]:
-        return corpus.stamp, corpus.manifest, corpus.update, corpus.notes, corpus.questions
+        return corpus.report.files_stamp, corpus.manifest, corpus.update, corpus.notes, corpus.questions
 
     pairs = ((old, load_corpus(old.root, old.settings, progress, old.manifest)) for old in corpora)
     return [(old, new) for old, new in pairs if state(new) != state(old)]

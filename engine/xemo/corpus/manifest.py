@@ -1,10 +1,11 @@
 """The manifest: a corpus as an explicit table, with the origin of every value."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from xemo.corpus.reading import WHOLE, Stretch
@@ -107,6 +108,12 @@ class Row:
         return cell.value if (cell := self.cells.get(heading)) else ""
 
 
+def headings_of(rows: Iterable[Row]) -> list[str]:
+    """Return the headings of the user's own columns, in the order in which they first occur."""
+    headings = dict.fromkeys(chain.from_iterable(row.cells for row in rows))
+    return [heading for heading in headings if isinstance(heading, str)]
+
+
 @dataclass(frozen=True)
 class SheetEntry:
     """What a participant sheet says of one participant, or of one of their visits."""
@@ -169,9 +176,7 @@ class Manifest:
 
     @cached_property
     def headings(self) -> list[str]:
-        """The headings of the user's own columns, in the order in which they first occur."""
-        headings = dict.fromkeys(heading for row in self.rows for heading in row.cells)
-        return [heading for heading in headings if isinstance(heading, str)]
+        return headings_of(self.rows)
 
     @cached_property
     def sheet_headings(self) -> set[str]:

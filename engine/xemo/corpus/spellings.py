@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 _NOBODY = re.compile(
@@ -20,6 +22,15 @@ def speaker_key(name: str) -> str:
 
 def is_nobody(name: str) -> bool:
     return bool(_NOBODY.fullmatch(speaker_key(name)))
+
+
+def in_commonest_spelling(values: Sequence[str], key: Callable[[str], str]) -> list[str]:
+    """Spell all values that have the same key as most of them are spelt. Among equals, the first counts."""
+    commonest: dict[str, str] = {}
+    spelt = {
+        value: commonest.setdefault(key(value), value) for value, _ in Counter(values).most_common() if value
+    }
+    return [spelt.get(value, "") for value in values]
 
 
 class Spellings:

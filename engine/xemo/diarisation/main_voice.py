@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from xemo.corpus.roles import names_an_interviewer, names_the_participant
 from xemo.diarisation.track_names import Party
-from xemo.segments.speaker_names import names_an_interviewer, names_the_participant
 from xemo.segments.voices import VoiceChoice
 
 _MOST_COMPARED = 40

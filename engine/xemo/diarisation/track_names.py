@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xemo.corpus.clips import Recording
+from xemo.corpus.roles import names_an_interviewer, names_the_participant
 from xemo.corpus.zoom_names import ZoomTrack, zoom_track
-from xemo.segments.speaker_names import names_an_interviewer, names_the_participant
 
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![^\W\d_A-Z])")
 _DEVICE = re.compile(r"iphone|ipad|android|galaxy|zoom|user|laptop|^$", re.IGNORECASE)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from xemo.corpus.clips import Corpus, Recording
+from xemo.corpus.roles import names_an_interviewer
 from xemo.language import tr
 from xemo.results.predictions import Prediction, of_main_voices
-from xemo.segments.speaker_names import names_an_interviewer, titles_of
+from xemo.segments.speaker_names import titles_of
 
 
 def of_participants(predictions: Iterable[Prediction]) -> list[Prediction]:

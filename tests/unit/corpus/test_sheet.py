@@ -147,6 +147,11 @@ def test_a_group_has_one_spelling_and_no_value_is_none(load):
     }
 
 
+def test_a_group_is_spelt_as_most_rows_spell_it(load):
+    corpus = load(FLAT, "ID,group\nP01,PATIENT\nP02,patient\nP03,patient\n")
+    assert {clip.columns["group"] for clip in corpus.clips} == {"patient"}
+
+
 def test_the_command_line_takes_a_sheet_from_outside_the_folder(tmp_path, speech):
     root = folder_of(tmp_path / "talks", ["P02_pre.flac", "P02_post.flac", "P09_pre.flac"], speech[:3])
     (tmp_path / "people.csv").write_text(GROUPS)

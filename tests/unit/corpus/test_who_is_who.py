@@ -95,6 +95,12 @@ def test_people_who_share_a_code_are_asked_about(load, answering, form, sheet):
     assert (len(corpus.speakers), len(corpus.questions_about_people)) == (4, 1)
 
 
+def test_the_interviewers_own_recordings_are_left_out(load, answering):
+    names = [f"P0{n}_{role}" for n in (1, 2) for role in ("interviewer", "participant")]
+    corpus = answering(load(names, "ID,Arm\nP01,a\nP02,b\n"), "Different people")
+    assert [clip.recording.path.stem for clip in corpus.clips] == ["P01_participant", "P02_participant"]
+
+
 def test_a_sheet_with_the_very_codes_shows_that_a_number_after_them_is_a_take(load):
     corpus = load([f"P0{n}-00{k}" for n in (1, 2) for k in (1, 2)], "ID,Age\nP01,30\nP02,40\n")
     assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())

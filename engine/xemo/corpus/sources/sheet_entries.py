@@ -9,7 +9,7 @@ from xemo.corpus.manifest import JoinedSheet, SheetEntry
 from xemo.corpus.sources.name_parts import Kind, parts_of
 from xemo.corpus.sources.sheets import place_in_words
 from xemo.corpus.sources.visits import LETTERS, same_visits
-from xemo.corpus.spellings import Spellings, speaker_key
+from xemo.corpus.spellings import in_commonest_spelling, speaker_key
 from xemo.language import tr
 from xemo.tables.grid import Grid
 from xemo.tables.headings import is_blank, rank_as
@@ -121,9 +121,8 @@ def _tidy_cells(layout: SheetLayout, columns: Sequence[int]) -> dict[int, Sequen
     """Return each column's cells in one spelling, so that `Patient` and `patient.` are one group."""
     tidy: dict[int, Sequence[str]] = {}
     for column in columns:
-        spellings = Spellings()
-        typed = (cells[column] for _, cells in layout.grid.rows)
-        tidy[column] = ["" if is_blank(cell) else spellings.first(cell) for cell in typed]
+        typed = ["" if is_blank(cells[column]) else cells[column] for _, cells in layout.grid.rows]
+        tidy[column] = in_commonest_spelling(typed, speaker_key)
     return tidy | dict(layout.keys) | {layout.id_column: layout.participants}
 
 

@@ -18,7 +18,7 @@ from xemo.corpus.suggest.people import (
     with_sheets,
 )
 from xemo.corpus.suggest.shared_codes import SharedCodes
-from xemo.corpus.suggest.sheet_match import SheetMatcher
+from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
 from xemo.corpus.suggest.sheets import ProposedSheets, propose_sheets
 from xemo.corpus.suggest.speaker_names import Speakers
 from xemo.corpus.suggest.visits_and_groups import propose_groups, propose_visits
@@ -73,6 +73,7 @@ class Draft:
         return [each for each in asked if each]
 
     def join_sheets(self) -> None:
+        """Give the rows their participants and columns from every sheet that fits."""
         grids, about_encoding = self._sources.sheets(self._settings, self._progress)
         if not grids:
             return
@@ -97,6 +98,7 @@ class Draft:
             ]
 
     def split_shared_codes(self) -> None:
+        """Tell apart the people who share a code, such as a mother and her child."""
         main = self.sheets.matches[0] if self._is_joined else None
         by_names = [column.heading for column in self._speakers.columns]
         evidence = SharedCodes(
@@ -110,20 +112,9 @@ class Draft:
             are_listed_exactly=main is not None and main.is_exact,
             are_listed=bool(main) or self._speakers.origin is Origin.FOLDER,
         )
-        about_speakers = None if main else self._speakers.question
-        is_in_doubt = (
-            about_speakers is not None
-            and about_speakers.is_open
-            and about_speakers.topic == "speaker_folders"
-        )
-        is_told = (
-            self._speakers_are_given or self._settings.speaker_names == "" or (main and not main.own_parts)
-        )
-        split = with_shared_codes_split(
-            self._rows, evidence, self._settings, may_ask=not (is_told or is_in_doubt)
-        )
-        self._rows = split.rows
-        self._asked.append(split.question)
+        may_ask = self._speakers_may_be_several_people(main)
+        self._rows, question = with_shared_codes_split(self._rows, evidence, self._settings, may_ask)
+        self._asked.append(question)
 
     def with_name_columns(self) -> Manifest:
         """Add the columns that the names give, and return the finished manifest."""
@@ -150,6 +141,17 @@ class Draft:
     @property
     def _speakers_are_given(self) -> bool:
         return self._speakers.are_given or self._are_named_elsewhere
+
+    def _speakers_may_be_several_people(self, sheet: SheetMatch | None) -> bool:
+        """Tell whether it is worth asking about shared codes, or whether something else has the last word."""
+        if self._speakers_are_given or self._settings.speaker_names == "":
+            return False
+        if sheet:
+            # A sheet that lists each participant's files leaves nothing to the names.
+            return bool(sheet.own_parts)
+        # An open question about the folders offers the same choices already.
+        question = self._speakers.question
+        return not (question and question.is_open and question.topic == "speaker_folders")
 
     def _build_rows(self) -> None:
         """Make the rows, and make the names' parts go by row, since a file may have several."""

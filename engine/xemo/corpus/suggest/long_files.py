@@ -1,8 +1,6 @@
 """Picking out the recordings of a folder that are long enough to be meetings, without opening every clip."""
 
-import os
 from collections import defaultdict
-from contextlib import suppress
 
 from xemo.audio.long_file import LongFile
 from xemo.corpus.listing import Listing
@@ -23,11 +21,8 @@ def find_long_files(listing: Listing, progress: Progress) -> dict[str, LongFile]
     by_format = defaultdict(list)
     for name in listing.audio if listing.audio[1:] else ():
         progress.check()
-        with suppress(OSError):
-            # Building a Path for each of 100,000 clips would take longer than all the rest.
-            state = os.stat(f"{listing.root}/{name}")  # noqa: PTH116
-            if state.st_size >= _SMALLEST_BYTES:
-                by_format[suffix_of(name)].append((state.st_size, state.st_mtime_ns, state.st_ctime_ns, name))
+        if (state := listing.state_of(name)).size >= _SMALLEST_BYTES:
+            by_format[suffix_of(name)].append((*state, name))
     found, root = {}, listing.root.absolute()
     for files in by_format.values():
         short_in_a_row = 0

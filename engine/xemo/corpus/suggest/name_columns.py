@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from xemo.corpus.manifest import Cell, Origin, Role, Row
+from xemo.corpus.manifest import Cell, Origin, Role, Row, headings_of
 from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts
 from xemo.corpus.suggest.evidence import determines, say_the_same
 from xemo.corpus.suggest.visits_and_groups import Visits
@@ -43,7 +43,7 @@ def propose_name_columns(
     rows: Sequence[Row], names: NameParts, visits: Visits, groups: Sequence[str], used: Collection[str]
 ) -> NameColumns:
     """Propose the columns. `used` names the parts that the speaker or a sheet's column repeats."""
-    headings = {folded(name): name for row in rows for name in row.cells if isinstance(name, str)}
+    headings = {folded(name): name for name in headings_of(rows)}
     values: dict[str, Sequence[str]] = {}
     notes = []
     for heading, own in (("group", groups), ("visit", visits.values if visits.vary else ())):

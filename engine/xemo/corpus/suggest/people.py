@@ -1,14 +1,15 @@
 """Proposing who is who: each row's speaker, from the paths and then from the participant sheets."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from xemo.corpus.edits import with_sheet_values
 from xemo.corpus.manifest import Cell, Heading, Origin, Role, Row
 from xemo.corpus.participants import people
+from xemo.corpus.roles import names_an_interviewer
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts, joined_values
+from xemo.corpus.sources.name_parts import Kind, NameParts, joined_values
 from xemo.corpus.sources.patterns import PathPattern
 from xemo.corpus.spellings import speaker_key
 from xemo.corpus.suggest.evidence import determines, values_by
@@ -18,6 +19,7 @@ from xemo.corpus.suggest.sheet_match import SheetMatch
 from xemo.corpus.suggest.sheets import ProposedSheets
 from xemo.corpus.suggest.speaker_names import Speakers, folders_are_speakers, propose_speakers
 from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.language import tr
 from xemo.questions import Question
 
 
@@ -81,25 +83,17 @@ def with_sheets(rows: Sequence[Row], sheets: ProposedSheets, keeps_speakers: boo
     return joined
 
 
-@dataclass(frozen=True)
-class Split:
-    rows: list[Row]
-    parts: Sequence[NameColumn] = ()
-    """The parts of the names that have become a part of the speakers."""
-    question: Question | None = None
-
-
 def with_shared_codes_split(
     rows: list[Row], evidence: SharedCodes, settings: CorpusSettings, may_ask: bool
-) -> Split:
-    """Tell apart the people who share a code, as the user has said or else as XEmo proposes."""
+) -> tuple[list[Row], Question | None]:
+    """Tell apart the people who share a code, as the user has said or else as XEmo proposes and asks."""
     question, split_by = None, settings.split_by
     if split_by is None and settings.speaker_names == "grouped":
         split_by = "+".join(part.heading for part in evidence.leading_parts())
     elif split_by is None and may_ask and (question := evidence.question()) and question.proposed:
         split_by = question.proposed.value
     if not (parts := evidence.names.named(split_by or "")):
-        return Split(rows, (), question)
+        return rows, question
     speakers = evidence.split(parts)
     shared = {code for code, own in values_by(evidence.speakers, speakers).items() if len(own) > 1}
     # A family's row holds for the mother and the child. But nobody can tell which site's P01 a row is about,
@@ -109,14 +103,18 @@ def with_shared_codes_split(
         unmatched = shared
     if any(part.position > evidence.position and part.is_mostly(Kind.NUMBER) for part in parts):
         unmatched = set(evidence.speakers)
+    has_participants = not all(map(names_an_interviewer, set(speakers)))
     split = []
     for row, speaker in zip(rows, speakers, strict=True):
         if row.value(Role.SPEAKER) in unmatched:
             row = replace(row, cells=with_sheet_values(row.cells, "", ()))
-        split.append(
-            _with_speaker(row, Cell(speaker, Origin.NAME)) if speaker != row.value(Role.SPEAKER) else row
-        )
-    return Split(split, parts, question)
+        if speaker != row.value(Role.SPEAKER):
+            row = _with_speaker(row, Cell(speaker, Origin.NAME))
+        if names_an_interviewer(speaker) and has_participants:
+            reason = Cell(tr("it is the interviewer's"), Origin.NAME)
+            row = replace(row, cells={**row.cells, Role.LEFT_OUT: reason})
+        split.append(row)
+    return split, question
 
 
 def _speakers_beside(

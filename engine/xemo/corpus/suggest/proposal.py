@@ -12,9 +12,9 @@ The steps follow one another, and none overrules an earlier one without a questi
 
 import hashlib
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 
+from xemo.annotations.pairing import is_annotation
 from xemo.corpus.build import with_files
 from xemo.corpus.listing import Listing
 from xemo.corpus.manifest import Manifest
@@ -26,9 +26,6 @@ from xemo.corpus.suggest.draft import Draft
 from xemo.corpus.suggest.labels import LabelSources
 from xemo.corpus.suggest.meetings import find_meetings
 from xemo.progress import Progress
-from xemo.text.file_names import suffix_of
-
-_ANNOTATIONS = (".textgrid", ".eaf")
 
 
 def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> tuple[Manifest, LoadReport]:
@@ -47,9 +44,7 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
         manifest = corrected(manifest, listed, headings, settings)
         if not sources.unmatched_files:
             questions = [replace(each, is_open=False) if each.is_about_people else each for each in questions]
-    states = _states(listing, listing.audio, progress)
-    manifest = replace(manifest, rows=with_files(manifest.rows, states, meetings.left_out, meetings.tracks))
-    annotations = (name for name in listing.others if suffix_of(name) in _ANNOTATIONS)
+    manifest = replace(manifest, rows=with_files(manifest.rows, listing, meetings.left_out, meetings.tracks))
     left_out = *about_files(listing), *meetings.notes
     report = LoadReport(
         lookalikes=sources.paths.lookalikes if sources.paths_give_the_labels else (),
@@ -74,21 +69,13 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
             *about_corrections(manifest),
         ),
         misfits=sources.paths.misfits,
-        files_stamp=hashlib.sha256(
-            ascii((states, _states(listing, annotations, progress))).encode()
-        ).hexdigest(),
+        files_stamp=_files_stamp(listing),
     )
     return manifest, report
 
 
-def _states(listing: Listing, files: Iterable[str], progress: Progress) -> dict[str, tuple[int, int]]:
-    """Return each file's size and date. A file that has just gone has zeros."""
-    states = {}
-    for name in files:
-        progress.check()
-        try:
-            state = os.stat(f"{listing.root}/{name}")  # noqa: PTH116
-            states[name] = state.st_size, state.st_mtime_ns
-        except OSError:
-            states[name] = 0, 0
-    return states
+def _files_stamp(listing: Listing) -> str:
+    """Return a hash of the names, sizes and dates of the recordings and annotations."""
+    names = *listing.audio, *filter(is_annotation, listing.others)
+    lines = (f"{name} {size} {modified}" for name in names for size, modified, _ in [listing.state_of(name)])
+    return hashlib.sha256(os.fsencode("\n".join(lines))).hexdigest()

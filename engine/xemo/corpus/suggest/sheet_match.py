@@ -1,7 +1,7 @@
 """Proposing how one participant sheet is matched with the recordings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.name_parts import NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.sources.sheets import with_a_row_for_each_file, with_ids_filled
+from xemo.corpus.spellings import in_commonest_spelling
 from xemo.corpus.suggest.evidence import determines
 from xemo.corpus.suggest.file_columns import file_columns, people_column
 from xemo.corpus.suggest.id_candidates import IdCandidate, IdSearch, Strength, are_unlike
@@ -114,7 +115,8 @@ class SheetMatcher:
         }
         clashes = _clashes(ids, participants)
         levels = {
-            key.column: _in_one_spelling([cells[key.column] for _, cells in grid.rows]) for key in others
+            key.column: in_commonest_spelling([cells[key.column] for _, cells in grid.rows], level_key)
+            for key in others
         }
         values = {key.column: self._values_of(key, levels[key.column]) for key in others}
         named = set(zip(*values.values(), strict=True))
@@ -148,7 +150,7 @@ class SheetMatcher:
             len(grid.headings) - 1 if columns[1:] else columns[0],
         )
         grid = with_ids_filled(grid, id_column)
-        people = _in_one_spelling([cells[id_column] for _, cells in grid.rows], key_of)
+        people = in_commonest_spelling([cells[id_column] for _, cells in grid.rows], key_of)
         typed = [cells[file_column] for _, cells in grid.rows]
         claims = defaultdict(set)
         for row, cell in enumerate(typed):
@@ -230,7 +232,7 @@ class SheetMatcher:
 def _participants(ids: IdCandidate, dividing: Sequence[SheetKey]) -> list[str]:
     """Name each row's participant. Where groups share IDs, the group is a part of the name."""
     rows = [cells for _, cells in ids.grid.rows]
-    people = _in_one_spelling([cells[ids.column] for cells in rows], key_of)
+    people = in_commonest_spelling([cells[ids.column] for cells in rows], key_of)
     used = [people[own[0]] for own in set(ids.rows.values())]
     # A row of totals or a remark is nobody, where all the IDs that were found have digits.
     if used and all(any(map(str.isdigit, name)) for name in used):
@@ -239,7 +241,7 @@ def _participants(ids: IdCandidate, dividing: Sequence[SheetKey]) -> list[str]:
             name if any(map(str.isdigit, name)) and len(name.split()) <= most_words else "" for name in people
         ]
     for key in dividing:
-        groups = _in_one_spelling([cells[key.column] for cells in rows])
+        groups = in_commonest_spelling([cells[key.column] for cells in rows], level_key)
         if not determines(people, groups):
             comes_first = key.part is not None and key.part.position <= ids.parts[0].position
             pairs = zip(groups, people, strict=True)
@@ -267,12 +269,6 @@ def _clashes(ids: IdCandidate, participants: Mapping[int, str]) -> dict[str, str
         for name, ((one, one_text), (other, other_text)) in shared.items()
         if is_usual or are_unlike(one, other)
     }
-
-
-def _in_one_spelling(cells: Sequence[str], key: Callable[[str], str] = level_key) -> list[str]:
-    """Spell each value as the first cell with the same key does."""
-    first: dict[str, str] = {"": ""}
-    return [first.setdefault(key(cell), cell) for cell in cells]
 
 
 def _is_visit(grid: Grid, column: int) -> bool:
