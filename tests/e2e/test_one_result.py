@@ -146,7 +146,8 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
     assert other.valence_scores != guests.valence_scores
     assert len(worked_out) == 3
 
-    project.put_corpus(load_corpus(folder, project.target.settings.changed(labels={"anger": "sadness"})))
+    remapped = project.target.settings.changed(labels={"anger": "sadness"})
+    project.put_corpus(load_corpus(folder, remapped, kept=project.target.manifest))
     assert xemo.score(everywhere("guest")).recalls.keys() == {"sadness", "happiness"}
 
     window.close()
