@@ -42,19 +42,16 @@ def find_speakers(
     used = (grouped[0] if grouped else best) if chosen is None else [int(n) for n in chosen.split("+") if n]
     offered = [[level] for level in (likely if is_open else names) if names[level]]
     offered += [pair for pair in pairs if not is_open or pair[1] in likely]
-    answers = [
-        Answer(
-            tr("Speakers: {}").format(some_of(_distinct(_speakers(trails, levels)))),
-            "speaker_folders",
-            "+".join(map(str, levels)),
-        )
-        for levels in offered
-    ]
+
+    def answer(levels: Sequence[int]) -> Answer:
+        listed = some_of(_distinct(_speakers(trails, levels)))
+        title = tr("Speakers: {}").format(listed) if levels else tr("No folder is a speaker")
+        return Answer(title, "speaker_folders", "+".join(map(str, levels)))
+
     speakers = _speakers(trails, used)
     text = tr("Which folders are the speakers? For now they are {}.").format(some_of(_distinct(speakers)))
-    none = Answer(tr("No folder is a speaker"), "speaker_folders", "")
-    proposed = Answer("", "speaker_folders", "+".join(map(str, used)))
-    return speakers, Question("speaker_folders", text, (*answers, none), is_open, proposed)
+    answers = tuple(map(answer, [*offered, []]))
+    return speakers, Question("speaker_folders", text, answers, is_open, answer(used))
 
 
 def _may_be_people(folders: list[str]) -> bool:
