@@ -9,6 +9,7 @@ _TOPICS_ABOUT_PEOPLE = (
     "speaker_names",
     "speaker_columns",
     "split_by",
+    "visit_column",
     "sheet",
     "columns.file",
     "formats",

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from xemo.corpus.edits import renamed_files
-from xemo.corpus.manifest import Heading, Manifest, Role, Row
+from xemo.corpus.edits import renamed_files, under_new_names
+from xemo.corpus.manifest import Heading, Manifest, Origin, Role, Row
 from xemo.language import some_of, tr, trn
 from xemo.questions import Question
 
@@ -26,14 +26,14 @@ class Update:
 def changes_between(earlier: Manifest, later: Manifest) -> tuple[str, ...]:
     """Describe what differs. A value that only stands in another row of its table is no change."""
     new_names = renamed_files(earlier, later)
-    before = {(new_names.get(row.file, row.file), row.stretch): row for row in earlier.rows}
+    before = under_new_names(earlier, new_names)
     after = {row.key: row for row in later.rows}
     pairs = [(before[key], row) for key, row in after.items() if key in before and before[key] != row]
     old_entries, new_entries = (_entry_titles(each) for each in (earlier, later))
     old_headings, new_headings = earlier.headings, later.headings
     kinds = {
         tr("New: {}."): [_with_participant(row, later) for key, row in after.items() if key not in before],
-        tr("Gone: {}."): [_title(row) for key, row in before.items() if key not in after],
+        tr("Gone: {}."): [_with_edits(row) for key, row in before.items() if key not in after],
         tr("Renamed: {}."): [tr("{} to {}").format(*names) for names in new_names.items()],
         tr("Changed on disk: {}."): [
             new.file for old, new in pairs if (old.size, old.tracks) != (new.size, new.tracks)
@@ -81,6 +81,11 @@ def _changed_values(pairs: list[tuple[Row, Row]], headings: list[Heading]) -> It
 def _title(row: Row) -> str:
     span = row.stretch.span
     return tr("{} at {:g} s").format(row.file, span[0]) if span else row.file
+
+
+def _with_edits(row: Row) -> str:
+    is_edited = any(cell.origin is Origin.HAND for cell in row.cells.values())
+    return tr("{}, with your edits").format(_title(row)) if is_edited else _title(row)
 
 
 def _with_participant(row: Row, manifest: Manifest) -> str:

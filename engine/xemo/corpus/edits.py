@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from xemo.corpus.manifest import Cell, Heading, JoinedSheet, Manifest, Origin, Role, Row, RowKey, SheetEntry
 from xemo.corpus.spellings import speaker_key
+from xemo.text.spelling import folded
 
 Cells = Mapping[Heading, Cell]
 
@@ -15,21 +16,18 @@ def with_cells(manifest: Manifest, changes: Mapping[RowKey, Cells]) -> Manifest:
     if not changes:
         return manifest
     rows = (
-        edited_row(row, changes[row.key], manifest.sheets) if row.key in changes else row
-        for row in manifest.rows
+        edited_row(row, changes[row.key], manifest) if row.key in changes else row for row in manifest.rows
     )
     return replace(manifest, rows=tuple(rows))
 
 
-def edited_row(row: Row, changes: Cells, sheets: Sequence[JoinedSheet]) -> Row:
+def edited_row(row: Row, changes: Cells, manifest: Manifest) -> Row:
     """Set a row's cells. If that changes who it is or which visit, the sheet's values follow."""
-    cells = {**row.cells, **changes}
+    cells, sheets = {**row.cells, **changes}, manifest.sheets
     keys = {heading for sheet in sheets for heading in sheet.key_headings}
-    if sheets and Role.SPEAKER in changes:
-        cells = with_sheet_values(cells, changes[Role.SPEAKER].value, sheets)
-    elif keys.intersection(changes):
-        # A speaker such as "P01 mother" has the rows of P01, which the column of IDs remembers.
-        cells = with_sheet_values(cells, row.value(sheets[0].id_heading) or row.value(Role.SPEAKER), sheets)
+    if sheets and (Role.SPEAKER in changes or keys.intersection(changes)):
+        speaker = cells[Role.SPEAKER].value if Role.SPEAKER in cells else ""
+        cells = with_sheet_values(cells, manifest.participant_of(speaker), sheets)
     return replace(row, cells=cells)
 
 
@@ -56,23 +54,35 @@ def with_sheet_values(cells: Cells, participant: str, sheets: Sequence[JoinedShe
 
 def with_edits_of(earlier: Manifest, proposal: Manifest) -> Manifest:
     """Carry the edits made by hand over to a new proposal, also where a file has been renamed."""
-    new_names = renamed_files(earlier, proposal)
-    edits = {
-        (new_names.get(row.file, row.file), row.stretch): by_hand
-        for row in earlier.rows
-        if (by_hand := {heading: cell for heading, cell in row.cells.items() if cell.origin is Origin.HAND})
-    }
+    headings = {folded(heading): heading for heading in proposal.headings}
+    edits: dict[RowKey, Cells] = {}
+    for key, row in under_new_names(earlier, renamed_files(earlier, proposal)).items():
+        by_hand = {
+            headings.get(folded(heading), heading) if isinstance(heading, str) else heading: cell
+            for heading, cell in row.cells.items()
+            if cell.origin is Origin.HAND
+        }
+        if by_hand:
+            edits[key] = by_hand
     return with_cells(proposal, edits)
 
 
 def renamed_files(earlier: Manifest, later: Manifest) -> dict[str, str]:
-    """Pair each file that has gone with the one new file that has its size and date."""
+    """Find the files whose size and date are now under another name, also where two have changed places."""
     before, after = ({row.file: (row.size, row.modified) for row in each.rows} for each in (earlier, later))
-    gone = {file: mark for file, mark in before.items() if file not in after}
-    new = {file: mark for file, mark in after.items() if file not in before}
+    gone = {file: mark for file, mark in before.items() if after.get(file) != mark}
+    new = {file: mark for file, mark in after.items() if before.get(file) != mark}
     counts = Counter([*gone.values(), *new.values()])
     by_mark = {mark: file for file, mark in new.items()}
     return {file: by_mark[mark] for file, mark in gone.items() if mark in by_mark and counts[mark] == 2}
+
+
+def under_new_names(manifest: Manifest, new_names: Mapping[str, str]) -> dict[RowKey, Row]:
+    """Return the rows by the keys that they have after a renaming. A file that was replaced drops out."""
+    stayed = {row.key: row for row in manifest.rows if row.file not in new_names}
+    return stayed | {
+        (new_names[row.file], row.stretch): row for row in manifest.rows if row.file in new_names
+    }
 
 
 def _has_keys(entry: SheetEntry, cells: Cells) -> bool:

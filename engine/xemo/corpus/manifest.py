@@ -178,6 +178,21 @@ class Manifest:
     def headings(self) -> list[str]:
         return headings_of(self.rows)
 
+    def participant_of(self, speaker: str) -> str:
+        """Return whose rows of the sheet a speaker has. "P01 mother" may have the family's, under "P01"."""
+        if not self.sheets or self.sheets[0].entries_of(speaker):
+            return speaker
+        return self._participants.get(speaker_key(speaker), speaker)
+
+    @cached_property
+    def _participants(self) -> dict[str, str]:
+        pairs = {(row.value(Role.SPEAKER), row.value(self.sheets[0].id_heading)) for row in self.rows}
+        return {
+            speaker_key(speaker): participant
+            for speaker, participant in sorted(pairs)
+            if speaker and participant
+        }
+
     @cached_property
     def sheet_headings(self) -> set[str]:
         return {heading for sheet in self.sheets for entry in sheet.entries for heading in entry.values}

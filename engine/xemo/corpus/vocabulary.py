@@ -62,6 +62,8 @@ def are_groups(names: list[str]) -> bool:
 
 def is_impersonal(name: str) -> bool:
     """Tell whether a name is that of a day, a group, a device or the like, and so is nobody's."""
+    if re.fullmatch(r"[A-Z]{1,2}[ _-]?\d\d+", name):
+        return False
     if says(name, "groups"):
         return names_a_group(name)
     return says(name, "occasions", "storage", "groups") or bool(re.fullmatch(_DATE, name))

@@ -261,5 +261,5 @@ def test_a_study_refuses_to_start_while_a_question_is_open(load):
     corpus = load(
         [f"P0{n}_{role}_{visit}" for n in (1, 2) for role in ("mother", "child") for visit in VISITS]
     )
-    with pytest.raises(XemoError, match="--answer split_by=word"):
+    with pytest.raises(XemoError, match="--answer split_by=role"):
         run_study(corpus, by="visit")

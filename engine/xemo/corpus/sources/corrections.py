@@ -55,7 +55,7 @@ def corrected(
 
 class _Corrector:
     def __init__(self, manifest: Manifest, headings: Collection[str], settings: CorpusSettings) -> None:
-        self._sheets = manifest.sheets
+        self._manifest = manifest
         self._meanings = interpret_labels(list(manifest.rows), settings).meanings
         self._has_speakers = "speaker" in map(str.casefold, headings)
         self._status = next(heading for heading in headings if heading.casefold() == "status")
@@ -79,7 +79,9 @@ class _Corrector:
             edits[Role.SPEAKER] = reading.speaker
         if (status := reading.columns.get(self._status, "").casefold()).startswith(LEFT_OUT):
             edits[Role.LEFT_OUT] = status.removeprefix(LEFT_OUT).strip(": ") or reading.where
-        row = edited_row(row, cells(edits), self._sheets)
+        elif not row.counts:
+            edits[Role.LEFT_OUT] = ""
+        row = edited_row(row, cells(edits), self._manifest)
         # A speaker whom the sheet does not know keeps the values that the list shows.
         lost = {name: value for name, value in columns.items() if value and not row.value(name)}
         return replace(row, cells={**row.cells, **cells(lost)})

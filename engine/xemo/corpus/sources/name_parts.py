@@ -3,7 +3,7 @@
 A path is cut into parts by its own text alone, so renaming one file never changes how another is read.
 `site1/P01_mother_pre_2.wav` gives these, and a second part of one kind gets a heading such as "code 2":
 
-    site   code  word    visit  number
+    site   code  role    visit  number
     site1  P01   mother  pre    2
 """
 
@@ -148,6 +148,16 @@ class NameParts:
         }
         return NameParts([self.paths[place] for place in places], columns)
 
+    def is_in_folders(self, column: NameColumn) -> bool:
+        """Tell whether a part lies in the folders' names, and not in the files' own, in most paths."""
+        in_folders = sum(
+            any(part.gap == "/" for _, part in path[at + 1 :])
+            for path in self.paths
+            for at, (heading, _) in enumerate(path)
+            if heading == column.heading
+        )
+        return 2 * in_folders > column.counts.total()
+
     def named(self, headings: str) -> list[NameColumn]:
         """Return the columns that a setting such as "site+code" names."""
         wanted = [heading.strip().lower() for heading in headings.split("+") if heading.strip()]
@@ -236,7 +246,7 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
     if has_number and (numbered := _numbered_word(atoms[at], atoms[at + 1], name)):
         return *numbered, 2
     if (kind := _kind_of_word(word)) is not Kind.WORD:
-        return kind, "word", 1
+        return kind, "role" if kind is Kind.ROLE else "word", 1
     # `Anna Smith` and `Anna-Maria` are one name each.
     end = at + 1
     while end < len(atoms) and name[atoms[end - 1].end : atoms[end].start] in ("", " ", "-"):
@@ -248,6 +258,10 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
 
 def _numbered_word(word: Atom, number: Atom, name: str) -> tuple[Kind, str] | None:
     """Return the kind and the heading of a word and its number, or None where they are two parts."""
+    text, digits = name[word.start : word.end], number.end - number.start
+    # `K01` and `CD01` are codes, whatever else those letters can mean. `MP3` is none.
+    if len(text) == 1 or (text.isupper() and len(text) == 2 <= digits):
+        return Kind.CODE, "code"
     if kind_of(word.key, "parts"):
         return Kind.TAKE, "part"
     # `Voice 001` is what telephones call a recording.
@@ -258,8 +272,7 @@ def _numbered_word(word: Atom, number: Atom, name: str) -> tuple[Kind, str] | No
     touches = word.end == number.start
     if kind_of(word.key, "storage", "occasions") and not is_personal(word.key):
         return (Kind.COMMON_WORD, "word") if touches else None
-    text = name[word.start : word.end]
-    are_initials = len(text) == 1 or (text.isupper() and len(text) <= _LONGEST_INITIALS)
+    are_initials = text.isupper() and len(text) <= _LONGEST_INITIALS
     is_code = touches or are_initials or kind_of(word.key, "people", "codes", "groups", "controls")
     return (Kind.CODE, "code") if is_code else None
 

@@ -10,11 +10,14 @@ from xemo.corpus.sources.name_parts import Kind, parts_of
 from xemo.corpus.sources.sheets import place_in_words
 from xemo.corpus.sources.visits import LETTERS, same_visits
 from xemo.corpus.spellings import in_commonest_spelling, speaker_key
+from xemo.corpus.vocabulary import words_in
 from xemo.language import tr
 from xemo.tables.grid import Grid
 from xemo.tables.headings import is_blank, rank_as
+from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
+_MOST_CODED_GROUPS = 3
 _MOST_PARTICIPANTS = 0.75
 """A value that at least this share of the participants has is part of the design, and not a remark."""
 
@@ -137,20 +140,23 @@ def _holds_at_every_visit(
     filled = [(rows, own) for rows in people if (own := [row for row in rows if cells[row]])]
     if any(len({cells[row] for row in own}) > 1 for _, own in filled):
         return False
-    if not layout.keys or all(row not in layout.recorded for _, own in filled for row in own):
-        return True
-    repeated = [own == rows for rows, own in filled if len(rows) > 1]
-    if repeated and all(repeated):
-        return True
     heading = layout.grid.given[column]
-    if rank_as("remark", heading) is not None:
+    if not layout.keys or any(rank_as(role, heading) is not None for role in ("group", "trait")):
+        return True
+    if any(rank_as("remark", word) is not None for word in words_in(heading)):
         return False
-    if any(rank_as(role, heading) is not None for role in ("group", "trait")):
+    repeated = [own == rows for rows, own in filled if len(rows) > 1]
+    if (repeated and all(repeated)) or all(row not in layout.recorded for _, own in filled for row in own):
         return True
     visits = {tuple(keys[own[0]] for keys in layout.keys.values()) for _, own in filled}
     is_typed_alike = len(visits) == 1 or all(own[0] == rows[0] for rows, own in filled)
     values = {speaker_key(cells[own[0]]) for _, own in filled}
-    return is_typed_alike and len(values) > 1 and len(filled) >= _MOST_PARTICIPANTS * len(people)
+    # A score was taken at its visit, but numbers that few values cover are a group's codes.
+    is_a_score = all(parse_number(value) is not None for value in values) and not (
+        len(values) <= _MOST_CODED_GROUPS and 2 * len(values) <= len(filled)
+    )
+    has_nearly_everybody = len(filled) >= _MOST_PARTICIPANTS * len(people)
+    return is_typed_alike and len(values) > 1 and has_nearly_everybody and not is_a_score
 
 
 def _told_apart(entries: list[SheetEntry]) -> list[SheetEntry]:

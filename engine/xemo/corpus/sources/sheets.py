@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from xemo.audio.formats import SUFFIXES
 from xemo.corpus.sources.atoms import code_of, key_of
-from xemo.corpus.sources.visits import occasions_in
+from xemo.corpus.sources.name_parts import Kind, parts_of
+from xemo.corpus.sources.visits import is_visit, occasions_in
 from xemo.corpus.vocabulary import are_groups
 from xemo.errors import XemoError
 from xemo.language import tr
@@ -16,16 +17,18 @@ from xemo.tables.header import find_grid
 from xemo.tables.headings import rank_as
 from xemo.tables.sheet import Sheet, SheetRow
 from xemo.text.file_names import suffix_of
+from xemo.text.spelling import folded
 
 _REDCAP_ARM = re.compile(r"_arm_(\d+)[a-z]?$| \(Arm (\d+)(?::.*)?\)$")
 
 
 def participant_grids(sheets: Sequence[Sheet]) -> list[Grid]:
-    """Return a table for each sheet. Worksheets with the same headings, one for each group, say, make one."""
+    """Return a table for each sheet. Worksheets that have the same headings, or are visits, make one."""
     alike = defaultdict(list)
     for sheet in sheets:
         if (grid := _without_notes(find_grid(sheet, _begins_with_a_code))).rows:
-            alike[sheet.path, *map(key_of, grid.headings)].append(grid)
+            kind = () if is_visit(sheet.title) else map(folded, grid.headings)
+            alike[sheet.path, *kind].append(grid)
     return [_with_redcap_events(_stacked(grids) if grids[1:] else grids[0]) for grids in alike.values()]
 
 
@@ -72,7 +75,8 @@ def _with_ids_filled_down(grid: Grid, column: int) -> Grid:
 def with_a_row_for_each_file(grid: Grid, columns: Sequence[int]) -> Grid:
     """Turn a wide sheet, with a column of file names for each visit, into a long one.
 
-    The last two columns of the result hold the visit and the file's name.
+    The last two columns of the result hold the visit and the file's name. Headings such as `Mother` or
+    `Part 1` give a role or a part in place of the visit.
     """
     kept = [at for at in range(len(grid.headings)) if at not in columns]
     visits = _differing_words([grid.headings[at] for at in columns])
@@ -84,7 +88,9 @@ def with_a_row_for_each_file(grid: Grid, columns: Sequence[int]) -> Grid:
     ]
     headings, given = ([own[at] for at in kept] for own in (grid.headings, grid.given))
     narrow = Grid(grid.sheet, headings, given, rows)
-    added = [unused_heading(narrow, "visit"), unused_heading(narrow, "recording")]
+    kinds = {part.kind for visit in visits for part in parts_of(visit)}
+    meaning = "role" if Kind.ROLE in kinds else "part" if kinds == {Kind.TAKE} else "visit"
+    added = [unused_heading(narrow, meaning), unused_heading(narrow, "recording")]
     return Grid(grid.sheet, [*headings, *added], [*given, *added], rows)
 
 
@@ -151,10 +157,18 @@ def _stacked(grids: list[Grid]) -> Grid:
     first, titles = grids[0], [grid.sheet.title for grid in grids]
     heading = "visit" if all(any(occasions_in(title)) for title in titles) else "sheet"
     heading = "group" if are_groups(titles) else heading
-    if heading in map(key_of, first.headings):
-        heading = "worksheet"
-    rows = [(number, [*cells, grid.sheet.title]) for grid in grids for number, cells in grid.rows]
-    return Grid(replace(first.sheet, title=""), [*first.headings, heading], [*first.given, heading], rows)
+    columns: dict[str, tuple[str, str]] = {}
+    for grid in grids:
+        for name, typed in zip(grid.headings, grid.given, strict=True):
+            columns.setdefault(folded(name), (name, typed))
+    heading = "worksheet" if heading in columns else heading
+    rows = []
+    for grid in grids:
+        for number, cells in grid.rows:
+            own = dict(zip(map(folded, grid.headings), cells, strict=True))
+            rows.append((number, [*(own.get(key, "") for key in columns), grid.sheet.title]))
+    headings, given = zip(*columns.values(), strict=True)
+    return Grid(replace(first.sheet, title=""), [*headings, heading], [*given, heading], rows)
 
 
 def _with_redcap_events(grid: Grid) -> Grid:

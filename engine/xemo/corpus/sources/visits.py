@@ -62,8 +62,8 @@ def is_visit(text: str) -> bool:
 @lru_cache(4096)
 def visit_key(text: str) -> str:
     """Return a key that is the same for all spellings of a visit. A baseline may differ from `before`."""
-    if not is_visit(text) or key_of(text) == "baseline":
-        return key_of(text)
+    if not is_visit(text) or key_of(text) in ("baseline", "bl"):
+        return "baseline" if key_of(text) == "bl" else key_of(text)
     return " ".join(f"{each.kind}{'' if each.number is None else each.number}" for each in occasions_in(text))
 
 

@@ -108,7 +108,8 @@ class Draft:
             self._groups,
             main.own_parts if main and main.own_parts else by_names,
             main.key_parts if main else (),
-            ignores_groups=self._settings.speaker_names == "alone",
+            main.doubtful_parts if main else (),
+            groups_are_settled=self._settings.speaker_names in ("alone", "grouped"),
             are_listed_exactly=main is not None and main.is_exact,
             are_listed=bool(main) or self._speakers.origin is Origin.FOLDER,
         )

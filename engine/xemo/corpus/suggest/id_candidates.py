@@ -99,7 +99,28 @@ class IdSearch:
                 if not (exact and source in exact.parts)
             )
             found += [each for each in (exact, *by_number) if each and (each.rows or each.torn)]
+        if not any(each.strength is Strength.EXACT and each.is_a_code for each in found):
+            # Numbers alone are weak evidence, so any column that holds the same numbers is their rival.
+            ignores_letters = are_chosen or any(each.strength is not Strength.EXACT for each in found)
+            well_found = {each.column for each in found if 2 * each.files > len(self.names.paths)}
+            unfound = [column for column in ids if column not in well_found]
+            found += filter(None, (self._inside_cells(grid, column, ignores_letters) for column in unfound))
         return found
+
+    def _inside_cells(self, grid: Grid, column: int, ignores_letters: bool) -> IdCandidate | None:
+        """Look for the names' codes inside longer cells, such as `DEP-P06`, `P06_2024` or a file's path."""
+        if all(parse_number(cell) is not None for cell in grid.values(column)):
+            return None
+        grid, options = with_ids_filled(grid, column), []
+        pieces = NameParts.of([cells[column].replace("\\", "/") for _, cells in grid.rows], self._progress)
+        for piece in pieces.columns.values():
+            if not (piece.varies and piece.is_mostly(Kind.CODE, Kind.NUMBER)):
+                continue
+            codes = [part.code if part else None for part in piece.parts]
+            codes = [code and Code("", code.number) for code in codes] if ignores_letters else codes
+            options += [self._by_codes(grid, column, source, codes) for source in self._numbers]
+        best = max(options, key=lambda each: (each.strength, each.files, each.people), default=None)
+        return best if best and best.people > 1 and 2 * best.files > len(self.names.paths) else None
 
     def _exact(self, grid: Grid, column: int, runs: Mapping[str, list[tuple[int, range]]]) -> IdCandidate:
         hits: dict[int, list[tuple[str, range]]] = defaultdict(list)
@@ -130,9 +151,20 @@ class IdSearch:
 
     def _by_number(self, grid: Grid, column: int, source: NameColumn, is_strict: bool = False) -> IdCandidate:
         """Match the numbers of codes. Unless `is_strict`, `C01` may also be short for `control01`."""
+        codes = [code_of(cells[column]) for _, cells in grid.rows]
+        return self._by_codes(grid, column, source, codes, is_strict)
+
+    def _by_codes(
+        self,
+        grid: Grid,
+        column: int,
+        source: NameColumn,
+        codes: Sequence[Code | None],
+        is_strict: bool = False,
+    ) -> IdCandidate:
         typed: dict[str, list[tuple[int, Code]]] = defaultdict(list)
-        for row, (_, cells) in enumerate(grid.rows):
-            if code := code_of(cells[column]):
+        for row, code in enumerate(codes):
+            if code:
                 typed[code.number].append((row, code))
         rows: dict[int, tuple[int, ...]] = {}
         for number in typed.keys() & self._numbers[source].keys():

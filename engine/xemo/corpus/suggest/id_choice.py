@@ -99,6 +99,10 @@ def _includes(one: IdCandidate, other: IdCandidate) -> bool:
 
 
 def _beats(one: IdCandidate, other: IdCandidate, files: int) -> bool:
+    """Tell whether the values show that `one` is the participant and `other` is not.
+
+    Stronger matches beat weaker ones that cover no more, and among equals the one that covers more wins.
+    """
     if one is other:
         return False
     if min(one.people, other.people) == 1 < max(one.people, other.people):

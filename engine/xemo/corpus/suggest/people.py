@@ -40,6 +40,8 @@ def speakers_in_paths(
     if settings.speaker_folders or folders_are_speakers(read, names, visits):
         return Speakers(read, Origin.FOLDER, (), about_folders, are_given=bool(settings.speaker_folders))
     speakers = propose_speakers(names, visits, has_groups, settings.speaker_names)
+    if settings.speaker_folders == "" and any(map(names.is_in_folders, speakers.columns)):
+        speakers = Speakers([""] * len(read), Origin.NAME)
     # The user may still say that a level of folders is the speakers.
     closed = about_folders and replace(about_folders, is_open=False)
     return replace(speakers, question=speakers.question or closed)
@@ -88,10 +90,11 @@ def with_shared_codes_split(
 ) -> tuple[list[Row], Question | None]:
     """Tell apart the people who share a code, as the user has said or else as XEmo proposes and asks."""
     question, split_by = None, settings.split_by
-    if split_by is None and settings.speaker_names == "grouped":
-        split_by = "+".join(part.heading for part in evidence.leading_parts())
-    elif split_by is None and may_ask and (question := evidence.question()) and question.proposed:
+    if split_by is None and may_ask and (question := evidence.question()) and question.proposed:
         split_by = question.proposed.value
+    if settings.speaker_names == "grouped":
+        leading = [part.heading for part in evidence.leading_parts()]
+        split_by = "+".join(dict.fromkeys([*leading, *(split_by or "").split("+")]))
     if not (parts := evidence.names.named(split_by or "")):
         return rows, question
     speakers = evidence.split(parts)
@@ -99,9 +102,10 @@ def with_shared_codes_split(
     # A family's row holds for the mother and the child. But nobody can tell which site's P01 a row is about,
     # and a row that was found by the first half of `P01-001` is nobody's.
     unmatched: set[str] = set()
-    if any(part.position < evidence.position and not part.is_mostly(Kind.ROLE) for part in parts):
+    unexplained = [part for part in parts if part.heading not in evidence.explained_parts]
+    if any(part.position < evidence.position and not part.is_mostly(Kind.ROLE) for part in unexplained):
         unmatched = shared
-    if any(part.position > evidence.position and part.is_mostly(Kind.NUMBER) for part in parts):
+    if any(part.position > evidence.position and part.is_mostly(Kind.NUMBER) for part in unexplained):
         unmatched = set(evidence.speakers)
     has_participants = not all(map(names_an_interviewer, set(speakers)))
     split = []

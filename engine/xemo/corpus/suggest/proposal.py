@@ -25,6 +25,7 @@ from xemo.corpus.sources.corrections import corrected
 from xemo.corpus.suggest.draft import Draft
 from xemo.corpus.suggest.labels import LabelSources
 from xemo.corpus.suggest.meetings import find_meetings
+from xemo.corpus.suggest.old_lists import about_an_old_list
 from xemo.progress import Progress
 
 
@@ -41,9 +42,14 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
     if sources.found.is_corrected_list:
         listed = {counted.audio[place]: readings for place, readings in sources.found.readings.items()}
         headings = [heading for table in sources.found.tables for heading in table.grid.headings]
-        manifest = corrected(manifest, listed, headings, settings)
+        proposed, manifest = manifest, corrected(manifest, listed, headings, settings)
         if not sources.unmatched_files:
             questions = [replace(each, is_open=False) if each.is_about_people else each for each in questions]
+        if settings.table is None and draft.sheets.report:
+            newer = about_an_old_list(
+                proposed, manifest, sources.found.paths[0], draft.sheets.report.paths, listing.root
+            )
+            questions += filter(None, [newer])
     manifest = replace(manifest, rows=with_files(manifest.rows, listing, meetings.left_out, meetings.tracks))
     left_out = *about_files(listing), *meetings.notes
     report = LoadReport(

@@ -34,8 +34,10 @@ class SharedCodes:
     """The headings of the parts that the speakers were read from."""
     explained_parts: Collection[str]
     """The headings of the parts by which the sheet tells one participant's rows apart."""
-    ignores_groups: bool
-    """Whether the user has said that a code is one person in whichever group it comes."""
+    doubtful_parts: Collection[str]
+    """The headings of those explained parts that may tell apart people, and not only their tasks."""
+    groups_are_settled: bool
+    """Whether the user has said if a code is one person in whichever group it comes."""
     are_listed: bool
     """Whether a sheet or a folder for each says that these speakers are the participants."""
     are_listed_exactly: bool
@@ -104,8 +106,10 @@ class SharedCodes:
             return _Verdict.ONE_PERSON if determines(self.speakers, roles) else _Verdict.PERHAPS_SEVERAL
         is_visit = any((column.heading, part.key) in self.visits.parts for part in column.counts)
         comes_first = column.position < self.position
-        if is_visit or determines(self.speakers, column.keys) or (comes_first and self.ignores_groups):
+        if is_visit or determines(self.speakers, column.keys) or (comes_first and self.groups_are_settled):
             return _Verdict.ONE_PERSON
+        if column.heading in self.doubtful_parts:
+            return _Verdict.PERHAPS_SEVERAL
         if column.is_mostly(Kind.GROUP) or (self.groups and say_the_same(column.keys, self.groups)):
             if comes_first or not column.heading.startswith("word"):
                 return _Verdict.PERHAPS_SEVERAL
@@ -122,14 +126,17 @@ class SharedCodes:
         ]
         most_in_one_visit = max(map(len, values_by(occasions, column.keys).values()), default=0)
         may_end_the_code = column.is_mostly(Kind.NUMBER) and not (comes_first or self.are_listed_exactly)
-        if may_end_the_code and self._ends_the_code(column):
+        repeats_the_visit = self.visits.vary and determines(self.visits.values, column.keys)
+        if may_end_the_code and not repeats_the_visit and self._ends_the_code(column):
             return _Verdict.PERHAPS_SEVERAL
         is_shared = column.counts.total() > len(set(column.keys) - {""})
         if most_in_one_visit < 2 or not column.is_mostly(Kind.WORD, Kind.CODE, Kind.NUMBER):
             return _Verdict.ONE_PERSON
         if has_personal_codes(column):
             return _Verdict.PERHAPS_SEVERAL
-        if most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE or not is_shared:
+        # Many words after a code are what was said. Many before it, in a study, may be its sites.
+        may_be_sites = comes_first and (self.visits.vary or self.are_listed)
+        if not is_shared or (most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE and not may_be_sites):
             return _Verdict.ONE_PERSON
         # A number before a code may be a site's, but one before a name is a day or a count.
         are_names = all(self.names.columns[heading].is_mostly(Kind.WORD) for heading in self.own_parts)

@@ -4,16 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from xemo.corpus.sources.atoms import code_of, key_of
-from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts
+from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts
 from xemo.corpus.sources.visits import occasions_in, same_visits, visit_key
+from xemo.corpus.suggest.evidence import determines
 from xemo.corpus.suggest.id_candidates import IdCandidate
 from xemo.corpus.suggest.visits_and_groups import Visits
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 from xemo.tables.grid import Grid
 from xemo.tables.headings import rank_as
+from xemo.text.numbers import parse_number
 
 _MOST_VISITS = 200
+_HIGHEST_CODE_OF_A_SEX = 3
+_LONGEST_STUDY_YEARS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +35,30 @@ class SheetKey:
     def cell(self, place: int) -> str:
         return self.cells.get(self.named[place], "")
 
-    def divides_people(self, grid: Grid) -> bool:
-        """Tell whether rows that differ here are different people. Each group may count its own from 1."""
+    def divides_people(self, ids: IdCandidate) -> bool:
+        """Tell whether rows that differ here are clearly different people. Groups may each count from 1."""
         if self.part is None:
             return False
+        grid = ids.grid
         is_a_place = self.part.is_mostly(Kind.GROUP) and not self.part.heading.startswith("word")
-        is_a_group = rank_as("group", grid.given[self.column]) is not None or "patient" in map(
-            level_key, self.cells.values()
+        comes_first = self.part.position <= ids.parts[0].position
+        return (
+            is_a_place
+            or self.part.is_mostly(Kind.ROLE)
+            or self.part.heading == PREFIX
+            or (comes_first and rank_as("group", grid.given[self.column]) is not None)
+            or "patient" in map(level_key, self.cells.values())
+            or _traits_differ(ids)
         )
-        return is_a_place or is_a_group or self.part.heading == "prefix" or self.part.is_mostly(Kind.ROLE)
+
+    def may_divide_people(self, ids: IdCandidate) -> bool:
+        """Tell whether the rows could as well be different people as one person's tasks or conditions."""
+        if self.part is None or _is_headed_visit(ids.grid, self.column):
+            return False
+        heading, rows = ids.grid.given[self.column], set(ids.rows.values())
+        # Everybody does a task, but only two Annas need a surname.
+        is_rare = self.part.is_mostly(Kind.WORD) and 2 * sum(len(own) > 1 for own in rows) <= len(rows)
+        return is_rare or any(rank_as(role, heading) is not None for role in ("group", "member"))
 
 
 def level_key(cell: str) -> str:
@@ -76,10 +95,15 @@ def propose_keys(
             at for at in free if at != ids.column and not (chosen_visit == "" and _is_headed_visit(grid, at))
         ]
         options = [key for column in free for part in parts for key in _keys_in(grid, column, part)]
+        # The parts of one interview are not its visits.
+        options = [key for key in options if not (_counts_takes(key) and _is_headed_visit(grid, key.column))]
+        options = [key for key in options if _is_by_design(key, grid, rows)]
         if not (best := _best(options, grid, rows, least=len(rows) // 2 + 1)):
             break
         keys.append(best[0])
         parts = [part for part in parts if part is not best[0].part]
+    if not keys and chosen_visit is None and not any(visits.values) and not visits.are_chosen:
+        question = _which_part_is_the_visit(ids, parts)
     return keys, question
 
 
@@ -145,6 +169,63 @@ def _varying_columns(grid: Grid, rows: Mapping[int, tuple[int, ...]]) -> list[in
         for column in range(len(grid.headings))
         if any(len({level_key(grid.rows[row][1][column]) for row in own} - {""}) > 1 for own in several)
     ]
+
+
+def _counts_takes(key: SheetKey) -> bool:
+    return key.part is not None and key.part.is_mostly(Kind.TAKE)
+
+
+def _is_by_design(key: SheetKey, grid: Grid, rows: Mapping[int, tuple[int, ...]]) -> bool:
+    """Tell a column that counts sessions from a score that happens to have the same small numbers.
+
+    Sessions are headed as such, or else they rise from each of a participant's rows to the next.
+    """
+    if any(
+        rank_as(role, grid.given[key.column]) is not None for role in ("visit", "state", "group", "member")
+    ):
+        return True
+    runs = ([parse_number(grid.rows[row][1][key.column]) for row in own] for own in set(rows.values()))
+    return all(run == sorted(run, key=lambda number: number or 0) for run in runs)
+
+
+def _traits_differ(ids: IdCandidate) -> bool:
+    """Tell whether the rows of one ID differ in sex, or in age by more than a study lasts."""
+
+    def differ(cells: list[str]) -> bool:
+        ages = [age for cell in cells if (age := parse_number(cell)) is not None]
+        if len(ages) == len(cells) > 0 and max(ages) > _HIGHEST_CODE_OF_A_SEX:
+            return max(ages) - min(ages) > _LONGEST_STUDY_YEARS
+        return len(set(map(level_key, cells))) > 1
+
+    several = [own for own in set(ids.rows.values()) if len(own) > 1]
+    traits = [at for at, heading in enumerate(ids.grid.given) if rank_as("trait", heading) is not None]
+    differing = sum(
+        any(differ([cell for row in own if (cell := ids.grid.rows[row][1][at])]) for at in traits)
+        for own in several
+    )
+    return 3 * differing > len(several)
+
+
+def _which_part_is_the_visit(ids: IdCandidate, parts: Sequence[NameColumn]) -> Question | None:
+    """Ask for the visit, where the sheet has a row for each and the names say it in some unknown way."""
+    grid = ids.grid
+    visits = [column for column in _varying_columns(grid, ids.rows) if _is_headed_visit(grid, column)]
+    people = [str(ids.rows.get(place, "")) for place in range(len(ids.parts[0].parts))]
+    answers = [
+        Answer(tr("The visits are {}").format(part.examples), "visit_column", part.heading)
+        for part in parts
+        if not determines(people, part.keys)
+    ]
+    if not (visits and answers):
+        return None
+    none = Answer(tr("The names do not say"), "visit_column", "")
+    text = tr("{} has a row for each “{}”. Which part of the names says which is which? For now, none does.")
+    return Question(
+        "visit_column",
+        text.format(grid.sheet.name, grid.headings[visits[0]]),
+        (*answers, none),
+        proposed=none,
+    )
 
 
 def _is_headed_visit(grid: Grid, column: int) -> bool:

@@ -40,6 +40,8 @@ class SheetMatch:
     """The headings of the parts of the names that identify the participants."""
     key_parts: tuple[str, ...] = ()
     """The headings of the parts of the names that hold the keys."""
+    doubtful_parts: tuple[str, ...] = ()
+    """The headings of those key parts that may tell apart people, and not only their tasks."""
     is_by_speaker: bool = False
     """Whether the IDs were found in the speakers that a table or the user gave, and not in the paths."""
     notes: tuple[str, ...] = ()
@@ -80,7 +82,9 @@ class SheetMatcher:
             rivals = unbeaten(found, len(self.files))
             if rivals and (self._is_convincing(rivals[0]) or (is_chosen and search is self._searches[-1])):
                 return self._outcome(rivals, chosen, search.names is not self.names, column is not None)
-        return SheetOutcome()
+        if column is None and is_chosen and not any(self.speakers) and grid.has("speaker", "participant"):
+            column = people_column(grid, [])
+        return SheetOutcome(None if column is None else _to_match_by_hand(grid, column))
 
     def _outcome(
         self, rivals: list[IdCandidate], chosen: SheetColumns, is_by_speaker: bool, column_is_chosen: bool
@@ -104,7 +108,7 @@ class SheetMatcher:
     ) -> tuple[SheetMatch, str]:
         """Return the match, and a sentence on any different codes that claim one row. Those get no row."""
         grid, rows = ids.grid, dict(ids.rows)
-        dividing = [key for key in keys if key.divides_people(grid)]
+        dividing = [key for key in keys if key.divides_people(ids)]
         others = [key for key in keys if key not in dividing]
         for key in dividing:
             rows = narrowed(grid, rows, key)
@@ -133,6 +137,9 @@ class SheetMatcher:
             visit=grid.headings[visit.column] if visit else "",
             own_parts=tuple(part.heading for part in identifying if part),
             key_parts=tuple(key.part.heading for key in others if key.part),
+            doubtful_parts=tuple(
+                key.part.heading for key in others if key.part and key.may_divide_people(ids)
+            ),
             is_by_speaker=is_by_speaker,
             notes=(joined_by, *_synonyms(visit), *list(clashes.values())[:1]),
             has_the_names_visits=visit is not None and visit.part is None,
@@ -143,14 +150,18 @@ class SheetMatcher:
     def _match_by_files(self, grid: Grid, columns: list[int], chosen: int | None) -> SheetMatch:
         """Match a sheet that lists each participant's files, in one column or in one for each visit."""
         heading = grid.headings[people_column(grid, columns) if chosen is None else chosen]
+        file_column = columns[0]
         if columns[1:]:
             grid = with_a_row_for_each_file(grid, columns)
-        id_column, file_column = (
-            place_of(grid, heading) or 0,
-            len(grid.headings) - 1 if columns[1:] else columns[0],
-        )
+            file_column = len(grid.headings) - 1
+        id_column = place_of(grid, heading) or 0
         grid = with_ids_filled(grid, id_column)
         people = in_commonest_spelling([cells[id_column] for _, cells in grid.rows], key_of)
+        if (role := place_of(grid, "role")) is not None:
+            people = [
+                name and f"{name} {cells[role]}".strip()
+                for name, (_, cells) in zip(people, grid.rows, strict=True)
+            ]
         typed = [cells[file_column] for _, cells in grid.rows]
         claims = defaultdict(set)
         for row, cell in enumerate(typed):
@@ -227,6 +238,16 @@ class SheetMatcher:
             return in_paths
         names = NameParts.of([speaker.replace("/", " ") for speaker in self.speakers], self.progress)
         return [IdSearch(names, Visits(()), self.speakers, self.progress), *in_paths]
+
+
+def _to_match_by_hand(grid: Grid, column: int) -> SheetMatch:
+    """Keep a sheet that fits no name, such as `ZOOM0001`, so that the user can give each file its row."""
+    grid = with_ids_filled(grid, column)
+    people = in_commonest_spelling([cells[column] for _, cells in grid.rows], key_of)
+    visits = [at for at in range(len(grid.headings)) if _is_visit(grid, at)][:1]
+    keys = {at: in_commonest_spelling([cells[at] for _, cells in grid.rows], level_key) for at in visits}
+    layout = SheetLayout(grid, column, people, keys, range(len(grid.rows)))
+    return SheetMatch(layout, {}, {}, grid.headings[visits[0]] if visits else "")
 
 
 def _participants(ids: IdCandidate, dividing: Sequence[SheetKey]) -> list[str]:

@@ -10,12 +10,11 @@ from xemo.corpus.report import SheetReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.sheet_entries import SheetLayout, joined_sheet, with_wide_measures
 from xemo.corpus.sources.sheets import check_widths
-from xemo.corpus.suggest.evidence import values_by
-from xemo.corpus.suggest.sheet_keys import level_key
+from xemo.corpus.suggest.further_sheets import in_terms_of, reconciled
 from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
-from xemo.questions import Answer, Question
+from xemo.questions import Question
 from xemo.tables.grid import Grid, place_of
 
 
@@ -69,8 +68,11 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
             "a column with each participant's ID, as it is in the names of the files or folders."
         )
         raise XemoError(problem.format(Path(settings.sheet).name, matcher.files[0]))
-    matches.sort(key=lambda match: (-len(match.participants), -len(match.layout.grid.headings)))
-    matches[1:] = [_in_terms_of(matches[0], match) for match in matches[1:]]
+    matches.sort(
+        key=lambda match: (not match.is_exact, -len(match.participants), -len(match.layout.grid.headings))
+    )
+    further = [in_terms_of(matches[0], match) for match in matches[1:]]
+    matches[1:] = [each for each in further if isinstance(each, SheetMatch)]
     results = [joined_sheet(_with_hidden_ids(match, matches[0], matcher.is_public)) for match in matches]
     sheets = [sheet for sheet, _ in results]
     for place, (match, sheet) in enumerate(zip(matches, sheets, strict=True)):
@@ -81,13 +83,15 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
                 wide,
                 replace(match, keys=keys, visit="visit", has_the_names_visits=True),
             )
-    joined = tuple(sheets)
     root = matcher.listing.root
-    questions += filter(None, [_which_sheet(matches, joined, root)])
+    names = [_name_from(root, match.layout.grid.sheet.path) for match in matches]
+    joined, disagreement = reconciled(matches, sheets, names)
+    questions += filter(None, [disagreement])
     used = {match.layout.grid.sheet.path for match in matches}
     notes = (
         *(note for match in matches if settings.sheet or not matcher.is_public for note in match.notes),
         *(doubt for _, doubts in results for doubt in doubts[:1]),
+        *(each for each in further if isinstance(each, str)),
         *_not_used({path: reason for path, reason in reasons.items() if path not in used}, root),
     )
     return ProposedSheets(matches, joined, tuple(questions), notes)
@@ -102,52 +106,11 @@ def _check_chosen_columns(grids: Sequence[Grid], settings: CorpusSettings) -> No
             )
 
 
-def _in_terms_of(main: SheetMatch, other: SheetMatch) -> SheetMatch:
-    """Call a further sheet's participants as the main sheet does, where the recordings show who is who."""
-    places = list(other.participants)
-    pairs = values_by(
-        [other.participants[at] for at in places], [main.participants.get(at, "") for at in places]
-    )
-    names = {name: min(own) for name, own in pairs.items() if len(own) == 1}
-    people = [names.get(name, name) for name in other.layout.participants]
-    return replace(other, layout=replace(other.layout, participants=people))
-
-
 def _with_hidden_ids(match: SheetMatch, main: SheetMatch, is_public: bool) -> SheetLayout:
     """Keep a column of IDs from the recordings where it would only repeat another."""
     layout = match.layout
     repeats = is_public or match is not main or layout.grid.headings[layout.id_column].casefold() == "speaker"
     return replace(layout, hidden=[layout.id_column] if repeats else [])
-
-
-def _which_sheet(matches: Sequence[SheetMatch], joined: Sequence[JoinedSheet], root: Path) -> Question | None:
-    """Ask which sheet to use, if two of them disagree about somebody."""
-    said: dict[tuple[str, ...], tuple[str, str]] = {}
-    names = [_name_from(root, match.layout.grid.sheet.path) for match in matches]
-    for match, sheet in zip(matches, joined, strict=True) if joined[1:] else ():
-        for entry in sheet.entries:
-            for heading, value in entry.values.items():
-                is_lasting = heading in sheet.lasting[entry.participant]
-                about = (
-                    entry.participant,
-                    heading.casefold(),
-                    *(() if is_lasting else map(level_key, entry.keys.values())),
-                )
-                first_sheet, first = said.setdefault(about, (match.layout.grid.sheet.name, value))
-                if level_key(first) != level_key(value):
-                    text = tr(
-                        "{} and {} disagree about {}: “{}” is “{}” in one and “{}” in the other. "
-                        "Which is right? For now it is the first."
-                    ).format(
-                        first_sheet, match.layout.grid.sheet.name, entry.participant, heading, first, value
-                    )
-                    answers = [
-                        Answer(tr("Use only {}").format(name), "sheet", name) for name in dict.fromkeys(names)
-                    ]
-                    return Question(
-                        "sheet" if answers[1:] else "worksheets", text, tuple(answers) if answers[1:] else ()
-                    )
-    return None
 
 
 def _not_used(reasons: dict[Path, str], root: Path) -> list[str]:

@@ -7,7 +7,7 @@ from xemo.corpus.manifest import Origin
 from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, Part, joined_values, parts_of
 from xemo.corpus.suggest.evidence import determines, values_by
 from xemo.corpus.suggest.visits_and_groups import Visits
-from xemo.corpus.vocabulary import is_personal
+from xemo.corpus.vocabulary import is_personal, kind_of
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 
@@ -51,7 +51,7 @@ def propose_speakers(names: NameParts, visits: Visits, has_groups: bool, chosen:
     nobody = Speakers([""] * len(names.paths), Origin.NAME)
     free = [_without_visits(column, visits) for column in names.columns.values() if column.heading != PREFIX]
     free = [column for column in free if 2 * column.counts.total() > len(names.paths)]
-    if sure := _sure_column(free, names, visits):
+    if sure := _sure_column(free, names, visits, are_codes_people=has_groups or bool(chosen)):
         return nobody if chosen == "" else Speakers(sure.values, Origin.NAME, [sure])
     looks_like_a_study = visits.vary or has_groups or any(each.is_mostly(Kind.DATE) for each in free)
     recurring = [column for column in free if column.varies and _recurs(column, visits)]
@@ -92,6 +92,11 @@ def has_personal_codes(column: NameColumn) -> bool:
     )
 
 
+def _has_controls(column: NameColumn) -> bool:
+    """Tell whether some codes are those of a control group, such as `HC01`."""
+    return any(part.code and kind_of(part.code.prefix, "controls") for part in column.counts)
+
+
 def _is_personal_code(part: Part) -> bool:
     return part.kind is Kind.CODE and part.code is not None and is_personal(part.code.prefix)
 
@@ -105,7 +110,9 @@ def _without_visits(column: NameColumn, visits: Visits) -> NameColumn:
     return NameColumn(column.heading, parts, column.position)
 
 
-def _sure_column(free: Sequence[NameColumn], names: NameParts, visits: Visits) -> NameColumn | None:
+def _sure_column(
+    free: Sequence[NameColumn], names: NameParts, visits: Visits, are_codes_people: bool
+) -> NameColumn | None:
     """Return the column that can only be read as the people, if there is one."""
 
     def is_followed(column: NameColumn, *kinds: Kind) -> bool:
@@ -124,7 +131,8 @@ def _sure_column(free: Sequence[NameColumn], names: NameParts, visits: Visits) -
     numbers = [column for column in free if column.is_mostly(Kind.NUMBER) and column.varies]
     found = [
         *sorted(personal, key=lambda column: not column.varies),
-        *(each for each in codes if visits.vary or is_followed(each, Kind.TAKE, Kind.NUMBER, Kind.DATE)),
+        *(each for each in codes if visits.vary or are_codes_people or _has_controls(each)),
+        *(each for each in codes if is_followed(each, Kind.TAKE, Kind.NUMBER, Kind.DATE)),
         *(each for each in numbers[:1] if visits.vary and _recurs(each, visits) and is_followed(each)),
     ]
     return found[0] if found else None

@@ -68,7 +68,9 @@ def _names_people(grid: Grid, column: int) -> bool:
     if has_codes and is_a_study:
         return True
     are_ids = 2 * sum(bool(code_of(cell)) or cell.replace(" ", "").isalpha() for cell in cells) > len(cells)
-    return (has_codes or (is_a_study and are_ids)) and not _has_other_speakers(grid, len(set(cells)))
+    return (has_codes or (are_ids and (is_a_study or grid.has("trait")))) and not _has_other_speakers(
+        grid, len(set(cells))
+    )
 
 
 def _is_only_for_files(heading: str) -> bool:

@@ -19,10 +19,12 @@ class Visits:
     """Each path's visit, or an empty string. It may be the same for all, while a study is under way."""
     parts: frozenset[tuple[str, str]] = frozenset()
     """The heading and the key of each part that names a visit. Such a part is nobody's ID."""
+    are_chosen: bool = False
+    """Whether the user has said which part is the visit, or that none is."""
 
     @property
     def vary(self) -> bool:
-        return len(set(self.values) - {""}) > 1
+        return len(set(self.values)) > 1
 
 
 def propose_visits(names: NameParts, chosen: str | None) -> Visits:
@@ -30,7 +32,7 @@ def propose_visits(names: NameParts, chosen: str | None) -> Visits:
     if chosen is not None:
         columns = names.named(chosen)
         parts = frozenset((column.heading, part.key) for column in columns for part in column.counts)
-        return Visits(joined_values(columns) or [""] * len(names.paths), parts)
+        return Visits(joined_values(columns) or [""] * len(names.paths), parts, are_chosen=True)
     in_words = [column for column in names.columns.values() if column.is_mostly(Kind.VISIT)]
     in_words = [column for column in in_words if column.varies] or in_words[:1]
     lettered = _lettered_visits(names, in_words)
@@ -40,7 +42,8 @@ def propose_visits(names: NameParts, chosen: str | None) -> Visits:
         for place in range(len(names.paths) if in_words or lettered else 0)
     ]
     values = _in_one_spelling(found)
-    if 2 * values.count("") >= len(values) or len(set(values)) > _MOST_VISITS:
+    # First visits are often unmarked, as in `P01.wav` beside `P01_followup.wav`.
+    if 4 * values.count("") >= 3 * len(values) or len(set(values)) > _MOST_VISITS:
         return Visits([""] * len(names.paths))
     parts = frozenset(
         (column.heading, part.key)
@@ -88,7 +91,10 @@ def _lettered_visits(names: NameParts, in_words: Sequence[NameColumn]) -> list[N
             and other.is_mostly(Kind.CODE, Kind.NUMBER, Kind.WORD)
         ]
         # `P01_T1` is a visit, and so is `T1/P01` where T1 recurs. `T1.wav` and `T01_take2.wav` are people.
-        follows_someone = any(other.position < column.position for other in people)
+        follows_someone = any(
+            other.position < column.position and (other.varies or other.is_mostly(Kind.CODE))
+            for other in people
+        )
         is_padded = any(part.text[-2:-1] == "0" for part in own)
         recurs = len(keys) < sum(own.values()) and any(other.varies for other in people)
         if follows_someone or (recurs and not is_padded):

@@ -1,0 +1,101 @@
+"""Joining a second or third participant sheet to the main one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from xemo.corpus.manifest import JoinedSheet
+from xemo.corpus.sources.atoms import code_of, key_of
+from xemo.corpus.suggest.evidence import values_by
+from xemo.corpus.suggest.sheet_keys import level_key
+from xemo.corpus.suggest.sheet_match import SheetMatch
+from xemo.language import tr
+from xemo.questions import Answer, Question
+from xemo.tables.grid import place_of
+
+
+def in_terms_of(main: SheetMatch, other: SheetMatch) -> SheetMatch | str:
+    """Call a further sheet's participants as the main sheet does, or else return why that cannot be done.
+
+    The main sheet may be a key that gives each code a record's number. A sheet that has only numbers is
+    then joined through the key, and not by the numbers in the codes.
+    """
+    grid, layout = main.layout.grid, other.layout
+    places = list(other.participants)
+    names = _one_to_one(
+        [other.participants[at] for at in places], [main.participants.get(at, "") for at in places]
+    )
+    heading = layout.grid.headings[layout.id_column]
+    same_column = place_of(grid, heading)
+    for column in range(len(grid.headings)) if main.is_exact and not other.is_exact else ():
+        by_key = _one_to_one([key_of(cells[column]) for _, cells in grid.rows], main.layout.participants)
+        through = {name: by_key[key_of(name)] for name in set(layout.participants) if key_of(name) in by_key}
+        is_a_key = all(map(code_of, grid.values(column))) and 2 * len(through) > len(names)
+        if column == same_column and column != main.layout.id_column:
+            names = through
+            break
+        if (
+            is_a_key
+            and same_column is None
+            and any(names.get(name, own) != own for name, own in through.items())
+        ):
+            return tr(
+                "Not used: {}. Its “{}” may hold the numbers in the names, or those under “{}” in {}. "
+                "Give it the same heading as the column that it repeats."
+            ).format(layout.grid.sheet.name, heading, grid.headings[column], grid.sheet.name)
+    if same_column == main.layout.id_column:
+        names = {name: name for name in layout.participants} | names
+    people = [
+        names.get(name, "" if name in main.layout.participants else name) for name in layout.participants
+    ]
+    return replace(other, layout=replace(layout, participants=people))
+
+
+def reconciled(
+    matches: Sequence[SheetMatch], sheets: Sequence[JoinedSheet], files: Sequence[str]
+) -> tuple[tuple[JoinedSheet, ...], Question | None]:
+    """Deal with sheets that disagree under one heading. `files` names each sheet's file, for the answers.
+
+    The user is asked which of two files to use. Two worksheets of one file each keep their column.
+    """
+    said: dict[tuple[str, ...], tuple[int, str]] = {}
+    kept, question = [], None
+    for place, sheet in enumerate(sheets):
+        renamed = {}
+        for entry in sheet.entries if sheets[1:] else ():
+            for heading, value in entry.values.items():
+                visit = (
+                    () if heading in sheet.lasting[entry.participant] else map(level_key, entry.keys.values())
+                )
+                first, earlier = said.setdefault(
+                    (entry.participant, heading.casefold(), *visit), (place, value)
+                )
+                if level_key(earlier) == level_key(value):
+                    continue
+                if files[first] == files[place]:
+                    renamed[heading] = f"{heading} ({matches[place].layout.grid.sheet.title})"
+                elif not question:
+                    details = files[first], files[place], entry.participant, heading, earlier, value
+                    question = _which_file(details, files)
+        kept.append(_with_headings(sheet, renamed) if renamed else sheet)
+    return tuple(kept), question
+
+
+def _one_to_one(keys: Sequence[str], values: Sequence[str]) -> dict[str, str]:
+    return {key: min(own) for key, own in values_by(keys, values).items() if len(own) == 1}
+
+
+def _with_headings(sheet: JoinedSheet, renamed: Mapping[str, str]) -> JoinedSheet:
+    def rename(values: Mapping[str, str]) -> dict[str, str]:
+        return {renamed.get(heading, heading): value for heading, value in values.items()}
+
+    entries = tuple(replace(entry, values=rename(entry.values)) for entry in sheet.entries)
+    return replace(sheet, entries=entries, lasting={name: rename(own) for name, own in sheet.lasting.items()})
+
+
+def _which_file(details: Sequence[str], files: Sequence[str]) -> Question:
+    text = tr(
+        "{} and {} disagree about {}: “{}” is “{}” in one and “{}” in the other. "
+        "Which is right? For now it is the first."
+    )
+    answers = tuple(Answer(tr("Use only {}").format(name), "sheet", name) for name in dict.fromkeys(files))
+    return Question("sheet", text.format(*details), answers)
