@@ -50,3 +50,9 @@ def xemo(*arguments, **options):
 
 def features_of(recordings, name, progress=SILENT):
     return cut_and_extract(EVERYTHING.of(recordings), name, progress)
+
+
+def said(corpus, name, *columns):
+    """The speaker of the recording of this name, and its values in these columns."""
+    clip = next(each for each in corpus.clips if each.recording.path == corpus.root / f"{name}.wav")
+    return clip.recording.speaker, *(clip.columns.get(heading, "") for heading in columns)

@@ -1,6 +1,7 @@
 import pytest
 
 from xemo.corpus.load import load_corpus
+from xemo.corpus.settings import CorpusSettings
 
 
 @pytest.fixture
@@ -39,3 +40,17 @@ def answering():
         return load_corpus(corpus.root, corpus.settings.answered(chosen.setting, chosen.value))
 
     return answer
+
+
+@pytest.fixture(params=["found", "chosen"])
+def with_sheet(request, folder):
+    """Loads recordings of these names with a sheet of this text, which is found or chosen."""
+
+    def read(names, sheet=None, **settings):
+        root = folder(*(f"{name}.wav" for name in names))
+        if sheet:
+            (root / "people.csv").write_text(sheet, "utf-8")
+            settings["sheet"] = "people.csv" if request.param == "chosen" else None
+        return load_corpus(root, CorpusSettings(**settings))
+
+    return read

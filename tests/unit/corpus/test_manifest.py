@@ -1,6 +1,7 @@
 """Editing and confirming a manifest, and what becomes of it when the folder changes."""
 
 import json
+import os
 
 import pytest
 
@@ -116,6 +117,61 @@ def test_a_confirmed_table_stands_until_its_changes_are_accepted(corpus):
         "7",
     ]
     assert accepted.update is None and changed_on_disk([accepted]) == []
+
+
+def test_edits_follow_files_that_take_one_anothers_names(corpus):
+    corpus = revise.confirmed(revise.left_out(corpus, rows("P01_pre.wav")))
+    (corpus.root / "P01_pre.wav").rename(corpus.root / "P01_pre_old.wav")
+    (corpus.root / "P01_pre.wav").write_text("the take that replaces it")
+    counted = said(revise.confirmed(read_again(corpus)))
+    assert "P01_pre.wav" in counted and "P01_pre_old.wav" not in counted
+
+
+def test_an_edit_follows_its_column_when_the_heading_changes_its_case(corpus):
+    corpus = revise.edited(corpus, rows("P01_pre.wav"), {"Group": "c"})
+    (corpus.root / "people.csv").write_text(SHEET.replace("Group", "group"))
+    assert [clip.columns.get("group") for clip in read_again(corpus).clips[:2]] == ["a", "c"]
+
+
+def test_a_member_of_another_family_gets_that_familys_row(with_sheet):
+    names = [f"P0{n}_{role}" for n in (1, 2) for role in ("child", "mother")]
+    corpus = revise.edited(
+        with_sheet(names, "ID,Arm\nP01,a\nP02,b\n"), rows("P01_child.wav"), {Role.SPEAKER: "P02 child"}
+    )
+    assert corpus.clips[0].columns["Arm"] == "b"
+
+
+def test_a_confirmed_split_by_role_holds_for_names_with_more_words(folder):
+    corpus = revise.confirmed(load_corpus(folder("P01_mother.wav", "P01_child.wav")))
+    folder("P04_redo_mother.wav", "P04_redo_child.wav")
+    assert revise.confirmed(read_again(corpus)).speakers == [
+        "P01 child",
+        "P01 mother",
+        "P04 child",
+        "P04 mother",
+    ]
+
+
+def test_files_whose_names_say_nothing_can_be_matched_with_a_chosen_sheet(folder):
+    (folder("ZOOM0001.wav", "ZOOM0002.wav") / "people.csv").write_text(SHEET)
+    corpus = load_corpus(folder(), CorpusSettings(sheet="people.csv"))
+    assert len(corpus.manifest.unmatched_files) == 2
+    matched = revise.matched(corpus, rows("ZOOM0002.wav"), corpus.manifest.sheets[0].entries[3])
+    assert said(matched)["ZOOM0002.wav"] == ("P02", "After", "b", "2.1")
+
+
+def test_a_list_that_is_older_than_the_sheet_is_asked_about(corpus, answering):
+    path = corpus.root / "list.csv"
+    save_csv(corpus_table(corpus, ["ok"] * len(corpus.clips)), path, "clips")
+    path.write_text(path.read_text("utf-8").replace(f"{STRAY},,,,ok", f"{STRAY},,,,left out"), "utf-8")
+    os.utime(path, (0, 0))
+    (corpus.root / "people.csv").write_text(SHEET.replace(",a,", ",c,"))
+    later = load_corpus(corpus.root)
+    assert len(later.questions_about_people) == 1
+    assert [said(answering(later, words))["P01_pre.wav"][2] for words in ("The list", "The sheet")] == [
+        "a",
+        "c",
+    ]
 
 
 def test_sorting_the_sheet_is_no_change(corpus):

@@ -2,29 +2,11 @@
 
 import pytest
 
-from xemo.corpus.load import load_corpus
-from xemo.corpus.settings import CorpusSettings
+from made_up import said
 from xemo.errors import XemoError
 from xemo.study.run import run_study
 
 VISITS = ("pre", "post")
-
-
-@pytest.fixture(params=["found", "chosen"])
-def load(request, folder):
-    def read(names, sheet=None, **settings):
-        root = folder(*(f"{name}.wav" for name in names))
-        if sheet:
-            (root / "people.csv").write_text(sheet, "utf-8")
-            settings["sheet"] = "people.csv" if request.param == "chosen" else None
-        return load_corpus(root, CorpusSettings(**settings))
-
-    return read
-
-
-def said(corpus, name, *columns):
-    clip = next(each for each in corpus.clips if each.recording.path == corpus.root / f"{name}.wav")
-    return clip.recording.speaker, *(clip.columns.get(heading, "") for heading in columns)
 
 
 @pytest.mark.parametrize("form", ["P0{}_pre", "P0{}", "P0{}/1"])
@@ -32,9 +14,9 @@ def said(corpus, name, *columns):
     "header",
     ["ID,Study code", "ID,Audio ID", "Participant,Recording", "record_id,audio_code", "Subject,Code"],
 )
-def test_an_exact_code_beats_a_running_number(load, header, form):
+def test_an_exact_code_beats_a_running_number(with_sheet, header, form):
     sheet = f"{header},Group\n1,P04,patient\n2,P03,patient\n3,P02,control\n4,P01,control\n"
-    corpus = load([form.format(n) for n in (1, 2, 3, 4)], sheet)
+    corpus = with_sheet([form.format(n) for n in (1, 2, 3, 4)], sheet)
     assert (said(corpus, form.format(1), "Group"), corpus.questions) == (("P01", "control"), ())
 
 
@@ -47,32 +29,34 @@ def test_an_exact_code_beats_a_running_number(load, header, form):
         "No,Code,Group\n1,P13,a\n2,P11,b\n3,P17,b\n",
     ],
 )
-def test_a_running_number_is_not_taken_unasked_beside_a_column_that_may_be_the_ids(load, sheet):
-    assert len(load([f"P0{n}_pre" for n in (1, 2, 3)], sheet).questions_about_people) == 1
+def test_a_running_number_is_not_taken_unasked_beside_a_column_that_may_be_the_ids(with_sheet, sheet):
+    assert len(with_sheet([f"P0{n}_pre" for n in (1, 2, 3)], sheet).questions_about_people) == 1
 
 
 @pytest.mark.parametrize("form", ["{name}/{n}", "0{n}.03.24 {name}", "{name}_{n}", "0{n}.03. {name}"])
-def test_takes_and_days_of_the_month_are_no_participants(load, form):
+def test_takes_and_days_of_the_month_are_no_participants(with_sheet, form):
     names = [form.format(name=name, n=n) for name in ("Anna", "Bob", "Cleo") for n in (1, 2, 3, 4)]
-    corpus = load(names, "ID,Name,Group\n1,Cleo,a\n2,Anna,b\n3,Bob,a\n4,Dan,b\n")
+    corpus = with_sheet(names, "ID,Name,Group\n1,Cleo,a\n2,Anna,b\n3,Bob,a\n4,Dan,b\n")
     assert (corpus.speakers, corpus.questions) == (["Anna", "Bob", "Cleo"], ())
     assert said(corpus, names[0], "Group") == ("Anna", "b")
 
 
-def test_takes_that_fit_a_sheet_without_names_are_asked_about_and_not_joined(load):
-    corpus = load([f"{name}/{n}" for name in ("Anna", "Bob") for n in (1, 2)], "ID,Group\n1,a\n2,b\n")
+def test_takes_that_fit_a_sheet_without_names_are_asked_about_and_not_joined(with_sheet):
+    corpus = with_sheet([f"{name}/{n}" for name in ("Anna", "Bob") for n in (1, 2)], "ID,Group\n1,a\n2,b\n")
     assert (corpus.speakers, corpus.columns, len(corpus.questions_about_people)) == (["Anna", "Bob"], [], 1)
 
 
 @pytest.mark.parametrize("sheet", [None, "ID,Group\n1,HC\n2,HC\n1,PD\n2,PD\n"])
-def test_codes_with_other_letters_are_other_people(load, sheet):
-    corpus = load([f"{code}_{visit}" for code in ("HC01", "HC02", "PD01", "PD02") for visit in VISITS], sheet)
+def test_codes_with_other_letters_are_other_people(with_sheet, sheet):
+    corpus = with_sheet(
+        [f"{code}_{visit}" for code in ("HC01", "HC02", "PD01", "PD02") for visit in VISITS], sheet
+    )
     assert (len(corpus.speakers), corpus.questions) == (4, ())
     assert said(corpus, "PD01_pre", "prefix" if sheet is None else "Group")[1] == "PD"
 
 
-def test_two_codes_never_share_a_row_by_its_number(load):
-    corpus = load(["HC01_pre", "HC02_pre", "PD01_pre", "PD03_pre"], "ID,Age\n1,30\n2,40\n3,50\n")
+def test_two_codes_never_share_a_row_by_its_number(with_sheet):
+    corpus = with_sheet(["HC01_pre", "HC02_pre", "PD01_pre", "PD03_pre"], "ID,Age\n1,30\n2,40\n3,50\n")
     assert [said(corpus, f"{code}01_pre", "Age") for code in ("HC", "PD")] == [("HC01", ""), ("PD01", "")]
     assert "would both be “1”" in corpus.questions_about_people[0].text
 
@@ -89,20 +73,22 @@ def test_two_codes_never_share_a_row_by_its_number(load):
         "P0{n}-00{k}",
     ],
 )
-def test_people_who_share_a_code_are_asked_about(load, answering, form, sheet):
+def test_people_who_share_a_code_are_asked_about(with_sheet, answering, form, sheet):
     people = [(n, k, role) for n in (1, 2) for k, role in ((1, "mother"), (2, "child"))]
-    corpus = load({form.format(n=n, k=k, role=role, v=v) for n, k, role in people for v in VISITS}, sheet)
+    corpus = with_sheet(
+        {form.format(n=n, k=k, role=role, v=v) for n, k, role in people for v in VISITS}, sheet
+    )
     assert (len(corpus.speakers), len(corpus.questions_about_people)) == (4, 1)
 
 
-def test_the_interviewers_own_recordings_are_left_out(load, answering):
+def test_the_interviewers_own_recordings_are_left_out(with_sheet, answering):
     names = [f"P0{n}_{role}" for n in (1, 2) for role in ("interviewer", "participant")]
-    corpus = answering(load(names, "ID,Arm\nP01,a\nP02,b\n"), "Different people")
+    corpus = answering(with_sheet(names, "ID,Arm\nP01,a\nP02,b\n"), "Different people")
     assert [clip.recording.path.stem for clip in corpus.clips] == ["P01_participant", "P02_participant"]
 
 
-def test_a_sheet_with_the_very_codes_shows_that_a_number_after_them_is_a_take(load):
-    corpus = load([f"P0{n}-00{k}" for n in (1, 2) for k in (1, 2)], "ID,Age\nP01,30\nP02,40\n")
+def test_a_sheet_with_the_very_codes_shows_that_a_number_after_them_is_a_take(with_sheet):
+    corpus = with_sheet([f"P0{n}-00{k}" for n in (1, 2) for k in (1, 2)], "ID,Age\nP01,30\nP02,40\n")
     assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
 
 
@@ -116,15 +102,17 @@ def test_a_sheet_with_the_very_codes_shows_that_a_number_after_them_is_a_take(lo
         ("wk2 wk4", "1 2 3 4", ["", ""]),
     ],
 )
-def test_numbered_visits_are_paired_only_where_the_numbers_leave_one_way(load, visits, typed, scores):
+def test_numbered_visits_are_paired_only_where_the_numbers_leave_one_way(with_sheet, visits, typed, scores):
     rows = [f"P0{n},{visit},x{visit}" for n in (1, 2) for visit in typed.split()]
     names = [f"P0{n}_{visit}" for n in (1, 2) for visit in visits.split()]
-    corpus = load(names, "\n".join(["ID,Visit,Score", *rows]))
+    corpus = with_sheet(names, "\n".join(["ID,Visit,Score", *rows]))
     assert [said(corpus, name, "Score")[1].removeprefix("x") for name in names[:2]] == scores
 
 
-def test_an_answer_settles_whether_they_are_one_person(load, answering):
-    corpus = load([f"P0{n}_{role}" for n in (1, 2) for role in ("mother", "child")], "ID,Arm\nP01,a\nP02,b\n")
+def test_an_answer_settles_whether_they_are_one_person(with_sheet, answering):
+    corpus = with_sheet(
+        [f"P0{n}_{role}" for n in (1, 2) for role in ("mother", "child")], "ID,Arm\nP01,a\nP02,b\n"
+    )
     apart, together = answering(corpus, "Different people"), answering(corpus, "One person")
     assert (said(apart, "P02_child", "Arm"), apart.questions) == (("P02 child", "b"), ())
     assert (together.speakers, together.questions) == (["P01", "P02"], ())
@@ -138,8 +126,8 @@ def test_an_answer_settles_whether_they_are_one_person(load, answering):
         ("{}/P01", "ID,Role,Age\nP01,Mother,30\nP01,Child,5\n"),
     ],
 )
-def test_a_sheet_with_a_row_for_each_of_them_needs_no_question(load, form, sheet):
-    corpus = load([form.format(role) for role in ("mother", "child")], sheet)
+def test_a_sheet_with_a_row_for_each_of_them_needs_no_question(with_sheet, form, sheet):
+    corpus = with_sheet([form.format(role) for role in ("mother", "child")], sheet)
     assert (len(corpus.speakers), said(corpus, form.format("child"), "Age")[1], corpus.questions) == (
         2,
         "5",
@@ -147,33 +135,35 @@ def test_a_sheet_with_a_row_for_each_of_them_needs_no_question(load, form, sheet
     )
 
 
-def test_numbered_women_and_men_are_speakers(load):
+def test_numbered_women_and_men_are_speakers(with_sheet):
     people = [f"{sex}0{n}" for sex in ("Female", "Male") for n in (1, 2, 3)]
-    corpus = load([f"{who}/{emotion}/1" for who in people for emotion in ("anger", "joy")])
+    corpus = with_sheet([f"{who}/{emotion}/1" for who in people for emotion in ("anger", "joy")])
     assert (corpus.speakers, corpus.questions, "group" in corpus.columns) == (people, (), False)
 
 
 @pytest.mark.parametrize("renamed", ["P03 week 8", "p3-Week08", "P03_8weeks", "P03_W8"])
-def test_one_renamed_file_changes_no_other(load, renamed):
+def test_one_renamed_file_changes_no_other(with_sheet, renamed):
     names = [f"P0{n}_{visit}" for n in (1, 2) for visit in ("wk0", "wk8")] + ["P03_wk0", renamed]
     rows = [f"P0{n},Week {week},{n}.{week}" for n in (1, 2, 3) for week in (0, 8)]
-    corpus = load(names, "\n".join(["ID,Visit,Score", *rows]))
+    corpus = with_sheet(names, "\n".join(["ID,Visit,Score", *rows]))
     assert [said(corpus, name, "Visit", "Score") for name in ("P01_wk8", renamed)] == [
         ("P01", "Week 8", "1.8"),
         ("P03", "Week 8", "3.8"),
     ]
 
 
-def test_a_task_in_the_sheet_leaves_the_visit_in_the_names(load):
+def test_a_task_in_the_sheet_leaves_the_visit_in_the_names(with_sheet):
     names = [f"P0{n}_{task}_{visit}" for n in (1, 2) for task in ("reading", "quiz") for visit in VISITS]
-    corpus = load(names, "ID,Task,Group\nP01,Reading,a\nP01,Quiz,a\nP02,Reading,b\nP02,Quiz,b\n")
+    corpus = with_sheet(names, "ID,Task,Group\nP01,Reading,a\nP01,Quiz,a\nP02,Reading,b\nP02,Quiz,b\n")
     assert said(corpus, "P02_quiz_post", "Task", "Group", "visit") == ("P02", "Quiz", "b", "post")
     assert (corpus.manifest.visit, corpus.questions) == ("visit", ())
 
 
-def test_a_remark_on_one_visit_stays_with_that_visit(load):
+def test_a_remark_on_one_visit_stays_with_that_visit(with_sheet):
     rows = "P01,pre,a,noisy\nP01,post,,\nP02,pre,b,late\nP02,post,,\n"
-    corpus = load([f"P0{n}_{visit}" for n in (1, 2) for visit in VISITS], f"ID,Visit,Group,Excluded\n{rows}")
+    corpus = with_sheet(
+        [f"P0{n}_{visit}" for n in (1, 2) for visit in VISITS], f"ID,Visit,Group,Excluded\n{rows}"
+    )
     assert [said(corpus, f"P01_{visit}", "Group", "Excluded")[1:] for visit in VISITS] == [
         ("a", "noisy"),
         ("a", ""),
@@ -183,7 +173,7 @@ def test_a_remark_on_one_visit_stays_with_that_visit(load):
 @pytest.mark.parametrize(
     "event", ["{}_arm_{arm}", "{} (Arm {arm}: Some treatment)"], ids=["raw export", "labelled export"]
 )
-def test_redcaps_events_and_arms(load, event):
+def test_redcaps_events_and_arms(with_sheet, event):
     rows = ["record_id,redcap_event_name,audio_code,treatment,mood"]
     for record, (code, arm) in enumerate([("P03", 1), ("P01", 2), ("P02", 2)], 1):
         events = [
@@ -195,7 +185,7 @@ def test_redcaps_events_and_arms(load, event):
             f"{record},{events[2]},,,",
         ]
         rows += [f"{record},{events[3]},,drug {arm},{record}2", f"{record},{events[4]},,,{record}3"]
-    corpus = load([f"P0{n}_visit{visit}" for n in (1, 2, 3) for visit in (1, 2, 3)], "\n".join(rows))
+    corpus = with_sheet([f"P0{n}_visit{visit}" for n in (1, 2, 3) for visit in (1, 2, 3)], "\n".join(rows))
     assert [said(corpus, f"P01_visit{visit}", "treatment", "mood", "arm") for visit in (1, 2, 3)] == [
         ("P01", "drug 2", f"2{visit}", "2") for visit in (1, 2, 3)
     ]
@@ -210,8 +200,8 @@ def test_redcaps_events_and_arms(load, event):
         "ID,Group,visit,File\nA,x,Pre,ZOOM0003\nA,x,Post,ZOOM0001\nB,y,Pre,ZOOM0002\nB,y,Post,ZOOM0004\n",
     ],
 )
-def test_a_sheet_that_lists_each_participants_files(load, sheet):
-    corpus = load([f"ZOOM000{n}" for n in (1, 2, 3, 4)], sheet)
+def test_a_sheet_that_lists_each_participants_files(with_sheet, sheet):
+    corpus = with_sheet([f"ZOOM000{n}" for n in (1, 2, 3, 4)], sheet)
     assert [said(corpus, f"ZOOM000{n}", "Group", "visit") for n in (1, 2)] == [
         ("A", "x", "Post"),
         ("B", "y", "Pre"),
@@ -219,46 +209,46 @@ def test_a_sheet_that_lists_each_participants_files(load, sheet):
     assert (corpus.manifest.visit, corpus.questions) == ("visit", ())
 
 
-def test_a_measure_with_a_column_for_each_visit(load):
+def test_a_measure_with_a_column_for_each_visit(with_sheet):
     names = [f"P0{n}_{visit}" for n in (1, 2) for visit in ("before", "after")]
-    corpus = load(names, "ID,Group,PHQ_pre,PHQ_post\nP01,a,12,5\nP02,b,14,\n")
+    corpus = with_sheet(names, "ID,Group,PHQ_pre,PHQ_post\nP01,a,12,5\nP02,b,14,\n")
     assert [said(corpus, name, "PHQ", "PHQ_pre")[1:] for name in names] == [
         ("12", "12"), ("5", "12"), ("14", "14"), ("", "14"),
     ]  # fmt: skip
 
 
-def test_a_folder_that_contradicts_the_sheets_group_is_pointed_out(load):
-    corpus = load(
+def test_a_folder_that_contradicts_the_sheets_group_is_pointed_out(with_sheet):
+    corpus = with_sheet(
         ["control/P01", "control/P02", "patients/P03"], "ID,Group\nP01,control\nP02,patient\nP03,patient"
     )
     assert said(corpus, "control/P02", "Group", "group in the names") == ("P02", "patient", "control")
     assert any("do not agree on the group" in note for note in corpus.notes)
 
 
-def test_every_part_that_varies_is_a_column(load):
+def test_every_part_that_varies_is_a_column(with_sheet):
     names = [
         f"2024-03-0{n}_P0{k}_{task}_take{n}"
         for k in (1, 2)
         for task in ("story", "vowel")
         for n in (1, k + 1)
     ]
-    corpus = load(names)
+    corpus = with_sheet(names)
     assert said(corpus, "2024-03-03_P02_vowel_take3", "date", "word") == ("P02", "2024-03-03", "vowel")
     assert corpus.questions == ()
 
 
-def test_the_user_can_say_which_parts_are_what(load):
+def test_the_user_can_say_which_parts_are_what(with_sheet):
     names = [
         f"{room}_{n}_{word}_{k}" for room in "ab" for n in (1, 2) for word in ("joy", "sad") for k in (1, 2)
     ]
-    corpus = load(names, speaker_columns="code", visit_column="number", emotion_column="word")
+    corpus = with_sheet(names, speaker_columns="code", visit_column="number", emotion_column="word")
     assert (said(corpus, "b_2_sad_1", "visit"), corpus.clips[-1].emotion) == (("b_2", "1"), "sadness")
     with pytest.raises(XemoError, match=r"no part “colour”.*“code” \(a_1, a_2, b_1 and 1 more\)"):
-        load(names, speaker_columns="colour")
+        with_sheet(names, speaker_columns="colour")
 
 
-def test_a_study_refuses_to_start_while_a_question_is_open(load):
-    corpus = load(
+def test_a_study_refuses_to_start_while_a_question_is_open(with_sheet):
+    corpus = with_sheet(
         [f"P0{n}_{role}_{visit}" for n in (1, 2) for role in ("mother", "child") for visit in VISITS]
     )
     with pytest.raises(XemoError, match="--answer split_by=role"):

@@ -180,9 +180,7 @@ def _is_by_design(key: SheetKey, grid: Grid, rows: Mapping[int, tuple[int, ...]]
 
     Sessions are headed as such, or else they rise from each of a participant's rows to the next.
     """
-    if any(
-        rank_as(role, grid.given[key.column]) is not None for role in ("visit", "state", "group", "member")
-    ):
+    if any(rank_as(role, grid.given[key.column]) is not None for role in ("visit", "group", "member")):
         return True
     runs = ([parse_number(grid.rows[row][1][key.column]) for row in own] for own in set(rows.values()))
     return all(run == sorted(run, key=lambda number: number or 0) for run in runs)
