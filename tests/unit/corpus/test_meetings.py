@@ -11,9 +11,11 @@ from meeting_files import MEETING, party_tracks, save, save_as_zoom, save_video
 from sounds import noise
 from xemo.audio import excerpts, long_file
 from xemo.audio.signal import RATE
+from xemo.corpus import revise
 from xemo.corpus.listing import list_folder
 from xemo.corpus.load import gather_clips, load_corpus
 from xemo.corpus.suggest import long_files
+from xemo.corpus.suggest.copy_names import CopyName
 from xemo.corpus.suggest.meetings import find_meetings
 from xemo.corpus.zoom_names import zoom_track
 from xemo.errors import Cancelled
@@ -61,7 +63,7 @@ def test_copies_are_known_under_any_name_and_in_any_codec(talk, tmp_path):
     save(tmp_path / f"{CLOUD}.m4a", mix)
     save_video(tmp_path / f"{CLOUD}_1920x1080.mp4", mix, longer=4)
     save(tmp_path / "sent" / "quiet.opus", 0.1 * np.pad(mix, (RATE, 0)), "-b:a", "16k")
-    save(tmp_path / "telephone.mp3", mix, "-ar", "8000")
+    save(tmp_path / "phone.mp3", mix, "-ar", "8000")
     found = found_in(tmp_path)
     assert list(found.left_out.values()) == [f"the same sound as {CLOUD}.m4a"] * 3
     assert not found.tracks
@@ -71,6 +73,76 @@ def test_the_copy_that_is_named_like_the_other_recordings_is_kept(talk, tmp_path
     for name, seed in {"P01.mp3": 0, "P02.mp3": 1, "a/first try.wav": 0, "P02 (1).mp3": 1}.items():
         save(tmp_path / name, sum(talk(seed)))
     assert set(found_in(tmp_path).left_out) == {"a/first try.wav", "P02 (1).mp3"}
+
+
+@pytest.mark.parametrize(
+    ("named", "raw"),
+    [
+        ("P01_pre.mp3", "ZOOM0001.WAV"),
+        ("P01.m4a", "originals/ZOOM0001.WAV"),
+        ("P01_interview.wav", "REC001.wav"),
+        ("P01_pre.mp3", "P01.wav"),
+        ("P01_T1.mp3", "participant 1.wav"),
+        ("HC01.mp3", "DS500012.wav"),
+        ("P01.mp3", "ZOOM0001_Tr1.wav"),
+        ("P01/talk.mp3", f"{CLOUD}_gallery_1280x720.mp4"),
+        ("101.mp3", "240301_0012.wav"),
+        ("Anna.mp3", "originals/Voice memo 7.wav"),
+        ("Anna.mp3", "IMG_1234.mov"),
+    ],
+)
+def test_a_path_that_says_who_and_when_is_clearer_and_contradicts_no_recorder(named, raw):
+    named, raw = CopyName.of(named), CopyName.of(raw)
+    assert named.clarity > raw.clarity
+    assert not named.contradicts(raw) and not raw.contradicts(named)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "contradict"),
+    [
+        ("P01.wav", "P03.wav", True),
+        ("HC01.wav", "PD01.wav", True),
+        ("P01/talk.wav", "P03/talk.wav", True),
+        ("101.wav", "103.wav", True),
+        ("S0001.wav", "S0003.wav", True),
+        ("Anna.wav", "Maria.wav", True),
+        ("P01_pre.wav", "P01_post.wav", True),
+        ("P01_T1.wav", "P01_T2.wav", True),
+        ("P01_2024-03-01.wav", "P01_2024-05-01.wav", True),
+        ("P01_mother.wav", "P01_father.wav", True),
+        ("P01_pre.wav", "p1 before.mp3", False),
+        ("P01 (1).wav", "P01 (2).wav", False),
+        ("P01_16k.wav", "P01_44k.wav", False),
+        ("edited/Anna.wav", "sent/Anna denoised.wav", False),
+        (f"{CLOUD}_1920x1080.mp4", f"{CLOUD}_gallery_1280x720.mp4", False),
+        (f"audio{MEETING}.m4a", "Audio Record/audioP0121402958371.m4a", False),
+    ],
+)
+def test_paths_contradict_only_if_they_name_different_people_or_visits(one, other, contradict):
+    one, other = CopyName.of(one), CopyName.of(other)
+    assert (one.contradicts(other), other.contradicts(one)) == (contradict, contradict)
+
+
+def test_the_copy_with_a_participants_name_counts_and_not_the_recorders(talk, tmp_path):
+    for seed in (1, 2):
+        save(tmp_path / f"ZOOM000{seed}.WAV", sum(talk(seed)))
+        save(tmp_path / f"P0{seed}_pre.mp3", sum(talk(seed))[: 26 * RATE])
+    corpus = load_corpus(tmp_path)
+    assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
+
+
+def test_one_sound_under_two_codes_is_asked_about_until_answered_or_confirmed(talk, tmp_path):
+    for name, seed in {"P01": 0, "P02": 1, "P03": 0}.items():
+        save(tmp_path / f"{name}.wav", sum(talk(seed)))
+    corpus = load_corpus(tmp_path)
+    (question,) = corpus.questions_about_people
+    assert "P01.wav counts and P03.wav does not" in question.text
+    for answer, count in zip(question.answers, (2, 3), strict=True):
+        answered = load_corpus(tmp_path, corpus.settings.answered(answer.setting, answer.value))
+        assert (len(answered.clips), answered.questions_about_people) == (count, [])
+    confirmed = revise.confirmed(corpus)
+    again = load_corpus(tmp_path, confirmed.settings, kept=confirmed.manifest)
+    assert not (confirmed.questions_about_people or again.questions_about_people or again.update)
 
 
 def test_of_two_copies_the_one_that_goes_on_longer_is_kept(talk, tmp_path):

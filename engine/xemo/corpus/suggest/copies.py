@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from xemo.audio.long_file import LongFile
 from xemo.audio.same_sound import copies_among, has_sound
+from xemo.corpus.suggest.copy_names import read_copy_names
 from xemo.corpus.suggest.formats import format_rank
 from xemo.corpus.suggest.long_files import are_about_as_long
 from xemo.progress import Progress
@@ -41,17 +42,20 @@ def originals_first(
 ) -> list[list[str]]:
     """Sort each group of copies so that the file to keep comes first.
 
-    That is a complete one. Of those it is the one that says most about whose it is: it has a transcript or an
-    annotation among the `others`, is not called a copy, and is named as the other recordings are.
+    That is the one whose path says most clearly who was recorded and when. Among equals it is complete, has a
+    transcript or an annotation among the `others`, is not called a copy, and is named as the others are.
     """
+    copy_names = read_copy_names(groups)
     annotated = {stem_of(name) for name in others}
     patterns = Counter(pattern for group in groups for pattern in set(map(_pattern_of, group)))
 
     def in_order(group: list[str]) -> list[str]:
         ends = {name: files[name].end_of_sound for name in group}
+        clearest = max(copy_names[name].clarity for name in group)
         return sorted(
             group,
             key=lambda name: (
+                copy_names[name].clarity != clearest,
                 ends[name] < max(ends.values()) - _END_SLACK_SECONDS,
                 stem_of(name) not in annotated,
                 bool(_NAME_OF_A_COPY.search(name)),
@@ -62,6 +66,17 @@ def originals_first(
         )
 
     return [in_order(group) if group[1:] else group for group in groups]
+
+
+def find_contradictions(groups: Sequence[list[str]]) -> list[tuple[str, str]]:
+    """Return each kept file with each copy of it whose path names another person or another visit."""
+    copy_names = read_copy_names(groups)
+    return [
+        (kept, name)
+        for kept, *rest in groups
+        for name in rest
+        if copy_names[kept].contradicts(copy_names[name])
+    ]
 
 
 def _pattern_of(name: str) -> str:

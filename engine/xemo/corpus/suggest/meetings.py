@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 
 from xemo.audio.long_file import LongFile
 from xemo.corpus.listing import Listing
-from xemo.corpus.suggest.copies import find_copies, originals_first
+from xemo.corpus.suggest.copies import find_contradictions, find_copies, originals_first
 from xemo.corpus.suggest.formats import are_as_long, find_namesakes, is_systematic
 from xemo.corpus.suggest.long_files import MOST_LONG_FILES, find_long_files
 from xemo.corpus.suggest.tracks import TrackSet, find_mixes, gather_tracks, without_tracks
-from xemo.language import tr, trn
+from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.questions import Answer, Question
+
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
     if formats == "all":
         return Meetings(questions=(_question(tr("Every file counts, even if it repeats another."), "all"),))
     files = find_long_files(listing, progress)
-    copies, track_sets = _by_sound(listing, files, progress) if files else ([], [])
+    groups, track_sets = _by_sound(listing, files, progress) if files else ([], [])
+    copies = [group for group in groups if group[1:]]
     # Unrelated recordings with long pauses can take turns by chance, so that alone joins nothing.
     doubtful = [each for each in track_sets if not (each.is_sure or formats)]
     track_sets = [each for each in track_sets if each not in doubtful]
@@ -69,13 +72,18 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
             question = question or _question(notes[-1], "one")
         elif alike or not question:
             question = _question(f"{found} {tr('For now, both files count.')}", "all", is_open=alike)
+    if contradictions := find_contradictions(groups):
+        if formats:
+            notes.append(_about_contradictions(contradictions))
+        else:
+            question = _question_about_contradictions(contradictions, question)
     return Meetings(left_out, tracks, tuple(notes), (question,) if question else ())
 
 
 def _by_sound(
     listing: Listing, files: Mapping[str, LongFile], progress: Progress
 ) -> tuple[list[list[str]], list[TrackSet]]:
-    """Return the groups of copies, each with the file to keep first, and the tracks among the kept files."""
+    """Return the files grouped by sound, with the one to keep first, and the tracks among the kept files."""
     comparing = progress.part(0, 1, tr("Looking for recordings of the same meeting"))
     groups = originals_first(find_copies(files, comparing.part(0, 0.6)), files, listing.others)
     mixes = find_mixes(groups, files, comparing.part(0.6, 1))
@@ -84,7 +92,7 @@ def _by_sound(
     kept = {name: group[0] for group in groups for name in group}
     counted = [name for name in listing.audio if kept.get(name, name) == name]
     track_sets = gather_tracks(counted, files, {track: kept[mix] for track, mix in mixes.items()})
-    return [group for group in groups if group[1:]], track_sets
+    return groups, track_sets
 
 
 def _left_out(
@@ -111,6 +119,25 @@ def _about_copies(copies: Sequence[list[str]]) -> list[str]:
         len(copies),
     )
     return [note.format(len(copies), *copies[0][:2])] if copies else []
+
+
+def _about_contradictions(pairs: Sequence[tuple[str, str]]) -> str:
+    note = tr("The same sound is there under the names of different participants or visits: {}.")
+    named = [tr("{} counts and {} does not").format(*pair) for pair in pairs]
+    return note.format(some_of(named, _MOST_NAMED))
+
+
+def _question_about_contradictions(pairs: Sequence[tuple[str, str]], other: Question | None) -> Question:
+    """Ask whose sound it is. `other` is the question about `formats` that would be put otherwise."""
+    advice = tr(
+        "Is that right? To keep the other file, use Take back on it and Leave out on the first in the "
+        "window's table, and enter its speaker. On the command line, remove or rename the wrong file."
+    )
+    text = f"{_about_contradictions(pairs)} {advice}"
+    if other and other.is_open:
+        # One setting answers both questions, and neither of its values gives the table as it stands.
+        return _question(f"{text} {other.text}", None, is_open=True)
+    return _question(text, "one", is_open=True)
 
 
 def _about_tracks(track_sets: Sequence[TrackSet]) -> list[str]:
