@@ -53,7 +53,7 @@ def conversation(name: str, seconds: float, path: Path) -> tuple[list[Cue], Spee
     room = SCORED_SOUNDS.rooms[RANDOM.integers(len(SCORED_SOUNDS.rooms))]
     sound = fftconvolve(sound, room)[: round((cues[-1].end + 1) * RATE)]
     sound += RANDOM.normal(0, sound.std() / 10 ** (RANDOM.uniform(*NOISE_DECIBELS) / 20), len(sound))
-    return cues, speech_times(Interview(sound, []).save(path), SILENT)
+    return cues, speech_times([Interview(sound, []).save(path)], SILENT)
 
 
 def scattered(cues: list[Cue], seconds: float, margin: float = 0) -> list[Cue]:
@@ -112,7 +112,7 @@ def outcome(cues: list[Cue], speech: SpeechTimes, right_offset: float | None) ->
 def meetings() -> Iterator[tuple[list[Cue], SpeechTimes]]:
     """Yield the excerpts of real meetings, with the turns that their annotators marked."""
     for path in sorted((SHARED / "sounds" / "meetings").glob("*.opus")):
-        yield sorted(read_rttm(path.with_suffix(".rttm").read_text(), path)), speech_times(path, SILENT)
+        yield sorted(read_rttm(path.with_suffix(".rttm").read_text(), path)), speech_times([path], SILENT)
 
 
 def main() -> None:

@@ -89,7 +89,9 @@ def predict(
         predictions = xemo.predict(loaded, clips, task, not no_adapt, progress, selection)
         if measures:
             predictions = predictions.with_measures(progress)
-        with_voices = (each.recording.path for each in predictions if each.segment.turn)
+        with_voices = {
+            each.recording.path: each.recording.tracks for each in predictions if each.segment.turn
+        }
         unused = {} if transcripts else transcripts_with_speakers(with_voices, progress)
     write_table(prediction_table(predictions), csv, "utterances")
     for note in audio_notes(predictions):

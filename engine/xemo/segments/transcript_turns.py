@@ -34,7 +34,8 @@ def transcribed_turns(
         if whole.recording.span is None and cut[at][0].status == OK:
             places[whole.recording.path].append(at)
     found = {}
-    for path, transcript in transcripts_of(places, progress):
+    tracks = {path: uncut[own[0]].recording.tracks for path, own in places.items()}
+    for path, transcript in transcripts_of(tracks, progress):
         for at in places[path] if transcript.turns else ():
             diarisation = _diarisation(transcript.turns, [each.recording.span or (0, 0) for each in cut[at]])
             # A short clip of one speaker stays as it is.

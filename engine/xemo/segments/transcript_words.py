@@ -25,7 +25,8 @@ def with_words(segments: Segments, progress: Progress) -> Segments:
         if each.recording.span and not each.text:
             places[each.recording.path].append(at)
     found = list(segments)
-    for path, transcript in transcripts_of(places, progress):
+    tracks = {path: segments[own[0]].recording.tracks for path, own in places.items()}
+    for path, transcript in transcripts_of(tracks, progress):
         in_file = sorted(places[path], key=lambda at: segments[at].recording.span or ())
         texts = _Utterances([segments[at] for at in in_file], transcript.words).texts()
         for at, text in zip(in_file, texts, strict=True):

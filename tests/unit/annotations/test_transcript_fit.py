@@ -24,7 +24,7 @@ def check(interview, tmp_path):
     def check(turns):
         rows = [f"{start}\t{end}\tS{party}\tsome words are said" for start, end, party in turns]
         path.with_suffix(".tsv").write_text("\n".join(["start\tend\tspeaker\ttext", *rows]))
-        return dict(transcripts_of([path], SILENT))[path]
+        return dict(transcripts_of({path: ()}, SILENT))[path]
 
     return check
 
@@ -66,7 +66,7 @@ def test_a_transcript_that_does_not_fit_gives_neither_words_nor_turns(interview,
         (shifted(others, 3600), "but the recording ends at"),
     ]:
         assert check(wrong).turns == []
-        assert transcripts_with_speakers([path]) == {}
+        assert transcripts_with_speakers({path: ()}) == {}
         segments = with_words(cut_at_pauses(Segments([Segment(Recording(path))])), SILENT)
         [(text, note)] = {(each.text, each.audio_note) for each in segments}
         assert text == ""

@@ -33,7 +33,7 @@ def read(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         if content is not None:
             (tmp_path / name).write_text(content, "utf-8")
-        return dict(transcripts_of([tmp_path / recording], SILENT)).get(tmp_path / recording)
+        return dict(transcripts_of({tmp_path / recording: ()}, SILENT)).get(tmp_path / recording)
 
     return read
 
@@ -97,7 +97,7 @@ def test_a_table_of_turns_is_paired_and_is_neither_labels_nor_a_sheet(read, tmp_
 def test_sheets_and_label_tables_are_not_transcripts(read, tmp_path, table):
     assert said(read("talk.csv", table)) == []
     assert not is_transcript_table(read_cells(tmp_path / "talk.csv", Decoder(None), SILENT)[0])
-    assert transcript_files([tmp_path / "talk.wav"], SILENT) == {tmp_path / "talk.wav": []}
+    assert transcript_files({tmp_path / "talk.wav": ()}, SILENT) == {tmp_path / "talk.wav": []}
 
 
 @pytest.mark.parametrize(

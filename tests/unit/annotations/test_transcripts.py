@@ -40,7 +40,7 @@ def read(talk, name="", content=None, encoding="utf-8"):
     if name:
         text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
         talk.with_name(name).write_bytes(text.encode(encoding, "surrogateescape"))
-    return dict(transcripts_of([talk], SILENT))[talk]
+    return dict(transcripts_of({talk: ()}, SILENT))[talk]
 
 
 def texts(talk, *spans, speakers=None):
@@ -129,14 +129,14 @@ def test_a_transcript_is_found_by_its_name(tmp_path, recording, transcript, belo
     (tmp_path / recording).touch()
     (tmp_path / transcript).parent.mkdir(exist_ok=True)
     (tmp_path / transcript).write_text(marked("{}: {}"), "utf-8")
-    found = transcripts_with_speakers([tmp_path / recording])
+    found = transcripts_with_speakers({tmp_path / recording: ()})
     assert found == ({tmp_path / recording: tmp_path / transcript} if belongs else {})
 
 
 def test_a_transcript_that_fits_another_recording_as_well_or_better_is_not_taken(talk):
     for name in ("talk.en.wav", "talk.en.srt", "transcript.srt"):
         talk.with_name(name).write_text(marked("{}: {}"), "utf-8")
-    assert transcripts_with_speakers([talk]) == {}
+    assert transcripts_with_speakers({talk: ()}) == {}
 
 
 def timed(key, *words):

@@ -90,7 +90,7 @@ def test_rttm_has_ten_plain_fields_and_both_voices_of_an_overlap(rows, tmp_path)
 def test_exports_are_not_read_back_as_transcripts(rows, tmp_path):
     for kind in ("rttm", "textgrid", "elan"):
         save_annotations(rows, kind, tmp_path)
-    assert transcripts_with_speakers([rows[0].recording.path]) == {}
+    assert transcripts_with_speakers({rows[0].recording.path: ()}) == {}
 
 
 def test_the_command_offers_a_transcript_and_then_takes_its_turns(speech, encoders, tmp_path):

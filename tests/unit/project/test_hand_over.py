@@ -121,7 +121,7 @@ def test_it_uses_its_own_files_though_the_originals_are_there_and_names_none_of_
     assert (corpus.name, got.target, said(corpus)) == ("audio", corpus.root, said(contents.corpora[0]))
     assert sample.read_text() == "sound of interviewer.wav"
     assert got.state.study == replace(contents.state.study, corpus=corpus.root)
-    assert [each.words[0].text for _, each in transcripts_of([corpus.root / "P01.wav"], SILENT)] == [
+    assert [each.words[0].text for _, each in transcripts_of({corpus.root / "P01.wav": ()}, SILENT)] == [
         "Guten Tag"
     ]
     assert [*read_labels(Database.open(project)).values()] == [

@@ -106,6 +106,6 @@ def finding(project: Project, request: RecordingList) -> Callable[[Progress], Fi
 def _unused_transcripts(voices: VoiceSettings, rows: list[Prediction], progress: Progress) -> list[Path]:
     if voices.transcripts:
         return []
-    heard = (each.segment.voice for each in rows)
-    untouched = {each.path for each in heard if each and each.key not in voices.kept}
+    heard = ((each.segment.voice, each.recording.tracks) for each in rows)
+    untouched = {voice.path: tracks for voice, tracks in heard if voice and voice.key not in voices.kept}
     return sorted(set(transcripts_with_speakers(untouched, progress).values()))

@@ -2,17 +2,18 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
-from xemo.annotations.pairing import Pairing, full_name, pair_nearby
+from xemo.annotations.pairing import Pairing, full_name
 from xemo.annotations.tier_files import AnnotationFile
 from xemo.annotations.transcripts.cues import Cue
 from xemo.annotations.transcripts.fit import Fit, fit_to_speech
 from xemo.annotations.transcripts.formats import SUFFIXES, is_transcript_by_name, read_transcript
+from xemo.annotations.transcripts.meeting_files import TracksByRecording, pair_transcripts, sound_files
 from xemo.annotations.transcripts.speech_times import SpeechTimes, speech_times
 from xemo.audio.signal import UnusableAudio
 from xemo.language import tr
@@ -36,43 +37,47 @@ class Transcript:
     """These tell the user which files were moved in time, set aside or not read, and why."""
 
 
-def transcripts_of(recordings: Iterable[Path], progress: Progress) -> Iterator[tuple[Path, Transcript]]:
+def transcripts_of(recordings: TracksByRecording, progress: Progress) -> Iterator[tuple[Path, Transcript]]:
     """Yield each recording that has anything like a transcript, with what passed the check."""
     names = {full_name(path): path for path in recordings}
-    pairing = pair_nearby(names, SUFFIXES, progress)
+    pairing = pair_transcripts(recordings, progress)
     strays = _strays_by_recording(pairing, names)
 
     def read(name: str) -> tuple[Path, Transcript]:
-        return names[name], _transcript(names[name], pairing.files.get(name, []), strays[name], progress)
+        path, files = names[name], pairing.files.get(name, [])
+        return path, _transcript(path, recordings[path], files, strays[name], progress)
 
     if wanted := [name for name in names if name in pairing.files or name in strays]:
         yield from map_on_cores(read, wanted)
 
 
-def transcripts_with_speakers(recordings: Iterable[Path], progress: Progress = SILENT) -> dict[Path, Path]:
+def transcripts_with_speakers(recordings: TracksByRecording, progress: Progress = SILENT) -> dict[Path, Path]:
     """Return, for each recording that has one, the file whose turns `--transcripts` would use."""
     return {path: each.turns_file for path, each in transcripts_of(recordings, progress) if each.turns_file}
 
 
-def transcript_files(recordings: Iterable[Path], progress: Progress) -> dict[Path, list[AnnotationFile]]:
+def transcript_files(recordings: TracksByRecording, progress: Progress) -> dict[Path, list[AnnotationFile]]:
     """Return each recording's files that hold words or turns. Other documents of its name are left out."""
     names = {full_name(path): path for path in recordings}
     return {
         names[name]: [file for file in files if read_transcript(file, names[name], progress).cues]
-        for name, files in pair_nearby(names, SUFFIXES, progress).files.items()
-        if name in names
+        for name, files in pair_transcripts(recordings, progress).files.items()
     }
 
 
 def _transcript(
-    recording: Path, files: list[AnnotationFile], strays: list[Path], progress: Progress
+    recording: Path,
+    tracks: Sequence[Path],
+    files: list[AnnotationFile],
+    strays: list[Path],
+    progress: Progress,
 ) -> Transcript:
     """Take the words and the turns, each from the most preferred file that has them and fits."""
 
     @cache
     def speech() -> SpeechTimes | None:
         try:
-            return speech_times(recording, progress)
+            return speech_times(sound_files(recording, tracks), progress)
         except (UnusableAudio, OSError):
             # Nothing of such a recording is analysed, and its own row says why.
             return None

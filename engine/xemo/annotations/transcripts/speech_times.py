@@ -1,5 +1,6 @@
 """Where the speech is in a recording, down to its short pauses, and roughly how it sounds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from xemo.audio.decode import stream_audio
 from xemo.audio.decoder.process import decoder_version
+from xemo.audio.mixing import mixed
 from xemo.audio.signal import NO_SAMPLES, RATE
 from xemo.audio.speech import FRAME, LIKELY, SpeechDetector
 from xemo.data.arrays import Mask, Matrix, Samples, Vector, chunks
@@ -56,24 +58,25 @@ class SpeechTimes:
         return np.asarray(np.interp(ends, times, spoken) - np.interp(starts, times, spoken))
 
 
-def speech_times(recording: Path, progress: Progress) -> SpeechTimes:
-    """Run the speech detector over all channels together, or take its result from the cache.
+def speech_times(files: Sequence[Path], progress: Progress) -> SpeechTimes:
+    """Run the speech detector over the sum of a recording's files and channels, or use the cached result.
 
     Raises UnusableAudio or OSError if the recording cannot be read.
     """
-    entry = cache.entry_for("voices", "speech times", recording_hash(recording), VERSION, decoder_version())
+    hashes = map(recording_hash, files)
+    entry = cache.entry_for("voices", "speech times", *hashes, VERSION, decoder_version())
     if (frames := cache.read_entry(entry)) is None:
-        cache.write_entry(entry, frames := _frames(recording, progress).astype(np.float16))
+        cache.write_entry(entry, frames := _frames(files, progress).astype(np.float16))
     return SpeechTimes.from_frames(frames[:, 0] > 0, frames[:, 1:].astype(float))
 
 
-def _frames(recording: Path, progress: Progress) -> Matrix:
+def _frames(files: Sequence[Path], progress: Progress) -> Matrix:
     """Return a row for each frame, with 1 if it is speech, followed by its smoothed spectrum."""
     from scipy.ndimage import maximum_filter1d
 
     detector, unframed = SpeechDetector(), NO_SAMPLES
     blocks = [np.zeros((0, 1 + len(_BAND_EDGES)))]
-    for samples in stream_audio(recording):
+    for samples in mixed([stream_audio(path) for path in files]):
         progress.check()
         probabilities = detector.probabilities(samples)
         framed, unframed = np.split(np.concatenate([unframed, samples]), [len(probabilities) * FRAME])

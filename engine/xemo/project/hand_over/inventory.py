@@ -77,7 +77,9 @@ def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress
     marked = pair(
         map(full_name, recordings), (root / each for each in filter(is_annotation, listing.others)), progress
     )
-    beside = (*marked.files.values(), *transcript_files(recordings, progress).values())
+    counted = (row for row in corpus.manifest.rows if row.counts)
+    in_use = {root / row.file: [root / name for name in row.tracks] for row in counted}
+    beside = (*marked.files.values(), *transcript_files(in_use, progress).values())
     annotations = {_full(each.path) for files in beside for each in files}
 
     # They are found by where they lie, so those outside the folder keep their way to it.
