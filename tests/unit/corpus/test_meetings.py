@@ -127,8 +127,10 @@ def test_the_copy_with_a_participants_name_counts_and_not_the_recorders(talk, tm
     for seed in (1, 2):
         save(tmp_path / f"ZOOM000{seed}.WAV", sum(talk(seed)))
         save(tmp_path / f"P0{seed}_pre.mp3", sum(talk(seed))[: 26 * RATE])
+    (tmp_path / "ZOOM0001.vtt").write_text("WEBVTT")
     corpus = load_corpus(tmp_path)
     assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
+    assert any("name ZOOM0001.vtt after P01_pre.mp3" in note for note in corpus.notes)
 
 
 def test_one_sound_under_two_codes_is_asked_about_until_answered_or_confirmed(talk, tmp_path):

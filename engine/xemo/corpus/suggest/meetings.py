@@ -7,6 +7,8 @@ Short clips in several formats are known by their names.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from xemo.annotations.pairing import is_annotation
+from xemo.annotations.transcripts.formats import is_transcript_by_name
 from xemo.audio.long_file import LongFile
 from xemo.corpus.listing import Listing
 from xemo.corpus.suggest.copies import find_contradictions, find_copies, originals_first
@@ -16,6 +18,7 @@ from xemo.corpus.suggest.tracks import TrackSet, find_mixes, gather_tracks, with
 from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.questions import Answer, Question
+from xemo.text.file_names import stem_of
 
 _MOST_NAMED = 10
 
@@ -43,7 +46,7 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
     doubtful = [each for each in track_sets if not (each.is_sure or formats)]
     track_sets = [each for each in track_sets if each not in doubtful]
     left_out, tracks = _left_out(copies, track_sets)
-    notes = [*_about_copies(copies), *_about_tracks(track_sets)]
+    notes = [*_about_copies(copies), *_about_annotations(copies, listing.others), *_about_tracks(track_sets)]
     if files is None:
         limit = tr("There are over {:,} long recordings, too many to compare. A copy counts again.")
         notes.append(limit.format(MOST_LONG_FILES))
@@ -119,6 +122,19 @@ def _about_copies(copies: Sequence[list[str]]) -> list[str]:
         len(copies),
     )
     return [note.format(len(copies), *copies[0][:2])] if copies else []
+
+
+def _about_annotations(copies: Sequence[list[str]], others: Sequence[str]) -> list[str]:
+    """Name the transcripts and annotations that go unused because another copy of their recording counts."""
+    files = {stem_of(name): name for name in others if is_annotation(name) or is_transcript_by_name(name)}
+    unused = [
+        tr("{} after {}").format(files[stem_of(name)], kept)
+        for kept, *rest in copies
+        for name in rest
+        if stem_of(name) in files and stem_of(kept) not in files
+    ]
+    note = tr("A transcript or annotation of a copy that does not count is not used. To use it, name {}.")
+    return [note.format(some_of(unused, _MOST_NAMED))] if unused else []
 
 
 def _about_contradictions(pairs: Sequence[tuple[str, str]]) -> str:
