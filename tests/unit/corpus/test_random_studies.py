@@ -1,5 +1,7 @@
 """In a thousand random studies, none is joined wrongly without a question."""
 
+import pytest
+
 from random_studies import random_study
 from xemo.corpus.listing import Listing
 from xemo.corpus.load import read_listing
@@ -47,6 +49,11 @@ def outcome_of(seed, folder):
     if wrong:
         return "joined wrongly"
     return "incomplete, though it has one reading" if lacking and study.has_one_reading else "joined"
+
+
+@pytest.mark.parametrize("seed", [1169, 1362, 1582, 1825])
+def test_rare_studies_that_were_once_misread(seed, tmp_path):
+    assert outcome_of(seed, tmp_path) in ("joined", "asked")
 
 
 def test_no_study_is_joined_wrongly_without_a_question(tmp_path):

@@ -52,6 +52,10 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
 
+KINDS_OF_ID = (Kind.CODE, Kind.NUMBER, Kind.WORD)
+"""The kinds of part that can identify somebody."""
+
+
 class Part(NamedTuple):
     text: str
     kind: Kind

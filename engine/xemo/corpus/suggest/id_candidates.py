@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from xemo.corpus.sources.atoms import Code, code_of, joined_key, key_of
-from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts, Part, parts_of
+from xemo.corpus.sources.name_parts import KINDS_OF_ID, Kind, NameColumn, NameParts, Part, parts_of
 from xemo.corpus.sources.sheets import with_ids_filled
 from xemo.corpus.suggest.evidence import say_the_same
 from xemo.corpus.suggest.visits_and_groups import Visits
@@ -17,7 +17,6 @@ from xemo.tables.grid import Grid
 from xemo.text.numbers import parse_number
 
 _LONGEST_ID = 60
-_KINDS_OF_ID = (Kind.CODE, Kind.NUMBER, Kind.WORD)
 
 
 class Strength(IntEnum):
@@ -193,7 +192,7 @@ class IdSearch:
                 # Among `P01_a` and `P02_a`, the name `03_a` has lost its letter.
                 if heading == "code" and not part and path and path[0][1].kind is Kind.NUMBER:
                     part = path[0][1]
-                if part and part.code and part.kind in _KINDS_OF_ID and not self._is_visit(heading, part):
+                if part and part.code and part.kind in KINDS_OF_ID and not self._is_visit(heading, part):
                     by_number = numbers.setdefault(column, {})
                     by_number.setdefault(part.code.number, {}).setdefault(part.code, []).append(place)
         return numbers
@@ -236,7 +235,7 @@ def _ids_in(grid: Grid, column: int) -> set[str]:
 def _may_be_ids(cells: set[str]) -> bool:
     """Tell a column of codes, numbers or names from one of visits, groups, tasks, emotions or dates."""
     sample = sorted(cells)[:: 1 + len(cells) // 200]
-    return 2 * sum(any(part.kind in _KINDS_OF_ID for part in parts_of(cell)) for cell in sample) > len(sample)
+    return 2 * sum(any(part.kind in KINDS_OF_ID for part in parts_of(cell)) for cell in sample) > len(sample)
 
 
 def _lies_within(inner: range, outer: range) -> bool:

@@ -134,7 +134,12 @@ def _speakers_beside(
     if main.is_by_speaker and not determines(participants, before):
         return before
     pairs = sorted(set(zip(participants, before, strict=True)))
-    spelt = {owner: name for owner, name in pairs if speaker_key(name) == speaker_key(owner)}
+    folders = {
+        cell.value for row in rows if (cell := row.cells.get(Role.SPEAKER)) and cell.origin is Origin.FOLDER
+    }
+    spelt = {
+        owner: name for owner, name in pairs if name in folders and speaker_key(name) == speaker_key(owner)
+    }
     # A recording with no row keeps the speaker that its name gives, if that is nobody else's and the sheet
     # agrees with the names on who is one person.
     taken = {speaker_key(name) for pair in pairs if pair[0] for name in pair}

@@ -9,6 +9,7 @@ from xemo.corpus.sources.label_tables.exports import is_clip_list
 from xemo.corpus.sources.label_tables.file_column import find_file_columns, is_file_heading
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.reader import TableReader
+from xemo.corpus.sources.name_parts import KINDS_OF_ID, parts_of
 from xemo.corpus.sources.sheets import holds_file_names
 from xemo.corpus.suggest.file_columns import file_columns
 from xemo.corpus.vocabulary import is_personal
@@ -65,9 +66,10 @@ def _names_people(grid: Grid, column: int) -> bool:
         return has_codes and is_a_study and not grid.has("speaker")
     if is_file_heading(heading) and grid.has("valence", "arousal") and not is_a_study:
         return False
-    if has_codes and is_a_study:
+    # Bare numbers fit files such as `Anna/1.wav` by chance.
+    if is_a_study and (has_codes or (grid.is_measured(column) and not grid.has("valence", "arousal"))):
         return True
-    are_ids = 2 * sum(bool(code_of(cell)) or cell.replace(" ", "").isalpha() for cell in cells) > len(cells)
+    are_ids = 2 * sum(all(part.kind in KINDS_OF_ID for part in parts_of(cell)) for cell in cells) > len(cells)
     return (has_codes or (are_ids and (is_a_study or grid.has("trait")))) and not _has_other_speakers(
         grid, len(set(cells))
     )
