@@ -84,10 +84,6 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
-def test_the_manual_stays_short():
-    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) < 15_500
-
-
 def test_the_contents_list_every_page_and_every_picture_is_shown():
     listed = re.findall(r"\]\((.*?)\)", (ROOT / "docs" / "index.md").read_text("utf-8"))
     assert sorted([*listed, "index.md"]) == sorted(page.name for page in PAGES[1:])

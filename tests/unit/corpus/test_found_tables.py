@@ -373,11 +373,6 @@ def test_another_models_predictions_are_labels_only_if_chosen(load):
     assert labelled(chosen) == [(None, "happiness")]
 
 
-def test_a_chosen_table_takes_no_label_away_either(load):
-    corpus = load({"t.csv": "file,emotion\na.wav,fear\n"}, ["angry/a.wav", "happy/b.wav"], table="t.csv")
-    assert ([clip.emotion for clip in corpus.clips], corpus.questions) == (["fear", "happiness"], ())
-
-
 def test_a_label_that_may_be_about_the_words_leaves_an_unknown_folder_label_alone(load):
     files = ["angry/a.wav", "grumpy/b.wav", "happy/c.wav", "sad/d.wav"]
     corpus = load({"t.csv": "file,label\nb.wav,joy\n"}, files)

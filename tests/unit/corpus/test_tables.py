@@ -385,3 +385,12 @@ def test_marks_for_no_value_are_empty_in_every_column(read):
 def test_a_rating_that_is_no_number_is_named(read):
     corpus = read("file,emotion,arousal (1-5)\n007,sad,about 4\nb é,joy,5\nc.1,sad,1\n")
     assert "“about 4”" in read_ratings(corpus).notes[1]
+
+
+@pytest.mark.parametrize(("table", "emotion"), [(None, "happiness"), ("labels.csv", "")])
+def test_only_a_chosen_table_takes_away_the_labels_that_it_does_not_give(folder, table, emotion):
+    (folder("angry/a.wav", "happy/b.wav") / "labels.csv").write_text("file,emotion\na.wav,anger\nb.wav,\n")
+    assert [clip.emotion for clip in load_corpus(folder(), CorpusSettings(table=table)).clips] == [
+        "anger",
+        emotion,
+    ]

@@ -186,7 +186,7 @@ class Draft:
         )
         if settings.emotion_column:
             columns[Role.LABEL] = joined_values(self.names.named(settings.emotion_column)), Origin.NAME
-        cells = self._sources.cells_from_paths()
+        cells = self._sources.cells_from_paths(settings)
         for heading, (values, origin) in columns.items():
             for own, value in zip(cells, values, strict=True):
                 if value:

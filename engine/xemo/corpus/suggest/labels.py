@@ -8,7 +8,7 @@ from xemo.corpus.build import cells_of
 from xemo.corpus.labels import Vocabulary
 from xemo.corpus.listing import Listing
 from xemo.corpus.manifest import Cell, Heading, Origin
-from xemo.corpus.reading import Reading
+from xemo.corpus.reading import WHOLE, Reading
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.chosen import read_chosen_table
 from xemo.corpus.sources.label_tables.encoding_question import encoding_question
@@ -25,6 +25,7 @@ from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.questions import Question
 from xemo.tables.grid import Grid
+from xemo.text.emotions import is_emotion
 
 
 @dataclass(frozen=True)
@@ -81,15 +82,28 @@ class LabelSources:
         files = enumerate(self.listing.audio if self.found.tables else ())
         return tuple(name for place, name in files if place not in self.found.readings)
 
-    def cells_from_paths(self) -> list[dict[Heading, Cell]]:
-        """Return each path's label and columns, without its speaker. A tier replaces the paths' labels."""
+    def cells_from_paths(self, settings: CorpusSettings) -> list[dict[Heading, Cell]]:
+        """Return each path's label and columns, without its speaker.
+
+        A tier or a chosen table replaces the paths' labels, since people leave doubtful clips out of those.
+        A table that gives a file only its valence says nothing against the emotion in its name.
+        """
+        tables = self.tables
+        are_replaced = bool(self.tiers.readings) or bool(settings.table and tables.has_labels)
+        has_emotions = any(row.label for rows in tables.readings.values() for row in rows.values())
 
         @cache
         def cells(label: str, valence: str, *columns: tuple[str, str]) -> dict[Heading, Cell]:
-            labels = ("", "") if self.tiers.readings else (label, valence)
-            return cells_of(Reading("", *labels, dict(columns)), self.paths.origin)
+            return cells_of(Reading("", label, valence, dict(columns)), self.paths.origin)
 
-        return [cells(each.label, each.valence, *each.columns.items()).copy() for each in self.paths.readings]
+        def labels(place: int, path: Reading) -> tuple[str, str]:
+            if not are_replaced:
+                return path.label, path.valence
+            row = None if has_emotions else tables.readings.get(place, {}).get(WHOLE)
+            return path.label if row and row.valence and is_emotion(path.label) else "", ""
+
+        readings = enumerate(self.paths.readings)
+        return [cells(*labels(place, path), *path.columns.items()).copy() for place, path in readings]
 
     def sheets(self, settings: CorpusSettings, progress: Progress) -> tuple[list[Grid], Question | None]:
         """Return the tables that may be participant sheets, and any question about their encoding."""
