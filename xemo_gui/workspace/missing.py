@@ -8,6 +8,7 @@ from xemo.corpus.clips import Corpus
 from xemo.errors import explain
 from xemo.language import tr
 from xemo.project.contents import SavedCorpus, awaits_recordings
+from xemo.project.migration import note_on_copies
 from xemo.project.old_keys import load_found
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_file, ask_folder
@@ -85,7 +86,7 @@ class MissingCorpora(JobBar):
         if corpus.root in self._project.corpora or missing.root not in self._project.missing:
             self._ask(tr("“{}” is in this project already.").format(corpus.name))
             return
-        accept = partial(self._project.find_corpus, missing.root, corpus, new_keys)
+        accept = partial(self._take, missing, corpus, new_keys)
         if len(corpus.clips) == missing.clip_count:
             accept()
             return
@@ -96,3 +97,9 @@ class MissingCorpora(JobBar):
             button(tr("No"), "close", self._ask),
             problem=True,
         )
+
+    def _take(self, missing: SavedCorpus, corpus: Corpus, new_keys: dict[str, str]) -> None:
+        assert self._project
+        self._project.find_corpus(missing.root, corpus, new_keys)
+        if note := note_on_copies(missing, corpus):
+            self.notice.say(note, button(tr("Close"), "close", self._ask))

@@ -119,6 +119,11 @@ class Project(QObject):
         """Work for a runner, which gives it a `Progress`. A newly trained `model` may follow."""
         return partial(self._predictions.get, self.inputs_of(corpus))
 
+    def predicting_for_study(self, corpus: Corpus) -> Callable[..., Predictions]:
+        """Return work like that of `predicting`, under the selection that a study uses."""
+        selection = self.contents.study_selection_of(corpus)
+        return partial(self._predictions.get, replace(self.inputs_of(corpus), selection=selection))
+
     def adapting(self, corpus: Corpus) -> Callable[[Progress], Model]:
         """Work for a runner: the starter is adapted, whatever Train is set to."""
         return partial(self._predictions.adapt, corpus, self.selection_of(corpus))

@@ -13,6 +13,7 @@ from xemo.corpus.manifest import Manifest
 from xemo.corpus.settings import CorpusSettings
 from xemo.model.model import Model
 from xemo.progress import Progress
+from xemo.project.old_reading import as_released
 from xemo.project.paths import Move, PathChange
 from xemo.project.result import TrainingResult
 from xemo.project.state import PageState
@@ -42,7 +43,8 @@ class SavedCorpus:
     """Why the folder could not be read."""
 
     def load(self, progress: Progress) -> Corpus:
-        return load_corpus(self.root, self.settings, progress, kept=self.manifest)
+        corpus = load_corpus(self.root, self.settings, progress, kept=self.manifest)
+        return as_released(corpus, self.earlier_format, progress) if self.earlier_format else corpus
 
     @property
     def lost_table(self) -> str:
@@ -93,7 +95,12 @@ class Contents:
 
     def selection_of(self, corpus: Corpus) -> Selection:
         options = self.state.options_for(corpus.root)
-        return Selection(options.channel, options.tier, self.voices, adapt=options.usual_voice is not False)
+        return Selection(options.channel, options.tier, self.voices)
+
+    def study_selection_of(self, corpus: Corpus) -> Selection:
+        """Return the selection for a study, which alone may do without each speaker's usual voice."""
+        allowed = self.state.options_for(corpus.root).usual_voice is not False
+        return replace(self.selection_of(corpus), adapt=allowed)
 
     def with_references(self, change: PathChange) -> "Contents":
         """Change every path that refers to a corpus or a recording. The corpora stay as they are."""

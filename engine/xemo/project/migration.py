@@ -38,10 +38,25 @@ def migration_notes(saved: Sequence[SavedCorpus], read: Sequence[Corpus]) -> Ite
             "This project is from an earlier XEmo, which stored how to read {} but not who is who. "
             "Those settings have become a proposed table: check it on the Corpora page, and confirm it."
         ).format(some_of([f"“{each.root.name}”" for each in saved]))
-    counts = {each.root: len(each.clips) for each in read}
+    corpora = {each.root: each for each in read}
     for each in saved:
-        if (count := counts.get(each.root, each.clip_count)) != each.clip_count:
+        if not (corpus := corpora.get(each.root)):
+            continue
+        if note := note_on_copies(each, corpus):
+            yield note
+        if (count := len(corpus.clips)) != each.clip_count:
             yield tr("“{}” had {:,} clips, and now has {:,}.").format(each.root.name, each.clip_count, count)
+
+
+def note_on_copies(saved: SavedCorpus, read: Corpus) -> str:
+    """Say how to count copies once, if they were kept when the corpus was read. Otherwise return nothing."""
+    if read.settings.formats == saved.settings.formats:
+        return ""
+    return tr(
+        "“{}” has copies or separate tracks of a recording. They still count one by one, so that your "
+        "corrections, labels and numbers stay. To count each recording once, open the table on the "
+        "Corpora page, and choose Columns, then Copies of a recording."
+    ).format(read.name)
 
 
 def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> Entries:
@@ -55,8 +70,8 @@ def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> En
     for name, corpus in named(entries, "corpus").items():
         # That release took no speakers from the files' names or from a sheet, and counted every format.
         settings = {"speaker_names": "", "sheet": "", "formats": "all"}
-        # Its groups could be a sheet's. Where each clip is analysed alone, other speakers change no result.
-        if groups and groups["corpus"] == corpus["folder"] and groups["adapt"] is False:
+        # Its groups could be a sheet's. `as_released` sees to it that the sheet changes no speaker.
+        if groups and groups["corpus"] == corpus["folder"]:
             del settings["sheet"]
         entries[f"corpus:{name}"] = corpus | {"settings": settings | corpus["settings"]}
     # The Recordings page had one channel and tier for all that it listed, and a corpus had none of its own.

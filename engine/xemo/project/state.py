@@ -18,14 +18,14 @@ from xemo.study.design import StudyDesign
 
 @dataclass(frozen=True)
 class CorpusOptions:
-    """How one corpus is analysed, on every page."""
+    """How one corpus is analysed. The channel and the tier hold on every page."""
 
     channel: int | None = None
     tier: str | None = None
     usual_voice: bool | None = None
-    """Whether to allow for each speaker's usual voice. None means yes, and that the window offers no choice.
+    """Whether a study allows for each speaker's usual voice. None means yes, with no box to change it.
 
-    Release 0.1.0 had this choice, and a corpus for which it was switched off there keeps it.
+    Release 0.1.0 had this box on its tab "Valence by group". Where it was off there, the study keeps it.
     """
 
 

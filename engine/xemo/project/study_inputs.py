@@ -37,7 +37,8 @@ def read_study_inputs(path: Path, title: str = "") -> StudyInputs:
         raise XemoError(f"The project {path} has no recordings.")
     corpus = _corpus_titled(contents, title)
     notes = (*store.notes, *corpus.notes, *_about_the_table(corpus))
-    return StudyInputs(corpus, contents.model or load_starter(), contents.selection_of(corpus), labels, notes)
+    selection = contents.study_selection_of(corpus)
+    return StudyInputs(corpus, contents.model or load_starter(), selection, labels, notes)
 
 
 def _about_the_table(corpus: Corpus) -> Iterator[str]:

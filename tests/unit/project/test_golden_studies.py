@@ -6,6 +6,7 @@ and a JSON file with the speakers and probabilities that the release gave.
 
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 import soundfile
 
 from golden_study import make_study
+from xemo.corpus.load import load_corpus
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.model.file import to_bytes
@@ -24,6 +26,7 @@ from xemo.project.hand_over.receive import differences, unpack
 from xemo.project.label_log import read_labels
 from xemo.project.old_keys import load_found
 from xemo.project.store import Store
+from xemo.project.study_inputs import read_study_inputs
 
 GOLDEN = Path(__file__).parents[2] / "golden" / "studies"
 pytestmark = pytest.mark.usefixtures("encoders")
@@ -77,8 +80,67 @@ def test_an_earlier_project_becomes_a_proposal_with_the_same_numbers(study, tmp_
 
     chosen, rated = contents.state.study, contents.corpora[2]
     asked = {1: ("rated", ("sex",), False), 2: ("talks", ("group",), True)}[format_]
-    assert (chosen.corpus.name, chosen.design.by, contents.selection_of(rated).adapt) == asked
+    assert (chosen.corpus.name, chosen.design.by, contents.study_selection_of(rated).adapt) == asked
     assert chosen.is_chosen
+
+
+def rewrite(path, name_like, **values):
+    """Change some values of one stored entry, and leave the project in its earlier format."""
+    with closing(sqlite3.connect(path)) as connection, connection:
+        [(name, text)] = connection.execute("SELECT name, value FROM entries WHERE name LIKE ?", [name_like])
+        entry = json.loads(text)
+        connection.execute("UPDATE entries SET value = ? WHERE name = ?", [json.dumps(entry | values), name])
+    return entry
+
+
+def with_groups_tab_on(study, name, column):
+    """Return the project of 0.1.0, with "Valence by group" on this corpus and the usual voice off."""
+    path = shutil.copyfile(GOLDEN / "project-1.xemoproject", study / "work.xemoproject")
+    folder = rewrite(path, f"corpus:%{name}%")["folder"]
+    rewrite(path, "page:groups", corpus=folder, column=column, adapt=False, reference="")
+    return path
+
+
+def test_the_usual_voice_stays_off_in_the_study_of_the_first_release_and_nowhere_else(study):
+    path = with_groups_tab_on(study, "talks", "group")
+    contents, _ = opened_and_saved(path)
+    inputs = read_study_inputs(path, "talks")
+
+    def negative(selection, **options):
+        rows = predict(inputs.model, inputs.corpus, selection=selection, **options)
+        return [each.probabilities["negative"] for each in rows if each.probabilities]
+
+    elsewhere = contents.selection_of(inputs.corpus)
+    alone = negative(elsewhere, adapt=False)
+    assert alone != pytest.approx(negative(elsewhere), abs=0.05)
+    assert negative(inputs.selection) == pytest.approx(alone)
+    # The folder's sheet could name the speakers, which that release did not let it do.
+    check_numbers(path, contents, 1)
+
+
+@pytest.mark.parametrize("drive_is_away", [False, True])
+@pytest.mark.parametrize("has_two_formats", [False, True])
+def test_format_2_keeps_a_corrected_recording_that_has_a_copy(study, drive_is_away, has_two_formats):
+    """Today's reading prefers the WAV file, but the corrections and labels may be on either."""
+    path = shutil.copyfile(GOLDEN / "project-2.xemoproject", study / "work.xemoproject")
+    talks = study / "talks"
+    counted = {each.name for each in talks.glob("P0*")} | {"P07_pre.flac"}
+    soundfile.write(talks / "P07_pre.flac", soundfile.read(talks / "P06_pre.wav")[0] / 2, 16000)
+    rewrite(path, "corpus:%talks%", clips=len(counted))
+    for clip in sorted(talks.glob("P01*")) if has_two_formats else ():
+        soundfile.write(clip.with_suffix(".ogg"), *soundfile.read(clip))
+    assert "P07_pre.flac" not in {each.path.name for each in load_corpus(talks).recordings}
+    if drive_is_away:
+        away = talks.rename(study.parent / "away")
+        assert opened_and_saved(path)[0].missing
+        away.rename(talks)
+    notes = opened_and_saved(path)[1]
+    assert "Copies of a recording" in notes
+    assert "now has" not in notes
+
+    contents, notes = opened_and_saved(path)
+    corpus = next(each for each in contents.corpora if each.root == talks)
+    assert ({each.path.name for each in corpus.recordings}, notes) == (counted, "")
 
 
 def give_a_title(path):

@@ -31,7 +31,7 @@ class Gathered:
 
 
 def gathering(project: Project, corpus: Corpus) -> Callable[[Progress], Gathered]:
-    selection, predicting = project.selection_of(corpus), project.predicting(corpus)
+    selection, predicting = project.contents.study_selection_of(corpus), project.predicting_for_study(corpus)
 
     def work(progress: Progress) -> Gathered:
         predictions = predicting(progress.part(0, 0.95))
