@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton
 
 from study import menu_item
 from window_fixtures import drop_on
+from xemo.corpus import revise
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.export.spreadsheet import to_csv
@@ -55,7 +56,7 @@ def sent(launch, interviews, speech, small_model, tmp_path, until):
     window = launch(small_model)
     until(lambda: window.project.model)
     project = window.project
-    project.put_corpus(corpus := load_corpus(folder, CorpusSettings(sheet=str(sheet))))
+    project.put_corpus(corpus := revise.confirmed(load_corpus(folder, CorpusSettings(sheet=str(sheet)))))
     design = StudyDesign(by=("group",), baselines={"group": "treated"})
     project.set_state(replace(project.state, study=StudyChoice(folder, design)))
 
@@ -80,7 +81,7 @@ def test_the_receiver_gets_the_same_numbers(sent, launch, tmp_path, answer, clic
     menu_item(sent, "File", "Hand over").trigger()
     dialog = sent.findChild(HandOverDialog)
     until(dialog.save_button.isEnabled)
-    assert "“group”" in dialog.personal.text()
+    assert "unless you tick them below: “group”\n" in dialog.personal.text()
     assert not dialog.tables.isChecked()
     for name in ("without", "with"):
         answer(file := tmp_path / f"{name}.xemohandover")

@@ -22,6 +22,7 @@ from xemo.project.hand_over import SUFFIX as HAND_OVER_SUFFIX
 from xemo.project.hand_over.inventory import take_inventory
 from xemo.project.hand_over.pack import pack
 from xemo.project.hand_over.receive import differences, unpack
+from xemo.project.hand_over.withholding import Extras
 from xemo.project.store import Store
 
 FILE_TYPES = {MODEL_SUFFIX: "model", PROJECT_SUFFIX: "project", HAND_OVER_SUFFIX: "handover"}
@@ -29,14 +30,14 @@ _HAND_BACK = """
 from pathlib import Path
 from xemo.progress import SILENT
 from xemo.project.database import Database
-from xemo.project.hand_over import inventory, pack, receive
+from xemo.project.hand_over import inventory, pack, receive, withholding
 from xemo.project.store import Store
 
 project = receive.unpack(Path("sent.xemohandover"), Path(), SILENT)
 contents = Store(Database.open(project)).read()
 assert not receive.differences(project.parent, contents.corpora)
 files = inventory.take_inventory(contents, SILENT)
-pack.pack(Path("back.xemohandover"), files, [], {}, [contents.target], SILENT)
+pack.pack(Path("back.xemohandover"), files, [], {}, withholding.Extras([contents.target], True), SILENT)
 """
 
 
@@ -120,7 +121,9 @@ class EverydayWork:
         root, sheet = _bring(interviews, tmp_path)
         root = root.rename(tmp_path / "Größe: 1")
         sent = Contents((load_corpus(root, CorpusSettings(sheet=str(sheet))),), target=root)
-        pack(tmp_path / "sent.xemohandover", take_inventory(sent, SILENT), [], {}, [root], SILENT)
+        pack(
+            tmp_path / "sent.xemohandover", take_inventory(sent, SILENT), [], {}, Extras([root], True), SILENT
+        )
         shutil.copy(tmp_path / "sent.xemohandover", system.home)
         system.run(*self.python, "-c", _HAND_BACK)
         project = unpack(system.home / "back.xemohandover", tmp_path, SILENT)

@@ -13,7 +13,7 @@ from xemo.project.hand_over import SUFFIX
 from xemo.project.hand_over.inventory import Inventory, take_inventory
 from xemo.project.hand_over.pack import KIND, pack
 from xemo.project.hand_over.results import CorpusResults, corpus_results
-from xemo.project.hand_over.withholding import Extras
+from xemo.project.hand_over.withholding import Extras, needed_columns
 from xemo.system.outputs import check_output
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 from xemo_gui.widgets.dialog import Dialog
@@ -131,8 +131,8 @@ class HandOverDialog(Dialog):
     def _tabulating(self, corpus: Corpus, extras: Extras) -> Callable[[Progress], CorpusResults]:
         project = self._project
         predicting, selection, labels = (
-            project.predicting(corpus),
-            project.selection_of(corpus),
+            project.predicting_for_study(corpus),
+            project.contents.study_selection_of(corpus),
             project.labels,
         )
         design = project.state.design_for(corpus.root)
@@ -159,13 +159,13 @@ def _judged(project: Project) -> list[Corpus]:
 def _personal_data(inventory: Inventory, labels: int) -> list[str]:
     lines = [tr("The names of files and speakers, their labels, how each utterance sounded, and the model")]
     contents = inventory.contents
-    if any(each.columns for each in contents.corpora):
-        designs = (contents.state.design_for(each.root) for each in contents.corpora)
-        named = some_of([f"“{name}”" for design in designs if design for name in design.columns], 6)
-        columns = tr("The columns that your study uses")
-        lines.append(tr("{}, such as {}").format(columns, named) if named else columns)
+    if names := dict.fromkeys(name for each in contents.corpora for name in needed_columns(contents, each)):
+        named = ", ".join(f"“{name}”" for name in names)
+        lines.append(tr("These columns, and no other unless you tick them below: {}").format(named))
+    elif any(each.columns for each in contents.corpora):
+        lines.append(tr("None of your columns, unless you tick them below or first open the Study page"))
     if labels:
-        lines.append(trn("{:,} label by ear", "{:,} labels by ear", labels).format(labels))
+        lines.append(tr("Your labels by ear on the recordings that count"))
     choices = [each for kept in inventory.contents.voices.kept.values() for each in kept.choices.values()]
     if any(each.voiceprint for each in choices):
         lines.append(tr("Voiceprints, by which a voice can be recognised in other recordings"))

@@ -70,7 +70,7 @@ def contents(sender):
 def packed(contents, path, audio=True, labels=(), progress=SILENT, whole=True):
     with_audio = [*(each.root for each in contents.corpora), *contents.voices.without] if audio else []
     results = {
-        each.root: CorpusResults({"utterances": [["file"], [each.recordings[0].path]]}, ("group",))
+        each.root: CorpusResults({"utterances": [["file"], [each.recordings[0].path]]})
         for each in contents.corpora
     }
     extras = Extras(with_audio, tables=whole, transcripts=whole)

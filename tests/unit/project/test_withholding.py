@@ -15,6 +15,8 @@ from xemo.corpus.load import changed_on_disk, load_corpus
 from xemo.corpus.manifest import Cell, Origin, Role
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import to_csv
+from xemo.labelling.labels import Purpose
+from xemo.labelling.round import LabellingRound
 from xemo.model.file import load_model
 from xemo.model.predict import predict
 from xemo.progress import SILENT
@@ -25,10 +27,12 @@ from xemo.project.hand_over.inventory import take_inventory
 from xemo.project.hand_over.pack import pack
 from xemo.project.hand_over.receive import differences, unpack
 from xemo.project.hand_over.results import corpus_results
-from xemo.project.hand_over.withholding import Extras
+from xemo.project.hand_over.withholding import Extras, needed_columns
+from xemo.project.label_log import read_labels
 from xemo.project.state import CorpusOptions, PageState, StudyChoice
 from xemo.project.store import Store
-from xemo.segments.voices import VoiceSettings
+from xemo.project.voice_groups import group_voices, left_out_everywhere
+from xemo.segments.voices import VoiceChoice, VoiceSettings
 from xemo.study.design import StudyDesign
 
 DESIGN = StudyDesign(by=("group",), filters={"site": ("north",)})
@@ -60,18 +64,25 @@ def corpus(tmp_path, speech):
     return revise.confirmed(revise.left_out(proposed, [proposed.manifest.rows[-1].key])), spans
 
 
-def results_of(contents, extras):
+def results_of(contents, extras, labels=()):
     (corpus,) = contents.corpora
-    selection = contents.selection_of(corpus)
+    selection, design = contents.selection_of(corpus), contents.state.design_for(corpus.root)
     rows = predict(contents.model, corpus, selection=selection)
     numbers = [(each.recording.span, each.recording.speaker, each.probabilities) for each in rows]
-    return corpus_results(corpus, selection, rows, DESIGN, [], extras, SILENT), numbers
+    return corpus_results(corpus, selection, rows, design, labels, extras, SILENT), numbers
 
 
-def handed_over(contents, extras, tmp_path):
+def handed_over(contents, extras, tmp_path, labels=()):
     """Return the file, and all its names and bytes."""
-    results = {contents.corpora[0].root: results_of(contents, extras)[0]}
-    pack(file := tmp_path / "out.xemohandover", take_inventory(contents, SILENT), [], results, extras, SILENT)
+    results = {contents.corpora[0].root: results_of(contents, extras, labels)[0]}
+    pack(
+        file := tmp_path / "out.xemohandover",
+        take_inventory(contents, SILENT),
+        labels,
+        results,
+        extras,
+        SILENT,
+    )
     with zipfile.ZipFile(file) as archive:
         return file, b"".join(f"{name}/".encode() + archive.read(name) for name in archive.namelist())
 
@@ -115,6 +126,58 @@ def test_each_tick_adds_its_own_kind_alone(corpus, small_model, tmp_path, ticked
     _, everything = handed_over(sent, Extras(**{ticked: True}), tmp_path)
     found = [each for each in (*WORDS, *TABLES) if each in everything]
     assert found == (TABLES if ticked == "tables" else WORDS)
+
+
+@pytest.mark.usefixtures("encoders")
+def test_of_a_recording_that_is_left_out_only_the_interviewers_voice_travels(speech, small_model, tmp_path):
+    (root := tmp_path / "talks").mkdir()
+    host, *guests = ([each for each in speech if each.name[:2] == who] for who in ("03", "08", "16"))
+    for name, guest, start in zip(("P01.wav", "P09.wav"), guests, (0, 12), strict=True):
+        turns = [clip for at in range(0, 12, 3) for clip in (*host[start + at :][:2], *guest[at : at + 3])]
+        soundfile.write(root / name, joined(turns)[0], 16000)
+    corpus, model = revise.confirmed(load_corpus(root)), load_model(small_model)
+    rows = predict(model, corpus)
+    heard = [each.segment.voice for each in rows if each.recording.path.name == "P09.wav"]
+    asker, withdrawn = heard[0], heard[-1]
+    own = next(each for each in group_voices(rows, VoiceSettings()) if asker in each.samples)
+    voices = left_out_everywhere(VoiceSettings(), replace(own, samples={asker: own.samples[asker]}))
+    voiceprint = tuple(map(tuple, withdrawn.voiceprint.tolist()))
+    voices = voices.choosing(withdrawn, VoiceChoice("withdrew", voiceprint=voiceprint))
+    in_order = sorted(LabellingRound(rows).candidates, key=lambda each: each.row)
+    clips = {each.recording.path.name: each for each in in_order}
+    ours, theirs = (clips[name].labelled(Purpose.CHECK, "anger") for name in ("P01.wav", "P09.wav"))
+    labels = [replace(ours, file="/before/renaming.wav"), theirs, replace(theirs, file="/other/loose.wav")]
+    corpus = revise.left_out(corpus, [corpus.manifest.rows[-1].key])
+    sent = Contents((corpus,), target=root, model=model, voices=voices)
+    numbers = results_of(sent, Extras())[1]
+    assert "Interviewer" in {speaker for _, speaker, _ in numbers}
+
+    file, everything = handed_over(sent, Extras([root]), tmp_path, labels)
+    secrets = b"P09", b"withdrew", b"loose.wav", b"renaming", asker.key[:32].encode()
+    assert [each for each in secrets if each in everything] == []
+    got = Store(database := Database.open(unpack(file, tmp_path, SILENT))).read()
+    [kept] = got.voices.kept.values()
+    assert (kept.turns, [each.name for each in kept.choices.values()]) == ((), ["Interviewer"])
+    assert [each.sound for each in read_labels(database).values()] == [ours.sound]
+    assert results_of(got, Extras())[1] == numbers
+
+
+@pytest.mark.parametrize("design", [None, StudyDesign(by=("gone",))])
+def test_no_study_is_guessed(corpus, small_model, tmp_path, design):
+    state = PageState(study=StudyChoice(corpus[0].root, design))
+    sent = Contents(corpus[:1], model=load_model(small_model), state=state, voices=VoiceSettings(count=1))
+    assert needed_columns(sent, corpus[0]) == []
+    file, everything = handed_over(sent, Extras([corpus[0].root]), tmp_path)
+    assert [each for each in (b"effects.csv", b"north", b"lupus") if each in everything] == []
+    assert Store(Database.open(unpack(file, tmp_path, SILENT))).read().corpora[0].columns == []
+
+
+def test_an_unconfirmed_table_gives_no_findings(corpus, small_model):
+    state = PageState(study=StudyChoice(corpus[0].root, DESIGN))
+    sent = Contents(corpus[:1], model=load_model(small_model), state=state, voices=VoiceSettings(count=1))
+    assert "effects" in results_of(sent, Extras())[0].tables
+    proposed = replace(sent, corpora=(load_corpus(corpus[0].root),))
+    assert list(results_of(proposed, Extras())[0].tables) == ["utterances", "no study"]
 
 
 def test_a_meetings_separate_tracks_are_packed_with_it(corpus, tmp_path):

@@ -43,8 +43,8 @@ def pack(
     progress: Progress,
 ) -> None:
     """Write a hand-over. `results` goes by the corpus's folder, and `extras` says what has been ticked."""
-    study_columns = {root: each.study_columns for root, each in results.items()}
-    contents = for_receiver(inventory.contents, study_columns, extras, progress.part(0, 0))
+    contents = for_receiver(inventory.contents, extras, progress.part(0, 0))
+    labels = _labels_that_count(labels, inventory, results)
     texts: dict[str, Path] = {}
     sounds = {name: file for file, name in inventory.samples.items() if file in extras.audio}
     left = {file for file in inventory.samples if file not in extras.audio}
@@ -77,6 +77,16 @@ def pack(
                 transfer.copy(source, destination)
         packed.file_count = len(archive.namelist())
         archive.writestr(PACKING_LIST, packed.model_dump_json(indent=1))
+
+
+def _labels_that_count(
+    labels: Sequence[HumanLabel], inventory: Inventory, results: Mapping[Path, CorpusResults]
+) -> list[HumanLabel]:
+    """Keep the labels of the recordings that are handed over, under the names that those have today."""
+    files = {label: str(file) for each in results.values() for label, file in each.labelled_files.items()}
+    counting = {recording.path for each in inventory.corpora for recording in each.corpus.recordings}
+    renamed = (replace(label, file=files.get(label, label.file)) for label in labels)
+    return [label for label in renamed if Path(label.file) in counting]
 
 
 def _size(files: Iterable[Path]) -> int:

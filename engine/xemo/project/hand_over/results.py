@@ -1,13 +1,16 @@
 """The numbers as tables, for a receiver who may not have the recordings."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 
 from xemo.corpus.clips import Clip, Corpus
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import CsvTable
 from xemo.labelling.labels import HumanLabel
+from xemo.labelling.round import LabellingRound
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.hand_over.withholding import Extras
 from xemo.results.predictions import Predictions, prediction_table
@@ -16,7 +19,7 @@ from xemo.segments.selection import Selection
 from xemo.study.analysis import Study
 from xemo.study.data import StudyData
 from xemo.study.design import StudyDesign
-from xemo.study.suggestion import fitted, has_factors
+from xemo.study.suggestion import fitted
 from xemo.study.tables import effects_table, means_table, participant_table
 
 _Clip = TypeVar("_Clip", bound=Clip)
@@ -26,8 +29,8 @@ _Clip = TypeVar("_Clip", bound=Clip)
 class CorpusResults:
     tables: dict[str, CsvTable]
     """The tables by their titles."""
-    study_columns: tuple[str, ...] = ()
-    """The user's columns that the study compares or filters by."""
+    labelled_files: Mapping[HumanLabel, Path] = field(default_factory=dict)
+    """For each label by ear that is about this corpus, the file that holds its sound today."""
 
 
 def corpus_results(
@@ -39,17 +42,23 @@ def corpus_results(
     extras: Extras,
     progress: Progress,
 ) -> CorpusResults:
-    """Tabulate the study that the Study page shows, with no more words and columns than `extras` allows."""
-    used = wanted.columns if wanted else ()
+    """Tabulate the study that the Study page last showed, with no more than `extras` allows.
+
+    `wanted` is that study's design. No other is guessed, since its columns would leave unseen.
+    """
+    labelled_files = _labelled_files(predictions, labels, progress.part(0, 0))
+    reduced, predictions = _reduced(corpus, predictions, wanted.columns if wanted else (), extras)
     tables: dict[str, CsvTable] = {}
     try:
         if questions := corpus.questions_about_people:
             raise XemoError(questions[0].text)
-        if has_factors(corpus):
-            design = fitted(StudyData.of(corpus, selection, predictions, progress), wanted)
-            used = design.columns
-            reduced, predictions = _reduced(corpus, predictions, used, extras)
+        if wanted:
+            if not corpus.manifest.confirmed:
+                raise XemoError(tr("The table of who is who has not been confirmed."))
             data = StudyData.of(reduced, selection, predictions, progress)
+            if set(wanted.by).isdisjoint(data.factors):
+                raise XemoError(tr("The columns that the study compared are no longer there."))
+            design = fitted(data, wanted)
             data = data.with_labels(labels, progress.part(0, 0.1))
             if data.measures[design.measure].is_voice_measure:
                 data = data.with_measures(progress.part(0.1, 1))
@@ -60,10 +69,20 @@ def corpus_results(
                 "effects": effects_table(study),
             }
     except XemoError as reason:
-        # The Study page says the same, and the project is worth handing over all the same.
+        # The Study page shows no finding either, and the project is worth handing over all the same.
         tables = {"no study": [["reason"], [str(reason)]]}
-    _, predictions = _reduced(corpus, predictions, used, extras)
-    return CorpusResults({"utterances": prediction_table(predictions), **tables}, used)
+    return CorpusResults({"utterances": prediction_table(predictions), **tables}, labelled_files)
+
+
+def _labelled_files(
+    predictions: Predictions, labels: Sequence[HumanLabel], progress: Progress
+) -> dict[HumanLabel, Path]:
+    if not (labels and len(predictions.features.rows)):
+        return {}
+    labelling = LabellingRound(predictions, progress)
+    return {
+        label: clip.recording.path for label in labels for clip in labelling.given([label], label.purpose)
+    }
 
 
 def _reduced(

@@ -4,7 +4,7 @@ Tables and transcripts stay behind unless the sender ticks them. What the number
 travels inside the project: the columns that the study uses, and the times at which each person speaks.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.contents import Contents
+from xemo.project.hand_over.absent_voices import without_absent_voices
 from xemo.project.hand_over.paths import files_in_use
 from xemo.segments.pauses import cut_each
 from xemo.segments.recording_keys import RecordingKey
@@ -39,10 +40,19 @@ class Extras:
     """Whether to pack the transcripts and annotations, and so the words that were said."""
 
 
-def for_receiver(
-    contents: Contents, study_columns: Mapping[Path, Collection[str]], extras: Extras, progress: Progress
-) -> Contents:
-    """Return the contents as they are handed over. `study_columns` has the columns in use, by corpus."""
+def needed_columns(contents: Contents, corpus: Corpus) -> list[str]:
+    """List the columns that go in with nothing ticked: the ratings, and those of the study last shown."""
+    design = contents.state.design_for(corpus.root)
+    ratings = (heading for each in read_ratings(corpus).columns.values() for heading in each.headings)
+    names = dict.fromkeys([*(design.columns if design else ()), *ratings])
+    # A tier brings columns of its own, which the corpus does not list.
+    has_tier = contents.selection_of(corpus).tier is not None
+    return [name for name in names if isinstance(name, str) and (has_tier or name in corpus.columns)]
+
+
+def for_receiver(contents: Contents, extras: Extras, progress: Progress) -> Contents:
+    """Return the contents as they are handed over."""
+    contents = without_absent_voices(contents, progress)
     corpora, state, voices = [], contents.state, contents.voices
     for corpus in contents.corpora:
         selection, manifest = contents.selection_of(corpus), _without_unused_files(corpus.manifest)
@@ -53,7 +63,7 @@ def for_receiver(
             manifest = replace(manifest, rows=_rows_on_tier(corpus, selection.tier, progress))
             state = state.with_options(corpus.root, replace(state.options_for(corpus.root), tier=None))
         if not extras.tables:
-            manifest = _with_only(manifest, corpus, study_columns.get(corpus.root, ()))
+            manifest = _with_only(manifest, corpus, needed_columns(contents, corpus))
         if loses_tiers or not extras.tables:
             corpora.append(_standing_alone(corpus, manifest))
         else:
@@ -68,9 +78,8 @@ def _without_unused_files(manifest: Manifest) -> Manifest:
 
 
 def _with_only(manifest: Manifest, corpus: Corpus, columns: Collection[str]) -> Manifest:
-    """Keep the speakers, labels, ratings and these columns. The sheets go, with all their other rows."""
-    ratings = (heading for each in read_ratings(corpus).columns.values() for heading in each.headings)
-    wanted: set[Heading] = {Role.SPEAKER, Role.LEFT_OUT, Role.VALENCE, *ratings, *columns}
+    """Keep the speakers, labels, valences and these columns. The sheets go, with all their other rows."""
+    wanted: set[Heading] = {Role.SPEAKER, Role.LEFT_OUT, Role.VALENCE, *columns}
     # A label that stands for no emotion or valence changes no number, and may be any text.
     meaningful = {row.value(Role.LABEL) for row, clip in _with_clips(corpus) if clip.emotion or clip.valence}
 
