@@ -16,9 +16,13 @@ from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.data.tasks import Task
 from xemo.model.file import load_model
+from xemo.model.predict import predict
+from xemo.progress import SILENT
+from xemo.project.contents import Contents, SavedCorpus
 from xemo.project.database import Database
 from xemo.project.store import Store
 from xemo.system.paths import cache_dir
+from xemo_gui.pages.study.gathering import gathering
 from xemo_gui.workspace import autosave
 from xemo_gui.workspace.settings import SettingsDialog
 
@@ -145,6 +149,34 @@ def test_a_moved_corpus_is_found_by_pointing_at_it(working, launch, folders, ans
         [(moved, settings)],
         {},
     )
+
+
+def test_an_earlier_corpus_that_is_found_keeps_its_copies_and_says_so(
+    launch, interviews, tmp_path, answer, click, until
+):
+    (found := tmp_path / "found").mkdir()
+    for name in ("P01.wav", "P01 copy.wav"):
+        shutil.copy(next(iter(interviews)), found / name)
+    saved = SavedCorpus(tmp_path / "gone", CorpusSettings(), 2, "target", earlier_format=2)
+    with closing(Database.create(path := tmp_path / "earlier.xemoproject")) as database:
+        Store(database).save(Contents(missing=(saved,)))
+    window = launch(path)
+    until(lambda: window.project.missing)
+    answer(found)
+    click(named(window.controller.missing.notice, "Find it…"))
+    until(lambda: window.project.target)
+    assert len(window.project.target.clips) == 2
+    assert window.controller.missing.notice.isVisible()
+    assert "Copies of a recording" in window.controller.missing.notice.text()
+
+
+def test_the_usual_voice_is_switched_off_for_the_study_alone(working, folders):
+    project, corpus = working.project, working.project.corpora[folders[0].root]
+    project.allow_for_usual_voice(corpus.root, False)
+    studied, listed = gathering(project, corpus)(SILENT).data.predictions, project.predicting(corpus)(SILENT)
+    alone = predict(project.model_in_use, corpus, adapt=False)
+    assert studied.outputs["valence"] == pytest.approx(alone.outputs["valence"])
+    assert listed.outputs["valence"] != pytest.approx(alone.outputs["valence"])
 
 
 def test_a_project_opens_in_one_window_at_a_time(working, launch, until, click):
