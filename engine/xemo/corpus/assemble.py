@@ -35,7 +35,7 @@ def corpus_of(
         progress.check()
         # Joining one name to its folder takes half as long as joining the whole path to the root.
         folder, _, name = row.file.rpartition("/")
-        tracks = tuple(map(root.joinpath, row.tracks))
+        tracks = tuple(map(root.joinpath, row.tracks)) if row.tracks else ()
         recording = Recording(folder_at(folder) / name, row.value(Role.SPEAKER), origin, *row.stretch, tracks)
         clips.append(
             Clip(recording, *meant.meanings[row.value(Role.LABEL), row.value(Role.VALENCE)], row.columns)
@@ -53,7 +53,7 @@ def corpus_of(
 def interpret_labels(rows: list[Row], settings: CorpusSettings) -> Interpretation:
     """Work out the emotion and valence of each row's label."""
     pairs = Counter((row.value(Role.LABEL), row.value(Role.VALENCE)) for row in rows)
-    labels = {row.cells.get(Role.LABEL) for row in rows}
+    labels = (row.cells.get(Role.LABEL) for row in rows)
     # A folder beside `angry` and `sad` may be anything, but a word in a column of labels is a label.
     stated = {cell.value for cell in labels if cell and cell.origin is not Origin.FOLDER}
     return interpret(pairs, settings, stated)

@@ -5,6 +5,7 @@ clip, then a table's row for the whole file, then the path.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from xemo.corpus.listing import Listing
 from xemo.corpus.manifest import Cell, Heading, Origin, Role, Row
@@ -25,43 +26,45 @@ def build_rows(
     for place, (file, of_path) in enumerate(zip(listing.audio, from_paths, strict=True)):
         progress.check()
         stretches = {
-            stretch: {**of_path, **cells_of(reading, Origin.TABLE)}
+            stretch: of_path | cells_of(reading, Origin.TABLE)
             for stretch, reading in from_tables.get(place, {}).items()
         }
         if place in from_tiers:
             of_file = stretches.get(WHOLE, of_path)
             stretches = {
-                Stretch(span): {**of_file, **cells_of(reading, Origin.TIER)}
+                Stretch(span): of_file | cells_of(reading, Origin.TIER)
                 for span, reading in from_tiers[place].items()
             }
-        rows += [Row(file, stretch, cells) for stretch, cells in (stretches or {WHOLE: of_path}).items()]
+        size, modified, _ = listing.state_of(file)
+        for stretch, cells in stretches.items() or [(WHOLE, of_path)]:
+            rows.append(Row(file, stretch, cells, size, modified))
     return rows
 
 
 def cells_of(reading: Reading, origin: Origin) -> dict[Heading, Cell]:
     """Return the values that a reading gives, as cells."""
-    values: list[tuple[Heading, str]] = [
-        (Role.SPEAKER, "" if is_nobody(reading.speaker) else reading.speaker),
-        (Role.LABEL, reading.label),
-        (Role.VALENCE, reading.valence),
-        *reading.columns.items(),
-    ]
-    return {heading: Cell(value, origin, reading.where) for heading, value in values if value}
+    cells: dict[Heading, Cell] = {}
+    if reading.speaker and not is_nobody(reading.speaker):
+        cells[Role.SPEAKER] = Cell(reading.speaker, origin, reading.where)
+    if reading.label:
+        cells[Role.LABEL] = Cell(reading.label, origin, reading.where)
+    if reading.valence:
+        cells[Role.VALENCE] = Cell(reading.valence, origin, reading.where)
+    for heading, value in reading.columns.items():
+        if value:
+            cells[heading] = Cell(value, origin, reading.where)
+    return cells
 
 
-def with_files(
-    rows: Sequence[Row],
-    listing: Listing,
-    left_out: Mapping[str, str],
-    tracks: Mapping[str, tuple[str, ...]],
+def with_meetings(
+    rows: Sequence[Row], listing: Listing, left_out: Mapping[str, str], tracks: Mapping[str, tuple[str, ...]]
 ) -> tuple[Row, ...]:
-    """Give each row its file's size, date and tracks, and add a row for each file that is left out."""
-    spare = [Row(file, cells={Role.LEFT_OUT: Cell(why, Origin.SOUND)}) for file, why in left_out.items()]
-    if spare:
-        places = {file: place for place, file in enumerate(listing.audio)}
-        rows = sorted([*rows, *spare], key=lambda row: places[row.file])
-    states = (listing.state_of(row.file) for row in rows)
-    return tuple(
-        Row(row.file, row.stretch, row.cells, state.size, state.modified, tracks.get(row.file, ()))
-        for row, state in zip(rows, states, strict=True)
-    )
+    """Give each meeting's row its separate tracks, and add a row for each file that is left out."""
+    if not (left_out or tracks):
+        return tuple(rows)
+    rows = [replace(row, tracks=tracks[row.file]) if row.file in tracks else row for row in rows]
+    for file, reason in left_out.items():
+        size, modified, _ = listing.state_of(file)
+        rows.append(Row(file, WHOLE, {Role.LEFT_OUT: Cell(reason, Origin.SOUND)}, size, modified))
+    places = {file: place for place, file in enumerate(listing.audio)}
+    return tuple(sorted(rows, key=lambda row: places[row.file]))

@@ -104,6 +104,10 @@ class Row:
         """The values of the user's own columns, without the empty ones."""
         return {name: cell.value for name, cell in self.cells.items() if isinstance(name, str) and cell.value}
 
+    def with_cells(self, cells: Mapping[Heading, Cell]) -> "Row":
+        """Return the row with these cells in place of its own. This is quicker than `dataclasses.replace`."""
+        return Row(self.file, self.stretch, cells, self.size, self.modified, self.tracks)
+
     def value(self, heading: Heading) -> str:
         return cell.value if (cell := self.cells.get(heading)) else ""
 

@@ -12,6 +12,7 @@ from xemo.corpus.spellings import is_nobody
 from xemo.corpus.suggest.labels import LabelSources
 from xemo.corpus.suggest.name_columns import propose_name_columns
 from xemo.corpus.suggest.people import (
+    speakers_are_given,
     speakers_in_paths,
     with_roles_apart,
     with_shared_codes_split,
@@ -40,11 +41,12 @@ class Draft:
         self.names = NameParts.of([""] * len(files) if is_known else list(map(stem_of, files)), progress)
         self._visits = propose_visits(self.names, settings.visit_column)
         self._groups = [] if is_known else propose_groups(files, self.names)
-        self._speakers = speakers_in_paths(
-            sources.paths, self.names, self._visits, bool(self._groups), settings
-        )
-        if sources.tables.has_speakers and not self._speakers.are_given:
+        if sources.tables.has_speakers and not speakers_are_given(sources.paths, settings):
             self._speakers = Speakers([""] * len(files), Origin.TABLE)
+        else:
+            self._speakers = speakers_in_paths(
+                sources.paths, self.names, self._visits, bool(self._groups), settings
+            )
         self._rows: list[Row] = []
         self._build_rows()
         self._used_parts = [column.heading for column in self._speakers.columns]
@@ -180,10 +182,11 @@ class Draft:
             heading: (list(map(PathPattern(pattern).part_of, map(stem_of, files))), Origin.NAME)
             for heading, pattern in settings.name_columns.items()
         }
-        columns[Role.SPEAKER] = (
-            ["" if is_nobody(name) else name for name in self._speakers.names],
-            self._speakers.origin,
-        )
+        if any(speakers := self._speakers.names):
+            columns[Role.SPEAKER] = (
+                ["" if is_nobody(name) else name for name in speakers],
+                self._speakers.origin,
+            )
         if settings.emotion_column:
             columns[Role.LABEL] = joined_values(self.names.named(settings.emotion_column)), Origin.NAME
         cells = self._sources.cells_from_paths(settings)

@@ -18,8 +18,9 @@ def read_folders(
 ) -> tuple[list[Reading], tuple[Question, Question]]:
     """Return what the folders say of each file, and the questions about emotions and speakers."""
     meaning_of = cache(meaning_of)
-    on_disk = [(root_name, *name.split("/")[:-1]) for name in names]
-    distinct = dict.fromkeys(on_disk)
+    folders = [name[: name.rfind("/") + 1] for name in names]
+    on_disk = {folder: (root_name, *folder.split("/")[:-1]) for folder in dict.fromkeys(folders)}
+    distinct = on_disk.values()
     trails = (
         split_combined_folders(distinct, meaning_of)
         if settings.emotion_folders != ""
@@ -52,4 +53,5 @@ def read_folders(
         dict.fromkeys(candidates.values()), settings.speaker_folders, were_split
     )
     readings = {whole: Reading(speakers[candidates[trail]], labels[trail]) for whole, trail in trails.items()}
-    return [readings[trail] for trail in on_disk], (about_emotions, about_speakers)
+    by_folder = {folder: readings[trail] for folder, trail in on_disk.items()}
+    return [by_folder[folder] for folder in folders], (about_emotions, about_speakers)

@@ -6,7 +6,7 @@ They are known by their names, since a corpus has too many clips to listen to wh
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,8 +27,10 @@ def format_rank(name: str) -> int:
     return (*_BEST_FIRST, suffix_of(name)).index(suffix_of(name))
 
 
-def find_namesakes(names: Iterable[str]) -> list[list[str]]:
+def find_namesakes(names: Collection[str]) -> list[list[str]]:
     """Group the files whose paths differ only in their formats, with the best format first."""
+    if len({name.rpartition(".")[2] for name in names}) < 2:
+        return []
     by_name = defaultdict(list)
     for name in names:
         folder, _, stem = stem_of(name).rpartition("/")

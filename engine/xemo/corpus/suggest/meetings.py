@@ -60,7 +60,7 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
 
     # The sound has decided about the long files, unless the user says that namesakes are one recording.
     decided = {*left_out, *tracks} if formats else {*left_out, *(files or ())}
-    namesakes = find_namesakes(name for name in listing.audio if name not in decided)
+    namesakes = find_namesakes([name for name in listing.audio if name not in decided])
     if namesakes:
         found = trn(
             "{:,} recording seems to be there in several formats, such as {} and {}.",

@@ -30,10 +30,8 @@ class NameColumns:
             return list(rows)
         cells = {value: Cell(value, Origin.NAME) for own in self.values.values() for value in set(own)}
         return [
-            Row(
-                row.file,
-                row.stretch,
-                {**row.cells, **{name: cells[own[at]] for name, own in self.values.items() if own[at]}},
+            row.with_cells(
+                {**row.cells, **{name: cells[own[at]] for name, own in self.values.items() if own[at]}}
             )
             for at, row in enumerate(rows)
         ]

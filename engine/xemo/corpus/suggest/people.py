@@ -23,6 +23,12 @@ from xemo.language import tr
 from xemo.questions import Question
 
 
+def speakers_are_given(paths: PathReadings, settings: CorpusSettings) -> bool:
+    """Tell whether the user, or a public corpus's layout, has said where in the paths the speakers are."""
+    by_pattern = settings.pattern and "speaker" in PathPattern(settings.pattern).fields
+    return bool(paths.public_corpus or by_pattern or settings.speaker_columns or settings.speaker_folders)
+
+
 def speakers_in_paths(
     paths: PathReadings, names: NameParts, visits: Visits, has_groups: bool, settings: CorpusSettings
 ) -> Speakers:
@@ -31,14 +37,12 @@ def speakers_in_paths(
         columns = names.named(settings.speaker_columns)
         return Speakers(joined_values(columns), Origin.NAME, columns, are_given=True)
     read = [reading.speaker for reading in paths.readings]
-    by_pattern = bool(settings.pattern) and "speaker" in PathPattern(settings.pattern or "").fields
     about_folders = next((each for each in paths.questions if each.topic == "speaker_folders"), None)
-    if paths.public_corpus or by_pattern:
-        return Speakers(read, paths.origin, are_given=True)
-    if paths.lookalikes and any(read):
-        return Speakers(read, paths.origin)
-    if settings.speaker_folders or folders_are_speakers(read, names, visits):
-        return Speakers(read, Origin.FOLDER, (), about_folders, are_given=bool(settings.speaker_folders))
+    origin = Origin.FOLDER if about_folders else paths.origin
+    if speakers_are_given(paths, settings):
+        return Speakers(read, origin, (), about_folders, are_given=True)
+    if (paths.lookalikes and any(read)) or folders_are_speakers(read, names, visits):
+        return Speakers(read, origin, (), about_folders)
     speakers = propose_speakers(names, visits, has_groups, settings.speaker_names)
     if settings.speaker_folders == "" and any(map(names.is_in_folders, speakers.columns)):
         speakers = Speakers([""] * len(read), Origin.NAME)
@@ -81,7 +85,7 @@ def with_sheets(rows: Sequence[Row], sheets: ProposedSheets, keeps_speakers: boo
         if speaker != row.value(Role.SPEAKER):
             # The name made the match, so the speaker stays when the sheet's values are replaced.
             cells[Role.SPEAKER] = Cell(speaker, Origin.NAME)
-        joined.append(Row(row.file, row.stretch, cells))
+        joined.append(row.with_cells(cells))
     return joined
 
 

@@ -15,7 +15,7 @@ import os
 from dataclasses import replace
 
 from xemo.annotations.pairing import is_annotation
-from xemo.corpus.build import with_files
+from xemo.corpus.build import with_meetings
 from xemo.corpus.listing import Listing
 from xemo.corpus.manifest import Manifest
 from xemo.corpus.notes import about_corrections, about_files
@@ -50,7 +50,9 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
                 proposed, manifest, sources.found.paths[0], draft.sheets.report.paths, listing.root
             )
             questions += filter(None, [newer])
-    manifest = replace(manifest, rows=with_files(manifest.rows, listing, meetings.left_out, meetings.tracks))
+    manifest = replace(
+        manifest, rows=with_meetings(manifest.rows, listing, meetings.left_out, meetings.tracks)
+    )
     left_out = *about_files(listing), *meetings.notes
     report = LoadReport(
         lookalikes=sources.paths.lookalikes if sources.paths_give_the_labels else (),
@@ -72,7 +74,7 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
             *left_out,
             *sources.notes(),
             *draft.notes,
-            *about_corrections(manifest),
+            *(about_corrections(manifest) if sources.found.is_corrected_list else ()),
         ),
         misfits=sources.paths.misfits,
         files_stamp=_files_stamp(listing),
