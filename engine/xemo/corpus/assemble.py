@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from xemo.corpus.changes import Update
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.corpus.labels import Interpretation, interpret
-from xemo.corpus.manifest import Manifest, Origin, Role, Row
+from xemo.corpus.manifest import Manifest, Origin, Role, Row, values_of
 from xemo.corpus.notes import about_gaps, about_sheet
 from xemo.corpus.report import LoadReport
 from xemo.corpus.settings import CorpusSettings
@@ -31,15 +32,13 @@ def corpus_of(
     rows = [row for row in manifest.rows if row.counts]
     meant = interpret_labels(rows, settings)
     clips, folder_at = [], cache(root.joinpath)
-    for row in rows:
+    for row, speaker, label in zip(rows, values_of(rows, Role.SPEAKER), _labels_of(rows), strict=True):
         progress.check()
         # Joining one name to its folder takes half as long as joining the whole path to the root.
         folder, _, name = row.file.rpartition("/")
         tracks = tuple(map(root.joinpath, row.tracks)) if row.tracks else ()
-        recording = Recording(folder_at(folder) / name, row.value(Role.SPEAKER), origin, *row.stretch, tracks)
-        clips.append(
-            Clip(recording, *meant.meanings[row.value(Role.LABEL), row.value(Role.VALENCE)], row.columns)
-        )
+        recording = Recording(folder_at(folder) / name, speaker, origin, *row.stretch, tracks)
+        clips.append(Clip(recording, *meant.meanings[label], row.columns))
     report = replace(report, labels=meant.uses, ratings=meant.ratings)
     if manifest.confirmed:
         choices = (replace(each, is_open=False) if each.is_about_people else each for each in report.choices)
@@ -52,8 +51,12 @@ def corpus_of(
 
 def interpret_labels(rows: list[Row], settings: CorpusSettings) -> Interpretation:
     """Work out the emotion and valence of each row's label."""
-    pairs = Counter((row.value(Role.LABEL), row.value(Role.VALENCE)) for row in rows)
     labels = (row.cells.get(Role.LABEL) for row in rows)
     # A folder beside `angry` and `sad` may be anything, but a word in a column of labels is a label.
     stated = {cell.value for cell in labels if cell and cell.origin is not Origin.FOLDER}
-    return interpret(pairs, settings, stated)
+    return interpret(Counter(_labels_of(rows)), settings, stated)
+
+
+def _labels_of(rows: list[Row]) -> Iterator[tuple[str, str]]:
+    """Return each row's label and valence, as they were written."""
+    return zip(values_of(rows, Role.LABEL), values_of(rows, Role.VALENCE), strict=True)

@@ -20,6 +20,7 @@ def speaker_key(name: str) -> str:
     return number[1] if (number := re.fullmatch(r"0*(\d+)(?:[.,]0)?", key)) else key
 
 
+@lru_cache(4096)
 def is_nobody(name: str) -> bool:
     return bool(_NOBODY.fullmatch(speaker_key(name)))
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from xemo.corpus.build import build_rows
-from xemo.corpus.manifest import Cell, Heading, Manifest, Origin, Role, Row
+from xemo.corpus.manifest import Cell, Heading, Manifest, Origin, Role, Row, values_of
 from xemo.corpus.reading import WHOLE
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.name_parts import NameParts, joined_values
@@ -84,7 +84,7 @@ class Draft:
             [row.file for row in self._rows],
             self.names,
             self._visits,
-            [row.value(Role.SPEAKER) for row in self._rows],
+            values_of(self._rows, Role.SPEAKER),
             self._speakers_are_given,
             self._progress,
             is_public=bool(self._sources.paths.public_corpus),
@@ -104,7 +104,7 @@ class Draft:
         main = self.sheets.matches[0] if self._is_joined else None
         by_names = [column.heading for column in self._speakers.columns]
         evidence = SharedCodes(
-            [row.value(Role.SPEAKER) for row in self._rows],
+            values_of(self._rows, Role.SPEAKER),
             self.names,
             self._visits,
             self._groups,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from xemo.corpus.manifest import Cell, Origin, Role, Row, headings_of
+from xemo.corpus.manifest import Cell, Origin, Role, Row, headings_of, values_of
 from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts
 from xemo.corpus.suggest.evidence import determines, say_the_same
 from xemo.corpus.suggest.visits_and_groups import Visits
@@ -50,18 +50,15 @@ def propose_name_columns(
         if heading not in headings:
             values[heading] = own
             continue
-        given = [row.value(headings[heading]) for row in rows]
+        given = values_of(rows, headings[heading])
         if not (any(given) and determines(own, given) and determines(given, own)):
             values[_in_names(heading)] = own
             note = tr("The names and “{}” do not agree on the {}, so what the names say is under “{}”.")
             notes.append(note.format(headings[heading], heading, _in_names(heading)))
-    known = [
-        groups,
-        visits.values,
-        *([row.value(role) for row in rows] for role in (Role.SPEAKER, Role.LABEL)),
-    ]
+    speakers, labels = values_of(rows, Role.SPEAKER), values_of(rows, Role.LABEL)
+    known = [groups, visits.values, speakers, labels]
     # In a corpus of acted clips, the words in the paths are only the speakers and the emotions over again.
-    acted = [row.value(Role.LABEL) and f"{row.value(Role.SPEAKER)}/{row.value(Role.LABEL)}" for row in rows]
+    acted = [label and f"{speaker}/{label}" for speaker, label in zip(speakers, labels, strict=True)]
     spare = []
     for heading, column in names.columns.items():
         is_visit = any((heading, part.key) in visits.parts for part in column.counts)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from xemo.corpus.edits import with_sheet_values
-from xemo.corpus.manifest import Cell, Heading, Origin, Role, Row
+from xemo.corpus.manifest import Cell, Heading, Origin, Role, Row, values_of
 from xemo.corpus.participants import people
 from xemo.corpus.roles import names_an_interviewer
 from xemo.corpus.settings import CorpusSettings
@@ -129,7 +129,7 @@ def _speakers_beside(
     main: SheetMatch, rows: Sequence[Row], participants: Sequence[str], keeps_speakers: bool
 ) -> list[str]:
     """Return each row's speaker, given the participant that the sheet has for it."""
-    before = [row.value(Role.SPEAKER) for row in rows]
+    before = values_of(rows, Role.SPEAKER)
     if keeps_speakers:
         triples = [
             (row.file, owner, name) for row, owner, name in zip(rows, participants, before, strict=True)
