@@ -208,9 +208,9 @@ def test_no_score_within_a_corpus_rests_on_guessed_speakers_in_silence(speech, t
     small_folder(tmp_path / "kitchen", speech, 0)
     assert any("guessed from names: voice03" in note for note in cell().score.notes)
     for folder in tmp_path.glob("kitchen/*"):
-        folder.rename(folder.with_name(folder.name.replace("voice", "p")))
+        folder.rename(folder.with_name(folder.name.removeprefix("voice")))
     (tmp_path / "office").mkdir()
-    (tmp_path / "kitchen/p03").rename(tmp_path / "office/p03")
+    (tmp_path / "kitchen/03").rename(tmp_path / "office/03")
     assert "Which folders are the speakers?" in cell().reason
     told = cell(speaker_folders="2").score
     assert (len(told.speakers), any("guessed" in note for note in told.notes)) == (3, False)
