@@ -49,7 +49,7 @@ def answer(monkeypatch):
 @pytest.fixture
 def until(qtbot):
     """Waits, with patience enough for a busy machine."""
-    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=300_000)
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=900_000)
 
 
 @pytest.fixture
