@@ -61,7 +61,8 @@ def test_a_users_file_is_refused_before_the_work_starts(folder, command, theirs,
     before = (tmp_path / theirs).read_bytes()
     assert "will not replace" in str(run(*command.split(), theirs).exception)
     assert (tmp_path / theirs).read_bytes() == before
-    assert not (tmp_path / "home" / "cache").exists()
+    # Listing a folder notes its files' lengths, to find meetings. Anything else would be the long work.
+    assert {each.name for each in tmp_path.glob("home/cache/*")} <= {"meetings"}
 
 
 def test_a_command_can_be_run_again_but_not_with_one_name_twice(folder, small_model):

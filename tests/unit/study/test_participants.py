@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from made_up_study import data_of, heard, study_of
-from xemo.corpus.report import SheetReport
+from xemo.corpus.manifest import JoinedSheet, SheetEntry
 from xemo.segments.segment import Segments
 from xemo.segments.voices import Diarisation, Turn, Voice
 from xemo.study.data import StudyData
@@ -131,22 +131,22 @@ def test_a_recording_of_one_voice_among_interviews_is_pointed_out(pairs, is_note
     ] * is_noted
 
 
-def with_sheet(columns, **report):
+def with_sheet(columns, entries=()):
     data = data_of(ROWS)
     clips = tuple(replace(each, columns=columns(each.recording.speaker)) for each in data.corpus.clips)
-    sheet = SheetReport((), (), **report)
-    corpus = replace(data.corpus, clips=clips, report=replace(data.corpus.report, sheet=sheet))
+    manifest = replace(data.corpus.manifest, sheets=(JoinedSheet("ID", (), entries, {}),))
+    corpus = replace(data.corpus, clips=clips, manifest=manifest)
     features = replace(data.predictions.features, segments=Segments(clips))
     return StudyData.of(corpus, data.selection, replace(data.predictions, features=features))
 
 
 def test_ids_are_no_factor_even_where_the_sheet_spells_them_otherwise_or_lacks_one():
-    data = with_sheet(lambda who: {"ID": who[1:], "code": who * (who != "P2")}, participant="ID")
+    data = with_sheet(lambda who: {"ID": who[1:], "code": who * (who != "P2")})
     assert (data.factors, has_factors(data.corpus)) == ([], False)
-    data = with_sheet(lambda who: {"ID": who, "arm": "ab"[who < "P3"]}, participant="ID")
+    data = with_sheet(lambda who: {"ID": who, "arm": "ab"[who < "P3"]})
     assert (data.factors, has_factors(data.corpus)) == (["arm"], True)
 
 
 def test_the_count_of_rows_with_no_recording_does_not_read_as_a_rows_number():
-    data = with_sheet(lambda _: {}, unmatched_rows=("people.csv, row 9: P9",))
+    data = with_sheet(lambda _: {}, entries=(SheetEntry("P9", {}, {}, "people.csv, row 9"),))
     assert data.notes == ("1 row of the participant sheet has no recording.",)
