@@ -20,6 +20,11 @@ def run(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)))
 
 
+def work_done_in(home):
+    """Name what is cached, apart from the files' lengths, which merely listing a folder notes."""
+    return {each.name for each in home.glob("cache/*")} - {"meetings"}
+
+
 @pytest.fixture
 def folder(speech, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -61,8 +66,7 @@ def test_a_users_file_is_refused_before_the_work_starts(folder, command, theirs,
     before = (tmp_path / theirs).read_bytes()
     assert "will not replace" in str(run(*command.split(), theirs).exception)
     assert (tmp_path / theirs).read_bytes() == before
-    # Listing a folder notes its files' lengths, to find meetings. Anything else would be the long work.
-    assert {each.name for each in tmp_path.glob("home/cache/*")} <= {"meetings"}
+    assert not work_done_in(tmp_path / "home")
 
 
 def test_a_command_can_be_run_again_but_not_with_one_name_twice(folder, small_model):
@@ -177,7 +181,7 @@ def test_a_users_figure_is_refused_before_the_work_starts(folder, tmp_path, monk
     monkeypatch.setenv("XEMO_HOME", str(tmp_path / "home"))
     (tmp_path / "scatter-1.png").write_bytes(b"mine")
     assert "will not replace" in str(run("compare", "ml", "--method", "direct", "--figures", ".").exception)
-    assert not (tmp_path / "home" / "cache").exists()
+    assert not work_done_in(tmp_path / "home")
 
 
 def test_what_a_kill_left_half_written_goes_with_the_next_file_in_its_folder(tmp_path):
