@@ -52,6 +52,8 @@ def test_a_target_has_nowhere_to_hold_a_label():
         "origin",
         "span",
         "channel",
+        "tracks",
+        "track",
     }
 
 
