@@ -28,7 +28,7 @@ def edited_row(row: Row, changes: Cells, manifest: Manifest) -> Row:
     if sheets and (Role.SPEAKER in changes or keys.intersection(changes)):
         speaker = cells[Role.SPEAKER].value if Role.SPEAKER in cells else ""
         cells = with_sheet_values(cells, manifest.participant_of(speaker), sheets)
-    return replace(row, cells=cells)
+    return row.with_cells(cells)
 
 
 def with_sheet_values(cells: Cells, participant: str, sheets: Sequence[JoinedSheet]) -> dict[Heading, Cell]:

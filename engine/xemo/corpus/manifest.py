@@ -113,7 +113,7 @@ class Row:
 
 
 def values_of(rows: Iterable[Row], heading: Heading) -> list[str]:
-    """Return each row's value under a heading. In a large table this is twice as quick as `Row.value`."""
+    """Return each row's value under a heading. This spares a large table a call for every row."""
     return [cell.value if (cell := row.cells.get(heading)) else "" for row in rows]
 
 

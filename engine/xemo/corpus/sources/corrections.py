@@ -84,7 +84,7 @@ class _Corrector:
         row = edited_row(row, cells(edits), self._manifest)
         # A speaker whom the sheet does not know keeps the values that the list shows.
         lost = {name: value for name, value in columns.items() if value and not row.value(name)}
-        return replace(row, cells={**row.cells, **cells(lost)})
+        return row.with_cells({**row.cells, **cells(lost)})
 
     def _labels(self, row: Row, reading: Reading) -> dict[Heading, str]:
         """Return the corrected labels. The listed valence was worked out from the listed emotion."""

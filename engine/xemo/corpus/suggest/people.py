@@ -115,12 +115,12 @@ def with_shared_codes_split(
     split = []
     for row, speaker in zip(rows, speakers, strict=True):
         if row.value(Role.SPEAKER) in unmatched:
-            row = replace(row, cells=with_sheet_values(row.cells, "", ()))
+            row = row.with_cells(with_sheet_values(row.cells, "", ()))
         if speaker != row.value(Role.SPEAKER):
             row = _with_speaker(row, Cell(speaker, Origin.NAME))
         if names_an_interviewer(speaker) and has_participants:
             reason = Cell(tr("it is the interviewer's"), Origin.NAME)
-            row = replace(row, cells={**row.cells, Role.LEFT_OUT: reason})
+            row = row.with_cells({**row.cells, Role.LEFT_OUT: reason})
         split.append(row)
     return split, question
 
@@ -161,4 +161,4 @@ def _in_further_sheets(sheets: ProposedSheets, place: int) -> str:
 
 
 def _with_speaker(row: Row, speaker: Cell) -> Row:
-    return replace(row, cells={**row.cells, Role.SPEAKER: speaker})
+    return row.with_cells({**row.cells, Role.SPEAKER: speaker})

@@ -87,7 +87,7 @@ def _with_only(manifest: Manifest, corpus: Corpus, columns: Collection[str]) -> 
         return cell.value in meaningful if heading is Role.LABEL else heading in wanted
 
     rows = tuple(
-        replace(row, cells={heading: cell for heading, cell in row.cells.items() if is_wanted(heading, cell)})
+        row.with_cells({heading: cell for heading, cell in row.cells.items() if is_wanted(heading, cell)})
         for row in manifest.rows
     )
     visit = manifest.visit if manifest.visit in wanted else ""
