@@ -17,7 +17,7 @@ class GarbageCollector(QObject):
     def __init__(self, app: QGuiApplication) -> None:
         super().__init__(app)
         self._has_frozen = False
-        gc.freeze()
+        _freeze_all()
         # A full collection after some 30,000 new objects, and not 90,000.
         gc.set_threshold(700, 10, 2)
         gc.callbacks.append(self._freeze_survivors)
@@ -32,4 +32,15 @@ class GarbageCollector(QObject):
         if self._has_frozen and state != Qt.ApplicationState.ApplicationActive:
             gc.unfreeze()
             gc.collect()
+            _freeze_all()
             self._has_frozen = False
+
+
+def _freeze_all() -> None:
+    """Freeze every object, and make Python forget how many there were.
+
+    Python waits with a full collection until the new objects are a quarter of those that the last one left,
+    frozen or not. Collecting once more takes no time with everything frozen, and sets that count to zero.
+    """
+    gc.freeze()
+    gc.collect()

@@ -14,7 +14,11 @@ class Node:
 @pytest.fixture
 def collector(app):
     thresholds, callbacks = gc.get_threshold(), list(gc.callbacks)
+    # Python puts off the next full collection in proportion to what the last one left, which is much here.
+    lasting = [Node() for _ in range(1_000_000)]
+    gc.collect()
     yield (made := GarbageCollector(app))
+    del lasting
     app.applicationStateChanged.disconnect(made._sweep)
     gc.callbacks[:] = callbacks
     gc.set_threshold(*thresholds)
@@ -31,3 +35,5 @@ def test_a_collection_visits_only_new_objects_and_old_cycles_go_when_the_user_tu
     assert plain() is None and in_cycle() is not None
     app.applicationStateChanged.emit(Qt.ApplicationState.ApplicationInactive)
     assert in_cycle() is None
+    nodes = [Node() for _ in range(100_000)]
+    assert len(gc.get_objects()) < 40_000 < len(nodes)
