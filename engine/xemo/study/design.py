@@ -4,19 +4,30 @@ from pydantic import BaseModel, ConfigDict
 
 
 class StudyDesign(BaseModel):
-    """Columns and their values may be given in any case."""
+    """Which measure is compared by which columns. Columns and their values may be given in any case."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    by: tuple[str, ...]
-    """One or two columns: the factors."""
+    by: tuple[str, ...] = ()
+    """The factors: up to two columns whose values are compared, such as the group and the visit."""
+    against: str = ""
+    """A numeric column, such as a questionnaire's score, on which the measure's slope is estimated."""
+    adjust: tuple[str, ...] = ()
+    """The covariates: columns such as age or sex, which are held equal in every comparison."""
+    primary: str = ""
+    """The name of the contrast that is the primary question. If it is empty, XEmo suggests one."""
     measure: str = "valence_score"
     filters: dict[str, tuple[str, ...]] = {}
-    """For a column, the values to keep. An empty one keeps the speech that has none."""
+    """The values to keep of each filtered column. An empty value keeps the speech that has none."""
     baselines: dict[str, str] = {}
-    """For a factor, the level that the others are set against. By default it is the first."""
+    """The level of each factor that the others are set against. By default it is the first."""
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The columns that enter the statistical model."""
+        return (*self.by, *filter(None, [self.against]), *self.adjust)
 
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column of the user's that the answer depends on. A hand-over holds only these."""
-        return (*self.by, *self.filters)
+        return (*self.variables, *self.filters)

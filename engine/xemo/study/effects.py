@@ -1,89 +1,128 @@
-"""The estimates of one measure: each cell's mean, and each contrast."""
+"""The analysis of one measure: the model is fitted, corrected by ear if it can be, and asked each question."""
 
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-import numpy as np
-
-from xemo.study.cells import Cells, Levels
-from xemo.study.contrasts import Contrast, ParticipantSets, contrasts_of
-from xemo.study.inference import Inference, adjusted, infer
+from xemo.study.contrasts import Contrast, Kind
+from xemo.study.correction import Correction
+from xemo.study.estimates import Estimates, participants_of
+from xemo.study.inference import Inference, hedges_g, with_secondaries_adjusted
+from xemo.study.label_sample import LabelSample
 from xemo.study.measures import StudyMeasure
-from xemo.study.rectifier import FEWEST_LABELS, Rectifier, narrowing
-
-
-@dataclass(frozen=True)
-class CellMean:
-    levels: Levels
-    participants: int
-    mean: float
-    low: float | None
-    high: float | None
+from xemo.study.mixed_model import MixedModel
+from xemo.study.terms import Slope, Terms
 
 
 @dataclass(frozen=True)
 class Effect:
+    """The answer to one question about one measure."""
+
     measure: StudyMeasure
     contrast: Contrast
+    is_primary: bool
     is_paired: bool
+    """Whether it compares any participant with themselves."""
     participants: int
-    left_out: tuple[str, ...]
-    """Those who lack one of its cells, or are in groups that should be separate."""
     uncorrected: Inference | None
-    """From the model alone. None where nobody can be compared."""
+    """The answer from the model alone. It is None where nobody has one of the cells that it needs."""
     corrected: Inference | None = None
-    """For the model's errors, by the labels by ear."""
-    labels: int = 0
-    """That the correction rests on."""
-    narrowing: float = 0.0
-    """The share by which the corrected interval should narrow with twice the labels."""
-    setups_differ: bool = False
-    """Whether some of its cells seem to have been recorded in different ways."""
-    is_correctable: bool = False
-    """Whether each cell has as many utterances as a correction needs labels."""
+    """The answer after the labels by ear have corrected the model's errors."""
+    setup_difference: str = ""
+    """A clause that says how the recordings being compared were made differently, if they were."""
 
     @property
     def best(self) -> Inference | None:
         return self.corrected or self.uncorrected
 
+    @property
+    def setups_differ(self) -> bool:
+        return bool(self.setup_difference)
 
-def cell_means(cells: Cells, measure: StudyMeasure) -> list[CellMean]:
-    """From the model alone, for the cells that anybody has."""
-    least, most = (0, 1) if measure.share_of else (-np.inf, np.inf) if measure.is_voice_measure else (-1, 1)
-    means = []
-    for levels, column in zip(cells.levels, cells.table(measure.key).T, strict=True):
-        if len(values := column[~np.isnan(column)]):
-            found = infer([values])
-            low, high = (
-                None if end is None else min(max(end, least), most) for end in (found.low, found.high)
-            )
-            means.append(CellMean(levels, len(values), found.estimate, low, high))
-    return means
+    @property
+    def is_withheld(self) -> bool:
+        """Whether no finding is stated, since it could be due to the setups and no label corrects for them."""
+        return self.setups_differ and self.uncorrected is not None and self.corrected is None
 
 
-def effects_of(cells: Cells, measure: StudyMeasure, unlike: Collection[Contrast] = ()) -> list[Effect]:
-    """`unlike` has the contrasts whose setups differ."""
-    table, names = cells.table(measure.key), cells.data.participants.levels
-    rectifier = Rectifier(cells, measure) if measure.is_heard_by_ear and cells.data.by_ear.labels else None
-    effects = []
-    for contrast, places in contrasts_of(cells):
-        sets = ParticipantSets.of(places, ~np.isnan(table))
-        sizes = list(map(len, sets.members))
-        uncorrected = infer(sets.scores(table)) if min(sizes) else None
-        left_out = tuple(names[at] for at in sets.left_out.tolist()) if uncorrected else ()
-        effect = Effect(measure, contrast, sets.is_paired, sum(sizes), left_out, uncorrected)
-        fewest = min(cells.counts[place].sum() for place in sets.places)
-        effect = replace(
-            effect, setups_differ=contrast in unlike, is_correctable=bool(fewest >= FEWEST_LABELS)
+@dataclass(frozen=True, eq=False)
+class MeasureAnalysis:
+    measure: StudyMeasure
+    contrasts: Sequence[Contrast]
+    primary: Contrast
+    setup_differences: Mapping[Contrast, str]
+    by_model: Estimates
+    corrected: Estimates | None
+    """The corrected numbers. Either every question of a measure has them, or none has."""
+    sample: LabelSample | None
+    shortage: str
+    """Why there are no corrected numbers, though there are labels that bear on this measure."""
+
+    @classmethod
+    def of(
+        cls,
+        terms: Terms,
+        measure: StudyMeasure,
+        contrasts: Sequence[Contrast],
+        primary: Contrast,
+        setup_differences: Mapping[Contrast, str],
+    ) -> "MeasureAnalysis":
+        values = terms.observations.values(measure.key)[terms.rows]
+        by_model = Estimates(terms, values, MixedModel.fit(terms.matrix, values, terms.participants))
+        sample, shortage, corrected = None, "", None
+        if measure.is_heard_by_ear and terms.observations.data.by_ear.labels:
+            sample = LabelSample.of(terms, measure)
+            if not (shortage := sample.shortage(terms)):
+                correction = Correction.fit(terms, sample)
+                corrected = Estimates(terms, correction.row_values, correction)
+        return cls(measure, contrasts, primary, setup_differences, by_model, corrected, sample, shortage)
+
+    @property
+    def terms(self) -> Terms:
+        return self.by_model.terms
+
+    @property
+    def best(self) -> Estimates:
+        return self.corrected or self.by_model
+
+    @property
+    def correction(self) -> Correction | None:
+        return self.best.fit if isinstance(self.best.fit, Correction) else None
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        primary = self.contrasts.index(self.primary)
+        by_model = with_secondaries_adjusted(list(map(self._by_model, self.contrasts)), primary)
+        by_ear = [self.corrected.infer(each) if self.corrected else None for each in self.contrasts]
+        answers = zip(self.contrasts, by_model, with_secondaries_adjusted(by_ear, primary), strict=True)
+        return [self._effect(*each) for each in answers]
+
+    def observed(self, cell: int) -> tuple[float, float | None]:
+        """Return the plain mean and the standard deviation of the model's values in a cell."""
+        values = self.by_model.values[self.terms.cells == cell]
+        return float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else None
+
+    def _by_model(self, contrast: Contrast) -> Inference | None:
+        found = self.by_model.infer(contrast)
+        if found and contrast in self.setup_differences:
+            return found.without_test()
+        is_plain_difference = contrast.kind is Kind.DIFFERENCE and not contrast.is_interaction
+        if not (found and found.estimate is not None and found.p is not None and is_plain_difference):
+            return found
+        one, other = (self.by_model.values[self.terms.cells == cell] for cell in contrast.cells)
+        count = len(set[int]().union(*participants_of(self.terms, contrast)))
+        return replace(found, effect_size=hedges_g(found.estimate, one, other, count))
+
+    def _effect(self, contrast: Contrast, by_model: Inference | None, by_ear: Inference | None) -> Effect:
+        sets = participants_of(self.terms, contrast)
+        count = len(set[int]().union(*sets))
+        return Effect(
+            self.measure,
+            contrast,
+            is_primary=contrast == self.primary,
+            is_paired=contrast.slope is Slope.WITHIN or count < sum(map(len, sets)),
+            participants=count,
+            uncorrected=by_model,
+            corrected=by_ear,
+            setup_difference=self.setup_differences.get(contrast, ""),
         )
-        if uncorrected and rectifier and (rectified := rectifier.rectified(sets)):
-            corrected = infer(rectified.scores)
-            gain = narrowing(rectified, corrected.standard_error, 2) if corrected.standard_error else 0.0
-            effect = replace(effect, corrected=corrected, labels=rectified.labels, narrowing=gain)
-        effects.append(effect)
-    # A corrected contrast is one of all that are reported, whether or not the others could be corrected.
-    families = adjusted([each.uncorrected for each in effects]), adjusted([each.best for each in effects])
-    return [
-        replace(each, uncorrected=uncorrected, corrected=each.corrected and best)
-        for each, uncorrected, best in zip(effects, *families, strict=True)
-    ]

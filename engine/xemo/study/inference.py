@@ -1,71 +1,97 @@
-"""Tests and intervals over participants, by SciPy."""
+"""From an estimate and its variance to an interval and a test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xemo.data.arrays import Vector
+from xemo.data.arrays import Matrix, Vector
 from xemo.evaluate.significance import LEVEL, holm
 
 FEWEST_PARTICIPANTS = 3
+"""The fewest participants that each cell of a contrast needs for a test."""
+_NO_VARIANCE = 1e-18
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """One contrast, or several that are tested together."""
+
+    values: Vector
+    covariance: Matrix
+    degrees_of_freedom: float
+    """The degrees of freedom of the estimated covariance."""
 
 
 @dataclass(frozen=True)
 class Inference:
-    """With too few participants, or none who differ, there is only the estimate."""
+    """What is known of a contrast. With too few participants, or none who differ, that is only its estimate."""
 
-    estimate: float
+    estimate: float | None
+    """An overall test has none, since it is about several differences."""
     low: float | None = None
     high: float | None = None
     """The 95% interval, which is not widened for other comparisons."""
     p: float | None = None
-    """Adjusted for the other comparisons of the same measure."""
+    """For a secondary question, this is adjusted for the other secondary questions."""
     p_unadjusted: float | None = None
     degrees_of_freedom: float | None = None
     standard_error: float | None = None
     effect_size: float | None = None
-    """Hedges' g, against the spread of the participants' scores: for a paired contrast, of their changes."""
+    """Hedges' g, in units of the pooled standard deviation of participants' values in the two cells."""
+    statistic: float | None = None
+    """This is t, or F for an overall test."""
+    numerator_degrees: int = 1
+    """The number of differences that an overall test is about."""
 
     @property
     def is_found(self) -> bool:
         return self.p is not None and self.p < LEVEL
 
-
-def infer(sets: Sequence[Vector]) -> Inference:
-    """About the sum of the means of separate sets."""
-    estimate, sizes = float(sum(each.mean() for each in sets)), np.array(list(map(len, sets)))
-    if sizes.min() < FEWEST_PARTICIPANTS or max(map(np.ptp, sets)) < 1e-9:
-        return Inference(estimate)
-    variances, pooled_degrees = np.array([each.var(ddof=1) for each in sets]), (sizes - 1).sum()
-    error = float((variances / sizes).sum() ** 0.5)
-    low, high, p, degrees = map(float, _t_test(sets, estimate, variances / sizes))
-    size = estimate / (variances @ (sizes - 1) / pooled_degrees) ** 0.5 * (1 - 3 / (4 * pooled_degrees - 1))
-    return Inference(estimate, low, high, p, p, degrees, error, float(size))
+    def without_test(self) -> "Inference":
+        return Inference(self.estimate, numerator_degrees=self.numerator_degrees)
 
 
-def _t_test(sets: Sequence[Vector], estimate: float, squared_errors: Vector) -> tuple[float, ...]:
-    """The interval's ends, p, and the degrees of freedom: Student's for one set, and Welch's for more."""
-    from scipy import stats
+def infer(found: Estimate) -> Inference:
+    """Test one contrast by t, or several by the approximate Hotelling test of Pustejovsky and Tipton."""
+    from scipy import special
 
-    if len(sets) > 2:  # SciPy's Welch test stops at two groups, and an interaction can have four.
-        degrees = squared_errors.sum() ** 2 / (squared_errors**2 @ [1 / (len(each) - 1) for each in sets])
-        spread = stats.t(degrees, scale=squared_errors.sum() ** 0.5)
-        return *(estimate + np.array(spread.interval(1 - LEVEL))), 2 * spread.sf(abs(estimate)), degrees
-    if len(sets) == 2:
-        # SciPy warns of a group whose values are all alike, unless they are 0.
-        one, other = sets[0], -sets[1]
-        origin = min(one, other, key=np.ptp)[0]
-        test = stats.ttest_ind(one - origin, other - origin, equal_var=False)
-    else:
-        test = stats.ttest_1samp(sets[0], 0)
-    return *test.confidence_interval(1 - LEVEL), test.pvalue, test.df
+    count = len(found.values)
+    estimate, degrees = float(found.values[0]) if count == 1 else None, found.degrees_of_freedom - count + 1
+    variances = np.linalg.eigvalsh(found.covariance)
+    if degrees < 1 - 1e-9 or variances[0] < max(_NO_VARIANCE, 1e-12 * variances[-1]):
+        return Inference(estimate, numerator_degrees=count)
+    wald = found.values @ np.linalg.solve(found.covariance, found.values)
+    f = float(wald * degrees / (found.degrees_of_freedom * count))
+    p = float(special.fdtrc(count, degrees, f))
+    if estimate is None:
+        return Inference(
+            None, p=p, p_unadjusted=p, degrees_of_freedom=degrees, statistic=f, numerator_degrees=count
+        )
+    error = float(variances[0] ** 0.5)
+    reach = error * float(special.stdtrit(degrees, 1 - LEVEL / 2))
+    return Inference(
+        estimate, estimate - reach, estimate + reach, p, p, degrees, error, statistic=estimate / error
+    )
 
 
-def adjusted(family: Sequence[Inference | None]) -> list[Inference | None]:
-    """By Holm's method, which holds the chance of any false finding in the family to the level."""
+def with_secondaries_adjusted(found: Sequence[Inference | None], primary: int) -> list[Inference | None]:
+    """Adjust every p but the primary one by Holm's method, which limits the chance of any false finding."""
     tested = {
-        at: each.p_unadjusted for at, each in enumerate(family) if each and each.p_unadjusted is not None
+        at: each.p_unadjusted
+        for at, each in enumerate(found)
+        if at != primary and each and each.p_unadjusted is not None
     }
-    corrected = dict(zip(tested, holm(list(tested.values()), len(tested)), strict=True))
-    return [each and replace(each, p=corrected.get(at)) for at, each in enumerate(family)]
+    adjusted = dict(zip(tested, holm(list(tested.values()), len(tested)), strict=True))
+    return [replace(each, p=adjusted[at]) if each and at in adjusted else each for at, each in enumerate(found)]
+
+
+def hedges_g(difference: float, one: Vector, other: Vector, participants: int) -> float | None:
+    """Standardise a difference by the pooled spread of two cells' values, also where they are paired.
+
+    The spread of paired changes would give a larger figure, which cannot be pooled with other studies'.
+    """
+    degrees = len(one) + len(other) - 2
+    spread = ((len(one) * one.var() + len(other) * other.var()) / degrees) ** 0.5
+    small_sample_factor = 1 - 3 / (4 * min(degrees, participants - 1) - 1)
+    return float(difference / spread * small_sample_factor) if spread > 0 else None

@@ -2,15 +2,19 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 
 from xemo.corpus.vocabulary import words_in
+from xemo.language import tr
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 from xemo_resources import ROOT
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-](\d{4})")
+_BEFORE = -1
+_UNITS = {1.0: tr("day"), 7.0: tr("week"), 30.0: tr("month"), 365.0: tr("year")}
 
 
 @cache
@@ -23,7 +27,7 @@ def _table() -> tuple[dict[str, int], list[dict[str, int]], dict[str, float]]:
 
 
 def in_natural_order(levels: Iterable[str]) -> list[str]:
-    """Before ahead of after, control ahead of treatment, week 2 ahead of week 10 and of month 3."""
+    """Sort levels so that before precedes after, control precedes treatment, and week 2 precedes month 3."""
     levels = list(levels)
     if all((parse_number(each) is not None) for each in levels):
         return sorted(levels, key=lambda each: parse_number(each) or 0)
@@ -38,7 +42,21 @@ def in_natural_order(levels: Iterable[str]) -> list[str]:
     return sorted(levels, key=_place)
 
 
+def times_of(visits: Sequence[str]) -> tuple[list[float], str] | None:
+    """Return when each visit took place and the unit of time, if their names say so.
+
+    A first visit with a name such as "baseline" is at time 0. The unit is the longest one that is named.
+    """
+    times = [_place(each)[1] for each in visits]
+    units = {length for each in visits for word in words_in(each) if (length := _table()[2].get(word))}
+    starts_at_zero = _place(visits[0])[0] == _BEFORE or any(map(str.isdigit, visits[0]))
+    if not units or not (times[0] or starts_at_zero) or any(a >= b for a, b in pairwise(times)):
+        return None
+    return [each / max(units) for each in times], _UNITS[max(units)]
+
+
 def _place(level: str) -> tuple[int, float, list[tuple[str, int]]]:
+    """Return a level's stage, its time in days, and its words and numbers, which sort it in that order."""
     stages, _, days = _table()
     words = words_in(level)
     # Whole, for `follow-up` and `pre-test`; then word by word, for `before therapy`.

@@ -1,0 +1,103 @@
+"""One set of numbers for a measure: either the model's own, or all corrected by ear."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xemo.data.arrays import Indices, Matrix, Vector
+from xemo.study.contrasts import Contrast
+from xemo.study.correction import Correction
+from xemo.study.inference import FEWEST_PARTICIPANTS, Inference, infer
+from xemo.study.mixed_model import MixedModel
+from xemo.study.observations import Levels
+from xemo.study.terms import Slope, Terms, participant_means
+
+_POINTS_ON_A_LINE = 17
+
+
+@dataclass(frozen=True)
+class CellMean:
+    """A cell's mean as the statistical model estimates it, so that differences of means are the effects."""
+
+    levels: Levels
+    participants: int
+    mean: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """The picture of a slope: the rows with the model's other terms taken out, and the fitted line."""
+
+    slope: Slope
+    rows: Indices
+    """The row of the terms behind each point. A point between participants has their first."""
+    x: Vector
+    y: Vector
+    line_x: Vector
+    line: Matrix
+    """The line's height at each of `line_x`, and the ends of its 95% interval, which may be NaN."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    terms: Terms
+    values: Vector
+    """The value of each row of the terms."""
+    fit: MixedModel | Correction
+
+    @property
+    def is_corrected(self) -> bool:
+        return isinstance(self.fit, Correction)
+
+    @cached_property
+    def means(self) -> list[CellMean]:
+        """The means of the cells that anybody has."""
+        terms, means = self.terms, []
+        for cell, term in terms.cell_terms.items():
+            count = len(terms.participants_in(cell))
+            found = self._infer(terms.unit_weights(term), count)
+            assert found.estimate is not None
+            means.append(CellMean(terms.observations.levels[cell], count, found.estimate, found.low, found.high))
+        return means
+
+    def infer(self, contrast: Contrast) -> Inference | None:
+        """Estimate and test a contrast. It is None where nobody has one of the cells that it needs."""
+        if (weights := contrast.weights(self.terms)) is None:
+            return None
+        return self._infer(weights, min(map(len, participants_of(self.terms, contrast))))
+
+    def scatter(self, slope: Slope) -> Scatter:
+        terms, against = self.terms, self.terms.observations.against
+        assert against
+        term, coefficients = terms.slope_terms[slope], self.fit.coefficients
+        x, residuals = terms.matrix[:, term], self.values - terms.matrix @ coefficients
+        own_residuals, rows = participant_means(residuals, terms.participants), np.arange(len(x))
+        if slope is Slope.WITHIN:
+            residuals, centre, x_centre = residuals - own_residuals, np.zeros(len(coefficients)), 0.0
+        else:
+            residuals, centre = own_residuals, terms.matrix.mean(axis=0)
+            x_centre = against.values[terms.observations.firsts[terms.rows]].mean()
+            rows = np.unique(terms.participants, return_index=True)[1]
+        y = centre @ coefficients + coefficients[term] * x + residuals
+        line_x = np.linspace(x.min(), x.max(), _POINTS_ON_A_LINE)
+        heights = [self._infer(centre + each * terms.unit_weights(term), len(rows)) for each in line_x]
+        line = np.array([(each.estimate, each.low, each.high) for each in heights], float)
+        if slope is Slope.WITHIN:
+            # The line passes through the origin by its making, where its interval has no width.
+            line[np.isclose(line_x, 0)] = 0
+        return Scatter(slope, rows, x[rows] + x_centre, y[rows], line_x + x_centre, line)
+
+    def _infer(self, weights: Matrix, participants: int) -> Inference:
+        found = infer(self.fit.estimate(weights))
+        return found if participants >= FEWEST_PARTICIPANTS else found.without_test()
+
+
+def participants_of(terms: Terms, contrast: Contrast) -> list[set[int]]:
+    """Return the participants in each cell of a contrast, or those on whom a slope rests."""
+    if contrast.slope is Slope.WITHIN and contrast.slope in terms.slope_terms:
+        varies = terms.matrix[:, terms.slope_terms[contrast.slope]] != 0
+        return [set(terms.participants[varies].tolist())]
+    return list(map(terms.participants_in, contrast.cells)) or [set(terms.participants.tolist())]

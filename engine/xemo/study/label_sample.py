@@ -1,0 +1,119 @@
+"""The labels by ear that can correct one measure in one question, and the weight of each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xemo.data.arrays import Indices, Matrix, Vector
+from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
+from xemo.language import some_of, tr
+from xemo.study.data import StudyData
+from xemo.study.inference import FEWEST_PARTICIPANTS
+from xemo.study.measures import StudyMeasure
+from xemo.study.terms import Terms, first_dependent
+
+FEWEST_LABELS = 5
+"""The fewest labels that a correction needs in each cell, and for each slope or covariate."""
+_VALENCES = {NEGATIVE: -1.0, NEUTRAL: 0.0, POSITIVE: 1.0}
+
+
+@dataclass(frozen=True, eq=False)
+class LabelSample:
+    """The labelled utterances that count in a question. Its arrays have a place for each, but `row_scores`."""
+
+    utterances: Indices
+    rows: Indices
+    """The row of the study's terms that each belongs to."""
+    labels: Vector
+    """What the listener heard, on the measure's scale."""
+    scores: Vector
+    """What the model made of the same utterances."""
+    weights: Vector
+    """The share of its row's speech that each label stands for."""
+    row_scores: Vector
+    """The mean score in each row of the terms, over the utterances that the model has not learned from."""
+
+    @classmethod
+    def of(cls, terms: Terms, measure: StudyMeasure) -> "LabelSample":
+        data, all_rows = terms.observations.data, terms.utterance_rows.copy()
+        all_rows[list(data.by_ear.learned)] = -1
+        counts, scores = np.bincount(all_rows + 1, minlength=len(terms.rows) + 1)[1:], _scores(data, measure)
+        sums = np.bincount(all_rows + 1, scores, len(counts) + 1)[1:]
+        heard = {at: value for at, value in _heard(data, measure).items() if all_rows[at] >= 0}
+        utterances = np.array(sorted(heard), np.intp)
+        stands_for = _utterances_per_label(data)
+        return cls(
+            utterances,
+            all_rows[utterances],
+            np.array([heard[at] for at in utterances.tolist()]),
+            scores[utterances],
+            np.array([stands_for[at] for at in utterances.tolist()]) / counts[all_rows[utterances]],
+            sums / np.where(counts > 0, counts, np.nan),
+        )
+
+    def regressors(self, terms: Terms) -> Matrix:
+        return np.column_stack([terms.matrix[self.rows], self.scores])
+
+    def shortage(self, terms: Terms) -> str:
+        """Say why these labels cannot correct the study, or return an empty text if they can."""
+        observations = terms.observations
+        if len(learned := np.unique(terms.participants[np.isnan(self.row_scores)])):
+            names = [observations.data.participants.levels[at] for at in learned.tolist()]
+            problem = tr("The model learned from all that {} said at a visit, so no label can check it there.")
+            return problem.format(some_of(names))
+        thin = [cell for cell in terms.cell_terms if not self._covers(terms, cell)]
+        if thin and observations.factors:
+            problem = tr(
+                "Too few clips have been checked by ear in {}: each group and visit needs {}, "
+                "from {} participants."
+            )
+            names = [f"“{', '.join(observations.levels[cell])}”" for cell in thin]
+            return problem.format(some_of(names), FEWEST_LABELS, FEWEST_PARTICIPANTS)
+        needed = FEWEST_LABELS * terms.matrix.shape[1]
+        if thin or len(self.labels) < needed:
+            problem = tr("Too few clips have been checked by ear: this question needs {}, and {} count in it.")
+            return problem.format(needed, len(self.labels))
+        if first_dependent(self.regressors(terms)) is not None:
+            return tr("Too few clips have been checked by ear to cover every column of this question.")
+        return ""
+
+    def _covers(self, terms: Terms, cell: int) -> bool:
+        labelled = terms.participants[self.rows[terms.cells[self.rows] == cell]]
+        fewest_participants = min(FEWEST_PARTICIPANTS, len(terms.participants_in(cell)))
+        return len(labelled) >= FEWEST_LABELS and len(np.unique(labelled)) >= fewest_participants
+
+
+def _scores(data: StudyData, measure: StudyMeasure) -> Vector:
+    """Return the model's score of each utterance. For a share, a probability says more than a class does."""
+    if not measure.share_of:
+        return data.values[measure.key]
+    predictions = data.predictions
+    return predictions.outputs[predictions.task][data.places, predictions.classes.index(measure.share_of)]
+
+
+def _heard(data: StudyData, measure: StudyMeasure) -> dict[int, float]:
+    """Return each label as a number, by its utterance. A label that does not fit the measure is left out."""
+    labels, task = data.by_ear.labels.items(), data.predictions.task
+    if measure.share_of:
+        return {at: float(each.label(task) == measure.share_of) for at, each in labels if each.label(task)}
+    return {at: _VALENCES[each.valence] for at, each in labels if each.valence in _VALENCES}
+
+
+def _utterances_per_label(data: StudyData) -> dict[int, float]:
+    """Return how many utterances each label stands for: the inverse of its chance of being in the sample.
+
+    A label's stored chance is that of one turn. Over several turns it grows in proportion, but never past 1.
+    """
+    from scipy.optimize import brentq
+
+    inverses = 1 / np.array([each.chance or np.nan for each in data.by_ear.labels.values()])
+    is_stored = ~np.isnan(inverses)
+    # Labels with no stored chance are a simple random sample, and each weighs as much as an average label.
+    inverses[~is_stored] = inverses[is_stored].mean() if is_stored.any() else 1
+    utterances = len(data.rows) - len(data.by_ear.learned)
+
+    def surplus(scale: float) -> float:
+        return float(np.maximum(scale * inverses, 1).sum() - utterances)
+
+    scale = brentq(surplus, 0, utterances) if 0 < len(inverses) < utterances else 0
+    return dict(zip(data.by_ear.labels, np.maximum(scale * inverses, 1).tolist(), strict=True))

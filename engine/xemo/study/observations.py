@@ -1,0 +1,188 @@
+"""The rows of a study: utterances gathered by participant, by cell, and by the values of other variables.
+
+A cell is one level of each factor, such as "treated" and "after". Each row is one point of the figure and
+one row of the statistical model, however much was said in it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from xemo.data.arrays import Indices, Mask, Vector, groups
+from xemo.errors import XemoError
+from xemo.language import tr
+from xemo.measures.prosody import Measures
+from xemo.study.columns import MOST_LEVELS, Column
+from xemo.study.data import StudyData
+from xemo.study.design import StudyDesign
+from xemo.study.design_check import check_roles
+
+MOST_CELLS = 64
+Levels = tuple[str, ...]
+"""One level for each factor."""
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A column that enters the model beside the factors: as a number, or else as categories."""
+
+    column: Column
+    is_numeric: bool
+    values: Vector
+    """Each utterance's number or the code of its category, with NaN where it has none."""
+
+    @classmethod
+    def of(cls, column: Column, is_numeric: bool, used: Mask) -> "Variable":
+        values = column.numbers(used) if is_numeric else np.where(column.codes < 0, np.nan, column.codes)
+        return cls(column, is_numeric, values)
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    data: StudyData
+    factors: tuple[Column, ...]
+    """The factors, with only the levels that are left after the filters."""
+    baselines: Levels
+    against: Variable | None
+    covariates: tuple[Variable, ...]
+    rows: Indices
+    """The row that each utterance belongs to, or -1 where it does not count."""
+    firsts: Indices
+    """The first utterance of each row."""
+
+    @classmethod
+    def of(cls, data: StudyData, design: StudyDesign) -> "Observations":
+        check_roles(design, data.column)
+        factors = list(map(data.column, design.by))
+        used = np.ones(len(data.rows), bool)
+        for name, kept in design.filters.items():
+            used &= data.column(name).kept_by(kept)
+        for factor in factors:
+            used &= factor.codes >= 0
+        against = Variable.of(data.column(design.against), True, used) if design.against else None
+        covariates = [Variable.of(each, each.is_numeric, used) for each in map(data.column, design.adjust)]
+        variables = [against, *covariates] if against else covariates
+        for variable in variables:
+            used &= ~np.isnan(variable.values)
+        if not used.any():
+            names = tr(" and ").join(f"“{data.column(name).name}”" for name in design.variables)
+            raise XemoError(tr("No speech is left that has a value for {}.").format(names))
+        factors = [each.narrowed(used) for each in factors]
+        _check_levels(data, factors)
+        keys: list[Vector | Indices] = [data.participants.codes, *(each.codes for each in factors)]
+        if against and data.visit and _varies_within(data.participants.codes[used], against.values[used]):
+            # Two visits at which someone had the same score are still two observations.
+            keys.append(data.visit.codes)
+        rows, firsts = _distinct_rows([*keys, *(each.values for each in variables)], used)
+        baselines = _baselines(data, design, factors)
+        return cls(data, tuple(factors), baselines, against, tuple(covariates), rows, firsts)
+
+    @cached_property
+    def levels(self) -> list[Levels]:
+        """The levels of each cell. A study with no factor has a single cell."""
+        return list(product(*(each.levels for each in self.factors)))
+
+    @cached_property
+    def participants(self) -> Indices:
+        """Each row's participant, as a code of `StudyData.participants`."""
+        return self.data.participants.codes[self.firsts]
+
+    @cached_property
+    def cells(self) -> Indices:
+        """Each row's cell, as a place in `levels`."""
+        cells = np.zeros(len(self.firsts), np.intp)
+        for factor in self.factors:
+            cells = cells * len(factor.levels) + factor.codes[self.firsts]
+        return cells
+
+    @cached_property
+    def counts(self) -> Indices:
+        """The number of utterances in each row."""
+        return np.bincount(self.rows + 1)[1:]
+
+    @cached_property
+    def members(self) -> list[Indices]:
+        """The utterances of each row."""
+        return [own for row, own in groups(self.rows) if row >= 0]
+
+    @cached_property
+    def repeated_factor(self) -> int:
+        """The place among `factors` of the one in which participants have most levels, as with visits."""
+        return int(np.argmax([self._levels_per_participant(each) for each in self.factors] or [0]))
+
+    def is_repeated(self, factor: Column) -> bool:
+        """Tell whether any participant has several levels of this factor."""
+        return self._levels_per_participant(factor) > 1
+
+    def sums(self, values: Vector) -> Vector:
+        """Add up the utterances' values in each row."""
+        return np.bincount(self.rows + 1, values)[1:].astype(float)
+
+    def values(self, measure: str) -> Vector:
+        """Return each row's value. A voice measure is NaN where it could not be taken."""
+        if measure in self.data.values:
+            return self.sums(self.data.values[measure]) / self.counts
+        return np.array([getattr(each, measure) for each in self._voice_measures], float)
+
+    def constant_codes(self, column: Column) -> Indices | None:
+        """Return each row's level of a column, unless it changes within some row."""
+        codes, used = column.codes[self.firsts], self.rows >= 0
+        return codes if (codes[self.rows[used]] == column.codes[used]).all() else None
+
+    def _levels_per_participant(self, factor: Column) -> float:
+        pairs = self.participants * len(factor.levels) + factor.codes[self.firsts]
+        return len(np.unique(pairs)) / len(np.unique(self.participants))
+
+    @cached_property
+    def _voice_measures(self) -> list[Measures]:
+        """Each row's voice measures, pooled as in the summaries of files and speakers."""
+        tallies = self.data.tallies
+        return [Measures.pooled([tallies[at] for at in own.tolist() if at in tallies]) for own in self.members]
+
+
+def _distinct_rows(keys: Sequence[Vector | Indices], used: Mask) -> tuple[Indices, Indices]:
+    """Number the combinations of keys. Return each utterance's row, and each row's first utterance."""
+    order = np.flatnonzero(used)
+    order = order[np.lexsort([key[order] for key in reversed(keys)])]
+    is_first = np.append(True, np.any([np.diff(key[order]) != 0 for key in keys], axis=0))
+    rows = np.full(len(used), -1)
+    rows[order] = is_first.cumsum() - 1
+    return rows, order[is_first]
+
+
+def _varies_within(participants: Indices, values: Vector) -> bool:
+    some_value = np.zeros(participants.max() + 1)
+    some_value[participants] = values
+    return bool((some_value[participants] != values).any())
+
+
+def _baselines(data: StudyData, design: StudyDesign, factors: Sequence[Column]) -> Levels:
+    chosen = {data.column(name).name: level for name, level in design.baselines.items()}
+    return tuple(each.levels[each.code_of(chosen[each.name]) if each.name in chosen else 0] for each in factors)
+
+
+def _check_levels(data: StudyData, factors: Sequence[Column]) -> None:
+    for each in factors:
+        if len(each.levels) == 1:
+            problem = tr("All of this speech has “{}” in the column “{}”, so there is nothing to compare.")
+            raise XemoError(problem.format(each.levels[0], each.name))
+        if data.is_score(data.column(each.name)):
+            problem = tr(
+                "The column “{0}” holds numbers, with too few participants at each to compare them as "
+                "groups. Ask for the slope on it instead, with --against {0}."
+            )
+            raise XemoError(problem.format(each.name))
+        if len(each.levels) > MOST_LEVELS:
+            problem = tr("The column “{}” has {:,} different values, and up to {} can be compared.")
+            raise XemoError(problem.format(each.name, len(each.levels), MOST_LEVELS))
+    if (count := prod(len(each.levels) for each in factors)) > MOST_CELLS:
+        problem = tr("These two columns make {} combinations, and up to {} can be compared. Filter them.")
+        raise XemoError(problem.format(count, MOST_CELLS))
