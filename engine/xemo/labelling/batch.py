@@ -1,15 +1,16 @@
-"""So many labels for one purpose, and how far they have got."""
+"""One sitting of labels by ear: its goal, its next clip, and the label that an answer makes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from xemo.labelling.candidates import Candidate
 from xemo.labelling.labels import HumanLabel, Purpose
-from xemo.labelling.round import Candidate, LabellingRound
+from xemo.labelling.round import LabellingRound
 
 BATCH = 40
 FOR_A_STUDY = 80
-"""Labels by ear that a study's corrected estimates should rest on."""
+"""The number of labels by ear that a study's corrected estimates should rest on."""
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,14 @@ class Batch:
     goal: int
     correcting: Candidate | None = None
     """The one clip to label again."""
+    is_blind: bool | None = None
+    """Whether the listener said that they cannot tell groups or visits apart, if they were asked."""
 
     @classmethod
     def next(
         cls, labelling: LabellingRound, purpose: Purpose, labels: Sequence[HumanLabel], least: int = 0
     ) -> "Batch":
-        """It goes on until there are at least `least` labels, counting those given before."""
+        """Plan a batch that goes on until there are at least `least` labels, counting earlier ones."""
         if purpose is Purpose.SECOND:
             return cls(labelling, purpose, len(labelling.counted(labels)))
         done = cls(labelling, purpose, 0).done(labels)
@@ -38,20 +41,29 @@ class Batch:
             )
         if self.purpose is Purpose.TEACH:
             return len(labelling.taught_classes(labels))
-        return sum(map(labelling.is_sampled, labelling.counted(labels)))
+        return len(labelling.counted(labels))
 
     def reachable(self, labels: Sequence[HumanLabel]) -> int:
-        """The goal, or less where the clips will run out before it."""
+        """Return the goal, or less where the clips will run out before it."""
         done = self.done(labels)
         return done + len(list(islice(self._left(labels), max(self.goal - done, 0))))
 
     def candidate(self, labels: Sequence[HumanLabel]) -> Candidate | None:
-        """None when the batch is over."""
+        """Return the clip to ask about, or None when the batch is over."""
         if self.correcting or self.done(labels) >= self.goal:
             return self.correcting
         if self.purpose is Purpose.TEACH:
             return self.labelling.next_to_teach(labels)
         return next(self._left(labels), None)
+
+    def label(
+        self, candidate: Candidate, labels: Sequence[HumanLabel], emotion: str = "", valence: str = ""
+    ) -> HumanLabel:
+        """Make the label for an answer. A corrected label keeps the record of how its clip was drawn."""
+        if self.correcting and (earlier := self.labelling.given(labels, self.purpose).get(candidate)):
+            return replace(candidate.adopting(earlier), emotion=emotion, valence=valence)
+        label = replace(candidate.labelled(self.purpose, emotion, valence), is_blind=self.is_blind)
+        return self.labelling.as_drawn(label, labels) if self.purpose is Purpose.CHECK else label
 
     def _left(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         left = {

@@ -1,7 +1,7 @@
 """The labels that users give by ear."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from xemo.data.tasks import Task
@@ -16,7 +16,7 @@ class Purpose(StrEnum):
 
 @dataclass(frozen=True)
 class HumanLabel:
-    """With neither an emotion nor a valence, the listener could not tell."""
+    """A listener's answer about one clip. If it has no emotion and no valence, they could not tell."""
 
     purpose: Purpose
     sound: str
@@ -29,6 +29,18 @@ class HumanLabel:
     end: float
     emotion: str = ""
     valence: str = ""
+    chance: float | None = None
+    """The clip's chance at its stratum's turn, which is 1 over the number of clips that could be drawn there.
+
+    None means that the label belongs to a simple random sample.
+    """
+    is_blind: bool | None = None
+    """Whether the listener said that they could not tell groups or visits apart. None is "not recorded"."""
+    pool: str = field(default="", compare=False, repr=False)
+    """Marks, with spaces between, for one file of each stratum that the study had when the clip was drawn.
+
+    They let the check tell which strata were added later, and so have turns to catch up on.
+    """
 
     @property
     def word(self) -> str:
@@ -38,7 +50,15 @@ class HumanLabel:
         return task.label(self.emotion, self.valence)
 
 
+def mark_of(file_hash: str) -> str:
+    """Shorten a recording's hash for `HumanLabel.pool`."""
+    return file_hash[:8]
+
+
 def label_table(labels: Iterable[HumanLabel]) -> CsvTable:
-    yield "file", "start", "end", "purpose", "emotion", "valence"
+    """Yield the headings, and then a row for each label."""
+    yield "file", "start", "end", "purpose", "emotion", "valence", "chance", "blind"
     for each in labels:
-        yield each.file, round(each.start, 3), round(each.end, 3), each.purpose, each.emotion, each.valence
+        clip = each.file, round(each.start, 3), round(each.end, 3)
+        blind = "" if each.is_blind is None else "yes" if each.is_blind else "no"
+        yield *clip, each.purpose, each.emotion, each.valence, each.chance, blind

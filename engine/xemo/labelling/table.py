@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from xemo.corpus.listing import Listing
 from xemo.corpus.sources.label_tables.file_index import NO_MATCH, FileIndex
 from xemo.corpus.sources.label_tables.times import span_of
 from xemo.errors import XemoError
+from xemo.labelling.candidates import Candidate
 from xemo.labelling.labels import HumanLabel, Purpose
-from xemo.labelling.round import Candidate, LabellingRound
+from xemo.labelling.round import LabellingRound
 from xemo.language import some_of, tr
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Predictions
@@ -21,9 +23,12 @@ from xemo.tables.grid import Grid, place_of
 from xemo.tables.header import find_grid
 from xemo.tables.headings import TIMES, is_blank, rank_as, unit_in
 from xemo.text.emotions import meaning_of
+from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
 _CANNOT_TELL = ("cannot tell", "can't tell", "can’t tell", "unclear", "unsure", "not sure")
+_YES = ("yes", "y", "true", "1", "ja", "oui", "si", "wahr", "vrai", "verdadero")
+_NO = ("no", "n", "false", "0", "nein", "non", "falsch", "faux", "falso")
 
 
 class ReadLabels(NamedTuple):
@@ -33,7 +38,7 @@ class ReadLabels(NamedTuple):
 
 
 def read_label_table(path: Path, predictions: Predictions, progress: Progress = SILENT) -> ReadLabels:
-    """Each row goes to the judged utterance that it overlaps most. One with no purpose is of the check."""
+    """Give each row to the utterance that it overlaps most. A row with no purpose belongs to the check."""
     by_file = defaultdict(list)
     for each in LabellingRound(predictions, progress).candidates:
         by_file[each.recording.path].append(each)
@@ -62,13 +67,14 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
                         unmatched.append(tr("{}: there is no recording “{}”").format(where, cell["file"]))
                     continue
                 purpose, meaning = _purpose(cell.get("purpose", "")), _meaning(cell, predictions)
+                chance, is_blind = _chance(cell.get("chance", "")), _is_blind(cell.get("blind", ""))
                 candidate = _candidate(by_file[found[0]], cell, units, found[0])
             except XemoError as error:
                 raise XemoError(f"{where}: {error}") from error
             if isinstance(candidate, str):
                 unmatched.append(f"{where}: {candidate}")
                 continue
-            label = candidate.labelled(purpose, *meaning)
+            label = replace(candidate.labelled(purpose, *meaning), chance=chance, is_blind=is_blind)
             earlier, other = given.setdefault((purpose, candidate), (where, label))
             if other != label:
                 problem = tr("{} and {} give one utterance different labels. Keep one of them.")
@@ -81,14 +87,14 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
 
 
 def _places(name: str, index: FileIndex) -> list[int]:
-    """`P03/pre.wav` is not `P01/pre.wav`, though there is no other of that name."""
+    """Find the files that a name can mean. `P03/pre.wav` never means `P01/pre.wav`."""
     places, closeness = index.find(name) if name else NO_MATCH
     is_elsewhere = closeness < 2 and len(PureWindowsPath(name).parts) > 1
     return [at for at in places if not (is_elsewhere and "/" in index.listing.audio[at])]
 
 
 def check_label_table(path: Path, files: Sequence[Path]) -> None:
-    """What can be refused before the recordings are judged."""
+    """Refuse a table that names none of these files, before the long work of analysing them."""
     index, tables = _tables_in(path, list(dict.fromkeys(files)), SILENT)
     names = (cells[roles["file"]] for grid, roles in tables for _, cells in grid.rows)
     if not any(name and index.find(name).files for name in names):
@@ -98,7 +104,7 @@ def check_label_table(path: Path, files: Sequence[Path]) -> None:
 def _tables_in(
     path: Path, files: Sequence[Path], progress: Progress
 ) -> tuple[FileIndex, list[tuple[Grid, dict[str, int]]]]:
-    """Each with the places of its columns, by role."""
+    """Return an index of the files, and each table of labels with the positions of its columns by role."""
     root = Path(os.path.commonpath([each.absolute().parent for each in files]))
     index = FileIndex(Listing(root, [each.absolute().relative_to(root).as_posix() for each in files]))
     sheets = read_cells(path, Decoder(None), progress)
@@ -117,7 +123,8 @@ def _tables_in(
 
 
 def _roles(grid: Grid) -> dict[str, int]:
-    roles = {} if (purpose := place_of(grid, "purpose")) is None else {"purpose": purpose}
+    places = {name: place_of(grid, name) for name in ("purpose", "chance", "blind")}
+    roles = {name: at for name, at in places.items() if at is not None}
     for role in ("file", *TIMES, "emotion", "valence"):
         ranks = {at: rank for at, name in enumerate(grid.given) if (rank := rank_as(role, name)) is not None}
         if ranks:
@@ -133,8 +140,31 @@ def _purpose(cell: str) -> Purpose:
         raise XemoError(problem.format(cell, ", ".join(Purpose))) from None
 
 
+def _chance(cell: str) -> float | None:
+    """Read a chance, which a spreadsheet may show as a percentage."""
+    if not cell:
+        return None
+    number = parse_number(cell.removesuffix("%").strip())
+    chance = (number or 0) / (100 if cell.endswith("%") else 1)
+    if not 0 < chance <= 1:
+        problem = tr(
+            "“{}” is no chance. Write a number above 0 and at most 1, "
+            "or leave it empty for a simple random sample."
+        )
+        raise XemoError(problem.format(cell))
+    return chance
+
+
+def _is_blind(cell: str) -> bool | None:
+    word = folded(cell).strip(".")
+    if word and word not in (*_YES, *_NO):
+        problem = tr("“{}” does not say whether the listener was blind. Write yes or no, or leave it empty.")
+        raise XemoError(problem.format(cell))
+    return word in _YES if word else None
+
+
 def _meaning(cell: Mapping[str, str], predictions: Predictions) -> tuple[str, str]:
-    """The emotion and the valence. An emotion alone has the valence that the model gives it."""
+    """Return the emotion and the valence. An emotion alone has the valence that the model gives it."""
     model, emotion, valence = predictions.model, "", ""
     classes = {folded(name): name for task in model.pipeline.heads for name in model.classes(task)}
     for word in filter(None, (cell.get("emotion"), cell.get("valence"))):
@@ -155,7 +185,7 @@ def _meaning(cell: Mapping[str, str], predictions: Predictions) -> tuple[str, st
 def _candidate(
     candidates: Sequence[Candidate], cell: Mapping[str, str], units: Mapping[str, str], audio: Path
 ) -> Candidate | str:
-    """Or why there is none."""
+    """Return the utterance that a row is about, or the reason why there is none."""
     is_timed = "start" in cell and ("end" in cell or "duration" in cell)
     if is_timed and cell.get("end") and not cell["start"]:
         raise XemoError(tr("it has an end but no start. Give both times, or neither."))

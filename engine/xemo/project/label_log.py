@@ -13,7 +13,7 @@ from xemo.project.paths import PathChange
 
 
 def add_label(database: Database, label: HumanLabel) -> int:
-    """Its row's number, once it is on the disk."""
+    """Write a label to the disk, and return the number of its row."""
     with database.transaction(tr("save this label in")) as connection:
         added = connection.execute(
             "INSERT INTO answers (given, answer) VALUES (datetime(), ?)", [json.dumps(asdict(label))]
@@ -38,7 +38,7 @@ def change_label_paths(database: Database, change: PathChange) -> None:
 
 
 def read_labels(database: Database, known: dict[int, HumanLabel] | None = None) -> dict[int, HumanLabel]:
-    """Those that are not undone, by row, oldest first. `known` ones are not parsed again."""
+    """Return the labels that are not undone, by row and oldest first. `known` ones are not parsed again."""
     with database.transaction(tr("read")) as connection:
         rows = connection.execute("SELECT id, answer FROM answers WHERE NOT undone ORDER BY id").fetchall()
     checked, known = TypeAdapter(HumanLabel).validate_python, known or {}

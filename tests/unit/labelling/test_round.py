@@ -9,7 +9,6 @@ from made_up import labelled
 from xemo.corpus.clips import Recording
 from xemo.data.tasks import Task
 from xemo.features.extract import Features
-from xemo.labelling.batch import Batch
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.labelling.teaching import untaught
@@ -64,21 +63,9 @@ def labelled_in_turn(next_candidate, purpose, count, before=()):
     return labels
 
 
-def test_a_study_gets_the_first_80_of_its_own_rows_whatever_was_checked_before(model, features):
-    of_all, rows = round_on(model, features), range(0, COUNT, 2)
-    labelling = LabellingRound(Predictions.of(model, features), sampled=rows)
-    first = [each.row for each in of_all.candidates if each.row in rows][:80]
-    for count in (0, 40):
-        labels = labelled_in_turn(checking(of_all), Purpose.CHECK, count)
-        batch = Batch.next(labelling, Purpose.CHECK, labels, 80)
-        labels = labelled_in_turn(batch.candidate, Purpose.CHECK, COUNT, labels)
-        assert [each.row for each in labelling.counted(labels) if each.row in rows] == first
-        assert all(each.row in rows for each in labelling.counted(labels[count:]))
-
-
-def test_speech_that_joins_a_study_later_is_asked_for_until_the_sample_is_random_again(model, features):
-    predictions = Predictions.of(model, features)
-    before, after = (LabellingRound(predictions, sampled=range(0, COUNT, step)) for step in (2, 1))
+def test_speech_that_is_added_later_is_asked_for_until_the_sample_is_random_again(model, features):
+    half = Features(Segments(features.segments[::2]), features.rows[::2])
+    before, after = round_on(model, half), round_on(model, features)
     labels = labelled_in_turn(checking(before), Purpose.CHECK, 30)
     assert not list(before.passed_over(labels))
     # A clip whose edges have moved may stand anywhere in the order.

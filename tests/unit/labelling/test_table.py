@@ -1,5 +1,7 @@
 """Labels by ear from a table, on made-up features: two interviews of three utterances, and a short clip."""
 
+from dataclasses import replace
+
 import pytest
 
 from made_up import labelled
@@ -49,7 +51,14 @@ def test_exported_labels_come_back_the_same(predictions, read, marks):
         for candidate, meaning in zip(LabellingRound(predictions).candidates, meanings, strict=False)
         for purpose in Purpose
     ]
+    labels[0] = replace(labels[0], chance=1 / 3, is_blind=True)
+    labels[3] = replace(labels[3], chance=1 / 30_000, is_blind=False)
     assert read(to_csv(label_table(labels), **marks)) == (labels, [])
+
+
+def test_a_chance_and_blindness_are_read_as_a_spreadsheet_shows_them(read):
+    (label,), _ = read("file;valence;Chance;Blind\nshort.wav;negative;12,5 %;TRUE")
+    assert (label.chance, label.is_blind) == (0.125, True)
 
 
 @pytest.mark.parametrize(
@@ -102,6 +111,11 @@ def test_a_label_does_not_pass_to_an_utterance_that_it_only_touches(read):
         (HEADER + "short.wav,,,test,,negative", "row 2: “test” is no purpose"),
         (HEADER + "short.wav,0,2,1,8,check,,negative", "more cells than there are headings"),
         (HEADER + "short.wav,,,,,negative\nshort.wav,0,1,,,positive", "row 2 and labels.csv, row 3 give"),
+        *(
+            (f"file,valence,chance\nshort.wav,negative,{cell}", f"row 2: “{cell}” is no chance")
+            for cell in ("0", "-0.1", "25", "inf", "high")
+        ),
+        ("file,valence,blind\nshort.wav,negative,partly", "row 2: “partly” does not say whether"),
         (HEADER + "other.wav,,,,,negative", "no label for these recordings"),
     ],
 )

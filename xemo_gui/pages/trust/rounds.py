@@ -10,18 +10,14 @@ from xemo_gui.workspace.project import Project
 
 
 def preparing(project: Project, corpus: Corpus) -> Callable[[Progress], LabellingRound]:
-    """Work for a runner. With something to compare, the check is of the speech that a study counts."""
+    """Return work for a runner. Where there is a study, the check is drawn evenly from its speech."""
     predicting = project.predicting(corpus)
 
     def work(progress: Progress) -> LabellingRound:
-        from xemo.study.participants import of_participants  # Slow to import for the window's thread.
-        from xemo.study.suggestion import has_factors
+        from xemo.study.strata import strata_of  # Slow to import for the window's thread.
 
         predictions = predicting(progress.part(0, 0.9))
-        # Whatever the filters: a sample drawn under one question would be lopsided for the next.
-        sampled = None
-        if has_factors(corpus):
-            sampled = {each.row for each in of_participants(predictions) if each.row is not None}
-        return LabellingRound(predictions, progress.part(0.9, 1, tr("Picking clips")), sampled)
+        picking = progress.part(0.9, 1, tr("Picking clips"))
+        return LabellingRound(predictions, picking, strata_of(corpus, predictions))
 
     return work

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from xemo.errors import XemoError
 from xemo.labelling.batch import FOR_A_STUDY, Batch
+from xemo.labelling.candidates import Candidate
 from xemo.labelling.labels import Purpose
-from xemo.labelling.round import Candidate, LabellingRound
+from xemo.labelling.round import LabellingRound
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
@@ -182,7 +183,7 @@ class TrustTab(QWidget):
             return
         current = self.batch
         try:
-            self._project.add_label(self.candidate.labelled(current.purpose, emotion, valence))
+            self._project.add_label(current.label(self.candidate, self._project.labels, emotion, valence))
         except XemoError as error:
             advice = tr("Earlier labels are safe. Press the key again once that is put right.")
             self.panel.notice.say(f"{error} {advice}", problem=True)
