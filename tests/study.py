@@ -57,7 +57,7 @@ def label_round(press, until, click):
 
     def run(tab, button, valence_of):
         click(button)
-        until(lambda: tab.candidate)
+        first_clip(tab, until)
         asked = []
         while tab.candidate:
             asked.append(tab.candidate.recording.path)
@@ -66,6 +66,14 @@ def label_round(press, until, click):
         return asked
 
     return run
+
+
+def first_clip(tab, until):
+    """Waits for a batch's first clip. If a study asks, the listener says that they are blind."""
+    until(lambda: tab.candidate or tab.question.isVisible())
+    if tab.question.isVisible():
+        tab.question.no_button.click()
+    return tab.candidate
 
 
 def show_tab(window, name, until):

@@ -1,3 +1,4 @@
+import csv
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,8 @@ from sklearn.metrics import cohen_kappa_score
 
 from made_up import folder_of
 from small_corpora import small_corpora
-from study import show_tab
+from study import first_clip, show_tab
+from window_fixtures import cells_of
 from xemo.audio.decode import read_audio
 from xemo.corpus.load import load_corpus
 from xemo.model.predict import predict
@@ -68,7 +70,7 @@ def test_without_labels_the_only_figure_says_that_it_is_from_other_speech(ready,
 
 def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, click, until):
     click(tab.check.check_button)
-    first = tab.candidate
+    first = first_clip(tab, until)
     until(lambda: played)
     np.testing.assert_allclose(played[0], read_audio(first.recording.path), atol=1e-4)
     assert not [each for each in tab.findChildren(QLabel) if first.recording.path.stem in each.text()]
@@ -91,6 +93,38 @@ def test_one_key_labels_the_clip_that_was_played(ready, tab, played, press, clic
     assert tab.candidate is first
     press("2")
     assert [given.word for _, given in tab.label_list.table.shown] == ["neutral"]
+
+
+def test_a_study_asks_whether_the_listener_is_blind_and_the_labels_keep_the_answer(
+    ready, tab, played, press, click, answer, until, tmp_path, launch
+):
+    click(tab.check.check_button)
+    press("1")
+    assert (tab.question.isVisible(), played, ready.project.labels) == (True, [], [])
+    press(Key.Key_Escape)
+    for button in (tab.question.no_button, tab.question.yes_button):
+        click(tab.check.check_button)
+        click(button)
+        press("1")
+        press(Key.Key_Escape)
+    names = [cells[0] for cells in cells_of(tab.label_list.table)]
+    assert ["take" in each for each in names] == [False, True]
+    click(tab.label_list.change_button)
+    press("3")
+    answer(path := tmp_path / "labels.csv")
+    click(tab.label_list.export_button)
+    until(lambda: path.name in tab.job.notice.text())
+    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    assert [(row["valence"], row["blind"]) for row in rows] == [("positive", "yes"), ("negative", "no")]
+    segments = tab.labelling.features.segments.usable
+    strata = {
+        str(each.recording.path): (each.recording.speaker, each.columns["condition"]) for each in segments
+    }
+    sizes = [list(strata.values()).count(strata[row["file"]]) for row in rows]
+    assert [float(row["chance"]) for row in rows] == [1 / size for size in sizes]
+    given = ready.project.labels
+    ready.close()
+    assert [(each, each.pool) for each in launch().project.labels] == [(each, each.pool) for each in given]
 
 
 def test_the_score_is_the_models_own_and_a_second_rater_gives_kappa(ready, tab, study, label_round):
@@ -151,8 +185,9 @@ def test_the_starter_model_is_checked_by_ear_too(window, encoders, corpora, tmp_
     assert "of 10 clips" in results.score_tab.by_ear.text.text()
 
 
-def test_a_check_asks_for_no_more_clips_than_there_are(tab, click, press):
+def test_a_check_asks_for_no_more_clips_than_there_are(tab, click, press, until):
     click(tab.check.check_button)
+    first_clip(tab, until)
     assert tab.panel.heading.text() == "Check: clip 1 of 26"
     press("1")
     press("0")
@@ -164,7 +199,7 @@ def test_another_page_can_start_the_check_of_any_corpus(ready, study, played, un
     ready.project.set_target(None)
     ready.page("results").check_by_ear(study[1])
     tab = ready.page("results").tabs.currentWidget().content
-    until(lambda: tab.candidate)
+    first_clip(tab, until)
     assert (ready.current_page, tab.panel.heading.text()) == ("results", "Check: clip 1 of 26")
     press("1")
     assert [each.word for each in ready.project.labels] == ["negative"]
@@ -177,8 +212,9 @@ def test_a_model_with_no_list_of_its_clips_comes_with_a_warning(ready, tab, stud
     until(lambda: "Too high if your clips come from one, two" in tab.check.text.text())
 
 
-def test_on_a_full_disk_the_same_clip_is_asked_again(ready, tab, full_disk, click, press, launch):
+def test_on_a_full_disk_the_same_clip_is_asked_again(ready, tab, full_disk, click, press, launch, until):
     click(tab.check.check_button)
+    first_clip(tab, until)
     press("1")
     second = tab.candidate
     with full_disk(0):

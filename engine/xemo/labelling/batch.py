@@ -33,6 +33,12 @@ class Batch:
         done = cls(labelling, purpose, 0).done(labels)
         return cls(labelling, purpose, max(least, (done // BATCH + 1) * BATCH))
 
+    @property
+    def awaits_blindness(self) -> bool:
+        """Whether this is a study's check, and the listener has yet to say if they are blind."""
+        is_new_check = self.purpose is Purpose.CHECK and not self.correcting
+        return is_new_check and self.labelling.is_for_a_study and self.is_blind is None
+
     def done(self, labels: Sequence[HumanLabel]) -> int:
         labelling = self.labelling
         if self.purpose is Purpose.SECOND:

@@ -133,6 +133,11 @@ class LabellingRound:
             if label.word and self._can_count(candidate) and candidate not in taught
         }
 
+    def count_set_aside(self, labels: Sequence[HumanLabel]) -> int:
+        """Count the check's labels that name a class, and yet are not `usable`."""
+        named = sum(bool(each.word) for each in self.given(labels, Purpose.CHECK).values())
+        return named - len(self.usable(labels))
+
     def learned_or_taught_rows(self, labels: Sequence[HumanLabel]) -> set[int]:
         """Return `learned_rows`, with the rows that are labelled for teaching and still await Retrain."""
         return self.learned_rows | {each.row for each in self.given(labels, Purpose.TEACH)}

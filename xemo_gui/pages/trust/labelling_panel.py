@@ -25,7 +25,7 @@ CHOICES_IN_A_ROW = 5
 
 class LabellingPanel(QWidget):
     labelled = Signal(str, str)
-    """An emotion and a valence; both empty for "cannot tell"."""
+    """The arguments are an emotion and a valence. Both are empty for "cannot tell"."""
     wrong_speaker = Signal()
     went_back = Signal()
     stopped = Signal()

@@ -16,6 +16,8 @@ from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
 from xemo.segments.edits import leave_out
+from xemo.segments.voices import VoiceSettings
+from xemo_gui.pages.trust.blind_question import BlindQuestion
 from xemo_gui.pages.trust.cards import CheckCard, ImproveCard
 from xemo_gui.pages.trust.expectation import Expectation
 from xemo_gui.pages.trust.label_list import LabelList
@@ -47,12 +49,14 @@ class TrustTab(QWidget):
         self.candidate: Candidate | None = None
         self._inputs: PredictionInputs | None = None
         self._edits_before = 0
+        self._voices_of_batch: list[VoiceSettings] = []
         self._check_when_ready = self._back_to_study = False
         self.job, self._heading = JobBar(), label(kind="muted")
         self.expectation, self.check = Expectation(project), CheckCard(self.begin)
         self.improve = ImproveCard(self.begin, self.retrain)
         self.panel, self.label_list = LabellingPanel(), LabelList(project, self.job)
-        self._lower = stacked(self.label_list, self.panel)
+        self.question = BlindQuestion()
+        self._lower = stacked(self.label_list, self.question, self.panel)
         empty = EmptyState(
             "ear-hearing",
             tr("Which recordings is the model for?"),
@@ -68,6 +72,8 @@ class TrustTab(QWidget):
         offer_encoder_help(self.job, self._prepare)
         self.job.runner.busy_changed.connect(self._refresh)
         self.job.cancel_button.clicked.connect(self._offer_resume)
+        self.question.answered.connect(self._take_answer)
+        self.question.stopped.connect(self._end_batch)
         self.panel.labelled.connect(self._add_label)
         self.panel.wrong_speaker.connect(self._leave_out)
         self.panel.went_back.connect(self._go_back)
@@ -119,7 +125,7 @@ class TrustTab(QWidget):
     def _follow_inputs(self) -> None:
         target = self._project.target
         inputs = self._project.inputs_of(target) if target else None
-        if self.batch and inputs and self._inputs and _differ_in_voices_alone(self._inputs, inputs):
+        if self.batch and inputs and self._is_the_batchs_own_change(inputs):
             # The listener is not kept waiting: the new rows are worked out when the batch is over.
             self.batch.labelling.follow(inputs.selection.voices)
         elif not inputs or self._inputs != inputs:
@@ -129,6 +135,12 @@ class TrustTab(QWidget):
             if self.isVisible():
                 self._prepare()
         self._refresh()
+
+    def _is_the_batchs_own_change(self, new: PredictionInputs) -> bool:
+        """Tell whether nothing but Wrong speaker has changed the inputs. Any other change ends the batch."""
+        old, voices = self._inputs, new.selection.voices
+        is_own = any(voices is each for each in self._voices_of_batch)
+        return bool(is_own and old and replace(old, selection=replace(old.selection, voices=voices)) == new)
 
     def _prepare(self) -> None:
         project = self._project
@@ -154,10 +166,18 @@ class TrustTab(QWidget):
     def _start_batch(self, chosen: Batch) -> None:
         if self.isVisible():
             self.batch, self._edits_before = chosen, len(self._project.history.done)
+            self._voices_of_batch = [self._project.voices]
             self.panel.begin(ADVICE[chosen.purpose], chosen.labelling.choices)
             self._offer_undo()
             self._refresh()
-            self.panel.setFocus()
+            (self.question if chosen.awaits_blindness else self.panel).setFocus()
+
+    def _take_answer(self, is_blind: bool) -> None:
+        if self.batch:
+            self.batch = replace(self.batch, is_blind=is_blind)
+            self._refresh()
+            if self.candidate:
+                self.panel.setFocus()
 
     def _end_batch(self) -> None:
         self.batch = None
@@ -174,7 +194,8 @@ class TrustTab(QWidget):
             found = voices.kept.get(voice.key, voice.diarisation)
             if segment.turn in found.turns:
                 edited, _ = leave_out(found, segment.turn)
-                self._project.change_voices(tr("leaving out an utterance"), voices.keeping(voice.key, edited))
+                self._voices_of_batch.append(changed := voices.keeping(voice.key, edited))
+                self._project.change_voices(tr("leaving out an utterance"), changed)
             if current.correcting or segment.turn not in found.turns:
                 self._end_batch()
 
@@ -198,23 +219,28 @@ class TrustTab(QWidget):
             self.panel.notice.fail(error)
 
     def _offer_undo(self) -> None:
-        """This batch's labels only: the Edit menu goes further back."""
+        """Let the panel undo this batch's labels only. The Edit menu goes further back."""
         self.panel.back_button.setEnabled(len(self._project.history.done) > self._edits_before)
 
     def _refresh(self) -> None:
         project, labelling = self._project, self.labelling
-        labels, target, was_asking = project.labels, project.target, self.candidate is not None
+        labels, target = project.labels, project.target
+        was_asking = self._lower.currentWidget() is not self.label_list
         self._body.set_filled(target is not None)
         title = selected(f"“{project.title_of(target)}”", project.selection_of(target)) if target else ""
         self._heading.setText(tr("Recordings: {} · Model: {}").format(title, project.model_title))
         self.candidate = self.batch.candidate(labels) if self.batch else None
-        self._lower.setCurrentWidget(self.panel if self.candidate else self.label_list)
-        if self.batch and self.candidate:
+        if self.batch and self.candidate and self.batch.awaits_blindness:
+            self.candidate = None
+            self._lower.setCurrentWidget(self.question)
+        elif self.batch and self.candidate:
+            self._lower.setCurrentWidget(self.panel)
             self._ask(self.batch, self.candidate)
         elif self.batch:
             self._end_batch()
             labelling = self.labelling
         else:
+            self._lower.setCurrentWidget(self.label_list)
             self.label_list.show_labels(labelling, labels)
         free = self.batch is None and not self.job.runner.busy
         self.check.show_labels(labelling, labels, free)
@@ -233,7 +259,3 @@ class TrustTab(QWidget):
         self.panel.ask(
             candidate.recording, tr("Label it again") if current.correcting else heading, done, goal
         )
-
-
-def _differ_in_voices_alone(old: PredictionInputs, new: PredictionInputs) -> bool:
-    return replace(old, selection=replace(old.selection, voices=new.selection.voices)) == new
