@@ -10,7 +10,7 @@ import textgrid
 
 import xemo
 from sounds import joined
-from study import show_tab
+from study import first_clip, show_tab
 from xemo.corpus.load import load_corpus
 from xemo.corpus.revise import confirmed
 from xemo.recipe import Recipe
@@ -131,6 +131,7 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
 
     trust = show_tab(window, "trust", until)
     click(trust.check.check_button)
+    first_clip(trust, until)
     while trust.candidate:
         press("1" if trust.candidate.recording.path.stem.endswith("a") else "3")
     assert trust.check.text.text().startswith(

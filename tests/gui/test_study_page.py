@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QPushButton
 import xemo
 from made_up import folder_of
 from made_up import xemo as run_xemo
+from study import first_clip
 from xemo.audio.decode import read_audio
 from xemo.audio.playback import play
 from xemo.corpus.revise import confirmed
@@ -205,7 +206,7 @@ def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     assert not page.view.uncorrected.isVisible()
     click(named(page.banner, "Check by ear"))
     tab = ready.page("results").tabs.currentWidget().content
-    until(lambda: tab.candidate)
+    first_clip(tab, until)
     while tab.candidate:
         press(visits[1][tab.candidate.recording.path])
     assert ready.current_page == "study"
@@ -249,7 +250,7 @@ def test_the_check_plays_participants_alone_though_the_interviewer_is_not_left_o
     assert f"Label all {len(counted)} clips" in page.banner.text()
     click(named(page.banner, "Check by ear"))
     tab, asked = window.page("results").tabs.currentWidget().content, set()
-    until(lambda: tab.candidate)
+    first_clip(tab, until)
     assert tab.panel.heading.text() == f"Check: clip 1 of {len(counted)}"
     while tab.candidate:
         asked.add(tab.candidate.recording)
