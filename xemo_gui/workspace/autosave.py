@@ -31,6 +31,7 @@ class Autosave(QObject):
             project.result_changed,
             project.state_changed,
             project.voices_changed,
+            project.sections_changed,
         ):
             signal.connect(self._save_soon)
         project.save_wanted.connect(self.flush)

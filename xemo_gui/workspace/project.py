@@ -27,6 +27,7 @@ from xemo.project.state import PageState
 from xemo.project.voices import NOT_LOOKED_FOR
 from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
+from xemo.segments.sections import Sections
 from xemo.segments.selection import Selection
 from xemo.segments.voices import VoiceSettings
 from xemo_gui.wording import model_in_words
@@ -40,8 +41,9 @@ class Project(QObject):
     """The sources, the target or the recipe."""
     model_changed = Signal()
     predictions_changed = Signal()
-    """The model, a corpus, which part of one is selected, or the voices."""
+    """The model, a corpus, which part of one is selected, the voices, or the sections."""
     voices_changed = Signal()
+    sections_changed = Signal()
     result_changed = Signal()
     labels_changed = Signal()
     state_changed = Signal()
@@ -63,6 +65,7 @@ class Project(QObject):
         """The target as it was when the model was set, or when the project was opened."""
         self.result = contents.result
         self.voices = contents.voices
+        self.sections = contents.sections
         self.history = History()
         self.state = contents.state
         self._moves = contents.moves
@@ -83,6 +86,7 @@ class Project(QObject):
             self.state,
             self.voices,
             self._moves,
+            self.sections,
         )
 
     @property
@@ -155,9 +159,14 @@ class Project(QObject):
         return self.contents.selection_of(corpus)
 
     def select(self, selections: dict[Path, Selection]) -> None:
-        """Set the channel and tier of corpora, for every page."""
+        """Set the channel, the tier and the tier of sections of corpora, for every page."""
         for root, each in selections.items():
-            options = replace(self.state.options_for(root), channel=each.channel, tier=each.tier)
+            options = replace(
+                self.state.options_for(root),
+                channel=each.channel,
+                tier=each.tier,
+                sections_tier=each.sections.tier,
+            )
             self.set_state(self.state.with_options(root, options))
         self.predictions_changed.emit()
 
@@ -181,6 +190,18 @@ class Project(QObject):
     def set_voices(self, voices: VoiceSettings) -> None:
         self.voices = voices
         self.voices_changed.emit()
+        self.predictions_changed.emit()
+
+    def change_sections(self, title: str, sections: Sections) -> None:
+        """Replace the sections marked by hand, as one step of Undo. `title` follows the word "Undo"."""
+        if sections != self.sections:
+            undo, redo = (partial(self._set_sections, each) for each in (self.sections, sections))
+            self.history.add(Edit(title, undo, redo))
+            redo()
+
+    def _set_sections(self, sections: Sections) -> None:
+        self.sections = sections
+        self.sections_changed.emit()
         self.predictions_changed.emit()
 
     def title_of(self, corpus: Corpus) -> str:

@@ -49,7 +49,14 @@ MeasuresOption = Annotated[
 ]
 
 ChannelOption = Annotated[int | None, typer.Option(min=1, help="Judge one channel; 1 is the left.")]
-TierOption = Annotated[str | None, typer.Option(help="Judge this tier of TextGrid or ELAN files beside.")]
+TierOption = Annotated[
+    str | None,
+    typer.Option(help="Analyse only this tier of TextGrid or ELAN files, and skip recordings without it."),
+]
+SectionsOption = Annotated[
+    str | None,
+    typer.Option("--sections", metavar="TIER", help="Make this tier's intervals a column with its name."),
+]
 TranscriptsOption = Annotated[
     bool, typer.Option("--transcripts", help="Take turns and names from transcripts beside the recordings.")
 ]

@@ -16,6 +16,7 @@ from xemo.cli.options import (
     MeasuresOption,
     ModelOption,
     NoAdaptOption,
+    SectionsOption,
     SheetOption,
     SpeakersOption,
     TaskOption,
@@ -35,6 +36,8 @@ from xemo.export.spreadsheet import save_csv
 from xemo.export.tables import feature_table, summary_table
 from xemo.language import some_of
 from xemo.results.predictions import audio_notes, prediction_table
+from xemo.results.sections import without_sections
+from xemo.segments.sections import Sections
 from xemo.segments.selection import Selection, check_tier
 from xemo.system.outputs import check_outputs
 
@@ -54,6 +57,7 @@ def predict(
     no_adapt: NoAdaptOption = False,
     channel: ChannelOption = None,
     tier: TierOption = None,
+    sections: SectionsOption = None,
     speakers: SpeakersOption = "auto",
     without: WithoutOption = None,
     transcripts: TranscriptsOption = False,
@@ -83,9 +87,10 @@ def predict(
     with terminal_progress() as progress:
         settings_for = partial(folder_settings, recipe_from(None, answer), sheet=sheet)
         clips = gather_clips(paths, progress, tell, settings_for, with_options)
-        if tier is not None:
-            check_tier(tier, (clip.recording.path for clip in clips), progress)
-        selection = Selection(channel and channel - 1, tier, voices)
+        for name in (tier, sections):
+            if name is not None:
+                check_tier(name, (clip.recording.path for clip in clips), progress)
+        selection = Selection(channel and channel - 1, tier, voices, sections=Sections(sections))
         predictions = xemo.predict(loaded, clips, task, not no_adapt, progress, selection)
         if measures:
             predictions = predictions.with_measures(progress)
@@ -96,6 +101,8 @@ def predict(
     write_table(prediction_table(predictions), csv, "utterances")
     for note in audio_notes(predictions):
         tell(note)
+    if sections is not None and (lacking := without_sections(predictions, sections)):
+        tell(f"No speech lies in a section of “{sections}” in {some_of([path.name for path in lacking])}.")
     if unused:
         names = some_of([path.name for path in dict.fromkeys(unused.values())])
         tell(f"Found a transcript with speakers: {names}. Add --transcripts to use its turns and names.")

@@ -23,6 +23,8 @@ from xemo.features.table import FeatureSet
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.segments.pauses import cut_each
+from xemo.segments.section_columns import in_sections
+from xemo.segments.sections import Sections
 from xemo.segments.segment import OK, Segment, Segments
 from xemo.segments.transcript_turns import transcribed_turns
 from xemo.segments.transcript_words import with_words
@@ -33,7 +35,11 @@ LEAST_SAMPLE_SECONDS = 3
 
 
 def diarise_and_extract(
-    uncut: Segments, features: FeatureSet, settings: VoiceSettings, progress: Progress = SILENT
+    uncut: Segments,
+    features: FeatureSet,
+    settings: VoiceSettings,
+    progress: Progress = SILENT,
+    sections: Sections | None = None,
 ) -> Features:
     """The one path from what was chosen to the features that are adapted to and judged."""
     # Someone who chose other features, so as to need no download, is not made to wait for one.
@@ -42,6 +48,8 @@ def diarise_and_extract(
     long = sum(len(each) for whole, each in zip(uncut, cut, strict=True) if is_long(whole, each))
     split = 0.1 + 0.75 * long / max(sum(map(len, cut)), 1)
     segments = diarise(uncut, cut, settings, progress.part(0.1, split, tr("Finding the voices")), asked)
+    if sections:
+        segments = in_sections(segments, sections, progress.part(split, split))
     return extract_features(with_words(segments, progress), features, progress.part(split, 1))
 
 

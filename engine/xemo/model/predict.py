@@ -29,7 +29,8 @@ def predict(
         task: "valence", "valence3" or "emotion"; by default the model's own.
         adapt: Whether the model may use who is speaking. Without it, each segment is judged alone.
         progress: Hears how far the work is, and can cancel it.
-        selection: One channel, one tier of the annotations beside the recordings, or which voices.
+        selection: One channel, one tier of the annotations beside the recordings, which voices,
+            and the sections that become columns.
 
     Returns:
         A row for each segment. `outputs[task]` is shaped (usable segments, classes).
@@ -41,7 +42,6 @@ def predict(
     model = model or load_starter()
     task = model.task_for(task)
     uncut = selection.of(speech.clips_to_judge if isinstance(speech, Corpus) else speech, progress)
-    features = diarise_and_extract(
-        uncut, model.feature_set, selection.voices, progress.part(0, 0.95, tr("Listening"))
-    )
+    listening = progress.part(0, 0.95, tr("Listening"))
+    features = diarise_and_extract(uncut, model.feature_set, selection.voices, listening, selection.sections)
     return Predictions.of(model, features, adapt and selection.adapt).for_task(task)

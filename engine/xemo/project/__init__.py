@@ -23,6 +23,8 @@ The entries:
 - `voices:kept:KEY`: its `turns`, and by voice its `channels`, `names` and `choices`. A choice for the whole
   project has a `voiceprint`: up to 30 rows on the axes of the starter's `voices.npz`.
 - `voices:transcribed:KEY`: in a handed-over project, the turns that the sender's transcript gave
+- `sections:marks:KEY`: the sections marked by hand in one recording, each with `start`, `end` and `name`
+- `sections:handed_over:TIER`: in a handed-over project, the sections that the sender's tier gave, by KEY
 
 `xemo.project.migration` brings the entries of formats 1 and 2 up to these.
 """

@@ -18,6 +18,7 @@ from xemo.project.paths import Move, PathChange
 from xemo.project.result import TrainingResult
 from xemo.project.state import PageState
 from xemo.recipe import Recipe
+from xemo.segments.sections import Sections
 from xemo.segments.selection import Selection
 from xemo.segments.voices import VoiceSettings
 
@@ -80,6 +81,8 @@ class Contents:
     voices: VoiceSettings = field(default_factory=VoiceSettings)
     moves: tuple[Move, ...] = ()
     """The folders that moved while the project was open. Earlier models' results follow them."""
+    sections: Sections = field(default_factory=Sections)
+    """The sections marked by hand. The tier that gives sections is chosen for each corpus, in `state`."""
 
     @property
     def saved_corpora(self) -> tuple[SavedCorpus, ...]:
@@ -95,7 +98,8 @@ class Contents:
 
     def selection_of(self, corpus: Corpus) -> Selection:
         options = self.state.options_for(corpus.root)
-        return Selection(options.channel, options.tier, self.voices)
+        sections = self.sections.on_tier(options.sections_tier)
+        return Selection(options.channel, options.tier, self.voices, sections=sections)
 
     def study_selection_of(self, corpus: Corpus) -> Selection:
         """Return the selection for a study, which alone may do without each speaker's usual voice."""

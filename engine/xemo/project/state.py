@@ -18,7 +18,7 @@ from xemo.study.design import StudyDesign
 
 @dataclass(frozen=True)
 class CorpusOptions:
-    """How one corpus is analysed. The channel and the tier hold on every page."""
+    """How one corpus is analysed. The channel and the tiers hold on every page."""
 
     channel: int | None = None
     tier: str | None = None
@@ -27,6 +27,8 @@ class CorpusOptions:
 
     Release 0.1.0 had this box on its tab "Valence by group". Where it was off there, the study keeps it.
     """
+    sections_tier: str | None = None
+    """The tier whose intervals are the corpus's sections."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class RecordingList:
     """The tier of the files that belong to no corpus."""
     task: Task | None = None
     measures: bool = False
+    sections_tier: str | None = None
+    """The tier that gives sections to the files that belong to no corpus."""
 
     def adding(self, paths: Iterable[Path]) -> "RecordingList":
         return replace(self, paths=tuple(dict.fromkeys([*self.paths, *paths])))

@@ -27,13 +27,17 @@ from xemo.project.model_list import KeptModel, ModelSummary, add_model, drop_ent
 from xemo.project.old_keys import completed_keys, listed_files
 from xemo.project.paths import Move, relative_to_project
 from xemo.project.result import TrainingResult
+from xemo.project.sections import read_sections, section_changes
 from xemo.project.state import PageState
 from xemo.project.voices import read_voices, voice_changes
 from xemo.project.whereabouts import whereabouts
 from xemo.recipe import Recipe, parse_recipe
+from xemo.segments.sections import Sections
 from xemo.segments.voices import VoiceSettings
 
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+_WORK_BY_HAND = ("voices:", "manifest:", "sections:")
+"""The names of the entries that are encoded only when they change, and guarded against another window."""
 
 
 class Store:
@@ -48,7 +52,7 @@ class Store:
         self._small_names: set[str] = set()
         self._places: dict[Path, tuple[str, str | None]] = {}
         """Each corpus's `folder` and `from_project` as read. A missing one keeps them, as it may yet come."""
-        self._voices = VoiceSettings()
+        self._voices, self._sections = VoiceSettings(), Sections()
         self._manifests: Manifests = {}
         self._model: tuple[Model | None, str] = (None, "")
         self._last_read: tuple[Model | None, str] = (None, "")
@@ -97,9 +101,9 @@ class Store:
             rows = connection.execute("SELECT name, value FROM entries ORDER BY rowid").fetchall()
         with self._damage_explained():
             stored = {name: json.loads(value) for name, value in rows}
-            self._voices = read_voices(stored)
+            self._voices, self._sections = read_voices(stored), read_sections(stored)
             self._written = dict(rows)
-            self._small_names = {name for name in stored if not name.startswith(("voices:", "manifest:"))}
+            self._small_names = {name for name in stored if not name.startswith(_WORK_BY_HAND)}
             self._manifests = read_manifests(stored)
             entries = migrated(stored, self.database, self.notes)
             corpora = named(entries, "corpus").values()
@@ -118,6 +122,7 @@ class Store:
                 result=result,
                 state=parsed(PageState, named(entries, "state")),
                 voices=read_voices(entries),
+                sections=self._sections,
             )
 
     def save(self, contents: Contents) -> None:
@@ -134,7 +139,8 @@ class Store:
         gone, changed = voice_changes(self._voices, contents.voices)
         manifests = {folder: each.manifest for folder, _, each in self._placed(contents) if each.manifest}
         blocks_gone, blocks = manifest_changes(self._manifests, manifests)
-        gone, changed = gone + blocks_gone, changed | blocks
+        marks_gone, marks = section_changes(self._sections, contents.sections)
+        gone, changed = gone + blocks_gone + marks_gone, changed | blocks | marks
         by_hand = [*gone, *changed]
         gone += self._small_names - entries.keys()
         changed |= {name: text for name, text in entries.items() if self._written.get(name) != text}
@@ -159,7 +165,7 @@ class Store:
             self._written.pop(name, None)
         self._written |= changed
         self._small_names, self._model = set(entries), (model, digest)
-        self._voices, self._manifests = contents.voices, manifests
+        self._voices, self._sections, self._manifests = contents.voices, contents.sections, manifests
 
     def save_copy(self, path: Path, contents: Contents) -> None:
         """Copy the file, and save `contents` into the copy, which thus also has any unsaved changes."""

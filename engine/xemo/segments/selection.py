@@ -17,8 +17,12 @@ from xemo.corpus.participants import people
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
+from xemo.segments.sections import Sections
 from xemo.segments.segment import Segment, Segments
 from xemo.segments.voices import VoiceSettings
+
+NOT_ON_TIER = "nothing is marked on the tier “{}”"
+"""The status of a recording that lacks the chosen tier, or has no interval on it."""
 
 
 @dataclass(frozen=True)
@@ -26,11 +30,13 @@ class Selection:
     channel: int | None = None
     """Counted from 0."""
     tier: str | None = None
-    """It applies to the files that have a TextGrid or ELAN file."""
+    """Only the intervals on this tier count. A recording without any gets the status `NOT_ON_TIER`."""
     voices: VoiceSettings = field(default_factory=VoiceSettings)
     """For the long recordings that no tier or table has cut."""
     adapt: bool = True
     """Whether the model may allow for each speaker's usual voice. If not, each segment is analysed alone."""
+    sections: Sections = field(default_factory=Sections)
+    """The named parts of the recordings, which become columns of their segments."""
 
     def of(self, clips: Iterable[Clip | Recording], progress: Progress = SILENT) -> Segments:
         """Not yet cut at their pauses."""
@@ -85,12 +91,10 @@ def _on_tier(segments: list[Segment], tier: str, progress: Progress) -> Iterator
     found: list[tuple[Segment, str]] = []
     for path, tiers in tiers_of(by_file, progress):
         in_file = by_file[path]
-        if tiers is None:
-            found += [(each, "") for each in in_file]
-        elif isinstance(tiers, XemoError):
+        if isinstance(tiers, XemoError):
             found.append((replace(in_file[0].at(None), status=str(tiers)), ""))
         else:
-            found += _marked(in_file, tier, named(tier, tiers))
+            found += _marked(in_file, tier, named(tier, tiers or []))
     speakers = people([(each.recording.path, each.recording.speaker, name) for each, name in found])
     for (each, _), speaker in zip(found, speakers, strict=True):
         yield replace(each, recording=replace(each.recording, speaker=speaker))
@@ -111,7 +115,7 @@ def _marked(in_file: list[Segment], name: str, tiers: list[Tier]) -> Iterator[tu
         )
     elif not marks:
         # Judging all of it instead would let the interviewer back in.
-        yield replace(in_file[0].at(None), status=f"nothing is marked on the tier “{name}”"), ""
+        yield replace(in_file[0].at(None), status=NOT_ON_TIER.format(name)), ""
 
 
 class _Clips:

@@ -9,6 +9,7 @@ import soundfile
 import textgrid
 import xlsxwriter
 
+from annotated import write_textgrid
 from sounds import joined
 from xemo.corpus import revise
 from xemo.corpus.load import changed_on_disk, load_corpus
@@ -68,7 +69,11 @@ def results_of(contents, extras, labels=()):
     (corpus,) = contents.corpora
     selection, design = contents.selection_of(corpus), contents.state.design_for(corpus.root)
     rows = predict(contents.model, corpus, selection=selection)
-    numbers = [(each.recording.span, each.recording.speaker, each.probabilities) for each in rows]
+    numbers = [
+        (each.recording.span, each.recording.speaker, each.probabilities)
+        for each in rows
+        if each.recording.span
+    ]
     return corpus_results(corpus, selection, rows, design, labels, extras, SILENT), numbers
 
 
@@ -101,6 +106,8 @@ def test_the_receiver_gets_the_numbers_without_the_words_or_the_sheet(
         for span in spans[8:11]:
             grid[0].add(*span, "a confidential answer")
         grid.write(str(corpus.root / "P01.TextGrid"))
+        for number in range(2, 6):
+            write_textgrid(corpus.root / f"P0{number}.TextGrid", {"answers": [(0, 1.4, "confidential")]})
         state, voices = state.with_options(corpus.root, CorpusOptions(tier="answers")), VoiceSettings(count=1)
     sent = Contents((corpus,), target=corpus.root, model=load_model(small_model), state=state, voices=voices)
     results, numbers = results_of(sent, Extras())

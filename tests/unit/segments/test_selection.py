@@ -27,11 +27,14 @@ def test_where_two_speak_at_once_an_interval_keeps_its_own_speaker(tmp_path, spa
 
 def test_training_tells_of_a_target_file_with_nothing_on_the_tier(speech, tmp_path):
     target = load_corpus(small_folder(tmp_path / "target", speech, 1))
-    mark(unmarked := target.recordings[0].path, "other", (0, 1))
+    unmarked, without_file, *others = (each.path for each in target.recordings)
+    mark(unmarked, "other", (0, 1))
+    for path in others:
+        mark(path, "guest", (0, 1.4))
     source = load_corpus(small_folder(tmp_path / "source", speech, 0))
     training = train([source], Target.of(target, Selection(tier="guest")), Recipe(method="direct-c"))
     assert [(each.path, reason) for each, reason in training.skipped] == [
-        (unmarked, "nothing is marked on the tier “guest”")
+        (path, "nothing is marked on the tier “guest”") for path in (unmarked, without_file)
     ]
 
 

@@ -24,15 +24,17 @@ _OTHER_THINGS = _any_of(
     r"|labels?|cod(?:es?|ing|er ?\d*)|rater ?\d*|notes?|noises?|events?|tones?|topics?|gaze|ipa|mau|kan|pos"
     r"|ref|ft|ge|mb|ps"
 )
+_SECTIONS = _any_of("sections?|questions?|tasks?|parts?|phases?|blocks?|items?|conditions?")
+_SLOWEST_SECONDS_PER_WORD = 1.5
 _NOT_SAID = re.compile(r"<p:?>|<eps>|<?sil>?|sp|silent|[#_+]")
 
 
 def read_tier_cues(tiers: list[Tier]) -> list[Cue]:
-    """Return cues from the best tier of each speaker, passing over labels, phones and translations."""
+    """Return cues from the best tier of each speaker, and none from labels, sections, phones or glosses."""
     tiers = [
         replace(tier, intervals=said)
         for tier in tiers
-        if not _OTHER_THINGS.search(tier.name)
+        if not (_OTHER_THINGS.search(tier.name) or (_SECTIONS.search(tier.name) and _is_sparse(tier)))
         and (said := [each for each in tier.intervals if not _NOT_SAID.fullmatch(each.text)])
     ]
     of_speakers = [tier for tier in tiers if _SPEAKERS.fullmatch(tier.name) and not _has_words(tier)]
@@ -68,7 +70,15 @@ def _has_words(tier: Tier) -> bool:
         return False
     is_varied = len(set(texts)) > min(len(texts) / 2, 50)
     is_long = sum(len(words_in(plain(text))) for text in texts) > 2 * len(texts)
-    return bool(_WORDS.search(tier.name)) or (is_varied and (is_long or len(texts) > 20))
+    return bool(_WORDS.search(tier.name)) or (
+        is_varied and (is_long or len(texts) > 20) and not _is_sparse(tier)
+    )
+
+
+def _is_sparse(tier: Tier) -> bool:
+    """Say whether a tier has too few words for its time to be speech, as the titles of sections have."""
+    words = sum(len(words_in(plain(each.text))) for each in tier.intervals)
+    return sum(each.end - each.start for each in tier.intervals) > _SLOWEST_SECONDS_PER_WORD * words
 
 
 def _taking_turns(tiers: dict[str, Tier]) -> dict[str, Tier]:
