@@ -21,7 +21,7 @@ from xemo_gui.wording import clock
 
 # One plot holds both: valence runs from -1 to 1, and the waveform rides above it.
 _WAVE_CENTRE, _WAVE_HEIGHT = 1.9, 0.6
-LOWEST = -1.15
+LOWEST, HIGHEST = -1.15, _WAVE_CENTRE + _WAVE_HEIGHT
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Timeline(QWidget):
         self._view.setMouseEnabled(x=zoomable, y=False)
         self._view.hideButtons()
         self._view.setXRange(0, 1, padding=0)
+        self._above: tuple[list[tuple[float, str]], float] = [], HIGHEST
         self._set_axis([], LOWEST, 0)
         self._zero = pg.InfiniteLine(0, angle=0)
         self._wave = pg.PlotCurveItem(connect="pairs", skipFiniteCheck=True)
@@ -133,12 +134,20 @@ class Timeline(QWidget):
 
     def _set_axis(self, below: list[tuple[float, str]], lowest: float, pixels: int) -> None:
         """With more names, and room for them, below the valence."""
+        self._below = below, lowest, pixels
+        above, highest = self._above
         sides = [(-0.8, marked(NEGATIVE)), (0.8, marked(POSITIVE)), (_WAVE_CENTRE, tr("sound"))]
         axis = self._view.getAxis("left")
-        axis.setTicks([[*sides, *below]])
+        axis.setTicks([[*sides, *below, *above]])
         axis.setStyle(tickLength=0)
-        axis.setWidth(max(pixels, self.fontMetrics().horizontalAdvance(marked(NEGATIVE))) + 14)
-        self._view.setYRange(lowest, _WAVE_CENTRE + _WAVE_HEIGHT, padding=0)
+        widths = (self.fontMetrics().horizontalAdvance(name) for _, name in (*sides, *above))
+        axis.setWidth(max(pixels, *widths) + 14)
+        self._view.setYRange(lowest, highest, padding=0)
+
+    def _set_lanes_above(self, names: list[tuple[float, str]], highest: float) -> None:
+        """Make room above the waveform for lanes with these names, each given with its height."""
+        self._above = names, highest
+        self._set_axis(*self._below)
 
     def _draw_wave(self) -> None:
         times, heights = outline(self._peaks, self._peaks_start, self.shown_span, max(self.width(), 200))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from xemo.language import tr
@@ -15,8 +16,12 @@ from xemo_gui.widgets.table import Column
 from xemo_gui.wording import clock, sureness
 
 
+def file_title(path: Path) -> str:
+    return "/".join(path.parts[-2:])
+
+
 def _file_name(prediction: Prediction) -> str:
-    return "/".join(prediction.recording.path.parts[-2:])
+    return file_title(prediction.recording.path)
 
 
 def _number(title: str, value: Callable[[Any], float | None], form: str, width: int) -> Column:
@@ -61,16 +66,26 @@ def _sounds(row: Prediction, briefly: bool) -> str:
     return marked(row.label, row.valence) or row.status
 
 
-def utterance_columns(rows: Sequence[Prediction]) -> list[Column]:
-    """Those that would be empty are not shown."""
-    has_words, wide = any(each.text for each in rows), 260 if _are_measured(rows) else 0
+def _section_column(name: str) -> Column:
+    return Column(name, lambda each: each.segment.columns.get(name, ""), 100)
+
+
+def _words_colour(row: Prediction) -> str | None:
+    return look.colours.muted if row.segment.is_left_out else None
+
+
+def utterance_columns(rows: Sequence[Prediction], sections: Sequence[str]) -> list[Column]:
+    """Return the columns that would not be empty. `sections` names those that hold sections."""
+    has_words, wide = any(each.segment.text for each in rows), 260 if _are_measured(rows) else 0
+    words = Column(tr("Words"), lambda each: each.segment.text, wide, colour=_words_colour)
     notes = [Column(tr("Note"), lambda each: each.audio_note, wide)]
     return [
         Column(tr("File"), _file_name, 130 if has_words or wide else 0),
         Column(tr("Start"), lambda each: clock(each.start), 75, key=lambda each: each.start or 0),
         Column(tr("End"), lambda each: clock(each.end), 75, key=lambda each: each.end or 0),
         Column(tr("Speaker"), lambda each: each.recording.speaker, 110),
-        *([Column(tr("Words"), lambda each: each.text, wide)] if has_words else []),
+        *map(_section_column, sections),
+        *([words] if has_words else []),
         Column(
             tr("Sounds"),
             partial(_sounds, briefly=bool(has_words or wide)),

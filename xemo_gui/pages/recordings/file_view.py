@@ -1,4 +1,4 @@
-"""One recording as a waveform with its valence and its voices, to click, listen along and correct."""
+"""One recording as a waveform with its valence, voices and sections, to click, listen along and correct."""
 
 import math
 from collections.abc import Callable
@@ -20,7 +20,9 @@ from xemo.results.summary import Summary
 from xemo.segments.voices import Turn, VoiceSettings
 from xemo_gui.pages.recordings.corrections import CorrectionMenu, key_action
 from xemo_gui.pages.recordings.editor import TurnEditor
-from xemo_gui.pages.recordings.lanes import LaneTimeline
+from xemo_gui.pages.recordings.section_editor import SectionEditor
+from xemo_gui.pages.recordings.section_lanes import SectionTimeline
+from xemo_gui.pages.recordings.section_menu import SectionMenu
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, card, column, label, row, with_menu
 from xemo_gui.widgets.notice import Notice
@@ -39,18 +41,24 @@ class FileView(QWidget):
         self._file: Summary | None = None
         self._sound: Recording | None = None
         self.chosen: Prediction | None = None
+        self._stretch: Recording | None = None
+        """The turn of the transcript that plays in place of the chosen utterance."""
         self.loader, self.editor = Runner(self), TurnEditor(project)
         self.editor.setParent(self)
-        self.timeline, self._name = LaneTimeline(), label(kind="heading", wrap=False)
+        self.timeline, self._name = SectionTimeline(), label(kind="heading", wrap=False)
         self._name.setMinimumWidth(1)
         self.play_button = PlayButton(self._chosen_recording, notice)
         self.menu = CorrectionMenu(self.editor, self)
         self.correct_button = with_menu(button(tr("Correct"), "pencil-outline"), self.menu)
+        self.sections = SectionEditor(project, self)
+        self.section_menu = SectionMenu(self.sections, lambda: self._row_span, self)
+        self.section_button = with_menu(button(tr("Section"), "ray-start-end"), self.section_menu)
         self._advice = label(kind="muted", wrap=False)
-        top = row(self.play_button, (self._name, 1), self._advice, self.correct_button)
+        top = row(self.play_button, (self._name, 1), self._advice, self.section_button, self.correct_button)
         self.setLayout(column(card(top, (self.timeline, 1))))
 
         self._add_keys()
+        self._connect_sections(notice)
         self.timeline.clicked.connect(self._listen_at)
         self.timeline.turn_picked.connect(self._pick_turn)
         self.timeline.turn_clicked.connect(self.play_button.play)
@@ -66,17 +74,37 @@ class FileView(QWidget):
         """`settings` gave the rows."""
         if chosen is not self.chosen:
             self.play_button.runner.cancel()
-            self.chosen = chosen
+            self.chosen, self._stretch = chosen, None
             self._show_file(file, settings)
             self.editor.choose(chosen.segment.turn)
+            self.sections.choose_at(sum(self._row_span) / 2)
+
+    def play_stretch(self, stretch: Recording) -> None:
+        """Play a stretch of the recording on show, such as a turn of several utterances."""
+        self._stretch = stretch
+        self._draw()
+        self.play_button.play()
 
     def follow_rows(self, file: Summary, settings: VoiceSettings) -> Prediction:
         """Takes the same recording's new rows, and gives the one that is where the user was."""
-        span, turn = self._span, self.editor.turn
+        span, turn = self._row_span, self.editor.turn
         self._show_file(file, settings)
         self.chosen = self._row_of(turn, span)
         self.editor.choose(self.chosen.segment.turn, self.editor.cursor)
         return self.chosen
+
+    def _connect_sections(self, notice: Notice) -> None:
+        timeline, sections = self.timeline, self.sections
+        timeline.addActions(self.section_menu.actions())
+        timeline.section_picked.connect(sections.choose)
+        timeline.section_drawn.connect(sections.mark)
+        timeline.section_moved.connect(sections.move)
+        timeline.section_opened.connect(sections.rename)
+        timeline.section_menu_wanted.connect(self.section_menu.popup)
+        sections.changed.connect(
+            lambda: timeline.set_sections(sections.marks, sections.on_tier, sections.chosen)
+        )
+        sections.refused.connect(notice.fail)
 
     def _add_keys(self) -> None:
         self.timeline.addActions(self.menu.actions())
@@ -102,12 +130,14 @@ class FileView(QWidget):
         if sound != self._sound:
             self._sound, self.editor.seconds = sound, math.inf
             self._name.setText(sound.path.name)
-            self.timeline.set_sound(NO_SAMPLES, 0, (0, max(each.end or 1 for each in file.predictions)))
+            self.sections.seconds = max(each.end or 1 for each in file.predictions)
+            self.sections.show_recording(sound.path)
+            self.timeline.set_sound(NO_SAMPLES, 0, (0, self.sections.seconds))
             blocks = mixed([stream_audio(path, channel) for path in sound.sound_files])
             self.loader.start(partial(envelope_of, blocks), self._show_sound)
 
     def _show_sound(self, peaks: Samples) -> None:
-        self.editor.seconds = max(len(peaks), 1) * STEP_SECONDS
+        self.editor.seconds = self.sections.seconds = max(len(peaks), 1) * STEP_SECONDS
         self.timeline.set_sound(peaks, 0, (0, self.editor.seconds))
 
     def _draw(self) -> None:
@@ -124,7 +154,7 @@ class FileView(QWidget):
         )
         self.timeline.set_turns(editor.lanes, turns, editor.turn)
         self.timeline.set_cursor(editor.cursor)
-        self.timeline.set_chosen(self._span if len(rows) > 1 else None)
+        self.timeline.set_chosen(self._heard_span if len(rows) > 1 else None)
         self.correct_button.setVisible(bool(turns))
         self._advice.setText(
             tr("Click to listen. Drag an utterance to another lane, or drag its edges.")
@@ -137,6 +167,16 @@ class FileView(QWidget):
         turn = self.editor.turn
         return (turn.start, turn.end) if turn else _span(self.chosen) if self.chosen else (0, 0)
 
+    @property
+    def _row_span(self) -> Span:
+        """The chosen row's times. They are only a part of its turn where a section's edge has split that."""
+        chosen = self.chosen
+        return _span(chosen) if chosen and chosen.segment.turn == self.editor.turn else self._span
+
+    @property
+    def _heard_span(self) -> Span:
+        return (self._stretch and self._stretch.span) or self._row_span
+
     def _row_of(self, turn: Turn | None, span: Span) -> Prediction:
         assert self._file
         return min(
@@ -145,18 +185,29 @@ class FileView(QWidget):
 
     def _chosen_recording(self) -> Recording | None:
         turn, found, chosen = self.editor.turn, self.editor.diarisation, self.chosen
+        if self._stretch:
+            return self._stretch
         if turn and found and (sound := self._sound):
-            return replace(found.sound_of(turn.voice, sound), span=self._span)
+            return replace(found.sound_of(turn.voice, sound), span=self._row_span)
         return chosen.recording if chosen else None
 
     def _pick_turn(self, turn: Turn | None, cursor: float | None = None) -> None:
         self.editor.choose(turn, cursor)
-        self._pick(self._row_of(self.editor.turn, self._span))
+        row = self._row_of(self.editor.turn, self._span)
+        parts = (
+            (each for each in self._file.predictions if each.segment.turn == row.segment.turn)
+            if self._file
+            else ()
+        )
+        self._pick(
+            next((each for each in parts if cursor and _span(each)[0] <= cursor < _span(each)[1]), row)
+        )
 
     def _pick(self, chosen: Prediction) -> None:
         self.play_button.runner.cancel()
-        self.chosen = chosen
+        self.chosen, self._stretch = chosen, None
         self._draw()
+        self.sections.choose_at(sum(self._row_span) / 2)
         self.picked.emit(chosen)
 
     def _step(self, places: int) -> None:
@@ -180,7 +231,7 @@ class FileView(QWidget):
         self.play_button.play()
 
     def _move_playhead(self, share: float) -> None:
-        start, end = self._span
+        start, end = self._heard_span
         if end:
             self.timeline.set_playhead(start + share * (end - start))
 

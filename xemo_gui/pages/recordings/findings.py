@@ -15,7 +15,11 @@ from xemo.progress import Progress
 from xemo.project.state import RecordingList
 from xemo.project.voice_groups import VoiceGroup, group_voices
 from xemo.results.predictions import Prediction, Predictions
+from xemo.results.reading import RecordingText, texts_of
+from xemo.results.sections import SectionSummary, by_section
 from xemo.results.summary import Summary, by_file, by_speaker
+from xemo.segments.section_lookup import keys_of, tier_sections
+from xemo.segments.sections import Marks, Sections
 from xemo.segments.selection import Selection, tiers_beside
 from xemo.segments.voices import VoiceSettings
 from xemo_gui.workspace.project import Project
@@ -37,6 +41,23 @@ class Findings:
     """Those whose turns and names could be used, and are not."""
     tiers: list[str]
     warnings: list[str]
+    sections: Sections
+    """The marks by hand that gave these rows."""
+    section_summaries: list[SectionSummary]
+    on_tiers: dict[Path, Marks]
+    """The sections that the chosen tier gives in each recording."""
+    keys: dict[Path, str]
+    """The key for the marks of each recording that has words."""
+    texts: dict[Path, RecordingText]
+
+    @property
+    def section_columns(self) -> list[str]:
+        """The names of the columns in which some row has a section."""
+        return list(dict.fromkeys(each.column for each in self.section_summaries))
+
+    def has_changes_of(self, project: Project) -> bool:
+        """Tell whether the rows follow all that the user has said of the voices and the sections."""
+        return self.voices == project.voices and self.sections == project.sections
 
     def is_about(self, project: Project) -> bool:
         """Whether it still has the same model and corpora."""
@@ -54,6 +75,7 @@ class Findings:
 def finding(project: Project, request: RecordingList) -> Callable[[Progress], Findings]:
     """Work for a runner. A file of one of the project's corpora gets the numbers that it has there."""
     model, voices, asked = project.model_in_use, project.voices, set(request.paths)
+    sections = project.sections
     task = request.task if request.task in model.pipeline.heads else None
     corpora, predicting_loose = list(project.corpora.values()), project.predicting_loose()
     # Of nested corpora, one that is asked for as a whole has the last word on a file; or else the innermost.
@@ -70,12 +92,13 @@ def finding(project: Project, request: RecordingList) -> Callable[[Progress], Fi
         rows: list[Prediction] = []
         selections: dict[Path | None, Selection] = {}
         found: set[Path] = set()
+        files_of: dict[Path | None, set[Path]] = {}
         for corpus, selection, predicting in offered:
             if own := set(filter(is_asked, {each.recording.path for each in corpus.clips_to_judge} - found)):
                 rows += [
                     each for each in as_asked(predicting(progress), progress) if each.recording.path in own
                 ]
-                selections[corpus.root] = selection
+                selections[corpus.root], files_of[corpus.root] = selection, own
                 found |= own
         outside = [path for path in request.paths if path not in selections and path not in found]
         gone = [path for path in outside if not path.exists()]
@@ -85,7 +108,9 @@ def finding(project: Project, request: RecordingList) -> Callable[[Progress], Fi
         left_out = {each.root / row.file for each in corpora for row in each.manifest.rows if not row.counts}
         not_loose = found | (left_out - asked)
         if clips := [clip for clip in gathered if clip.recording.path not in not_loose]:
-            selections[None] = Selection(request.channel, request.tier, voices)
+            own_sections = sections.on_tier(request.sections_tier)
+            selections[None] = Selection(request.channel, request.tier, voices, sections=own_sections)
+            files_of[None] = {clip.recording.path for clip in clips}
             rows += as_asked(predicting_loose(clips, progress=progress, selection=selections[None]), progress)
         if not rows:
             raise XemoError("\n".join(warnings))
@@ -96,11 +121,38 @@ def finding(project: Project, request: RecordingList) -> Callable[[Progress], Fi
             progress.check()
             _ = summary.columns, request.measures and summary.measures
         transcripts = _unused_transcripts(voices, rows, progress)
+        chosen = [(each, files_of[root]) for root, each in selections.items()]
+        columns = list(dict.fromkeys(name for each, _ in chosen for name in each.sections.columns))
+        in_part = {path for each, own in chosen if (each.tier, each.channel) != (None, None) for path in own}
+        texts = texts_of(summaries[0], in_part, progress)
         return Findings(
-            request, corpora, selections, rows, *summaries, voices, groups, transcripts, tiers, warnings
+            request,
+            corpora,
+            selections,
+            rows,
+            *summaries,
+            voices,
+            groups,
+            transcripts,
+            tiers,
+            warnings,
+            sections=sections,
+            section_summaries=by_section(rows, columns),
+            on_tiers=_on_tiers(chosen, progress),
+            keys=keys_of([path for path, each in texts.items() if each.has_words], sections.marks, progress),
+            texts=texts,
         )
 
     return find
+
+
+def _on_tiers(chosen: list[tuple[Selection, set[Path]]], progress: Progress) -> dict[Path, Marks]:
+    return {
+        path: marks
+        for selection, paths in chosen
+        for path, marks in tier_sections(paths, selection.sections, progress).items()
+        if not isinstance(marks, XemoError)
+    }
 
 
 def _unused_transcripts(voices: VoiceSettings, rows: list[Prediction], progress: Progress) -> list[Path]:

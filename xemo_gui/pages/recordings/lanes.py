@@ -15,7 +15,7 @@ from xemo_gui.wording import speaker_in_words
 
 _LANE_HEIGHT, _MOST_HEIGHT = 0.85, 6.0
 """Where valence runs from -1 to 1."""
-_NAME_PIXELS, _EDGE_PIXELS, _DRAG_PIXELS = 160, 5, 4
+_NAME_PIXELS, EDGE_PIXELS, DRAG_PIXELS = 160, 5, 4
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class LaneTimeline(Timeline):
                 Qt.CursorShape.SplitHCursor if over and over.edge else Qt.CursorShape.ArrowCursor
             )
             return False
-        self._dragging |= (event.position() - grip.at).manhattanLength() >= _DRAG_PIXELS
+        self._dragging |= (event.position() - grip.at).manhattanLength() >= DRAG_PIXELS
         if event.type() == QEvent.Type.MouseButtonRelease:
             self._release(grip, event.position())
         elif self._dragging:
@@ -135,7 +135,7 @@ class LaneTimeline(Timeline):
     def _grip_at(self, at: QPointF) -> _Grip | None:
         place, (first, last) = self._place_of(at), self.shown_span
         time, voice = place.x(), self._voice_at(place)
-        reach = _EDGE_PIXELS * self._view.getViewBox().viewPixelSize()[0]
+        reach = EDGE_PIXELS * self._view.getViewBox().viewPixelSize()[0]
         near = [
             each
             for each in self.turns

@@ -15,10 +15,13 @@ from xemo.data.tasks import Task
 from xemo.language import tr
 from xemo.project.state import RecordingList
 from xemo.results.predictions import Prediction, audio_notes
+from xemo.results.reading import ReadingTurn
 from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.exports import ExportButton
 from xemo_gui.pages.recordings.file_view import FileView
 from xemo_gui.pages.recordings.findings import Findings, finding
+from xemo_gui.pages.recordings.section_dialog import SectionDialog
+from xemo_gui.pages.recordings.section_list import SectionListPanel
 from xemo_gui.pages.recordings.suggestions import Suggestions
 from xemo_gui.pages.recordings.tables import FindingsTables
 from xemo_gui.pages.recordings.voice_list import VoiceListPanel
@@ -35,7 +38,7 @@ from xemo_gui.workspace.history import Edit
 from xemo_gui.workspace.project import Project
 
 CHANNELS = [(tr("All channels"), None), (tr("Left channel"), 0), (tr("Right channel"), 1)]
-_TIMELINE_PIXELS = 260
+_TIMELINE_PIXELS = 285
 _VARIOUS = -1
 """In place of a channel or tier, where the corpora on show have different ones."""
 
@@ -48,7 +51,9 @@ class RecordingsPage(Page):
         self._files: dict[Path, Summary] = {}
         self.job, self.exporting = JobBar(), JobBar()
         self.view, self.voices = FileView(project, self.job.notice), VoiceListPanel(project, self.exporting)
-        self.tables, self.suggestions = FindingsTables(self.voices), Suggestions(project, self.job.notice)
+        self.sections = SectionListPanel(project, self.job.notice)
+        self.tables = FindingsTables(self.voices, self.sections)
+        self.suggestions = Suggestions(project, self.job.notice)
         self.task, self.channel = choice(tr("What to tell apart"), 22), choice(tr("Channel"), 12)
         self.tier, self._count = choice(tr("What to judge"), 20), label(kind="muted")
         self.measures = QCheckBox(tr("Measures"))
@@ -87,6 +92,12 @@ class RecordingsPage(Page):
         self.task.activated.connect(lambda: self._ask(task=Task(self.task.currentData())))
         self.channel.activated.connect(lambda: self._select(channel=self.channel.currentData()))
         self.tier.activated.connect(lambda: self._select(tier=self.tier.currentData()))
+        self.sections.tier.activated.connect(lambda: self._select_sections(self.sections.tier.currentData()))
+        self.sections.search_wanted.connect(self.search_for_section)
+        self.view.section_menu.search_wanted.connect(self.search_for_section)
+        self.tables.reading.turn_picked.connect(self._show_turn)
+        self.tables.reading.play_wanted.connect(lambda turn: self.view.play_stretch(turn.recording))
+        self.view.picked.connect(self.tables.read_at)
         self.tables.chosen.connect(self._show_prediction)
         self.tables.triggered.connect(self.view.play_button.play)
         self.tables.utterances.addActions(self.view.menu.actions())
@@ -97,6 +108,7 @@ class RecordingsPage(Page):
         self.job.cancel_button.clicked.connect(self._keep_findings)
         self.job.runner.busy_changed.connect(self._offer_export)
         project.voices_changed.connect(self._offer_export)
+        project.sections_changed.connect(self._offer_export)
         project.predictions_changed.connect(self._drop_stale)
         Refresher(self, project.predictions_changed, self.job.runner, self._catch_up)
         kept = project.state.recordings
@@ -116,7 +128,7 @@ class RecordingsPage(Page):
     def clear(self) -> None:
         """Empty the list, in a way that Undo takes back."""
         listed = self._request
-        empty = replace(listed, paths=(), channel=None, tier=None)
+        empty = replace(listed, paths=(), channel=None, tier=None, sections_tier=None)
         undo, redo = partial(self._put_list, listed), partial(self._put_list, empty)
         self.project.history.add(Edit(tr("the clearing of the list"), undo, redo))
         redo()
@@ -124,6 +136,10 @@ class RecordingsPage(Page):
     def judge_target(self) -> None:
         if target := self.project.target:
             self.take_drop([target.root])
+
+    def search_for_section(self) -> None:
+        if self.findings:
+            SectionDialog(self, self.project, self.findings, self.tables.search.text()).open()
 
     def take_drop(self, paths: list[Path]) -> bool:
         if len(paths) == 1 and is_sheet(paths[0]):
@@ -154,13 +170,23 @@ class RecordingsPage(Page):
             self._request, now = replace(self._request, **change), self.findings.selections_now(self.project)
             self.project.select({root: replace(each, **change) for root, each in now.items()})
 
+    def _select_sections(self, tier: Any) -> None:
+        if self.findings and tier != _VARIOUS:
+            self._request, now = (
+                replace(self._request, sections_tier=tier),
+                self.findings.selections_now(self.project),
+            )
+            self.project.select(
+                {root: replace(each, sections=each.sections.on_tier(tier)) for root, each in now.items()}
+            )
+
     def _catch_up(self) -> None:
         if analysed := self.project.state.newly_analysed:
             self.project.set_state(replace(self.project.state, newly_analysed=None))
             self._request = self._request.adding(self.project.corpora.keys() & {analysed})
         found = self.findings
         same = found and found.selections_now(self.project).items() <= found.selections.items()
-        if not (found and same and found.request == self._request and found.voices == self.project.voices):
+        if not (found and same and found.request == self._request and found.has_changes_of(self.project)):
             self._ask()
 
     def _keep_findings(self) -> None:
@@ -169,10 +195,10 @@ class RecordingsPage(Page):
         self._request = found.request if found else RecordingList(task=self._request.task)
         if found:
             self._show_options(found)
-            if found.voices == self.project.voices:
+            if found.has_changes_of(self.project):
                 self.project.select({root: each for root, each in found.selections.items() if root})
             else:
-                stale = tr("Your changes to the voices are saved, but these rows are from before them.")
+                stale = tr("Your changes are saved, but these rows are from before them.")
                 self.job.notice.say(
                     f"{self.job.notice.text()} {stale}".strip(),
                     button(tr("Update"), "refresh", self._ask),
@@ -196,7 +222,7 @@ class RecordingsPage(Page):
             )
 
     def _offer_export(self) -> None:
-        is_current = self.findings is not None and self.findings.voices == self.project.voices
+        is_current = self.findings is not None and self.findings.has_changes_of(self.project)
         self.export_button.setEnabled(is_current and not self.job.runner.busy)
         self.suggestions.allow_answers(is_current)
 
@@ -224,10 +250,12 @@ class RecordingsPage(Page):
     def _show_rows(self, found: Findings) -> None:
         """The user stays at the same utterance."""
         was, current = self.view.chosen, found.predictions[0]
+        self.view.sections.set_found(found.keys, found.on_tiers)
         if was and (file := self._files.get(was.recording.path)):
             current = self.view.follow_rows(file, found.voices)
         self.tables.show_findings(found, current)
         self.voices.show_groups(found.groups)
+        self.sections.show_sections(found.section_summaries, list(self._files))
         self._show_prediction(current)
 
     def _show_options(self, found: Findings) -> None:
@@ -241,6 +269,7 @@ class RecordingsPage(Page):
         tiers = [(tr("Tier: {}").format(name), name) for name in names]
         _offer(self.tier, [(tr("All speech"), None), *tiers], {each.tier for each in selections})
         self.tier.setVisible(bool(tiers))
+        self._show_section_tiers(found)
         judged = sum(file.utterances for file in found.files)
         left_out = sum(each.segment.is_left_out for each in found.predictions)
         counts = [
@@ -250,10 +279,23 @@ class RecordingsPage(Page):
         ]
         self._count.setText(" · ".join(counts))
 
+    def _show_section_tiers(self, found: Findings) -> None:
+        chosen = {each.sections.tier for each in found.selections.values()}
+        names = sorted({*found.tiers, *filter(None, chosen)})
+        tiers = [(tr("Sections from the tier: {}").format(name), name) for name in names]
+        _offer(self.sections.tier, [(tr("No sections from a tier"), None), *tiers], {*chosen})
+        self.sections.tier.setVisible(bool(tiers))
+
+    def _show_turn(self, turn: ReadingTurn) -> None:
+        if first := turn.lines[0].row:
+            self.tables.utterances.choose(first)
+            self._show_prediction(first)
+
     def _show_prediction(self, prediction: Prediction) -> None:
         if self.findings and (file := self._files.get(prediction.recording.path)):
             self.view.show_prediction(prediction, file, self.findings.voices)
             self.voices.show_recording(self.view.editor.key, prediction.recording.path)
+            self.tables.read_at(prediction)
 
 
 def _offer(box: QComboBox, choices: Sequence[tuple[str, object]], chosen: set[object]) -> None:

@@ -1,4 +1,6 @@
-"""The findings by utterance, by file, by speaker and by voice, to sort and filter."""
+"""The findings by utterance, by file, by speaker, by voice and by section, and as a transcript."""
+
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QTabBar, QWidget
@@ -6,8 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QTabBar, QWidget
 from xemo.language import tr
 from xemo.results.predictions import Prediction
 from xemo.results.summary import Summary
-from xemo_gui.pages.recordings.columns import summary_columns, utterance_columns
+from xemo_gui.pages.recordings.columns import file_title, summary_columns, utterance_columns
 from xemo_gui.pages.recordings.findings import Findings
+from xemo_gui.pages.recordings.reading_view import ReadingView
+from xemo_gui.pages.recordings.section_list import SectionListPanel
 from xemo_gui.pages.recordings.voice_list import VoiceListPanel
 from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row, stacked
@@ -21,12 +25,15 @@ class FindingsTables(QWidget):
     chosen = Signal(Prediction)
     triggered = Signal()
 
-    def __init__(self, voices: VoiceListPanel) -> None:
+    def __init__(self, voices: VoiceListPanel, sections: SectionListPanel) -> None:
         super().__init__()
         self.utterances = TableView(tr("Utterances"))
         self.files, self.speakers = TableView(tr("Files")), TableView(tr("Speakers"))
         tables = self.utterances, self.files, self.speakers
-        self.tabs, stack = QTabBar(drawBase=False), stacked(*tables, voices)
+        self.reading, self.recording = ReadingView(), choice(tr("The recording to read"), 20)
+        self._found: Findings | None = None
+        self._paths: list[Path] = []
+        self.tabs, stack = QTabBar(drawBase=False), stacked(*tables, voices, self.reading, sections)
         # The tables give way to a progress bar, so that the timeline need not.
         stack.setMinimumHeight(self.utterances.minimumSizeHint().height())
         self.tabs.setAccessibleName(tr("Show by"))
@@ -38,12 +45,22 @@ class FindingsTables(QWidget):
             self.search.textChanged.connect(table.set_search)
             table.chosen.connect(self._choose)
             table.triggered.connect(self.triggered)
-        self.tabs.addTab(tr("Voices"))
+        for title in (tr("Voices"), tr("Transcript"), tr("Sections")):
+            self.tabs.addTab(title)
         self.search.textChanged.connect(voices.table.set_search)
+        self.search.textChanged.connect(sections.table.set_search)
+        self.search.textChanged.connect(self.reading.set_search)
+        self.search.returnPressed.connect(self.reading.go_to_next_hit)
         voices.chosen.connect(self.chosen)
-        self.setLayout(column(row(self.tabs, STRETCH, self.only, self.search), (stack, 1), spacing=4))
+        sections.chosen.connect(self.chosen)
+        self.recording.activated.connect(self._read_recording)
+        self.recording.hide()
+        self.setLayout(
+            column(row(self.tabs, STRETCH, self.only, self.recording, self.search), (stack, 1), spacing=4)
+        )
         self.tabs.currentChanged.connect(stack.setCurrentIndex)
         self.tabs.currentChanged.connect(lambda number: self.only.setVisible(number == 0))
+        self.tabs.currentChanged.connect(lambda: self.recording.setVisible(self.reading.isVisible()))
         self.only.activated.connect(lambda: self.utterances.set_filter(self._is_wanted))
 
     def show_findings(self, found: Findings, current: Prediction) -> None:
@@ -55,7 +72,26 @@ class FindingsTables(QWidget):
         for table, summaries in ((self.files, found.files), (self.speakers, found.speakers)):
             columns = summary_columns(found.predictions, summaries, classes, table is self.files)
             table.replace_items(summaries, None, columns)
-        self.utterances.replace_items(found.predictions, current, utterance_columns(found.predictions))
+        columns = utterance_columns(found.predictions, found.section_columns)
+        self.utterances.replace_items(found.predictions, current, columns)
+        # A corpus of single clips would fill the list with thousands of files that have nothing to read.
+        self._found = found
+        self._paths = [path for path, each in found.texts.items() if each.rows[1:] or each.has_words]
+        self.recording.clear()
+        self.recording.addItems(list(map(file_title, self._paths)))
+
+    def read_at(self, row: Prediction) -> None:
+        """Let the Transcript tab show this row's recording and turn."""
+        if self._found and (text := self._found.texts.get(path := row.recording.path)):
+            self.recording.setPlaceholderText(file_title(path))
+            self.recording.setCurrentIndex(self._paths.index(path) if path in self._paths else -1)
+            self.reading.show_row(text, self._found.section_columns, row)
+
+    def _read_recording(self, number: int) -> None:
+        if self._found:
+            first = self._found.texts[self._paths[number]].rows[0]
+            self.utterances.choose(first)
+            self.chosen.emit(first)
 
     def _is_wanted(self, row: Prediction) -> bool:
         wanted = self.only.currentData()
