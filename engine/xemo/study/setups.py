@@ -1,56 +1,126 @@
-"""Noticing that two cells were recorded in different ways, which a model can take for a change of mood.
+"""Noticing that two sets of utterances were recorded in different ways, which a model takes for a mood.
 
-Where only the mix of moods differs, many utterances of one cell could as well be from the other. Another
-microphone or room marks every one of them. So a linear classifier is asked to tell the cells from single
-utterances of participants whom it has not met, once from their features, and once from the model's scores.
+Echo, bandwidth, noise and the length of turns are compared. A difference counts if it is larger than voices
+and moods make it, and holds across participants. docs/setups.md has the reasons and the measured rates.
 """
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from xemo.data.arrays import Indices, Matrix, Vector, groups
-from xemo.study.cells import Cells
-from xemo.study.contrasts import Contrast, contrasts_of
-from xemo.study.inference import FEWEST_PARTICIPANTS
+from xemo.data.arrays import Indices, Matrix, Vector
+from xemo.language import tr
+from xemo.measures.acoustics import Acoustics
+from xemo.measures.read_acoustics import read_acoustics
+from xemo.progress import SILENT, Progress
+from xemo.results.predictions import Prediction, Predictions
+from xemo.study.shifts import Shift, shifts_between
 
-LEAST_ACCURACY, LEAST_LEAD = 0.9, 0.1
-"""From the features; and their lead over the scores, which a complete change of mood would not leave."""
-_UTTERANCES_IN_A_CELL = 200
-_RIDGE = 0.1
+MOST_READ = 4000
+"""No more than this many of a study's utterances are read from their files."""
 
+LEAST_ECHO = 0.3
+LEAST_TREBLE_DB = 12
+LEAST_NOISE_DB = 3
+LEAST_LENGTH_RATIO = 1.6
+NOISE_PER_SOFTNESS = 1.1
+"""A voice that is 1 dB softer in its tone may stand this many decibels less above an unchanged noise."""
+LEVEL = 0.01
+"""Chance alone passes the test of one measure this often, where each participant has a setup of their own."""
 
-def unlike_setups(cells: Cells) -> list[Contrast]:
-    """An interaction is among them if any two of its cells are."""
-    contrasts = list(contrasts_of(cells))
-    unlike = [{*places} for _, places in contrasts if len(places) == 2 and _differ(cells, places)]
-    return [contrast for contrast, places in contrasts if any(pair <= {*places} for pair in unlike)]
-
-
-def _differ(cells: Cells, pair: list[int]) -> bool:
-    data = cells.data
-    if (cells.counts[:, pair] > 0).sum(axis=0).min() < FEWEST_PARTICIPANTS:
-        return False
-    one, other = (_sample(cells, cell) for cell in pair)
-    chosen, sides = np.concatenate([one, other]), np.repeat([1.0, -1.0], [len(one), len(other)])
-    people = data.participants.codes[chosen]
-    by_sound = _accuracy(data.predictions.features.rows[data.places[chosen]], sides, people)
-    if by_sound < LEAST_ACCURACY:
-        return False
-    scores = np.column_stack([own[chosen] for own in data.values.values()])
-    return by_sound - _accuracy(scores, sides, people) >= LEAST_LEAD
+_STAND_IN_WEIGHT = 1e-6
 
 
-def _sample(cells: Cells, cell: int) -> Indices:
-    """As many utterances of each participant, spread evenly over their speech."""
-    parts = [members for (_, own), members in cells.members.items() if own == cell][:_UTTERANCES_IN_A_CELL]
-    count = _UTTERANCES_IN_A_CELL // len(parts)
-    return np.concatenate([each[np.unique(np.arange(count) * len(each) // count)] for each in parts])
+@dataclass(frozen=True, eq=False, repr=False)
+class Setups:
+    """How each of a study's utterances was recorded. Every array has a place for each utterance."""
+
+    participants: Indices
+    seconds: Vector
+    acoustics: Matrix
+    """The columns are the fields of `Acoustics`. An utterance that was not read has its recording's mean."""
+    weights: Vector
+    """An utterance that was read has 1, and one of whose recording nothing is known has 0.
+
+    Any other has so little that it counts only where none of a participant's chosen utterances was read.
+    """
+
+    @classmethod
+    def of(
+        cls,
+        predictions: Predictions,
+        rows: Sequence[Prediction],
+        participants: Indices,
+        progress: Progress = SILENT,
+    ) -> "Setups":
+        """Measure a sample of `rows`, which are judged utterances of `predictions`.
+
+        `participants` has a number for each row, counted from 0. Files that cannot be read are passed over.
+        """
+        recordings = _recording_numbers(rows, participants)
+        sample = _sample(recordings, np.array([each.segment.digest for each in rows], np.uint64))
+        within = progress.part(0, 1, tr("Comparing the recordings"))
+        measured = read_acoustics([rows[at].segment for at in sample.tolist()], within)
+        is_read = ~np.isnan(measured).any(axis=1)
+        sample, measured = sample[is_read], measured[is_read]
+
+        counts = np.bincount(recordings[sample], minlength=len(rows))
+        sums = np.zeros((len(rows), measured.shape[1]))
+        np.add.at(sums, recordings[sample], measured)
+        acoustics = (sums / np.maximum(counts, 1)[:, None])[recordings]
+        weights = np.where(counts[recordings] > 0, _STAND_IN_WEIGHT, 0.0)
+        acoustics[sample], weights[sample] = measured, 1
+        return cls(participants, _seconds(predictions, rows), acoustics, weights)
+
+    def difference(self, one: Indices, other: Indices) -> str:
+        """Say how the utterances at the places `other` differ from those at `one`, or return "".
+
+        The phrase fits in "The recordings of “after” … than those of “before”." Participants may be on one
+        side or on both. Only the first difference is named, since echo also fills pauses as noise does.
+        """
+        shifts = shifts_between(self.acoustics, self.weights, self.participants, one, other)
+        shift = dict(zip(Acoustics._fields, shifts, strict=True))
+        echo, treble, noise = shift["echo"], shift["treble"], shift["noise"]
+        if _counts(echo, LEAST_ECHO):
+            return tr("have more echo") if echo.size > 0 else tr("have less echo")
+        if _counts(treble, LEAST_TREBLE_DB):
+            return tr("have much more treble") if treble.size > 0 else tr("have much less treble")
+        by_voice = NOISE_PER_SOFTNESS * shift["softness"].size * np.sign(noise.size)
+        if _counts(noise, LEAST_NOISE_DB + max(0, by_voice)):
+            return tr("have more noise") if noise.size > 0 else tr("have less noise")
+        (length,) = shifts_between(np.log(self.seconds)[:, None], None, self.participants, one, other)
+        if _counts(length, np.log(LEAST_LENGTH_RATIO)):
+            return tr("have much longer turns") if length.size > 0 else tr("have much shorter turns")
+        return ""
 
 
-def _accuracy(rows: Matrix, sides: Vector, people: Indices) -> float:
-    """Balanced, of ridge regression with each person left out. One inverse serves for all of them."""
-    rows = (rows - rows.mean(axis=0, dtype=float)) / (rows.std(axis=0, dtype=float) + 1e-9)
-    inverse = np.linalg.inv(rows @ rows.T / rows.shape[1] + 1 + _RIDGE * np.eye(len(rows)))
-    weights, guesses = inverse @ sides, np.empty(len(sides))
-    for _, own in groups(people):
-        guesses[own] = sides[own] - np.linalg.solve(inverse[np.ix_(own, own)], weights[own])
-    return float(np.mean([np.mean(guesses[sides == side] * side > 0) for side in (1, -1)]))
+def _counts(shift: Shift, least: float) -> bool:
+    return abs(shift.size) >= least and shift.p < LEVEL
+
+
+def _recording_numbers(rows: Sequence[Prediction], participants: Indices) -> Indices:
+    """Give one number to all the utterances of one participant in one file."""
+    numbers: dict[object, int] = {}
+    keys = zip((each.recording.path for each in rows), participants.tolist(), strict=True)
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+
+
+def _sample(recordings: Indices, digests: Indices) -> Indices:
+    """Choose as many utterances from each recording, as far as it has them.
+
+    Those with the lowest digests are taken. That is as good as a random draw, and it leads to the same
+    utterances, which are in the cache, after recordings have been added or renamed.
+    """
+    order = np.lexsort((digests, recordings))
+    ranks = np.arange(len(order)) - np.searchsorted(recordings[order], recordings[order])
+    return np.sort(order[np.lexsort((digests[order], ranks))[:MOST_READ]])
+
+
+def _seconds(predictions: Predictions, rows: Sequence[Prediction]) -> Vector:
+    """Return the length of each utterance, without its pauses where the features have left them out."""
+    if windows := predictions.features.windows:
+        seconds = np.bincount(windows.owners, windows.seconds)[np.array([each.row for each in rows], np.intp)]
+    else:
+        seconds = np.array([(each.end or 0) - (each.start or 0) for each in rows])
+    return np.asarray(np.maximum(seconds, 0.1))
