@@ -31,6 +31,8 @@ from simulated_studies import (
 from trials import KEPT_ASIDE, RECIPE, Folder, adapted_to, corpus, run, show
 
 # isort: split
+from xemo.study.cells import Cells
+
 from interviews import Interview
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.diarisation.diarise import diarise
@@ -40,7 +42,6 @@ from xemo.segments.pauses import cut_each
 from xemo.segments.selection import EVERYTHING
 from xemo.segments.voices import VoiceSettings
 from xemo.study.analysis import Study
-from xemo.study.cells import Cells
 from xemo.study.data import StudyData
 from xemo.study.design import StudyDesign
 from xemo.study.effects import effects_of

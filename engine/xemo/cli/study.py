@@ -13,6 +13,7 @@ from xemo.cli.options import (
     AnswerOption,
     ChannelOption,
     MeasuresOption,
+    SectionsOption,
     SheetOption,
     SpeakersOption,
     TierOption,
@@ -23,7 +24,6 @@ from xemo.cli.options import (
     voices_from,
 )
 from xemo.cli.terminal import as_file, show, tell, terminal_progress, write_table
-from xemo.corpus.clips import Corpus
 from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
 from xemo.labelling.table import check_label_table, read_label_table
@@ -32,9 +32,11 @@ from xemo.model.file import load_model
 from xemo.progress import Progress
 from xemo.project.database import SUFFIX
 from xemo.project.study_inputs import StudyInputs, read_study_inputs
+from xemo.segments.sections import Sections
 from xemo.segments.selection import Selection, check_tier
 from xemo.study.analysis import Study
-from xemo.study.data import StudyData, spelling_key
+from xemo.study.columns import spelling_key
+from xemo.study.data import StudyData
 from xemo.study.design import StudyDesign
 from xemo.study.measures import VALENCE
 from xemo.study.report import files, study_command
@@ -46,7 +48,18 @@ from xemo.system.outputs import check_outputs
 
 def study(
     folder: Annotated[Path, typer.Argument(help=f"A folder of recordings, or a project ({SUFFIX}).")],
-    by: Annotated[list[str], typer.Option(metavar="COLUMN", help="What to compare by; give one or two.")],
+    by: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="What to compare by; give one or two.")
+    ] = None,
+    against: Annotated[
+        str, typer.Option(metavar="COLUMN", help="Give the slope on this numeric column.")
+    ] = "",
+    adjust: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Hold this column equal; repeat for more.")
+    ] = None,
+    primary: Annotated[
+        str, typer.Option(metavar="CONTRAST", help="The primary question, as --effects-csv names it.")
+    ] = "",
     sheet: SheetOption = None,
     measure: Annotated[
         str,
@@ -68,6 +81,7 @@ def study(
     without: WithoutOption = None,
     channel: ChannelOption = None,
     tier: TierOption = None,
+    sections: SectionsOption = None,
     transcripts: TranscriptsOption = False,
     answer: AnswerOption = None,
     corpus: Annotated[
@@ -81,9 +95,14 @@ def study(
     figures: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Write figures there, as SVG and PNG.")
     ] = None,
+    r_script: Annotated[
+        Path | None, typer.Option(metavar="OUT.R", help="Write an R script that recomputes the report.")
+    ] = None,
 ) -> None:
-    """Compare groups or visits, with the participant as the unit."""
-    outputs = StudyOutputs(csv, effects_csv, xlsx, report, figures)
+    """Compare groups or visits, or relate speech to a score, with the participant as the unit."""
+    if not (by or against):
+        raise typer.BadParameter("give --by COLUMN, --against COLUMN, or both.")
+    outputs = StudyOutputs(csv, effects_csv, xlsx, report, figures, r_script)
     outputs.check()
     options: list[CommandOption] = [
         *(("--answer", _without_home(each, folder)) for each in answer or ()),
@@ -94,6 +113,7 @@ def study(
         *(("--without", each) for each in without or ()),
         ("--channel", str(channel or "")),
         ("--tier", tier),
+        ("--sections", sections),
         ("--transcripts", transcripts),
     ]
     if folder.suffix.lower() == SUFFIX and not folder.is_dir():
@@ -105,20 +125,25 @@ def study(
     elif corpus:
         raise XemoError(f"--corpus is for a project, and {folder} is none.")
     else:
-        selection = Selection(channel and channel - 1, tier, voices_from(speakers, without, transcripts))
+        voices = voices_from(speakers, without, transcripts)
+        selection = Selection(channel and channel - 1, tier, voices, sections=Sections(sections))
         found = load_corpus(folder, folder_settings(recipe_from(None, answer), folder, sheet=sheet))
         check_who_is_who(found)
         tell_remarks(found)
         if checked:
             check_label_table(checked, [each.path for each in found.recordings])
-        if tier is not None:
-            check_tier(tier, (each.path for each in found.recordings))
+        for name in (tier, sections):
+            if name is not None:
+                check_tier(name, (each.path for each in found.recordings))
         inputs = StudyInputs(found, load_model(model) if model else None, selection)
     design = StudyDesign(
-        by=tuple(by),
+        by=tuple(by or ()),
+        against=against,
+        adjust=tuple(adjust or ()),
+        primary=primary,
         measure=measure,
-        filters=_values("--only", only, inputs.corpus),
-        baselines=_baselines(baseline, inputs.corpus),
+        filters=_values("--only", only, inputs),
+        baselines=_baselines(baseline, inputs),
     )
     with terminal_progress() as progress:
         data = gather_study(inputs.corpus, design, inputs.model, inputs.selection, progress.part(0, 0.9))
@@ -137,11 +162,12 @@ class StudyOutputs:
     xlsx: Path | None
     report: Path | None
     figures: Path | None
+    r_script: Path | None
 
     def check(self) -> None:
         if self._piped > 1:
             raise XemoError("Only one table can go to standard output. Give the other a file's name.")
-        documents = {files.WORKBOOK: self.xlsx, files.REPORT: self.report}
+        documents = {files.WORKBOOK: self.xlsx, files.REPORT: self.report, files.R_SCRIPT: self.r_script}
         check_outputs({"participants": as_file(self.csv), "effects": as_file(self.effects_csv), **documents})
         for kind, path in documents.items():
             if path:
@@ -150,7 +176,13 @@ class StudyOutputs:
             files.check_figures(self.figures)
 
     def deliver(self, study: Study, command: str) -> None:
-        parts = ("\n".join(each) for each in (study.cautions, study.findings, study.notes) if each)
+        others = [
+            text for each, text in zip(study.effects, study.findings, strict=True) if not each.is_primary
+        ]
+        secondary = ["Secondary questions:", *others] if others else []
+        parts = (
+            "\n".join(each) for each in (study.cautions, [study.headline], secondary, study.notes) if each
+        )
         (tell if self._piped else show)("\n\n".join(parts))
         if self.csv:
             write_table(participant_table(study), self.csv, "participants")
@@ -162,6 +194,8 @@ class StudyOutputs:
             files.save_report(study, self.report, command)
         if self.figures:
             files.save_figures(study, self.figures)
+        if self.r_script:
+            files.save_r_script(study, self.r_script)
 
     @property
     def _piped(self) -> int:
@@ -181,17 +215,20 @@ def _checked(data: StudyData, table: Path, progress: Progress) -> StudyData:
 
 
 def _without_home(answer: str, folder: Path) -> str:
-    """For the report. An answer can name its folder, and a table from there, by their full paths."""
+    """Shorten the full paths in an answer, which would name the user in the report."""
     folder, home = folder.resolve(), Path.home().resolve()
     way = os.path.relpath(home, folder) if folder.is_relative_to(home) else "~"
     answer = answer.removeprefix(f"{folder}:").replace(f"={folder}{os.sep}", "=")
     return answer.replace(f"={home}{os.sep}", f"={way}{os.sep}")
 
 
-def _values(option: str, pairs: Sequence[str] | None, corpus: Corpus) -> dict[str, tuple[str, ...]]:
-    """By column. A heading may hold an equals sign itself, as in `age>=65`."""
+def _values(option: str, pairs: Sequence[str] | None, inputs: StudyInputs) -> dict[str, tuple[str, ...]]:
+    """Read COLUMN=VALUE pairs by column. A heading may hold an equals sign itself, as in `age>=65`."""
     values: dict[str, tuple[str, ...]] = {}
-    headings = {spelling_key(each): each for each in ("speaker", *corpus.columns)}
+    headings = {
+        spelling_key(each): each
+        for each in ("speaker", *inputs.corpus.columns, *inputs.selection.sections.columns)
+    }
     for pair in pairs or ():
         splits = [(pair[:at].strip(), pair[at + 1 :].strip()) for at, sign in enumerate(pair) if sign == "="]
         if not splits:
@@ -202,8 +239,8 @@ def _values(option: str, pairs: Sequence[str] | None, corpus: Corpus) -> dict[st
     return values
 
 
-def _baselines(pairs: Sequence[str] | None, corpus: Corpus) -> dict[str, str]:
-    values = _values("--baseline", pairs, corpus)
+def _baselines(pairs: Sequence[str] | None, inputs: StudyInputs) -> dict[str, str]:
+    values = _values("--baseline", pairs, inputs)
     for name, own in values.items():
         if own[1:]:
             raise XemoError(f"The column “{name}” can have only one baseline.")

@@ -1,162 +1,192 @@
 """One question put to a study's data, and its answer. The page, the tables and the report only view this."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from xemo.corpus.vocabulary import says
 from xemo.data.arrays import Indices, Vector
-from xemo.language import some_of, tr
+from xemo.errors import XemoError
 from xemo.results.predictions import Prediction
-from xemo.study import sentences
-from xemo.study.cells import Cells, Levels
-from xemo.study.contrasts import repeated_factor
+from xemo.study.contrasts import contrasts_of, primary_among
+from xemo.study.course import Course, courses_of
 from xemo.study.data import StudyData
 from xemo.study.design import StudyDesign
-from xemo.study.effects import CellMean, Effect, cell_means, effects_of
+from xemo.study.effects import Effect, MeasureAnalysis
+from xemo.study.estimates import CellMean, Scatter
+from xemo.study.exclusions import Exclusion
 from xemo.study.measures import StudyMeasure, measure_named
-from xemo.study.setups import unlike_setups
-
-_COURSE_SECONDS = 10
-"""How far the running mean reaches, at least."""
+from xemo.study.observations import Levels, Observations
+from xemo.study.question_exclusions import question_exclusions
+from xemo.study.remarks import cautions_about, notes_about
+from xemo.study.sentences import sentence
+from xemo.study.terms import Slope, Terms
+from xemo.study.unlike_setups import setup_differences
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """One participant in one cell: a point of the figure."""
+    """One participant in one cell, or at one visit: a point of the figure."""
 
     participant: str
     levels: Levels
     value: float
+    """In a study that is corrected by ear, this is the model's value put on the listener's scale."""
+    model_value: float
     seconds: float
     members: Indices
     """Its utterances, as places in `StudyData.rows`."""
 
 
-@dataclass(frozen=True, eq=False)
-class Course:
-    """The measure over the time of one recording."""
-
-    path: Path
-    rows: Sequence[Prediction]
-    times: Vector
-    """The middle of each utterance, in seconds."""
-    values: Vector
-    running_mean: Vector
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
+    """The answer to a design. Its points, means and effects are all corrected by ear, or none is."""
+
     design: StudyDesign
-    cells: Cells
-    measure: StudyMeasure
-    observations: list[Observation]
-    means: list[CellMean]
-    effects: list[Effect]
+    analysis: MeasureAnalysis
+    exclusions: list[Exclusion]
     cautions: list[str]
-    """To stand above the findings."""
-    notes: list[str]
-    """Who and what was left out, and what more labels would bring."""
+    """What a reader must know before the findings."""
+    remarks: list[str]
+    """The notes other than the exclusions, such as what more labels would bring."""
 
     @classmethod
     def of(cls, data: StudyData, design: StudyDesign) -> "Study":
-        """A voice measure needs `StudyData.with_measures` first."""
-        measure, cells = measure_named(design.measure, data.measures), Cells.of(data, design)
-        table, seconds = cells.table(measure.key), cells.sums(data.seconds)
-        effects = effects_of(cells, measure, unlike_setups(cells))
-        observations = [
-            Observation(data.participants.levels[at[0]], cells.levels[at[1]], table[at], seconds[at], members)
-            for at, members in cells.members.items()
-            if not np.isnan(table[at])
-        ]
-        cautions = [
-            sentences.about_trust(data, measure, effects),
-            sentences.about_sample(data.by_ear, effects),
-            sentences.about_setups(effects),
-        ]
-        unnamed = _about_unnamed(cells)
-        # With several visits, people are surely counted twice.
-        if any(says(name, "occasions") for name in data.factors):
-            cautions, unnamed = [unnamed, *cautions], ""
-        notes = [
-            unnamed,
-            *_about_recordings(cells),
-            *sentences.about_participants(effects),
-            sentences.about_more_labels(data.by_ear, effects),
-        ]
-        return cls(
-            design,
-            cells,
-            measure,
-            observations,
-            cell_means(cells, measure),
-            effects,
-            list(filter(None, cautions)),
-            list(filter(None, notes)),
-        )
+        """Answer the design's questions. A voice measure needs `StudyData.with_measures` first."""
+        measure, observations = measure_named(design.measure, data.measures), Observations.of(data, design)
+        terms = _terms(observations, measure)
+        contrasts = contrasts_of(terms)
+        primary = primary_among(contrasts, design.primary)
+        analysis = MeasureAnalysis.of(terms, measure, contrasts, primary, setup_differences(terms, contrasts))
+        exclusions = [*data.exclusions, *question_exclusions(terms, design)]
+        return cls(design, analysis, exclusions, cautions_about(analysis), notes_about(analysis))
 
     @property
     def data(self) -> StudyData:
-        return self.cells.data
+        return self.rows.data
 
     @property
-    def factors(self) -> dict[str, tuple[str, ...]]:
-        """The levels of each, in their natural order."""
-        return {each.name: each.levels for each in self.cells.factors}
+    def rows(self) -> Observations:
+        return self.analysis.terms.observations
 
     @property
-    def baselines(self) -> dict[str, str]:
-        return dict(zip(self.factors, self.cells.baselines, strict=True))
+    def measure(self) -> StudyMeasure:
+        return self.analysis.measure
 
     @property
-    def axis_factor(self) -> int:
-        """Which factor goes along a figure's axis, so that a participant's points can be joined."""
-        return repeated_factor(self.cells)
+    def is_corrected(self) -> bool:
+        return self.analysis.corrected is not None
+
+    @cached_property
+    def by_model(self) -> "Study":
+        """The same study with the model's own numbers."""
+        return replace(self, analysis=replace(self.analysis, corrected=None)) if self.is_corrected else self
+
+    @property
+    def effects(self) -> list[Effect]:
+        return self.analysis.effects
+
+    @property
+    def primary(self) -> Effect:
+        return next(each for each in self.effects if each.is_primary)
+
+    @property
+    def secondary(self) -> list[Effect]:
+        return [each for each in self.effects if not each.is_primary]
+
+    @property
+    def headline(self) -> str:
+        """The answer to the primary question, in one sentence."""
+        return sentence(self.primary, self.analysis)
 
     @property
     def findings(self) -> list[str]:
         """A sentence for each of `effects`."""
-        return list(map(sentences.sentence, self.effects))
+        return [sentence(each, self.analysis) for each in self.effects]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*(each.note for each in self.exclusions), *self.remarks]
+
+    @property
+    def means(self) -> list[CellMean]:
+        return self.analysis.best.means
+
+    @cached_property
+    def primary_scatter(self) -> Scatter | None:
+        """The picture of the primary question, if that is a slope."""
+        slope = self.primary.contrast.slope
+        return self.scatter(slope) if slope else None
+
+    def scatter(self, slope: Slope) -> Scatter:
+        return self.analysis.best.scatter(slope)
+
+    @cached_property
+    def observations(self) -> list[Observation]:
+        """A point for each row of the statistical model."""
+        rows, analysis, names = self.rows, self.analysis, self.data.participants.levels
+        seconds = rows.sums(self.data.seconds)
+        values = zip(
+            analysis.terms.rows.tolist(), analysis.best.values, analysis.by_model.values, strict=True
+        )
+        return [
+            Observation(
+                names[rows.participants[row]],
+                rows.levels[rows.cells[row]],
+                float(value),
+                float(model_value),
+                float(seconds[row]),
+                rows.members[row],
+            )
+            for row, value, model_value in values
+        ]
+
+    @property
+    def factors(self) -> dict[str, tuple[str, ...]]:
+        """The levels of each factor, in their natural order."""
+        return {each.name: each.levels for each in self.rows.factors}
+
+    @property
+    def baselines(self) -> dict[str, str]:
+        return dict(zip(self.factors, self.rows.baselines, strict=True))
+
+    @property
+    def axis_factor(self) -> int:
+        """Which factor goes along a figure's axis, so that a participant's points can be joined."""
+        return self.rows.repeated_factor
 
     @property
     def measures(self) -> list[StudyMeasure]:
-        """All that have been taken."""
+        """All the measures that have been taken."""
         is_measured = self.data.predictions.prosody is not None
         return [each for each in self.data.measures.values() if is_measured or not each.is_voice_measure]
 
     @cached_property
+    def analyses(self) -> list[MeasureAnalysis]:
+        """The same questions about each of `measures`, with the chosen one first."""
+        first, found = self.analysis, [self.analysis]
+        for measure in self.measures:
+            # A voice measure may be missing from so many rows that its model cannot be fitted.
+            with suppress(XemoError):
+                if measure != first.measure:
+                    questions = first.contrasts, first.primary, first.setup_differences
+                    found.append(MeasureAnalysis.of(_terms(self.rows, measure), measure, *questions))
+        return found
+
+    @property
     def all_effects(self) -> list[Effect]:
-        """Of all `measures`, with the chosen one first."""
-        others = (each for each in self.measures if each != self.measure)
-        unlike = [each.contrast for each in self.effects if each.setups_differ]
-        return [
-            *self.effects,
-            *(effect for each in others for effect in effects_of(self.cells, each, unlike)),
-        ]
+        return [effect for analysis in self.analyses for effect in analysis.effects]
 
     def speech_behind(self, observation: Observation) -> list[Prediction]:
-        """Its utterances, starting with those that are most like its value."""
-        gaps = np.abs(self._values(observation.members) - observation.value)
+        """Return a point's utterances, starting with those that are most like its value."""
+        gaps = np.abs(self._values(observation.members) - observation.model_value)
         return [self.data.rows[at] for at in observation.members[np.argsort(gaps, kind="stable")].tolist()]
 
     def courses(self, observation: Observation) -> list[Course]:
-        """One for each of its recordings."""
-        by_file: dict[Path, list[int]] = {}
-        for at in observation.members[~np.isnan(self._values(observation.members))].tolist():
-            by_file.setdefault(self.data.rows[at].recording.path, []).append(at)
-        courses = []
-        for path, places in by_file.items():
-            places.sort(key=lambda at: self.data.rows[at].start or 0)
-            rows, values = [self.data.rows[at] for at in places], self._values(np.array(places))
-            times = np.array([((each.start or 0) + (each.end or 0)) / 2 for each in rows])
-            reach = max(_COURSE_SECONDS, (times[-1] - times[0]) / 20)
-            firsts, lasts = np.searchsorted(times, [times - reach, times + reach])
-            sums = np.concatenate([[0], values.cumsum()])
-            courses.append(Course(path, rows, times, values, (sums[lasts] - sums[firsts]) / (lasts - firsts)))
-        return courses
+        """Return the course of the model's own values over each of a point's recordings."""
+        rows = [self.data.rows[at] for at in observation.members.tolist()]
+        return courses_of(rows, self._values(observation.members))
 
     def _values(self, members: Indices) -> Vector:
         if not self.measure.is_voice_measure:
@@ -164,20 +194,5 @@ class Study:
         return np.array([getattr(self.data.rows[at].measures, self.measure.key) for at in members], float)
 
 
-def _about_unnamed(cells: Cells) -> str:
-    data = cells.data
-    paths = {data.rows[at].recording.path for at in data.unnamed if cells.places[at] >= 0}
-    note = tr(
-        "Nothing says who speaks in {}. Each long recording counts as another participant, and all short "
-        "ones as one. If someone was recorded twice, add a participant sheet."
-    )
-    return note.format(some_of(sorted(each.name for each in paths))) if paths else ""
-
-
-def _about_recordings(cells: Cells) -> list[str]:
-    data, notes = cells.data, []
-    if unplaced := np.flatnonzero(cells.chosen & (cells.places < 0)).tolist():
-        names = sorted({data.rows[at].recording.path.name for at in unplaced})
-        factors = tr(" or ").join(f"“{each.name}”" for each in cells.factors)
-        notes.append(tr("Left out, with no value for {}: {}.").format(factors, some_of(names)))
-    return [*notes, *data.notes]
+def _terms(observations: Observations, measure: StudyMeasure) -> Terms:
+    return Terms.of(observations, ~np.isnan(observations.values(measure.key)))

@@ -1,4 +1,4 @@
-"""A user's column as a study sees it: a level for each utterance, and a number where its levels are numbers."""
+"""A user's column as a study sees it: a level for each utterance, which may stand for a number."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,10 +11,10 @@ from xemo.data.arrays import Indices, Mask, Vector
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.study.levels import in_natural_order
+from xemo.tables.headings import is_blank
 from xemo.text.numbers import parse_number
 
 MOST_LEVELS = 24
-_WORDS_FOR_NO_NUMBER = {"na", "n/a", "nan", "null", "missing", ".", "-", "–", "—", "?", "#n/a", "#null!"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class Column:
     def _words(self) -> list[int]:
         """The codes of the levels that are neither a number nor a usual way to say that one is missing."""
         others = np.flatnonzero(np.isnan(self.level_numbers)).tolist()
-        return [at for at in others if spelling_key(self.levels[at]) not in _WORDS_FOR_NO_NUMBER]
+        return [at for at in others if not is_blank(self.levels[at])]
 
 
 def column_named(columns: Mapping[str, Column], name: str) -> Column:

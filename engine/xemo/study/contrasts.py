@@ -6,12 +6,11 @@ from enum import StrEnum
 
 import numpy as np
 
-from xemo.corpus.vocabulary import says
 from xemo.data.arrays import Matrix, Vector
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.study.columns import Column, spelling_key
-from xemo.study.levels import times_of
+from xemo.study.levels import has_known_order, names_a_time, times_of
 from xemo.study.observations import Observations
 from xemo.study.terms import Slope, Terms
 
@@ -66,7 +65,9 @@ class Contrast:
         what = f"{self.level} - {self.baseline}" if self.kind is Kind.DIFFERENCE else self.slope or self.kind
         if self.other_baseline:
             return f"{self.column}: {what} x {self.other_factor}: {self.other_level} - {self.other_baseline}"
-        return f"{self.column}: {what}" + (f" | {self.other_factor}: {self.other_level}" * bool(self.other_factor))
+        return f"{self.column}: {what}" + (
+            f" | {self.other_factor}: {self.other_level}" * bool(self.other_factor)
+        )
 
     @property
     def title(self) -> str:
@@ -88,7 +89,9 @@ class Contrast:
     def weights(self, terms: Terms) -> Matrix | None:
         """Return its weights on the model's terms, or None if it needs a term that the model lacks."""
         if self.slope:
-            return terms.unit_weights(terms.slope_terms[self.slope]) if self.slope in terms.slope_terms else None
+            return (
+                terms.unit_weights(terms.slope_terms[self.slope]) if self.slope in terms.slope_terms else None
+            )
         assert self.cell_weights is not None
         if not terms.cell_terms.keys() >= set(self.cells):
             return None
@@ -160,7 +163,8 @@ def _visit_times(observations: Observations, factor: Column) -> tuple[Vector, st
     if named := times_of(factor.levels):
         return np.array(named[0]), named[1]
     visit = observations.data.visit
-    if not (says(factor.name, "occasions", "weeks") or (visit and visit.name == factor.name)):
+    is_visit = names_a_time(factor.name) or (visit and visit.name == factor.name)
+    if not (is_visit and has_known_order(factor.levels)):
         return None
     if np.isfinite(factor.level_numbers).all() and np.ptp(factor.level_numbers):
         return factor.level_numbers, factor.name
@@ -194,11 +198,15 @@ def _crossed(
     """Spread the weights on one factor's levels over all cells, with these weights on the other's."""
     assert contrast.cell_weights is not None and weights is not None
     crossed = np.kron(weights, contrast.cell_weights) if place else np.kron(contrast.cell_weights, weights)
-    return replace(contrast, other_factor=factor, other_level=level, other_baseline=baseline, cell_weights=crossed)
+    return replace(
+        contrast, other_factor=factor, other_level=level, other_baseline=baseline, cell_weights=crossed
+    )
 
 
 def _overall(parts: Sequence[Contrast]) -> Iterator[Contrast]:
     """Yield the test that any of several differences is there."""
     if len(parts) > 1:
         weights = np.vstack([each.cell_weights for each in parts if each.cell_weights is not None])
-        yield Contrast(Kind.OVERALL, parts[0].column, other_factor=parts[0].other_factor, cell_weights=weights)
+        yield Contrast(
+            Kind.OVERALL, parts[0].column, other_factor=parts[0].other_factor, cell_weights=weights
+        )

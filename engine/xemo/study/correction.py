@@ -1,10 +1,10 @@
 """Correcting a study for the model's errors with labels by ear, by prediction-powered inference.
 
 The labels are regressed on the study's own terms and on the model's score, each weighted by the inverse of
-its chance of being drawn. If that gives the coefficients γ and λ, and β are the coefficients that the model's
-scores of all utterances give, the corrected coefficients are
+its chance of being drawn. If that gives the coefficients α and λ, and the model's scores of all utterances
+give the coefficients β, the corrected coefficients are
 
-    γ + λ·β.
+    α + λ·β.
 
 So every cell, slope and covariate has its own correction, and a model that is biased against one group is
 corrected there. The worse the model, the nearer λ is to 0, and the more the result rests on the labels alone
@@ -73,7 +73,9 @@ class Correction:
         of_labels = self.variance.influences(on_labels)
         influences[: len(of_labels)] += of_labels
         covariance = influences.T @ influences + self._shortfall(on_labels @ self.label_pulls)
-        degrees = min(scores_variance.degrees_of_freedom(contrasts), self.variance.degrees_of_freedom(on_labels))
+        degrees = min(
+            scores_variance.degrees_of_freedom(contrasts), self.variance.degrees_of_freedom(on_labels)
+        )
         return Estimate(contrasts @ self.coefficients, covariance, degrees)
 
     def narrowing(self, contrast: Matrix) -> float:

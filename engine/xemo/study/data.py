@@ -1,67 +1,34 @@
 """The participants' utterances as arrays, gathered once so that each question is quick to answer."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from xemo.corpus.clips import Corpus
-from xemo.data.arrays import Indices, Mask, Vector
+from xemo.data.arrays import Indices, Vector
 from xemo.errors import XemoError
 from xemo.labelling.batch import FOR_A_STUDY
 from xemo.labelling.check import Agreement, Check
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import LabellingRound
-from xemo.language import some_of, tr, trn
+from xemo.language import some_of, tr
 from xemo.measures.prosody import Prosody, Tally
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Prediction, Predictions, audio_notes
 from xemo.segments.selection import Selection
-from xemo.study.design import StudyDesign
+from xemo.study.columns import MOST_LEVELS, Column, column_named
 from xemo.study.doubtful_voices import about_voices
-from xemo.study.levels import in_natural_order
+from xemo.study.exclusions import Exclusion, corpus_exclusions, file_name
+from xemo.study.inference import FEWEST_PARTICIPANTS
+from xemo.study.levels import names_a_time
 from xemo.study.measures import AROUSAL, VALENCE, StudyMeasure, measures_of
 from xemo.study.participants import marked_speakers, of_participants, participant_names
+from xemo.study.setups import Setups
+from xemo.study.strata import strata_of
 
-MOST_LEVELS = 24
-
-
-@dataclass(frozen=True)
-class Factor:
-    """A column of the user's. "Control" and "control" are one level."""
-
-    name: str
-    levels: tuple[str, ...]
-    codes: Indices
-    """Each utterance's level, or -1 where it has none."""
-
-    @classmethod
-    def of(cls, name: str, values: Sequence[str]) -> "Factor":
-        spellings: dict[str, str] = {}
-        for value, _ in Counter(values).most_common():
-            spellings.setdefault(spelling_key(value), value.strip())
-        spellings.pop("", None)
-        levels = in_natural_order(spellings.values())
-        places = {spelling_key(level): at for at, level in enumerate(levels)}
-        codes = {value: places.get(spelling_key(value), -1) for value in set(values)}
-        return cls(name, tuple(levels), np.array([codes[value] for value in values], np.intp))
-
-    @property
-    def values(self) -> tuple[str, ...]:
-        """What a filter can keep: the levels, and an empty text if some speech has none."""
-        return (*self.levels, "") if (self.codes < 0).any() else self.levels
-
-    def kept_by(self, values: Sequence[str]) -> Mask:
-        return np.isin(self.codes, [self.code_of(each) if spelling_key(each) else -1 for each in values])
-
-    def code_of(self, level: str) -> int:
-        for at, each in enumerate(self.levels):
-            if spelling_key(each) == spelling_key(level):
-                return at
-        problem = tr("The column “{}” has no value “{}”. It has {}.")
-        raise XemoError(problem.format(self.name, level, some_of(list(self.levels))))
+_FEWEST_SCORES = 4
 
 
 @dataclass(frozen=True)
@@ -69,90 +36,105 @@ class ByEar:
     """What the check by ear has given."""
 
     labels: Mapping[int, HumanLabel] = field(default_factory=dict)
-    """By the utterance's place in `StudyData.rows`. Clips that the listener could not judge are not here."""
+    """The labels by the utterance's place in `StudyData.rows`, without those that say "cannot tell"."""
     check: Check | None = None
     agreement: Agreement | None = None
     left: int | None = None
     """How many of the participants' utterances the check can still offer."""
     passed_over: int = 0
-    """Those of them that the check would have asked for, had they been in the study at the time."""
+    """How many more labels make the sample even again, after speech has joined the study."""
+    learned: Collection[int] = ()
+    """The utterances that the model learned from, about which no label by ear says anything."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StudyData:
+    """Everything about a corpus that any question needs."""
+
     corpus: Corpus
     selection: Selection
     predictions: Predictions
     rows: Sequence[Prediction]
-    """The judged utterances of participants. All arrays have a place for each."""
-    participants: Factor
-    columns: Mapping[str, Factor]
+    """The participants' analysed utterances. Every array has a place for each."""
+    participants: Column
+    columns: Mapping[str, Column]
     seconds: Vector
     measures: Mapping[str, StudyMeasure]
     values: Mapping[str, Vector]
-    """Of the measures that the model gives."""
+    """The values of the measures that the model gives, by their keys."""
     places: Indices
-    """Each one's row in the arrays of `predictions`."""
+    """Each utterance's row in the arrays of `predictions`."""
+    setups: Setups
+    exclusions: Sequence[Exclusion]
     notes: tuple[str, ...]
     by_ear: ByEar = field(default_factory=ByEar)
     labelling: LabellingRound | None = None
-    """Kept for the next labels, since it takes seconds to make in a large study."""
+    """The check by ear is kept for the next labels, since it takes seconds to prepare in a large study."""
 
     @classmethod
     def of(
         cls, corpus: Corpus, selection: Selection, predictions: Predictions, progress: Progress = SILENT
     ) -> "StudyData":
-        """`predictions` are those of that part of the corpus."""
+        """Gather the participants' speech from the predictions for that selection of the corpus."""
         rows = of_participants(predictions)
         if not rows:
             raise XemoError(tr("None of these recordings holds speech that can be used."))
         columns = {}
-        for name in corpus.columns:
+        for name in (*corpus.columns, *selection.sections.columns):
             progress.check()
-            columns[name] = Factor.of(name, [each.segment.columns.get(name, "") for each in rows])
+            columns[name] = Column.of(name, [each.segment.columns.get(name, "") for each in rows])
         places, measures = np.array([each.row for each in rows]), measures_of(predictions)
         shares = zip(predictions.classes, predictions.speech_shares.T, strict=True)
         values = {f"share_{name}": own for name, own in shares}
         scores = {VALENCE: predictions.valence_scores, AROUSAL: predictions.arousal_scores}
+        participants = Column.of("speaker", participant_names(corpus, rows))
         return cls(
             corpus,
             selection,
             predictions,
             rows,
-            Factor.of("speaker", participant_names(corpus, rows)),
+            participants,
             columns,
             np.array([(each.end or 0) - (each.start or 0) for each in rows]),
             measures,
             {key: np.array(own, float)[places] for key, own in (values | scores).items() if key in measures},
             places,
-            tuple(_notes(corpus, predictions, rows)),
+            Setups.of(predictions, rows, participants.codes, progress),
+            corpus_exclusions(corpus, selection.tier, predictions, rows),
+            tuple(_notes(predictions, rows)),
         )
 
     def with_labels(self, labels: Sequence[HumanLabel], progress: Progress = SILENT) -> "StudyData":
-        """Only those of the check count, since only they are a random sample."""
+        """Add the labels by ear. Only the check's labels count, since only they were drawn by chance."""
         if not any(each.purpose is Purpose.CHECK for each in labels):
             return replace(self, by_ear=ByEar())
-        labelling = self.labelling or LabellingRound(self.predictions, progress)
+        labelling = self.labelling or LabellingRound(
+            self.predictions, progress, strata_of(self.corpus, self.predictions)
+        )
         places = {row: at for at, row in enumerate(self.places.tolist())}
-        given = {
-            places[candidate.row]: label
-            for candidate, label in labelling.given(labels, Purpose.CHECK).items()
-            if label.word and candidate.row in places
-        }
-        left = sum(each.row in places for each in labelling.checkable(labels))
-        passed_over = sum(each.row in places for each in labelling.passed_over(labels))
-        by_ear = ByEar(given, labelling.check(labels), labelling.agreement(labels), left, passed_over)
+        by_ear = ByEar(
+            {
+                places[each.row]: label
+                for each, label in labelling.usable(labels).items()
+                if each.row in places
+            },
+            labelling.check(labels),
+            labelling.agreement(labels),
+            left=sum(each.row in places for each in labelling.checkable(labels)),
+            passed_over=sum(each.row in places for each in labelling.passed_over(labels)),
+            learned={places[row] for row in labelling.learned_or_taught_rows(labels) if row in places},
+        )
         return replace(self, by_ear=by_ear, labelling=labelling)
 
     def with_measures(self, progress: Progress = SILENT) -> "StudyData":
-        """With the voice measures, for which the recordings are read once more."""
+        """Add the voice measures, for which the recordings are read once more."""
         if (measured := self.predictions.with_measures(progress)) is self.predictions:
             return self
         return replace(self, predictions=measured, rows=of_participants(measured))
 
     @cached_property
     def left_to_check(self) -> int:
-        """Before the first label, the count stops at as many as a study needs."""
+        """How many clips can be checked. Before the first label, it stops at as many as a study needs."""
         if self.by_ear.left is not None:
             return self.by_ear.left
         count, learned_from = 0, self.predictions.model.learned_from
@@ -166,13 +148,13 @@ class StudyData:
 
     @cached_property
     def unnamed(self) -> list[int]:
-        """The utterances of the recordings of which nothing says whose they are."""
+        """The utterances in recordings whose speaker is not known."""
         paths = {each.path for each in self.corpus.recordings if not each.speaker}
         return [at for at, each in enumerate(self.rows) if each.recording.path in paths] if paths else []
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:
-        """Of the utterances that no column tells apart, and so share any cell. By the place of the first."""
+        """Sums for the voice measures over utterances that no column tells apart, by the first of them."""
         codes = zip(
             *(each.codes.tolist() for each in (self.participants, *self.columns.values())), strict=True
         )
@@ -186,72 +168,60 @@ class StudyData:
         }
 
     @cached_property
+    def files(self) -> Column:
+        """Each utterance's recording, by its path from the corpus's folder."""
+        paths = [each.recording.path for each in self.rows]
+        codes = {path: at for at, path in enumerate(sorted(set(paths)))}
+        names = tuple(file_name(self.corpus, path) for path in codes)
+        return Column("file", names, np.array([codes[path] for path in paths]))
+
+    @cached_property
     def factors(self) -> list[str]:
-        return [name for name, each in self.columns.items() if is_factor(self.corpus, each)]
+        """The columns whose values can be compared."""
+        return [
+            name
+            for name, each in self.columns.items()
+            if (len(each.levels) > 1 if self.is_section(name) else is_factor(self.corpus, each))
+            and not self.is_score(each)
+        ]
 
-    def column(self, name: str) -> Factor:
-        return _column({"speaker": self.participants, **self.columns}, name)
+    @cached_property
+    def numeric_columns(self) -> list[str]:
+        """The columns on which a slope can be estimated."""
+        manifest = self.corpus.manifest
+        spare = {*manifest.spare_parts, *(sheet.id_heading for sheet in manifest.sheets)}
+        return [name for name, each in self.columns.items() if each.is_numeric and name not in spare]
+
+    @property
+    def visit(self) -> Column | None:
+        """The column that holds the visit, if any does."""
+        named = (each for name, each in self.columns.items() if names_a_time(name))
+        return self.columns.get(self.corpus.manifest.visit) or next(named, None)
+
+    def is_section(self, name: str) -> bool:
+        return name in self.selection.sections.columns
+
+    def is_score(self, column: Column) -> bool:
+        """Tell whether a column holds numbers that few participants share, as ages and questionnaires do."""
+        if len(column.levels) < _FEWEST_SCORES or not column.is_numeric or column is self.visit:
+            return False
+        pairs = np.unique((column.codes * len(self.rows) + self.participants.codes)[column.codes >= 0])
+        people = np.bincount(pairs // len(self.rows))
+        return len(column.levels) > MOST_LEVELS or bool(np.median(people) < FEWEST_PARTICIPANTS)
+
+    def column(self, name: str) -> Column:
+        return column_named({"speaker": self.participants, **self.columns}, name)
 
 
-def is_factor(corpus: Corpus, column: Factor) -> bool:
-    """Whether it can be compared, unlike a transcript, a date of birth, or the participants' own IDs."""
+def is_factor(corpus: Corpus, column: Column) -> bool:
+    """Tell whether a column can be compared, unlike a transcript, a date of birth, or an ID."""
     name, sheets = column.name, corpus.manifest.sheets
     if not 1 < len(column.levels) <= MOST_LEVELS or any(name == sheet.id_heading for sheet in sheets):
         return False
     return any(clip.columns.get(name, "") not in ("", clip.recording.speaker) for clip in corpus.clips)
 
 
-def factors_of(design: StudyDesign, column: Callable[[str], Factor]) -> list[Factor]:
-    factors = list(map(column, design.by))
-    names = {each.name for each in factors}
-    if not 1 <= len(names) == len(factors) <= 2:
-        raise XemoError(tr("Compare by one column, or by two different ones."))
-    for name in design.baselines:
-        if column(name).name not in names:
-            raise XemoError(tr("“{}” is not compared, so it has no baseline.").format(name))
-    return factors
-
-
-def check_columns(corpus: Corpus, design: StudyDesign) -> None:
-    """That those of the design are there, with the values that it names."""
-    columns = {
-        "speaker": Factor.of("speaker", corpus.speakers),
-        **{
-            name: Factor.of(name, [clip.columns.get(name, "") for clip in corpus.clips])
-            for name in corpus.columns
-        },
-    }
-    factors_of(design, partial(_column, columns))
-    named = [*design.filters.items(), *((name, [level]) for name, level in design.baselines.items())]
-    for name, levels in named:
-        column = _column(columns, name)
-        # A long recording's participant may be named only once its voices are found.
-        if column.name != "speaker":
-            column.kept_by(levels)
-
-
-def _column(columns: Mapping[str, Factor], name: str) -> Factor:
-    by_key = {spelling_key(heading): each for heading, each in columns.items()}
-    if found := columns.get(name) or by_key.get(spelling_key(name)):
-        return found
-    problem = tr("There is no column “{}”.").format(name)
-    if known := [key for key in columns if key != "speaker"]:
-        raise XemoError(tr("{} The columns are {}.").format(problem, ", ".join(known)))
-    advice = tr("{} Add a participant sheet, or make a column from a part of the files' names.")
-    raise XemoError(advice.format(problem))
-
-
-def spelling_key(value: str) -> str:
-    """The same for headings or values that differ in case and spaces alone."""
-    return " ".join(value.casefold().split())
-
-
-def _notes(corpus: Corpus, predictions: Predictions, rows: Sequence[Prediction]) -> Iterator[str]:
-    heard = {each.recording.path for each in rows}
-    if unheard := sorted({each.path for each in corpus.recordings} - heard):
-        yield tr("No speech of a participant could be used in {}.").format(
-            some_of([each.name for each in unheard])
-        )
+def _notes(predictions: Predictions, rows: Sequence[Prediction]) -> Iterator[str]:
     if shared := marked_speakers(rows):
         note = tr(
             "Several speakers are marked in {}, and each counts as a participant. "
@@ -259,10 +229,4 @@ def _notes(corpus: Corpus, predictions: Predictions, rows: Sequence[Prediction])
         )
         yield note.format(some_of(sorted(path.name for path in shared)))
     yield from about_voices(predictions)
-    if count := len(corpus.manifest.unmatched_entries):
-        yield trn(
-            "{:,} row of the participant sheet has no recording.",
-            "{:,} rows of the participant sheet have no recording.",
-            count,
-        ).format(count)
     yield from audio_notes(predictions)

@@ -1,4 +1,4 @@
-"""The analysis of one measure: the model is fitted, corrected by ear if it can be, and asked each question."""
+"""The analysis of one measure: its model is fitted, corrected by ear if possible, and questioned."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -36,12 +36,17 @@ class Effect:
         return self.corrected or self.uncorrected
 
     @property
+    def source(self) -> str:
+        """A few words that say whose numbers `best` has. A voice measure needs none."""
+        return self.measure.source(is_corrected=self.corrected is not None)
+
+    @property
     def setups_differ(self) -> bool:
         return bool(self.setup_difference)
 
     @property
     def is_withheld(self) -> bool:
-        """Whether no finding is stated, since it could be due to the setups and no label corrects for them."""
+        """Whether no finding is stated, since the setups could explain it and no label corrects it."""
         return self.setups_differ and self.uncorrected is not None and self.corrected is None
 
 
@@ -86,6 +91,11 @@ class MeasureAnalysis:
         return self.corrected or self.by_model
 
     @property
+    def source(self) -> str:
+        """A few words that say whose numbers `best` has. A voice measure needs none."""
+        return self.measure.source(is_corrected=self.corrected is not None)
+
+    @property
     def correction(self) -> Correction | None:
         return self.best.fit if isinstance(self.best.fit, Correction) else None
 
@@ -96,11 +106,6 @@ class MeasureAnalysis:
         by_ear = [self.corrected.infer(each) if self.corrected else None for each in self.contrasts]
         answers = zip(self.contrasts, by_model, with_secondaries_adjusted(by_ear, primary), strict=True)
         return [self._effect(*each) for each in answers]
-
-    def observed(self, cell: int) -> tuple[float, float | None]:
-        """Return the plain mean and the standard deviation of the model's values in a cell."""
-        values = self.by_model.values[self.terms.cells == cell]
-        return float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else None
 
     def _by_model(self, contrast: Contrast) -> Inference | None:
         found = self.by_model.infer(contrast)

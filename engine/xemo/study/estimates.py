@@ -1,11 +1,12 @@
 """One set of numbers for a measure: either the model's own, or all corrected by ear."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from xemo.data.arrays import Indices, Matrix, Vector
+from xemo.language import tr
 from xemo.study.contrasts import Contrast
 from xemo.study.correction import Correction
 from xemo.study.inference import FEWEST_PARTICIPANTS, Inference, infer
@@ -25,6 +26,9 @@ class CellMean:
     mean: float
     low: float | None
     high: float | None
+    observed_mean: float | None = None
+    sd: float | None = None
+    """The plain mean and standard deviation of the cell's values. A few labels by ear cannot give these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,7 @@ class Scatter:
     """The picture of a slope: the rows with the model's other terms taken out, and the fitted line."""
 
     slope: Slope
+    column: str
     rows: Indices
     """The row of the terms behind each point. A point between participants has their first."""
     x: Vector
@@ -39,6 +44,14 @@ class Scatter:
     line_x: Vector
     line: Matrix
     """The line's height at each of `line_x`, and the ends of its 95% interval, which may be NaN."""
+
+    def axis_titles(self, measure: str) -> tuple[str, str]:
+        if self.slope is Slope.WITHIN:
+            from_own = tr("{}, from own average")
+            return from_own.format(self.column), from_own.format(measure)
+        return tr("{}, own average").format(
+            self.column
+        ) if self.slope is Slope.BETWEEN else self.column, measure
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,13 +68,7 @@ class Estimates:
     @cached_property
     def means(self) -> list[CellMean]:
         """The means of the cells that anybody has."""
-        terms, means = self.terms, []
-        for cell, term in terms.cell_terms.items():
-            count = len(terms.participants_in(cell))
-            found = self._infer(terms.unit_weights(term), count)
-            assert found.estimate is not None
-            means.append(CellMean(terms.observations.levels[cell], count, found.estimate, found.low, found.high))
-        return means
+        return list(map(self._mean, self.terms.cell_terms))
 
     def infer(self, contrast: Contrast) -> Inference | None:
         """Estimate and test a contrast. It is None where nobody has one of the cells that it needs."""
@@ -73,7 +80,8 @@ class Estimates:
         terms, against = self.terms, self.terms.observations.against
         assert against
         term, coefficients = terms.slope_terms[slope], self.fit.coefficients
-        x, residuals = terms.matrix[:, term], self.values - terms.matrix @ coefficients
+        x = terms.matrix[:, term]
+        residuals: Vector = self.values - terms.matrix @ coefficients
         own_residuals, rows = participant_means(residuals, terms.participants), np.arange(len(x))
         if slope is Slope.WITHIN:
             residuals, centre, x_centre = residuals - own_residuals, np.zeros(len(coefficients)), 0.0
@@ -88,7 +96,18 @@ class Estimates:
         if slope is Slope.WITHIN:
             # The line passes through the origin by its making, where its interval has no width.
             line[np.isclose(line_x, 0)] = 0
-        return Scatter(slope, rows, x[rows] + x_centre, y[rows], line_x + x_centre, line)
+        return Scatter(slope, against.name, rows, x[rows] + x_centre, y[rows], line_x + x_centre, line)
+
+    def _mean(self, cell: int) -> CellMean:
+        terms, count = self.terms, len(self.terms.participants_in(cell))
+        found = self._infer(terms.unit_weights(terms.cell_terms[cell]), count)
+        assert found.estimate is not None
+        mean = CellMean(terms.observations.levels[cell], count, found.estimate, found.low, found.high)
+        if self.is_corrected:
+            return mean
+        values = self.values[terms.cells == cell]
+        sd = float(values.std(ddof=1)) if len(values) > 1 else None
+        return replace(mean, observed_mean=float(values.mean()), sd=sd)
 
     def _infer(self, weights: Matrix, participants: int) -> Inference:
         found = infer(self.fit.estimate(weights))

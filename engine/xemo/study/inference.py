@@ -25,7 +25,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Inference:
-    """What is known of a contrast. With too few participants, or none who differ, that is only its estimate."""
+    """What is known of a contrast. With too few participants, or none who differ, only its estimate is."""
 
     estimate: float | None
     """An overall test has none, since it is about several differences."""
@@ -83,7 +83,9 @@ def with_secondaries_adjusted(found: Sequence[Inference | None], primary: int) -
         if at != primary and each and each.p_unadjusted is not None
     }
     adjusted = dict(zip(tested, holm(list(tested.values()), len(tested)), strict=True))
-    return [replace(each, p=adjusted[at]) if each and at in adjusted else each for at, each in enumerate(found)]
+    return [
+        replace(each, p=adjusted[at]) if each and at in adjusted else each for at, each in enumerate(found)
+    ]
 
 
 def hedges_g(difference: float, one: Vector, other: Vector, participants: int) -> float | None:

@@ -19,7 +19,7 @@ _VALENCES = {NEGATIVE: -1.0, NEUTRAL: 0.0, POSITIVE: 1.0}
 
 @dataclass(frozen=True, eq=False)
 class LabelSample:
-    """The labelled utterances that count in a question. Its arrays have a place for each, but `row_scores`."""
+    """The labelled utterances that count in a question, with a place for each in its arrays."""
 
     utterances: Indices
     rows: Indices
@@ -59,7 +59,9 @@ class LabelSample:
         observations = terms.observations
         if len(learned := np.unique(terms.participants[np.isnan(self.row_scores)])):
             names = [observations.data.participants.levels[at] for at in learned.tolist()]
-            problem = tr("The model learned from all that {} said at a visit, so no label can check it there.")
+            problem = tr(
+                "The model learned from all that {} said at a visit, so no label can check it there."
+            )
             return problem.format(some_of(names))
         thin = [cell for cell in terms.cell_terms if not self._covers(terms, cell)]
         if thin and observations.factors:
@@ -71,7 +73,9 @@ class LabelSample:
             return problem.format(some_of(names), FEWEST_LABELS, FEWEST_PARTICIPANTS)
         needed = FEWEST_LABELS * terms.matrix.shape[1]
         if thin or len(self.labels) < needed:
-            problem = tr("Too few clips have been checked by ear: this question needs {}, and {} count in it.")
+            problem = tr(
+                "Too few clips have been checked by ear: this question needs {}, and {} count in it."
+            )
             return problem.format(needed, len(self.labels))
         if first_dependent(self.regressors(terms)) is not None:
             return tr("Too few clips have been checked by ear to cover every column of this question.")
@@ -88,7 +92,8 @@ def _scores(data: StudyData, measure: StudyMeasure) -> Vector:
     if not measure.share_of:
         return data.values[measure.key]
     predictions = data.predictions
-    return predictions.outputs[predictions.task][data.places, predictions.classes.index(measure.share_of)]
+    probabilities = predictions.outputs[predictions.task]
+    return np.asarray(probabilities[data.places, predictions.classes.index(measure.share_of)], float)
 
 
 def _heard(data: StudyData, measure: StudyMeasure) -> dict[int, float]:

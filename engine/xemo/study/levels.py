@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from xemo.corpus.vocabulary import words_in
 from xemo.language import tr
+from xemo.tables.headings import rank_as
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 from xemo_resources import ROOT
@@ -19,6 +20,7 @@ _UNITS = {1.0: tr("day"), 7.0: tr("week"), 30.0: tr("month"), 365.0: tr("year")}
 
 @cache
 def _table() -> tuple[dict[str, int], list[dict[str, int]], dict[str, float]]:
+    """Return the stage of each word, the place of each word on each scale, and the days in each unit."""
     table = tomllib.loads((ROOT / "tables" / "levels.toml").read_text("utf-8"))
     stages = {folded(word): int(stage) for stage, words in table["stages"].items() for word in words}
     scales = [{folded(word): at for at, word in enumerate(scale)} for scale in table["scales"]]
@@ -40,6 +42,22 @@ def in_natural_order(levels: Iterable[str]) -> list[str]:
         if all(folded(each) in scale for each in levels):
             return sorted(levels, key=lambda each: scale[folded(each)])
     return sorted(levels, key=_place)
+
+
+def names_a_time(heading: str) -> bool:
+    """Tell whether a column's heading says that it holds the visit or the time."""
+    return rank_as("visit", heading) is not None
+
+
+def has_known_order(levels: Sequence[str]) -> bool:
+    """Tell whether numbers or known words put the levels in order, and not merely the alphabet."""
+    places = {
+        (stage, time, *(number for _, number in parts if number >= 0))
+        for stage, time, parts in map(_place, levels)
+    }
+    return len(places) == len(levels) or any(
+        scale.keys() >= set(map(folded, levels)) for scale in _table()[1]
+    )
 
 
 def times_of(visits: Sequence[str]) -> tuple[list[float], str] | None:

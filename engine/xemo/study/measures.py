@@ -15,16 +15,16 @@ class StudyMeasure:
     key: str
     """Its heading in tables."""
     name: str
-    """As it stands within a sentence."""
+    """Its name as it stands within a sentence."""
     unit: str
     share_of: str = ""
-    """The class, for a share."""
+    """The class whose share it is, if it is a share."""
     is_voice_measure: bool = False
-    """Such a one needs `Predictions.with_measures`, and owes nothing to the model."""
+    """A voice measure needs `Predictions.with_measures`, and owes nothing to the model."""
 
     @property
     def title(self) -> str:
-        """For an axis or a list."""
+        """Its name with the unit, for an axis or a list."""
         name = self.name.removeprefix("the ")
         return f"{name[:1].upper()}{name[1:]} ({self.unit})"
 
@@ -32,6 +32,12 @@ class StudyMeasure:
     def is_heard_by_ear(self) -> bool:
         """Whether labels by ear can correct it."""
         return self.key == VALENCE or bool(self.share_of)
+
+    def source(self, is_corrected: bool) -> str:
+        """Say whose numbers these are, unless the measure owes nothing to the model."""
+        if self.is_voice_measure:
+            return ""
+        return tr("corrected by ear") if is_corrected else tr("by the model alone")
 
 
 def measure_named(key: str, measures: Mapping[str, StudyMeasure]) -> StudyMeasure:
@@ -41,7 +47,7 @@ def measure_named(key: str, measures: Mapping[str, StudyMeasure]) -> StudyMeasur
 
 
 def measures_of(predictions: Predictions) -> dict[str, StudyMeasure]:
-    """By key, in the order of the tables' columns."""
+    """Return the measures that these predictions allow, by key and in the order of the tables' columns."""
     measures = [
         StudyMeasure(f"share_{name}", tr("the share of “{}” speech").format(name), tr("0 to 1"), name)
         for name in predictions.classes

@@ -59,7 +59,7 @@ def _likeliest_correlation(terms: Matrix, values: Vector, participants: Indices)
     table = np.column_stack([terms, values])
 
     def deviance(correlation: float) -> float:
-        diagonal = np.linalg.qr(_decorrelated(table, participants, correlation), mode="r").diagonal()
+        diagonal = np.diagonal(np.linalg.qr(_decorrelated(table, participants, correlation), mode="r"))
         logs = np.log(diagonal**2 + np.finfo(float).tiny)
         spread = np.log1p(counts * correlation / (1 - correlation)).sum()
         return float(spare_rows * logs[-1] + logs[:-1].sum() + spread)

@@ -132,10 +132,10 @@ class Observations:
             return self.sums(self.data.values[measure]) / self.counts
         return np.array([getattr(each, measure) for each in self._voice_measures], float)
 
-    def constant_codes(self, column: Column) -> Indices | None:
-        """Return each row's level of a column, unless it changes within some row."""
-        codes, used = column.codes[self.firsts], self.rows >= 0
-        return codes if (codes[self.rows[used]] == column.codes[used]).all() else None
+    def is_constant(self, column: Column) -> bool:
+        """Tell whether a column has one value throughout each row."""
+        used = self.rows >= 0
+        return bool((column.codes[self.firsts][self.rows[used]] == column.codes[used]).all())
 
     def _levels_per_participant(self, factor: Column) -> float:
         pairs = self.participants * len(factor.levels) + factor.codes[self.firsts]
@@ -145,7 +145,9 @@ class Observations:
     def _voice_measures(self) -> list[Measures]:
         """Each row's voice measures, pooled as in the summaries of files and speakers."""
         tallies = self.data.tallies
-        return [Measures.pooled([tallies[at] for at in own.tolist() if at in tallies]) for own in self.members]
+        return [
+            Measures.pooled([tallies[at] for at in own.tolist() if at in tallies]) for own in self.members
+        ]
 
 
 def _distinct_rows(keys: Sequence[Vector | Indices], used: Mask) -> tuple[Indices, Indices]:
@@ -166,7 +168,9 @@ def _varies_within(participants: Indices, values: Vector) -> bool:
 
 def _baselines(data: StudyData, design: StudyDesign, factors: Sequence[Column]) -> Levels:
     chosen = {data.column(name).name: level for name, level in design.baselines.items()}
-    return tuple(each.levels[each.code_of(chosen[each.name]) if each.name in chosen else 0] for each in factors)
+    return tuple(
+        each.levels[each.code_of(chosen[each.name]) if each.name in chosen else 0] for each in factors
+    )
 
 
 def _check_levels(data: StudyData, factors: Sequence[Column]) -> None:

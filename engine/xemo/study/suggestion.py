@@ -6,11 +6,15 @@ import numpy as np
 
 from xemo.corpus.clips import Corpus
 from xemo.corpus.vocabulary import says, words_in
-from xemo.study.cells import MOST_CELLS
-from xemo.study.data import Factor, StudyData, is_factor
+from xemo.errors import XemoError
+from xemo.study.columns import Column
+from xemo.study.contrasts import contrasts_of
+from xemo.study.data import StudyData, is_factor
 from xemo.study.design import StudyDesign
 from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import VALENCE
+from xemo.study.observations import MOST_CELLS, Observations
+from xemo.study.terms import Terms
 
 _GROUPINGS = {
     "group",
@@ -27,19 +31,24 @@ _GROUPINGS = {
 
 
 def has_factors(corpus: Corpus) -> bool:
-    """Tell whether any column, other than a take or the like, could be compared. No recording is opened."""
-    return any(
-        is_factor(corpus, Factor.of(name, list({clip.columns.get(name, "") for clip in corpus.clips})))
+    """Tell whether any column but a take or an ID has levels or numbers to study. No recording is opened."""
+    manifest = corpus.manifest
+    spare = {*manifest.spare_parts, *(sheet.id_heading for sheet in manifest.sheets)}
+    columns = (
+        Column.of(name, list({clip.columns.get(name, "") for clip in corpus.clips}))
         for name in corpus.columns
-        if name not in corpus.manifest.spare_parts
+        if name not in spare
     )
+    return any(each.is_numeric or is_factor(corpus, each) for each in columns)
 
 
 def suggested_factors(data: StudyData) -> tuple[str, ...]:
-    """A column that varies within participants, such as the visit, and one that puts them in groups."""
-    repeated: list[Factor] = []
-    grouping: list[Factor] = []
+    """Suggest a column that varies within participants, such as the visit, and one that groups them."""
+    repeated: list[Column] = []
+    grouping: list[Column] = []
     designed = [name for name in data.factors if name not in data.corpus.manifest.spare_parts]
+    # Sections are compared when the user asks for it, or where there is nothing else.
+    designed = [name for name in designed if not data.is_section(name)] or designed
     for column in sorted(map(data.column, designed), key=_rank):
         has = np.zeros((len(data.participants.levels), len(column.levels) + 1), bool)
         has[data.participants.codes, column.codes] = True
@@ -53,8 +62,8 @@ def suggested_factors(data: StudyData) -> tuple[str, ...]:
     return tuple(each.name for each in best) or tuple((designed or data.factors)[:1])
 
 
-def _rank(column: Factor) -> tuple[bool, bool]:
-    """Among equals, the order of the user's columns decides."""
+def _rank(column: Column) -> tuple[bool, bool]:
+    """Rank named factors and those with few levels first. Among equals, the user's order decides."""
     return not _names_a_factor(column.name), len(column.levels) > 4
 
 
@@ -63,9 +72,14 @@ def _names_a_factor(name: str) -> bool:
 
 
 def fitted(data: StudyData, wanted: StudyDesign | None) -> StudyDesign:
-    """Without the columns and values that are gone, and with suggestions where nothing is left."""
-    wanted = wanted or StudyDesign(by=())
-    by = tuple(name for name in wanted.by if name in data.factors) or suggested_factors(data)
+    """Drop the columns and values that are gone from a design, and suggest others where nothing is left."""
+    wanted = wanted or StudyDesign()
+    by = tuple(name for name in wanted.by if name in data.factors)
+    against = wanted.against if wanted.against in data.numeric_columns and wanted.against not in by else ""
+    if not (by or against):
+        by = suggested_factors(data)
+        against = "" if by else next(iter(data.numeric_columns), "")
+    adjust = tuple(name for name in wanted.adjust if name in data.columns and name not in (*by, against))
     columns = {"speaker": data.participants, **data.columns}
     filters = {
         name: there
@@ -78,4 +92,18 @@ def fitted(data: StudyData, wanted: StudyDesign | None) -> StudyDesign:
         if name in by and level in filters.get(name, columns[name].levels)
     }
     measure = next(key for key in (wanted.measure, VALENCE, *data.measures) if key in data.measures)
-    return StudyDesign(by=by, measure=measure, filters=filters, baselines=baselines)
+    design = StudyDesign(
+        by=by, against=against, adjust=adjust, measure=measure, filters=filters, baselines=baselines
+    )
+    keeps_primary = wanted.primary and wanted.primary in _questions(data, design)
+    return design.model_copy(update={"primary": wanted.primary}) if keeps_primary else design
+
+
+def _questions(data: StudyData, design: StudyDesign) -> list[str]:
+    """Return the names of a design's contrasts. A design that cannot be fitted has none."""
+    try:
+        observations = Observations.of(data, design)
+        terms = Terms.of(observations, np.ones(len(observations.firsts), bool))
+    except XemoError:
+        return []
+    return [each.name for each in contrasts_of(terms)]

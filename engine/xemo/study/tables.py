@@ -1,66 +1,176 @@
-"""A study as tidy tables: one row for each observation, and a heading for each column."""
+"""A study as tidy tables, which hold all that is needed to recompute it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from xemo.corpus.user_columns import apart_from
+from xemo.data.arrays import Indices
 from xemo.export.spreadsheet import CsvTable
+from xemo.results.predictions import rounded
 from xemo.study.analysis import Study
-from xemo.study.effects import cell_means
+from xemo.study.columns import Column
 from xemo.study.inference import Inference
 
-_NOTHING = Inference(np.nan)
+_NOTHING = Inference(None)
+_YES_OR_NO = {True: "yes", False: "no", None: None}
 
 
 def participant_table(study: Study) -> CsvTable:
-    """A row for each speaker in each cell."""
-    cells, keys = study.cells, [each.key for each in study.measures]
-    yield "speaker", *apart_from(study.factors, ["speaker", "seconds", *keys]), "seconds", *keys
-    tables = [cells.sums(study.data.seconds), *map(cells.table, keys)]
-    for place in cells.members:
-        name, levels = study.data.participants.levels[place[0]], cells.levels[place[1]]
-        yield name, *levels, *(_rounded(each[place]) for each in tables)
+    """Yield a row for each speaker in each cell, with the model's own values and the sheet's columns."""
+    rows, keys = study.rows, [each.key for each in study.measures]
+    own, others = ["speaker", "seconds", *keys], _other_columns(study)
+    names = apart_from([*study.factors, *(each.name for each in others)], own)
+    yield "speaker", *names[: len(study.factors)], "seconds", *keys, *names[len(study.factors) :]
+    values = np.column_stack([rows.sums(study.data.seconds), *map(rows.values, keys)])
+    for row, (at, cells) in enumerate(zip(rows.firsts.tolist(), _cells(others, rows.firsts), strict=True)):
+        yield *_place(study, at), *map(_number, values[row]), *cells
+
+
+def utterance_table(study: Study) -> CsvTable:
+    """Yield the utterances that count, with the model's own values, and without their words."""
+    data, rows, keys = study.data, study.rows, [each.key for each in study.measures]
+    own = ["speaker", "file", "start", "end", "label", *keys, "row"]
+    yield "speaker", *apart_from(study.factors, own), *own[1:]
+    for number, members in enumerate(rows.members, 1):
+        for at in members.tolist():
+            row = data.rows[at]
+            values = (
+                data.values[key][at] if key in data.values else getattr(row.measures, key) for key in keys
+            )
+            yield *_place(study, at), *_clip(study, at), row.label, *map(_number, values), number
+
+
+def label_table(study: Study) -> CsvTable:
+    """Yield a row for each label by ear and each measure that it corrects."""
+    own = "measure", "row", "file", "start", "end", "heard", "by_ear", "model_score", "weight"
+    yield "speaker", *apart_from(study.factors, ["speaker", *own, "chance", "blind"]), *own, "chance", "blind"
+    for analysis in study.analyses:
+        if not (sample := analysis.sample):
+            continue
+        numbers = np.column_stack([sample.labels, sample.scores, sample.weights])
+        for at, figures in zip(sample.utterances.tolist(), numbers, strict=True):
+            label = study.data.by_ear.labels[at]
+            yield (
+                *_place(study, at),
+                analysis.measure.key,
+                int(study.rows.rows[at]) + 1,
+                *_clip(study, at),
+                label.word,
+                *map(_number, figures),
+                label.chance,
+                _YES_OR_NO[label.is_blind],
+            )
+
+
+def score_table(study: Study) -> CsvTable:
+    """Yield the mean score of each row of `participant_table`, for each measure that is corrected."""
+    yield "measure", "row", "row_score"
+    for analysis in study.analyses:
+        if analysis.correction:
+            for row, score in zip(
+                analysis.terms.rows.tolist(), analysis.correction.sample.row_scores, strict=True
+            ):
+                yield analysis.measure.key, row + 1, _number(score)
 
 
 def means_table(study: Study) -> CsvTable:
-    own = "participants", "mean", "low", "high"
+    """Yield a row for each measure and cell. Its mean is corrected by ear wherever its effects are."""
+    own = ["participants", "mean", "low", "high", "corrected_by_ear"]
+    own += ["model_mean", "model_low", "model_high", "model_observed_mean", "model_sd"]
     yield "measure", *apart_from(study.factors, ["measure", *own]), *own
-    for measure in study.measures:
-        for each in cell_means(study.cells, measure):
+    for analysis in study.analyses:
+        for best, model in zip(analysis.best.means, analysis.by_model.means, strict=True):
             yield (
-                measure.key,
-                *each.levels,
-                each.participants,
-                *map(_rounded, (each.mean, each.low, each.high)),
+                analysis.measure.key,
+                *best.levels,
+                best.participants,
+                *map(_number, (best.mean, best.low, best.high)),
+                _YES_OR_NO[analysis.corrected is not None],
+                *map(_number, (model.mean, model.low, model.high, model.observed_mean, model.sd)),
             )
 
 
 def effects_table(study: Study) -> CsvTable:
-    """A row for each measure and contrast. Its estimate is corrected by ear wherever it can be."""
+    """Yield a row for each measure and contrast. A measure's rows are all corrected by ear, or none is."""
     yield (
         *("measure", "contrast", "estimate", "low", "high", "p", "p_unadjusted", "df", "hedges_g"),
         *("participants", "paired", "labels_by_ear", "model_estimate", "model_low", "model_high", "model_p"),
-        "setups_differ",
+        *("setups_differ", "primary", "standard_error", "statistic", "numerator_df"),
     )
-    for each in study.all_effects:
-        best, model = each.best or _NOTHING, each.uncorrected or _NOTHING
-        yield (
-            each.measure.key,
-            each.contrast.name,
-            *map(_rounded, (best.estimate, best.low, best.high)),
-            *map(_significant, (best.p, best.p_unadjusted)),
-            *map(_rounded, (best.degrees_of_freedom, best.effect_size)),
-            each.participants,
-            "yes" if each.is_paired else "no",
-            each.labels,
-            *map(_rounded, (model.estimate, model.low, model.high)),
-            _significant(model.p),
-            "yes" if each.setups_differ else "no",
-        )
+    for analysis in study.analyses:
+        for each in analysis.effects:
+            best, model = each.best or _NOTHING, each.uncorrected or _NOTHING
+            yield (
+                each.measure.key,
+                each.contrast.name,
+                *map(_number, (best.estimate, best.low, best.high, best.p, best.p_unadjusted)),
+                *map(_number, (best.degrees_of_freedom, best.effect_size)),
+                each.participants,
+                _YES_OR_NO[each.is_paired],
+                len(analysis.correction.sample.labels) if analysis.correction else 0,
+                *map(_number, (model.estimate, model.low, model.high, model.p)),
+                _YES_OR_NO[each.setups_differ],
+                _YES_OR_NO[each.is_primary],
+                *map(_number, (best.standard_error, best.statistic)),
+                best.numerator_degrees if best.p is not None else None,
+            )
 
 
-def _rounded(value: float | None) -> float | None:
-    return None if value is None or np.isnan(value) else round(float(value), 4) + 0.0
+def contrast_table(study: Study) -> CsvTable:
+    """Yield the weight that each cell's mean has in each contrast. An overall test has several parts."""
+    yield "contrast", "part", *apart_from(study.factors, ["contrast", "part", "weight"]), "weight"
+    for each in study.analysis.contrasts:
+        for part, weights in enumerate(() if each.cell_weights is None else each.cell_weights, 1):
+            for cell in np.flatnonzero(weights).tolist():
+                yield each.name, part, *study.rows.levels[cell], _number(weights[cell])
 
 
-def _significant(p: float | None) -> float | None:
-    return None if p is None else float(f"{p:.4g}")
+def exclusion_table(study: Study) -> CsvTable:
+    """Yield a row for each recording, participant or row of the sheet that is left out."""
+    yield "left_out", "reason"
+    yield from ((name, each.reason) for each in study.exclusions for name in each.names)
+
+
+def _other_columns(study: Study) -> list[Column]:
+    """Return the columns beside the factors that the question uses, or that the sheet has."""
+    data, manifest = study.data, study.data.corpus.manifest
+    used = {data.column(name).name for name in study.design.columns}
+    wanted = {*used, *manifest.sheet_headings, *([data.visit.name] if data.visit else [])}
+    return [
+        column
+        for name, column in data.columns.items()
+        if name in wanted and name not in study.factors and study.rows.is_constant(column)
+    ]
+
+
+def _cells(columns: Sequence[Column], utterances: Indices) -> Iterator[list[Any]]:
+    """Yield these utterances' values. Numbers are written as numbers, however they were typed."""
+    for at in utterances.tolist():
+        yield [_cell(each, int(each.codes[at])) for each in columns]
+
+
+def _cell(column: Column, code: int) -> str | float:
+    if code < 0:
+        return ""
+    text, number = column.levels[code], float(column.level_numbers[code])
+    # A leading zero makes a code, such as "007", and no amount.
+    if np.isnan(number) or (text[:1] == "0" and text[1:2].isdigit()):
+        return text
+    return int(number) if number.is_integer() else number
+
+
+def _place(study: Study, utterance: int) -> list[str]:
+    """Return an utterance's speaker, and its level of each factor."""
+    return [each.levels[each.codes[utterance]] for each in (study.data.participants, *study.rows.factors)]
+
+
+def _clip(study: Study, utterance: int) -> tuple[str, float | None, float | None]:
+    files, row = study.data.files, study.data.rows[utterance]
+    return files.levels[files.codes[utterance]], rounded(row.start, 3), rounded(row.end, 3)
+
+
+def _number(value: float | None) -> float | None:
+    """Keep seven significant digits, so that a small slope or p is as exact as a large one."""
+    return None if value is None or np.isnan(value) else float(f"{value:.7g}") + 0.0

@@ -59,7 +59,9 @@ class Terms:
             owners += [covariate.name] * len(own)
         matrix = np.column_stack(columns)
         _check_separable(observations, matrix, owners)
-        return cls(observations, rows, matrix, {cell: at for at, cell in enumerate(cells.tolist())}, slope_terms)
+        return cls(
+            observations, rows, matrix, {cell: at for at, cell in enumerate(cells.tolist())}, slope_terms
+        )
 
     @cached_property
     def participants(self) -> Indices:
@@ -87,7 +89,7 @@ class Terms:
 def first_dependent(matrix: Matrix) -> int | None:
     """Return the first column that follows from those before it, if any does."""
     sizes = np.linalg.norm(matrix, axis=0)
-    diagonal = np.abs(np.linalg.qr(matrix / np.where(sizes > 0, sizes, 1), mode="r").diagonal())
+    diagonal = np.abs(np.diagonal(np.linalg.qr(matrix / np.where(sizes > 0, sizes, 1), mode="r")))
     dependent = [*np.flatnonzero(diagonal < _NEGLIGIBLE).tolist(), *range(len(diagonal), matrix.shape[1])]
     return dependent[0] if dependent else None
 

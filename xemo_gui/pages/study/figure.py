@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 
 from xemo.language import tr
 from xemo.study.analysis import Study
-from xemo.study.cells import Levels
-from xemo_gui.pages.study.plot import Place, PointPlot
+from xemo.study.observations import Levels
+from xemo_gui.pages.study.plot import PLAY_KEYS, Place, PointPlot
 from xemo_gui.theme import look
 
 # Not the orange and blue of valence. Each has a shape too, so that colour is never the only sign.
@@ -56,7 +56,7 @@ class StudyFigure(PointPlot):
         key = Qt.Key(event.key())
         if key in _STEPS and self.places:
             self.moved_to.emit(0 if self.chosen is None else self._neighbour(self.chosen, *_STEPS[key]))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.places:
+        elif key in PLAY_KEYS and self.places:
             self.picked.emit(self.chosen or 0)
         else:
             super().keyPressEvent(event)

@@ -9,7 +9,9 @@ from xemo.labelling.labels import HumanLabel
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.voice_groups import VoiceGroup, group_voices
+from xemo.study.analysis import Study
 from xemo.study.data import StudyData
+from xemo.study.design import StudyDesign
 from xemo_gui.workspace.project import Project
 
 
@@ -30,6 +32,14 @@ class Gathered:
         return replace(self, data=data)
 
 
+def answer(data: StudyData, design: StudyDesign) -> Study:
+    """Work out all that the page shows of a study, so that the window's thread only has to draw it."""
+    study = Study.of(data, design)
+    for each in (study, study.by_model):
+        _ = each.effects, each.means, each.observations, each.primary_scatter
+    return study
+
+
 def gathering(project: Project, corpus: Corpus) -> Callable[[Progress], Gathered]:
     selection, predicting = project.contents.study_selection_of(corpus), project.predicting_for_study(corpus)
 
@@ -37,9 +47,9 @@ def gathering(project: Project, corpus: Corpus) -> Callable[[Progress], Gathered
         predictions = predicting(progress.part(0, 0.95))
         progress.update(0.95, tr("Gathering the participants"))
         # The window's thread should wait for neither the plots' library nor the tests'.
-        for name in ("xemo_gui.pages.study.view", "scipy.stats"):
+        for name in ("xemo_gui.pages.study.view", "scipy.optimize", "scipy.special"):
             importlib.import_module(name)
-        data = StudyData.of(corpus, selection, predictions, progress)
+        data = StudyData.of(corpus, selection, predictions, progress.part(0.96, 1))
         return Gathered(data, group_voices(predictions, selection.voices))
 
     return work

@@ -18,7 +18,7 @@ from xemo.study.design import StudyDesign
 from xemo.study.suggestion import fitted, has_factors
 from xemo_gui.pages.start.analysis import is_analysis_of
 from xemo_gui.pages.study.controls import DesignControls
-from xemo_gui.pages.study.gathering import Gathered, gathering
+from xemo_gui.pages.study.gathering import Gathered, answer, gathering
 from xemo_gui.pages.study.saving import SaveButtons
 from xemo_gui.runner import Returned, Runner
 from xemo_gui.widgets.basics import button, choice, column, fill, panel, stacked
@@ -180,7 +180,7 @@ class StudyPage(Page):
         if corpus:
             self._reviser.root = corpus.root
             self.changes.show_for(corpus)
-        can_compare = bool(corpus and (gathered.data.factors if gathered else has_factors(corpus)))
+        can_compare = bool(corpus and self._has_columns(corpus))
         self.save_buttons.setVisible(can_compare)
         self.table_button.setVisible(can_compare)
         if not (corpus and can_compare):
@@ -205,7 +205,13 @@ class StudyPage(Page):
             if data.measures[design.measure].is_voice_measure and data.predictions.prosody is None:
                 self._wait_for(gathered.with_measures, self._land)
             else:
-                self.estimator.start(lambda _: Study.of(data, design), self._show)
+                self.estimator.start(lambda _: answer(data, design), self._show)
+
+    def _has_columns(self, corpus: Corpus) -> bool:
+        """Tell whether there is anything to compare by, or to take a slope on."""
+        if self._gathered:
+            return bool(self._gathered.data.factors or self._gathered.data.numeric_columns)
+        return has_factors(corpus) or bool(self.project.selection_of(corpus).sections.columns)
 
     def _offer_table(self, corpus: Corpus) -> None:
         """Show who is who in place of any finding."""
@@ -252,7 +258,7 @@ class StudyPage(Page):
 
     def _show(self, study: Study) -> None:
         assert self._gathered
-        self.controls.show_baselines(study.baselines)
+        self.controls.show_study(study)
         self.view.show_study(study)
         self.view.interviewer.show_for(self._gathered.voices)
         self._answer.set_filled(True)

@@ -1,4 +1,4 @@
-"""What the page's two plots share: titled axes, the look, and finding the point that was clicked."""
+"""What the page's plots share: titled axes, the look, and finding the point that was clicked."""
 
 from collections.abc import Sequence
 from html import escape
@@ -13,6 +13,7 @@ from xemo_gui.theme import look
 from xemo_gui.widgets.basics import column
 
 Place = tuple[float, float]
+PLAY_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 _REACH_PIXELS = 14
 
 

@@ -10,7 +10,7 @@ from xemo.export.spreadsheet import CsvTable
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.study.analysis import Study
-from xemo.study.report import save_figure, save_report, save_tables, study_command
+from xemo.study.report import save_figure, save_r_script, save_report, save_tables, study_command
 from xemo.study.tables import effects_table, means_table, participant_table
 from xemo_gui.widgets.basics import button, row, with_menu
 from xemo_gui.widgets.file_dialogs import ask_save_path
@@ -46,6 +46,7 @@ class SaveButtons(QWidget):
         menu.addAction(tr("All tables (Excel)…"), partial(self._save, tr("tables"), "xlsx", save_tables))
         for kind, (title, _) in _TABLES.items():
             menu.addAction(title, partial(self._save_csv, kind))
+        menu.addAction(tr("R script…"), partial(self._save, tr("script"), "R", _save_r_script))
         menu.addSeparator()
         menu.addAction(tr("Hand over…"), self._hand_over)
         self.setLayout(row(with_menu(button(tr("Save more"), "export-variant"), menu), self.report_button))
@@ -86,6 +87,10 @@ class SaveButtons(QWidget):
             export_table(
                 self._job, f"{study.data.corpus.name} {kind}.csv", partial(_TABLES[kind][1], study), kind
             )
+
+
+def _save_r_script(study: Study, path: Path, _: Progress) -> None:
+    save_r_script(study, path)
 
 
 def _save_figure(study: Study, path: Path, progress: Progress) -> None:

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from xemo.language import tr, trn
 from xemo.results.predictions import Prediction
-from xemo.study.analysis import Course, Observation, Study
-from xemo.study.sentences import written
+from xemo.study.analysis import Observation, Study
+from xemo.study.course import Course
+from xemo.study.numbers import written
 from xemo_gui.pages.study.plot import PointPlot
 from xemo_gui.runner import Runner
 from xemo_gui.theme import look
@@ -83,7 +84,8 @@ class SpeechPanel(QWidget):
             self.heading.setText(", ".join([speaker_in_words(point.participant), *point.levels]))
             count = trn("{:,} utterance", "{:,} utterances", len(point.members)).format(len(point.members))
             speech = tr("{} of speech").format(clock(point.seconds, tenths=False))
-            self._about.setText(f"{written(point.value)} · {count} · {speech}")
+            value = " ".join(filter(None, [written(point.model_value), study.by_model.analysis.source]))
+            self._about.setText(f"{value} · {count} · {speech}")
             fill(self.recording, [(each.path.name, None) for each in self._courses], None)
             self.recording.setVisible(len(self._courses) > 1)
             self.show()

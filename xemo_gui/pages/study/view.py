@@ -1,97 +1,122 @@
-"""A study's answer: the figure beside the findings in words, and the table of effects."""
+"""A study's answer: the figure beside the headline, and the tables of effects and means."""
 
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget, QTextBrowser
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QTextBrowser
 
-from xemo.language import some_of, tr
+from xemo.language import tr, trn
 from xemo.study.analysis import Study
-from xemo.study.inference import Inference
-from xemo.study.sentences import written, written_p
+from xemo.study.numbers import written
 from xemo_gui.pages.study.figure import StudyFigure
 from xemo_gui.pages.study.interviewer import InterviewerOffer
+from xemo_gui.pages.study.slope_figure import SlopeFigure
 from xemo_gui.pages.study.speech import SpeechPanel
-from xemo_gui.widgets.basics import card, column, label, panel, row
+from xemo_gui.pages.study.tables import effect_columns, mean_columns
+from xemo_gui.widgets.basics import card, column, label, panel, row, stacked
 from xemo_gui.widgets.notice import Notice
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table import TableView
 from xemo_gui.workspace.project import Project
 
 _GAP = (0, 8, 0, 0)
 
 
 class StudyView(QTabWidget):
+    """Everything here shows one set of numbers: the corrected ones, or the model's own."""
+
     def __init__(self, project: Project, problems: Notice) -> None:
         super().__init__()
         self._study: Study | None = None
-        self.figure, self.speech = StudyFigure(), SpeechPanel(problems)
-        self.legend = label()
+        self.figure, self.slope_figure, self.speech = StudyFigure(), SlopeFigure(), SpeechPanel(problems)
+        self._figures = stacked(self.figure, self.slope_figure)
+        self.legend, self.key = label(), label(kind="muted")
         self.legend.setTextFormat(Qt.TextFormat.RichText)
-        key = label(
-            tr("Large: means, with 95% intervals. Small: participants. Click one to listen."),
-            "muted",
-        )
-        self.uncorrected = label(
-            tr("The figure is the model's alone, before the correction by ear."), "muted"
-        )
         self.findings = QTextBrowser()
         self.findings.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.findings.setAccessibleName(tr("Findings"))
         self.findings.document().setDocumentMargin(0)
-        self.table = TableView(tr("Effects"), sortable=False)
-        picture = card(self.legend, (self.figure, 1), column(key, self.uncorrected, spacing=0))
-        words = column((card(self.findings), 1), (self.speech, 1), spacing=10)
-        about = label(
-            tr(
-                "Each participant counts once. The p values allow for the number of comparisons (Holm), "
-                "and the intervals do not. The effect size is Hedges' g."
-            ),
-            "muted",
+        self.table, self.means = (
+            TableView(tr("Effects"), sortable=False),
+            TableView(tr("Means"), sortable=False),
         )
+        self._about_effects, self._about_means = label(kind="muted"), label(kind="muted")
+        self.models_own = QCheckBox(tr("The model's own figures"))
         self.interviewer = InterviewerOffer(project, problems)
-        self.setCornerWidget(panel(column(self.interviewer, margins=(0, 0, 0, 2))))
+
+        self.setCornerWidget(panel(row(self.models_own, self.interviewer, margins=(0, 0, 0, 2))))
         self.tabBar().setObjectName("besideButtons")
         self.tabBar().setAccessibleName(tr("Views of the study"))
+        picture = card(self.legend, (self._figures, 1), self.key)
+        words = column((card(self.findings), 1), (self.speech, 1), spacing=10)
         self.addTab(panel(row((picture, 1), (words, 1), spacing=10, margins=_GAP)), tr("Findings"))
-        self.addTab(panel(column((self.table, 1), about, margins=_GAP)), tr("Table of effects"))
-        self.figure.picked.connect(lambda number: self._choose(number, play=True))
-        self.figure.moved_to.connect(lambda number: self._choose(number, play=False))
+        self.addTab(panel(column((self.table, 1), self._about_effects, margins=_GAP)), tr("Table of effects"))
+        self.addTab(panel(column((self.means, 1), self._about_means, margins=_GAP)), tr("Means"))
+
+        self.models_own.toggled.connect(self._fill)
+        for figure in (self.figure, self.slope_figure):
+            figure.picked.connect(lambda number: self._choose(number, play=True))
+            figure.moved_to.connect(lambda number: self._choose(number, play=False))
+
+    @property
+    def shown(self) -> Study:
+        assert self._study
+        return self._study.by_model if self.models_own.isChecked() else self._study
 
     def show_study(self, study: Study) -> None:
         self._study = study
+        self.models_own.setVisible(study.is_corrected)
+        if self.models_own.isChecked():
+            self.models_own.setChecked(False)
+        else:
+            self._fill()
+
+    def _fill(self) -> None:
+        study = self.shown
+        source = f"{study.analysis.source[:1].upper()}{study.analysis.source[1:]}. " * bool(
+            study.analysis.source
+        )
         self.speech.clear()
-        self.figure.show_study(study)
-        self.legend.setText(self.figure.legend)
+        if scatter := study.primary_scatter:
+            self.slope_figure.show_scatter(scatter, study.measure.title)
+            key = tr("The line is the slope, with its 95% interval. Click a point to listen.")
+        else:
+            self.figure.show_study(study)
+            key = tr("Large: means, with 95% intervals. Small: participants. Click one to listen.")
+        self._figures.setCurrentWidget(self.slope_figure if scatter else self.figure)
+        self.legend.setText("" if scatter else self.figure.legend)
         self.legend.setVisible(bool(self.legend.text()))
-        self.uncorrected.setVisible(any(each.corrected for each in study.effects))
-        found = [bool(each.best and each.best.is_found) for each in study.effects]
-        parts = [_heading(study.measure.title), *map(_paragraph, study.findings, found)]
-        if notes := _notes(study):
-            parts += [_heading(tr("Notes")), *map(_paragraph, notes)]
-        self.findings.setHtml("".join(parts))
-        self.table.set_items(study.effects, _columns(study))
+        self.key.setText(source + key)
+        self.findings.setHtml(_findings(study))
+        self.table.set_items([study.primary, *study.secondary], effect_columns(study))
+        self.means.set_items(study.means, mean_columns(study))
+        about = tr("The p of a secondary question allows for their number (Holm), and its interval does not.")
+        self._about_effects.setText(source + about)
+        self._about_means.setText(source + tr("Estimated means allow for missed visits and for covariates."))
 
     def _choose(self, number: int, play: bool) -> None:
-        assert self._study
-        point = self._study.observations[number]
-        self.figure.choose(number)
-        self.figure.setAccessibleDescription(
-            ", ".join([point.participant, *point.levels, written(point.value)])
+        study, scatter = self.shown, self.shown.primary_scatter
+        point = study.observations[scatter.rows[number] if scatter else number]
+        figure = self.slope_figure if scatter else self.figure
+        figure.choose(number)
+        figure.setAccessibleDescription(", ".join([point.participant, *point.levels, written(point.value)]))
+        self.speech.show_point(study, point, play)
+
+
+def _findings(study: Study) -> str:
+    """Write the headline and the notes as HTML."""
+    parts = [_heading(study.primary.contrast.title), _paragraph(study.headline, bold=True)]
+    if count := len(study.secondary):
+        clear = sum(bool(each.best and each.best.is_found) for each in study.secondary)
+        text = trn(
+            "The table of effects has {} secondary question. With a clear answer: {}.",
+            "The table of effects has {} secondary questions. With a clear answer: {}.",
+            count,
         )
-        self.speech.show_point(self._study, point, play)
-
-
-def _notes(study: Study) -> list[str]:
-    filtered = [
-        f"{some_of(dropped)} ({name})"
-        for name, kept in study.design.filters.items()
-        if (dropped := [each or tr("empty") for each in study.data.column(name).values if each not in kept])
-    ]
-    return [
-        *(tr("To answer on the Corpora page: {}").format(each) for each in study.data.corpus.questions),
-        *([tr("Filtered out: {}.").format("; ".join(filtered))] if filtered else []),
-        *study.notes,
-    ]
+        parts.append(_paragraph(text.format(count, clear)))
+    questions = [tr("To answer on the Corpora page: {}").format(each) for each in study.data.corpus.questions]
+    if notes := [*questions, *study.notes]:
+        parts += [_heading(tr("Notes")), *map(_paragraph, notes)]
+    return "".join(parts)
 
 
 def _heading(text: str) -> str:
@@ -100,26 +125,3 @@ def _heading(text: str) -> str:
 
 def _paragraph(text: str, bold: bool = False) -> str:
     return f'<p style="margin: 0 0 7px 0; font-weight: {600 if bold else 400}">{escape(text)}</p>'
-
-
-def _columns(study: Study) -> list[Column]:
-    is_corrected = any(each.corrected for each in study.effects)
-    by_ear = [
-        Column(tr("Corrected by ear (95%)"), lambda each: _estimate(each.corrected), 165),
-        Column(tr("p"), lambda each: written_p(each.corrected and each.corrected.p), 66),
-    ]
-    alone = tr("Difference (95%)") if study.measure.is_voice_measure else tr("Model alone (95%)")
-    return [
-        Column(tr("Comparison"), lambda each: each.contrast.title),
-        Column(tr("Participants"), lambda each: str(each.participants), 88),
-        Column(alone, lambda each: _estimate(each.uncorrected), 165),
-        Column(tr("p"), lambda each: written_p(each.uncorrected and each.uncorrected.p), 66),
-        *(by_ear if is_corrected else []),
-        Column(tr("Effect size (g)"), lambda each: written(each.best and each.best.effect_size), 105),
-    ]
-
-
-def _estimate(found: Inference | None) -> str:
-    if found is None or found.low is None:
-        return written(found.estimate if found else None)
-    return tr("{} ({} to {})").format(*map(written, (found.estimate, found.low, found.high)))

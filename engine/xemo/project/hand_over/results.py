@@ -56,7 +56,7 @@ def corpus_results(
             if not corpus.manifest.confirmed:
                 raise XemoError(tr("The table of who is who has not been confirmed."))
             data = StudyData.of(reduced, selection, predictions, progress)
-            if set(wanted.by).isdisjoint(data.factors):
+            if set(wanted.variables) - {*data.columns, "speaker"}:
                 raise XemoError(tr("The columns that the study compared are no longer there."))
             design = fitted(data, wanted)
             data = data.with_labels(labels, progress.part(0, 0.1))

@@ -14,7 +14,7 @@ CommandOption = tuple[str, str | Path | bool | None]
 def study_command(
     source: Path, design: StudyDesign, corpus: str = "", options: Iterable[CommandOption] = ()
 ) -> str:
-    """To be run in the folder that holds `source`, so that no path names the user.
+    """Return the command, to be run in the folder that holds `source`, so that no path names the user.
 
     Args:
         source: A folder of recordings, or a project's file.
@@ -37,6 +37,9 @@ def study_command(
 def _options_of(design: StudyDesign) -> list[CommandOption]:
     options = [
         *(("--by", name) for name in design.by),
+        ("--against", design.against),
+        *(("--adjust", name) for name in design.adjust),
+        ("--primary", design.primary),
         ("--measure", design.measure),
         *(("--only", f"{name}={value}") for name, kept in design.filters.items() for value in kept),
         *(("--baseline", f"{name}={value}") for name, value in design.baselines.items()),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class TextBlock:
     text: str
-    kind: Literal["heading", "paragraph", "caution", "command", "small"] = "paragraph"
+    kind: Literal["headline", "heading", "paragraph", "caution", "command", "small"] = "paragraph"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A study's figures, as wide as a page's text. Import this late: matplotlib takes a second to load."""
 
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -16,15 +16,15 @@ from matplotlib.lines import Line2D
 from xemo.compare.publish.rendering import Drawing, shortened
 from xemo.data.arrays import Matrix, Vector
 from xemo.study.analysis import Study
-from xemo.study.cells import Levels
+from xemo.study.observations import Levels
 from xemo.study.report.document import plain
 
 MOST_SINGLE_COURSES = 24
-"""In a panel. More would hide the means."""
-_WIDTH, _MOST_HEIGHT = 6.5, 8.2
+"""The most single recordings that a panel shows, since more would hide the means."""
+WIDTH, _MOST_HEIGHT = 6.5, 8.2
 _LETTERS_ACROSS = 84
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
-"""Okabe and Ito's, which colour-blind readers can tell apart, with grey for their yellow."""
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+"""Colour-blind readers can tell these apart. They are Okabe and Ito's, with grey for their yellow."""
 _DASHES = ("-", "--", "-.", ":")
 _TIMES = np.linspace(0, 100, 51)
 _FEWEST_UTTERANCES = 3
@@ -33,25 +33,29 @@ CourseLines = dict[tuple[int, int], list[Matrix]]
 """By panel and level, for each participant, a row for each recording with its values at `_TIMES`."""
 
 
-def drawings_of(study: Study) -> dict[str, Drawing]:
-    drawings: dict[str, Drawing] = {"participants": partial(participants_figure, study)}
-    if courses := _courses(study):
-        drawings["course"] = partial(_course_figure, study, courses)
-    return drawings
+def course_drawing(study: Study) -> Drawing | None:
+    """Return the figure of the model's values over time, if there are factors and long recordings."""
+    courses = _courses(study) if study.factors else None
+    return partial(_course_figure, study, courses) if courses else None
 
 
 def participants_figure(study: Study) -> Figure:
     name, levels = list(study.factors.items())[study.axis_factor]
     figure, panels, letters = _panels(study, name, across=min(4, max(2, 12 // len(levels))))
-    values: list[dict[str, Vector]] = [defaultdict(lambda: np.full(len(levels), np.nan)) for _ in panels]
+    values: list[dict[tuple[str, int], Vector]] = [
+        defaultdict(lambda: np.full(len(levels), np.nan)) for _ in panels
+    ]
+    # With a slope or covariates, a participant can have several points in one cell.
+    earlier: Counter[tuple[str, Levels]] = Counter()
     for point in study.observations:
         panel, level = _place(study, point.levels)
-        values[panel][point.participant][level] = point.value
+        values[panel][point.participant, earlier[point.participant, point.levels]][level] = point.value
+        earlier[point.participant, point.levels] += 1
     for panel, (axes, own) in enumerate(zip(panels, values, strict=True)):
         table = np.reshape(list(own.values()), (-1, len(levels)))
         # Each participant keeps one small shift, so that equal values do not hide each other.
         shifts = 0.3 * (np.arange(1, len(table) + 1) * 0.618 % 1 - 0.5)
-        places, colour = np.arange(len(levels)) + shifts[:, None], _COLOURS[panel % 6]
+        places, colour = np.arange(len(levels)) + shifts[:, None], COLOURS[panel % 6]
         alpha = float(np.clip(2.5 / np.isfinite(table).sum(axis=0).max(initial=1) ** 0.5, 0.25, 0.7))
         lines = [np.column_stack(each)[~np.isnan(each[1])] for each in zip(places, table, strict=True)]
         axes.add_collection(LineCollection(lines, colors=colour, linewidths=0.7, alpha=0.8 * alpha))
@@ -72,7 +76,7 @@ def _course_figure(study: Study, courses: CourseLines) -> Figure:
     figure, panels, _ = _panels(study, "Time from the first utterance to the last (%)", across=4)
     many = colormaps["cividis"](np.linspace(0, 0.9, len(levels)))
     looks: list[dict[str, Any]] = [
-        {"color": _COLOURS[at] if len(levels) <= len(_COLOURS) else many[at], "linestyle": _DASHES[at % 4]}
+        {"color": COLOURS[at] if len(levels) <= len(COLOURS) else many[at], "linestyle": _DASHES[at % 4]}
         for at in range(len(levels))
     ]
     for panel, axes in enumerate(panels):
@@ -84,12 +88,12 @@ def _course_figure(study: Study, courses: CourseLines) -> Figure:
             mean = np.mean([each.mean(axis=0) for each in participants], axis=0)
             axes.plot(_TIMES, mean, lw=2, zorder=3, **looks[level])
         axes.set(xlim=(0, 100), xticks=[0, 50, 100])
-    labels = [_wrapped(each, 22, 2) for each in levels]
+    labels = [wrapped(each, 22, 2) for each in levels]
     across = min(4, _LETTERS_ACROSS // (min(max(map(len, labels)), 22) + 9))
     legend = figure.legend(
         [Line2D([], [], lw=2, **each) for each in looks],
         ["-"] * len(levels),
-        title=_wrapped(name, 60, 1),
+        title=wrapped(name, 60, 1),
         loc="outside upper center",
         ncols=across,
         frameon=False,
@@ -122,31 +126,35 @@ def _place(study: Study, cell: Levels) -> tuple[int, int]:
 
 
 def _panels(study: Study, axis_title: str, across: int) -> tuple[Figure, list[Axes], int]:
-    """One for each level of the factor that is not along the axis, and how many letters fit across one."""
+    """Make a panel for each level of the factor off the axis. Also return the letters across one."""
     others = [each for at, each in enumerate(study.factors.items()) if at != study.axis_factor]
     titles = [f"{shortened(name, 20)}: {level}" for name, levels in others for level in levels] or [""]
     down = -(-len(titles) // across)
     across = -(-len(titles) // down)
-    figure, letters = Figure((_WIDTH, min(1.6 + 1.8 * down, _MOST_HEIGHT))), _LETTERS_ACROSS // across
+    figure, letters = Figure((WIDTH, min(1.6 + 1.8 * down, _MOST_HEIGHT))), _LETTERS_ACROSS // across
     panels: list[Axes] = []
     for at, title in enumerate(titles):
         panels.append(axes := figure.add_subplot(down, across, at + 1, sharey=panels[0] if panels else None))
-        axes.set_title(_wrapped(title, letters - 2, 3 if down < 4 else 2))
+        axes.set_title(wrapped(title, letters - 2, 3 if down < 4 else 2))
         axes.tick_params(labelleft=at % across == 0, labelbottom=at + across >= len(titles))
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", color="#e8e8e8", linewidth=0.6)
-        axes.set_axisbelow(True)
-    figure.supxlabel(_wrapped(axis_title, _LETTERS_ACROSS, 1), fontsize=9)
-    figure.supylabel(_wrapped(study.measure.title, 46, 2), fontsize=9)
+        style_axes(axes)
+    figure.supxlabel(wrapped(axis_title, _LETTERS_ACROSS, 1), fontsize=9)
+    figure.supylabel(wrapped(study.measure.title, 46, 2), fontsize=9)
     return figure, panels, letters
 
 
+def style_axes(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", color="#e8e8e8", linewidth=0.6)
+    axes.set_axisbelow(True)
+
+
 def _label_levels(axes: Axes, levels: Sequence[str], letters: int) -> None:
-    """Level where their words fit, and else turned."""
+    """Write the levels under the axis, turned if their words do not fit."""
     if all(len(word) < letters for each in levels for word in each.split()):
-        axes.set_xticks(range(len(levels)), [_wrapped(each, letters - 1, 3) for each in levels])
+        axes.set_xticks(range(len(levels)), [wrapped(each, letters - 1, 3) for each in levels])
     else:
-        labels = [_wrapped(each, 24, 1) for each in levels]
+        labels = [wrapped(each, 24, 1) for each in levels]
         # A long label aslant would reach far beside its panel.
         angle = 45 if letters > 2 and max(map(len, labels)) < 3 * letters else 90
         axes.set_xticks(
@@ -159,8 +167,8 @@ def _label_levels(axes: Axes, levels: Sequence[str], letters: int) -> None:
         )
 
 
-def _wrapped(text: str, letters: int, most_lines: int) -> str:
-    """Too long a name loses its middle, since like names tend to differ at an end."""
+def wrapped(text: str, letters: int, most_lines: int) -> str:
+    """Wrap a text. One that is too long loses its middle, since similar names tend to differ at an end."""
     text = plain(text)
     tries = (textwrap.wrap(shortened(text, most), letters) for most in range(letters * most_lines, 0, -1))
     return "\n".join(next(lines for lines in tries if len(lines) <= most_lines))

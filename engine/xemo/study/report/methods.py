@@ -7,16 +7,16 @@ from xemo.adapt.table import METHODS
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 from xemo.compare.publish.provenance import citations
 from xemo.data.tasks import POSITIVE, Dimension, Task
-from xemo.evaluate.significance import LEVEL
 from xemo.measures.contours import SHORTEST_PAUSE_SECONDS
 from xemo.measures.pitch import CEILING_HZ, FLOOR_HZ
 from xemo.model.model import Card
 from xemo.results.predictions import Prediction
 from xemo.segments.voices import LEFT_OUT, OK, OVERLAP, VOICE_LEFT_OUT
+from xemo.steps.pipeline import POSITIVE_SHARE
 from xemo.study.analysis import Study
-from xemo.study.effects import Effect
-from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import AROUSAL, VALENCE
+from xemo.study.report.prose import counted, listed
+from xemo.study.report.statistical_methods import about_the_correction, about_the_model
 
 _PITCH = f"pitch, found by autocorrelation between {FLOOR_HZ} and {CEILING_HZ} Hz"
 _SYLLABLES = "the number of syllables, taken as voiced peaks of power, in a second"
@@ -38,8 +38,9 @@ class MethodsText:
         self._rows = [study.data.rows[at] for each in study.observations for at in each.members.tolist()]
         self._paths = {each.recording.path for each in self._rows}
         self.references: list[str] = []
-        """In the order in which `paragraphs` cite them."""
-        parts = [self._speech(), self._measure(), self._statistics(), self._limits()]
+        """The works that `paragraphs` cite, in that order."""
+        statistics = about_the_model(study, self._cite), about_the_correction(study, self._cite)
+        parts = [self._speech(), self._measure(), *statistics, self._limits()]
         self.paragraphs = [text for part in parts if (text := " ".join(part))]
 
     @property
@@ -60,10 +61,11 @@ class MethodsText:
         for name, kept in self._study.design.filters.items():
             values = listed([f"“{each}”" if each else "no value" for each in kept], "or")
             yield f"Only speech with {values} for “{data.column(name).name}” was included."
+        yield from self._sections()
         if selection.channel is not None:
             yield f"Only channel {selection.channel + 1} was used."
         if selection.tier is not None:
-            yield f"Of annotated recordings, only the intervals on the tier “{selection.tier}” were used."
+            yield f"Only the intervals on the tier “{selection.tier}” were used, and no recording without it."
         elif marked := {each.path for each in data.corpus.recordings if each.span} & self._paths:
             yield f"In {counted(len(marked), 'recording')}, a table or annotation gave the stretches to use."
         yield (
@@ -77,6 +79,14 @@ class MethodsText:
             yield f"We left out {_duration(asking)} that a table or annotation gave to an interviewer."
         if unusable := sum(each.status != OK and not each.segment.is_left_out for each in heard):
             yield f"In these recordings, {counted(unusable, 'further segment')} held no usable speech."
+
+    def _sections(self) -> Iterator[str]:
+        data, sections = self._study.data, self._study.data.selection.sections
+        for name in dict.fromkeys(data.column(each).name for each in self._study.design.columns):
+            if name == sections.tier:
+                yield f"The sections in “{name}” were the intervals of the annotation tier with that name."
+            elif data.is_section(name):
+                yield f"The sections in “{name}” were marked on the timeline or by searching the transcripts."
 
     def _voices(self, heard: Sequence[Prediction]) -> Iterator[str]:
         settings = self._study.data.selection.voices
@@ -141,20 +151,30 @@ class MethodsText:
         if (Dimension.AROUSAL if measure.key == AROUSAL else Dimension.VALENCE) in card.rated:
             definition = "was predicted by a regression on the ratings in those corpora"
         elif measure.key == VALENCE:
-            definition = (
-                "was the probability that it sounded positive less the probability that it sounded negative"
-            )
+            definition = self._valence_definition()
         else:
             definition = "was predicted by a regression on the usual arousal of emotions, and not on ratings"
         yield f"An utterance’s {measure.name}, from −1 to +1, {definition}."
         yield "A participant’s value in a condition was the mean over their utterances."
+
+    def _valence_definition(self) -> str:
+        outputs, negative = self._study.data.predictions.outputs, "the probability that it sounded negative"
+        if Task.VALENCE3 in outputs:
+            return f"was the probability that it sounded positive less {negative}"
+        not_negative = "was the probability that it sounded positive or neutral"
+        if POSITIVE_SHARE in outputs:
+            return (
+                f"{not_negative}, times a regression’s estimate of how far it was positive and not neutral, "
+                f"less {negative}"
+            )
+        return f"{not_negative} less {negative}"
 
     def _about_model(self, card: Card) -> Iterator[str]:
         features = self._model.feature_set.title.removesuffix(" (faster)")
         sources, method = card.public_sources or card.sources, METHODS.get(card.method)
         model = "XEmo’s starter model" if card.public_sources else "a model"
         yield (
-            f"Each utterance was judged by {model}, which takes features from the "
+            f"Each utterance was analysed by {model}, which takes features from the "
             f"{features}{self._cite(card.features)} and was trained on "
             f"{listed(sources)}{self._cite(*sources)} "
             f"with the method “{card.method}”{self._cite(card.method, method.paper if method else '')}."
@@ -174,45 +194,6 @@ class MethodsText:
         if self._model.learns_voices and self._study.data.selection.adapt:
             yield "Its output was adjusted to each speaker, over all of that speaker’s recordings together."
 
-    def _statistics(self) -> Iterator[str]:
-        study = self._study
-        baselines = listed([f"“{level}” for “{name}”" for name, level in study.baselines.items()])
-        yield f"The participant was the unit of analysis. The baseline was {baselines}."
-        tested = [each for each in study.effects if each.best and each.best.p is not None]
-        if not tested:
-            yield f"Nothing was tested, for want of {FEWEST_PARTICIPANTS} differing participants in a group."
-        else:
-            yield from self._tests(tested)
-        if corrected := sum(each.corrected is not None for each in study.effects):
-            labels = study.data.by_ear.labels
-            count = sum(at in labels for each in study.observations for at in each.members.tolist())
-            which = "All" if corrected == len(study.effects) else f"{corrected} of the {len(study.effects)}"
-            yield (
-                f"{which} differences were corrected for the model’s errors in each condition by "
-                f"prediction-powered inference{self._cite('ppi')}, from a random sample of "
-                f"{counted(count, 'utterance')} labelled by ear. Any that the listener could not judge were "
-                "not among them. A corrected effect size errs on the small side, since its standard "
-                "deviation includes the sampling of labels."
-            )
-            if study.measure.key == VALENCE:
-                yield "A negative, neutral or positive label counted as −1, 0 or +1."
-
-    def _tests(self, tested: Sequence[Effect]) -> Iterator[str]:
-        tests = listed(list(dict.fromkeys(map(_test_of, tested))))
-        welch = self._cite("welch1947") if "Welch" in tests else ""
-        yield f"We tested {tests}{welch}."
-        if any(each.is_paired and each.left_out for each in tested):
-            yield "Participants who lacked one of a comparison’s conditions were left out of that comparison."
-        yield f"Tests were two-sided, at the {LEVEL:.0%} level, and used SciPy{self._cite('scipy')}."
-        if len(tested) > 1:
-            yield (
-                f"The p-values were adjusted for {len(tested)} comparisons by Holm’s "
-                f"method{self._cite('holm1979')}; the 95% intervals were not."
-            )
-        changes = ", for changes in units of the changes’ standard deviation"
-        paired = changes if any(each.is_paired for each in tested) else ""
-        yield f"Effect sizes are Hedges’ g{self._cite('hedges1981')}{paired}."
-
     def _limits(self) -> Iterator[str]:
         if self._study.measure.is_voice_measure:
             return
@@ -223,28 +204,6 @@ class MethodsText:
             yield "If the corpora that it learned from are acted, it may be less accurate on natural speech."
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
 def _duration(rows: Iterable[Prediction]) -> str:
     seconds = sum((each.end or 0) - (each.start or 0) for each in rows)
     return f"{seconds:.1f} seconds" if seconds < 60 else f"{seconds / 60:,.1f} minutes"
-
-
-def _test_of(effect: Effect) -> str:
-    if not effect.contrast.other_baseline:
-        if effect.is_paired:
-            return "changes within participants by the paired t-test"
-        return "differences between groups by Welch’s t-test"
-    if not effect.is_paired:
-        return "interactions by Welch’s t-test over four separate groups"
-    assert effect.best and effect.best.degrees_of_freedom
-    # Only a single set of participants leaves so many degrees of freedom.
-    if round(effect.best.degrees_of_freedom) == effect.participants - 1:
-        return "interactions by the paired t-test on participants’ changes"
-    return "interactions by Welch’s t-test on participants’ changes"

@@ -20,6 +20,7 @@ _PAGE, _MARGIN, _WIDTH = (Mm(210), Mm(297)), Mm(22), Mm(166)
 _LETTER, _CELL_MARGINS = Pt(4.5), Pt(9)
 _STYLES = {
     "heading": "Heading 1",
+    "headline": "Headline",
     "paragraph": "Normal",
     "caution": "Caution",
     "command": "Command",
@@ -66,6 +67,7 @@ def _blank(title: str) -> Document:
     styles["Normal"].font.name, styles["Title"].font.size = "Calibri", Pt(20)
     styles["Caption"].font.bold, styles["Caption"].font.color.rgb = False, RGBColor(0, 0, 0)
     for name, size, space in (
+        ("Headline", 13, 8),
         ("Caution", 11, 6),
         ("Command", 9, 6),
         ("Note", 9, 6),

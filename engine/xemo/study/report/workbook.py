@@ -6,16 +6,21 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
 import xlsxwriter
 
-from xemo.corpus.user_columns import apart_from
-from xemo.export.spreadsheet import CsvTable
 from xemo.progress import Progress
-from xemo.results.predictions import rounded
 from xemo.study.analysis import Study
 from xemo.study.report.document import plain
-from xemo.study.tables import effects_table, means_table, participant_table
+from xemo.study.tables import (
+    contrast_table,
+    effects_table,
+    exclusion_table,
+    label_table,
+    means_table,
+    participant_table,
+    score_table,
+    utterance_table,
+)
 
 MOST_SHEET_ROWS = 1_048_575
 _RESERVED_IN_SPSS = re.compile(r"all|and|by|eq|g[et]|l[et]|ne|not|or|to|with", re.IGNORECASE)
@@ -29,8 +34,11 @@ def as_workbook(study: Study, progress: Progress) -> bytes:
         "means": means_table(study),
         "effects": effects_table(study),
     }
-    if (utterances := int(study.cells.counts.sum())) <= MOST_SHEET_ROWS:
-        tables["utterances"] = _utterance_table(study)
+    if (utterances := int(study.rows.counts.sum())) <= MOST_SHEET_ROWS:
+        tables["utterances"] = utterance_table(study)
+    if study.data.by_ear.labels:
+        tables |= {"labels": label_table(study), "scores": score_table(study)}
+    tables |= {"contrasts": contrast_table(study), "left_out": exclusion_table(study)}
     book = xlsxwriter.Workbook(content := io.BytesIO(), {"in_memory": True})
     bold = book.add_format({"bold": True})
     for name, table in tables.items():
@@ -52,32 +60,8 @@ def as_workbook(study: Study, progress: Progress) -> bytes:
     return content.getvalue()
 
 
-def _utterance_table(study: Study) -> CsvTable:
-    """Those that count, with neither their words nor the folders above the corpus."""
-    data, cells = study.data, study.cells
-    keys = [each.key for each in study.measures]
-    own = ["file", "start", "end", "label", *keys]
-    yield "speaker", *apart_from(study.factors, ["speaker", *own]), *own
-    for (participant, cell), members in cells.members.items():
-        for at in members.tolist():
-            row, root = data.rows[at], data.corpus.root
-            path = row.recording.path
-            values = (
-                data.values[key][at] if key in data.values else getattr(row.measures, key) for key in keys
-            )
-            yield (
-                data.participants.levels[participant],
-                *cells.levels[cell],
-                path.relative_to(root).as_posix() if root in path.parents else path.name,
-                rounded(row.start, 3),
-                rounded(row.end, 3),
-                row.label,
-                *(None if value is None or np.isnan(value) else round(float(value), 6) for value in values),
-            )
-
-
 def _variable_names(headings: Iterable[str]) -> Iterator[str]:
-    """Letters, digits and underscores, starting with a letter, and different in any case."""
+    """Turn headings into names that SPSS takes: a letter first, no signs, and no two alike in any case."""
     taken = set()
     for heading in headings:
         kept = "".join(

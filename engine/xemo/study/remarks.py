@@ -1,0 +1,161 @@
+"""The cautions that stand above a study's findings, and the notes that follow them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from xemo.evaluate.significance import LEVEL
+from xemo.labelling.batch import FOR_A_STUDY
+from xemo.language import some_of, tr, trn
+from xemo.study.effects import MeasureAnalysis
+from xemo.study.label_sample import FEWEST_LABELS
+from xemo.study.terms import Terms
+
+_SMALL_STUDY = 10
+
+
+def cautions_about(analysis: MeasureAnalysis) -> list[str]:
+    terms = analysis.terms
+    # With several visits, people whose recordings name nobody are surely counted twice.
+    unnamed = _about_unnamed(terms) if terms.observations.data.visit else ""
+    return list(
+        filter(None, [unnamed, _about_setups(analysis), _about_trust(analysis), _about_sample(analysis)])
+    )
+
+
+def notes_about(analysis: MeasureAnalysis) -> list[str]:
+    terms, data = analysis.terms, analysis.terms.observations.data
+    notes = [
+        "" if data.visit else _about_unnamed(terms),
+        *data.notes,
+        *_about_factors(terms),
+        *_about_tests(analysis),
+        _about_more_labels(analysis),
+    ]
+    return list(filter(None, notes))
+
+
+def _about_unnamed(terms: Terms) -> str:
+    data = terms.observations.data
+    paths = {data.rows[at].recording.path for at in data.unnamed if terms.utterance_rows[at] >= 0}
+    note = tr(
+        "Nothing says who speaks in {}. Each long recording counts as another participant, and all short "
+        "ones as one. If someone was recorded twice, add a participant sheet."
+    )
+    return note.format(some_of(sorted(each.name for each in paths))) if paths else ""
+
+
+def _about_setups(analysis: MeasureAnalysis) -> str:
+    if not (clauses := list(dict.fromkeys(analysis.setup_differences.values()))):
+        return ""
+    text = tr("The recordings were not all made alike: {}.").format("; ".join(clauses[:2]))
+    if analysis.corrected:
+        return tr("{} The correction by ear allows for that.").format(text)
+    text = tr("{} That alone can give a false finding, so none is stated where they are compared.").format(
+        text
+    )
+    if analysis.measure.is_heard_by_ear:
+        return tr("{} A check by ear can correct for it.").format(text)
+    return text
+
+
+def _about_trust(analysis: MeasureAnalysis) -> str:
+    """Say why the findings cannot be taken at their word, or nothing."""
+    measure, by_ear = analysis.measure, analysis.terms.observations.data.by_ear
+    if measure.is_voice_measure:
+        return ""
+    if not measure.is_heard_by_ear:
+        return tr("Arousal is the model's own estimate. Labels by ear do not check or correct it.")
+    if not by_ear.labels:
+        text = tr(
+            "Not checked by ear. These figures are the model's alone: it may understate differences, "
+            "or be biased against one group."
+        )
+        return f"{text} {_what_to_label(analysis.terms)}"
+    if analysis.shortage:
+        return tr("{} So all figures are the model's alone.").format(analysis.shortage)
+    if (check := by_ear.check) and check.is_like_chance:
+        return tr(
+            "In the check by ear the model was not clearly better than chance, "
+            "so the corrected figures rest on your labels."
+        )
+    if not (check and check.uar):
+        return tr("The check by ear cannot yet tell whether the model is better than chance.")
+    return ""
+
+
+def _what_to_label(terms: Terms) -> str:
+    left = terms.observations.data.left_to_check
+    if not left:
+        return tr("No clip is left to check: those that the model learned from cannot count.")
+    fewest = np.bincount(terms.cells, terms.observations.counts[terms.rows])[list(terms.cell_terms)].min()
+    if left < 2 * FEWEST_LABELS or fewest < FEWEST_LABELS:
+        text = tr("There are too few clips to correct them by ear: each group and visit needs {}.")
+        return text.format(FEWEST_LABELS)
+    if left < FOR_A_STUDY:
+        return tr("Label all {} clips to correct them.").format(left)
+    return tr("Label {} random clips to correct them.").format(FOR_A_STUDY)
+
+
+def _about_sample(analysis: MeasureAnalysis) -> str:
+    count = analysis.terms.observations.data.by_ear.passed_over
+    if not (count and analysis.corrected):
+        return ""
+    return trn(
+        "Speech has joined the study since the check by ear. Check {:,} more clip to make the sample even.",
+        "Speech has joined the study since the check by ear. Check {:,} more clips to make the sample even.",
+        count,
+    ).format(count)
+
+
+def _about_more_labels(analysis: MeasureAnalysis) -> str:
+    by_ear, weights = analysis.terms.observations.data.by_ear, analysis.primary.weights(analysis.terms)
+    found = next(each for each in analysis.effects if each.is_primary).corrected
+    if (
+        not (analysis.correction and found and found.p is not None and weights is not None)
+        or by_ear.left == 0
+    ):
+        return ""
+    if (gain := round(100 * analysis.correction.narrowing(weights[:1]))) < 2:
+        return tr(
+            "More labels by ear would hardly narrow the corrected intervals: that takes more participants."
+        )
+    more = min(len(by_ear.labels), by_ear.left or len(by_ear.labels))
+    return tr("Labelling {} more clips by ear would narrow the corrected intervals by about {}%.").format(
+        more, gain
+    )
+
+
+def _about_factors(terms: Terms) -> Iterator[str]:
+    observations, data = terms.observations, terms.observations.data
+    for factor in observations.factors:
+        if factor.is_numeric and len(factor.levels) > 2 and not observations.is_repeated(factor):
+            note = tr("Each number in “{0}” is a group here. For a slope on it, ask against “{0}” instead.")
+            yield note.format(factor.name)
+        if not observations.is_repeated(factor):
+            continue
+        has = np.zeros((len(data.participants.levels), len(factor.levels)), bool)
+        has[terms.participants, factor.codes[observations.firsts[terms.rows]]] = True
+        counts, names = has.sum(axis=1), np.array(data.participants.levels)
+        if 2 * (counts > 1).sum() < (counts > 0).sum() and data.visit is not data.column(factor.name):
+            note = tr("Unlike most participants, these have more than one “{}”, and count in each: {}.")
+            yield note.format(factor.name, some_of(names[counts > 1].tolist(), 12))
+        elif len(lacking := np.flatnonzero((counts > 0) & ~has.all(axis=1))):
+            gaps = [f"{names[at]} ({some_of(np.array(factor.levels)[~has[at]].tolist())})" for at in lacking]
+            note = tr("These participants lack a “{}”, and count with those that they have: {}.")
+            yield note.format(factor.name, some_of(gaps, 12))
+
+
+def _about_tests(analysis: MeasureAnalysis) -> Iterator[str]:
+    tested = [(each, each.best) for each in analysis.effects if each.best and each.best.p is not None]
+    if any(not found.is_found and (found.p_unadjusted or 1) < LEVEL for _, found in tested):
+        yield tr(
+            "The p of a secondary question allows for their number, and its interval does not. "
+            "So a difference can be unclear though its interval leaves out 0."
+        )
+    if tested and (fewest := min(each.participants for each, _ in tested)) < _SMALL_STUDY:
+        note = tr(
+            "Some comparisons rest on only {} participants. So few show only large differences, "
+            "and “no clear difference” does not mean that there is none."
+        )
+        yield note.format(fewest)
