@@ -82,7 +82,7 @@ def test_a_click_on_the_timeline_plays_that_utterance(page, qtbot, microphone, u
 def test_a_channel_or_a_tier_can_be_chosen(page, until):
     pick(page.tier, "guest")
     until(lambda: page.findings.request.tier)
-    assert [file.utterances for file in page.findings.files] == [1, 1, 0]
+    assert [file.utterances for file in page.findings.files] == [1, 0, 0]
     pick(page.channel, 1)
     until(lambda: page.findings.request.channel)
     assert page.findings.predictions[0].status == "silent"

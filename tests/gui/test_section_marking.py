@@ -139,6 +139,16 @@ def test_a_section_is_drawn_moved_and_removed_on_the_timeline(page, talks, until
     qtbot.keyClick(timeline.focusProxy(), Qt.Key.Key_X, SHIFT)
     assert timeline.sections == (reading,)
 
+    # An edge inside the last utterance splits it, and a click chooses the part under the pointer.
+    last = turns[-1]
+    name_next("end")
+    drag(timeline, (last.start + last.end) / 2, last.end - 0.05)
+    (part,) = spans_in(settled(page, until), path, "end")
+    QTest.mouseClick(timeline.plot, LEFT, pos=timeline.point_of(last.end - 1, last.voice))
+    assert page.view.chosen.recording.span == part
+    assert part == pytest.approx(((last.start + last.end) / 2, last.end), abs=0.1)
+    history.undo()
+
     name_next(" ")
     settled(page, until)
     drag(timeline, turns[8].start, turns[10].end)

@@ -1,4 +1,4 @@
-"""The key under which a project keeps a recording's corrections by hand.
+"""The key under which a project keeps a recording's corrections by hand, and its sections.
 
 A key is `BYTES-SOUND`, followed by a space and the channel's number where one channel was chosen. Either
 half is enough to recognise the recording, as with labels by ear:
@@ -35,7 +35,7 @@ class RecordingKey(NamedTuple):
     def of(cls, path: Path, channel: int | None, progress: Progress) -> "RecordingKey":
         """Work out a recording's key. It is decoded only the first time that its bytes are seen."""
         content = content_key(path)
-        entry = cache.entry_for("voices", "sound", content, channel, decoder_version())
+        entry = cache.entry_for("segments", "sound", content, channel, decoder_version())
         if (sound := cache.read_entry(entry)) is None:
             digest = hashlib.sha256()
             for block in stream_audio(path, channel):

@@ -197,7 +197,10 @@ def test_exports_beside_the_recordings_change_nothing_about_a_tier(model, speech
     document.add_annotation("guest", 100, 1500, "words")
     document.to_file(str(tmp_path / "marked.eaf"))
     before = judged(model, tmp_path, tier="guest")
-    assert [(each.start, each.status) for each in before] == [(0.1, "ok"), (0, "ok")]
+    assert [(each.start, each.status) for each in before] == [
+        (0.1, "ok"),
+        (None, "nothing is marked on the tier “guest”"),
+    ]
     save_annotations(before, "textgrid", tmp_path)
     assert judged(model, tmp_path, tier="guest").to_dict() == before.to_dict()
 
