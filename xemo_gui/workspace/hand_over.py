@@ -166,6 +166,8 @@ def _personal_data(inventory: Inventory, labels: int) -> list[str]:
         lines.append(tr("None of your columns, unless you tick them below or first open the Study page"))
     if labels:
         lines.append(tr("Your labels by ear on the recordings that count"))
+    if contents.sections.marks:
+        lines.append(tr("The names and times of the sections that you marked"))
     choices = [each for kept in inventory.contents.voices.kept.values() for each in kept.choices.values()]
     if any(each.voiceprint for each in choices):
         lines.append(tr("Voiceprints, by which a voice can be recognised in other recordings"))

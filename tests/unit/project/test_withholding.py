@@ -33,6 +33,8 @@ from xemo.project.label_log import read_labels
 from xemo.project.state import CorpusOptions, PageState, StudyChoice
 from xemo.project.store import Store
 from xemo.project.voice_groups import group_voices, left_out_everywhere
+from xemo.segments.section_lookup import keys_of
+from xemo.segments.sections import Section, Sections
 from xemo.segments.voices import VoiceChoice, VoiceSettings
 from xemo.study.design import StudyDesign
 
@@ -122,9 +124,47 @@ def test_the_receiver_gets_the_numbers_without_the_words_or_the_sheet(
     (theirs,) = got.corpora
     assert (theirs.columns, theirs.update, theirs.manifest.confirmed) == (["group", "site"], None, True)
     assert store.notes == differences(project.parent, got.corpora) == changed_on_disk(got.corpora) == []
+    unmarked = [row.file for row in theirs.manifest.rows if not row.counts]
+    assert unmarked == (["P06.flac"] if speech_from == "tier" else [])
     their_results, their_numbers = results_of(got, Extras())
     assert their_numbers == numbers
     assert to_csv(their_results.tables["effects"]) == to_csv(results.tables["effects"])
+
+
+@pytest.mark.parametrize("is_studied", [True, False])
+def test_sections_travel_and_a_tiers_texts_only_if_the_study_uses_them(
+    corpus, small_model, tmp_path, is_studied
+):
+    corpus, spans = corpus
+    talk, withdrawn = corpus.root / "P01.wav", corpus.root / "P07.flac"
+    edge = sum(spans[2]) / 2
+    write_textgrid(talk.with_suffix(".TextGrid"), {"parts": [(0, edge, "divorce"), (edge, 99, "work")]})
+    keys = keys_of([talk, withdrawn], (), SILENT)
+    marks = {
+        keys[talk]: (Section(0, sum(spans[9]) / 2, "opening"),),
+        keys[withdrawn]: (Section(0, 1, "gone"),),
+    }
+    state = PageState(
+        study=StudyChoice(corpus.root, StudyDesign(by=("parts",)), True) if is_studied else None
+    )
+    state = state.with_options(corpus.root, CorpusOptions(sections_tier="parts"))
+    sent = Contents(
+        (corpus,),
+        model=load_model(small_model),
+        state=state,
+        voices=VoiceSettings(count=1),
+        sections=Sections(marks=marks),
+    )
+
+    file, everything = handed_over(sent, Extras(), tmp_path)
+    assert [each in everything for each in (b"divorce", b'"gone"', *WORDS)] == [is_studied, False, False]
+    project = unpack(file, tmp_path, SILENT)
+    (awaited,) = Store(Database.open(project)).read().missing
+    Wanted.of(awaited.root).looked_for(corpus.root, SILENT).copy_in(SILENT)
+    got = Store(Database.open(project)).read()
+    assert results_of(got, Extras())[1] == results_of(sent, Extras())[1]
+    first = predict(got.model, got.corpora[0], selection=got.selection_of(got.corpora[0]))[0]
+    assert first.segment.columns == {"parts": "divorce" if is_studied else "section 1", "section": "opening"}
 
 
 @pytest.mark.parametrize("ticked", ["tables", "transcripts"])

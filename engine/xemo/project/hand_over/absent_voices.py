@@ -23,7 +23,7 @@ _DIGITS_FOR_ORDER = 8
 def without_absent_voices(contents: Contents, progress: Progress) -> Contents:
     """Return the contents with only those voices and corrections that the corpora's numbers need."""
     voices, declined = contents.voices, contents.state.not_interviewers
-    absent = _absent_keys(contents, [*voices.keys, *(key for key, _ in declined)], progress)
+    absent = absent_keys(contents, [*voices.keys, *(key for key, _ in declined)], progress)
     present = voices.changed(
         kept={key: each for key, each in voices.kept.items() if key not in absent},
         counts={key: each for key, each in voices.counts.items() if key not in absent},
@@ -46,7 +46,7 @@ def without_absent_voices(contents: Contents, progress: Progress) -> Contents:
     )
 
 
-def _absent_keys(contents: Contents, keys: Iterable[str], progress: Progress) -> set[str]:
+def absent_keys(contents: Contents, keys: Iterable[str], progress: Progress) -> set[str]:
     """Return the keys that fit no recording that counts. Files are decoded only if bytes leave some open."""
     absent = {key: RecordingKey.parse(key) for key in keys}
     paths = dict.fromkeys(each.path for corpus in contents.corpora for each in corpus.recordings)

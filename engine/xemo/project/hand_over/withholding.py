@@ -21,9 +21,11 @@ from xemo.progress import Progress
 from xemo.project.contents import Contents
 from xemo.project.hand_over.absent_voices import without_absent_voices
 from xemo.project.hand_over.paths import files_in_use
+from xemo.project.hand_over.sections import intervals_of_tiers, without_absent_marks
 from xemo.segments.pauses import cut_each
 from xemo.segments.recording_keys import RecordingKey
-from xemo.segments.selection import Selection
+from xemo.segments.sections import Sections
+from xemo.segments.selection import NOT_ON_TIER, Selection
 from xemo.segments.transcript_turns import transcribed_turns
 from xemo.segments.voices import VoiceSettings
 
@@ -46,8 +48,9 @@ def needed_columns(contents: Contents, corpus: Corpus) -> list[str]:
     ratings = (heading for each in read_ratings(corpus).columns.values() for heading in each.headings)
     names = dict.fromkeys([*(design.columns if design else ()), *ratings])
     # A tier brings columns of its own, which the corpus does not list.
-    has_tier = contents.selection_of(corpus).tier is not None
-    return [name for name in names if isinstance(name, str) and (has_tier or name in corpus.columns)]
+    selection = contents.selection_of(corpus)
+    has_tier, known = selection.tier is not None, {*corpus.columns, *selection.sections.columns}
+    return [name for name in names if isinstance(name, str) and (has_tier or name in known)]
 
 
 def for_receiver(contents: Contents, extras: Extras, progress: Progress) -> Contents:
@@ -68,7 +71,23 @@ def for_receiver(contents: Contents, extras: Extras, progress: Progress) -> Cont
             corpora.append(_standing_alone(corpus, manifest))
         else:
             corpora.append(replace(corpus, manifest=manifest))
-    return replace(contents, corpora=tuple(corpora), missing=(), state=state, voices=voices)
+    sections = _sections_for_receiver(contents, extras, progress)
+    return replace(
+        contents, corpora=tuple(corpora), missing=(), state=state, voices=voices, sections=sections
+    )
+
+
+def _sections_for_receiver(contents: Contents, extras: Extras, progress: Progress) -> Sections:
+    """Keep the marks by hand, and add the sections of tiers whose files stay behind."""
+    sections = without_absent_marks(contents, progress)
+    if extras.transcripts:
+        return sections
+    with_names = [
+        each.root
+        for each in contents.corpora
+        if extras.tables or contents.selection_of(each).sections.tier in needed_columns(contents, each)
+    ]
+    return replace(sections, handed_over=intervals_of_tiers(contents, with_names, progress))
 
 
 def _without_unused_files(manifest: Manifest) -> Manifest:
@@ -111,12 +130,15 @@ def _standing_alone(corpus: Corpus, manifest: Manifest) -> Corpus:
 
 
 def _rows_on_tier(corpus: Corpus, tier: str, progress: Progress) -> tuple[Row, ...]:
-    """Make a row of each interval that the tier marks, without its text."""
+    """Make a row of each interval that the tier marks, without its text.
+
+    A recording that has none stays in the table as left out, with the reason.
+    """
     counting = _with_clips(corpus)
     by_path = {clip.recording.path: row for row, clip in counting}
     by_meaning = {(clip.emotion, clip.valence): row for row, clip in counting}
-    rows = []
-    for segment in Selection(tier=tier).of(corpus.clips, progress).usable:
+    rows, segments = [], Selection(tier=tier).of(corpus.clips, progress)
+    for segment in segments.usable:
         recording, row = segment.recording, by_path[segment.recording.path]
         values: list[tuple[Heading, str]] = [(Role.SPEAKER, recording.speaker), *segment.columns.items()]
         if labelled := by_meaning.get((segment.emotion, segment.valence)):
@@ -128,7 +150,10 @@ def _rows_on_tier(corpus: Corpus, tier: str, progress: Progress) -> tuple[Row, .
             if value
         }
         rows.append(replace(row, stretch=Stretch(recording.span, recording.channel), cells=cells))
-    return tuple(rows)
+    marked = {each.recording.path for each in segments.usable}
+    reason = Cell(NOT_ON_TIER.format(tier), Origin.TIER)
+    unmarked = (row for path, row in by_path.items() if path not in marked)
+    return (*rows, *(row.with_cells({**row.cells, Role.LEFT_OUT: reason}) for row in unmarked))
 
 
 def _with_clips(corpus: Corpus) -> list[tuple[Row, Clip]]:
