@@ -26,7 +26,7 @@ class Trial:
     is_rare: bool = False
     """Whether the measure is the share of a class that a tenth of the speech has, and not valence."""
     dropout: float = 0.0
-    """The chance of leaving before each later visit. Those who scored high on the questionnaire leave more."""
+    """The chance of leaving before each later visit. It is greater with a high questionnaire score."""
     has_slope: bool = False
     has_covariates: bool = False
 

@@ -87,7 +87,7 @@ def labelled(
 
 
 def studies(trial: Trial, labels: str, effect: float = 0.0) -> Iterator[Study]:
-    """Yield studies whose labels are "even", "random" or "none". Those that cannot be corrected are skipped."""
+    """Yield studies whose labels are "even", "random" or "none", unless they are too few to correct it."""
     for number, layout in enumerate(layouts(trial, STUDIES, SEED)):
         blank = data_for(layout)
         for repeat in range(STUDIES_IN_A_LAYOUT):

@@ -5,13 +5,15 @@ import html
 import shutil
 
 import pytest
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QAbstractButton, QPushButton
 
 from made_up import xemo
-from planted_study import GROUPS, MISNAMED, awkward_study
+from planted_study import GROUPS, MISNAMED, awkward_study, planted_interviews
+from section_steps import mark_by_searching, write_transcript
 from window_fixtures import cells_of, click_cell, drop_on
 from xemo.text.numbers import parse_number
+from xemo_gui.pages.study.filter_dialog import FilterDialog
 from xemo_gui.widgets.manifest.match_dialog import MatchDialog
 
 NOT_ON_BUTTONS = 3
@@ -86,9 +88,8 @@ def test_twelve_interviews_and_an_awkward_sheet_give_a_report_with_the_planted_c
         assert sign * treated.estimate > 0.5
         assert abs(controls.estimate) < 0.15
     written = html.unescape(report.read_text("utf-8"))
-    assert "For “treatment”, valence was higher for “after” than for “before”" in written
-    assert "For “control”, valence showed no clear difference between “after” and “before”" in written
-    assert all(each in written for each in (*study.findings, *study.cautions))
+    assert "from “before” to “after” was more positive for “treatment” than for “control”" in study.headline
+    assert all(each in written for each in (study.headline, *study.cautions))
 
     options = [word for name in study.factors for word in ("--by", name)]
     tables = {"--csv": "Participants (CSV)…", "--effects-csv": "Effects (CSV)…"}
@@ -118,3 +119,60 @@ def test_twelve_interviews_and_an_awkward_sheet_give_a_report_with_the_planted_c
     assert not page.view.interviewer.isVisible()
     assert {each.recording.speaker for each in page.study.data.predictions if each.label} == set(GROUPS)
     assert page.study.effects[1].best.estimate == pytest.approx(study.effects[1].best.estimate, abs=0.1)
+
+
+def test_three_visits_give_a_report_on_one_section_with_a_slope_adjusted_for_age(
+    launch, corpora, encoders, tmp_path, answer, click, until
+):
+    folder, rows = tmp_path / "Interviews", ["Participant,Visit,Age,PHQ-9"]
+    for name, visit, negative, interview in planted_interviews(corpora / "nemo", with_follow_up=True):
+        path = interview.save(folder / f"{name}_{visit}.wav")
+        if path.stem != "P04_after":
+            write_transcript(path, interview)
+        rows.append(f"{name},{visit},{30 + 7 * int(name[-1]) % 23},{2 * negative + 1}")
+    (sheet := tmp_path / "Participants.csv").write_text("\n".join(rows), "utf-8")
+    window = launch()
+    drop_on(window, folder, sheet)
+    review = window.page("start").review
+    until(lambda: review.editor.is_ready and review.editor.contents.corpus.manifest.sheets)
+    assert review.editor.counts.text() == "6 participants · 3 visits · 18 recordings"
+    click(review.confirm_button)
+    until(lambda: window.current_page == "study")
+    page = window.page("study")
+    until(lambda: page.study)
+    assert page.study.primary.contrast.name.lower() == "visit: overall"
+    whole_seconds = sum(each.seconds for each in page.study.observations)
+
+    mark_by_searching(window, until, "how did you sleep", "sleep")
+    window.show_page("study")
+    until(lambda: page.study and "section" in page.study.data.columns)
+    click(page.controls.filter_button)
+    dialog = page.findChild(FilterDialog)
+    dialog.boxes["section"][""].setCheckState(0, Qt.CheckState.Unchecked)
+    click(dialog.apply_button)
+    until(lambda: page.study)
+    page.controls.against.setCurrentText("PHQ-9")
+    page.controls.against.activated.emit(page.controls.against.currentIndex())
+    until(lambda: page.study)
+    next(each for each in page.controls.adjust_menu.actions() if each.text() == "Age").trigger()
+    until(lambda: page.study)
+    answer(report := tmp_path / "report.html")
+    click(page.save_buttons.report_button)
+    until(lambda: report.name in page.saving.notice.text())
+
+    study, written = page.study, html.unescape(report.read_text("utf-8"))
+    assert study.headline.startswith("A participant’s valence was lower when their “PHQ-9” was above its")
+    assert "and “Age”" in study.headline
+    assert page.view.slope_figure.isVisible()
+    assert study.headline in page.view.findings.toPlainText()
+    assert 0.2 < sum(each.seconds for each in study.observations) / whole_seconds < 0.9
+    assert "Left out, with no speech in “sleep” of “section”: P04_after.wav." in study.notes
+    assert all(each in written for each in (study.headline, "P04_after.wav", "“Age” (as a number)"))
+    window.project.save_wanted.emit()
+    options = ["--by", *study.factors, "--against", "PHQ-9", "--adjust", "age", "--only", "section=sleep"]
+    assert study.headline in xemo("study", window.project.database.path, *options).stdout
+    import os, pickle
+    if os.environ.get("SHOTS"):
+        shutil.copy(report, "/tmp/r/report.html"); window.resize(1280, 720); window.grab().save("/tmp/r/s1.png")
+        page.view.setCurrentIndex(1); until(lambda: True); window.grab().save("/tmp/r/s2.png")
+        shutil.copytree(tmp_path, "/tmp/r/three", dirs_exist_ok=True); shutil.copytree(os.environ["XEMO_HOME"], "/tmp/r/home", dirs_exist_ok=True); print(window.project.database.path)

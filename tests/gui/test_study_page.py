@@ -24,6 +24,7 @@ from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.model.starter import load_starter
 from xemo.recipe import Recipe
+from xemo.study.numbers import written
 from xemo.study.run import run_study
 from xemo_gui.pages.study.filter_dialog import FilterDialog
 
@@ -100,7 +101,7 @@ def test_it_opens_on_visit_by_group_with_a_scripts_numbers_and_names_as_text(pag
     assert page.study.effects == expected.effects
     assert [each.currentText() for each in page.controls.baselines] == ["before", "placebo"]
     assert page.banner.text() == expected.cautions[0]
-    assert page.view.findings.toPlainText().splitlines()[1:6] == expected.findings
+    assert page.view.findings.toPlainText().splitlines()[1] == expected.headline
     assert "&lt;b&gt;drug" in page.view.legend.text()
     assert [y for _, y in page.view.figure.places] == [each.value for each in expected.observations]
     assert page.window().minimumSizeHint().height() <= 650
@@ -121,9 +122,40 @@ def test_the_question_is_kept_with_the_project(page, ready, pick, click, until, 
         "visit: before - after",
         5,
     )
-    assert "Filtered out: P03 (speaker)." in page.view.findings.toPlainText()
+    assert "Left out, by the filter on participants: P03." in page.view.findings.toPlainText()
     ready.close()
     assert answered(launch()).study.effects == [effect]
+
+
+def test_a_slope_covariates_and_the_primary_question_are_chosen_and_kept(
+    page, ready, visits, pick, played, press, until, launch, answered
+):
+    controls = page.controls
+    assert controls.factors[0].findData("age") < 0
+    pick(page, controls.against, "age")
+    next(each for each in controls.adjust_menu.actions() if each.text() == "sex").trigger()
+    until(lambda: page.study)
+    assert (
+        page.study.effects
+        == run_study(visits[0], ["visit", "group"], visits[2], against="age", adjust="sex").effects
+    )
+    assert (controls.adjust_button.text(), controls.primary.currentData()) == (
+        "Adjusted for sex",
+        "age: slope between",
+    )
+    assert [x for x, _ in page.view.slope_figure.places] == pytest.approx([23, 28, 30, 31, 33, 34])
+    page.view.slope_figure.setFocus()
+    for key in (Key.Key_Right, Key.Key_Right, Key.Key_Return):
+        press(key)
+    until(lambda: played)
+    assert page.view.speech.heading.text().startswith("P08")
+    pick(page, controls.primary, name := "visit: after - before | group: placebo")
+    assert page.view.figure.isVisible() and page.view.findings.toPlainText().startswith(
+        "placebo: after − before"
+    )
+    ready.close()
+    again = answered(launch()).study
+    assert (again.primary.contrast.name, again.design.against, again.design.adjust) == (name, "age", ("sex",))
 
 
 def test_a_filter_that_leaves_nothing_to_compare_says_so_and_can_be_undone(page, click, until):
@@ -203,7 +235,7 @@ def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     page, ready, visits, click, press, until
 ):
     assert page.banner.text().endswith("Label all 48 clips to correct them.")
-    assert not page.view.uncorrected.isVisible()
+    assert not page.view.models_own.isVisible()
     click(named(page.banner, "Check by ear"))
     tab = ready.page("results").tabs.currentWidget().content
     first_clip(tab, until)
@@ -213,9 +245,14 @@ def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     until(lambda: page.study)
     # With every clip labelled, it is the listener's own: from (−1, −1, −1, 0) to (0, 0, 1, −1).
     assert page.study.effects[0].corrected.estimate == pytest.approx(0.75)
-    assert page.view.table.model().index(0, 4).data().startswith("0.75")
+    assert page.view.table.model().index(1, 2).data().startswith("0.75")
     assert "Not checked" not in page.banner.text()
-    assert (page.check_button.isVisible(), page.view.uncorrected.isVisible()) == (False, True)
+    assert (page.check_button.isVisible(), page.view.models_own.isVisible()) == (False, True)
+    for shown, source in ((page.study.by_model, "by the model alone"), (page.study, "corrected by ear")):
+        page.view.models_own.click()
+        assert [y for _, y in page.view.figure.places] == [each.value for each in shown.observations]
+        assert page.view.means.model().index(0, 2).data().startswith(written(shown.means[0].mean))
+        assert source in page.view.key.text().lower() and source in page.view.findings.toPlainText()
     assert "more clips" not in page.view.findings.toPlainText()
     ready.project.history.undo()
     assert page.study is None
@@ -231,6 +268,7 @@ def test_a_check_that_newer_recordings_had_no_part_in_is_not_passed_off_as_rando
             project.add_label(each.labelled(Purpose.CHECK, "", ("negative", "positive")[each.row % 2]))
     until(lambda: page.study)
     assert re.search("has joined the study since the check by ear. Check [678] more", page.banner.text())
+    assert not page.study.is_corrected
 
 
 def test_the_check_plays_participants_alone_though_the_interviewer_is_not_left_out(
@@ -275,6 +313,7 @@ def test_each_kind_of_file_is_saved_and_the_reports_command_repeats_it(
     assert b"<svg" in saved("Figure (SVG)…", "a.svg")
     assert b"word/document.xml" in saved("Report for Word…", "a.docx")
     assert b"xl/workbook.xml" in saved("All tables (Excel)…", "a.xlsx")
+    assert b"questions <- list(" in saved("R script…", "a.R")
     effects = saved("Effects (CSV)…", "a.csv").decode("utf-8-sig")
     command = shlex.split(html.unescape(re.search("xemo study [^<]*", saved("", "a.html").decode())[0]))
     assert Path(command[2]).expanduser() == ready.project.database.path

@@ -78,10 +78,10 @@ class Study:
     def is_corrected(self) -> bool:
         return self.analysis.corrected is not None
 
-    @cached_property
+    @property
     def by_model(self) -> "Study":
         """The same study with the model's own numbers."""
-        return replace(self, analysis=replace(self.analysis, corrected=None)) if self.is_corrected else self
+        return self._uncorrected if self.is_corrected else self
 
     @property
     def effects(self) -> list[Effect]:
@@ -187,6 +187,10 @@ class Study:
         """Return the course of the model's own values over each of a point's recordings."""
         rows = [self.data.rows[at] for at in observation.members.tolist()]
         return courses_of(rows, self._values(observation.members))
+
+    @cached_property
+    def _uncorrected(self) -> "Study":
+        return replace(self, analysis=replace(self.analysis, corrected=None))
 
     def _values(self, members: Indices) -> Vector:
         if not self.measure.is_voice_measure:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xemo.corpus.clips import Corpus
+from xemo.corpus.clips import Corpus, column_names
 from xemo.data.arrays import Indices, Vector
 from xemo.errors import XemoError
 from xemo.labelling.batch import FOR_A_STUDY
@@ -80,7 +80,9 @@ class StudyData:
         if not rows:
             raise XemoError(tr("None of these recordings holds speech that can be used."))
         columns = {}
-        for name in (*corpus.columns, *selection.sections.columns):
+        # A column of the user's that is named like one of sections has another name on the segments.
+        renamed = [name for name in column_names(each.segment for each in rows) if name not in corpus.columns]
+        for name in dict.fromkeys([*corpus.columns, *selection.sections.columns, *renamed]):
             progress.check()
             columns[name] = Column.of(name, [each.segment.columns.get(name, "") for each in rows])
         places, measures = np.array([each.row for each in rows]), measures_of(predictions)
@@ -188,9 +190,18 @@ class StudyData:
     @cached_property
     def numeric_columns(self) -> list[str]:
         """The columns on which a slope can be estimated."""
-        manifest = self.corpus.manifest
-        spare = {*manifest.spare_parts, *(sheet.id_heading for sheet in manifest.sheets)}
-        return [name for name, each in self.columns.items() if each.is_numeric and name not in spare]
+        return [name for name, each in self.columns.items() if is_numeric_variable(self.corpus, each)]
+
+    @property
+    def filterable_columns(self) -> list[str]:
+        """The columns with few enough values to tick. One such as "excluded" has one, or is empty."""
+        return [
+            name
+            for name, each in self.columns.items()
+            if name in self.factors
+            or is_factor(self.corpus, each)
+            or len(each.levels) == 1 < len(each.values)
+        ]
 
     @property
     def visit(self) -> Column | None:
@@ -215,10 +226,22 @@ class StudyData:
 
 def is_factor(corpus: Corpus, column: Column) -> bool:
     """Tell whether a column can be compared, unlike a transcript, a date of birth, or an ID."""
-    name, sheets = column.name, corpus.manifest.sheets
-    if not 1 < len(column.levels) <= MOST_LEVELS or any(name == sheet.id_heading for sheet in sheets):
-        return False
-    return any(clip.columns.get(name, "") not in ("", clip.recording.speaker) for clip in corpus.clips)
+    return 1 < len(column.levels) <= MOST_LEVELS and not _is_an_id(corpus, column.name)
+
+
+def is_numeric_variable(corpus: Corpus, column: Column) -> bool:
+    """Tell whether a column holds numbers that measure something, unlike a take or an ID."""
+    return (
+        column.is_numeric
+        and column.name not in corpus.manifest.spare_parts
+        and not _is_an_id(corpus, column.name)
+    )
+
+
+def _is_an_id(corpus: Corpus, name: str) -> bool:
+    if any(name == sheet.id_heading for sheet in corpus.manifest.sheets):
+        return True
+    return all(clip.columns.get(name, "") in ("", clip.recording.speaker) for clip in corpus.clips)
 
 
 def _notes(predictions: Predictions, rows: Sequence[Prediction]) -> Iterator[str]:

@@ -6,14 +6,16 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
-from xemo.language import some_of, tr
-from xemo.study.data import StudyData
+from xemo.language import some_of, tr, trn
+from xemo.study.data import ByEar, StudyData
 from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import StudyMeasure
 from xemo.study.terms import Terms, first_dependent
 
 FEWEST_LABELS = 5
 """The fewest labels that a correction needs in each cell, and for each slope or covariate."""
+_MOST_PASSED_OVER = 0.1
+"""A sample that lacks more than this share of its labels, since speech was added, corrects nothing."""
 _VALENCES = {NEGATIVE: -1.0, NEUTRAL: 0.0, POSITIVE: 1.0}
 
 
@@ -56,7 +58,9 @@ class LabelSample:
 
     def shortage(self, terms: Terms) -> str:
         """Say why these labels cannot correct the study, or return an empty text if they can."""
-        observations = terms.observations
+        observations, by_ear = terms.observations, terms.observations.data.by_ear
+        if by_ear.passed_over > _MOST_PASSED_OVER * len(by_ear.labels):
+            return about_new_speech(by_ear)
         if len(learned := np.unique(terms.participants[np.isnan(self.row_scores)])):
             names = [observations.data.participants.levels[at] for at in learned.tolist()]
             problem = tr(
@@ -85,6 +89,14 @@ class LabelSample:
         labelled = terms.participants[self.rows[terms.cells[self.rows] == cell]]
         fewest_participants = min(FEWEST_PARTICIPANTS, len(terms.participants_in(cell)))
         return len(labelled) >= FEWEST_LABELS and len(np.unique(labelled)) >= fewest_participants
+
+
+def about_new_speech(by_ear: ByEar) -> str:
+    return trn(
+        "Speech has joined the study since the check by ear. Check {:,} more clip to make the sample even.",
+        "Speech has joined the study since the check by ear. Check {:,} more clips to make the sample even.",
+        by_ear.passed_over,
+    ).format(by_ear.passed_over)
 
 
 def _scores(data: StudyData, measure: StudyMeasure) -> Vector:

@@ -6,9 +6,9 @@ import numpy as np
 
 from xemo.evaluate.significance import LEVEL
 from xemo.labelling.batch import FOR_A_STUDY
-from xemo.language import some_of, tr, trn
+from xemo.language import some_of, tr
 from xemo.study.effects import MeasureAnalysis
-from xemo.study.label_sample import FEWEST_LABELS
+from xemo.study.label_sample import FEWEST_LABELS, about_new_speech
 from xemo.study.terms import Terms
 
 _SMALL_STUDY = 10
@@ -73,7 +73,7 @@ def _about_trust(analysis: MeasureAnalysis) -> str:
         )
         return f"{text} {_what_to_label(analysis.terms)}"
     if analysis.shortage:
-        return tr("{} So all figures are the model's alone.").format(analysis.shortage)
+        return tr("{} For now, all figures are the model's alone.").format(analysis.shortage)
     if (check := by_ear.check) and check.is_like_chance:
         return tr(
             "In the check by ear the model was not clearly better than chance, "
@@ -98,14 +98,8 @@ def _what_to_label(terms: Terms) -> str:
 
 
 def _about_sample(analysis: MeasureAnalysis) -> str:
-    count = analysis.terms.observations.data.by_ear.passed_over
-    if not (count and analysis.corrected):
-        return ""
-    return trn(
-        "Speech has joined the study since the check by ear. Check {:,} more clip to make the sample even.",
-        "Speech has joined the study since the check by ear. Check {:,} more clips to make the sample even.",
-        count,
-    ).format(count)
+    by_ear = analysis.terms.observations.data.by_ear
+    return about_new_speech(by_ear) if by_ear.passed_over and analysis.corrected else ""
 
 
 def _about_more_labels(analysis: MeasureAnalysis) -> str:

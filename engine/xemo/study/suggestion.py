@@ -9,7 +9,7 @@ from xemo.corpus.vocabulary import says, words_in
 from xemo.errors import XemoError
 from xemo.study.columns import Column
 from xemo.study.contrasts import contrasts_of
-from xemo.study.data import StudyData, is_factor
+from xemo.study.data import StudyData, is_factor, is_numeric_variable
 from xemo.study.design import StudyDesign
 from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import VALENCE
@@ -32,14 +32,12 @@ _GROUPINGS = {
 
 def has_factors(corpus: Corpus) -> bool:
     """Tell whether any column but a take or an ID has levels or numbers to study. No recording is opened."""
-    manifest = corpus.manifest
-    spare = {*manifest.spare_parts, *(sheet.id_heading for sheet in manifest.sheets)}
     columns = (
         Column.of(name, list({clip.columns.get(name, "") for clip in corpus.clips}))
         for name in corpus.columns
-        if name not in spare
+        if name not in corpus.manifest.spare_parts
     )
-    return any(each.is_numeric or is_factor(corpus, each) for each in columns)
+    return any(is_factor(corpus, each) or is_numeric_variable(corpus, each) for each in columns)
 
 
 def suggested_factors(data: StudyData) -> tuple[str, ...]:

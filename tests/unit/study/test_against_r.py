@@ -1,4 +1,4 @@
-"""XEmo's numbers against those of R's lme4, lmerTest, emmeans and clubSandwich, and of the exported script."""
+"""XEmo's numbers against R's lme4, lmerTest, emmeans and clubSandwich, and of the exported script."""
 
 import csv
 import io

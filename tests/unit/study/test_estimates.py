@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from made_up_study import data_of, study_of
+from made_up_study import data_of, random_trial, study_of
 from xemo.errors import XemoError
-from xemo.study.inference import Inference, adjusted, infer
+from xemo.study.inference import Inference, with_secondaries_adjusted
 from xemo.study.tables import effects_table, participant_table
 
 BEFORE, AFTER = np.array([-0.5, -0.1, 0.2, 0.3, -0.4]), np.array([-0.3, 0.2, 0.3, 0.6, -0.3])
@@ -29,15 +29,18 @@ def test_the_same_participants_at_both_visits_give_the_paired_t_test():
     assert (effect.contrast.name, effect.is_paired) == ("visit: after - before", True)
     assert effect.best.estimate == pytest.approx(0.2)
     assert agrees(effect.best, stats.ttest_rel(AFTER, BEFORE))
-    # The changes have a standard deviation of 0.1, and Hedges' factor for four degrees of freedom is 0.8.
-    assert effect.best.effect_size == pytest.approx(1.6)
+    # The unit is the spread of the values, and not of the changes. Hedges' factor is 0.8 for five people.
+    spread = np.mean([BEFORE.var(ddof=1), AFTER.var(ddof=1)]) ** 0.5
+    assert effect.best.effect_size == pytest.approx(0.2 / spread * 0.8)
 
 
-def test_separate_groups_give_welchs_test():
+def test_separate_groups_have_welchs_standard_error_and_the_usual_hedges_g():
     rows = said("abcde", "treated", "after", AFTER) + said("fgh", "control", "after", SAME[:3])
     (effect,) = study_of(rows, "group").effects
     assert not effect.is_paired
-    assert agrees(effect.best, stats.ttest_ind(AFTER, SAME[:3], equal_var=False))
+    assert effect.best.statistic == pytest.approx(stats.ttest_ind(AFTER, SAME[:3], equal_var=False).statistic)
+    cohens_d = stats.ttest_ind(AFTER, SAME[:3]).statistic * (1 / 5 + 1 / 3) ** 0.5
+    assert effect.best.effect_size == pytest.approx(cohens_d * (1 - 3 / 23))
 
 
 @pytest.mark.parametrize("by", [("group", "visit"), ("VISIT", "Group")])
@@ -53,12 +56,20 @@ def test_two_factors_give_each_groups_change_and_then_the_interaction(by):
     assert list(study.factors)[study.axis_factor] == "visit"
     control, treated, interaction, _, _ = study.effects
     assert agrees(control.best, stats.ttest_rel(SAME, BEFORE))
-    assert agrees(interaction.best, stats.ttest_ind(AFTER - BEFORE, SAME - BEFORE, equal_var=False))
+    assert agrees(interaction.best, stats.ttest_ind(AFTER - BEFORE, SAME - BEFORE))
+    assert (study.primary, interaction.best.p, interaction.best.effect_size) == (
+        interaction,
+        interaction.best.p_unadjusted,
+        None,
+    )
     assert treated.best.p == pytest.approx(4 * treated.best.p_unadjusted)
+    assert study.headline.startswith(
+        "The change in valence from “before” to “after” was more positive for “treated”"
+    )
     assert study.findings[0].startswith("For “control”, valence showed no clear difference")
     assert study.findings[1] == (
         "For “treated”, valence was higher for “after” than for “before”: "
-        "+0.20 (95% interval 0.08 to 0.32, p = 0.044, 5 participants)."
+        "+0.20, by the model alone (95% interval 0.08 to 0.32, t(4) = 4.47, p = 0.044, 5 participants)."
     )
 
 
@@ -68,29 +79,19 @@ def test_an_interaction_within_participants_is_one_paired_test():
     assert agrees(interaction.best, stats.ttest_rel(AFTER, SAME))
 
 
-def test_an_interaction_between_four_groups_holds_its_level():
-    random = np.random.default_rng(0)
-    draws = (
-        [random.normal(0, spread, size) for spread, size in ((1, 9), (3, 5), (1, 6), (2, 7))]
-        for _ in range(800)
-    )
-    assert 0.025 < np.mean([infer(each).is_found for each in draws]) < 0.075
-
-
 @pytest.mark.filterwarnings("error")
-def test_a_group_whose_values_are_all_alike_is_compared_without_a_warning():
-    assert agrees(infer([AFTER, np.full(5, -0.7)]), stats.ttest_1samp(AFTER - 0.7, 0))
+def test_values_that_are_all_alike_give_no_warning_and_no_false_certainty():
+    alike = said("fghij", "control", "after", [0.7] * 5)
+    found = study_of(TREATED[:5] + alike, "group").primary.best
+    assert found.statistic == pytest.approx(stats.ttest_1samp(AFTER, 0.7).statistic)
+    study = study_of(alike + said("fghij", "control", "before", [0.2] * 5), "visit")
+    assert study.primary.best == Inference(pytest.approx(0.5))
 
 
-def test_four_groups_are_tested_as_two_would_be_where_the_others_do_not_vary():
-    found = infer([AFTER, -SAME[:3], np.zeros(3), np.zeros(4)])
-    assert agrees(found, stats.ttest_ind(AFTER, SAME[:3], equal_var=False))
-
-
-def test_holms_adjustment_steps_down_and_passes_over_what_was_not_tested():
-    family = [Inference(0, p_unadjusted=p) for p in (0.04, 0.01, None, 0.03, 0.6)]
-    assert [each and each.p for each in adjusted([*family, None])] == pytest.approx(
-        [0.09, 0.04, None, 0.09, 0.6, None]
+def test_holms_adjustment_passes_over_the_primary_question_and_what_was_not_tested():
+    family = [Inference(0, p=p, p_unadjusted=p) for p in (0.04, 0.01, None, 0.03, 0.6, 0.02)]
+    assert [each and each.p for each in with_secondaries_adjusted([*family, None], 5)] == pytest.approx(
+        [0.09, 0.04, None, 0.09, 0.6, 0.02, None]
     )
 
 
@@ -101,20 +102,28 @@ def test_more_speech_of_one_participant_neither_weighs_more_nor_narrows_the_inte
     assert (many.best.low, many.best.high) == pytest.approx((few.best.low, few.best.high))
 
 
-def test_missing_visits_are_left_out_of_the_change_and_said_even_where_most_dropped_out():
-    gone = said("klmnopq", "treated", "before", [0.9] * 7)
-    study = study_of([*TREATED, *gone, ("r", "treated", "", 0.1)], "visit")
-    assert agrees(study.effects[0].best, stats.ttest_rel(AFTER, BEFORE))
+def test_everyone_counts_whichever_visits_they_missed():
+    random = np.random.default_rng(0)
+    both = [
+        (f"both {at}", "", visit, random.normal(0, 0.2)) for at in range(10) for visit in ("before", "after")
+    ]
+    alone = [
+        (f"{visit} {at}", "", visit, random.normal(0, 0.2))
+        for at in range(11)
+        for visit in ("before", "after")
+    ]
+    study = study_of([*both, *alone, ("r", "", "", 0.1)], "visit")
+    assert (study.primary.participants, [each.participants for each in study.means]) == (32, [21, 21])
+    assert study.primary.best.estimate == pytest.approx(study.means[1].mean - study.means[0].mean)
+    for part in (both[:-2] + alone, both + alone[:-1]):
+        assert study_of(part, "visit").primary.best.estimate != pytest.approx(study.primary.best.estimate)
     assert "Left out, with no value for “visit”: r .wav." in study.notes
-    assert any("lack a recording: “k”, “l”, “m”, “n”, “o”, “p”, “q”." in note for note in study.notes)
-    assert [each.participants for each in study.means] == [12, 5]
+    assert any("count with those that they have: before 0 (after), before 1" in note for note in study.notes)
 
 
-def test_someone_who_is_in_two_groups_counts_in_neither():
-    rows = said("abcde", "treated", "after", AFTER) + said("fghia", "control", "after", SAME)
-    study = study_of(rows, "group")
-    assert agrees(study.effects[0].best, stats.ttest_ind(AFTER[1:], SAME[:4], equal_var=False))
-    assert any("more than one: “a”." in note for note in study.notes)
+def test_someone_who_is_in_two_groups_is_named():
+    study = study_of(TREATED[:5] + said("fghia", "control", "after", SAME), "group")
+    assert any("more than one “group”, and count in each: a." in note for note in study.notes)
 
 
 def test_too_few_participants_give_an_estimate_with_no_test():
@@ -128,6 +137,108 @@ def test_a_group_with_no_second_visit_spoils_only_its_own_contrasts():
     study = study_of(TREATED + CONTROLS[5:], "group", "visit")
     assert [each.best is None for each in study.effects] == [True, False, True, False, True]
     assert list(effects_table(study))[1][:3] == ("valence_score", study.effects[0].contrast.name, None)
+
+
+def test_three_visits_give_one_answer_and_a_trend_in_their_own_time():
+    study = study_of(rows := random_trial(sizes=(0, 12), utterances=30)[0], "visit")
+    assert [each.contrast.name for each in study.effects[2:]] == ["visit: overall", "visit: trend"]
+    assert study.headline.startswith(
+        "Valence differed by “visit”, and was highest for “week 12” and lowest for"
+    )
+    assert "F(2, 10) = " in study.headline
+    line = np.polyfit([0, 4, 12], [each.mean for each in study.means], 1)
+    assert study.effects[3].best.estimate == pytest.approx(line[0])
+    chosen = study_of(rows, "visit", primary="Visit: Trend")
+    assert chosen.headline.startswith("Valence rose over time: +0.0") and " per week" in chosen.headline
+    assert chosen.primary.best.p == chosen.primary.best.p_unadjusted < study.effects[3].best.p
+
+
+@pytest.mark.parametrize(
+    ("visits", "unit"),
+    [
+        (("baseline", "week 6", "month 6"), "month"),
+        (("before", "after", "follow-up"), "visit"),
+        (("T1", "T2", "T3"), "visit"),
+        (("autumn", "spring", "summer"), None),
+    ],
+)
+def test_a_trend_needs_visits_whose_order_is_known(visits, unit):
+    contrasts = [each.contrast for each in study_of(random_trial(visits=visits)[0], "visit").effects]
+    assert next((each.time_unit for each in contrasts if each.kind == "trend"), None) == unit
+
+
+def test_a_slope_and_an_adjusted_difference_are_those_of_least_squares_on_the_table():
+    study = study_of(random_trial(visits=("once",))[0], "group", against="phq-9", adjust=("Age",))
+    table = {name: cells for name, *cells in zip(*participant_table(study), strict=True)}
+    terms = [np.ones(12), np.array(table["group"]) == "treated", table["PHQ-9"], table["age"]]
+    expected = np.linalg.lstsq(np.transpose(terms), table["valence_score"])[0]
+    assert [each.contrast.name for each in study.effects] == ["group: treated - control", "PHQ-9: slope"]
+    assert [each.best.estimate for each in study.effects] == pytest.approx(expected[1:3], abs=1e-6)
+    assert study.primary is study.effects[1]
+    assert "adjusted for “group” and “age”" in study.headline
+    scatter = study.primary_scatter
+    assert scatter.x.tolist() == pytest.approx(table["PHQ-9"])
+    assert np.polyfit(scatter.line_x, scatter.line[:, 0], 1)[0] == pytest.approx(expected[2], abs=1e-6)
+
+
+def test_a_slope_within_participants_is_told_from_the_opposite_one_between_them():
+    random = np.random.default_rng(0)
+    rows = [
+        (
+            str(usual),
+            "",
+            f"week {at}",
+            0.04 * usual - 0.1 * change + random.normal(0, 0.01),
+            {"PHQ": usual + change},
+        )
+        for usual in range(4, 16)
+        for at, change in enumerate((1, 1, -2))
+    ]
+    study = study_of(rows, against="PHQ")
+    assert len(study.observations) == 36, "two visits with the same score stay two"
+    assert {each.contrast.name: each.best.estimate for each in study.effects} == pytest.approx(
+        {"PHQ: slope within": -0.1, "PHQ: slope between": 0.04}, abs=0.003
+    )
+    assert study.headline.startswith(
+        "A participant’s valence was lower when their “PHQ” was above its average"
+    )
+
+
+def with_column(name, cells):
+    return [(*row, {name: cell}) for row, cell in zip(TREATED[:5] + CONTROLS[:5], cells, strict=True)]
+
+
+def test_numbers_are_read_as_people_type_them_and_whoever_lacks_one_is_named():
+    typed = ["1,5", " 2", "3.0", "−4", "n/a", "6", "", "8", "9", "10"]
+    study = study_of(with_column("score", typed), against="score")
+    assert sorted(study.primary_scatter.x) == pytest.approx([-4, 1.5, 2, 3, 6, 8, 9, 10])
+    assert "Left out, with no value for “score”: e after.wav, g after.wav." in study.notes
+
+
+@pytest.mark.parametrize(
+    ("cells", "design", "message"),
+    [
+        ([*"123456789", "refused"], {"adjust": ("x",)}, "“x” must hold numbers, but it has “refused”"),
+        ("aaaaabbbbb", {"against": "x"}, "“x” must hold numbers"),
+        ("1111122222", {"adjust": ("x",)}, "“x” is wholly or partly determined by “group”"),
+        ("7777777777", {"against": "x"}, "“x” is the same for everyone"),
+        ("abcdefghij", {"adjust": ("x",)}, "11 things to estimate, and only 10 values"),
+        ("0123456789", {"against": "x", "adjust": ("X",)}, "given twice"),
+        ("0123456789", {"primary": "x: slope"}, "Its questions are “group: treated - control”"),
+    ],
+)
+def test_a_model_that_cannot_be_fitted_says_why(cells, design, message):
+    with pytest.raises(XemoError, match=message):
+        study_of(with_column("x", cells), "group", **design)
+
+
+def test_comparing_by_a_score_leads_to_its_slope():
+    data = data_of(with_column("PHQ", "0123455789"))
+    assert (data.factors, data.numeric_columns) == (["group"], ["PHQ"])
+    with pytest.raises(XemoError, match="--against PHQ"):
+        study_of(data, "PHQ")
+    doses = study_of(with_column("dose", "1112223333"), "dose")
+    assert any("For a slope on it" in note for note in doses.notes)
 
 
 def test_filters_and_baselines():
@@ -144,6 +255,7 @@ def test_filters_and_baselines():
         (["sex"], {}, "no column “sex”. The columns are group, visit"),
         (["visit", "Visit"], {}, "two different ones"),
         (["group"], {}, "nothing to compare"),
+        ([], {}, "Give a column"),
         (["visit"], {"measure": "joy"}, "no measure “joy”"),
         (["visit"], {"filters": {"group": ["sham"]}}, "no value “sham”"),
         (["visit"], {"filters": {"group": []}}, "No speech is left"),
@@ -157,7 +269,7 @@ def test_a_question_that_cannot_be_asked_names_the_cause(by, design, message):
 
 def test_a_column_of_many_values_is_neither_offered_nor_compared():
     for count, offered in ((24, ["visit"]), (25, [])):
-        data = data_of([("a", "", str(number), 0) for number in range(count)])
+        data = data_of([("a", "", f"take {number}", 0) for number in range(count)])
         assert data.factors == offered
     with pytest.raises(XemoError, match="25 different values"):
         study_of(data, "visit")
@@ -187,7 +299,7 @@ def test_a_point_leads_to_its_speech_and_its_course():
 
 def test_a_filter_can_keep_or_drop_the_speech_that_has_no_value():
     rows = TREATED + [(name, "", visit, score) for name, _, visit, score in CONTROLS[1:]]
-    for kept, participants in (([""], 4), (["treated"], 5), (["treated", ""], 9)):
+    for kept, participants in (([""], 5), (["treated"], 5), (["treated", ""], 10)):
         assert study_of(rows, "visit", filters={"group": kept}).effects[0].participants == participants
 
 
@@ -199,5 +311,7 @@ def test_an_unclear_difference_whose_interval_leaves_out_zero_is_explained():
         (study_of(rows, "group", "visit"), True),
         (study_of(TREATED, "visit"), False),
     ):
-        assert any(each.best.low > 0 and not each.best.is_found for each in study.effects) == is_explained
+        assert (
+            any((each.best.low or 0) > 0 and not each.best.is_found for each in study.effects) == is_explained
+        )
         assert any("leaves out 0" in note for note in study.notes) == is_explained

@@ -15,7 +15,6 @@ from xemo.model.predict import predict
 from xemo.model.starter import load_starter
 from xemo.segments.selection import Selection
 from xemo.segments.voices import VoiceSettings
-from xemo.study.tables import effects_table
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +55,8 @@ def test_a_visit_by_telephone_is_pointed_out(actors, tmp_path):
     visits = [("before", sad[:4] + glad[:4]) for sad, glad in people]
     visits += [("after", map(by_telephone, sad[4:8] + glad[4:8])) for sad, glad in people]
     study = studied(corpus, visits)
-    assert study.cautions[1].startswith("The recordings of “before” and “after” sound unlike each other")
-    assert {row[-1] for row in effects_table(study)} == {"setups_differ", "yes"}
+    assert study.headline.endswith("the recordings of “after” have much less treble than those of “before”.")
+    assert {(each.setups_differ, each.best.p) for each in study.all_effects} == {(True, None)}
 
 
 def test_adapting_leaves_a_difference_between_groups(corpora, encoders):

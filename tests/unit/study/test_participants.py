@@ -97,7 +97,7 @@ def test_visits_of_unknown_people_are_a_caution_and_no_mere_note():
 def test_the_methods_count_only_the_labels_that_the_filters_leave():
     data = heard(data_of(ROWS), {at: ("negative", "positive")[at % 3 == 0] for at in range(len(ROWS))})
     study = study_of(data, "visit", filters={"speaker": ["P1", "P2", "P3"]})
-    assert "a random sample of 12 utterances" in " ".join(MethodsText(study).paragraphs)
+    assert "from 12 utterances labelled by ear" in " ".join(MethodsText(study).paragraphs)
 
 
 def test_the_caution_asks_for_no_more_labels_than_can_count():
@@ -147,6 +147,8 @@ def test_ids_are_no_factor_even_where_the_sheet_spells_them_otherwise_or_lacks_o
     assert (data.factors, has_factors(data.corpus)) == (["arm"], True)
 
 
-def test_the_count_of_rows_with_no_recording_does_not_read_as_a_rows_number():
+def test_rows_of_the_sheet_with_no_recording_are_named():
     data = with_sheet(lambda _: {}, entries=(SheetEntry("P9", {}, {}, "people.csv, row 9"),))
-    assert data.notes == ("1 row of the participant sheet has no recording.",)
+    assert [each.note for each in data.exclusions] == [
+        "Left out, as rows of the participant sheet with no recording: P9."
+    ]

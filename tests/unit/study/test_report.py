@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
-from made_up_study import data_of, heard, study_of
+from made_up_study import data_of, heard, random_trial, study_of
 from xemo.compare.publish.provenance import quoted
 from xemo.compare.publish.rendering import render
 from xemo.errors import Cancelled, XemoError
@@ -20,10 +20,10 @@ from xemo.labelling.check import agreement, check
 from xemo.progress import Progress
 from xemo.segments.selection import Selection
 from xemo.study.design import StudyDesign
+from xemo.study.numbers import written
 from xemo.study.report import figures, save_figure, save_figures, save_report, save_tables, study_command
-from xemo.study.report.content import report_of
+from xemo.study.report.content import drawings_of, report_of
 from xemo.study.report.methods import MethodsText
-from xemo.study.sentences import written
 from xemo.study.tables import effects_table, participant_table
 
 ODD_GROUPS, ODD_VISITS = ("<b>$a$ & {{7*7}}", "=1+1\x0b日本\udcff"), ("_x", "<r>&</r>")
@@ -68,7 +68,7 @@ def said(study):
     return " ".join(getattr(each, "text", "") for each in report_of(study, "").blocks)
 
 
-def test_both_formats_open_with_the_cautions_and_say_the_same(study, tmp_path):
+def test_both_formats_open_with_the_answer_and_say_the_same(study, tmp_path):
     for name in ("report.html", "report.DOCX"):
         save_report(study, tmp_path / name, "xemo study here")
     page, word = (tmp_path / "report.html").read_text("utf-8"), docx.Document(tmp_path / "report.DOCX")
@@ -78,8 +78,9 @@ def test_both_formats_open_with_the_cautions_and_say_the_same(study, tmp_path):
     ]
     paragraphs = ["".join(each._p.xpath(".//w:t/text()")) for each in word.paragraphs if each.text]
     assert shown == paragraphs
-    assert shown[1 : 1 + len(study.cautions)] == study.cautions != []
-    assert {*study.findings, *study.notes, "xemo study here"} <= set(shown)
+    assert shown[1:3] == [study.headline, *study.cautions]
+    assert shown[3].startswith("Figure 1.")
+    assert {*study.notes, "xemo study here"} <= set(shown)
     cells = [cell.text for table in word.tables for row in table.rows for cell in row.cells]
     assert cells == list(map(html.unescape, re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", page)))
     found = study.effects[1].best
@@ -100,7 +101,7 @@ def test_users_text_stays_text(odd, tmp_path):
     for picture in re.findall(r'base64,(.*?)"', page):
         texts = list(ElementTree.fromstring(base64.b64decode(picture)).itertext())
         assert {f"group: {ODD_GROUPS[0]}", *ODD_VISITS} <= set(texts)
-    cells = [cell.text for cell in docx.Document(tmp_path / "report.docx").tables[0].columns[0].cells]
+    cells = [cell.text for cell in docx.Document(tmp_path / "report.docx").tables[2].columns[0].cells]
     assert set(cells) == {"group", ODD_GROUPS[0], "=1+1\ufffd日本\ufffd"}
 
 
@@ -123,10 +124,7 @@ def test_a_large_study_with_long_names_stays_readable():
     assert min(each.get_position().height for each in figure.axes) * figure.get_figheight() > 0.9
     assert len({each.get_title() for each in figure.axes}) == 8
     blocks = report_of(large, "").blocks
-    assert len(next(each for each in blocks if each.kind == "bullets").items) == 3, (
-        "those of the changed cell"
-    )
-    assert len([each for each in blocks if each.kind == "table"][1].rows) == len(large.effects) == 161
+    assert len([each for each in blocks if each.kind == "table"][1].rows) == len(large.effects) == 177
 
 
 def test_the_methods_name_and_cite_only_what_was_used(study):
@@ -140,8 +138,10 @@ def test_the_methods_name_and_cite_only_what_was_used(study):
     text = written_for(study)
     assert "20 recordings of 10 participants, with 4.0 minutes of speech in 120 utterances" in text
     for used in (
-        "paired t-test",
-        "Welch’s t-test on participants’ changes",
+        "linear mixed model",
+        "Pustejovsky",
+        "4 secondary questions",
+        "positive or neutral less",
         "S. Holm",
         "H. Cao",
         "acted speech",
@@ -158,11 +158,19 @@ def test_the_methods_name_and_cite_only_what_was_used(study):
         predictions=replace(study.data.predictions, model=model),
     )
     text = written_for(study_of(data, "visit", filters={"GROUP": ("treated",)}, measure="share_negative"))
-    for used in ("“treated” for “group”", "channel 2", "tier “P”", "PPI++", "adapted to these", "7 clips"):
+    for used in (
+        "“treated” for “group”",
+        "channel 2",
+        "tier “P”",
+        "PPI++",
+        "adapted to these",
+        "7 clips",
+        "simple random",
+    ):
         assert used in text
     assert "10 recordings of 5 participants" in text
-    assert not re.search("Welch|Holm|not adapted", text)
-    assert not re.search("t-test|Hedges|SciPy", written_for(study_of(trial(size=2), "group")))
+    assert not re.search("Holm|not adapted|Hedges’", text)
+    assert not re.search("mixed|CR2|Hedges", written_for(study_of(trial(size=2), "group")))
 
 
 def test_the_check_by_ear_stands_beside_chance_and_its_estimates_beside_the_models(study):
@@ -173,10 +181,76 @@ def test_the_check_by_ear_stands_beside_chance_and_its_estimates_beside_the_mode
     assert "labelled 60 utterances" in text
     assert f"{by_ear.check.uar.low:.1f} to {by_ear.check.uar.high:.1f}), where chance is 50.0%" in text
     assert f"kappa {by_ear.agreement.kappa.value:.2f}" in text
-    row = [each for each in report_of(corrected, "").blocks if each.kind == "table"][1].rows[1]
-    estimates = [written(each.estimate) for each in (effect.uncorrected, effect.corrected)]
-    assert [row[2].split()[0], row[5].split()[0]] == estimates
-    assert len(set(estimates)) == 2
+    blocks = report_of(corrected, "").blocks
+    apart = next(
+        at for at, each in enumerate(blocks) if getattr(each, "text", "") == "The model’s own figures"
+    )
+    for part, source, found in (
+        (blocks[:apart], "corrected by ear", effect.corrected),
+        (blocks[apart:], "by the model alone", effect.uncorrected),
+    ):
+        captioned = [each for each in part if "alence" in getattr(each, "caption", "")]
+        assert len(captioned) >= 3 and all(source in each.caption for each in captioned)
+        (row,) = (
+            row for each in captioned for row in getattr(each, "rows", []) if row[0] == effect.contrast.title
+        )
+        assert row[2].split()[0] == written(found.estimate)
+    assert written(effect.corrected.estimate) != written(effect.uncorrected.estimate)
+
+
+@pytest.mark.parametrize(
+    ("is_blind", "words"), [(True, "was blind"), (False, "not blind"), (None, "not recorded")]
+)
+def test_the_report_says_whether_the_listener_was_blind(study, is_blind, words):
+    data = heard(study.data, dict.fromkeys(range(0, 120, 2), "negative"), is_blind=is_blind)
+    assert words in said(study_of(data, "group"))
+
+
+def test_a_slopes_report_has_its_scatter_the_participants_by_group_and_who_was_left_out():
+    rows = [
+        (*row[:4], row[4] | {"age": ""} if row[0] == "treated 1" else row[4]) for row in random_trial()[0]
+    ]
+    study = study_of(rows, "group", "visit", against="PHQ-9", adjust=("age",))
+    blocks = report_of(study, "").blocks
+    figure = next(each for each in blocks if each.kind == "figure")
+    points, line = figure.drawing().axes[0].lines
+    assert len(points.get_xdata()) == 33
+    assert np.polyfit(*line.get_data(), 1)[0] == pytest.approx(study.primary.best.estimate)
+    people, left_out, *_ = (each for each in blocks if each.kind == "table")
+    assert (people.header, people.rows[0]) == (
+        ["", "control", "treated", "All"],
+        ["Participants", "7", "4", "11"],
+    )
+    ages = list({row[0]: row[4]["age"] for row in rows if row[1] == "control"}.values())
+    assert people.rows[-1][:2] == ["age, mean (SD)", f"{np.mean(ages):.1f} ({np.std(ages, ddof=1):.1f})"]
+    assert left_out.rows[0][0] == "With no value for “age”"
+    assert left_out.rows[0][1].count("treated 1 week") == 3
+
+
+def test_the_workbook_holds_enough_to_recompute_a_corrected_slope(tmp_path):
+    rows, truths = random_trial(sizes=(20,), visits=("once",))
+    study = study_of(heard(data_of(rows), dict(list(enumerate(truths))[::3])), against="PHQ-9")
+    save_tables(study, tmp_path / "tables.xlsx")
+    book = CalamineWorkbook.from_path(tmp_path / "tables.xlsx")
+    people, labels, scores = (
+        {
+            name: np.array(cells)
+            for name, *cells in zip(
+                *book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(), strict=True
+            )
+        }
+        for sheet in ("participants", "labels", "scores")
+    )
+    labels, scores = (
+        {name: own[each["measure"] == "valence_score"] for name, own in each.items()}
+        for each in (labels, scores)
+    )
+    terms = np.column_stack([np.ones(20), people["PHQ_9"]])
+    regressors = np.column_stack([terms[labels["row"].astype(int) - 1], labels["model_score"]])
+    roots = labels["weight"] ** 0.5
+    _, slope, weight = np.linalg.lstsq(regressors * roots[:, None], labels["by_ear"] * roots)[0]
+    slope += weight * np.linalg.lstsq(terms, scores["row_score"])[0][1]
+    assert slope == pytest.approx(study.primary.corrected.estimate, abs=1e-6)
 
 
 def test_the_workbook_has_numbers_as_numbers_and_text_as_text(odd, tmp_path):
@@ -185,9 +259,9 @@ def test_the_workbook_has_numbers_as_numbers_and_text_as_text(odd, tmp_path):
     study = study_of(replace(odd.data, columns=columns), *columns)
     save_tables(study, tmp_path / "tables.xlsx")
     book = CalamineWorkbook.from_path(tmp_path / "tables.xlsx")
-    assert book.sheet_names == ["participants", "means", "effects", "utterances"]
+    assert book.sheet_names == ["participants", "means", "effects", "utterances", "contrasts", "left_out"]
     participants, _, effects, utterances = (
-        book.get_sheet_by_name(each, load_merged_cells=False).to_python() for each in book.sheet_names
+        book.get_sheet_by_name(each, load_merged_cells=False).to_python() for each in book.sheet_names[:4]
     )
     assert participants[0][:4] == ["speaker", "xBy", "x2nd_visit_weeks", "seconds"]
     assert {row[1] for row in participants[1:]} == {ODD_GROUPS[0], "=1+1\ufffd日本\ufffd"}
@@ -203,7 +277,7 @@ def test_figures_are_saved_for_print(study, tmp_path):
     save_figure(study, tmp_path / "one.svg")
     assert (tmp_path / "one.svg").read_bytes() == (tmp_path / "new" / "participants.svg").read_bytes()
     assert int.from_bytes((tmp_path / "new" / "course.png").read_bytes()[16:20]) == 6.5 * 300
-    assert list(figures.drawings_of(study_of(trial(utterances=1), "group"))) == ["participants"]
+    assert list(drawings_of(study_of(trial(utterances=1), "group"))) == ["participants"]
 
 
 @pytest.mark.parametrize(

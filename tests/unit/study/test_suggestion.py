@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from made_up_study import data_of
-from xemo.study.data import Factor
+from xemo.study.columns import Column
 from xemo.study.design import StudyDesign
 from xemo.study.suggestion import fitted, has_factors, suggested_factors
 
@@ -14,7 +14,7 @@ def with_columns(**columns):
         replace(clip, columns={name: each[at] for name, each in columns.items()})
         for at, clip in enumerate(data.corpus.clips)
     )
-    factors = {name: Factor.of(name, list(each)) for name, each in columns.items()}
+    factors = {name: Column.of(name, list(each)) for name, each in columns.items()}
     return replace(data, corpus=replace(data.corpus, clips=clips), columns=factors)
 
 
@@ -23,7 +23,7 @@ def test_a_column_within_participants_and_one_between_them_are_suggested():
     assert suggested_factors(with_columns(age=ages, sex=sexes, arm=arms, moment=moments)) == ("moment", "arm")
     assert suggested_factors(with_columns(age=ages, sex=sexes, site=arms)) == ("sex",)
     assert suggested_factors(with_columns(age=ages, moment=moments)) == ("moment",)
-    assert suggested_factors(with_columns(age=ages)) == ("age",)
+    assert fitted(with_columns(age=ages), None) == StudyDesign(against="age")
 
 
 def test_a_kept_question_loses_only_what_is_gone():
@@ -32,6 +32,11 @@ def test_a_kept_question_loses_only_what_is_gone():
         by=("group",), measure="share_negative", filters={"visit": ("pre",)}, baselines={"group": "b"}
     )
     assert fitted(data, kept) == kept
+    chosen = StudyDesign(by=("visit", "group"), primary="visit: post - pre | group: b")
+    assert fitted(data, chosen) == chosen
+    assert fitted(data, chosen.model_copy(update={"by": ("visit",), "adjust": ("age",)})) == StudyDesign(
+        by=("visit",)
+    )
     gone = StudyDesign(
         by=("site",),
         measure="share_anger",

@@ -20,9 +20,7 @@ class FilterDialog(Dialog):
         self.tree.setHeaderHidden(True)
         self.tree.setAccessibleName(tr("Values to keep"))
         self.boxes: dict[str, dict[str, QTreeWidgetItem]] = {}
-        # A column such as "excluded" has one value, and is otherwise empty.
-        marks = [name for name, each in data.columns.items() if len(each.levels) == 1 < len(each.values)]
-        for name in dict.fromkeys([*data.factors, *marks, *filters, "speaker"]):
+        for name in dict.fromkeys([*data.filterable_columns, *filters, "speaker"]):
             branch = QTreeWidgetItem(self.tree, [tr("Participants") if name == "speaker" else name])
             branch.setFlags(branch.flags() | Qt.ItemFlag.ItemIsAutoTristate)
             self.boxes[name] = {
