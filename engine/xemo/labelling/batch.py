@@ -69,7 +69,7 @@ class Batch:
         if self.correcting and (earlier := self.labelling.given(labels, self.purpose).get(candidate)):
             return replace(candidate.adopting(earlier), emotion=emotion, valence=valence)
         label = replace(candidate.labelled(self.purpose, emotion, valence), is_blind=self.is_blind)
-        return self.labelling.as_drawn(label, labels) if self.purpose is Purpose.CHECK else label
+        return self.labelling.as_drawn(label, candidate, labels) if self.purpose is Purpose.CHECK else label
 
     def _left(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         left = {

@@ -1,17 +1,15 @@
 """What the labels by ear say about a model's predictions, and which clips are left to label."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice, takewhile
 
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE, Task
 from xemo.errors import XemoError
 from xemo.labelling.candidates import Candidate, CandidateIndex
 from xemo.labelling.check import Agreement, Check, agreement, check
+from xemo.labelling.draw import CheckSoFar, Draw
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.teaching import Teacher, labels_key, untaught
-from xemo.labelling.turns import Queue, Turns
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
@@ -50,11 +48,7 @@ class LabellingRound:
         if model.pipeline.correction:
             self._rows_in_sources = self._rows_learned_by(untaught(model))
             self._untaught_labels = Predictions.of(untaught(model), features).labels
-        self._drawable = list(filter(self._can_count, self.candidates))
-        self._turns = None if strata is None else Turns(self._drawable, strata)
-        if self._turns:
-            # The plan is made here, so that the window's thread need not wait for it.
-            self._turns.queue({}, (), ())
+        self._draw = Draw(list(filter(self._can_count, self.candidates)), strata)
 
     @property
     def is_for_a_study(self) -> bool:
@@ -144,28 +138,18 @@ class LabellingRound:
 
     def checkable(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         """Yield the clips that the check has yet to ask about, in the order in which it will."""
-        if not self._turns:
-            return self._in_hash_order(labels)
-        missed = self._missed_by_random_sample(labels)
-        order = self._queue(self._turns, labels, missed).order
-        return chain(missed, map(self._drawable.__getitem__, order.tolist()))
+        return self._draw.coming(self._so_far(labels))
 
     def passed_over(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         """Yield the next clips of the check that make its sample even, or random, again.
 
         There are some when a recording was added, or a voice was corrected, after the check had begun.
         """
-        missed = self._missed_by_random_sample(labels)
-        overdue = self._queue(self._turns, labels, missed).overdue if self._turns else 0
-        return islice(self.checkable(labels), len(missed) + overdue)
+        return self._draw.overdue(self._so_far(labels))
 
-    def as_drawn(self, label: HumanLabel, labels: Sequence[HumanLabel]) -> HumanLabel:
+    def as_drawn(self, label: HumanLabel, clip: Candidate, labels: Sequence[HumanLabel]) -> HumanLabel:
         """Record on the check's next label how its clip was drawn. `labels` are those before it."""
-        candidate = self._index.find(label)
-        if not (self._turns and candidate) or candidate in self._missed_by_random_sample(labels):
-            return label
-        chance = self._turns.chance_of(candidate, self._barred(labels))
-        return replace(label, chance=chance, pool=self._turns.pool)
+        return self._draw.recorded(label, clip, self._so_far(labels))
 
     def left_for_second(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
         passed = self.classes_given(labels, Purpose.SECOND)
@@ -250,23 +234,7 @@ class LabellingRound:
         is_sampled = self._strata is None or candidate.row in self._strata
         return is_sampled and candidate.row not in self.learned_rows
 
-    def _barred(self, labels: Sequence[HumanLabel]) -> set[Candidate]:
-        return self._left_out | self.given(labels, Purpose.TEACH).keys()
-
-    def _in_hash_order(self, labels: Sequence[HumanLabel], before: str | None = None) -> Iterator[Candidate]:
-        """Yield the clips that are left to check, up to the place `before` if one is given."""
-        passed = self._barred(labels) | self.classes_given(labels, Purpose.CHECK).keys()
-        clips = takewhile(lambda each: before is None or each.place < before, self._drawable)
-        return (each for each in clips if each not in passed)
-
-    def _missed_by_random_sample(self, labels: Sequence[HumanLabel]) -> list[Candidate]:
-        """List the clips that the simple random sample would have taken, had they been there at the time."""
-        given = self.given(labels, Purpose.CHECK).items()
-        # A clip whose edges have moved is elsewhere in the order, and does not show how far the check got.
-        places = (each.place for each, label in given if label.chance is None and each.place == label.place)
-        return list(self._in_hash_order(labels, max(places, default="")))
-
-    def _queue(self, turns: Turns, labels: Sequence[HumanLabel], missed: Sequence[Candidate]) -> Queue:
+    def _so_far(self, labels: Sequence[HumanLabel]) -> CheckSoFar:
         given = self.given(labels, Purpose.CHECK)
         answered = {each: given[each] for each in self.classes_given(labels, Purpose.CHECK)}
-        return turns.queue(answered, self._barred(labels), missed)
+        return CheckSoFar(given, answered, self._left_out | self.given(labels, Purpose.TEACH).keys())

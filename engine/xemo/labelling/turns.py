@@ -78,7 +78,8 @@ class Turns:
         counts = np.bincount(self._strata[left], minlength=len(turns))
         starts = np.cumsum(counts) - counts
 
-        orders, times, reached = [left[:0]], [np.zeros(0)], 0.0
+        orders, reached = [left[:0]], 0.0
+        times: list[Vector] = [np.zeros(0)]
         for cohort in np.unique(cohorts):
             is_member = cohorts == cohort
             strata, laps = self._plan(is_member)

@@ -14,8 +14,8 @@ from xemo.tables.headings import rank_as
 from xemo.text.numbers import parse_number
 
 _MOST_LEVELS = 24
-_FEWEST_PEERS = 4
-"""A further column joins the groups only while they keep this many participants on average."""
+_MOST_GROUPS, _FEWEST_PEERS = 8, 4
+"""A further column divides the groups only while they stay this few, and this large on average."""
 _FEWEST_UTTERANCES = 3
 _MOST_UNNAMED_VISITS = 4
 _SECONDS_OF_A_VISIT = 60
@@ -51,7 +51,7 @@ def strata_of(corpus: Corpus, predictions: Predictions) -> dict[int, Stratum] | 
     groups = list(_group_columns(speech, [name for name in columns if _is_lasting(speech, name)]))
     dividing = list(_dividing_columns(speech, [name for name in columns if name not in groups], corpus))
     visit = [name for name in dividing if _count_levels(speech, name) <= _MOST_LEVELS][:1]
-    strata = {}
+    strata: dict[int, Stratum] = {}
     for each in speech:
         fields = (tuple(each.values[name] for name in names) for names in (groups, visit, dividing))
         strata |= dict.fromkeys(each.rows, Stratum(each.participant, *fields))
@@ -109,7 +109,7 @@ def _group_columns(speech: Sequence[_Speech], names: Sequence[str]) -> Iterator[
     """Choose the columns that put participants in groups, and not those such as an age, which few share."""
     people, chosen = len({each.participant for each in speech}), list[str]()
     for name in names:
-        few_enough = _count_levels(speech, *chosen, name) * _FEWEST_PEERS <= people
+        few_enough = _count_levels(speech, *chosen, name) <= min(_MOST_GROUPS, people / _FEWEST_PEERS)
         if few_enough or (not chosen and _names_the_design(name)):
             chosen.append(name)
             yield name
