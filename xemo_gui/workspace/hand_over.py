@@ -1,6 +1,7 @@
 """The Hand over dialog: what the file will hold, and what else the sender ticks."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -34,6 +35,8 @@ class HandOverDialog(Dialog):
         self.samples = QCheckBox(tr("The samples of the voices that are left out"))
         self.tables, self._about_tables = QCheckBox(tr("All other columns")), label(kind="muted")
         self.transcripts = QCheckBox()
+        self.measurements = QCheckBox(tr("Put them in: about 5 MB for each hour of speech"))
+        self.measurements.setChecked(True)
         self._boxes = column(spacing=4)
         self.save_button = button(tr("Save…"), "package-variant-closed", self._save, primary=True)
         about = tr("One file that opens in XEmo on another computer, with the same numbers.")
@@ -41,9 +44,18 @@ class HandOverDialog(Dialog):
             "Without its audio, the receiver can read the results as tables. To go on in XEmo, they must "
             "have the same files, and show once where they are."
         )
+        measured = tr(
+            "Without them, another computer's probabilities can differ by 0.08. They cover the speech that "
+            "counts and cannot be played, but a voice can be recognised by them."
+        )
         self._cards = (
             card(label(tr("It holds personal data, and is not encrypted"), "heading"), self.personal),
             card(label(tr("Audio to put in"), "heading"), self._boxes, self.samples, label(without, "muted")),
+            card(
+                label(tr("Measurements of the speech, for exactly your numbers"), "heading"),
+                self.measurements,
+                label(measured, "muted"),
+            ),
             card(
                 label(tr("More to put in, which the numbers do not need"), "heading"),
                 self.tables,
@@ -116,6 +128,8 @@ class HandOverDialog(Dialog):
         extras = Extras(with_audio, self.tables.isChecked(), self.transcripts.isChecked())
         labels = project.labels
         tabulating = {each.root: self._tabulating(each, extras) for each in _judged(project)}
+        to_measure = _judged(project) if self.measurements.isChecked() else []
+        predicting = {each.root: project.predicting_for_study(each) for each in to_measure}
 
         def work(progress: Progress) -> None:
             check_output(path, KIND)
@@ -124,7 +138,8 @@ class HandOverDialog(Dialog):
                 root: tables(judging.item(at, len(tabulating)))
                 for at, (root, tables) in enumerate(tabulating.items())
             }
-            pack(path, inventory, labels, results, extras, progress.part(0.5, 1))
+            measured = {root: predict(progress.part(0.5, 0.5)) for root, predict in predicting.items()}
+            pack(path, inventory, labels, results, replace(extras, measured=measured), progress.part(0.5, 1))
 
         self.job.save(path, work)
 

@@ -8,6 +8,7 @@ import numpy as np
 from xemo.audio.signal import RATE, UnusableAudio, digest_of
 from xemo.data.arrays import Indices, Mask, Matrix, Samples
 from xemo.data.dataset import Unlabelled, Windows
+from xemo.features.received import received_windows
 from xemo.features.table import Extractor, FeatureSet, feature_set
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass, map_files
@@ -23,9 +24,9 @@ CHANGED = "changed while it was being read"
 class Features:
     segments: Segments
     rows: Matrix
-    """One for each usable segment."""
+    """There is a row for each usable segment."""
     windows: Windows | None = None
-    """None where each row is one window."""
+    """The windows that the rows are means of. This is None where each row is one window."""
 
     def take(self, rows: Indices | Mask) -> "Features":
         usable = self.segments.usable
@@ -41,12 +42,16 @@ def cut_and_extract(uncut: Segments, features: FeatureSet | str, progress: Progr
 
 
 def extract_features(segments: Segments, features: FeatureSet | str, progress: Progress = SILENT) -> Features:
-    """The segments have been cut. A name stands for the newest version of those features."""
+    """Return the features of segments that have been cut already.
+
+    They come from the hand-over that the recordings arrived in, or else the cache, or else the audio. If
+    `features` is a name, it stands for the newest version of that feature set.
+    """
     chosen = feature_set(features) if isinstance(features, str) else features
-    found: dict[int, Windows | str] = {}
+    found: dict[int, Windows | str] = {**received_windows(segments.usable, chosen, progress)}
     for each in segments.usable:
         progress.check()
-        if kept := _kept_windows(each.digest, chosen):
+        if each.digest not in found and (kept := _kept_windows(each.digest, chosen)):
             found[each.digest] = kept
     if missing := {each.digest: each for each in segments.usable if each.digest not in found}:
         found.update(zip(missing, _measure(list(missing.values()), chosen, progress), strict=True))
@@ -90,12 +95,12 @@ def _kept_windows(digest: int, features: FeatureSet) -> Windows | None:
 
 
 def _entry(digest: int, features: FeatureSet) -> Path:
-    """It holds a row for each window: the number of samples, then the features."""
+    """Return the cache entry, which has a row for each window: its number of samples, then its features."""
     return cache.entry_for("features", digest, features.name, features.version)
 
 
 def _measure(segments: list[Segment], features: FeatureSet, progress: Progress) -> list[Windows | str]:
-    """Each segment's windows, or the reason why it has none."""
+    """Return each segment's windows, or the reason why it has none."""
     extractor = features.load(progress.part(0, 0.1))
     # With fewer files than cores, the segments of one file share out the rest.
     spread = map_on_cores if len({each.recording.sound_files for each in segments}) < core_count() else map

@@ -16,6 +16,7 @@ from xemo.corpus.load import read_listing
 from xemo.corpus.sources.label_tables.kaldi import KALDI_FILES
 from xemo.corpus.suggest.paths import read_names
 from xemo.errors import XemoError
+from xemo.features.received import CORPORA
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.contents import Contents
@@ -87,7 +88,7 @@ def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress
     base = Path(os.path.commonpath([root, *above, *(path.parent for path in annotations)]))
 
     def names(paths: Iterable[Path]) -> dict[Path, str]:
-        return {path: _named(f"corpora/{number}", path, base) for path in sorted(paths)}
+        return {path: _named(f"{CORPORA}/{number}", path, base) for path in sorted(paths)}
 
     tables = _tables_of(corpus)
     outside = {path for path in tables if not path.is_relative_to(root)}
@@ -97,7 +98,7 @@ def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress
     }
     return CorpusFiles(
         corpus,
-        _named(f"corpora/{number}", root, base),
+        _named(f"{CORPORA}/{number}", root, base),
         names(recordings),
         sum(path.stat().st_size for path in recordings if path.exists()),
         names(tables - outside) | {path: _named(homes[path.parent], path, path.parent) for path in outside},

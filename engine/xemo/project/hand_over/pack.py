@@ -2,19 +2,21 @@
 
 import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from xemo import __version__
 from xemo.export.spreadsheet import CsvCell, CsvTable, to_csv
-from xemo.labelling.labels import HumanLabel, label_table
+from xemo.features.received import MEASURED
+from xemo.labelling.labels import HumanLabel, label_table, mark_of
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.contents import AWAITED, Contents
 from xemo.project.database import SUFFIX, Database
 from xemo.project.hand_over.copying import Transfer, check_room
 from xemo.project.hand_over.inventory import Inventory, PackedNames, chosen_tables, storable
+from xemo.project.hand_over.measurements import measurements_size, pack_features, pack_voices
 from xemo.project.hand_over.packing_list import (
     PACKING_LIST,
     RESULTS,
@@ -29,6 +31,9 @@ from xemo.project.hand_over.withholding import Extras, for_receiver
 from xemo.project.label_log import add_label
 from xemo.project.state import RecordingList
 from xemo.project.store import Store
+from xemo.results.predictions import Predictions
+from xemo.segments.selection import Selection
+from xemo.system.files import recording_hash
 from xemo.system.outputs import output_draft
 
 KIND = "hand-over"
@@ -44,7 +49,7 @@ def pack(
 ) -> None:
     """Write a hand-over. `results` goes by the corpus's folder, and `extras` says what has been ticked."""
     contents = for_receiver(inventory.contents, extras, progress.part(0, 0))
-    labels = _labels_that_count(labels, inventory, results)
+    labels = _without_withheld_marks(_labels_that_count(labels, inventory, results), inventory, progress)
     texts: dict[str, Path] = {}
     sounds = {name: file for file, name in inventory.samples.items() if file in extras.audio}
     left = {file for file in inventory.samples if file not in extras.audio}
@@ -59,7 +64,7 @@ def pack(
     transfer = Transfer(size + _size(left), progress.part(0, 1, tr("Packing")))
 
     with output_draft(path, KIND) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-        check_room(draft.parent, size)
+        check_room(draft.parent, size + sum(map(measurements_size, extras.measured.values())))
         hashes = {file: transfer.sha256(file) for file in left}
         packed = _packing_list(inventory, contents, path.stem, sounds, hashes)
         archive.writestr(packed.project, _project(contents, labels, names))
@@ -69,6 +74,7 @@ def pack(
             progress.check()
             rows = map(names.in_row, table)
             archive.writestr(f"{RESULTS}/{name}.csv", to_csv(rows, byte_order_mark=True))
+        _pack_measurements(archive, contents, extras.measured, progress)
         for name, file in (texts | sounds).items():
             entry = zipfile.ZipInfo.from_file(file, name, strict_timestamps=False)
             # Sound would hardly shrink, and take far longer.
@@ -87,6 +93,32 @@ def _labels_that_count(
     counting = {recording.path for each in inventory.corpora for recording in each.corpus.recordings}
     renamed = (replace(label, file=files.get(label, label.file)) for label in labels)
     return [label for label in renamed if Path(label.file) in counting]
+
+
+def _without_withheld_marks(
+    labels: list[HumanLabel], inventory: Inventory, progress: Progress
+) -> list[HumanLabel]:
+    """Take the recordings that stay behind out of each label's record of what it was drawn from."""
+    if not any(each.pool for each in labels):
+        return labels
+    marks = set()
+    for file in (file for each in inventory.corpora for file in each.recordings):
+        progress.check()
+        with suppress(OSError):
+            marks.add(mark_of(recording_hash(file)))
+    return [replace(each, pool=" ".join(sorted(marks.intersection(each.pool.split())))) for each in labels]
+
+
+def _pack_measurements(
+    archive: zipfile.ZipFile, contents: Contents, measured: Mapping[Path, Predictions], progress: Progress
+) -> None:
+    """Write the features and voices of each corpus, under the number that its recordings' folder has."""
+    for number, corpus in enumerate(contents.corpora, 1):
+        if (predictions := measured.get(corpus.root)) is not None and len(predictions.features.rows):
+            folder, one_channel = f"{MEASURED}/{number}", Selection(contents.selection_of(corpus).channel)
+            wholes = [each.recording for each in one_channel.of(corpus.clips) if not each.recording.span]
+            pack_features(archive, folder, predictions, progress)
+            pack_voices(archive, folder, wholes, predictions, contents.voices, progress)
 
 
 def _size(files: Iterable[Path]) -> int:

@@ -4,8 +4,8 @@ Tables and transcripts stay behind unless the sender ticks them. What the number
 travels inside the project: the columns that the study uses, and the times at which each person speaks.
 """
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xemo.corpus.assemble import corpus_of
@@ -21,6 +21,7 @@ from xemo.progress import Progress
 from xemo.project.contents import Contents
 from xemo.project.hand_over.absent_voices import without_absent_voices
 from xemo.project.hand_over.paths import files_in_use
+from xemo.results.predictions import Predictions
 from xemo.segments.pauses import cut_each
 from xemo.segments.recording_keys import RecordingKey
 from xemo.segments.selection import Selection
@@ -38,6 +39,8 @@ class Extras:
     """Whether to pack the tables and sheets as they are, and so every column."""
     transcripts: bool = False
     """Whether to pack the transcripts and annotations, and so the words that were said."""
+    measured: Mapping[Path, Predictions] = field(default_factory=dict)
+    """The predictions whose features and voices are packed, by the folder of their corpus."""
 
 
 def needed_columns(contents: Contents, corpus: Corpus) -> list[str]:
