@@ -14,6 +14,7 @@ from xemo.corpus import revise
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.export.spreadsheet import to_csv
+from xemo.features import extract
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.progress import SILENT
@@ -91,6 +92,12 @@ def test_the_receiver_gets_the_same_numbers(sent, launch, tmp_path, answer, clic
         with zipfile.ZipFile(file) as archive:
             assert sum(each.endswith(".wav") for each in archive.namelist()) == (6 if name == "with" else 0)
         dialog.recordings[sent.project.target_root].setChecked(True)
+    dialog.measurements.setChecked(False)
+    answer(file := tmp_path / "unmeasured.xemohandover")
+    click(dialog.save_button)
+    until(lambda: not dialog.job.runner.busy)
+    with zipfile.ZipFile(file) as archive:
+        assert [each for each in archive.namelist() if each.startswith("measured/")] == []
     dialog.reject()
     sent.close()
 
@@ -100,6 +107,11 @@ def test_the_receiver_gets_the_same_numbers(sent, launch, tmp_path, answer, clic
     senders = data_dir()
     monkeypatch.setenv("XEMO_HOME", str(tmp_path / "home"))
     shutil.copytree(senders, data_dir(), ignore=shutil.ignore_patterns("projects", "settings.ini", "outputs"))
+    # Its encoder is a little off, as under another ONNX Runtime.
+    measure = extract.measure_windows
+    monkeypatch.setattr(
+        extract, "measure_windows", lambda *given: replace(found := measure(*given), rows=found.rows * 1.02)
+    )
     (received := tmp_path / "received").mkdir()
 
     answer(received)

@@ -14,6 +14,7 @@ from xemo.diarisation.embeddings import FEATURES, SPACE, Embeddings, VoiceSpace,
 from xemo.diarisation.lone_voices import are_heard_in, lone_voices
 from xemo.diarisation.long_recording import LongRecording, is_long
 from xemo.diarisation.pieces import Models, Source
+from xemo.diarisation.received_voices import with_received_voices
 from xemo.diarisation.speakers import Conversation, VoiceList
 from xemo.errors import XemoError
 from xemo.features import w2v_bert
@@ -66,10 +67,6 @@ def diarise(
             places[at] = long
     if settings == VoiceSettings(count=1) or not (places or settings.without):
         return Segments(chain(*cut))
-    if not _install(may_download, progress.part(0, 0)):
-        return Segments(
-            chain(*(map(_with_note, each) if at in places else each for at, each in enumerate(cut)))
-        )
     samples = []
     for path in settings.without:
         sample = read_sample(path, progress.part(0, 0))
@@ -78,6 +75,12 @@ def diarise(
         for at in _copies_of(sample.segments, cut):
             cut[at] = [replace(each, status=VOICE_LEFT_OUT) for each in cut[at]]
             places.pop(at, None)
+    if (received := with_received_voices(uncut, cut, places, settings, progress)) is not None:
+        return received
+    if not _install(may_download, progress.part(0, 0)):
+        return Segments(
+            chain(*(map(_with_note, each) if at in places else each for at, each in enumerate(cut)))
+        )
 
     def hear(wanted: Collection[int], expected: list[Embeddings], part: Progress) -> dict[int, Conversation]:
         heard = {}
