@@ -45,8 +45,8 @@ class HandOverDialog(Dialog):
             "have the same files, and show once where they are."
         )
         measured = tr(
-            "Without them, another computer's probabilities can differ by 0.08. They cover the speech that "
-            "counts and cannot be played, but a voice can be recognised by them."
+            "Without them, another computer's probabilities can differ by up to 0.08. They cover the speech "
+            "that counts, and none that is left out. They cannot be played."
         )
         self._cards = (
             card(label(tr("It holds personal data, and is not encrypted"), "heading"), self.personal),
@@ -181,6 +181,7 @@ def _personal_data(inventory: Inventory, labels: int) -> list[str]:
         lines.append(tr("None of your columns, unless you tick them below or first open the Study page"))
     if labels:
         lines.append(tr("Your labels by ear on the recordings that count"))
+    lines.append(tr("Measurements by which a voice can be recognised, unless you untick them below"))
     choices = [each for kept in inventory.contents.voices.kept.values() for each in kept.choices.values()]
     if any(each.voiceprint for each in choices):
         lines.append(tr("Voiceprints, by which a voice can be recognised in other recordings"))
