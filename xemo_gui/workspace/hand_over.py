@@ -182,6 +182,8 @@ def _personal_data(inventory: Inventory, labels: int) -> list[str]:
     if labels:
         lines.append(tr("Your labels by ear on the recordings that count"))
     lines.append(tr("Measurements by which a voice can be recognised, unless you untick them below"))
+    if contents.sections.marks:
+        lines.append(tr("The names and times of the sections that you marked"))
     choices = [each for kept in inventory.contents.voices.kept.values() for each in kept.choices.values()]
     if any(each.voiceprint for each in choices):
         lines.append(tr("Voiceprints, by which a voice can be recognised in other recordings"))
