@@ -2,8 +2,7 @@
 
 import hashlib
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -32,13 +31,13 @@ def corpus_of(
     rows = [row for row in manifest.rows if row.counts]
     meant = interpret_labels(rows, settings)
     clips, folder_at = [], cache(root.joinpath)
-    for row, speaker, label in zip(rows, values_of(rows, Role.SPEAKER), _labels_of(rows), strict=True):
+    for row, speaker, meaning in zip(rows, values_of(rows, Role.SPEAKER), meant.in_order, strict=True):
         progress.check()
         # Joining one name to its folder takes half as long as joining the whole path to the root.
         folder, _, name = row.file.rpartition("/")
         tracks = tuple(map(root.joinpath, row.tracks)) if row.tracks else ()
         recording = Recording(folder_at(folder) / name, speaker, origin, *row.stretch, tracks)
-        clips.append(Clip(recording, *meant.meanings[label], row.columns))
+        clips.append(Clip(recording, *meaning, row.columns))
     report = replace(report, labels=meant.uses, ratings=meant.ratings)
     if manifest.confirmed:
         choices = (replace(each, is_open=False) if each.is_about_people else each for each in report.choices)
@@ -49,14 +48,10 @@ def corpus_of(
     return Corpus(title, root, manifest.layout, tuple(clips), notes, settings, report, manifest, update)
 
 
-def interpret_labels(rows: list[Row], settings: CorpusSettings) -> Interpretation:
+def interpret_labels(rows: Sequence[Row], settings: CorpusSettings) -> Interpretation:
     """Work out the emotion and valence of each row's label."""
-    labels = (row.cells.get(Role.LABEL) for row in rows)
+    written = list(zip(values_of(rows, Role.LABEL), values_of(rows, Role.VALENCE), strict=True))
     # A folder beside `angry` and `sad` may be anything, but a word in a column of labels is a label.
+    labels = (row.cells.get(Role.LABEL) for row in rows)
     stated = {cell.value for cell in labels if cell and cell.origin is not Origin.FOLDER}
-    return interpret(Counter(_labels_of(rows)), settings, stated)
-
-
-def _labels_of(rows: list[Row]) -> Iterator[tuple[str, str]]:
-    """Return each row's label and valence, as they were written."""
-    return zip(values_of(rows, Role.LABEL), values_of(rows, Role.VALENCE), strict=True)
+    return interpret(written, settings, stated)

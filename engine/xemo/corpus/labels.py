@@ -1,7 +1,7 @@
 """From labels and ratings, as a corpus has them, to emotions and valences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from xemo.corpus.report import LabelUse, Ratings
@@ -43,19 +43,21 @@ class Vocabulary:
 class Interpretation:
     meanings: dict[tuple[str, str], tuple[str, str]]
     """The emotion and valence for each reading's label and valence."""
+    in_order: list[tuple[str, str]]
+    """The emotion and valence of each clip."""
     uses: tuple[LabelUse, ...]
     ratings: Ratings | None
 
 
 def interpret(
-    pairs: Counter[tuple[str, str]], settings: CorpusSettings, stated_labels: Collection[str]
+    written: Sequence[tuple[str, str]], settings: CorpusSettings, stated_labels: Collection[str]
 ) -> Interpretation:
-    """Work out what each pair of a label and a valence means. `pairs` counts the clips that have each.
+    """Work out what each clip's label and valence, as they were written, mean.
 
     An unknown word among `stated_labels` is an emotion of its own, whose valence is asked for. Any other
     unknown word gives no emotion.
     """
-    vocabulary = Vocabulary(settings)
+    vocabulary, pairs = Vocabulary(settings), Counter(written)
     numbers = {
         text: number
         for _, text in pairs
@@ -82,7 +84,17 @@ def interpret(
         if text and text not in numbers:
             tallies[folded(text)].append((text, count * (folded(text) != folded(label)), ("", stated[text])))
     uses = [_use(tally, vocabulary, rated=bool(numbers)) for _, tally in sorted(tallies.items())]
-    return Interpretation(meanings, tuple(uses), ratings)
+    return Interpretation(meanings, [meanings[pair] for pair in written], tuple(uses), ratings)
+
+
+def scale_spanned_by(ratings: Collection[float], scales: Sequence[tuple[int, int]]) -> tuple[int, int] | None:
+    """Return the first scale whose lowest and highest quarters the ratings both reach, if any."""
+    lowest, highest = min(ratings), max(ratings)
+    for low, high in scales:
+        margin = (high - low) / 4
+        if low <= lowest <= low + margin and high - margin <= highest <= high:
+            return low, high
+    return None
 
 
 def _use(tally: list[tuple[str, int, tuple[str, str]]], vocabulary: Vocabulary, rated: bool) -> LabelUse:
@@ -99,12 +111,9 @@ def _as_emotion(word: str) -> tuple[str, str]:
 
 def _ratings(numbers: list[float], thresholds: Thresholds | None) -> Ratings:
     lowest, highest = min(numbers), max(numbers)
-    if thresholds is None:
-        for low, high in USUAL_SCALES:
-            margin, middle = (high - low) / 4, (low + high) / 2
-            if low <= lowest <= low + margin and high - margin <= highest <= high:
-                halves = Thresholds(negative_below=middle, positive_above=middle)
-                return Ratings(lowest, highest, halves, (low, high))
+    if thresholds is None and (scale := scale_spanned_by(numbers, USUAL_SCALES)):
+        middle = sum(scale) / 2
+        return Ratings(lowest, highest, Thresholds(negative_below=middle, positive_above=middle), scale)
     return Ratings(lowest, highest, thresholds)
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from xemo.annotations.tier_files import OWN_TIERS
 from xemo.corpus.clips import Clip, Corpus
-from xemo.corpus.labels import USUAL_SCALES
+from xemo.corpus.labels import USUAL_SCALES, scale_spanned_by
 from xemo.data.tasks import Dimension
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for, rank_as
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
@@ -90,7 +90,7 @@ def _headings(corpus: Corpus, names: Sequence[str], dimension: Dimension) -> tup
         for name in names
         if (rank := rank_as(dimension, name)) is not None
         # A `rating` may be of anything, unless it gave the classes.
-        and (rank_as("vague", name) is None or corpus.report.ratings)
+        and (not is_heading_for(name, "vague") or corpus.report.ratings)
     }
     return tuple(name for name, rank in ranks.items() if rank == min(ranks.values()))
 
@@ -119,8 +119,8 @@ def _scale(
         centred = [each for each in possible if cuts.negative_below <= sum(each) / 2 <= cuts.positive_above]
         if len(centred) == 1:  # The user has said where the middle is.
             return centred[0]
-    shared = {each for other in others if (each := _scale_spanned_by(other)) and each in possible}
-    if spanned := _scale_spanned_by(numbers):
+    shared = {each for other in others if (each := scale_spanned_by(other, _SCALES)) and each in possible}
+    if spanned := scale_spanned_by(numbers, _SCALES):
         # Beside ratings from 1 to 9, those from 1 to 5 may be the lower half of that scale.
         likely = {spanned, *(each for each in shared if each[0] == spanned[0])}
     else:
@@ -132,13 +132,3 @@ def _scale(
         "They run from {:g} to {:g}, which leaves their scale open. Put it in the heading: “{} (1-7)”."
     )
     raise XemoError(problem.format(lowest, highest, heading))
-
-
-def _scale_spanned_by(numbers: set[float]) -> RatingScale | None:
-    """Return the narrowest usual scale whose lowest and highest quarters the ratings both reach, if any."""
-    lowest, highest = min(numbers), max(numbers)
-    for low, high in _SCALES:
-        margin = (high - low) / 4
-        if low <= lowest <= low + margin and high - margin <= highest <= high:
-            return low, high
-    return None

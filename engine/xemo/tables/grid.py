@@ -1,10 +1,13 @@
 """A grid: a sheet's rows under their headings."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from xemo.language import tr
-from xemo.tables.headings import is_blank, rank_as
+from xemo.errors import XemoError
+from xemo.language import some_of, tr
+from xemo.tables.headings import is_blank, is_heading_for
 from xemo.tables.regions import unpack_json_cells
 from xemo.tables.sheet import Sheet, SheetRow
 from xemo.text.numbers import parse_number
@@ -36,7 +39,32 @@ class Grid:
 
     def has(self, *roles: str) -> bool:
         """Tell whether some column has a known heading for one of these roles."""
-        return any(rank_as(role, heading) is not None for heading in self.given for role in roles)
+        return bool(self.headed(*roles))
+
+    def headed(self, *roles: str) -> list[int]:
+        """Return the columns that have a known heading for one of these roles."""
+        return [column for column in range(len(self.given)) if self.is_headed(column, *roles)]
+
+    def is_headed(self, column: int, *roles: str) -> bool:
+        return is_heading_for(self.given[column], *roles)
+
+    def cells(self, column: int) -> list[str]:
+        """Return every row's cell in a column."""
+        return [cells[column] for _, cells in self.rows]
+
+    @cached_property
+    def _headed_width(self) -> int:
+        return max((at + 1 for at, heading in enumerate(self.given) if heading), default=len(self.given))
+
+    def check_width(self, row: SheetRow) -> None:
+        """Refuse a row that an unquoted comma has shifted, since its values would be in the wrong columns."""
+        number, cells = row
+        if self.sheet.splits_at_commas and any(cells[self._headed_width :]):
+            problem = tr(
+                "{} has more cells than there are headings. If a cell holds a comma, as in 3,5, put "
+                "it in quotation marks, or save the table as .xlsx."
+            )
+            raise XemoError(problem.format(tr("{}, row {}").format(self.sheet.name, number)))
 
     def with_column(self, heading: str, cells: list[str]) -> "Grid":
         """Return the grid with one more column at its right."""
@@ -71,6 +99,14 @@ def grid_below(sheet: Sheet, start: int) -> Grid:
 def place_of(grid: Grid, heading: str) -> int | None:
     """Return the place of the column with this heading, whatever its case and accents."""
     return next((place for place, each in enumerate(grid.headings) if folded(each) == folded(heading)), None)
+
+
+def check_heading(grids: Sequence[Grid], heading: str) -> None:
+    """Refuse a heading that the user has named, if none of the grids has it."""
+    if all(place_of(grid, heading) is None for grid in grids):
+        known = some_of([f"“{each}”" for grid in grids for each in grid.headings], 12)
+        problem = tr("{} has no column “{}”. It has {}.")
+        raise XemoError(problem.format(grids[0].sheet.path.name, heading, known))
 
 
 def _padded(cells: list[str], width: int) -> list[str]:

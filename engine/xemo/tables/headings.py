@@ -44,6 +44,11 @@ def rank_as(role: str, heading: str) -> int | None:
     return _words()[role].index(key) if key in _words()[role] else None
 
 
+def is_heading_for(heading: str, *roles: str) -> bool:
+    """Tell whether a heading is a known one for any of these roles."""
+    return any(rank_as(role, heading) is not None for role in roles)
+
+
 @lru_cache(4096)
 def _key(heading: str) -> str:
     """Return a heading without case, accents, punctuation or anything in brackets."""
@@ -70,9 +75,7 @@ def unit_in(heading: str) -> str:
 def is_known_heading(cell: str) -> bool:
     """Tell whether a cell is a usual heading of a label table or a participant sheet."""
     # No known heading ends in a digit, which spares the work on a table of measurements.
-    return not cell[-1:].isdigit() and any(
-        rank_as(role, cell) is not None for role in (*ROLES, *_SHEET_ROLES)
-    )
+    return not cell[-1:].isdigit() and is_heading_for(cell, *ROLES, *_SHEET_ROLES)
 
 
 def count_headings(cells: Iterable[str]) -> int:

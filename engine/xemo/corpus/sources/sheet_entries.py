@@ -13,7 +13,7 @@ from xemo.corpus.spellings import in_commonest_spelling, speaker_key
 from xemo.corpus.vocabulary import words_in
 from xemo.language import tr
 from xemo.tables.grid import Grid
-from xemo.tables.headings import is_blank, rank_as
+from xemo.tables.headings import is_blank, is_heading_for
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 
@@ -141,9 +141,9 @@ def _holds_at_every_visit(
     if any(len({cells[row] for row in own}) > 1 for _, own in filled):
         return False
     heading = layout.grid.given[column]
-    if not layout.keys or any(rank_as(role, heading) is not None for role in ("group", "trait")):
+    if not layout.keys or is_heading_for(heading, "group", "trait"):
         return True
-    if any(rank_as("remark", word) is not None for word in words_in(heading)):
+    if any(is_heading_for(word, "remark") for word in words_in(heading)):
         return False
     repeated = [own == rows for rows, own in filled if len(rows) > 1]
     if (repeated and all(repeated)) or all(row not in layout.recorded for _, own in filled for row in own):

@@ -10,11 +10,9 @@ from xemo.corpus.sources.atoms import code_of, key_of
 from xemo.corpus.sources.name_parts import Kind, parts_of
 from xemo.corpus.sources.visits import is_visit, occasions_in
 from xemo.corpus.vocabulary import are_groups
-from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.tables.grid import Grid
 from xemo.tables.header import find_grid
-from xemo.tables.headings import rank_as
 from xemo.tables.sheet import Sheet, SheetRow
 from xemo.text.file_names import suffix_of
 from xemo.text.spelling import folded
@@ -94,18 +92,6 @@ def with_a_row_for_each_file(grid: Grid, columns: Sequence[int]) -> Grid:
     return Grid(grid.sheet, [*headings, *added], [*given, *added], rows)
 
 
-def check_widths(grid: Grid) -> None:
-    """Refuse a row that an unquoted comma has shifted, since its values would land in the wrong columns."""
-    width = max((at + 1 for at, heading in enumerate(grid.given) if heading), default=len(grid.given))
-    for row, (_, cells) in enumerate(grid.rows if grid.sheet.splits_at_commas else ()):
-        if any(cells[width:]):
-            problem = tr(
-                "{} has more cells than there are headings. If a cell holds a comma, as in 3,5, put "
-                "it in quotation marks, or save the table as .xlsx."
-            )
-            raise XemoError(problem.format(place_in_words(grid, row)))
-
-
 def holds_file_names(grid: Grid, column: int) -> bool:
     values = grid.values(column)
     return 2 * sum(suffix_of(value) in SUFFIXES for value in values) > len(values)
@@ -120,9 +106,7 @@ def place_in_words(grid: Grid, row: int) -> str:
 
 
 def _may_be_a_visit(grid: Grid, column: int, cell: str) -> bool:
-    return any(occasions_in(cell)) or any(
-        rank_as(role, grid.given[column]) is not None for role in ("visit", "state")
-    )
+    return any(occasions_in(cell)) or grid.is_headed(column, "visit", "state")
 
 
 def _differing_words(headings: Sequence[str]) -> list[str]:
@@ -176,7 +160,7 @@ def _with_redcap_events(grid: Grid) -> Grid:
     for column in range(len(grid.headings)):
         values = grid.values(column)
         if values and all(map(_REDCAP_ARM.search, values)):
-            events = [cells[column] for _, cells in grid.rows]
+            events = grid.cells(column)
             arms = ["".join(arm.groups("")) if (arm := _REDCAP_ARM.search(event)) else "" for event in events]
             grid = grid.with_column(
                 unused_heading(grid, "visit"), [_REDCAP_ARM.sub("", each) for each in events]

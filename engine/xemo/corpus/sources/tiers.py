@@ -15,7 +15,7 @@ from xemo.corpus.reading import Reading, Readings
 from xemo.errors import XemoError
 from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for
 from xemo.text.emotions import Meaning
 
 _SAMPLED_FILES = 20
@@ -131,7 +131,7 @@ def _emotion_kinds(found: dict[int, list[Tier]], meaning_of: Meaning) -> tuple[l
     used, rivals = list[str](), list[str]()
     taken: dict[int, list[Tier]] = defaultdict(list)
     for kind, count in emotions.most_common():
-        if not count or (2 * count <= texts[kind].total() and rank_as("emotion", kind) is None):
+        if not count or (2 * count <= texts[kind].total() and not is_heading_for(kind, "emotion")):
             continue
         if any(tier.may_share_a_voice_with(other) for place, tier in holders[kind] for other in taken[place]):
             rivals.append(kind)
@@ -143,7 +143,7 @@ def _emotion_kinds(found: dict[int, list[Tier]], meaning_of: Meaning) -> tuple[l
 
 
 def _readings(marks: list[Marked], tiers: list[Tier], meaning_of: Meaning) -> dict[Span | None, Reading]:
-    turns = next((tier.intervals for tier in tiers if rank_as("speaker", tier.name) is not None), [])
+    turns = next((tier.intervals for tier in tiers if is_heading_for(tier.name, "speaker")), [])
     readings: dict[Span | None, Reading] = {}
     for interval, participant, texts in marks:
         start, end, _ = interval

@@ -7,10 +7,7 @@ from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.name_parts import Kind, parts_of
 from xemo.corpus.sources.sheets import holds_file_names
 from xemo.tables.grid import Grid
-from xemo.tables.headings import rank_as
 from xemo.text.numbers import parse_number
-
-_HEADINGS = ("speaker", "participant")
 
 
 def file_columns(grid: Grid, index: FileIndex) -> list[int]:
@@ -48,7 +45,7 @@ def people_column(grid: Grid, with_files: Sequence[int]) -> int:
             for _, cells in grid.rows
             for at in with_files
         )
-        is_speaker, is_participant = (rank_as(role, grid.given[column]) is not None for role in _HEADINGS)
+        is_speaker, is_participant = grid.is_headed(column, "speaker"), grid.is_headed(column, "participant")
         values = grid.values(column)
         return (
             2 * in_names > len(grid.rows),

@@ -12,7 +12,6 @@ from xemo.corpus.suggest.visits_and_groups import Visits
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 from xemo.tables.grid import Grid
-from xemo.tables.headings import rank_as
 from xemo.text.numbers import parse_number
 
 _MOST_VISITS = 200
@@ -46,19 +45,19 @@ class SheetKey:
             is_a_place
             or self.part.is_mostly(Kind.ROLE)
             or self.part.heading == PREFIX
-            or (comes_first and rank_as("group", grid.given[self.column]) is not None)
+            or (comes_first and grid.is_headed(self.column, "group"))
             or "patient" in map(level_key, self.cells.values())
             or _traits_differ(ids)
         )
 
     def may_divide_people(self, ids: IdCandidate) -> bool:
         """Tell whether the rows could as well be different people as one person's tasks or conditions."""
-        if self.part is None or _is_headed_visit(ids.grid, self.column):
+        if self.part is None or ids.grid.is_headed(self.column, "visit"):
             return False
-        heading, rows = ids.grid.given[self.column], set(ids.rows.values())
+        rows = set(ids.rows.values())
         # Everybody does a task, but only two Annas need a surname.
         is_rare = self.part.is_mostly(Kind.WORD) and 2 * sum(len(own) > 1 for own in rows) <= len(rows)
-        return is_rare or any(rank_as(role, heading) is not None for role in ("group", "member"))
+        return is_rare or ids.grid.is_headed(self.column, "group", "member")
 
 
 def level_key(cell: str) -> str:
@@ -92,11 +91,11 @@ def propose_keys(
             rows = narrowed(grid, rows, key)
         free = [at for at in _varying_columns(grid, rows) if at not in (key.column for key in keys)]
         free = [
-            at for at in free if at != ids.column and not (chosen_visit == "" and _is_headed_visit(grid, at))
+            at for at in free if at != ids.column and not (chosen_visit == "" and grid.is_headed(at, "visit"))
         ]
         options = [key for column in free for part in parts for key in _keys_in(grid, column, part)]
         # The parts of one interview are not its visits.
-        options = [key for key in options if not (_counts_takes(key) and _is_headed_visit(grid, key.column))]
+        options = [key for key in options if not (_counts_takes(key) and grid.is_headed(key.column, "visit"))]
         options = [key for key in options if _is_by_design(key, grid, rows)]
         if not (best := _best(options, grid, rows, least=len(rows) // 2 + 1)):
             break
@@ -126,7 +125,7 @@ def _visit_keys(ids: IdCandidate, names: NameParts, visits: Visits, chosen: list
         if column == ids.column or len(cells) > _MOST_VISITS:
             continue
         are_visits = 2 * sum(any(occasions_in(cell)) for cell in cells) > len(cells)
-        is_headed = bool(chosen) or _is_headed_visit(grid, column)
+        is_headed = bool(chosen) or grid.is_headed(column, "visit")
         if chosen or column in varying or (is_headed and are_visits):
             pairs = same_visits(named, cells, by_order=is_headed or are_visits)
             # A score may hold the numbers of the visits by chance, but it holds others too.
@@ -154,7 +153,7 @@ def _best(
 ) -> list[SheetKey]:
     """Return the key that finds a row for the most recordings, and any that does as well with other rows."""
     by_outcome: dict[frozenset[tuple[int, tuple[int, ...]]], SheetKey] = {}
-    for key in sorted(options, key=lambda key: not _is_headed_visit(grid, key.column)):
+    for key in sorted(options, key=lambda key: not grid.is_headed(key.column, "visit")):
         found = frozenset((place, own) for place, own in narrowed(grid, rows, key).items() if own)
         by_outcome.setdefault(found, key)
     most = max(map(len, by_outcome), default=0)
@@ -180,7 +179,7 @@ def _is_by_design(key: SheetKey, grid: Grid, rows: Mapping[int, tuple[int, ...]]
 
     Sessions are headed as such, or else they rise from each of a participant's rows to the next.
     """
-    if any(rank_as(role, grid.given[key.column]) is not None for role in ("visit", "group", "member")):
+    if grid.is_headed(key.column, "visit", "group", "member"):
         return True
     runs = ([parse_number(grid.rows[row][1][key.column]) for row in own] for own in set(rows.values()))
     return all(run == sorted(run, key=lambda number: number or 0) for run in runs)
@@ -196,7 +195,7 @@ def _traits_differ(ids: IdCandidate) -> bool:
         return len(set(map(level_key, cells))) > 1
 
     several = [own for own in set(ids.rows.values()) if len(own) > 1]
-    traits = [at for at, heading in enumerate(ids.grid.given) if rank_as("trait", heading) is not None]
+    traits = ids.grid.headed("trait")
     differing = sum(
         any(differ([cell for row in own if (cell := ids.grid.rows[row][1][at])]) for at in traits)
         for own in several
@@ -207,7 +206,7 @@ def _traits_differ(ids: IdCandidate) -> bool:
 def _which_part_is_the_visit(ids: IdCandidate, parts: Sequence[NameColumn]) -> Question | None:
     """Ask for the visit, where the sheet has a row for each and the names say it in some unknown way."""
     grid = ids.grid
-    visits = [column for column in _varying_columns(grid, ids.rows) if _is_headed_visit(grid, column)]
+    visits = [column for column in _varying_columns(grid, ids.rows) if grid.is_headed(column, "visit")]
     people = [str(ids.rows.get(place, "")) for place in range(len(ids.parts[0].parts))]
     answers = [
         Answer(tr("The visits are {}").format(part.examples), "visit_column", part.heading)
@@ -224,10 +223,6 @@ def _which_part_is_the_visit(ids: IdCandidate, parts: Sequence[NameColumn]) -> Q
         (*answers, none),
         proposed=none,
     )
-
-
-def _is_headed_visit(grid: Grid, column: int) -> bool:
-    return rank_as("visit", grid.given[column]) is not None
 
 
 def _which_visit(grid: Grid, rivals: Sequence[SheetKey]) -> Question:

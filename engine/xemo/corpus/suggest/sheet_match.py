@@ -23,7 +23,6 @@ from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.questions import Answer, Question
 from xemo.tables.grid import Grid, place_of
-from xemo.tables.headings import rank_as
 
 
 @dataclass(frozen=True)
@@ -118,16 +117,13 @@ class SheetMatcher:
             place: min(candidates[own]) for place, own in rows.items() if len(candidates[own]) == 1
         }
         clashes = _clashes(ids, participants)
-        levels = {
-            key.column: in_commonest_spelling([cells[key.column] for _, cells in grid.rows], level_key)
-            for key in others
-        }
+        levels = {key.column: in_commonest_spelling(grid.cells(key.column), level_key) for key in others}
         values = {key.column: self._values_of(key, levels[key.column]) for key in others}
         named = set(zip(*values.values(), strict=True))
         recorded = {
             row for row in range(len(grid.rows)) if tuple(own[row] for own in levels.values()) in named
         }
-        visit = next((key for key in others if key.part is None or _is_visit(grid, key.column)), None)
+        visit = next((key for key in others if key.part is None or grid.is_headed(key.column, "visit")), None)
         identifying = [*(() if is_by_speaker else ids.parts), *(key.part for key in dividing)]
         joined_by = _joined_by(grid, ids.column, *(key.column for key in keys))
         match = SheetMatch(
@@ -156,19 +152,19 @@ class SheetMatcher:
             file_column = len(grid.headings) - 1
         id_column = place_of(grid, heading) or 0
         grid = with_ids_filled(grid, id_column)
-        people = in_commonest_spelling([cells[id_column] for _, cells in grid.rows], key_of)
+        people = in_commonest_spelling(grid.cells(id_column), key_of)
         if (role := place_of(grid, "role")) is not None:
             people = [
                 name and f"{name} {cells[role]}".strip()
                 for name, (_, cells) in zip(people, grid.rows, strict=True)
             ]
-        typed = [cells[file_column] for _, cells in grid.rows]
+        typed = grid.cells(file_column)
         claims = defaultdict(set)
         for row, cell in enumerate(typed):
             if cell and people[row] and len(found := self._file_index.find(cell).files) == 1:
                 claims[self.listing.audio[found[0]]].add(row)
         rows = {place: min(claims[file]) for place, file in enumerate(self.files) if len(claims[file]) == 1}
-        visit = next((at for at in reversed(range(len(grid.headings))) if _is_visit(grid, at)), None)
+        visit = max(grid.headed("visit"), default=None)
         return SheetMatch(
             SheetLayout(grid, id_column, people, {file_column: typed}, range(len(grid.rows))),
             {place: people[row] for place, row in rows.items()},
@@ -243,9 +239,9 @@ class SheetMatcher:
 def _to_match_by_hand(grid: Grid, column: int) -> SheetMatch:
     """Keep a sheet that fits no name, such as `ZOOM0001`, so that the user can give each file its row."""
     grid = with_ids_filled(grid, column)
-    people = in_commonest_spelling([cells[column] for _, cells in grid.rows], key_of)
-    visits = [at for at in range(len(grid.headings)) if _is_visit(grid, at)][:1]
-    keys = {at: in_commonest_spelling([cells[at] for _, cells in grid.rows], level_key) for at in visits}
+    people = in_commonest_spelling(grid.cells(column), key_of)
+    visits = grid.headed("visit")[:1]
+    keys = {at: in_commonest_spelling(grid.cells(at), level_key) for at in visits}
     layout = SheetLayout(grid, column, people, keys, range(len(grid.rows)))
     return SheetMatch(layout, {}, {}, grid.headings[visits[0]] if visits else "")
 
@@ -290,10 +286,6 @@ def _clashes(ids: IdCandidate, participants: Mapping[int, str]) -> dict[str, str
         for name, ((one, one_text), (other, other_text)) in shared.items()
         if is_usual or are_unlike(one, other)
     }
-
-
-def _is_visit(grid: Grid, column: int) -> bool:
-    return rank_as("visit", grid.given[column]) is not None
 
 
 def _joined_by(grid: Grid, *columns: int) -> str:

@@ -1,21 +1,21 @@
 """Proposing which participant sheets to join, and joining them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from pathlib import Path
 
 from xemo.corpus.manifest import JoinedSheet
 from xemo.corpus.report import SheetReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.sheet_entries import SheetLayout, joined_sheet, with_wide_measures
-from xemo.corpus.sources.sheets import check_widths
 from xemo.corpus.suggest.further_sheets import in_terms_of, reconciled
 from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
+from xemo.corpus.suggest.unused_tables import UnusedTable, name_from, notes_on
 from xemo.errors import XemoError
-from xemo.language import some_of, tr
+from xemo.language import tr
 from xemo.questions import Question
-from xemo.tables.grid import Grid, place_of
+from xemo.tables.grid import Grid, check_heading
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,15 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
     """Join every sheet that fits. A fault in one that the user did not choose stops nothing."""
     if settings.sheet_columns.participant == "":
         return ProposedSheets()
-    _check_chosen_columns(grids, settings)
+    for _, heading in settings.sheet_columns:
+        if heading:
+            check_heading(grids, heading)
     matches, questions, reasons = [], list[Question](), dict[Path, str]()
     for grid in grids:
         try:
             outcome = matcher.match(grid, settings.sheet_columns, is_chosen=bool(settings.sheet))
-            if outcome.match:
-                check_widths(grid)
+            for row in grid.rows if outcome.match else ():
+                grid.check_width(row)
         except XemoError as error:
             if settings.sheet:
                 raise
@@ -84,7 +86,7 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
                 replace(match, keys=keys, visit="visit", has_the_names_visits=True),
             )
     root = matcher.listing.root
-    names = [_name_from(root, match.layout.grid.sheet.path) for match in matches]
+    names = [name_from(root, match.layout.grid.sheet.path) for match in matches]
     joined, disagreement = reconciled(matches, sheets, names)
     questions += filter(None, [disagreement])
     used = {match.layout.grid.sheet.path for match in matches}
@@ -92,18 +94,9 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
         *(note for match in matches if settings.sheet or not matcher.is_public for note in match.notes),
         *(doubt for _, doubts in results for doubt in doubts[:1]),
         *(each for each in further if isinstance(each, str)),
-        *_not_used({path: reason for path, reason in reasons.items() if path not in used}, root),
+        *notes_on(starmap(UnusedTable, reasons.items()), used, root),
     )
     return ProposedSheets(matches, joined, tuple(questions), notes)
-
-
-def _check_chosen_columns(grids: Sequence[Grid], settings: CorpusSettings) -> None:
-    for _, heading in settings.sheet_columns if grids else ():
-        if heading and all(place_of(grid, heading) is None for grid in grids):
-            known = some_of([f"“{each}”" for grid in grids for each in grid.headings], 12)
-            raise XemoError(
-                tr("{} has no column “{}”. It has {}.").format(grids[0].sheet.path.name, heading, known)
-            )
 
 
 def _with_hidden_ids(match: SheetMatch, main: SheetMatch, is_public: bool) -> SheetLayout:
@@ -111,14 +104,3 @@ def _with_hidden_ids(match: SheetMatch, main: SheetMatch, is_public: bool) -> Sh
     layout = match.layout
     repeats = is_public or match is not main or layout.grid.headings[layout.id_column].casefold() == "speaker"
     return replace(layout, hidden=[layout.id_column] if repeats else [])
-
-
-def _not_used(reasons: dict[Path, str], root: Path) -> list[str]:
-    by_reason = defaultdict(list)
-    for path, reason in reasons.items():
-        by_reason[reason].append(_name_from(root, path))
-    return [tr("Not used: {}. {}").format(some_of(names, 10), reason) for reason, names in by_reason.items()]
-
-
-def _name_from(root: Path, path: Path) -> str:
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

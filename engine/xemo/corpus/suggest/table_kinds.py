@@ -15,7 +15,7 @@ from xemo.corpus.suggest.file_columns import file_columns
 from xemo.corpus.vocabulary import is_personal
 from xemo.progress import Progress
 from xemo.tables.grid import Grid
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for
 
 _OF_A_STUDY = ("group", "visit", "state")
 """The kinds of headings that describe a study's design."""
@@ -59,7 +59,7 @@ def _names_people(grid: Grid, column: int) -> bool:
     heading, cells = grid.given[column], grid.values(column)
     if holds_file_names(grid, column):
         return False
-    if any(rank_as(role, heading) is not None for role in ("speaker", "visit")):
+    if is_heading_for(heading, "speaker", "visit"):
         return True
     is_a_study, has_codes = grid.has(*_OF_A_STUDY), _holds_personal_codes(grid, column)
     if _is_only_for_files(heading):
@@ -77,7 +77,7 @@ def _names_people(grid: Grid, column: int) -> bool:
 
 def _is_only_for_files(heading: str) -> bool:
     """Tell a heading such as `file` or `path` from `Recording`, under which people put their codes too."""
-    return is_file_heading(heading) and rank_as("recording_id", heading) is None
+    return is_file_heading(heading) and not is_heading_for(heading, "recording_id")
 
 
 def _holds_personal_codes(grid: Grid, column: int) -> bool:
@@ -91,6 +91,5 @@ def _has_other_speakers(grid: Grid, code_count: int) -> bool:
 
     Bare numbers do not count as names, since an exact code is the better evidence.
     """
-    columns = (at for at, heading in enumerate(grid.given) if rank_as("speaker", heading) is not None)
-    named = (set(grid.values(column)) for column in columns if not grid.is_measured(column))
+    named = (set(grid.values(column)) for column in grid.headed("speaker") if not grid.is_measured(column))
     return any(0 < len(names) < code_count for names in named)

@@ -24,7 +24,7 @@ class UnusedTable(NamedTuple):
 def which_table(missed: Sequence[UnusedTable], used: Sequence[Path], root: Path) -> Question:
     """Say why the first missed table was not used, and offer each table that could be used alone."""
     offered = [*dict.fromkeys(each.path for each in missed if each.can_be_chosen), *used]
-    names = [path.relative_to(root).as_posix() for path in offered]
+    names = [name_from(root, path) for path in offered]
     answers = [Answer(tr("Use only {}").format(name), "table", name) for name in names]
     answers += [] if used else [Answer(tr("Use no table"), "table", "")]
     return Question("table", next(notes_on(missed[:1], (), root)), tuple(answers))
@@ -36,6 +36,11 @@ def notes_on(unused: Iterable[UnusedTable], used: Collection[Path], root: Path) 
     for each in unused:
         # A workbook may have a sheet of notes beside its labels.
         if each.may_hold_labels or each.path not in used:
-            by_reason[each.reason].append(each.path.relative_to(root).as_posix())
+            by_reason[each.reason].append(name_from(root, each.path))
     for reason, names in by_reason.items():
         yield tr("Not used: {}. {}").format(some_of(list(dict.fromkeys(names)), 10), reason)
+
+
+def name_from(root: Path, path: Path) -> str:
+    """Return a table's path from the corpus's folder, or its whole path if it lies elsewhere."""
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

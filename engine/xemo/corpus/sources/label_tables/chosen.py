@@ -12,10 +12,10 @@ from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.reader import TableReader
 from xemo.corpus.sources.label_tables.templates import guess_template, with_names
 from xemo.errors import XemoError
-from xemo.language import some_of, tr
+from xemo.language import tr
 from xemo.progress import Progress
 from xemo.questions import Question
-from xemo.tables.grid import Grid, place_of
+from xemo.tables.grid import Grid, check_heading
 
 
 def read_chosen_table(path: Path, reader: TableReader) -> TableReadings:
@@ -54,9 +54,8 @@ def _joined(path: Path, grids: list[Grid], reader: TableReader) -> TableReadings
     listing = reader.index.listing
     found = [(grid, reader.table(grid)) for grid in grids]
     for _, heading in reader.settings.columns:
-        if heading and all(place_of(table.grid if table else grid, heading) is None for grid, table in found):
-            known = some_of([f"“{each}”" for grid in grids for each in grid.headings], 12)
-            raise XemoError(tr("{} has no column “{}”. It has {}.").format(path.name, heading, known))
+        if heading:
+            check_heading([table.grid if table else grid for grid, table in found], heading)
     joined = join_tables(
         [reader.with_times(table) for _, table in found if table], reader.index, reader.progress
     )

@@ -16,7 +16,7 @@ from xemo.corpus.spellings import Spellings, is_nobody
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.progress import Progress
-from xemo.tables.headings import is_blank, rank_as
+from xemo.tables.headings import is_blank
 from xemo.text.file_names import stem_of
 from xemo.text.numbers import parse_number
 
@@ -45,10 +45,7 @@ class Claim(NamedTuple):
 def read_claims(table: LabelTable, index: FileIndex, progress: Progress) -> Iterator[Claim]:
     """Yield a claim for each row. A row that cannot be understood is an error that names the row."""
     grid, kept, units = table.grid, table.other_columns, table.units
-    headed = [place for place, heading in enumerate(grid.given) if heading]
-    # Cells beyond the last heading are the sign of a comma that has split a cell.
-    width = headed[-1] + 1 if headed and grid.sheet.splits_at_commas else len(grid.given)
-    raters = [place for place in kept if rank_as("rater", grid.given[place]) is not None]
+    raters = [place for place in kept if grid.is_headed(place, "rater")]
     hints = [grid.sheet.path.parent.name, *index.folders_of_split(grid.sheet.path.stem)]
     place_of_row, sheet_name, spellings = tr("{}, row {}"), grid.sheet.name, Spellings()
 
@@ -76,12 +73,7 @@ def read_claims(table: LabelTable, index: FileIndex, progress: Progress) -> Iter
         if not files:
             yield Claim(where, name, [], 0, WHOLE, Reading())
             continue
-        if any(cells[width:]):
-            problem = tr(
-                "{} has more cells than there are headings. If a cell holds a comma, as in 3,5, put "
-                "it in quotation marks, or save the table as .xlsx."
-            )
-            raise XemoError(problem.format(where))
+        grid.check_width((number, cells))
         if len(files) > 1 and not re.search(r"[/\\]", name):
             check_one_recording(index, name, files, where)
         columns = {grid.headings[place]: cells[place] for place in kept if not is_empty(cells[place])}

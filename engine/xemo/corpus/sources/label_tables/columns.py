@@ -6,7 +6,7 @@ from xemo.corpus.settings import Columns
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.tables.grid import Grid, place_of
-from xemo.tables.headings import ROLES, TIMES, rank_as
+from xemo.tables.headings import ROLES, TIMES, is_heading_for, rank_as
 from xemo.text.emotions import meaning_of
 from xemo.text.spelling import folded
 
@@ -66,7 +66,7 @@ def _emotion_columns(grid: Grid, headed: list[int], free: list[int], has_valence
 def _holds_emotion_words(grid: Grid, column: int) -> bool:
     """Tell whether most cells name emotions. An experiment's conditions and a model's answers never count."""
     heading = grid.given[column]
-    if rank_as("never", heading) is not None or _PREDICTIONS.search(folded(heading)):
+    if is_heading_for(heading, "never") or _PREDICTIONS.search(folded(heading)):
         return False
     values = [] if grid.is_measured(column) else grid.values(column)
     return 2 * sum(meaning_of(value) is not None for value in values) > len(values)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.tables.grid import Grid
-from xemo.tables.headings import TIMES, is_index_heading, rank_as
+from xemo.tables.headings import TIMES, is_heading_for, is_index_heading
 from xemo.text.numbers import parse_number
 
 _RIVAL_SHARE = 0.8
@@ -31,7 +31,7 @@ class _Candidate:
 
 def is_file_heading(heading: str) -> bool:
     """Tell whether a heading is clearly about files. `ID` and `Name` could as well be about people."""
-    return rank_as("file", heading) is not None and rank_as("any_id", heading) is None
+    return is_heading_for(heading, "file") and not is_heading_for(heading, "any_id")
 
 
 def find_file_columns(grid: Grid, index: FileIndex) -> list[int]:
@@ -44,9 +44,7 @@ def find_file_columns(grid: Grid, index: FileIndex) -> list[int]:
     # A sample can miss the few rows of a large table whose recordings are present.
     if len(grid.sample) < len(grid.rows) and not any(each.has_names for each in candidates):
         candidates = _candidates(grid, index, is_thorough=True)
-    usable = [
-        each for each in candidates if each.has_names or rank_as("file", grid.given[each.column]) is not None
-    ]
+    usable = [each for each in candidates if each.has_names or grid.is_headed(each.column, "file")]
     if not usable:
         return []
     best = max(usable, key=lambda each: (each.has_names, each.weight, each.has_file_heading))
@@ -59,7 +57,7 @@ def _candidates(grid: Grid, index: FileIndex, is_thorough: bool) -> list[_Candid
     may_be_numbered = grid.has("file") and index.has_numbered_files
     candidates = []
     for column, heading in enumerate(grid.given):
-        is_headed = rank_as("file", heading) is not None
+        is_headed = is_heading_for(heading, "file")
         may_be_numbers = is_headed or (may_be_numbered and not _has_another_role(heading))
         if not may_be_numbers and grid.is_measured(column):
             continue
@@ -80,7 +78,7 @@ def _candidates(grid: Grid, index: FileIndex, is_thorough: bool) -> list[_Candid
 
 def _has_another_role(heading: str) -> bool:
     roles = (*TIMES, "emotion", "valence", "arousal", "channel", "rater", "trait")
-    return is_index_heading(heading) or any(rank_as(role, heading) is not None for role in roles)
+    return is_index_heading(heading) or is_heading_for(heading, *roles)
 
 
 def _is_rival(other: _Candidate, best: _Candidate) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from xemo.language import tr
 from xemo.tables.grid import Grid
-from xemo.tables.headings import TIMES, is_index_heading, rank_as, unit_in
+from xemo.tables.headings import TIMES, is_heading_for, is_index_heading, unit_in
 from xemo.text.numbers import parse_number
 
 LABELS = ("emotion", "valence")
@@ -66,7 +66,7 @@ class LabelTable:
             *(
                 role
                 for role, heading in headings.items()
-                if rank_as(role, heading) is None or rank_as("vague", heading) is not None
+                if not is_heading_for(heading, role) or is_heading_for(heading, "vague")
             )
         )
 
@@ -74,15 +74,15 @@ class LabelTable:
     def remarks(self) -> Iterator[str]:
         """Notes on how the table was read, where the user could not tell that from its headings."""
         grid, column = self.grid, self.roles.get("emotion")
-        if column is not None and rank_as("emotion", grid.given[column]) is None:
+        if column is not None and not grid.is_headed(column, "emotion"):
             yield tr("The emotions are from “{}” in {}.").format(grid.headings[column], grid.sheet.name)
         column = self.roles.get("valence")
-        if column is not None and rank_as("vague", grid.given[column]) is not None:
+        if column is not None and grid.is_headed(column, "vague"):
             yield tr("The valences are from “{}” in {}.").format(grid.headings[column], grid.sheet.name)
-        starts = [heading for heading in grid.given if rank_as("start", heading) is not None]
+        starts = grid.headed("start")
         if starts and not grid.has("end", "duration") and "start" not in self.roles:
             yield tr("{} has “{}” but no column for the end, so whole files are used.").format(
-                grid.sheet.name, starts[0]
+                grid.sheet.name, grid.given[starts[0]]
             )
         if not any(grid.given) and "speaker" not in self.roles and len(grid.given) > len(self.roles):
             yield tr("{} has no headings, so none of its columns was taken for the speaker.").format(

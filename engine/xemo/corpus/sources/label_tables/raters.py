@@ -9,7 +9,7 @@ from xemo.audio.decode import Span
 from xemo.corpus.reading import Reading
 from xemo.corpus.sources.label_tables.claims import Claim
 from xemo.data.tasks import Dimension
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for
 from xemo.text.emotions import meaning_of
 from xemo.text.numbers import parse_number
 
@@ -62,6 +62,6 @@ def _valence(texts: list[str]) -> str:
 def _shared(heading: str, cells: list[str]) -> str:
     """Combine the raters' cells in another column: ratings give their mean, and other values are listed."""
     ratings = [number for cell in cells if (number := parse_number(cell)) is not None]
-    if ratings and any(rank_as(each, heading) is not None for each in Dimension):
+    if ratings and is_heading_for(heading, *Dimension):
         return f"{fmean(ratings):g}"
     return ", ".join(dict.fromkeys(cells))

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from xemo.corpus.sources.label_tables.file_index import FileIndex, unpadded
 from xemo.tables.grid import Grid, place_of
-from xemo.tables.headings import TIMES, is_index_heading, rank_as
+from xemo.tables.headings import TIMES, is_index_heading
 from xemo.text.file_names import stem_of
 from xemo.text.spelling import folded
 
@@ -37,7 +37,7 @@ def guess_template(grid: Grid, index: FileIndex) -> str | None:
         for place, heading in enumerate(grid.headings[:_MOST_COLUMNS])
         if not set("{}") & set(heading)
         and not (any(grid.given) and is_index_heading(grid.given[place]))
-        and all(rank_as(role, heading) is None for role in (*TIMES, "valence"))
+        and not grid.is_headed(place, *TIMES, "valence")
     ]
     values = {place: {unpadded(_whole(cells[place])) for _, cells in grid.rows} for place in columns}
     wanted = set(map(unpadded, stems))
