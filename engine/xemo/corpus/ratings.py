@@ -122,7 +122,7 @@ def _scale(
     shared = {each for other in others if (each := scale_spanned_by(other, _SCALES)) and each in possible}
     if spanned := scale_spanned_by(numbers, _SCALES):
         # Beside ratings from 1 to 9, those from 1 to 5 may be the lower half of that scale.
-        likely = {spanned, *(each for each in shared if each[0] == spanned[0])}
+        likely: set[RatingScale] = {spanned, *(each for each in shared if each[0] == spanned[0])}
     else:
         around: set[RatingScale] = {each for each in possible if lowest < sum(each) / 2 < highest}
         likely = around & shared or around.intersection(USUAL_SCALES)

@@ -103,6 +103,16 @@ class NameColumn:
     def varies(self) -> bool:
         return len(set(self.keys)) > 1
 
+    @cached_property
+    def has_personal_codes(self) -> bool:
+        """Whether a third or more of the parts are codes such as `P01`. `C01` may stand beside those."""
+        personal = (
+            count
+            for part, count in self.counts.items()
+            if part.kind is Kind.CODE and part.code and is_personal(part.code.prefix)
+        )
+        return 3 * sum(personal) >= max(self.counts.total(), 1)
+
     @property
     def examples(self) -> str:
         return some_of(sorted(set(self.values) - {""}))
@@ -233,7 +243,7 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
     word = atoms[at].key
     if is_date(word):
         return Kind.DATE, "date", 1
-    if (occasion := occasion_at(atoms, at)) and occasion.kind not in LETTERS:
+    if (occasion := occasion_at(atoms, at, name)) and occasion.kind not in LETTERS:
         return Kind.VISIT, "visit", occasion.length
     if word.isdigit():
         return Kind.NUMBER, "number", 1
@@ -245,7 +255,7 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
         return Kind.GROUP, word, 2
     # The 6 of `A_6months` belongs to the visit.
     has_number = following.isdigit() and (
-        atoms[at].end == atoms[at + 1].start or not occasion_at(atoms, at + 1)
+        atoms[at].end == atoms[at + 1].start or not occasion_at(atoms, at + 1, name)
     )
     if has_number and (numbered := _numbered_word(atoms[at], atoms[at + 1], name)):
         return *numbered, 2

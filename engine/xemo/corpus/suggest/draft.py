@@ -9,6 +9,7 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.name_parts import NameParts, joined_values
 from xemo.corpus.sources.patterns import PathPattern
 from xemo.corpus.spellings import is_nobody
+from xemo.corpus.suggest.groups import propose_groups
 from xemo.corpus.suggest.labels import LabelSources
 from xemo.corpus.suggest.name_columns import propose_name_columns
 from xemo.corpus.suggest.people import (
@@ -22,7 +23,7 @@ from xemo.corpus.suggest.shared_codes import SharedCodes
 from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
 from xemo.corpus.suggest.sheets import ProposedSheets, propose_sheets
 from xemo.corpus.suggest.speaker_names import Speakers
-from xemo.corpus.suggest.visits_and_groups import propose_groups, propose_visits
+from xemo.corpus.suggest.visits import propose_visits
 from xemo.progress import Progress
 from xemo.questions import Question
 from xemo.tables.headings import rank_as
@@ -70,6 +71,7 @@ class Draft:
         asked = [
             *(about_labels if are_labels_open else ()),
             *self._asked,
+            None if self.sheets.has_the_names_visits else self._visits.question,
             None if is_settled else self._speakers.question,
         ]
         return [each for each in asked if each]

@@ -10,7 +10,7 @@ from xemo.corpus.sources.atoms import Code, code_of, joined_key, key_of
 from xemo.corpus.sources.name_parts import KINDS_OF_ID, Kind, NameColumn, NameParts, Part, parts_of
 from xemo.corpus.sources.sheets import with_ids_filled
 from xemo.corpus.suggest.evidence import say_the_same
-from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.corpus.suggest.visits import Visits
 from xemo.corpus.vocabulary import is_personal
 from xemo.progress import Progress
 from xemo.tables.grid import Grid

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from xemo.corpus.manifest import Cell, Origin, Role, Row, headings_of, values_of
 from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts
 from xemo.corpus.suggest.evidence import determines, say_the_same
-from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.corpus.suggest.visits import Visits
 from xemo.language import tr
 from xemo.text.spelling import folded
 

@@ -18,7 +18,7 @@ from xemo.corpus.suggest.shared_codes import SharedCodes
 from xemo.corpus.suggest.sheet_match import SheetMatch
 from xemo.corpus.suggest.sheets import ProposedSheets
 from xemo.corpus.suggest.speaker_names import Speakers, folders_are_speakers, propose_speakers
-from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.corpus.suggest.visits import Visits
 from xemo.language import tr
 from xemo.questions import Question
 

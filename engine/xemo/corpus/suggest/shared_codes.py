@@ -6,8 +6,7 @@ from enum import Enum, auto
 
 from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts
 from xemo.corpus.suggest.evidence import determines, say_the_same, values_by
-from xemo.corpus.suggest.speaker_names import has_personal_codes
-from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.corpus.suggest.visits import Visits
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 
@@ -132,7 +131,7 @@ class SharedCodes:
         is_shared = column.counts.total() > len(set(column.keys) - {""})
         if most_in_one_visit < 2 or not column.is_mostly(Kind.WORD, Kind.CODE, Kind.NUMBER):
             return _Verdict.ONE_PERSON
-        if has_personal_codes(column):
+        if column.has_personal_codes:
             return _Verdict.PERHAPS_SEVERAL
         # Many words after a code are what was said. Many before it, in a study, may be its sites.
         may_be_sites = comes_first and (self.visits.vary or self.are_listed)

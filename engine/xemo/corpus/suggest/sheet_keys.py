@@ -8,7 +8,7 @@ from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts
 from xemo.corpus.sources.visits import occasions_in, same_visits, visit_key
 from xemo.corpus.suggest.evidence import determines
 from xemo.corpus.suggest.id_candidates import IdCandidate
-from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.corpus.suggest.visits import Visits
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 from xemo.tables.grid import Grid

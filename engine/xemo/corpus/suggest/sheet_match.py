@@ -18,7 +18,7 @@ from xemo.corpus.suggest.file_columns import file_columns, people_column
 from xemo.corpus.suggest.id_candidates import IdCandidate, IdSearch, Strength, are_unlike
 from xemo.corpus.suggest.id_choice import NO_COLUMN, answer_for, doubt_about_numbers, unbeaten, which_reading
 from xemo.corpus.suggest.sheet_keys import SheetKey, level_key, narrowed, propose_keys
-from xemo.corpus.suggest.visits_and_groups import Visits
+from xemo.corpus.suggest.visits import Visits
 from xemo.language import some_of, tr, trn
 from xemo.progress import Progress
 from xemo.questions import Answer, Question

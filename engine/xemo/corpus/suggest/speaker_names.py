@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xemo.corpus.manifest import Origin
-from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, Part, joined_values, parts_of
+from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, joined_values, parts_of
 from xemo.corpus.suggest.evidence import determines, values_by
-from xemo.corpus.suggest.visits_and_groups import Visits
-from xemo.corpus.vocabulary import is_personal, kind_of
+from xemo.corpus.suggest.visits import Visits
+from xemo.corpus.vocabulary import kind_of
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 
@@ -37,7 +37,7 @@ def folders_are_speakers(folders: Sequence[str], names: NameParts, visits: Visit
     holds_several_codes = any(
         determines(column.keys, folders) and not determines(folders, column.keys)
         for column in names.columns.values()
-        if has_personal_codes(column)
+        if column.has_personal_codes
     )
     return bool(distinct) and not holds_several_codes
 
@@ -85,20 +85,9 @@ def propose_speakers(names: NameParts, visits: Visits, has_groups: bool, chosen:
     )
 
 
-def has_personal_codes(column: NameColumn) -> bool:
-    """Tell whether a third or more of a column are codes such as `P01`. `C01` may stand beside those."""
-    return 3 * sum(count for part, count in column.counts.items() if _is_personal_code(part)) >= max(
-        column.counts.total(), 1
-    )
-
-
 def _has_controls(column: NameColumn) -> bool:
     """Tell whether some codes are those of a control group, such as `HC01`."""
     return any(part.code and kind_of(part.code.prefix, "controls") for part in column.counts)
-
-
-def _is_personal_code(part: Part) -> bool:
-    return part.kind is Kind.CODE and part.code is not None and is_personal(part.code.prefix)
 
 
 def _without_visits(column: NameColumn, visits: Visits) -> NameColumn:
@@ -126,7 +115,7 @@ def _sure_column(
             )
         return 2 * count > len(names.paths)
 
-    personal = list(filter(has_personal_codes, free))
+    personal = [column for column in free if column.has_personal_codes]
     codes = [column for column in free if column.is_mostly(Kind.CODE) and column.varies]
     numbers = [column for column in free if column.is_mostly(Kind.NUMBER) and column.varies]
     found = [

@@ -1,13 +1,12 @@
-"""Proposing which parts of the paths are the visit and the group."""
+"""Proposing which parts of the paths are the visit."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xemo.corpus.sources.atoms import key_of
-from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, Part, joined_values
+from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, Part
 from xemo.corpus.sources.visits import LETTERS
-from xemo.corpus.vocabulary import are_groups
+from xemo.corpus.suggest.visit_names import VisitNames
+from xemo.questions import Question
 
 _MOST_LETTERED_VISITS = 6
 _MOST_VISITS = 60
@@ -21,6 +20,7 @@ class Visits:
     """The heading and the key of each part that names a visit. Such a part is nobody's ID."""
     are_chosen: bool = False
     """Whether the user has said which part is the visit, or that none is."""
+    question: Question | None = None
 
     @property
     def vary(self) -> bool:
@@ -32,42 +32,37 @@ def propose_visits(names: NameParts, chosen: str | None) -> Visits:
     if chosen is not None:
         columns = names.named(chosen)
         parts = frozenset((column.heading, part.key) for column in columns for part in column.counts)
-        return Visits(joined_values(columns) or [""] * len(names.paths), parts, are_chosen=True)
+        return Visits(_as_written(columns) or [""] * len(names.paths), parts, are_chosen=True)
     in_words = [column for column in names.columns.values() if column.is_mostly(Kind.VISIT)]
     in_words = [column for column in in_words if column.varies] or in_words[:1]
     lettered = _lettered_visits(names, in_words)
-    found = [
-        [part for column in in_words if (part := column.parts[place])]
-        or [part for column in lettered if (part := column.parts[place]) and _is_lettered(part)]
-        for place in range(len(names.paths) if in_words or lettered else 0)
-    ]
-    values = _in_one_spelling(found)
-    # First visits are often unmarked, as in `P01.wav` beside `P01_followup.wav`.
-    if 4 * values.count("") >= 3 * len(values) or len(set(values)) > _MOST_VISITS:
-        return Visits([""] * len(names.paths))
+    nothing = Visits([""] * len(names.paths))
+    if not (in_words or lettered):
+        return nothing
     parts = frozenset(
         (column.heading, part.key)
         for column in (*in_words, *lettered)
         for part in column.counts
         if part.kind is Kind.VISIT or _is_lettered(part)
     )
-    return Visits(values, parts)
+    whole = VisitNames(names, parts)
+    values = whole.values()
+    # First visits are often unmarked, as in `P01.wav` beside `P01_followup.wav`.
+    if 4 * values.count("") >= 3 * len(values) or len(set(values)) > _MOST_VISITS:
+        return nothing
+    return Visits(values, parts | whole.unknown_parts, question=whole.question(values))
 
 
-def propose_groups(files: Sequence[str], names: NameParts) -> list[str]:
-    """Return each file's group, from folders or words such as `control` and `patients`, or else no values."""
-    folders = {folder: folder.split("/") for folder in {file.rpartition("/")[0] for file in files}}
-    for depth in range(max(map(len, folders.values()))):
-        on_level = {folder: "".join(trail[depth : depth + 1]) for folder, trail in folders.items()}
-        distinct = list(set(on_level.values()) - {""})
-        if len(set(map(key_of, distinct))) > 1 and are_groups(distinct):
-            return [on_level[file.rpartition("/")[0]] for file in files]
-    for heading, column in names.columns.items():
-        distinct = list(set(column.values) - {""})
-        is_filled = 2 * column.counts.total() > len(files)
-        if heading.startswith("word") and is_filled and len(distinct) > 1 and are_groups(distinct):
-            return column.values
-    return []
+def _as_written(columns: Sequence[NameColumn]) -> list[str]:
+    """Join each path's values in these columns, with a space unless they touch, as in `post1`."""
+    pieces = (
+        [
+            value if not part or not part.gap else f" {value}"
+            for part, value in zip(each.parts, each.values, strict=True)
+        ]
+        for each in columns
+    )
+    return ["".join(own).strip() for own in zip(*pieces, strict=True)]
 
 
 def _is_lettered(part: Part) -> bool:
@@ -100,20 +95,3 @@ def _lettered_visits(names: NameParts, in_words: Sequence[NameColumn]) -> list[N
         if follows_someone or (recurs and not is_padded):
             return [column]
     return []
-
-
-def _in_one_spelling(found: Sequence[Sequence[Part]]) -> list[str]:
-    """Spell each visit as most paths do, so that one `week 8` among many `wk8` is not a visit of its own."""
-
-    def meaning(part: Part) -> str:
-        return (
-            f"{LETTERS[part.code.prefix]}{part.code.number}" if part.code and _is_lettered(part) else part.key
-        )
-
-    # `pre/P01_pre.wav` names its visit twice.
-    distinct = [{meaning(part): part.text for part in parts} for parts in found]
-    pairs = [(tuple(own), " ".join(own.values())) for own in distinct]
-    spellings: dict[tuple[str, ...], str] = {}
-    for (key, text), _ in Counter(pairs).most_common():
-        spellings.setdefault(key, text)
-    return [spellings[key] for key, _ in pairs]
