@@ -66,7 +66,7 @@ def is_impersonal(name: str) -> bool:
         return False
     if says(name, "groups"):
         return names_a_group(name)
-    return says(name, "occasions", "storage", "groups") or bool(re.fullmatch(_DATE, name))
+    return says(name, "occasions", "storage", "groups", "tasks") or bool(re.fullmatch(_DATE, name))
 
 
 def without_occasion(name: str) -> str:

@@ -81,6 +81,63 @@ def test_people_who_share_a_code_are_asked_about(with_sheet, answering, form, sh
     assert (len(corpus.speakers), len(corpus.questions_about_people)) == (4, 1)
 
 
+@pytest.mark.parametrize(
+    "people",
+    [
+        "P01_M P01_C P02_M P02_C",
+        "P01m P01f P02m P02f",
+        "P01/MOT P01/CHI P02/MOT P02/CHI",
+        "P01_twin1 P01_twin2 P02_twin1 P02_twin2",
+        "P01_Anna P01_Tomas P02_Erika P02_Marek",
+        "P01 P01b P02",
+        "P01 P02 pilot/P01",
+        "Anna-K Anna-M Bob",
+    ],
+)
+def test_people_whom_the_sheet_lists_as_one_are_asked_about(with_sheet, answering, people):
+    sheet = "ID,Arm\nAnna,a\nBob,b\n" if "Bob" in people else "ID,Arm\nP01,a\nP02,b\n"
+    corpus = with_sheet([f"{who}_{visit}" for who in people.split() for visit in VISITS], sheet)
+    apart = answering(corpus, "Different people")
+    assert (len(apart.speakers), apart.questions) == (len(people.split()), ())
+
+
+def test_initials_after_a_listed_code_are_asked_about_without_any_visit(with_sheet):
+    corpus = with_sheet(["P01_M", "P01_C", "P02_M", "P02_C"], "ID,Arm\nP01,a\nP02,b\n")
+    assert [each.topic for each in corpus.questions_about_people] == ["split_by"]
+
+
+@pytest.mark.parametrize(
+    "endings", ["a b c", "I II", "1 2", "take1 take2", "picnic rainbow", "pre pre_redo post"]
+)
+def test_takes_and_tasks_after_a_listed_code_raise_no_question(with_sheet, endings):
+    corpus = with_sheet([f"P0{n}_{each}" for n in (1, 2) for each in endings.split()], "ID,Arm\nP01,a\nP02,b")
+    assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
+
+
+def test_folders_of_tasks_are_nobody(with_sheet):
+    corpus = with_sheet([f"{task}/P0{n}_pre" for task in ("reading", "story") for n in (1, 2)])
+    assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
+
+
+def test_a_file_in_another_participants_folder_is_asked_about(with_sheet):
+    names = [f"P0{n}/P0{n}_{visit}" for n in (1, 2) for visit in VISITS]
+    corpus = with_sheet([*names, "P01/P02_followup"])
+    assert (corpus.speakers, len(corpus.questions_about_people)) == (["P01", "P01 P02", "P02"], 1)
+
+
+def test_a_file_in_another_participants_row_is_asked_about(with_sheet, answering):
+    sheet = "ID,Arm,Pre,Post\nP01,a,P01_pre.wav,P02_post.wav\nP02,b,P02_pre.wav,P01_post.wav\n"
+    corpus = with_sheet([f"P0{n}_{visit}" for n in (1, 2) for visit in VISITS], sheet)
+    told = answering(corpus, "Yes")
+    assert (said(told, "P01_post"), told.questions) == (("P02",), ())
+
+
+def test_a_few_codes_that_contradict_a_running_number_are_asked_about(with_sheet):
+    rows = [f"{n},{f'P0{7 - n}' * (n < 3)},a" for n in range(1, 7)]
+    corpus = with_sheet([f"P0{n}_pre" for n in range(1, 7)], "\n".join(["No,Code,Group", *rows]))
+    assert len(corpus.questions_about_people) == 1
+
+
 def test_the_interviewers_own_recordings_are_left_out(with_sheet, answering):
     names = [f"P0{n}_{role}" for n in (1, 2) for role in ("interviewer", "participant")]
     corpus = answering(with_sheet(names, "ID,Arm\nP01,a\nP02,b\n"), "Different people")

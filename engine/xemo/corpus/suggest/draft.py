@@ -111,11 +111,9 @@ class Draft:
             self._visits,
             self._groups,
             main.own_parts if main and main.own_parts else by_names,
-            main.key_parts if main else (),
-            main.doubtful_parts if main else (),
             groups_are_settled=self._settings.speaker_names in ("alone", "grouped"),
-            are_listed_exactly=main is not None and main.is_exact,
-            are_listed=bool(main) or self._speakers.origin is Origin.FOLDER,
+            are_folders=self._speakers.origin is Origin.FOLDER,
+            sheet=main,
         )
         may_ask = self._speakers_may_be_several_people(main)
         self._rows, question = with_shared_codes_split(self._rows, evidence, self._settings, may_ask)

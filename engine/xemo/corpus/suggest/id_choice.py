@@ -84,7 +84,7 @@ def doubt_about_numbers(candidate: IdCandidate) -> str:
     for column, heading in enumerate(grid.headings):
         values = grid.values(column)
         coded = sum(bool(code and code.prefix in prefixes) for code in map(code_of, values))
-        if column != candidate.column and 2 * coded > len(candidate.cells):
+        if column != candidate.column and coded:
             return tr("“{}” has codes like those in the names, but they do not match.").format(heading)
     if candidate.unused_rows and any(
         part and place not in candidate.rows for place, part in enumerate(source.parts)

@@ -1,16 +1,23 @@
 """Noticing where one code may stand for several people, as in `P01_mother` and `P01_child`."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
+from string import ascii_lowercase
 
 from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts
 from xemo.corpus.suggest.evidence import determines, say_the_same, values_by
+from xemo.corpus.suggest.sheet_match import SheetMatch
 from xemo.corpus.suggest.visits import Visits
+from xemo.corpus.vocabulary import kind_of
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 
 _MOST_PEOPLE_WITH_ONE_CODE = 6
+_LONGEST_INITIALS = 3
+_ROMAN_NUMBERS = {"i", "ii", "iii", "iv", "v", "vi"}
 
 
 class _Verdict(Enum):
@@ -31,16 +38,22 @@ class SharedCodes:
     groups: Sequence[str]
     own_parts: Collection[str]
     """The headings of the parts that the speakers were read from."""
-    explained_parts: Collection[str]
-    """The headings of the parts by which the sheet tells one participant's rows apart."""
-    doubtful_parts: Collection[str]
-    """The headings of those explained parts that may tell apart people, and not only their tasks."""
     groups_are_settled: bool
     """Whether the user has said if a code is one person in whichever group it comes."""
-    are_listed: bool
-    """Whether a sheet or a folder for each says that these speakers are the participants."""
-    are_listed_exactly: bool
-    """Whether a sheet has their very codes, which shows where a code ends."""
+    are_folders: bool
+    """Whether each of the speakers has a folder."""
+    sheet: SheetMatch | None
+    """The main participant sheet, if one was joined."""
+
+    @property
+    def explained_parts(self) -> Collection[str]:
+        """The headings of the parts by which the sheet tells one participant's rows apart."""
+        return self.sheet.key_parts if self.sheet else ()
+
+    @property
+    def _are_listed(self) -> bool:
+        """Whether a sheet or a folder for each says that these speakers are the participants."""
+        return self.sheet is not None or self.are_folders
 
     def question(self) -> Question | None:
         """Ask about the parts that may tell apart people who share a code, if there are any."""
@@ -71,9 +84,11 @@ class SharedCodes:
         """Return the speakers with their values in these columns, in the order that the names have them."""
         before = [column.values for column in columns if column.position < self.position]
         after = [column.values for column in columns if column.position >= self.position]
+        # A part that the speakers were found in holds them already.
+        stems = [] if any(column.heading in self.own_parts for column in columns) else [self.speakers]
         return [
-            " ".join(filter(None, own)) if speaker else ""
-            for speaker, *own in zip(self.speakers, *before, self.speakers, *after, strict=True)
+            _joined(own) if speaker else ""
+            for speaker, *own in zip(self.speakers, *before, *stems, *after, strict=True)
         ]
 
     def leading_parts(self) -> list[NameColumn]:
@@ -97,17 +112,26 @@ class SharedCodes:
         return some_of([f"“{name}”" for name in sorted(people[most])])
 
     def _verdict(self, column: NameColumn) -> _Verdict:
-        if column.heading in (*self.own_parts, PREFIX) or not column.varies or not any(self.speakers):
+        if column.heading == PREFIX or not column.varies or not any(self.speakers):
             return _Verdict.ONE_PERSON
+        if column.heading in self.own_parts:
+            # The sheet's `Anna` is found in both `Anna K` and `Anna M`, but a task would follow every name.
+            words = values_by(self.speakers, column.keys if column.is_mostly(Kind.WORD) else self.speakers)
+            is_rare = 0 < 2 * sum(len(own) > 1 for own in words.values()) <= len(words)
+            return _Verdict.PERHAPS_ONE_PERSON if is_rare else _Verdict.ONE_PERSON
         if any(part.kind is Kind.ROLE for part in column.counts):
             # `P01.wav` may be the child of `P01_mother.wav`, so having no role counts as one.
             roles = [part.key if part and part.kind is not Kind.COMMON_WORD else " " for part in column.parts]
             return _Verdict.ONE_PERSON if determines(self.speakers, roles) else _Verdict.PERHAPS_SEVERAL
         is_visit = any((column.heading, part.key) in self.visits.parts for part in column.counts)
         comes_first = column.position < self.position
-        if is_visit or determines(self.speakers, column.keys) or (comes_first and self.groups_are_settled):
+        if is_visit or (comes_first and self.groups_are_settled):
             return _Verdict.ONE_PERSON
-        if column.heading in self.doubtful_parts:
+        if determines(self.speakers, column.keys):
+            return _Verdict.PERHAPS_ONE_PERSON if self._repeats_a_series(column) else _Verdict.ONE_PERSON
+        is_numbered_role = any(part.code and kind_of(part.code.prefix, "roles") for part in column.counts)
+        is_doubtful = self.sheet and column.heading in self.sheet.doubtful_parts
+        if is_doubtful or column.has_personal_codes or is_numbered_role:
             return _Verdict.PERHAPS_SEVERAL
         if column.is_mostly(Kind.GROUP) or (self.groups and say_the_same(column.keys, self.groups)):
             if comes_first or not column.heading.startswith("word"):
@@ -119,30 +143,58 @@ class SharedCodes:
 
     def _verdict_on_unknown(self, column: NameColumn, comes_first: bool) -> _Verdict:
         """Weigh a word, code or number whose meaning XEmo does not know."""
-        occasions = [
-            f"{who}/{when}" if who else ""
-            for who, when in zip(self.speakers, self.visits.values, strict=True)
-        ]
-        most_in_one_visit = max(map(len, values_by(occasions, column.keys).values()), default=0)
-        may_end_the_code = column.is_mostly(Kind.NUMBER) and not (comes_first or self.are_listed_exactly)
+        most_in_one_visit = max(map(len, values_by(self._occasions, column.keys).values()), default=0)
+        # A sheet with the very codes shows where a code ends.
+        is_exact = self.sheet and self.sheet.is_exact
+        may_end_the_code = column.is_mostly(Kind.NUMBER) and not (comes_first or is_exact)
         repeats_the_visit = self.visits.vary and determines(self.visits.values, column.keys)
         if may_end_the_code and not repeats_the_visit and self._ends_the_code(column):
             return _Verdict.PERHAPS_SEVERAL
-        is_shared = column.counts.total() > len(set(column.keys) - {""})
         if most_in_one_visit < 2 or not column.is_mostly(Kind.WORD, Kind.CODE, Kind.NUMBER):
             return _Verdict.ONE_PERSON
-        if column.has_personal_codes:
-            return _Verdict.PERHAPS_SEVERAL
         # Many words after a code are what was said. Many before it, in a study, may be its sites.
-        may_be_sites = comes_first and (self.visits.vary or self.are_listed)
+        is_shared = column.counts.total() > len(set(column.keys) - {""})
+        may_be_sites = comes_first and (self.visits.vary or self._are_listed)
         if not is_shared or (most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE and not may_be_sites):
             return _Verdict.ONE_PERSON
         # A number before a code may be a site's, but one before a name is a day or a count.
         are_names = all(self.names.columns[heading].is_mostly(Kind.WORD) for heading in self.own_parts)
         if comes_first and not (are_names and column.is_mostly(Kind.NUMBER)):
             return _Verdict.PERHAPS_SEVERAL if column.is_mostly(Kind.CODE) else _Verdict.PERHAPS_ONE_PERSON
-        is_unexplained_word = column.is_mostly(Kind.WORD) and not self.are_listed
-        return _Verdict.PERHAPS_ONE_PERSON if is_unexplained_word else _Verdict.ONE_PERSON
+        if not column.is_mostly(Kind.WORD) or (self._are_listed and self._may_be_tasks(column)):
+            return _Verdict.ONE_PERSON
+        return _Verdict.PERHAPS_ONE_PERSON
+
+    def _may_be_tasks(self, column: NameColumn) -> bool:
+        """Tell whether unknown words beside a listed participant can pass for tasks or takes.
+
+        Initials such as `M` and `C` cannot, and neither can words that each come with one participant only.
+        """
+        words = set(column.keys) - {""}
+        is_a_study = self.visits.vary or self.sheet
+        are_takes = words == set(ascii_lowercase[: len(words)]) or words <= _ROMAN_NUMBERS
+        if column.heading in self.explained_parts or are_takes or not is_a_study:
+            return True
+        are_initials = all(len(word) <= _LONGEST_INITIALS for word in words)
+        return not (are_initials or (len(set(self.speakers)) > 1 and determines(column.keys, self.speakers)))
+
+    def _repeats_a_series(self, column: NameColumn) -> bool:
+        """Tell whether an unknown word marks a second recording at several of one speaker's visits.
+
+        `P01b_pre` and `P01b_post`, beside `P01_pre` and `P01_post`, may be those of somebody else.
+        """
+        if not (self.visits.vary and column.is_mostly(Kind.WORD)):
+            return False
+        cases = set(zip(self.speakers, self.visits.values, column.keys, strict=True))
+        doubled = Counter(who for who, visit, word in cases if who and word and (who, visit, "") in cases)
+        # A word that most speakers have is a task.
+        return 0 < 2 * sum(count > 1 for count in doubled.values()) <= len(set(self.speakers))
+
+    @cached_property
+    def _occasions(self) -> list[str]:
+        """Each row's speaker and visit together."""
+        pairs = zip(self.speakers, self.visits.values, strict=True)
+        return [who and f"{who}/{when}" for who, when in pairs]
 
     def _ends_the_code(self, column: NameColumn) -> bool:
         """Tell whether a number looks like the end of a longer code, as in `P01-001`, and not like a take."""
@@ -154,3 +206,10 @@ class SharedCodes:
                     is_tied = len(part.text) > 1 and (part.gap in ("-", ".") or has_one_speaker)
                     count += has_visit_after or is_tied
         return 2 * count > column.counts.total()
+
+
+def _joined(parts: Sequence[str]) -> str:
+    """Join the parts of a speaker's name. A code that the path has twice, as in `P01/P01`, is said once."""
+    return " ".join(
+        part for at, part in enumerate(parts) if part and (part.isdigit() or part not in parts[:at])
+    )

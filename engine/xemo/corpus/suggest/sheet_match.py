@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from xemo.corpus.listing import Listing
 from xemo.corpus.settings import SheetColumns
 from xemo.corpus.sources.atoms import Code, key_of
 from xemo.corpus.sources.label_tables.file_index import FileIndex
-from xemo.corpus.sources.name_parts import NameParts
+from xemo.corpus.sources.name_parts import Kind, NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.sources.sheets import with_a_row_for_each_file, with_ids_filled
 from xemo.corpus.spellings import in_commonest_spelling
@@ -74,7 +74,8 @@ class SheetMatcher:
         """Match a sheet. One that the user did not choose has to fit a good part of the recordings."""
         column = place_of(grid, chosen.participant) if chosen.participant else None
         if not self.is_public and (with_files := file_columns(grid, self._file_index)):
-            return SheetOutcome(self._match_by_files(grid, with_files, column))
+            match = self._match_by_files(grid, with_files, column)
+            return SheetOutcome(match, self._about_others_files(match) if column is None else ())
         columns = range(len(grid.headings)) if column is None else [column]
         for search in self._searches:
             found = search.candidates(grid, columns, are_chosen=column is not None)
@@ -176,6 +177,20 @@ class SheetMatcher:
             "" if visit is None else grid.headings[visit],
             notes=(_joined_by(grid, file_column),),
         )
+
+    def _about_others_files(self, match: SheetMatch) -> tuple[Question, ...]:
+        """Ask where a sheet lists a file that bears one participant's code in the row of another."""
+        listed, grid = set(map(key_of, match.layout.participants)), match.layout.grid
+        for place, name in match.participants.items():
+            codes = {part.key for _, part in self.names.paths[place] if part.kind is Kind.CODE} & listed
+            if codes and key_of(name) not in codes:
+                heading = grid.headings[match.layout.id_column]
+                yes = Answer(tr("Yes, follow the sheet"), "sheet_columns.participant", heading)
+                no = replace(NO_COLUMN, title=tr("No: do not join the sheet"))
+                text = tr("{} gives {} to {}, but its name has another code. Is that right? For now it is.")
+                text = text.format(grid.sheet.name, self.files[place], name)
+                return (Question("sheet", text, (yes, no), proposed=yes),)
+        return ()
 
     def _values_of(self, key: SheetKey, levels: Sequence[str]) -> list[str]:
         """Return each recording's value of a key: as the sheet spells it, or else as its name does."""
