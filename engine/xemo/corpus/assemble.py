@@ -26,6 +26,9 @@ def corpus_of(
     progress: Progress = SILENT,
 ) -> Corpus:
     """Make the corpus that a manifest describes. No file is read."""
+    if manifest.stands_alone and manifest.absent:
+        # Its files cannot come back, and the edits may be about somebody who has withdrawn.
+        manifest = replace(manifest, absent=())
     full_root = root.resolve()
     origin = manifest.public_corpus or hashlib.sha256(os.fsencode(full_root)).hexdigest()[:12]
     rows = [row for row in manifest.rows if row.counts]

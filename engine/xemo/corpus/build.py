@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from xemo.corpus.listing import Listing
-from xemo.corpus.manifest import Cell, Heading, Origin, Role, Row
+from xemo.corpus.manifest import Cell, Cells, Heading, Origin, Role, Row
 from xemo.corpus.reading import WHOLE, Reading, Readings, Stretch
 from xemo.corpus.spellings import is_nobody
 from xemo.progress import Progress
@@ -57,14 +57,17 @@ def cells_of(reading: Reading, origin: Origin) -> dict[Heading, Cell]:
 
 
 def with_meetings(
-    rows: Sequence[Row], listing: Listing, left_out: Mapping[str, str], tracks: Mapping[str, tuple[str, ...]]
+    rows: Sequence[Row],
+    listing: Listing,
+    left_out: Mapping[str, Cells],
+    tracks: Mapping[str, tuple[str, ...]],
 ) -> tuple[Row, ...]:
-    """Give each meeting's row its separate tracks, and add a row for each file that is left out."""
+    """Give each meeting's row its separate tracks, and add a row with its cells for each file left out."""
     if not (left_out or tracks):
         return tuple(rows)
     rows = [replace(row, tracks=tracks[row.file]) if row.file in tracks else row for row in rows]
-    for file, reason in left_out.items():
+    for file, cells in left_out.items():
         size, modified, _ = listing.state_of(file)
-        rows.append(Row(file, WHOLE, {Role.LEFT_OUT: Cell(reason, Origin.SOUND)}, size, modified))
+        rows.append(Row(file, WHOLE, cells, size, modified))
     places = {file: place for place, file in enumerate(listing.audio)}
     return tuple(sorted(rows, key=lambda row: places[row.file]))

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from xemo.corpus.edits import renamed_files, under_new_names
-from xemo.corpus.manifest import Heading, Manifest, Origin, Role, Row
+from xemo.corpus.edits import under_new_names
+from xemo.corpus.manifest import Heading, Manifest, Role, Row
+from xemo.corpus.moved_files import moved_files
 from xemo.language import some_of, tr, trn
 from xemo.questions import Question
 
@@ -25,8 +26,9 @@ class Update:
 
 def changes_between(earlier: Manifest, later: Manifest) -> tuple[str, ...]:
     """Describe what differs. A value that only stands in another row of its table is no change."""
-    new_names = renamed_files(earlier, later)
-    before = under_new_names(earlier, new_names)
+    absent = {row.file for row in earlier.absent}.difference(row.file for row in earlier.rows)
+    new_names = {old: new for old, new in moved_files(earlier, later).items() if old not in absent}
+    before = under_new_names(earlier.rows, new_names)
     after = {row.key: row for row in later.rows}
     pairs = [(before[key], row) for key, row in after.items() if key in before and before[key] != row]
     old_entries, new_entries = (_entry_titles(each) for each in (earlier, later))
@@ -60,8 +62,8 @@ def confirmed_or_updated(
     proposal = replace(proposal, confirmed=True)
     if changes := changes_between(confirmed, proposal):
         return confirmed, Update(proposal, changes, questions)
-    # The values are the same, and the proposal has today's row numbers for their origins.
-    return (confirmed if confirmed == proposal else proposal), None
+    # The values are the same, and the proposal has today's row numbers for their origins and today's dates.
+    return proposal, None
 
 
 def _changed_values(pairs: list[tuple[Row, Row]], headings: list[Heading]) -> Iterator[str]:
@@ -84,14 +86,14 @@ def _title(row: Row) -> str:
 
 
 def _with_edits(row: Row) -> str:
-    is_edited = any(cell.origin is Origin.HAND for cell in row.cells.values())
-    return tr("{}, with your edits").format(_title(row)) if is_edited else _title(row)
+    return tr("{}, whose edits are kept").format(_title(row)) if row.edits else _title(row)
 
 
 def _with_participant(row: Row, manifest: Manifest) -> str:
     headings: list[Heading] = [Role.SPEAKER, manifest.visit, Role.LEFT_OUT]
     who = ", ".join(filter(None, map(row.value, headings)))
-    return f"{_title(row)} ({who})" if who else _title(row)
+    title = f"{_title(row)} ({who})" if who else _title(row)
+    return tr("{}, with your earlier edits").format(title) if row.edits else title
 
 
 def _entry_titles(manifest: Manifest) -> dict[str, None]:

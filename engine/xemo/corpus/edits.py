@@ -1,23 +1,45 @@
 """Changing a manifest's cells, and giving a recording the values of its row in the participant sheet."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from xemo.corpus.manifest import Cell, Heading, JoinedSheet, Manifest, Origin, Role, Row, RowKey, SheetEntry
+from xemo.corpus.manifest import (
+    Cell,
+    Cells,
+    Heading,
+    JoinedSheet,
+    Manifest,
+    Origin,
+    Role,
+    Row,
+    RowKey,
+    SheetEntry,
+)
+from xemo.corpus.moved_files import heirs
 from xemo.corpus.spellings import speaker_key
 from xemo.text.spelling import folded
-
-Cells = Mapping[Heading, Cell]
 
 
 def with_cells(manifest: Manifest, changes: Mapping[RowKey, Cells]) -> Manifest:
     """Return the manifest with these cells set in these rows."""
     if not changes:
         return manifest
-    rows = (
+    rows = [
         edited_row(row, changes[row.key], manifest) if row.key in changes else row for row in manifest.rows
-    )
+    ]
+    taken_back = {
+        place: file
+        for place, row in enumerate(manifest.rows)
+        if row.key in changes and (file := row.counted_as) and rows[place].counts
+    }
+    meetings: dict[str, list[Row]] = {file: [] for file in taken_back.values()}
+    for row in rows if meetings else ():
+        if row.file in meetings:
+            meetings[row.file].append(row)
+    for place, file in taken_back.items():
+        # A copy whose name says that it is somebody else's has values of its own.
+        if meetings[file] and rows[place].cells.keys() == rows[place].edits.keys():
+            rows[place] = _as_its_meeting(rows[place], meetings[file], manifest)
     return replace(manifest, rows=tuple(rows))
 
 
@@ -53,36 +75,42 @@ def with_sheet_values(cells: Cells, participant: str, sheets: Sequence[JoinedShe
 
 
 def with_edits_of(earlier: Manifest, proposal: Manifest) -> Manifest:
-    """Carry the edits made by hand over to a new proposal, also where a file has been renamed."""
+    """Carry the edits made by hand over to a new proposal, and keep those of files that have gone."""
+    edited = [row.with_cells(edits) for row in (*earlier.absent, *earlier.rows) if (edits := row.edits)]
+    if not edited:
+        return proposal
     headings = {folded(heading): heading for heading in proposal.headings}
-    edits: dict[RowKey, Cells] = {}
-    for key, row in under_new_names(earlier, renamed_files(earlier, proposal)).items():
-        by_hand = {
+    present, new_names = {row.key for row in proposal.rows}, heirs(earlier, proposal)
+    # A file's edits never stay with its name once another file has moved in under that name.
+    replaced = set(new_names.values()) - new_names.keys()
+    rows = under_new_names([row for row in edited if row.file not in replaced], new_names)
+    edits = {
+        key: {
             headings.get(folded(heading), heading) if isinstance(heading, str) else heading: cell
             for heading, cell in row.cells.items()
-            if cell.origin is Origin.HAND
         }
-        if by_hand:
-            edits[key] = by_hand
-    return with_cells(proposal, edits)
-
-
-def renamed_files(earlier: Manifest, later: Manifest) -> dict[str, str]:
-    """Find the files whose size and date are now under another name, also where two have changed places."""
-    before, after = ({row.file: (row.size, row.modified) for row in each.rows} for each in (earlier, later))
-    gone = {file: mark for file, mark in before.items() if after.get(file) != mark}
-    new = {file: mark for file, mark in after.items() if before.get(file) != mark}
-    counts = Counter([*gone.values(), *new.values()])
-    by_mark = {mark: file for file, mark in new.items()}
-    return {file: by_mark[mark] for file, mark in gone.items() if mark in by_mark and counts[mark] == 2}
-
-
-def under_new_names(manifest: Manifest, new_names: Mapping[str, str]) -> dict[RowKey, Row]:
-    """Return the rows by the keys that they have after a renaming. A file that was replaced drops out."""
-    stayed = {row.key: row for row in manifest.rows if row.file not in new_names}
-    return stayed | {
-        (new_names[row.file], row.stretch): row for row in manifest.rows if row.file in new_names
+        for key, row in rows.items()
+        if key in present
     }
+    absent = tuple(replace(row, file=key[0], tracks=()) for key, row in rows.items() if key not in present)
+    return replace(with_cells(proposal, edits), absent=absent)
+
+
+def under_new_names(rows: Sequence[Row], new_names: Mapping[str, str]) -> dict[RowKey, Row]:
+    """Return the rows by the keys that they have after a renaming. A file that was replaced drops out."""
+    stayed = {row.key: row for row in rows if row.file not in new_names}
+    return stayed | {(new_names[row.file], row.stretch): row for row in rows if row.file in new_names}
+
+
+def _as_its_meeting(copy: Row, meeting: Sequence[Row], manifest: Manifest) -> Row:
+    """Give a copy that is taken back the values that hold throughout the file that counted in its place."""
+    first, *others = meeting
+    shared = {
+        heading: cell
+        for heading, cell in first.cells.items()
+        if heading is not Role.LEFT_OUT and all(row.value(heading) == cell.value for row in others)
+    }
+    return edited_row(copy.with_cells(shared), copy.cells, manifest)
 
 
 def _has_keys(entry: SheetEntry, cells: Cells) -> bool:

@@ -73,6 +73,7 @@ class Cell(NamedTuple):
         return f"{kind} ({self.where})" if self.where else kind
 
 
+Cells = Mapping[Heading, Cell]
 RowKey = tuple[str, Stretch]
 """The file and the stretch of it, which together identify a row."""
 
@@ -98,6 +99,17 @@ class Row:
     @property
     def counts(self) -> bool:
         return not self.value(Role.LEFT_OUT)
+
+    @property
+    def edits(self) -> dict[Heading, Cell]:
+        """The cells that were set by hand."""
+        return {heading: cell for heading, cell in self.cells.items() if cell.origin is Origin.HAND}
+
+    @property
+    def counted_as(self) -> str:
+        """The file that counts in place of this one, if this is a copy or a track of it that is left out."""
+        cell = self.cells.get(Role.LEFT_OUT)
+        return cell.where if cell and cell.origin is Origin.SOUND else ""
 
     @property
     def columns(self) -> dict[str, str]:
@@ -182,6 +194,8 @@ class Manifest:
     confirmed: bool = False
     stands_alone: bool = False
     """Whether it was handed over without the files that it was made from, and so cannot be proposed anew."""
+    absent: tuple[Row, ...] = ()
+    """The edits of rows whose files have gone. They apply again if the files come back."""
 
     @cached_property
     def headings(self) -> list[str]:

@@ -25,13 +25,14 @@ def manifest_to_json(manifest: Manifest) -> dict[str, Any]:
             row.modified,
             row.tracks,
         ]
-        for row in manifest.rows
+        for row in (*manifest.rows, *manifest.absent)
     ]
     cells = [
         [True, heading.value, *cell] if isinstance(heading, Role) else [False, heading, *cell]
         for heading, cell in numbers
     ]
-    return {**_MANIFEST.dump_python(replace(manifest, rows=())), "cells": cells, "rows": rows}
+    rest, count = _MANIFEST.dump_python(replace(manifest, rows=(), absent=())), len(manifest.rows)
+    return {**rest, "cells": cells, "rows": rows[:count], "absent": rows[count:]}
 
 
 def manifest_from_json(written: dict[str, Any]) -> Manifest:
@@ -49,6 +50,10 @@ def manifest_from_json(written: dict[str, Any]) -> Manifest:
             modified,
             tuple(tracks),
         )
-        for file, span, channel, numbers, size, modified, tracks in written["rows"]
+        for file, span, channel, numbers, size, modified, tracks in (
+            *written["rows"],
+            *written.get("absent", ()),
+        )
     )
-    return replace(_MANIFEST.validate_python({**written, "rows": ()}), rows=rows)
+    rest, count = _MANIFEST.validate_python({**written, "rows": (), "absent": ()}), len(written["rows"])
+    return replace(rest, rows=rows[:count], absent=rows[count:])

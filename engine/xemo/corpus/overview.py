@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from xemo.corpus.manifest import Heading, Manifest, Origin, Role, Row
+from xemo.corpus.manifest import Heading, Manifest, Role, Row
 from xemo.corpus.spellings import speaker_key
 from xemo.tables.headings import rank_as
 
@@ -68,13 +68,7 @@ def overview_of(manifest: Manifest) -> Overview:
     }
     visits = list(dict.fromkeys(visit for _, visit in rows))
     file_counts = {place: len({row.file for row in own}) for place, own in rows.items()}
-    edited = {
-        (name, heading)
-        for (name, _), own in rows.items()
-        for row in own
-        for heading, cell in row.cells.items()
-        if cell.origin is Origin.HAND
-    }
+    edited = {(name, heading) for (name, _), own in rows.items() for row in own for heading in row.edits}
     marks = _marks(manifest, rows, file_counts)
     listed = {name for (name, _), own in rows.items() if any(row.value(Role.SHEET_ROW) for row in own)}
     unlisted = {name for name, _ in rows if manifest.sheets and not manifest.sheets[0].entries_of(name)}

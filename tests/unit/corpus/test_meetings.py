@@ -2,11 +2,13 @@
 
 import shutil
 from threading import Event
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import soundfile
 
+from made_up import said
 from meeting_files import MEETING, party_tracks, save, save_as_zoom, save_video
 from sounds import noise
 from xemo.audio import excerpts, long_file
@@ -14,7 +16,10 @@ from xemo.audio.signal import RATE
 from xemo.corpus import revise
 from xemo.corpus.listing import list_folder
 from xemo.corpus.load import gather_clips, load_corpus
+from xemo.corpus.manifest import Role
+from xemo.corpus.reading import WHOLE
 from xemo.corpus.suggest import long_files
+from xemo.corpus.suggest.copies import originals_first
 from xemo.corpus.suggest.copy_names import CopyName
 from xemo.corpus.suggest.meetings import find_meetings
 from xemo.corpus.zoom_names import zoom_track
@@ -145,6 +150,43 @@ def test_one_sound_under_two_codes_is_asked_about_until_answered_or_confirmed(ta
     confirmed = revise.confirmed(corpus)
     again = load_corpus(tmp_path, confirmed.settings, kept=confirmed.manifest)
     assert not (confirmed.questions_about_people or again.questions_about_people or again.update)
+
+
+@pytest.mark.parametrize(
+    ("copies", "counted"),
+    [
+        (["lowres.mp3"], ["ZOOM0001.WAV", "ZOOM0002.WAV"]),
+        (["lowres/ZOOM0001.mp3", "lowres/ZOOM0002.mp3"], ["ZOOM0001.WAV", "ZOOM0002.WAV"]),
+        (["Anna.mp3", "Maria.mp3"], ["Anna.mp3", "Maria.mp3"]),
+    ],
+)
+def test_unknown_words_choose_the_copy_only_if_they_tell_the_recordings_apart(copies, counted):
+    groups = [[*copies[at : at + 1], f"ZOOM000{at + 1}.WAV"] for at in range(2)]
+    files = {name: SimpleNamespace(end_of_sound=30) for group in groups for name in group}
+    assert [group[0] for group in originals_first(groups, files, ())] == counted
+
+
+def test_a_copy_that_is_taken_back_is_its_meetings_unless_its_name_says_otherwise(talk, tmp_path):
+    for name, seed in {"P01_pre": 0, "ZOOM0001": 0, "P02_pre": 1, "P03_post": 1}.items():
+        save(tmp_path / f"{name}.wav", sum(talk(seed)))
+    (tmp_path / "people.csv").write_text("ID,Group\nP01,a\nP02,b\nP03,c\n")
+    corpus = revise.edited(load_corpus(tmp_path), [("P01_pre.wav", WHOLE)], {"Note": "late"})
+    corpus = revise.taken_back(corpus, [row.key for row in corpus.manifest.rows if not row.counts])
+    for each in corpus, load_corpus(tmp_path, kept=corpus.manifest):
+        assert said(each, "ZOOM0001", "Group", "Note") == ("P01", "a", "late")
+        assert [said(each, name, "Group") for name in ("P02_pre", "P03_post")] == [("P02", "b"), ("P03", "c")]
+
+
+def test_edits_pass_to_whichever_copy_counts(talk, tmp_path):
+    for name, seed in {"first.mp3": 0, "second.mp3": 1}.items():
+        save(tmp_path / name, sum(talk(seed)))
+    corpus = revise.edited(load_corpus(tmp_path), [("first.mp3", WHOLE)], {Role.SPEAKER: "P07"})
+    converted = save(tmp_path / "first.wav", sum(talk(0)))
+    corpus = load_corpus(tmp_path, kept=corpus.manifest)
+    assert (corpus.recordings[0].path.name, corpus.recordings[0].speaker) == ("first.wav", "P07")
+    converted.unlink()
+    corpus = load_corpus(tmp_path, kept=corpus.manifest)
+    assert (corpus.recordings[0].path.name, corpus.recordings[0].speaker) == ("first.mp3", "P07")
 
 
 def test_of_two_copies_the_one_that_goes_on_longer_is_kept(talk, tmp_path):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xemo.corpus.sources.name_parts import Kind, Part, parts_of
 from xemo.corpus.sources.visits import LETTERS
@@ -34,6 +34,8 @@ class CopyName:
     visits: Sequence[Part]
     dates: Sequence[Part]
     roles_and_groups: Sequence[Part]
+    words_are_names: bool = True
+    """Whether such words tell the folder's recordings apart. One `lowres` among numbered files does not."""
 
     @classmethod
     def of(cls, path: str, shared_words: Collection[str] = ()) -> "CopyName":
@@ -71,7 +73,8 @@ class CopyName:
     def clarity(self) -> tuple[int, bool]:
         """How clearly the path says who was recorded, and whether it names a visit. More is clearer."""
         is_participant = any(part.code and is_personal(part.code.prefix) for part in self.codes)
-        signs = [True, self.serials, self.numbers or self.words, self.codes, is_participant]
+        names = self.words if self.words_are_names else ()
+        signs = [True, self.serials, self.numbers or names, self.codes, is_participant]
         return max(level for level, sign in enumerate(signs) if sign), bool(self.visits)
 
     def contradicts(self, other: "CopyName") -> bool:
@@ -92,11 +95,17 @@ class CopyName:
 
 def read_copy_names(groups: Sequence[list[str]]) -> dict[str, CopyName]:
     """Read the path of each file that has a copy. `groups` has the files of every long recording."""
-    counts = Counter(
-        key for group in groups for key in {part.key for path in group for part in CopyName.of(path).words}
-    )
+    words = [{part.key for path in group for part in CopyName.of(path).words} for group in groups]
+    counts = Counter(key for own in words for key in own)
     shared = {key for key, count in counts.items() if count >= _LEAST_SHARING and 2 * count > len(groups)}
-    return {path: CopyName.of(path, shared) for group in groups if group[1:] for path in group}
+    telling = [frozenset(own - shared) for own in words if own - shared]
+    are_names = len(set(telling)) > 1 and 2 * len(telling) > len(groups)
+    return {
+        path: replace(CopyName.of(path, shared), words_are_names=are_names)
+        for group in groups
+        if group[1:]
+        for path in group
+    }
 
 
 def _has_more(ours: Sequence[Part], theirs: Sequence[Part]) -> bool:

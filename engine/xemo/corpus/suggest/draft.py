@@ -31,7 +31,7 @@ from xemo.text.file_names import stem_of
 
 
 class Draft:
-    """Starts with the rows that the paths, tables and annotations give. Each method adds one step."""
+    """Starts with the rows that the paths, tables and annotations give. `finish` adds the other steps."""
 
     def __init__(self, sources: LabelSources, settings: CorpusSettings, progress: Progress) -> None:
         self._sources, self._settings, self._progress = sources, settings, progress
@@ -76,7 +76,13 @@ class Draft:
         ]
         return [each for each in asked if each]
 
-    def join_sheets(self) -> None:
+    def finish(self) -> Manifest:
+        """Go through the steps, and return the proposed manifest."""
+        self._join_sheets()
+        self._split_shared_codes()
+        return self._with_name_columns()
+
+    def _join_sheets(self) -> None:
         """Give the rows their participants and columns from every sheet that fits."""
         grids, about_encoding = self._sources.sheets(self._settings, self._progress)
         if not grids:
@@ -101,7 +107,7 @@ class Draft:
                 part for match in self.sheets.matches for part in match.own_parts + match.key_parts
             ]
 
-    def split_shared_codes(self) -> None:
+    def _split_shared_codes(self) -> None:
         """Tell apart the people who share a code, such as a mother and her child."""
         main = self.sheets.matches[0] if self._is_joined else None
         by_names = [column.heading for column in self._speakers.columns]
@@ -119,7 +125,7 @@ class Draft:
         self._rows, question = with_shared_codes_split(self._rows, evidence, self._settings, may_ask)
         self._asked.append(question)
 
-    def with_name_columns(self) -> Manifest:
+    def _with_name_columns(self) -> Manifest:
         """Add the columns that the names give, and return the finished manifest."""
         visit = next((match.visit for match in self.sheets.matches if match.visit), "")
         used = [*self._used_parts, *(["visit"] if self.sheets.has_the_names_visits else [])]

@@ -33,6 +33,10 @@ class Meetings:
     """The separate tracks of each file that counts. Without a mixed file, the first track stands for all."""
     notes: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
+    counted_as: Mapping[str, str] = field(default_factory=dict)
+    """The file that counts in place of each one that does not."""
+    named_otherwise: tuple[str, ...] = ()
+    """The copies whose paths name another participant or visit than the file that counts."""
 
 
 def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> Meetings:
@@ -46,6 +50,8 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
     doubtful = [each for each in track_sets if not (each.is_sure or formats)]
     track_sets = [each for each in track_sets if each not in doubtful]
     left_out, tracks = _left_out(copies, track_sets)
+    counted_as = {name: kept for kept, *rest in copies for name in rest}
+    counted_as |= {name: each.counted for each in track_sets for name in each.tracks if name != each.counted}
     notes = [*_about_copies(copies), *_about_annotations(copies, listing.others), *_about_tracks(track_sets)]
     if files is None:
         limit = tr("There are over {:,} long recordings, too many to compare. A copy counts again.")
@@ -71,6 +77,7 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
         if formats or (alike and is_systematic(namesakes)):
             reason = tr("{} in another format")
             left_out |= {name: reason.format(best) for best, *rest in namesakes for name in rest}
+            counted_as |= {name: best for best, *rest in namesakes for name in rest}
             notes.append(f"{found} {tr('Each counts once.')}")
             question = question or _question(notes[-1], "one")
         elif alike or not question:
@@ -80,7 +87,8 @@ def find_meetings(listing: Listing, formats: str | None, progress: Progress) -> 
             notes.append(_about_contradictions(contradictions))
         else:
             question = _question_about_contradictions(contradictions, question)
-    return Meetings(left_out, tracks, tuple(notes), (question,) if question else ())
+    questions, named_otherwise = tuple(filter(None, [question])), tuple(name for _, name in contradictions)
+    return Meetings(left_out, tracks, tuple(notes), questions, counted_as, named_otherwise)
 
 
 def _by_sound(
@@ -105,7 +113,7 @@ def _left_out(
     left_out = {name: tr("the same sound as {}").format(kept) for kept, *rest in copies for name in rest}
     tracks = {}
     for each in track_sets:
-        counted = each.mix or each.tracks[0]
+        counted = each.counted
         reason = (
             tr("one party’s track of {}") if each.mix else tr("another party’s track, which counts with {}")
         )
@@ -147,7 +155,7 @@ def _question_about_contradictions(pairs: Sequence[tuple[str, str]], other: Ques
     """Ask whose sound it is. `other` is the question about `formats` that would be put otherwise."""
     advice = tr(
         "Is that right? To keep the other file, use Take back on it and Leave out on the first in the "
-        "window's table, and enter its speaker. On the command line, remove or rename the wrong file."
+        "window's table. On the command line, remove or rename the wrong file."
     )
     text = f"{_about_contradictions(pairs)} {advice}"
     if other and other.is_open:

@@ -12,20 +12,23 @@ The steps follow one another, and none overrules an earlier one without a questi
 
 import hashlib
 import os
+from contextlib import suppress
 from dataclasses import replace
 
 from xemo.annotations.pairing import is_annotation
 from xemo.corpus.build import with_meetings
 from xemo.corpus.listing import Listing
-from xemo.corpus.manifest import Manifest
+from xemo.corpus.manifest import Cell, Cells, Manifest, Origin, Role
 from xemo.corpus.notes import about_corrections, about_files
+from xemo.corpus.reading import WHOLE
 from xemo.corpus.report import LoadReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.corrections import corrected
 from xemo.corpus.suggest.draft import Draft
 from xemo.corpus.suggest.labels import LabelSources
-from xemo.corpus.suggest.meetings import find_meetings
+from xemo.corpus.suggest.meetings import Meetings, find_meetings
 from xemo.corpus.suggest.old_lists import about_an_old_list
+from xemo.errors import XemoError
 from xemo.progress import Progress
 
 
@@ -35,9 +38,7 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
     counted = replace(listing, audio=[name for name in listing.audio if name not in meetings.left_out])
     sources = LabelSources.of(counted, settings, progress)
     draft = Draft(sources, settings, progress)
-    draft.join_sheets()
-    draft.split_shared_codes()
-    manifest = draft.with_name_columns()
+    manifest = draft.finish()
     questions = [*sources.found.questions, *draft.questions(), *meetings.questions]
     if sources.found.is_corrected_list:
         listed = {counted.audio[place]: readings for place, readings in sources.found.readings.items()}
@@ -50,9 +51,8 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
                 proposed, manifest, sources.found.paths[0], draft.sheets.report.paths, listing.root
             )
             questions += filter(None, [newer])
-    manifest = replace(
-        manifest, rows=with_meetings(manifest.rows, listing, meetings.left_out, meetings.tracks)
-    )
+    copies = _cells_of_copies(meetings, listing, settings, progress)
+    manifest = replace(manifest, rows=with_meetings(manifest.rows, listing, copies, meetings.tracks))
     left_out = *about_files(listing), *meetings.notes
     report = LoadReport(
         lookalikes=sources.paths.lookalikes if sources.paths_give_the_labels else (),
@@ -80,6 +80,24 @@ def propose(listing: Listing, settings: CorpusSettings, progress: Progress) -> t
         files_stamp=_files_stamp(listing),
     )
     return manifest, report
+
+
+def _cells_of_copies(
+    meetings: Meetings, listing: Listing, settings: CorpusSettings, progress: Progress
+) -> dict[str, Cells]:
+    """Say why each file is left out. One that is named as somebody else's also gets that person's values."""
+    own: dict[str, Cells] = {}
+    if meetings.named_otherwise:
+        spare = meetings.left_out.keys() - meetings.named_otherwise
+        wider = replace(listing, audio=[name for name in listing.audio if name not in spare])
+        # A table may fit the files that count, and yet be ambiguous among their copies.
+        with suppress(XemoError):
+            rows = Draft(LabelSources.of(wider, settings, progress), settings, progress).finish().rows
+            own = {row.file: row.cells for row in rows if row.stretch == WHOLE}
+    return {
+        file: {**own.get(file, {}), Role.LEFT_OUT: Cell(reason, Origin.SOUND, meetings.counted_as[file])}
+        for file, reason in meetings.left_out.items()
+    }
 
 
 def _files_stamp(listing: Listing) -> str:

@@ -32,6 +32,11 @@ class TrackSet:
     is_sure: bool = True
     """False where only the taking of turns joins the files, and none is named as the host's."""
 
+    @property
+    def counted(self) -> str:
+        """The file that stands for the meeting."""
+        return self.mix or self.tracks[0]
+
 
 def without_tracks(
     groups: Sequence[list[str]], files: Mapping[str, LongFile], mixes: Mapping[str, str]
