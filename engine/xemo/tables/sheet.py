@@ -33,6 +33,8 @@ class Sheet:
     """Whether the file's format says that the first row is the header."""
     is_own: bool = False
     """Whether the sheet is known to be one of XEmo's exports."""
+    is_clip_list: bool = False
+    """Whether the sheet began as the list that `xemo corpus` writes."""
 
     @property
     def name(self) -> str:

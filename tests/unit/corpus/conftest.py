@@ -1,5 +1,10 @@
-import pytest
+import json
 
+import numpy as np
+import pytest
+import soundfile
+
+from label_tables import CLIP
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 
@@ -54,3 +59,21 @@ def with_sheet(request, folder):
         return load_corpus(root, CorpusSettings(**settings))
 
     return read
+
+
+@pytest.fixture
+def with_tables(tmp_path):
+    """Loads a folder of these tables, and of recordings that last three seconds."""
+
+    def load(tables, files=(CLIP,), **settings):
+        for name in (*files, *tables):
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        for name in files:
+            soundfile.write(tmp_path / name, np.full(24000, 0.1), 8000)
+        for name, content in tables.items():
+            (tmp_path / name).write_text(
+                content if isinstance(content, str) else json.dumps(content), "utf-8"
+            )
+        return load_corpus(tmp_path, CorpusSettings(**settings))
+
+    return load

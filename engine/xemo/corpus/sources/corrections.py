@@ -57,8 +57,8 @@ class _Corrector:
     def __init__(self, manifest: Manifest, headings: Collection[str], settings: CorpusSettings) -> None:
         self._manifest = manifest
         self._meanings = interpret_labels(list(manifest.rows), settings).meanings
-        self._has_speakers = "speaker" in map(str.casefold, headings)
-        self._status = next(heading for heading in headings if heading.casefold() == "status")
+        self._own = {heading.casefold(): heading for heading in headings}
+        """The list's headings. A column that the user has deleted corrects nothing."""
         written = dict(zip(apart_from(manifest.headings, RESERVED_HEADINGS), manifest.headings, strict=True))
         self._columns = {
             heading: written.get(heading, heading)
@@ -75,11 +75,11 @@ class _Corrector:
         }
         edits = {name: value for name, value in columns.items() if not _is_same(value, row.value(name))}
         edits |= self._labels(row, reading)
-        if self._has_speakers and reading.speaker != row.value(Role.SPEAKER):
+        if "speaker" in self._own and reading.speaker != row.value(Role.SPEAKER):
             edits[Role.SPEAKER] = reading.speaker
-        if (status := reading.columns.get(self._status, "").casefold()).startswith(LEFT_OUT):
+        if (status := reading.columns.get(self._own.get("status", ""), "").casefold()).startswith(LEFT_OUT):
             edits[Role.LEFT_OUT] = status.removeprefix(LEFT_OUT).strip(": ") or reading.where
-        elif not row.counts:
+        elif "status" in self._own and not row.counts:
             edits[Role.LEFT_OUT] = ""
         row = edited_row(row, cells(edits), self._manifest)
         # A speaker whom the sheet does not know keeps the values that the list shows.
@@ -89,9 +89,9 @@ class _Corrector:
     def _labels(self, row: Row, reading: Reading) -> dict[Heading, str]:
         """Return the corrected labels. The listed valence was worked out from the listed emotion."""
         emotion, valence = self._meanings[row.value(Role.LABEL), row.value(Role.VALENCE)]
-        is_corrected = reading.valence != Task.VALENCE.label(emotion, valence)
+        is_corrected = "valence" in self._own and reading.valence != Task.VALENCE.label(emotion, valence)
         edits: dict[Heading, str] = {}
-        if reading.label != emotion:
+        if "emotion" in self._own and reading.label != emotion:
             edits = {Role.LABEL: reading.label, Role.VALENCE: ""}
         if is_corrected:
             edits[Role.VALENCE] = reading.valence

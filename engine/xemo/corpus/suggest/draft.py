@@ -96,6 +96,7 @@ class Draft:
             self._speakers_are_given,
             self._progress,
             is_public=bool(self._sources.paths.public_corpus),
+            corrected_speakers=self._sources.corrected_speakers,
         )
         self.sheets = propose_sheets(grids, matcher, self._settings)
         self._asked += [about_encoding, *self.sheets.questions]

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from xemo.corpus.reading import Reading
 from xemo.corpus.sources.label_tables.encoding_question import encoding_question
-from xemo.corpus.sources.label_tables.exports import is_clip_list
 from xemo.corpus.sources.label_tables.joining import TableReadings, join_tables
 from xemo.corpus.sources.label_tables.label_table import LABELS, LabelTable
 from xemo.corpus.sources.label_tables.reader import TableReader
@@ -72,8 +71,8 @@ def _labelled_companions(
 
 def _without_rival_lists(tables: list[LabelTable], unused: list[UnusedTable]) -> list[LabelTable]:
     """Set a list of clips aside if another table has labels too, since the list may merely be old."""
-    lists = [table.grid.sheet.path for table in tables if is_clip_list(table.grid)]
-    others = [table for table in tables if not is_clip_list(table.grid)]
+    lists = [table.grid.sheet.path for table in tables if table.grid.sheet.is_clip_list]
+    others = [table for table in tables if not table.grid.sheet.is_clip_list]
     if len(lists) < 2 and not any(table.has_labels for table in others):
         return tables
     reason = tr("{} is a listing of the folder, and is not the only table with labels.")

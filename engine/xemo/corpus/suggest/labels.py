@@ -62,6 +62,12 @@ class LabelSources:
         return TableReadings() if self.found.is_corrected_list else self.found
 
     @property
+    def corrected_speakers(self) -> set[str]:
+        """The speakers that a corrected list names."""
+        readings = self.found.readings.values() if self.found.is_corrected_list else ()
+        return {row.speaker for rows in readings for row in rows.values()} - {""}
+
+    @property
     def paths_give_the_labels(self) -> bool:
         return not (self.found.has_labels or self.tiers.tier)
 

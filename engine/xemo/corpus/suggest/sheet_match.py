@@ -1,8 +1,8 @@
 """Proposing how one participant sheet is matched with the recordings."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from xemo.corpus.listing import Listing
@@ -12,7 +12,7 @@ from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.name_parts import Kind, NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.sources.sheets import with_a_row_for_each_file, with_ids_filled
-from xemo.corpus.spellings import in_commonest_spelling
+from xemo.corpus.spellings import in_commonest_spelling, speaker_key
 from xemo.corpus.suggest.evidence import determines
 from xemo.corpus.suggest.file_columns import file_columns, people_column
 from xemo.corpus.suggest.id_candidates import IdCandidate, IdSearch, Strength, are_unlike
@@ -68,7 +68,9 @@ class SheetMatcher:
     speakers_are_given: bool
     """Whether a table, an annotation, a public layout or the user has said who speaks."""
     progress: Progress
-    is_public: bool = field(default=False, kw_only=True)
+    is_public: bool
+    corrected_speakers: Collection[str]
+    """The speakers in a corrected list, which is applied after the sheets have been joined."""
 
     def match(self, grid: Grid, chosen: SheetColumns, is_chosen: bool) -> SheetOutcome:
         """Match a sheet. One that the user did not choose has to fit a good part of the recordings."""
@@ -82,9 +84,21 @@ class SheetMatcher:
             rivals = unbeaten(found, len(self.files))
             if rivals and (self._is_convincing(rivals[0]) or (is_chosen and search is self._searches[-1])):
                 return self._outcome(rivals, chosen, search.names is not self.names, column is not None)
+        if column is None:
+            column = self._column_of_corrected_speakers(grid)
         if column is None and is_chosen and not any(self.speakers) and grid.has("speaker", "participant"):
             column = people_column(grid, [])
         return SheetOutcome(None if column is None else _to_match_by_hand(grid, column))
+
+    def _column_of_corrected_speakers(self, grid: Grid) -> int | None:
+        """Return the only column that holds most of the speakers whom the user typed into a list, if any."""
+        typed = set(map(speaker_key, self.corrected_speakers))
+        fitting = [
+            column
+            for column in range(len(grid.headings) if typed else 0)
+            if 2 * len(typed.intersection(map(speaker_key, grid.cells(column)))) > len(typed)
+        ]
+        return fitting[0] if len(fitting) == 1 else None
 
     def _outcome(
         self, rivals: list[IdCandidate], chosen: SheetColumns, is_by_speaker: bool, column_is_chosen: bool

@@ -5,7 +5,6 @@ from pathlib import Path
 from xemo.corpus.listing import list_folder
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.atoms import code_of
-from xemo.corpus.sources.label_tables.exports import is_clip_list
 from xemo.corpus.sources.label_tables.file_column import find_file_columns, is_file_heading
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.reader import TableReader
@@ -32,7 +31,7 @@ def is_participant_sheet(path: Path, folder: Path, progress: Progress) -> bool:
 
 def is_about_people(grid: Grid, index: FileIndex) -> bool:
     """Tell whether a table's rows are participants or visits, even if the files are called `P01.wav`."""
-    if not grid.rows or (grid.has("start") and grid.has("end")) or is_clip_list(grid):
+    if not grid.rows or (grid.has("start") and grid.has("end")) or grid.sheet.is_clip_list:
         return False
     if not grid.has("emotion") and _lists_files_of_participants(grid, index):
         return True

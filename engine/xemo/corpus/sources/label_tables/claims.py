@@ -8,7 +8,6 @@ from operator import not_
 from typing import NamedTuple
 
 from xemo.corpus.reading import WHOLE, Reading, Stretch
-from xemo.corpus.sources.label_tables.exports import is_clip_list
 from xemo.corpus.sources.label_tables.file_index import NO_MATCH, FileIndex
 from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.times import span_of
@@ -50,7 +49,7 @@ def read_claims(table: LabelTable, index: FileIndex, progress: Progress) -> Iter
     place_of_row, sheet_name, spellings = tr("{}, row {}"), grid.sheet.name, Spellings()
 
     # XEmo's own list holds only real values, so an `NA` in it is one, and perhaps a part of a name.
-    is_empty = not_ if is_clip_list(grid) else is_blank
+    is_empty = not_ if grid.sheet.is_clip_list else is_blank
 
     @cache
     def speaker_in(cell: str) -> str:

@@ -2,7 +2,6 @@
 
 from xemo.corpus.settings import Columns, CorpusSettings
 from xemo.corpus.sources.label_tables.columns import find_roles
-from xemo.corpus.sources.label_tables.exports import is_clip_list
 from xemo.corpus.sources.label_tables.kaldi import KALDI_FILES
 from xemo.corpus.sources.label_tables.label_table import LabelTable, is_rated
 from xemo.tables.grid import Grid, place_of
@@ -24,7 +23,7 @@ def table_of(grid: Grid, file_column: int, settings: CorpusSettings) -> LabelTab
     Ratings beside emotions give the valence only if the user asks for that. Likewise, numbers in
     the column of emotions are codes unless the user has given thresholds.
     """
-    if is_clip_list(grid):
+    if grid.sheet.is_clip_list:
         return _clip_list(grid, file_column)
     roles = find_roles(grid, file_column, settings.columns)
     guessed = "emotion" not in roles and settings.columns.emotion is settings.columns.valence is None

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from xemo.corpus.reading import WHOLE, Reading, Stretch
 from xemo.corpus.sources.label_tables.claims import Claim, check_one_recording, read_claims
-from xemo.corpus.sources.label_tables.exports import is_clip_list
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.raters import after_voting
@@ -53,7 +52,7 @@ class TableReadings:
     @property
     def is_corrected_list(self) -> bool:
         """Whether the table is a list of clips that XEmo wrote and the user has corrected."""
-        return any(is_clip_list(table.grid) for table in self.tables)
+        return any(table.grid.sheet.is_clip_list for table in self.tables)
 
     @property
     def paths(self) -> tuple[Path, ...]:

@@ -1,13 +1,14 @@
 """Reading files as label tables for one folder's recordings."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from xemo.annotations import tier_files as annotations
 from xemo.corpus.listing import Listing
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.audacity import AUDACITY
-from xemo.corpus.sources.label_tables.exports import is_clip_list
+from xemo.corpus.sources.label_tables.exports import began_as_clip_list
 from xemo.corpus.sources.label_tables.file_column import find_file_columns
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.formats import read_sheets
@@ -43,10 +44,17 @@ class TableReader:
         """Return each of the file's sheets as rows under their headings."""
         sheets = read_sheets(path, self.decoder, self.progress)
         grids = [find_grid(sheet, self.index.is_named_in) for sheet in sheets if sheet.rows]
+        grids = list(map(self._marked_if_a_list, grids))
         template = self.settings.columns.file
         if template and is_template(template):
             return [with_names(grid, template, self.index) for grid in grids]
         return grids
+
+    def _marked_if_a_list(self, grid: Grid) -> Grid:
+        """Mark a table that began as the list from `xemo corpus`."""
+        folder = self.index.listing.root.resolve().name
+        is_list = began_as_clip_list(grid, folder, self.settings.columns)
+        return replace(grid, sheet=replace(grid.sheet, is_clip_list=True)) if is_list else grid
 
     def chosen_grids(self, path: Path) -> list[Grid]:
         """Return the grids of a file that the user chose, or say why it is of no use."""
@@ -67,7 +75,7 @@ class TableReader:
 
     def file_columns(self, grid: Grid) -> list[int]:
         """Return the column that names the files, followed by its rivals unless the user has chosen one."""
-        if chosen := self.settings.columns.file or ("file" if is_clip_list(grid) else ""):
+        if chosen := self.settings.columns.file or ("file" if grid.sheet.is_clip_list else ""):
             return [] if (place := place_of(grid, chosen)) is None else [place]
         return find_file_columns(grid, self.index)
 
