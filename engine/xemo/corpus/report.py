@@ -32,14 +32,10 @@ class Ratings:
 
 @dataclass(frozen=True)
 class SheetReport:
-    """Which participant sheets were joined, and how the main one was."""
+    """Which participant sheets were joined, and the headings of the main one."""
 
     paths: tuple[Path, ...]
     headings: tuple[str, ...]
-    participant: str = ""
-    """The heading of the column whose values were found in the names."""
-    visit: str = ""
-    """The heading of the column that was matched with the visits, if one was."""
     notes: tuple[str, ...] = ()
     """How the sheets were joined, and where their rows disagree."""
 

@@ -20,7 +20,8 @@ from xemo.corpus.suggest.people import (
     with_sheets,
 )
 from xemo.corpus.suggest.shared_codes import SharedCodes
-from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
+from xemo.corpus.suggest.sheet_match import SheetMatch
+from xemo.corpus.suggest.sheet_matcher import SheetMatcher
 from xemo.corpus.suggest.sheets import ProposedSheets, propose_sheets
 from xemo.corpus.suggest.speaker_names import Speakers
 from xemo.corpus.suggest.visits import propose_visits

@@ -7,7 +7,6 @@ likeliest and asks.
 from collections.abc import Sequence
 
 from xemo.corpus.sources.atoms import code_of
-from xemo.corpus.sources.name_parts import Kind
 from xemo.corpus.suggest.id_candidates import IdCandidate, Strength
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
@@ -105,11 +104,6 @@ def _beats(one: IdCandidate, other: IdCandidate, files: int) -> bool:
     """
     if one is other:
         return False
-    if min(one.people, other.people) == 1 < max(one.people, other.people):
-        lone = one if one.people == 1 else other
-        # A word that all the names share, such as the study's, is nobody.
-        if lone.parts[0].is_mostly(Kind.WORD):
-            return lone is other
     if _fit_together(one, other):
         return _is_the_participant(one, beside=other)
     if one.strength > other.strength:
@@ -118,8 +112,7 @@ def _beats(one: IdCandidate, other: IdCandidate, files: int) -> bool:
         )
         return covers_enough and one.people >= min(2, other.people)
     if one.strength < other.strength:
-        # A column that names a sibling or two is no rival.
-        return 2 * len(other.cells) < one.people and other.files < one.files
+        return False
     if one.files > other.files:
         # A running number matches every code from 1 upwards, also where the real IDs miss somebody.
         is_telling = one.files == files and set(one.cells) != set(_counting_to(len(one.cells)))

@@ -10,7 +10,8 @@ from xemo.corpus.report import SheetReport
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.sheet_entries import SheetLayout, joined_sheet, with_wide_measures
 from xemo.corpus.suggest.further_sheets import in_terms_of, reconciled
-from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
+from xemo.corpus.suggest.sheet_match import SheetMatch
+from xemo.corpus.suggest.sheet_matcher import SheetMatcher
 from xemo.corpus.suggest.unused_tables import UnusedTable, name_from, notes_on
 from xemo.errors import XemoError
 from xemo.language import tr
@@ -35,11 +36,8 @@ class ProposedSheets:
     def report(self) -> SheetReport | None:
         if not self.matches:
             return None
-        main = self.matches[0]
         paths = tuple(dict.fromkeys(match.layout.grid.sheet.path for match in self.matches))
-        return SheetReport(
-            paths, tuple(main.layout.grid.headings), self.joined[0].id_heading, main.visit, self.notes
-        )
+        return SheetReport(paths, tuple(self.matches[0].layout.grid.headings), self.notes)
 
 
 def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: CorpusSettings) -> ProposedSheets:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from xemo.corpus.manifest import Origin
 from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, joined_values, parts_of
@@ -118,13 +119,13 @@ def _sure_column(
     personal = [column for column in free if column.has_personal_codes]
     codes = [column for column in free if column.is_mostly(Kind.CODE) and column.varies]
     numbers = [column for column in free if column.is_mostly(Kind.NUMBER) and column.varies]
-    found = [
-        *sorted(personal, key=lambda column: not column.varies),
-        *(each for each in codes if visits.vary or are_codes_people or _has_controls(each)),
-        *(each for each in codes if is_followed(each, Kind.TAKE, Kind.NUMBER, Kind.DATE)),
-        *(each for each in numbers[:1] if visits.vary and _recurs(each, visits) and is_followed(each)),
-    ]
-    return found[0] if found else None
+    found = chain(
+        sorted(personal, key=lambda column: not column.varies),
+        (each for each in codes if visits.vary or are_codes_people or _has_controls(each)),
+        (each for each in codes if is_followed(each, Kind.TAKE, Kind.NUMBER, Kind.DATE)),
+        (each for each in numbers[:1] if visits.vary and _recurs(each, visits) and is_followed(each)),
+    )
+    return next(found, None)
 
 
 def _recurs(column: NameColumn, visits: Visits) -> bool:

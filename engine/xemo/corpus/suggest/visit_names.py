@@ -7,9 +7,9 @@ What a single participant has decides. If `P01` comes with both `post1` and `pos
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from xemo.corpus.sources.atoms import key_of
 from xemo.corpus.sources.name_parts import PREFIX, HeadedParts, Kind, NameColumn, NameParts
 from xemo.corpus.sources.visits import visit_key, visit_meaning
+from xemo.corpus.spellings import in_commonest_spelling
 from xemo.corpus.suggest.evidence import values_by
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
@@ -37,18 +37,13 @@ class VisitNames:
 
     def values(self) -> list[str]:
         """Return each path's visit as most paths spell it, or an empty string."""
-        keys = [
-            (stem, key_of(_written(ending))) for stem, ending in zip(self._stems, self._endings, strict=True)
-        ]
-        texts = [stem + _written(ending) for stem, ending in zip(self._stems, self._endings, strict=True)]
-        spellings: dict[tuple[str, str], str] = {}
-        for (key, text), _ in Counter(zip(keys, texts, strict=True)).most_common():
-            spellings.setdefault(key, text)
-        return [spellings[key] for key in keys]
+        pairs = zip(self._stems, self._endings, strict=True)
+        texts = [stem + _written(ending) if ending else stem for stem, ending in pairs]
+        return in_commonest_spelling(texts, visit_key)
 
     def question(self, values: Sequence[str]) -> Question | None:
         """Ask where several visits have the same endings, since `pre1` and `post1` may be first takes."""
-        stems = values_by(list(map(_written, self._endings)), self._stems)
+        stems = values_by([_written(each) if each else "" for each in self._endings], self._stems)
         if sum(len(own) > 1 for own in stems.values()) < 2:
             return None
         place = next(place for place, ending in enumerate(self._endings) if ending)
