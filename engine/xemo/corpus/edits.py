@@ -76,7 +76,7 @@ def with_sheet_values(cells: Cells, participant: str, sheets: Sequence[JoinedShe
 
 def with_edits_of(earlier: Manifest, proposal: Manifest) -> Manifest:
     """Carry the edits made by hand over to a new proposal, and keep those of files that have gone."""
-    edited = [row.with_cells(edits) for row in (*earlier.absent, *earlier.rows) if (edits := row.edits)]
+    edited = [row.with_cells(row.edits) for row in (*earlier.absent, *earlier.rows) if row.edits]
     if not edited:
         return proposal
     headings = {folded(heading): heading for heading in proposal.headings}
@@ -84,7 +84,7 @@ def with_edits_of(earlier: Manifest, proposal: Manifest) -> Manifest:
     # A file's edits never stay with its name once another file has moved in under that name.
     replaced = set(new_names.values()) - new_names.keys()
     rows = under_new_names([row for row in edited if row.file not in replaced], new_names)
-    edits = {
+    edits: dict[RowKey, Cells] = {
         key: {
             headings.get(folded(heading), heading) if isinstance(heading, str) else heading: cell
             for heading, cell in row.cells.items()
@@ -105,7 +105,7 @@ def under_new_names(rows: Sequence[Row], new_names: Mapping[str, str]) -> dict[R
 def _as_its_meeting(copy: Row, meeting: Sequence[Row], manifest: Manifest) -> Row:
     """Give a copy that is taken back the values that hold throughout the file that counted in its place."""
     first, *others = meeting
-    shared = {
+    shared: Cells = {
         heading: cell
         for heading, cell in first.cells.items()
         if heading is not Role.LEFT_OUT and all(row.value(heading) == cell.value for row in others)

@@ -47,6 +47,14 @@ def test_visits_with_similar_names_stay_apart(folder, visits):
     assert (of_first(corpus, visits, "Row"), corpus.questions) == ([f"r{v}" for v in visits.split()], ())
 
 
+@pytest.mark.parametrize("visits", ["T1 T1b T2", "pre post_3m post_6m", "BL M3 M6"])
+@pytest.mark.parametrize("form", ["{who}_{visit}_1", "{who}/{visit}"])
+def test_they_stay_apart_beside_first_names_and_takes(with_sheet, form, visits):
+    names = [form.format(who=who, visit=each) for who in ("Anna", "Bob", "Cleo") for each in visits.split()]
+    corpus = with_sheet(names, "Name,Arm\nAnna,a\nBob,b\nCleo,b\n")
+    assert [said(corpus, name, "visit") for name in names[:3]] == [("Anna", each) for each in visits.split()]
+
+
 @pytest.mark.parametrize(
     ("visits", "typed", "rows"),
     [

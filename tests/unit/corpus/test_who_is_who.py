@@ -114,6 +114,11 @@ def test_takes_and_tasks_after_a_listed_code_raise_no_question(with_sheet, endin
     assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
 
 
+def test_a_folder_for_each_speaker_may_hold_vowels(with_sheet):
+    corpus = with_sheet([f"P0{n}/{vowel}" for n in (1, 2) for vowel in "aiu"], "ID,Arm\nP01,a\nP02,b")
+    assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())
+
+
 def test_folders_of_tasks_are_nobody(with_sheet):
     corpus = with_sheet([f"{task}/P0{n}_pre" for task in ("reading", "story") for n in (1, 2)])
     assert (corpus.speakers, corpus.questions) == (["P01", "P02"], ())

@@ -248,6 +248,9 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
     if word.isdigit():
         return Kind.NUMBER, "number", 1
     following = atoms[at + 1].key if at + 1 < len(atoms) else ""
+    # The `b` of `T1b_2` belongs to the number before it, but the `T` of `P01T2` begins a part.
+    if len(word) == 1 and _touches_a_number(atoms, at, -1) and not _touches_a_number(atoms, at, 1):
+        return Kind.WORD, "letter", 1
     is_lettered = len(following) == 1 and not (
         at + 2 < len(atoms) and atoms[at + 2].start == atoms[at + 1].end
     )
@@ -268,6 +271,14 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
             break
         end += 1
     return Kind.WORD, "word", end - at
+
+
+def _touches_a_number(atoms: Sequence[Atom], at: int, step: int) -> bool:
+    """Tell whether the atom before or after this one is a number, with no sign between them."""
+    if not 0 <= at + step < len(atoms):
+        return False
+    own, other = atoms[at], atoms[at + step]
+    return other.key.isdigit() and (other.end == own.start or own.end == other.start)
 
 
 def _numbered_word(word: Atom, number: Atom, name: str) -> tuple[Kind, str] | None:

@@ -171,7 +171,7 @@ class SharedCodes:
         Initials such as `M` and `C` cannot, and neither can words that each come with one participant only.
         """
         words = set(column.keys) - {""}
-        is_a_study = self.visits.vary or self.sheet
+        is_a_study = self.visits.vary or not self.are_folders
         are_takes = words == set(ascii_lowercase[: len(words)]) or words <= _ROMAN_NUMBERS
         if column.heading in self.explained_parts or are_takes or not is_a_study:
             return True

@@ -23,12 +23,12 @@ class VisitNames:
 
     def __init__(self, names: NameParts, known: Collection[tuple[str, str]]) -> None:
         self._paths = names.paths
-        self._people = _likely_people(names, {heading for heading, _ in known})
-        self._owners = self._people.keys if self._people else [" "] * len(names.paths)
         self._places = [
             [at for at, (heading, part) in enumerate(path) if (heading, part.key) in known]
             for path in names.paths
         ]
+        self._people = _likely_people(names, {heading for heading, _ in known}, self._places)
+        self._owners = self._people.keys if self._people else [" "] * len(names.paths)
         self.unknown_parts: set[tuple[str, str]] = set()
         """The heading and the key of each part that is a visit only by where it stands."""
         self._stems = self._known_visits()
@@ -99,11 +99,9 @@ class VisitNames:
             distinct = set().union(*owners.values())
             with_several = sum(len(own) > 1 for own in owners.values())
             # A number that stands apart is a take, unless most participants have it, and only at some visits.
-            is_by_design = with_several > max(1, len(owners) / 2) and (
-                has_a_bare_visit or all(len(each) > 1 for each in distinct if each)
-            )
+            is_by_design = has_a_bare_visit and with_several > max(1, len(owners) / 2)
             if with_several and len(distinct) <= _MOST_VARIANTS:
-                telling |= {(stem, each) for each in distinct if each and (is_by_design or _touches(each))}
+                telling |= {(stem, each) for each in distinct if each and (is_by_design or _is_no_take(each))}
         return [
             each if (stem, each) in telling else () for stem, each in zip(self._stems, endings, strict=True)
         ]
@@ -151,12 +149,19 @@ class VisitNames:
                 self.unknown_parts.add((heading, part.key))
 
 
-def _likely_people(names: NameParts, of_visits: Collection[str]) -> NameColumn | None:
-    """Return the part that most likely says whose a recording is, before anybody has decided that."""
+def _likely_people(
+    names: NameParts, of_visits: Collection[str], places: Sequence[list[int]]
+) -> NameColumn | None:
+    """Return the part that most likely says whose a recording is, before anybody has decided that.
+
+    It stands beside most of the known visits. `places` says where in each path those are.
+    """
+    marked = [place for place, own in enumerate(places) if own]
     columns = [
         column
         for heading, column in names.columns.items()
-        if heading not in (*of_visits, PREFIX) and 2 * column.counts.total() > len(names.paths)
+        if heading not in (*of_visits, PREFIX, "letter")
+        and 2 * sum(bool(column.keys[at]) for at in marked) > len(marked)
     ]
     codes = [column for column in columns if column.is_mostly(Kind.CODE)]
     if codes:
@@ -165,9 +170,9 @@ def _likely_people(names: NameParts, of_visits: Collection[str]) -> NameColumn |
     return max(others, key=lambda column: len(set(column.keys)), default=None)
 
 
-def _touches(ending: HeadedParts) -> bool:
-    """Tell whether an ending is written as a part of its visit, as in `post2`, `T1b` and `T1.5`."""
-    return ending[0][1].gap in ("", ".", ",")
+def _is_no_take(ending: HeadedParts) -> bool:
+    """Tell whether an ending touches its visit, as in `post2` and `T1.5`, or has a unit, as in `post_3m`."""
+    return ending[0][1].gap in ("", ".", ",") or len(ending) > 1
 
 
 def _written(ending: HeadedParts) -> str:
