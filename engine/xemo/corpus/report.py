@@ -32,10 +32,14 @@ class Ratings:
 
 @dataclass(frozen=True)
 class SheetReport:
-    """Which participant sheets were joined, and the headings of the main one."""
+    """Which participant sheets were joined, and how the main one was."""
 
     paths: tuple[Path, ...]
     headings: tuple[str, ...]
+    participant: str = ""
+    """The heading of the column whose values were found in the names."""
+    visit: str = ""
+    """The heading of the column that was matched with the visits, if one was."""
     notes: tuple[str, ...] = ()
     """How the sheets were joined, and where their rows disagree."""
 

@@ -73,12 +73,13 @@ def test_a_row_for_each_visit_is_found_however_the_two_sides_are_typed(load, for
     assert {name: cells[1:] for name, cells in said(corpus, "Who", "Group", "Visit", "Score").items()} == {
         name_of(form, n, v): (typed.format(n), PEOPLE[n], visits[v - 1], f"{n}.{v}") for n, v in cases
     }
+    sheet = corpus.report.sheet
     assert (len(corpus.speakers), corpus.questions, corpus.columns[:4]) == (
         4,
         (),
         ["Who", "Group", "Visit", "Score"],
     )
-    assert (corpus.manifest.sheets[0].id_heading, corpus.manifest.visit) == ("Who", "Visit")
+    assert (sheet.participant, sheet.visit) == ("Who", "Visit")
     assert (corpus.manifest.unmatched_entries, corpus.manifest.unmatched_files) == ([], [])
 
 

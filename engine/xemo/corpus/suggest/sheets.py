@@ -37,7 +37,10 @@ class ProposedSheets:
         if not self.matches:
             return None
         paths = tuple(dict.fromkeys(match.layout.grid.sheet.path for match in self.matches))
-        return SheetReport(paths, tuple(self.matches[0].layout.grid.headings), self.notes)
+        main = self.matches[0]
+        return SheetReport(
+            paths, tuple(main.layout.grid.headings), self.joined[0].id_heading, main.visit, self.notes
+        )
 
 
 def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: CorpusSettings) -> ProposedSheets:
