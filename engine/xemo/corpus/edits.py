@@ -38,7 +38,8 @@ def with_cells(manifest: Manifest, changes: Mapping[RowKey, Cells]) -> Manifest:
             meetings[row.file].append(row)
     for place, file in taken_back.items():
         # A copy whose name says that it is somebody else's has values of its own.
-        if meetings[file] and rows[place].cells.keys() == rows[place].edits.keys():
+        origins = {cell.origin for cell in rows[place].cells.values()}
+        if meetings[file] and origins <= {Origin.HAND, Origin.SHEET}:
             rows[place] = _as_its_meeting(rows[place], meetings[file], manifest)
     return replace(manifest, rows=tuple(rows))
 
@@ -110,7 +111,7 @@ def _as_its_meeting(copy: Row, meeting: Sequence[Row], manifest: Manifest) -> Ro
         for heading, cell in first.cells.items()
         if heading is not Role.LEFT_OUT and all(row.value(heading) == cell.value for row in others)
     }
-    return edited_row(copy.with_cells(shared), copy.cells, manifest)
+    return edited_row(copy.with_cells(shared), copy.edits, manifest)
 
 
 def _has_keys(entry: SheetEntry, cells: Cells) -> bool:

@@ -175,6 +175,8 @@ def test_a_copy_that_is_taken_back_is_its_meetings_unless_its_name_says_otherwis
     for each in corpus, load_corpus(tmp_path, kept=corpus.manifest):
         assert said(each, "ZOOM0001", "Group", "Note") == ("P01", "a", "late")
         assert [said(each, name, "Group") for name in ("P02_pre", "P03_post")] == [("P02", "b"), ("P03", "c")]
+    corpus = revise.confirmed(revise.edited(corpus, [("ZOOM0001.wav", WHOLE)], {Role.SPEAKER: "P03"}))
+    assert load_corpus(tmp_path, corpus.settings, kept=corpus.manifest).update is None
 
 
 def test_edits_pass_to_whichever_copy_counts(talk, tmp_path):
