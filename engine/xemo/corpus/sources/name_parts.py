@@ -103,6 +103,16 @@ class NameColumn:
     def varies(self) -> bool:
         return len(set(self.keys)) > 1
 
+    @cached_property
+    def has_personal_codes(self) -> bool:
+        """Whether a third or more of the parts are codes such as `P01`. `C01` may stand beside those."""
+        personal = (
+            count
+            for part, count in self.counts.items()
+            if part.kind is Kind.CODE and part.code and is_personal(part.code.prefix)
+        )
+        return 3 * sum(personal) >= max(self.counts.total(), 1)
+
     @property
     def examples(self) -> str:
         return some_of(sorted(set(self.values) - {""}))
@@ -233,11 +243,14 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
     word = atoms[at].key
     if is_date(word):
         return Kind.DATE, "date", 1
-    if (occasion := occasion_at(atoms, at)) and occasion.kind not in LETTERS:
+    if (occasion := occasion_at(atoms, at, name)) and occasion.kind not in LETTERS:
         return Kind.VISIT, "visit", occasion.length
     if word.isdigit():
         return Kind.NUMBER, "number", 1
     following = atoms[at + 1].key if at + 1 < len(atoms) else ""
+    # The `b` of `T1b_2` belongs to the number before it, but the `T` of `P01T2` begins a part.
+    if len(word) == 1 and _touches_a_number(atoms, at, -1) and not _touches_a_number(atoms, at, 1):
+        return Kind.WORD, "letter", 1
     is_lettered = len(following) == 1 and not (
         at + 2 < len(atoms) and atoms[at + 2].start == atoms[at + 1].end
     )
@@ -245,7 +258,7 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
         return Kind.GROUP, word, 2
     # The 6 of `A_6months` belongs to the visit.
     has_number = following.isdigit() and (
-        atoms[at].end == atoms[at + 1].start or not occasion_at(atoms, at + 1)
+        atoms[at].end == atoms[at + 1].start or not occasion_at(atoms, at + 1, name)
     )
     if has_number and (numbered := _numbered_word(atoms[at], atoms[at + 1], name)):
         return *numbered, 2
@@ -258,6 +271,14 @@ def _part_at(atoms: Sequence[Atom], at: int, name: str) -> tuple[Kind, str, int]
             break
         end += 1
     return Kind.WORD, "word", end - at
+
+
+def _touches_a_number(atoms: Sequence[Atom], at: int, step: int) -> bool:
+    """Tell whether the atom before or after this one is a number, with no sign between them."""
+    if not 0 <= at + step < len(atoms):
+        return False
+    own, other = atoms[at], atoms[at + step]
+    return other.key.isdigit() and (other.end == own.start or own.end == other.start)
 
 
 def _numbered_word(word: Atom, number: Atom, name: str) -> tuple[Kind, str] | None:

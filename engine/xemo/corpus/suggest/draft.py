@@ -9,6 +9,7 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.name_parts import NameParts, joined_values
 from xemo.corpus.sources.patterns import PathPattern
 from xemo.corpus.spellings import is_nobody
+from xemo.corpus.suggest.groups import propose_groups
 from xemo.corpus.suggest.labels import LabelSources
 from xemo.corpus.suggest.name_columns import propose_name_columns
 from xemo.corpus.suggest.people import (
@@ -19,10 +20,11 @@ from xemo.corpus.suggest.people import (
     with_sheets,
 )
 from xemo.corpus.suggest.shared_codes import SharedCodes
-from xemo.corpus.suggest.sheet_match import SheetMatch, SheetMatcher
+from xemo.corpus.suggest.sheet_match import SheetMatch
+from xemo.corpus.suggest.sheet_matcher import SheetMatcher
 from xemo.corpus.suggest.sheets import ProposedSheets, propose_sheets
 from xemo.corpus.suggest.speaker_names import Speakers
-from xemo.corpus.suggest.visits_and_groups import propose_groups, propose_visits
+from xemo.corpus.suggest.visits import propose_visits
 from xemo.progress import Progress
 from xemo.questions import Question
 from xemo.tables.headings import rank_as
@@ -30,7 +32,7 @@ from xemo.text.file_names import stem_of
 
 
 class Draft:
-    """Starts with the rows that the paths, tables and annotations give. Each method adds one step."""
+    """Starts with the rows that the paths, tables and annotations give. `finish` adds the other steps."""
 
     def __init__(self, sources: LabelSources, settings: CorpusSettings, progress: Progress) -> None:
         self._sources, self._settings, self._progress = sources, settings, progress
@@ -70,11 +72,18 @@ class Draft:
         asked = [
             *(about_labels if are_labels_open else ()),
             *self._asked,
+            None if self.sheets.has_the_names_visits else self._visits.question,
             None if is_settled else self._speakers.question,
         ]
         return [each for each in asked if each]
 
-    def join_sheets(self) -> None:
+    def finish(self) -> Manifest:
+        """Go through the steps, and return the proposed manifest."""
+        self._join_sheets()
+        self._split_shared_codes()
+        return self._with_name_columns()
+
+    def _join_sheets(self) -> None:
         """Give the rows their participants and columns from every sheet that fits."""
         grids, about_encoding = self._sources.sheets(self._settings, self._progress)
         if not grids:
@@ -88,6 +97,7 @@ class Draft:
             self._speakers_are_given,
             self._progress,
             is_public=bool(self._sources.paths.public_corpus),
+            corrected_speakers=self._sources.corrected_speakers,
         )
         self.sheets = propose_sheets(grids, matcher, self._settings)
         self._asked += [about_encoding, *self.sheets.questions]
@@ -99,7 +109,7 @@ class Draft:
                 part for match in self.sheets.matches for part in match.own_parts + match.key_parts
             ]
 
-    def split_shared_codes(self) -> None:
+    def _split_shared_codes(self) -> None:
         """Tell apart the people who share a code, such as a mother and her child."""
         main = self.sheets.matches[0] if self._is_joined else None
         by_names = [column.heading for column in self._speakers.columns]
@@ -109,17 +119,15 @@ class Draft:
             self._visits,
             self._groups,
             main.own_parts if main and main.own_parts else by_names,
-            main.key_parts if main else (),
-            main.doubtful_parts if main else (),
             groups_are_settled=self._settings.speaker_names in ("alone", "grouped"),
-            are_listed_exactly=main is not None and main.is_exact,
-            are_listed=bool(main) or self._speakers.origin is Origin.FOLDER,
+            are_folders=self._speakers.origin is Origin.FOLDER,
+            sheet=main,
         )
         may_ask = self._speakers_may_be_several_people(main)
         self._rows, question = with_shared_codes_split(self._rows, evidence, self._settings, may_ask)
         self._asked.append(question)
 
-    def with_name_columns(self) -> Manifest:
+    def _with_name_columns(self) -> Manifest:
         """Add the columns that the names give, and return the finished manifest."""
         visit = next((match.visit for match in self.sheets.matches if match.visit), "")
         used = [*self._used_parts, *(["visit"] if self.sheets.has_the_names_visits else [])]
