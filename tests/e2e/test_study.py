@@ -151,9 +151,10 @@ def test_three_visits_give_a_report_on_one_section_with_a_slope_adjusted_for_age
     dialog.boxes["section"][""].setCheckState(0, Qt.CheckState.Unchecked)
     click(dialog.apply_button)
     until(lambda: page.study)
-    page.controls.against.setCurrentText("PHQ-9")
-    page.controls.against.activated.emit(page.controls.against.currentIndex())
-    until(lambda: page.study)
+    for box, text in ((page.controls.against, "PHQ-9"), (page.controls.factors[0], "nothing")):
+        box.setCurrentText(text)
+        box.activated.emit(box.currentIndex())
+        until(lambda: page.study)
     next(each for each in page.controls.adjust_menu.actions() if each.text() == "Age").trigger()
     until(lambda: page.study)
     answer(report := tmp_path / "report.html")
@@ -162,17 +163,12 @@ def test_three_visits_give_a_report_on_one_section_with_a_slope_adjusted_for_age
 
     study, written = page.study, html.unescape(report.read_text("utf-8"))
     assert study.headline.startswith("A participant’s valence was lower when their “PHQ-9” was above its")
-    assert "and “Age”" in study.headline
+    assert "adjusted for “Age”" in study.headline
     assert page.view.slope_figure.isVisible()
     assert study.headline in page.view.findings.toPlainText()
     assert 0.2 < sum(each.seconds for each in study.observations) / whole_seconds < 0.9
     assert "Left out, with no speech in “sleep” of “section”: P04_after.wav." in study.notes
     assert all(each in written for each in (study.headline, "P04_after.wav", "“Age” (as a number)"))
     window.project.save_wanted.emit()
-    options = ["--by", *study.factors, "--against", "PHQ-9", "--adjust", "age", "--only", "section=sleep"]
+    options = ["--against", "PHQ-9", "--adjust", "age", "--only", "section=sleep"]
     assert study.headline in xemo("study", window.project.database.path, *options).stdout
-    import os, pickle
-    if os.environ.get("SHOTS"):
-        shutil.copy(report, "/tmp/r/report.html"); window.resize(1280, 720); window.grab().save("/tmp/r/s1.png")
-        page.view.setCurrentIndex(1); until(lambda: True); window.grab().save("/tmp/r/s2.png")
-        shutil.copytree(tmp_path, "/tmp/r/three", dirs_exist_ok=True); shutil.copytree(os.environ["XEMO_HOME"], "/tmp/r/home", dirs_exist_ok=True); print(window.project.database.path)

@@ -160,12 +160,12 @@ def _trends(observations: Observations, place: int) -> Iterator[Contrast]:
 
 def _visit_times(observations: Observations, factor: Column) -> tuple[Vector, str] | None:
     """Return the time of each level and its unit, or None where the levels are no visits."""
-    if named := times_of(factor.levels):
-        return np.array(named[0]), named[1]
     visit = observations.data.visit
     is_visit = names_a_time(factor.name) or (visit and visit.name == factor.name)
     if not (is_visit and has_known_order(factor.levels)):
         return None
+    if named := times_of(factor.levels):
+        return np.array(named[0]), named[1]
     if np.isfinite(factor.level_numbers).all() and np.ptp(factor.level_numbers):
         return factor.level_numbers, factor.name
     # A filter may have dropped a visit in the middle, which still takes its step.

@@ -14,6 +14,7 @@ from xemo.text.spelling import folded
 from xemo_resources import ROOT
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-](\d{4})")
+_Place = tuple[int, float, list[tuple[str, int]]]
 _BEFORE = -1
 _UNITS = {1.0: tr("day"), 7.0: tr("week"), 30.0: tr("month"), 365.0: tr("year")}
 
@@ -41,7 +42,7 @@ def in_natural_order(levels: Iterable[str]) -> list[str]:
     for scale in _table()[1]:
         if all(folded(each) in scale for each in levels):
             return sorted(levels, key=lambda each: scale[folded(each)])
-    return sorted(levels, key=_place)
+    return sorted(levels, key=dict(zip(levels, _places(levels), strict=True)).__getitem__)
 
 
 def names_a_time(heading: str) -> bool:
@@ -53,7 +54,7 @@ def has_known_order(levels: Sequence[str]) -> bool:
     """Tell whether numbers or known words put the levels in order, and not merely the alphabet."""
     places = {
         (stage, time, *(number for _, number in parts if number >= 0))
-        for stage, time, parts in map(_place, levels)
+        for stage, time, parts in _places(levels)
     }
     return len(places) == len(levels) or any(
         scale.keys() >= set(map(folded, levels)) for scale in _table()[1]
@@ -65,7 +66,7 @@ def times_of(visits: Sequence[str]) -> tuple[list[float], str] | None:
 
     A first visit with a name such as "baseline" is at time 0. The unit is the longest one that is named.
     """
-    times = [_place(each)[1] for each in visits]
+    times = [time for _, time, _ in _places(visits)]
     units = {length for each in visits for word in words_in(each) if (length := _table()[2].get(word))}
     starts_at_zero = _place(visits[0])[0] == _BEFORE or any(map(str.isdigit, visits[0]))
     if not units or not (times[0] or starts_at_zero) or any(a >= b for a, b in pairwise(times)):
@@ -73,7 +74,15 @@ def times_of(visits: Sequence[str]) -> tuple[list[float], str] | None:
     return [each / max(units) for each in times], _UNITS[max(units)]
 
 
-def _place(level: str) -> tuple[int, float, list[tuple[str, int]]]:
+def _places(levels: Sequence[str]) -> list[_Place]:
+    """Place each level. The hyphen of `day-1` is a minus sign only beside a level such as `day1`."""
+    has_bare_number = any(re.search(r"[^\W\d_] ?\d", each) for each in levels)
+    minus = re.compile(r"(?:[−–]|(?<!\d)-)\d" if has_bare_number else r"(?:[−–]|(?<![^ _])-)\d")
+    places = zip(levels, map(_place, levels), strict=True)
+    return [(stage, -time if minus.search(each) else time, parts) for each, (stage, time, parts) in places]
+
+
+def _place(level: str) -> _Place:
     """Return a level's stage, its time in days, and its words and numbers, which sort it in that order."""
     stages, _, days = _table()
     words = words_in(level)

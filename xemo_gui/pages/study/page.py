@@ -253,7 +253,9 @@ class StudyPage(Page):
     def view(self) -> "StudyView":
         from xemo_gui.pages.study.view import StudyView
 
-        self._room.addWidget(view := StudyView(self.project, self.job.notice))
+        view = StudyView(self.project, self.job.notice)
+        self._room.addWidget(view.models_own)
+        self._room.addWidget(view, 1)
         return view
 
     def _show(self, study: Study) -> None:

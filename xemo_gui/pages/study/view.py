@@ -40,10 +40,11 @@ class StudyView(QTabWidget):
             TableView(tr("Means"), sortable=False),
         )
         self._about_effects, self._about_means = label(kind="muted"), label(kind="muted")
-        self.models_own = QCheckBox(tr("The model's own figures"))
+        self.models_own = QCheckBox(tr("Show the model's own figures, before the correction by ear"))
+        """The page puts this box above the tabs, since it changes all of them."""
         self.interviewer = InterviewerOffer(project, problems)
 
-        self.setCornerWidget(panel(row(self.models_own, self.interviewer, margins=(0, 0, 0, 2))))
+        self.setCornerWidget(panel(column(self.interviewer, margins=(0, 0, 0, 2))))
         self.tabBar().setObjectName("besideButtons")
         self.tabBar().setAccessibleName(tr("Views of the study"))
         picture = card(self.legend, (self._figures, 1), self.key)

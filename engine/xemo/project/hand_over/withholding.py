@@ -94,9 +94,9 @@ def _sections_for_receiver(contents: Contents, extras: Extras, progress: Progres
 
 
 def _without_unused_files(manifest: Manifest) -> Manifest:
-    """Drop the rows of recordings that are left out. One may belong to someone who has withdrawn."""
+    """Drop the rows of recordings that are left out or gone. One may be of someone who has withdrawn."""
     used = set(files_in_use(manifest))
-    return replace(manifest, rows=tuple(row for row in manifest.rows if row.file in used))
+    return replace(manifest, rows=tuple(row for row in manifest.rows if row.file in used), absent=())
 
 
 def _with_only(manifest: Manifest, corpus: Corpus, columns: Collection[str]) -> Manifest:
