@@ -3,7 +3,7 @@
 xvfb-run -a .venv/bin/python benchmarks/study_page.py
 
 The predictions are made up: the rows of twelve real interviews, with their features, voices and voice
-measures, are repeated for 100 participants at two visits. So all is timed but reading the cache.
+measures, are repeated for 200 participants at three visits. So all is timed but reading the cache.
 """
 
 import os
@@ -33,17 +33,18 @@ from xemo_gui.window import MainWindow
 from xemo_gui.workspace import predictions as store
 from xemo_gui.workspace.project import Project
 
-PARTICIPANTS, UTTERANCES, SECONDS = 100, 500, 3.6
+PARTICIPANTS, UTTERANCES, SECONDS = 200, 167, 3.6
 
 
 def hundred_hours(folder: Path) -> tuple[Corpus, results.Predictions]:
     real = predict(None, load_corpus(planted_study(CORPORA / "nemo", folder)[0])).with_measures()
     rows = cycle(each for each in real if each.row is not None and each.segment.voice.is_main)
     clips, segments, taken = [], [], []
-    for number, visit in product(range(PARTICIPANTS), ("before", "after")):
+    for number, visit in product(range(PARTICIPANTS), ("before", "after", "follow-up")):
         who, first = f"P{number:03}", next(rows)
         (path := folder / f"{who}_{visit}.wav").symlink_to(first.recording.path)
         columns = {"group": ("control", "treatment")[number % 2], "site": "ABC"[number % 3], "visit": visit}
+        columns |= {"age": str(20 + number % 47), "PHQ-9": str(len(clips) * 7 % 28)}
         clips.append(Clip(Recording(path, who), columns=columns))
         voice = replace(first.segment.voice, path=path, key=path.name, speaker=who, group=len(clips))
         for at in range(UTTERANCES):
@@ -69,7 +70,7 @@ def main(folder: Path) -> None:
     GarbageCollector(app)  # as the app's `main` does
     corpus, predictions = hundred_hours(folder)
     project.put_corpus(corpus)
-    for number, each in enumerate(LabellingRound(replace(predictions)).candidates[:80]):
+    for number, each in enumerate(LabellingRound(replace(predictions)).candidates[:160]):
         project.add_label(each.labelled(Purpose.CHECK, valence=("negative", "positive")[number % 2]))
     stalls = []
 
@@ -90,15 +91,26 @@ def main(folder: Path) -> None:
             f"{box.accessibleName()}: {value or 'none'}", lambda: box.activated.emit(box.currentIndex())
         )
 
-    def changes_of_factor() -> float:
-        return max(choose(controls.factors[1], name) for name in ("site", "", "group"))
+    def adjust_for_age() -> float:
+        (action,) = (each for each in controls.adjust_menu.actions() if each.text() == "age")
+        return step("adjusting for age, or no longer", action.trigger)
 
-    step(f"opening, with {len(predictions):,} utterances and 80 labels", lambda: window.show_page("study"))
+    def changes_of_question() -> float:
+        factors = [choose(controls.factors[1], name) for name in ("site", "", "group")]
+        others = [
+            choose(controls.against, "PHQ-9"),
+            adjust_for_age(),
+            choose(controls.primary, "PHQ-9: slope between"),
+        ]
+        return max(*factors, *others, adjust_for_age(), choose(controls.against, ""))
+
+    step(f"opening, with {len(predictions):,} utterances and 160 labels", lambda: window.show_page("study"))
+    assert window.page("study").study.is_corrected
     controls, view = window.page("study").controls, window.page("study").view
-    targets.at_most("a change of factor, worst of 3", changes_of_factor(), 1, " s")
+    targets.at_most("a change of question, worst of 8", changes_of_question(), 1, " s")
     step("choosing a point", lambda: view.figure.moved_to.emit(0), lambda: view.speech.utterance)
     choose(controls.measure, "pitch_median_st")
-    targets.at_most("the same for a voice measure", changes_of_factor(), 1, " s")
+    targets.at_most("the same for a voice measure", changes_of_question(), 1, " s")
     targets.at_most("longest stall", 1000 * max(stalls), 100, " ms")
     print(f"Load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     window.close()

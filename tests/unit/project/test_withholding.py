@@ -175,6 +175,13 @@ def test_each_tick_adds_its_own_kind_alone(corpus, small_model, tmp_path, ticked
     assert found == (TABLES if ticked == "tables" else WORDS)
 
 
+def test_the_edits_of_a_file_that_has_gone_stay_behind(corpus, small_model, tmp_path):
+    gone = replace(corpus[0].manifest.rows[0], file="withdrew.wav")
+    edited = replace(corpus[0], manifest=replace(corpus[0].manifest, absent=(gone,)))
+    sent = Contents((edited,), model=load_model(small_model), voices=VoiceSettings(count=1))
+    assert b"withdrew" not in handed_over(sent, Extras(tables=True), tmp_path)[1]
+
+
 @pytest.mark.usefixtures("encoders")
 def test_of_a_recording_that_is_left_out_only_the_interviewers_voice_travels(speech, small_model, tmp_path):
     (root := tmp_path / "talks").mkdir()
