@@ -162,7 +162,7 @@ def test_three_visits_give_a_report_on_one_section_with_a_slope_adjusted_for_age
     until(lambda: report.name in page.saving.notice.text())
 
     study, written = page.study, html.unescape(report.read_text("utf-8"))
-    assert study.headline.startswith("A participant’s valence was lower when their “PHQ-9” was above its")
+    assert study.headline.startswith("Where “section” is “sleep”, a participant’s valence was lower when")
     assert "adjusted for “Age”" in study.headline
     assert page.view.slope_figure.isVisible()
     assert study.headline in page.view.findings.toPlainText()

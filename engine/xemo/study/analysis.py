@@ -32,8 +32,9 @@ class Observation:
     participant: str
     levels: Levels
     value: float
-    """In a study that is corrected by ear, this is the model's value put on the listener's scale."""
+    """The value that the figure shows. Like the means, it is adjusted for covariates and corrected by ear."""
     model_value: float
+    """The plain mean of the model's values, as in the table of participants."""
     seconds: float
     members: Indices
     """Its utterances, as places in `StudyData.rows`."""
@@ -128,7 +129,7 @@ class Study:
         rows, analysis, names = self.rows, self.analysis, self.data.participants.levels
         seconds = rows.sums(self.data.seconds)
         values = zip(
-            analysis.terms.rows.tolist(), analysis.best.values, analysis.by_model.values, strict=True
+            analysis.terms.rows.tolist(), analysis.best.adjusted_values, analysis.by_model.values, strict=True
         )
         return [
             Observation(

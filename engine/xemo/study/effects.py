@@ -111,9 +111,8 @@ class MeasureAnalysis:
         found = self.by_model.infer(contrast)
         if found and contrast in self.setup_differences:
             return found.without_test()
-        is_adjusted = self.terms.matrix.shape[1] > len(self.terms.cell_terms)
         is_plain_difference = contrast.kind is Kind.DIFFERENCE and not (
-            contrast.is_interaction or is_adjusted
+            contrast.is_interaction or self.terms.is_adjusted
         )
         if not (found and found.estimate is not None and found.p is not None and is_plain_difference):
             return found

@@ -65,6 +65,12 @@ class Estimates:
     def is_corrected(self) -> bool:
         return isinstance(self.fit, Correction)
 
+    @property
+    def adjusted_values(self) -> Vector:
+        """Each row's value at the average of the slopes' and covariates' columns, where the means are too."""
+        first = len(self.terms.cell_terms)
+        return np.asarray(self.values - self.terms.matrix[:, first:] @ self.fit.coefficients[first:])
+
     @cached_property
     def means(self) -> list[CellMean]:
         """The means of the cells that anybody has."""

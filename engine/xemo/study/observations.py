@@ -14,7 +14,7 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Mask, Vector, groups
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import in_quotes, tr
 from xemo.measures.prosody import Measures
 from xemo.study.columns import MOST_LEVELS, Column
 from xemo.study.data import StudyData
@@ -22,6 +22,7 @@ from xemo.study.design import StudyDesign
 from xemo.study.design_check import check_roles
 
 MOST_CELLS = 64
+_MOST_VALUES_IN_SCOPE = 3
 Levels = tuple[str, ...]
 """One level for each factor."""
 
@@ -53,6 +54,8 @@ class Observations:
     baselines: Levels
     against: Variable | None
     covariates: tuple[Variable, ...]
+    scope: dict[str, tuple[str, ...]]
+    """The few values to which filters confine other columns, such as one section. Findings name them."""
     rows: Indices
     """The row that each utterance belongs to, or -1 where it does not count."""
     firsts: Indices
@@ -73,7 +76,7 @@ class Observations:
         for variable in variables:
             used &= ~np.isnan(variable.values)
         if not used.any():
-            names = tr(" and ").join(f"“{data.column(name).name}”" for name in design.variables)
+            names = in_quotes([data.column(name).name for name in design.variables])
             raise XemoError(tr("No speech is left that has a value for {}.").format(names))
         factors = [each.narrowed(used) for each in factors]
         _check_levels(data, factors)
@@ -83,7 +86,16 @@ class Observations:
             keys.append(data.visit.codes)
         rows, firsts = _distinct_rows([*keys, *(each.values for each in variables)], used)
         baselines = _baselines(data, design, factors)
-        return cls(data, tuple(factors), baselines, against, tuple(covariates), rows, firsts)
+        return cls(
+            data,
+            tuple(factors),
+            baselines,
+            against,
+            tuple(covariates),
+            _scope(data, design, used),
+            rows,
+            firsts,
+        )
 
     @cached_property
     def levels(self) -> list[Levels]:
@@ -171,6 +183,13 @@ def _baselines(data: StudyData, design: StudyDesign, factors: Sequence[Column]) 
     return tuple(
         each.levels[each.code_of(chosen[each.name]) if each.name in chosen else 0] for each in factors
     )
+
+
+def _scope(data: StudyData, design: StudyDesign, used: Mask) -> dict[str, tuple[str, ...]]:
+    compared = [data.participants, *map(data.column, design.by)]
+    filtered = (each for each in map(data.column, design.filters) if each not in compared)
+    left = (each.narrowed(used) for each in filtered if (each.codes[used] >= 0).all())
+    return {each.name: each.levels for each in left if len(each.levels) <= _MOST_VALUES_IN_SCOPE}
 
 
 def _check_levels(data: StudyData, factors: Sequence[Column]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from xemo.language import tr, trn
+from xemo.language import in_quotes, tr, trn
 from xemo.study.contrasts import Contrast, Kind
 from xemo.study.effects import Effect, MeasureAnalysis
 from xemo.study.inference import FEWEST_PARTICIPANTS, Inference
@@ -83,6 +83,8 @@ def sentence(effect: Effect, analysis: MeasureAnalysis) -> str:
         text = f"{claim}{_adjustment(effect, analysis)}: {_figures(effect, found)}."
     if contrast.other_level and not contrast.is_interaction:
         text = tr("for “{}”, {}").format(contrast.other_level, text)
+    for name, kept in analysis.terms.observations.scope.items():
+        text = tr("where “{}” is {}, {}").format(name, in_quotes(kept, tr("or")), text)
     return text[:1].upper() + text[1:]
 
 
@@ -120,10 +122,8 @@ def _adjustment(effect: Effect, analysis: MeasureAnalysis) -> str:
     """Name the other columns of the model, which this answer holds equal."""
     rows = analysis.terms.observations
     others = rows.factors if effect.contrast.slope else [rows.against] if rows.against else []
-    names = [
-        f"“{name}”" for name in (*(each.name for each in others), *(each.name for each in rows.covariates))
-    ]
-    return tr(", adjusted for {}").format(tr(" and ").join(names)) if names else ""
+    names = [*(each.name for each in others), *(each.name for each in rows.covariates)]
+    return tr(", adjusted for {}").format(in_quotes(names)) if names else ""
 
 
 def _figures(effect: Effect, found: Inference) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Mask, Matrix, Vector
 from xemo.errors import XemoError
-from xemo.language import tr
+from xemo.language import in_quotes, tr
 from xemo.study.columns import MOST_LEVELS
 from xemo.study.observations import Observations, Variable
 
@@ -78,6 +78,11 @@ class Terms:
         places[self.rows] = np.arange(len(self.rows))
         return places[self.observations.rows]
 
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether the model has slopes or covariates."""
+        return self.matrix.shape[1] > len(self.cell_terms)
+
     def participants_in(self, cell: int) -> set[int]:
         return set(self.participants[self.cells == cell].tolist())
 
@@ -135,7 +140,7 @@ def _check_separable(observations: Observations, matrix: Matrix, owners: list[st
         raise XemoError(problem.format(len(owners), len(matrix)))
     if (dependent := first_dependent(matrix)) is not None:
         earlier = dict.fromkeys([*(each.name for each in observations.factors), *owners[:dependent]])
-        others = tr(" and ").join(f"“{name}”" for name in earlier if name not in ("", owners[dependent]))
+        others = in_quotes([name for name in earlier if name not in ("", owners[dependent])])
         problem = tr(
             "The model cannot be fitted: “{}” is wholly or partly determined by {}, "
             "so their effects cannot be told apart. Leave one of them out."

@@ -176,6 +176,8 @@ def test_a_slope_and_an_adjusted_difference_are_those_of_least_squares_on_the_ta
     assert [each.best.estimate for each in study.effects] == pytest.approx(expected[1:3], abs=1e-6)
     assert study.primary is study.effects[1]
     assert "adjusted for “group” and “age”" in study.headline
+    controls = [each.value for each in study.observations if each.levels == ("control",)]
+    assert np.mean(controls) == pytest.approx(study.means[0].mean) != study.means[0].observed_mean
     scatter = study.primary_scatter
     assert scatter.x.tolist() == pytest.approx(table["PHQ-9"])
     assert np.polyfit(scatter.line_x, scatter.line[:, 0], 1)[0] == pytest.approx(expected[2], abs=1e-6)
@@ -247,6 +249,7 @@ def test_filters_and_baselines():
     )
     assert (study.effects[0].contrast.name, study.effects[0].participants) == ("visit: before - after", 5)
     assert study.effects[0].best.estimate == pytest.approx(-0.2)
+    assert study.headline.startswith("Where “group” is “treated”, valence was lower for “before”")
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,8 @@ class StudyView(QTabWidget):
         else:
             self.figure.show_study(study)
             key = tr("Large: means, with 95% intervals. Small: participants. Click one to listen.")
+        if study.analysis.terms.is_adjusted and (study.factors or study.rows.covariates):
+            key = tr("{} All are adjusted for the other columns.").format(key)
         self._figures.setCurrentWidget(self.slope_figure if scatter else self.figure)
         self.legend.setText("" if scatter else self.figure.legend)
         self.legend.setVisible(bool(self.legend.text()))

@@ -6,9 +6,10 @@ from dataclasses import astuple
 from xemo.evaluate.metrics import Estimate
 from xemo.labelling.labels import HumanLabel
 from xemo.labelling.round import FEWEST_FOR_A_SCORE
+from xemo.language import in_quotes
 from xemo.study.analysis import Study
 from xemo.study.numbers import written
-from xemo.study.report.prose import counted, listed_in_quotes
+from xemo.study.report.prose import counted
 
 
 def about_the_check(study: Study) -> Iterator[str]:
@@ -35,7 +36,7 @@ def about_the_check(study: Study) -> Iterator[str]:
             f". With each class given equal weight (unweighted average recall), it agreed with "
             f"{_percent(uar)}, where chance is {check.chance:.1f}%"
         )
-    unheard = listed_in_quotes(check.unheard, "or")
+    unheard = in_quotes(check.unheard, "or")
     yield f"{text}." + (f" The listener never chose {unheard}." if unheard else "")
     if not (agreement := by_ear.agreement):
         yield "Agreement with a second listener was not measured."

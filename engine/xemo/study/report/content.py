@@ -6,6 +6,7 @@ from itertools import count
 
 from xemo.compare.publish.provenance import versions
 from xemo.compare.publish.rendering import Drawing
+from xemo.language import in_quotes
 from xemo.study.analysis import Study
 from xemo.study.numbers import written
 from xemo.study.report import tables
@@ -13,7 +14,7 @@ from xemo.study.report.check_by_ear import about_the_check
 from xemo.study.report.document import FigureBlock, ListBlock, ReportBlock, StudyReport, TextBlock
 from xemo.study.report.figures import MOST_SINGLE_COURSES, course_drawing, participants_figure
 from xemo.study.report.methods import MethodsText
-from xemo.study.report.prose import listed, listed_in_quotes
+from xemo.study.report.prose import listed
 from xemo.study.report.scatter_figure import scatter_figure
 from xemo.study.terms import Slope
 
@@ -105,18 +106,26 @@ def _caption_and_description(study: Study, figure: str) -> tuple[str, str]:
             f"Thin lines are single recordings, where a panel has up to {MOST_SINGLE_COURSES}.",
             f"Lines of {name} from the start to the end of the recordings{by_factors}.",
         )
-    scale = " The points are the model’s values, put on the listener’s scale." if study.is_corrected else ""
+    scale = (
+        " The points are the model’s values moved onto the listener’s scale, so their spread is not the "
+        "listener’s."
+        if study.is_corrected
+        else ""
+    )
     if figure != "participants":
         caption, description = _about_scatter(study, Slope(figure.replace("_", " ")))
         return caption + scale, description
+    others = [each.name for each in (study.rows.against, *study.rows.covariates) if each]
+    adjusted = f", adjusted for {in_quotes(others)}" if others else ""
     ordered = sorted(study.means, key=lambda each: each.mean)
     ends = [f"{written(each.mean)} ({', '.join(each.levels)})" for each in (ordered[0], ordered[-1])]
     lines = (
         ", and lines join one participant’s points" if any(each.is_paired for each in study.effects) else ""
     )
     return (
-        f"{tables.with_source(study, f'{title} of every participant')}. Each point is a participant{lines}. "
-        f"Black diamonds are the estimated means, with their 95% intervals.{scale}",
+        f"{tables.with_source(study, f'{title} of every participant')}. Each point is a "
+        f"participant{adjusted}{lines}. Black diamonds are the estimated means, with their 95% "
+        f"intervals.{scale}",
         f"A plot of {name} for each participant{by_factors}. The means run from {ends[0]} to {ends[1]}.",
     )
 
@@ -130,7 +139,7 @@ def _about_scatter(study: Study, slope: Slope) -> tuple[str, str]:
         Slope.BETWEEN: "Each point is a participant’s average",
     }
     others = [*study.factors, *(each.name for each in rows.covariates)]
-    adjusted = f", adjusted for {listed_in_quotes(others)}" if others else ""
+    adjusted = f", adjusted for {in_quotes(others)}" if others else ""
     subject = tables.with_source(study, f"{study.measure.title} against “{rows.against.name}”")
     return (
         f"{subject}. {points[slope]}{adjusted}. The line is the fitted slope, with its 95% interval.",

@@ -9,7 +9,3 @@ def counted(count: int, noun: str) -> str:
 
 def listed(items: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def listed_in_quotes(items: Sequence[str], last: str = "and") -> str:
-    return listed([f"“{each}”" for each in items], last)

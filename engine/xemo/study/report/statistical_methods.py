@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from xemo.evaluate.significance import LEVEL
+from xemo.language import in_quotes
 from xemo.study.analysis import Study
 from xemo.study.contrasts import Kind
 from xemo.study.correction import Correction
 from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import VALENCE
 from xemo.study.numbers import written
-from xemo.study.report.prose import counted, listed, listed_in_quotes
+from xemo.study.report.prose import counted, listed
 from xemo.study.terms import Slope
 
 Cite = Callable[..., str]
@@ -35,7 +36,7 @@ def about_the_model(study: Study, cite: Cite) -> Iterator[str]:
         which = "combination" if len(study.factors) > 1 else "level"
         baselines = listed([f"“{level}” for “{name}”" for name, level in study.baselines.items()])
         yield (
-            f"It had a mean for each {which} of {listed_in_quotes(list(study.factors))}. The baseline was "
+            f"It had a mean for each {which} of {in_quotes(list(study.factors))}. The baseline was "
             f"{baselines}."
         )
     if rows.against:
