@@ -20,12 +20,17 @@ from xemo.study.shifts import Shift, shifts_between
 MOST_READ = 4000
 """No more than this many of a study's utterances are read from their files."""
 
-LEAST_ECHO = 0.3
-LEAST_TREBLE_DB = 12
-LEAST_NOISE_DB = 3
 LEAST_LENGTH_RATIO = 1.6
-NOISE_PER_SOFTNESS = 1.1
-"""A voice that is 1 dB softer in its tone may stand this many decibels less above an unchanged noise."""
+LEAST_ECHO = 0.35
+LEAST_NOISE_DB = 3
+LEAST_TREBLE_DB = 12
+"""Each of these four is a little more than a change of mood gives, in the units of `Acoustics`."""
+ECHO_PER_NOISE_DB = 0.02
+"""Noise hides the ends of sounds, so each decibel of it may add this much to the measure of echo."""
+NOISE_PER_SOFTER_DB = 1.1
+"""A softer voice stands less above the same noise: by up to this many decibels for one of softness."""
+NOISE_PER_LOUDER_DB = 0.3
+"""A raised voice also tends to hurry, and leaves fewer gaps in which the echo of a room can die away."""
 LEVEL = 0.01
 """Chance alone passes the test of one measure this often, where each participant has a setup of their own."""
 
@@ -77,21 +82,23 @@ class Setups:
         """Say how the utterances at the places `other` differ from those at `one`, or return "".
 
         The phrase fits in "The recordings of “after” … than those of “before”." Participants may be on one
-        side or on both. Only the first difference is named, since echo also fills pauses as noise does.
+        side or on both. Only the first difference is named, since each also moves the measures after it.
         """
-        shifts = shifts_between(self.acoustics, self.weights, self.participants, one, other)
-        shift = dict(zip(Acoustics._fields, shifts, strict=True))
-        echo, treble, noise = shift["echo"], shift["treble"], shift["noise"]
-        if _counts(echo, LEAST_ECHO):
-            return tr("have more echo") if echo.size > 0 else tr("have less echo")
-        if _counts(treble, LEAST_TREBLE_DB):
-            return tr("have much more treble") if treble.size > 0 else tr("have much less treble")
-        by_voice = NOISE_PER_SOFTNESS * shift["softness"].size * np.sign(noise.size)
-        if _counts(noise, LEAST_NOISE_DB + max(0, by_voice)):
-            return tr("have more noise") if noise.size > 0 else tr("have less noise")
         (length,) = shifts_between(np.log(self.seconds)[:, None], None, self.participants, one, other)
         if _counts(length, np.log(LEAST_LENGTH_RATIO)):
             return tr("have much longer turns") if length.size > 0 else tr("have much shorter turns")
+        # These are in the order of the fields of `Acoustics`.
+        echo, treble, noise, softness = shifts_between(
+            self.acoustics, self.weights, self.participants, one, other
+        )
+        noisier = noise.size * np.sign(echo.size)
+        if _counts(echo, LEAST_ECHO + max(0, ECHO_PER_NOISE_DB * noisier)):
+            return tr("have more echo") if echo.size > 0 else tr("have less echo")
+        softer = softness.size * np.sign(noise.size)
+        if _counts(noise, LEAST_NOISE_DB + max(NOISE_PER_SOFTER_DB * softer, -NOISE_PER_LOUDER_DB * softer)):
+            return tr("have more noise") if noise.size > 0 else tr("have less noise")
+        if _counts(treble, LEAST_TREBLE_DB):
+            return tr("have much more treble") if treble.size > 0 else tr("have much less treble")
         return ""
 
 
