@@ -59,7 +59,9 @@ class Pool:
         participants, places = _arranged(sittings)
         rows = np.concatenate([_measures(each) for each in places])
         is_read = ~np.isnan(rows).any(axis=1)
-        return cls(Setups(participants, rows[:, 0], np.nan_to_num(rows[:, 1:]), 1.0 * is_read), places)
+        return cls(
+            Setups(participants, np.log(rows[:, 0]), np.nan_to_num(rows[:, 1:]), 1.0 * is_read), places
+        )
 
     @classmethod
     def judged(cls, sittings: Sequence[Sitting]) -> "Pool":

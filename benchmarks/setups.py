@@ -27,7 +27,7 @@ from xemo.measures.prosody import HEADINGS, Measures
 NAMES = ("cremad", "emodb", "nemo", "ravdess", *KEPT_ASIDE)
 STUDIES = 2000
 """A row has at least this many, divided evenly among the corpora."""
-STUDIES_OF_A_JUDGED_POOL = 10
+STUDIES_OF_A_JUDGED_POOL = 20
 """These share their participants and one adapted model, since adapting takes most of the time."""
 STUDIO = Setup()
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.language import tr
-from xemo.measures.acoustics import Acoustics
 from xemo.measures.read_acoustics import read_acoustics
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Prediction, Predictions
@@ -42,7 +41,7 @@ class Setups:
     """How each of a study's utterances was recorded. Every array has a place for each utterance."""
 
     participants: Indices
-    seconds: Vector
+    log_seconds: Vector
     acoustics: Matrix
     """The columns are the fields of `Acoustics`. An utterance that was not read has its recording's mean."""
     weights: Vector
@@ -76,7 +75,8 @@ class Setups:
         acoustics = (sums / np.maximum(counts, 1)[:, None])[recordings]
         weights = np.where(counts[recordings] > 0, _STAND_IN_WEIGHT, 0.0)
         acoustics[sample], weights[sample] = measured, 1
-        return cls(participants, _seconds(predictions, rows), acoustics, weights)
+        # Each column is read by itself, which is quicker where it lies in one piece.
+        return cls(participants, np.log(_seconds(predictions, rows)), np.asfortranarray(acoustics), weights)
 
     def difference(self, one: Indices, other: Indices) -> str:
         """Say how the utterances at the places `other` differ from those at `one`, or return "".
@@ -84,7 +84,7 @@ class Setups:
         The phrase fits in "The recordings of “after” … than those of “before”." Participants may be on one
         side or on both. Only the first difference is named, since each also moves the measures after it.
         """
-        (length,) = shifts_between(np.log(self.seconds)[:, None], None, self.participants, one, other)
+        (length,) = shifts_between(self.log_seconds[:, None], None, self.participants, one, other)
         if _counts(length, np.log(LEAST_LENGTH_RATIO)):
             return tr("have much longer turns") if length.size > 0 else tr("have much shorter turns")
         # These are in the order of the fields of `Acoustics`.

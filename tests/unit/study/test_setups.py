@@ -1,3 +1,4 @@
+from itertools import pairwise
 from threading import Event
 
 import numpy as np
@@ -74,7 +75,7 @@ def recorded(path, speaker, clips):
             digest=digest_of(whole[start:end]),
             fingerprint=fingerprint(whole[start:end]),
         )
-        for start, end in zip(ends[:-1], ends[1:], strict=True)
+        for start, end in pairwise(ends)
     ]
 
 
