@@ -146,13 +146,13 @@ def false_findings(targets: Targets) -> None:
         "nothing differs": second_side(lambda _: STUDIO),
         "echo alone": second_side(lambda number: Setup(room=number)),
         "noise at 20 dB": second_side(lambda _: Setup(noise_db=20)),
-        "echo, and noise at 15 dB": second_side(office),
-        "a telephone": second_side(lambda _: Setup(is_telephone=True)),
         "turns twice as long": second_side(lambda _: Setup(clips_in_a_turn=2)),
-        "another microphone": second_side(lambda number: Setup(microphone=number)),
         "one group with echo": second_side(lambda number: Setup(room=number), "random"),
         "one group with noise at 20 dB": second_side(lambda _: Setup(noise_db=20), "random"),
+        "a telephone": second_side(lambda _: Setup(is_telephone=True)),
+        "echo, and noise at 15 dB": second_side(office),
         "one group with echo, and noise at 15 dB": second_side(office, "random"),
+        "another microphone": second_side(lambda number: Setup(microphone=number)),
     }
     for title, design in cases.items():
         rates = [
