@@ -16,7 +16,7 @@ from scipy import stats
 from common import Targets
 from recorded_setups import Setup, noises, speakers, turns
 from setup_pools import FEW_CLIPS, MANY_CLIPS, Pool, Sitting
-from trials import KEPT_ASIDE, SCORED_SOUNDS, run, show
+from trials import KEPT_ASIDE, SCORED_SOUNDS, corpus, run, show
 
 # isort: split
 from xemo.corpus.clips import Clip
@@ -58,6 +58,10 @@ class Design:
     """This is "random" or "by sex" for two groups, and empty for two visits."""
     clips_of_a_kind: int = FEW_CLIPS
 
+    def suits(self, name: str) -> bool:
+        """Say whether that corpus has clips in both moods."""
+        return all(any(map(mood, corpus(name).clips)) for mood in self.moods)
+
 
 @dataclass(frozen=True)
 class Study:
@@ -82,7 +86,7 @@ def studies(name: str, title: str, design: Design, is_judged: bool = False) -> I
     """Draw studies of 6 to 12 participants, with 8 to 30 utterances on each of their sides."""
     random = np.random.default_rng(zlib.crc32(f"{name} {title}".encode()))
     pool_of, repeats = (Pool.judged, STUDIES_OF_A_JUDGED_POOL) if is_judged else (Pool.measured, 1)
-    for _ in range(math.ceil(STUDIES / len(NAMES) / repeats)):
+    for _ in range(math.ceil(STUDIES / sum(map(design.suits, NAMES)) / repeats)):
         people = _participants(name, design, random)
         setups = {each: design.setups(NAMES.index(name), random) for each in sorted({*people[0], *people[1]})}
         sides = [
@@ -122,13 +126,19 @@ def _by_pitch(name: str) -> list[int]:
 
 
 def _report(title: str, rates: list[float]) -> float:
-    return show(f"{title} (worst {max(rates):.1f})", rates)
+    return show(f"{title} (worst {np.nanmax(rates):.1f})", rates)
 
 
 def _withheld(title: str, design: Design) -> list[float]:
-    """Return the percentage of each corpus's studies in which a difference is named."""
+    """Return the percentage of each corpus's studies in which a difference is named.
+
+    It is NaN for a corpus that lacks one of the design's moods.
+    """
     return [
-        100 * float(np.mean([each.is_withheld for each in studies(name, title, design)])) for name in NAMES
+        100 * float(np.mean([each.is_withheld for each in studies(name, title, design)]))
+        if design.suits(name)
+        else np.nan
+        for name in NAMES
     ]
 
 
