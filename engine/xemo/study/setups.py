@@ -11,7 +11,6 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.language import tr
-from xemo.measures.acoustics import Acoustics
 from xemo.measures.read_acoustics import read_acoustics
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Prediction, Predictions
@@ -20,12 +19,17 @@ from xemo.study.shifts import Shift, shifts_between
 MOST_READ = 4000
 """No more than this many of a study's utterances are read from their files."""
 
-LEAST_ECHO = 0.3
-LEAST_TREBLE_DB = 12
-LEAST_NOISE_DB = 3
 LEAST_LENGTH_RATIO = 1.6
-NOISE_PER_SOFTNESS = 1.1
-"""A voice that is 1 dB softer in its tone may stand this many decibels less above an unchanged noise."""
+LEAST_ECHO = 0.35
+LEAST_NOISE_DB = 3
+LEAST_TREBLE_DB = 12
+"""Each of these four is a little more than a change of mood gives, in the units of `Acoustics`."""
+ECHO_PER_NOISE_DB = 0.02
+"""Noise hides the ends of sounds, so each decibel of it may add this much to the measure of echo."""
+NOISE_PER_SOFTER_DB = 1.1
+"""A softer voice stands less above the same noise: by up to this many decibels for one of softness."""
+NOISE_PER_LOUDER_DB = 0.3
+"""A raised voice also tends to hurry, and leaves fewer gaps in which the echo of a room can die away."""
 LEVEL = 0.01
 """Chance alone passes the test of one measure this often, where each participant has a setup of their own."""
 
@@ -37,7 +41,7 @@ class Setups:
     """How each of a study's utterances was recorded. Every array has a place for each utterance."""
 
     participants: Indices
-    seconds: Vector
+    log_seconds: Vector
     acoustics: Matrix
     """The columns are the fields of `Acoustics`. An utterance that was not read has its recording's mean."""
     weights: Vector
@@ -71,27 +75,30 @@ class Setups:
         acoustics = (sums / np.maximum(counts, 1)[:, None])[recordings]
         weights = np.where(counts[recordings] > 0, _STAND_IN_WEIGHT, 0.0)
         acoustics[sample], weights[sample] = measured, 1
-        return cls(participants, _seconds(predictions, rows), acoustics, weights)
+        # Each column is read by itself, which is quicker where it lies in one piece.
+        return cls(participants, np.log(_seconds(predictions, rows)), np.asfortranarray(acoustics), weights)
 
     def difference(self, one: Indices, other: Indices) -> str:
         """Say how the utterances at the places `other` differ from those at `one`, or return "".
 
         The phrase fits in "The recordings of “after” … than those of “before”." Participants may be on one
-        side or on both. Only the first difference is named, since echo also fills pauses as noise does.
+        side or on both. Only the first difference is named, since each also moves the measures after it.
         """
-        shifts = shifts_between(self.acoustics, self.weights, self.participants, one, other)
-        shift = dict(zip(Acoustics._fields, shifts, strict=True))
-        echo, treble, noise = shift["echo"], shift["treble"], shift["noise"]
-        if _counts(echo, LEAST_ECHO):
-            return tr("have more echo") if echo.size > 0 else tr("have less echo")
-        if _counts(treble, LEAST_TREBLE_DB):
-            return tr("have much more treble") if treble.size > 0 else tr("have much less treble")
-        by_voice = NOISE_PER_SOFTNESS * shift["softness"].size * np.sign(noise.size)
-        if _counts(noise, LEAST_NOISE_DB + max(0, by_voice)):
-            return tr("have more noise") if noise.size > 0 else tr("have less noise")
-        (length,) = shifts_between(np.log(self.seconds)[:, None], None, self.participants, one, other)
+        (length,) = shifts_between(self.log_seconds[:, None], None, self.participants, one, other)
         if _counts(length, np.log(LEAST_LENGTH_RATIO)):
             return tr("have much longer turns") if length.size > 0 else tr("have much shorter turns")
+        # These are in the order of the fields of `Acoustics`.
+        echo, treble, noise, softness = shifts_between(
+            self.acoustics, self.weights, self.participants, one, other
+        )
+        noisier = noise.size * np.sign(echo.size)
+        if _counts(echo, LEAST_ECHO + max(0, ECHO_PER_NOISE_DB * noisier)):
+            return tr("have more echo") if echo.size > 0 else tr("have less echo")
+        softer = softness.size * np.sign(noise.size)
+        if _counts(noise, LEAST_NOISE_DB + max(NOISE_PER_SOFTER_DB * softer, -NOISE_PER_LOUDER_DB * softer)):
+            return tr("have more noise") if noise.size > 0 else tr("have less noise")
+        if _counts(treble, LEAST_TREBLE_DB):
+            return tr("have much more treble") if treble.size > 0 else tr("have much less treble")
         return ""
 
 
