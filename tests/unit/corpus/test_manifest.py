@@ -11,7 +11,7 @@ from xemo.corpus.manifest import Origin, Role
 from xemo.corpus.manifest_file import manifest_from_json, manifest_to_json
 from xemo.corpus.reading import WHOLE
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.suggest import draft
+from xemo.corpus.suggest import choice
 from xemo.corpus.suggest.sheets import ProposedSheets
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import save_csv
@@ -182,7 +182,7 @@ def test_sorting_the_sheet_is_no_change(corpus):
 
 def test_other_guesses_never_change_a_confirmed_table(corpus, monkeypatch):
     confirmed = revise.confirmed(corpus)
-    monkeypatch.setattr(draft, "propose_sheets", lambda *_: ProposedSheets())
+    monkeypatch.setattr(choice, "propose_sheets", lambda *_: ProposedSheets())
     assert said(read_again(corpus)) != said(corpus)
     assert said(read_again(confirmed)) == said(corpus)
 

@@ -10,10 +10,12 @@ from xemo.corpus.listing import Listing
 from xemo.corpus.manifest import Cell, Heading, Origin
 from xemo.corpus.reading import WHOLE, Reading
 from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.chosen_columns import chosen_columns
 from xemo.corpus.sources.label_tables.chosen import read_chosen_table
 from xemo.corpus.sources.label_tables.encoding_question import encoding_question
 from xemo.corpus.sources.label_tables.joining import TableReadings
 from xemo.corpus.sources.label_tables.reader import TableReader
+from xemo.corpus.sources.name_parts import NameParts
 from xemo.corpus.sources.sheets import participant_grids
 from xemo.corpus.sources.tiers import Annotated, read_annotations
 from xemo.corpus.spellings import speaker_key
@@ -62,12 +64,6 @@ class LabelSources:
         return TableReadings() if self.found.is_corrected_list else self.found
 
     @property
-    def corrected_speakers(self) -> set[str]:
-        """The speakers that a corrected list names."""
-        readings = self.found.readings.values() if self.found.is_corrected_list else ()
-        return {row.speaker for rows in readings for row in rows.values()} - {""}
-
-    @property
     def paths_give_the_labels(self) -> bool:
         return not (self.found.has_labels or self.tiers.tier)
 
@@ -88,7 +84,7 @@ class LabelSources:
         files = enumerate(self.listing.audio if self.found.tables else ())
         return tuple(name for place, name in files if place not in self.found.readings)
 
-    def cells_from_paths(self, settings: CorpusSettings) -> list[dict[Heading, Cell]]:
+    def cells_from_paths(self, names: NameParts, settings: CorpusSettings) -> list[dict[Heading, Cell]]:
         """Return each path's label and columns, without its speaker.
 
         A tier or a chosen table replaces the paths' labels, since people leave doubtful clips out of those.
@@ -109,7 +105,12 @@ class LabelSources:
             return path.label if row and row.valence and is_emotion(path.label) else "", ""
 
         readings = enumerate(self.paths.readings)
-        return [cells(*labels(place, path), *path.columns.items()).copy() for place, path in readings]
+        found = [cells(*labels(place, path), *path.columns.items()).copy() for place, path in readings]
+        for heading, values in chosen_columns(self.listing.audio, names, settings).items():
+            for own, value in zip(found, values, strict=True):
+                if value:
+                    own[heading] = Cell(value, Origin.NAME)
+        return found
 
     def sheets(self, settings: CorpusSettings, progress: Progress) -> tuple[list[Grid], Question | None]:
         """Return the tables that may be participant sheets, and any question about their encoding."""
@@ -126,6 +127,12 @@ class LabelSources:
         sheets = TableSearch(reader).other_sheets
         about_encoding = encoding_question(reader.decoder, [sheet.path for sheet in sheets])
         return participant_grids([*self.found.other_sheets, *sheets]), about_encoding
+
+    def questions(self, settings: CorpusSettings) -> list[Question]:
+        """Return the questions about the tables, and about the folders if the labels come from those."""
+        are_folders_used = self.paths_give_the_labels and not settings.emotion_column
+        about_folders = self.paths.about_emotions if are_folders_used else None
+        return [*self.found.questions, *filter(None, [about_folders])]
 
     def notes(self) -> Iterator[str]:
         """Yield what the user should know about the label tables."""

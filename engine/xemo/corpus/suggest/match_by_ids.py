@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from xemo.corpus.sources.atoms import Code, key_of
+from xemo.corpus.sources.name_parts import NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.spellings import in_commonest_spelling
 from xemo.corpus.suggest.evidence import determines
@@ -13,7 +14,7 @@ from xemo.corpus.suggest.sheet_match import SheetMatch, joined_by
 from xemo.language import some_of, tr
 
 
-def match_by_ids(ids: IdCandidate, keys: list[SheetKey], is_by_speaker: bool) -> tuple[SheetMatch, str]:
+def match_by_ids(ids: IdCandidate, keys: list[SheetKey], names: NameParts) -> tuple[SheetMatch, str]:
     """Return the match, and a sentence on any different codes that claim one row. Those get no row."""
     grid, rows = ids.grid, dict(ids.rows)
     dividing = [key for key in keys if key.divides_people(ids)]
@@ -29,19 +30,18 @@ def match_by_ids(ids: IdCandidate, keys: list[SheetKey], is_by_speaker: bool) ->
     named = set(zip(*values.values(), strict=True))
     recorded = {row for row in range(len(grid.rows)) if tuple(own[row] for own in levels.values()) in named}
     visit = next((key for key in others if key.part is None or grid.is_headed(key.column, "visit")), None)
-    identifying = [*(() if is_by_speaker else ids.parts), *(key.part for key in dividing)]
+    # IDs that were found in the stated speakers use up no part of the paths.
+    identifying = [*ids.parts, *(key.part for key in dividing)]
     about_join = joined_by(grid, ids.column, *(key.column for key in keys))
     match = SheetMatch(
         layout=SheetLayout(grid, ids.column, people, levels, recorded),
         participants={place: name for place, name in participants.items() if name not in clashes},
         keys={grid.headings[column]: own for column, own in values.items()},
         visit=grid.headings[visit.column] if visit else "",
-        own_parts=tuple(part.heading for part in identifying if part),
-        key_parts=tuple(key.part.heading for key in others if key.part),
+        own_parts=tuple(part.heading for part in identifying if part and part in names.columns.values()),
+        key_parts=tuple(key.part.heading if key.part else "visit" for key in others),
         doubtful_parts=tuple(key.part.heading for key in others if key.part and key.may_divide_people(ids)),
-        is_by_speaker=is_by_speaker,
         notes=(about_join, *_synonyms(visit), *list(clashes.values())[:1]),
-        has_the_names_visits=visit is not None and visit.part is None,
         is_exact=ids.strength is Strength.EXACT,
     )
     return match, next(iter(clashes.values()), "")

@@ -1,13 +1,14 @@
-"""Giving the rows a column for each part of the names that varies, unless another column says the same."""
+"""Proposing a column for each part of the names that varies, unless another column says the same."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from xemo.corpus.manifest import Cell, Origin, Role, Row, headings_of, values_of
+from xemo.corpus.manifest import Role, Row, headings_of, values_of
 from xemo.corpus.sources.name_parts import Kind, NameColumn, NameParts
 from xemo.corpus.suggest.evidence import determines, say_the_same
-from xemo.corpus.suggest.visits import Visits
+from xemo.corpus.suggest.names import Names
 from xemo.language import tr
+from xemo.tables.headings import rank_as
 from xemo.text.spelling import folded
 
 
@@ -17,30 +18,14 @@ class NameColumns:
     """Every row's value in each column that is to be added."""
     spare_parts: tuple[str, ...]
     """The headings of the columns that are neither the visit nor the group."""
+    visit: str
+    """The heading of the column that holds the visit, among these or the rows' own. It may be empty."""
     notes: tuple[str, ...]
 
-    @property
-    def visit(self) -> str:
-        """The heading that the names' visit is under, if it is added."""
-        return next((heading for heading in self.values if heading in ("visit", _in_names("visit"))), "")
 
-    def added_to(self, rows: Sequence[Row]) -> list[Row]:
-        """Return the rows with these columns."""
-        if not self.values:
-            return list(rows)
-        cells = {value: Cell(value, Origin.NAME) for own in self.values.values() for value in set(own)}
-        return [
-            row.with_cells(
-                {**row.cells, **{name: cells[own[at]] for name, own in self.values.items() if own[at]}}
-            )
-            for at, row in enumerate(rows)
-        ]
-
-
-def propose_name_columns(
-    rows: Sequence[Row], names: NameParts, visits: Visits, groups: Sequence[str], used: Collection[str]
-) -> NameColumns:
+def propose_name_columns(rows: Sequence[Row], names: Names, used: Collection[str]) -> NameColumns:
     """Propose the columns. `used` names the parts that the speaker or a sheet's column repeats."""
+    visits, groups = names.visits, names.groups
     headings = {folded(name): name for name in headings_of(rows)}
     values: dict[str, Sequence[str]] = {}
     notes = []
@@ -60,13 +45,13 @@ def propose_name_columns(
     # In a corpus of acted clips, the words in the paths are only the speakers and the emotions over again.
     acted = [label and f"{speaker}/{label}" for speaker, label in zip(speakers, labels, strict=True)]
     spare = []
-    for heading, column in names.columns.items():
+    for heading, column in names.parts.columns.items():
         is_visit = any((heading, part.key) in visits.parts for part in column.counts)
         if (
             not column.varies
             or is_visit
             or heading in (*used, *headings, *values)
-            or _only_counts_files(column, names)
+            or _only_counts_files(column, names.parts)
         ):
             continue
         is_common = 2 * column.counts.total() > len(rows) and len(set(column.keys) - {""}) > 1
@@ -76,7 +61,9 @@ def propose_name_columns(
             known.append(column.keys)
             values[heading] = column.values
             spare.append(heading)
-    return NameColumns(values, tuple(spare), tuple(notes))
+    of_visits = [each for each in values if each in ("visit", _in_names("visit"))]
+    of_visits += [each for each in headings.values() if rank_as("visit", each) == 0]
+    return NameColumns(values, tuple(spare), next(iter(of_visits), ""), tuple(notes))
 
 
 def _in_names(heading: str) -> str:

@@ -24,8 +24,10 @@ class PathReadings:
     origin: Origin
     described: str
     """How the paths were read, in words for the user."""
-    questions: tuple[Question, ...] = ()
-    """The questions about the folders, where those had a say."""
+    about_emotions: Question | None = None
+    """The question of which folders are the emotions, where the folders had a say in that."""
+    about_speakers: Question | None = None
+    """The question of which folders are the speakers, where the folders had a say in that."""
     public_corpus: str = ""
     lookalikes: tuple[str, ...] = ()
     """The public corpora that the names resemble, where that is not enough to be sure."""
@@ -39,11 +41,14 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
     root = listing.root.resolve()
     prefix = root.as_posix().rstrip("/")
     paths = [f"{prefix}/{stem_of(name)}" for name in listing.audio]
-    folders, questions = read_folders(root.name, listing.audio, settings, meaning_of)
+    folders, (about_emotions, about_speakers) = read_folders(root.name, listing.audio, settings, meaning_of)
     if settings.pattern:
         pattern = PathPattern(settings.pattern)
-        left = tuple(each for each in questions if each.topic.removesuffix("_folders") not in pattern.fields)
-        return replace(_by_pattern(listing, paths, pattern, folders), questions=left)
+        return replace(
+            _by_pattern(listing, paths, pattern, folders),
+            about_emotions=None if "emotion" in pattern.fields else about_emotions,
+            about_speakers=None if "speaker" in pattern.fields else about_speakers,
+        )
     if settings.layout is None:
         recognition = recognise(paths)
     else:
@@ -51,7 +56,7 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
     has_labelled_folders = any(reading.label for reading in folders)
     if recognition is None or (has_labelled_folders and not recognition.knows_the_codes):
         described = tr("Folders named by emotion") if has_labelled_folders else tr("No labels")
-        return PathReadings(folders, Origin.FOLDER, described, questions)
+        return PathReadings(folders, Origin.FOLDER, described, about_emotions, about_speakers)
     # Among a public corpus's files, the user's own still count by their folders.
     readings = [
         folder if folder.label and not reading.speaker else reading
@@ -67,7 +72,7 @@ def read_names(listing: Listing, settings: CorpusSettings, meaning_of: Meaning) 
         return PathReadings(readings, Origin.LAYOUT, guess, lookalikes=names)
     notes = (layout.note, _note_on_contradictions(listing, readings, folders, meaning_of))
     return PathReadings(
-        readings, Origin.LAYOUT, layout.name, (), layout.name, notes=tuple(filter(None, notes))
+        readings, Origin.LAYOUT, layout.name, public_corpus=layout.name, notes=tuple(filter(None, notes))
     )
 
 

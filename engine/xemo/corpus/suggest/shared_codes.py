@@ -7,10 +7,11 @@ from enum import Enum, auto
 from functools import cached_property
 from string import ascii_lowercase
 
-from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts
+from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn
 from xemo.corpus.suggest.evidence import determines, say_the_same, values_by
+from xemo.corpus.suggest.names import Names
 from xemo.corpus.suggest.sheet_match import SheetMatch
-from xemo.corpus.suggest.visits import Visits
+from xemo.corpus.suggest.speakers import Basis, Speakers
 from xemo.corpus.vocabulary import kind_of
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
@@ -32,16 +33,8 @@ class _Verdict(Enum):
 class SharedCodes:
     """The evidence on whether the proposed speakers are single people."""
 
-    speakers: Sequence[str]
-    names: NameParts
-    visits: Visits
-    groups: Sequence[str]
-    own_parts: Collection[str]
-    """The headings of the parts that the speakers were read from."""
-    groups_are_settled: bool
-    """Whether the user has said if a code is one person in whichever group it comes."""
-    are_folders: bool
-    """Whether each of the speakers has a folder."""
+    speakers: Speakers
+    names: Names
     sheet: SheetMatch | None
     """The main participant sheet, if one was joined."""
 
@@ -53,11 +46,12 @@ class SharedCodes:
     @property
     def _are_listed(self) -> bool:
         """Whether a sheet or a folder for each says that these speakers are the participants."""
-        return self.sheet is not None or self.are_folders
+        return self.speakers.basis in (Basis.SHEET, Basis.FOLDERS)
 
-    def question(self) -> Question | None:
-        """Ask about the parts that may tell apart people who share a code, if there are any."""
-        verdicts = {column: self._verdict(column) for column in self.names.columns.values()}
+    def question(self, settled: Collection[NameColumn]) -> Question | None:
+        """Ask about the parts that may tell apart people who share a code, except the `settled` ones."""
+        columns = [column for column in self.names.parts.columns.values() if column not in settled]
+        verdicts = {column: self._verdict(column) for column in columns}
         doubtful = [column for column, verdict in verdicts.items() if verdict is not _Verdict.ONE_PERSON]
         if not doubtful:
             return None
@@ -85,55 +79,64 @@ class SharedCodes:
         before = [column.values for column in columns if column.position < self.position]
         after = [column.values for column in columns if column.position >= self.position]
         # A part that the speakers were found in holds them already.
-        stems = [] if any(column.heading in self.own_parts for column in columns) else [self.speakers]
+        stems = (
+            [] if any(column.heading in self.speakers.parts for column in columns) else [self.speakers.names]
+        )
         return [
             _joined(own) if speaker else ""
-            for speaker, *own in zip(self.speakers, *before, *stems, *after, strict=True)
+            for speaker, *own in zip(self.speakers.names, *before, *stems, *after, strict=True)
         ]
 
     def leading_parts(self) -> list[NameColumn]:
-        """Return the groups and words that stand before the speakers, and that tell some of them apart."""
+        """Return the parts that stand before the speakers, except for roles such as `mother`."""
+        columns = self.names.parts.columns.values()
+        return [each for each in columns if each.position < self.position and not each.is_mostly(Kind.ROLE)]
+
+    def dividing_groups(self) -> list[str]:
+        """Return the headings of the groups and words before the speakers that tell some of them apart."""
         return [
-            column
-            for column in self.names.columns.values()
-            if column.position < self.position
-            and column.is_mostly(Kind.GROUP, Kind.WORD)
-            and not determines(self.speakers, column.keys)
+            column.heading
+            for column in self.leading_parts()
+            if column.is_mostly(Kind.GROUP, Kind.WORD) and not determines(self.speakers.names, column.keys)
         ]
 
     @property
     def position(self) -> float:
         """Where in the paths the speakers stand."""
-        return min((self.names.columns[heading].position for heading in self.own_parts), default=0)
+        return min((self.names.parts.columns[heading].position for heading in self.speakers.parts), default=0)
 
     def _examples(self, columns: Sequence[NameColumn]) -> str:
-        people = values_by(self.speakers, self.split(columns))
+        people = values_by(self.speakers.names, self.split(columns))
         most = max(sorted(people), key=lambda speaker: len(people[speaker]))
         return some_of([f"“{name}”" for name in sorted(people[most])])
 
     def _verdict(self, column: NameColumn) -> _Verdict:
-        if column.heading == PREFIX or not column.varies or not any(self.speakers):
+        if column.heading == PREFIX or not column.varies or not any(self.speakers.names):
             return _Verdict.ONE_PERSON
-        if column.heading in self.own_parts:
+        if column.heading in self.speakers.parts:
             # The sheet's `Anna` is found in both `Anna K` and `Anna M`, but a task would follow every name.
-            words = values_by(self.speakers, column.keys if column.is_mostly(Kind.WORD) else self.speakers)
+            words = values_by(
+                self.speakers.names, column.keys if column.is_mostly(Kind.WORD) else self.speakers.names
+            )
             is_rare = 0 < 2 * sum(len(own) > 1 for own in words.values()) <= len(words)
             return _Verdict.PERHAPS_ONE_PERSON if is_rare else _Verdict.ONE_PERSON
         if any(part.kind is Kind.ROLE for part in column.counts):
             # `P01.wav` may be the child of `P01_mother.wav`, so having no role counts as one.
             roles = [part.key if part and part.kind is not Kind.COMMON_WORD else " " for part in column.parts]
-            return _Verdict.ONE_PERSON if determines(self.speakers, roles) else _Verdict.PERHAPS_SEVERAL
-        is_visit = any((column.heading, part.key) in self.visits.parts for part in column.counts)
+            return _Verdict.ONE_PERSON if determines(self.speakers.names, roles) else _Verdict.PERHAPS_SEVERAL
+        is_visit = any((column.heading, part.key) in self.names.visits.parts for part in column.counts)
         comes_first = column.position < self.position
-        if is_visit or (comes_first and self.groups_are_settled):
+        if is_visit:
             return _Verdict.ONE_PERSON
-        if determines(self.speakers, column.keys):
+        if determines(self.speakers.names, column.keys):
             return _Verdict.PERHAPS_ONE_PERSON if self._repeats_a_series(column) else _Verdict.ONE_PERSON
         is_numbered_role = any(part.code and kind_of(part.code.prefix, "roles") for part in column.counts)
         is_doubtful = self.sheet and column.heading in self.sheet.doubtful_parts
         if is_doubtful or column.has_personal_codes or is_numbered_role:
             return _Verdict.PERHAPS_SEVERAL
-        if column.is_mostly(Kind.GROUP) or (self.groups and say_the_same(column.keys, self.groups)):
+        if column.is_mostly(Kind.GROUP) or (
+            self.names.groups and say_the_same(column.keys, self.names.groups)
+        ):
             if comes_first or not column.heading.startswith("word"):
                 return _Verdict.PERHAPS_SEVERAL
             # `P01_placebo` and `P01_treatment` are most likely one person's, and the sheet may say so.
@@ -147,18 +150,20 @@ class SharedCodes:
         # A sheet with the very codes shows where a code ends.
         is_exact = self.sheet and self.sheet.is_exact
         may_end_the_code = column.is_mostly(Kind.NUMBER) and not (comes_first or is_exact)
-        repeats_the_visit = self.visits.vary and determines(self.visits.values, column.keys)
+        repeats_the_visit = self.names.visits.vary and determines(self.names.visits.values, column.keys)
         if may_end_the_code and not repeats_the_visit and self._ends_the_code(column):
             return _Verdict.PERHAPS_SEVERAL
         if most_in_one_visit < 2 or not column.is_mostly(Kind.WORD, Kind.CODE, Kind.NUMBER):
             return _Verdict.ONE_PERSON
         # Many words after a code are what was said. Many before it, in a study, may be its sites.
         is_shared = column.counts.total() > len(set(column.keys) - {""})
-        may_be_sites = comes_first and (self.visits.vary or self._are_listed)
+        may_be_sites = comes_first and (self.names.visits.vary or self._are_listed)
         if not is_shared or (most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE and not may_be_sites):
             return _Verdict.ONE_PERSON
         # A number before a code may be a site's, but one before a name is a day or a count.
-        are_names = all(self.names.columns[heading].is_mostly(Kind.WORD) for heading in self.own_parts)
+        are_names = all(
+            self.names.parts.columns[heading].is_mostly(Kind.WORD) for heading in self.speakers.parts
+        )
         if comes_first and not (are_names and column.is_mostly(Kind.NUMBER)):
             return _Verdict.PERHAPS_SEVERAL if column.is_mostly(Kind.CODE) else _Verdict.PERHAPS_ONE_PERSON
         if not column.is_mostly(Kind.WORD) or (self._are_listed and self._may_be_tasks(column)):
@@ -171,38 +176,49 @@ class SharedCodes:
         Initials such as `M` and `C` cannot, and neither can words that each come with one participant only.
         """
         words = set(column.keys) - {""}
-        is_a_study = self.visits.vary or not self.are_folders
+        own = (self.names.parts.columns[heading] for heading in self.speakers.parts)
+        is_a_study = self.names.visits.vary or not all(map(self.names.parts.is_in_folders, own))
         are_takes = words == set(ascii_lowercase[: len(words)]) or words <= _ROMAN_NUMBERS
         if column.heading in self.explained_parts or are_takes or not is_a_study:
             return True
         are_initials = all(len(word) <= _LONGEST_INITIALS for word in words)
-        return not (are_initials or (len(set(self.speakers)) > 1 and determines(column.keys, self.speakers)))
+        return not (
+            are_initials
+            or (len(set(self.speakers.names)) > 1 and determines(column.keys, self.speakers.names))
+        )
 
     def _repeats_a_series(self, column: NameColumn) -> bool:
         """Tell whether an unknown word marks a second recording at several of one speaker's visits.
 
         `P01b_pre` and `P01b_post`, beside `P01_pre` and `P01_post`, may be those of somebody else.
         """
-        if not (self.visits.vary and column.is_mostly(Kind.WORD)):
+        if not (self.names.visits.vary and column.is_mostly(Kind.WORD)):
             return False
-        cases = set(zip(self.speakers, self.visits.values, column.keys, strict=True))
+        cases = set(zip(self.speakers.names, self.names.visits.values, column.keys, strict=True))
         doubled = Counter(who for who, visit, word in cases if who and word and (who, visit, "") in cases)
         # A word that most speakers have is a task.
-        return 0 < 2 * sum(count > 1 for count in doubled.values()) <= len(set(self.speakers))
+        return 0 < 2 * sum(count > 1 for count in doubled.values()) <= len(set(self.speakers.names))
 
     @cached_property
     def _occasions(self) -> list[str]:
         """Each row's speaker and visit together."""
-        pairs = zip(self.speakers, self.visits.values, strict=True)
+        pairs = zip(self.speakers.names, self.names.visits.values, strict=True)
         return [who and f"{who}/{when}" for who, when in pairs]
 
     def _ends_the_code(self, column: NameColumn) -> bool:
         """Tell whether a number looks like the end of a longer code, as in `P01-001`, and not like a take."""
-        count, has_one_speaker = 0, len(set(self.speakers) - {""}) == 1
-        for path in self.names.paths:
+        count, has_one_speaker = 0, len(set(self.speakers.names) - {""}) == 1
+        for path in self.names.parts.paths:
             for at, (heading, part) in enumerate(path):
-                if heading == column.heading and at and path[at - 1][0] in self.own_parts and part.gap != "/":
-                    has_visit_after = any((name, later.key) in self.visits.parts for name, later in path[at:])
+                if (
+                    heading == column.heading
+                    and at
+                    and path[at - 1][0] in self.speakers.parts
+                    and part.gap != "/"
+                ):
+                    has_visit_after = any(
+                        (name, later.key) in self.names.visits.parts for name, later in path[at:]
+                    )
                     is_tied = len(part.text) > 1 and (part.gap in ("-", ".") or has_one_speaker)
                     count += has_visit_after or is_tied
         return 2 * count > column.counts.total()

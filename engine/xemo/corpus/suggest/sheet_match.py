@@ -20,16 +20,12 @@ class SheetMatch:
     visit: str = ""
     """The heading of the sheet's column of visits, if it has one."""
     own_parts: tuple[str, ...] = ()
-    """The headings of the parts of the names that identify the participants."""
+    """The headings of the parts of the names that identify the participants, if any do."""
     key_parts: tuple[str, ...] = ()
-    """The headings of the parts of the names that hold the keys."""
+    """The headings of the parts of the names that hold the keys. The visit goes by "visit"."""
     doubtful_parts: tuple[str, ...] = ()
     """The headings of those key parts that may tell apart people, and not only their tasks."""
-    is_by_speaker: bool = False
-    """Whether the IDs were found in the speakers that a table or the user gave, and not in the paths."""
     notes: tuple[str, ...] = ()
-    has_the_names_visits: bool = False
-    """Whether the sheet's column of visits was matched with the visits in the names."""
     is_exact: bool = False
     """Whether the sheet has the participants' very codes, and not only their numbers."""
 

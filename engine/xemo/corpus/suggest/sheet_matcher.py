@@ -1,6 +1,6 @@
 """Proposing how one participant sheet is matched with the recordings, and asking where that is in doubt."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,15 +11,17 @@ from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.name_parts import NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.sources.sheets import with_ids_filled
-from xemo.corpus.spellings import in_commonest_spelling, speaker_key
+from xemo.corpus.spellings import in_commonest_spelling
 from xemo.corpus.suggest.evidence import determines
 from xemo.corpus.suggest.file_columns import file_columns, people_column
 from xemo.corpus.suggest.id_candidates import IdCandidate, IdSearch, Strength
 from xemo.corpus.suggest.id_choice import NO_COLUMN, answer_for, doubt_about_numbers, unbeaten, which_reading
 from xemo.corpus.suggest.match_by_files import about_others_files, match_by_files
 from xemo.corpus.suggest.match_by_ids import match_by_ids
+from xemo.corpus.suggest.names import Names
 from xemo.corpus.suggest.sheet_keys import level_key, propose_keys
 from xemo.corpus.suggest.sheet_match import SheetMatch, SheetOutcome
+from xemo.corpus.suggest.speakers import Basis, Speakers
 from xemo.corpus.suggest.visits import Visits
 from xemo.language import tr, trn
 from xemo.progress import Progress
@@ -33,61 +35,53 @@ class SheetMatcher:
 
     listing: Listing
     files: Sequence[str]
-    names: NameParts
-    visits: Visits
-    speakers: Sequence[str]
-    speakers_are_given: bool
-    """Whether a table, an annotation, a public layout or the user has said who speaks."""
+    names: Names
+    speakers: Speakers
+    """The speakers as they would be without any sheet."""
     progress: Progress
-    is_public: bool
-    corrected_speakers: Collection[str]
-    """The speakers in a corrected list, which is applied after the sheets have been joined."""
 
     def match(self, grid: Grid, chosen: SheetColumns, is_chosen: bool) -> SheetOutcome:
         """Match a sheet. One that the user did not choose has to fit a good part of the recordings."""
         column = place_of(grid, chosen.participant) if chosen.participant else None
-        if not self.is_public and (with_files := file_columns(grid, self._file_index)):
+        if self.speakers.basis is not Basis.LAYOUT and (with_files := file_columns(grid, self._file_index)):
             match = match_by_files(grid, with_files, column, self._file_index, self.files)
-            return SheetOutcome(
-                match, about_others_files(match, self.names, self.files) if column is None else ()
-            )
+            questions = about_others_files(match, self.names.parts, self.files) if column is None else ()
+            return SheetOutcome(match, questions)
         columns = range(len(grid.headings)) if column is None else [column]
+        weak: list[IdCandidate] = []
         for search in self._searches:
-            found = search.candidates(grid, columns, are_chosen=column is not None)
-            rivals = unbeaten(found, len(self.files))
-            if rivals and (self._is_convincing(rivals[0]) or (is_chosen and search is self._searches[-1])):
-                return self._outcome(rivals, chosen, search.names is not self.names, column is not None)
-        if column is None:
-            column = self._column_of_corrected_speakers(grid)
-        if column is None and is_chosen and not any(self.speakers) and grid.has("speaker", "participant"):
+            rivals = unbeaten(
+                search.candidates(grid, columns, are_chosen=column is not None), len(self.files)
+            )
+            if rivals and self._is_convincing(rivals[0]):
+                return self._outcome(rivals, chosen)
+            weak = rivals or weak
+        if weak and is_chosen:
+            return self._outcome(weak, chosen)
+        is_wanted = is_chosen or grid.has("group", "visit")
+        if (
+            column is None
+            and is_wanted
+            and not any(self.speakers.cells)
+            and grid.has("speaker", "participant")
+        ):
             column = people_column(grid, [])
         return SheetOutcome(None if column is None else _to_match_by_hand(grid, column))
 
-    def _column_of_corrected_speakers(self, grid: Grid) -> int | None:
-        """Return the only column that holds most of the speakers whom the user typed into a list, if any."""
-        typed = set(map(speaker_key, self.corrected_speakers))
-        fitting = [
-            column
-            for column in range(len(grid.headings) if typed else 0)
-            if 2 * len(typed.intersection(map(speaker_key, grid.cells(column)))) > len(typed)
-        ]
-        return fitting[0] if len(fitting) == 1 else None
-
-    def _outcome(
-        self, rivals: list[IdCandidate], chosen: SheetColumns, is_by_speaker: bool, column_is_chosen: bool
-    ) -> SheetOutcome:
+    def _outcome(self, rivals: list[IdCandidate], chosen: SheetColumns) -> SheetOutcome:
+        """Join the sheet by the likeliest candidate, with a question for each doubt about that."""
         ids = rivals[0]
-        keys, about_visits = propose_keys(ids, self.names, self.visits, chosen.visit)
-        match, clashes = match_by_ids(ids, keys, is_by_speaker)
+        keys, about_visits = propose_keys(ids, self.names.parts, self.names.visits, chosen.visit)
+        match, clashes = match_by_ids(ids, keys, self.names.parts)
         if rivals[1:]:
             return SheetOutcome(match, (which_reading(rivals, self.files),))
         questions = [about_visits, self._about_torn_names(ids)]
-        if not column_is_chosen and self._cuts_across_speakers(ids, match):
-            reason = tr("The same number comes with several speakers, so it may count their takes.")
-            return SheetOutcome(None, (self._is_it_right(ids, reason, is_joined=False),))
-        reason = clashes or doubt_about_numbers(ids)
-        if reason and not column_is_chosen and not self.is_public:
-            questions.insert(0, self._is_it_right(ids, reason, is_joined=True))
+        if not chosen.participant and self.speakers.basis is not Basis.LAYOUT:
+            if self._cuts_across_speakers(ids, match):
+                reason = tr("The same number comes with several speakers, so it may count their takes.")
+                return SheetOutcome(None, (self._is_it_right(ids, reason, is_joined=False),))
+            if reason := clashes or doubt_about_numbers(ids):
+                questions.insert(0, self._is_it_right(ids, reason, is_joined=True))
         return SheetOutcome(match, tuple(filter(None, questions)))
 
     def _is_convincing(self, ids: IdCandidate) -> bool:
@@ -101,7 +95,7 @@ class SheetMatcher:
     def _cuts_across_speakers(self, ids: IdCandidate, match: SheetMatch) -> bool:
         """Tell whether a bare number would make one participant of `Anna/1` and `Bob/1`."""
         people = [match.participants.get(place, "") for place in range(len(self.files))]
-        return ids.strength is Strength.BARE_NUMBER and not determines(people, self.speakers)
+        return ids.strength is Strength.BARE_NUMBER and not determines(people, self.speakers.names)
 
     def _is_it_right(self, ids: IdCandidate, reason: str, is_joined: bool) -> Question:
         yes = answer_for(ids, self.files)
@@ -111,7 +105,7 @@ class SheetMatcher:
         return Question("sheet", text, (yes, NO_COLUMN), proposed=yes if is_joined else NO_COLUMN)
 
     def _about_torn_names(self, ids: IdCandidate) -> Question | None:
-        if not ids.torn or self.speakers_are_given:
+        if not ids.torn or self.speakers.basis.is_stated:
             return None
         text = trn(
             "{:,} recording has no row, since its name holds two values of “{}”: {}.",
@@ -120,7 +114,7 @@ class SheetMatcher:
         ).format(len(ids.torn), ids.heading, self.files[ids.torn[0]])
         answers = tuple(
             Answer(part.text, "speaker_columns", heading)
-            for heading, part in self.names.paths[ids.torn[0]]
+            for heading, part in self.names.parts.paths[ids.torn[0]]
             if part.key in ids.cells
         )
         return (
@@ -135,12 +129,13 @@ class SheetMatcher:
 
     @cached_property
     def _searches(self) -> list[IdSearch]:
-        """The places to look for IDs, in their order: the speakers that were given, and then the paths."""
-        in_paths = [] if self.is_public else [IdSearch(self.names, self.visits, self.speakers, self.progress)]
-        if not self.speakers_are_given:
-            return in_paths
-        names = NameParts.of([speaker.replace("/", " ") for speaker in self.speakers], self.progress)
-        return [IdSearch(names, Visits(()), self.speakers, self.progress), *in_paths]
+        """The places to look for IDs, in their order: any speakers that were stated, and then the paths."""
+        speakers = self.speakers.names
+        in_paths = IdSearch(self.names.parts, self.names.visits, speakers, self.progress)
+        if not self.speakers.basis.is_stated:
+            return [in_paths]
+        names = NameParts.of([speaker.replace("/", " ") for speaker in speakers], self.progress)
+        return [IdSearch(names, Visits(()), speakers, self.progress), in_paths]
 
 
 def _to_match_by_hand(grid: Grid, column: int) -> SheetMatch:

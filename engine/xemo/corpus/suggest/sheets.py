@@ -12,6 +12,7 @@ from xemo.corpus.sources.sheet_entries import SheetLayout, joined_sheet, with_wi
 from xemo.corpus.suggest.further_sheets import in_terms_of, reconciled
 from xemo.corpus.suggest.sheet_match import SheetMatch
 from xemo.corpus.suggest.sheet_matcher import SheetMatcher
+from xemo.corpus.suggest.speakers import Basis
 from xemo.corpus.suggest.unused_tables import UnusedTable, name_from, notes_on
 from xemo.errors import XemoError
 from xemo.language import tr
@@ -21,6 +22,8 @@ from xemo.tables.grid import Grid, check_heading
 
 @dataclass(frozen=True)
 class ProposedSheets:
+    """The participant sheets that fit the recordings, and how each would be joined."""
+
     matches: Sequence[SheetMatch] = ()
     """The sheets that fit, the main one first."""
     joined: tuple[JoinedSheet, ...] = ()
@@ -28,9 +31,35 @@ class ProposedSheets:
     notes: tuple[str, ...] = ()
 
     @property
-    def has_the_names_visits(self) -> bool:
-        """Whether a sheet's column stands for the visit in the names, which then needs none of its own."""
-        return any(match.has_the_names_visits for match in self.matches)
+    def main(self) -> SheetMatch | None:
+        """The sheet that says who is who. There is none if no recording has a row in any."""
+        return next((match for match in self.matches if match.participants), None)
+
+    @property
+    def visit(self) -> str:
+        """The heading of the sheets' column of visits, if they have one."""
+        return next((match.visit for match in self.matches if match.visit), "")
+
+    @property
+    def used_parts(self) -> set[str]:
+        """The headings of the parts of the names that a sheet's column stands for."""
+        return {part for match in self.matches for part in (*match.own_parts, *match.key_parts)}
+
+    @property
+    def keys(self) -> list[tuple[str, Sequence[str]]]:
+        """Every recording's value in each column that tells entries apart, with the main sheet's last."""
+        return [item for match in reversed(self.matches) for item in match.keys.items()]
+
+    def participants(self, count: int) -> list[str]:
+        """Return the participant of each of `count` recordings. A further sheet may add some people."""
+        found: dict[int, str] = {}
+        for match in reversed(self.matches[1:]):
+            found |= {
+                at: name for at, name in match.participants.items() if not self.joined[0].entries_of(name)
+            }
+        for match in self.matches[:1]:
+            found |= match.participants
+        return [found.get(place, "") for place in range(count)]
 
     @property
     def report(self) -> SheetReport | None:
@@ -45,7 +74,7 @@ class ProposedSheets:
 
 def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: CorpusSettings) -> ProposedSheets:
     """Join every sheet that fits. A fault in one that the user did not choose stops nothing."""
-    if settings.sheet_columns.participant == "":
+    if not grids or settings.sheet_columns.participant == "":
         return ProposedSheets()
     for _, heading in settings.sheet_columns:
         if heading:
@@ -71,20 +100,23 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
             "a column with each participant's ID, as it is in the names of the files or folders."
         )
         raise XemoError(problem.format(Path(settings.sheet).name, matcher.files[0]))
+    is_public = matcher.speakers.basis is Basis.LAYOUT
     matches.sort(
         key=lambda match: (not match.is_exact, -len(match.participants), -len(match.layout.grid.headings))
     )
     further = [in_terms_of(matches[0], match) for match in matches[1:]]
     matches[1:] = [each for each in further if isinstance(each, SheetMatch)]
-    results = [joined_sheet(_with_hidden_ids(match, matches[0], matcher.is_public)) for match in matches]
+    results = [joined_sheet(_with_hidden_ids(match, matches[0], is_public)) for match in matches]
     sheets = [sheet for sheet, _ in results]
     for place, (match, sheet) in enumerate(zip(matches, sheets, strict=True)):
-        wide = with_wide_measures(sheet, "visit", list(dict.fromkeys(filter(None, matcher.visits.values))))
+        wide = with_wide_measures(
+            sheet, "visit", list(dict.fromkeys(filter(None, matcher.names.visits.values)))
+        )
         if wide is not sheet:
-            keys = {"visit": matcher.visits.values}
+            keys = {"visit": matcher.names.visits.values}
             sheets[place], matches[place] = (
                 wide,
-                replace(match, keys=keys, visit="visit", has_the_names_visits=True),
+                replace(match, keys=keys, visit="visit", key_parts=("visit",)),
             )
     root = matcher.listing.root
     names = [name_from(root, match.layout.grid.sheet.path) for match in matches]
@@ -92,7 +124,7 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
     questions += filter(None, [disagreement])
     used = {match.layout.grid.sheet.path for match in matches}
     notes = (
-        *(note for match in matches if settings.sheet or not matcher.is_public for note in match.notes),
+        *(note for match in matches if settings.sheet or not is_public for note in match.notes),
         *(doubt for _, doubts in results for doubt in doubts[:1]),
         *(each for each in further if isinstance(each, str)),
         *notes_on(starmap(UnusedTable, reasons.items()), used, root),

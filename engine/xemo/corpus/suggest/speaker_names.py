@@ -1,12 +1,16 @@
-"""Proposing who speaks, where the folders and names are all that says so."""
+"""Proposing who speaks, where the parts of the names are all that says so."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import chain
 
 from xemo.corpus.manifest import Origin
-from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, joined_values, parts_of
-from xemo.corpus.suggest.evidence import determines, values_by
+from xemo.corpus.settings import CorpusSettings
+from xemo.corpus.sources.name_parts import PREFIX, Kind, NameColumn, NameParts, joined_values
+from xemo.corpus.suggest.evidence import values_by
+from xemo.corpus.suggest.names import Names
+from xemo.corpus.suggest.paths import PathReadings
+from xemo.corpus.suggest.speakers import Basis, Speakers, speaker_cells
 from xemo.corpus.suggest.visits import Visits
 from xemo.corpus.vocabulary import kind_of
 from xemo.language import some_of, tr
@@ -15,51 +19,36 @@ from xemo.questions import Answer, Question
 _TOPIC = "speaker_names"
 
 
-@dataclass(frozen=True)
-class Speakers:
-    """A proposal of each file's speaker."""
-
-    names: Sequence[str]
-    origin: Origin
-    columns: Sequence[NameColumn] = ()
-    """The parts of the names that they were read from, if they were."""
-    question: Question | None = None
-    are_given: bool = False
-    """Whether the user or a public corpus's layout has said so, and nothing was guessed."""
-
-
-def folders_are_speakers(folders: Sequence[str], names: NameParts, visits: Visits) -> bool:
-    """Tell whether to take the folders that look like speakers, or to look at the names' parts instead."""
-    distinct = set(folders) - {""}
-    visit_keys = {key for _, key in visits.parts}
-    if 2 * sum(any(part.key in visit_keys for part in parts_of(name)) for name in distinct) > len(distinct):
-        return False
-    # In `Berlin/P01`, `Berlin/P02` and `Paris/P03`, the codes are the people.
-    holds_several_codes = any(
-        determines(column.keys, folders) and not determines(folders, column.keys)
-        for column in names.columns.values()
-        if column.has_personal_codes
-    )
-    return bool(distinct) and not holds_several_codes
+def by_names(paths: PathReadings, names: Names, settings: CorpusSettings) -> Speakers:
+    """Propose the speakers that the parts of the names suggest, which may be none at all."""
+    columns, question = _find_people(names.parts, names.visits, bool(names.groups), settings.speaker_names)
+    if settings.speaker_folders == "" and any(map(names.parts.is_in_folders, columns)):
+        columns, question = [], None
+    if paths.about_speakers and not question:
+        # The user may still say that a level of folders is the speakers.
+        question = replace(paths.about_speakers, is_open=False)
+    cells = speaker_cells(joined_values(columns) or [""] * len(paths.readings), Origin.NAME)
+    return Speakers(Basis.NAMES, cells, tuple(column.heading for column in columns), question)
 
 
-def propose_speakers(names: NameParts, visits: Visits, has_groups: bool, chosen: str | None) -> Speakers:
-    """Find the part of the names that identifies people.
+def _find_people(
+    names: NameParts, visits: Visits, has_groups: bool, chosen: str | None
+) -> tuple[list[NameColumn], Question | None]:
+    """Find the parts of the names that identify people, with a question unless that is sure.
 
     A code such as `P01` is a person, and so is another code or a number with a visit after it. A word that
     recurs may be one, and is taken until the user says otherwise. Any other number may count clips.
     """
-    nobody = Speakers([""] * len(names.paths), Origin.NAME)
     free = [_without_visits(column, visits) for column in names.columns.values() if column.heading != PREFIX]
     free = [column for column in free if 2 * column.counts.total() > len(names.paths)]
     if sure := _sure_column(free, names, visits, are_codes_people=has_groups or bool(chosen)):
-        return nobody if chosen == "" else Speakers(sure.values, Origin.NAME, [sure])
+        return [] if chosen == "" else [sure], None
     looks_like_a_study = visits.vary or has_groups or any(each.is_mostly(Kind.DATE) for each in free)
     recurring = [column for column in free if column.varies and _recurs(column, visits)]
     words = [column for column in recurring if column.is_mostly(Kind.WORD)]
     numbers = [column for column in recurring if column.is_mostly(Kind.NUMBER, Kind.CODE)]
     if not looks_like_a_study or not (words or numbers):
-        return nobody
+        return [], None
     columns = _whole_name(words) if words else numbers[:1]
     speakers = joined_values(columns)
     are_taken = bool(words) if chosen is None else bool(chosen)
@@ -81,9 +70,7 @@ def propose_speakers(names: NameParts, visits: Visits, has_groups: bool, chosen:
     question = Question(
         _TOPIC, text.format(listed), (yes, *others, no), chosen is None, yes if are_taken else no
     )
-    return Speakers(
-        speakers if are_taken else nobody.names, Origin.NAME, columns if are_taken else (), question
-    )
+    return columns if are_taken else [], question
 
 
 def _has_controls(column: NameColumn) -> bool:
