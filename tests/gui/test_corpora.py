@@ -250,14 +250,12 @@ def test_a_question_is_answered_by_one_click_and_can_be_changed_later(page, edit
     assert page.current.speakers == []
 
 
-def test_an_encoding_is_chosen_and_a_join_is_confirmed(page, editor, add, choose, reply, tmp_path):
+def test_an_encoding_is_chosen(page, editor, add, choose, reply, tmp_path):
     (tmp_path / "study").mkdir()
-    (tmp_path / "study/t.csv").write_bytes("speaker;emotion;dia;utt\nŁódź 1;anger;0;1\n".encode("cp1250"))
-    add("dia0_utt1.flac")
+    (tmp_path / "study/t.csv").write_bytes("speaker;emotion;file\nŁódź 1;anger;a\n".encode("cp1250"))
+    add("a.flac")
     assert "cp1252" in editor.prompt.question.text()
     reply("Łódź 1")
-    assert "dia{dia}_utt{utt}" in editor.prompt.question.text()
-    reply("")
     assert labels(page.current) == [("Łódź 1", "anger", "negative")]
     choose("Label table", "Encoding", "“£ód")
     assert page.current.speakers == ["Łódź 1".encode("cp1250").decode("cp1252")]

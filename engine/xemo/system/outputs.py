@@ -58,6 +58,14 @@ def is_untouched_output(path: Path, kind: str) -> bool:
         return False
 
 
+def was_output(path: Path, kind: str) -> bool:
+    """Tell whether XEmo's last output to this path was of this kind, whatever has become of it since."""
+    try:
+        return _note(path).read_bytes().startswith(f"{kind} ".encode())
+    except OSError:
+        return False
+
+
 def would_be_lost(path: Path) -> XemoError:
     return XemoError(
         tr(

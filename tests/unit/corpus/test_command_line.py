@@ -62,11 +62,11 @@ def test_a_recipe_reads_the_source_and_predict_picks_up_the_folders_table(study)
 
 
 def test_the_option_that_a_question_shows_answers_it(tmp_path, speech):
-    folder_of(tmp_path / "study", ["dia0_utt1.flac"], speech)
-    table = "Speaker;Emotion;Dialogue ID;Utterance ID\nŁódź 1;anger;0;1\n"
+    folder_of(tmp_path / "study", ["a.flac"], speech)
+    table = "Speaker;Emotion;File\nŁódź 1;anger;a\n"
     (tmp_path / "study/t.csv").write_bytes(table.encode("cp1250"))
     asked = xemo("corpus", "study", cwd=tmp_path).stderr
-    lines = re.findall(r"(--answer .*)  \((?:Yes|“Łódź 1”)", asked)
+    lines = re.findall(r"(--answer .*)  \(“Łódź 1”", asked)
     result = xemo("corpus", "study", *shlex.split(" ".join(lines)), cwd=tmp_path)
     assert [(row["speaker"], row["emotion"]) for row in table_of(result)] == [("Łódź 1", "anger")]
     assert "--answer" not in result.stderr

@@ -18,8 +18,8 @@ SHEET = "ID,Visit,Group,mood\nP01,pre,a,sad\nP01,post,a,happy\nP02,pre,b,angry\n
 def read_back(root, changes, deleted=()):
     """Writes the folder's list, deletes columns, changes cells by file, and reads the folder with it."""
     corpus, path = load_corpus(root), root / "list.csv"
-    save_csv(corpus_table(corpus, ["ok"] * len(corpus.clips)), root.parent / "written.csv", "clips")
-    rows = list(csv.DictReader(io.StringIO((root.parent / "written.csv").read_text("utf-8-sig"))))
+    save_csv(corpus_table(corpus, ["ok"] * len(corpus.clips)), path, "clips")
+    rows = list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
     rows = [row | changes.get(Path(row["file"]).stem, {}) for row in rows]
     with path.open("w", newline="", encoding="utf-8") as file:
         headings = [each for each in {k: 0 for row in rows for k in row} if each not in deleted]
@@ -44,6 +44,7 @@ def test_a_list_without_some_of_its_columns_is_still_a_list(folder, deleted):
         ("emotion valence status", {"speaker": "cleo"}, ("anger", "negative")),
         ("emotion valence", {"speaker": "cleo"}, ("anger", "negative")),
         ("valence", {"emotion": "happiness"}, ("happiness", "positive")),
+        ("valence status", {"emotion": "happiness"}, ("happiness", "positive")),
         ("status", {"emotion": "happiness"}, ("happiness", "positive")),
     ],
 )
@@ -51,6 +52,19 @@ def test_a_deleted_column_corrects_nothing(folder, deleted, changed, label):
     corpus = read_back(folder("anna/angry/a.wav", "bob/sad/b.wav"), {"a": changed}, deleted.split())
     assert [(clip.emotion, clip.valence) for clip in corpus.clips] == [label, ("sadness", "negative")]
     assert (corpus.recordings[0].speaker, corpus.questions) == (changed.get("speaker", "anna"), ())
+
+
+@pytest.mark.parametrize("deleted", ["status", "valence status", "emotion valence status"])
+def test_a_list_of_the_current_folder_is_still_a_list(folder, monkeypatch, deleted):
+    monkeypatch.chdir(folder("P01_pre.wav", "P01_post.wav", "P02_pre.wav", "P02_post.wav"))
+    Path("people.csv").write_text(SHEET)
+    corpus = read_back(Path(), {"P01_pre": {"speaker": "P02"}}, deleted.split())
+    assert said(corpus, "P01_pre", "Group", "mood") == ("P02", "b", "angry")
+
+
+def test_a_list_from_elsewhere_is_known_by_its_statuses(with_tables):
+    corpus = with_tables({"t.csv": f"file,speaker,emotion,status\n{CLIP},anna,joy,ok\n"}, [f"angry/{CLIP}"])
+    assert (corpus.clips[0].emotion, corpus.columns, corpus.questions) == ("happiness", [], ())
 
 
 def test_speakers_typed_into_a_list_bring_their_rows_from_a_sheet_that_fits_no_name(folder):

@@ -5,27 +5,29 @@ import pytest
 from label_tables import CLIP, labelled
 
 
-def test_a_large_table_of_which_few_recordings_are_present(with_tables):
+def test_a_large_table_of_which_few_recordings_are_present(with_tables, answering):
     rows = "".join(f"{number},u{number}.flac,joy\n" for number in range(5000))
     corpus = with_tables(
         {"all.csv": f"id,file,emotion\n{rows}5000,{CLIP},anger\n"}, [CLIP, "b.wav", "c.wav", "d.wav"]
     )
-    assert [clip.emotion for clip in corpus.clips] == ["", "", "", "anger"]
+    assert [clip.emotion for clip in answering(corpus, "all.csv").clips] == ["", "", "", "anger"]
 
 
-@pytest.mark.parametrize("table", [None, "t.csv"])
 @pytest.mark.parametrize(
-    ("content", "file"),
+    ("content", "file", "template"),
     [
-        ("Speaker,Emotion,Dialogue_ID,Utterance_ID\nA,anger,0,0\n", CLIP),
-        ("Utterance_ID,Dialogue_ID,Emotion\n1.0,2.0,anger\n2.0,1.0,joy\n", "dia2_utt1.wav"),
-        ("speaker,trial,emotion\nanna,3,anger\nanna,4,joy\nbob,3,sad\n", "anna-003.wav"),
+        (
+            "Utterance,Dialogue,Emotion\n1.0,2.0,anger\n2.0,1.0,joy\n",
+            "dia2_utt1.wav",
+            "dia{Dialogue}_utt{Utterance}",
+        ),
+        ("speaker,trial,emotion\nanna,3,anger\nanna,4,joy\nbob,3,sad\n", "anna-003.wav", "{speaker}-{trial}"),
     ],
 )
-def test_names_that_are_made_of_several_cells_are_asked_about(with_tables, answering, table, content, file):
-    corpus = with_tables({"t.csv": content}, [file], table=table)
-    assert labelled(corpus) == [(None, "")]
-    told = answering(corpus, "Yes")
+def test_names_that_are_made_of_several_cells_need_a_template(with_tables, content, file, template):
+    corpus = with_tables({"t.csv": content}, [file])
+    assert labelled(corpus) == [(None, "")] and "names none of the recordings" in corpus.questions[0]
+    told = with_tables({}, [file], columns={"file": template})
     assert (labelled(told), told.questions) == ([(None, "anger")], ())
 
 
@@ -35,9 +37,10 @@ def test_melds_splits_with_their_two_ids_and_episode_times(with_tables, answerin
         f"{split}_sent_emo.csv": f'{header}Hi,{who},{emotion},0,0,"00:20:57,256","00:21:00,049"\n'
         for split, who, emotion in (("dev", "Ross", "anger"), ("train", "Joey", "joy"))
     }
-    joined = answering(with_tables(tables, [f"dev_splits_complete/{CLIP}", f"train_splits/{CLIP}"]), "Yes")
+    files = [f"dev_splits_complete/{CLIP}", f"train_splits/{CLIP}"]
+    joined = with_tables(tables, files, columns={"file": "dia{Dialogue_ID}_utt{Utterance_ID}"})
     told = answering(joined, "whole files")
-    assert labelled(joined) == labelled(told) == [(None, "anger"), (None, "happiness")]
+    assert labelled(told) == [(None, "anger"), (None, "happiness")]
     assert (told.speakers, told.questions) == (["Joey", "Ross"], ())
 
 

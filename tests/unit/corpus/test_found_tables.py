@@ -3,7 +3,6 @@
 import pytest
 
 from label_tables import CLIP, labelled
-from xemo.corpus.manifest import Role
 from xemo.corpus.suggest import table_search
 
 
@@ -21,23 +20,21 @@ def test_transcripts_are_neither_labels_nor_worth_a_word(with_tables):
 
 
 @pytest.mark.parametrize(
-    ("heading", "cells", "by_default", "by_table"),
+    ("heading", "cells"),
     [
-        ("text,sentiment", ("Fine,positive", "No,negative"), "negative", "positive"),
-        ("rating", ("5", "1"), "negative", "positive"),
-        ("text,label", ("Fine,joy", "No,anger"), "negative", "positive"),
-        ("emotion", ("joy", "anger"), "positive", "positive"),
+        ("text,sentiment", ("Fine,positive", "No,negative")),
+        ("rating", ("5", "1")),
+        ("emotion", ("joy", "anger")),
     ],
 )
 def test_a_table_that_nobody_chose_never_overrules_the_folders_silently(
-    with_tables, answering, heading, cells, by_default, by_table
+    with_tables, answering, heading, cells
 ):
     corpus = with_tables(
         {"t.csv": f"file,{heading}\na.wav,{cells[0]}\nb.wav,{cells[1]}\n"}, ["angry/a.wav", "happy/b.wav"]
     )
     assert "t.csv gives other labels" in corpus.questions[0]
-    assert corpus.clips[0].valence == by_default
-    assert answering(corpus, "The table").clips[0].valence == by_table
+    assert answering(corpus, "The table").clips[0].valence == "positive"
     kept = answering(corpus, "The names")
     assert (kept.clips[0].valence, kept.columns, kept.questions) == ("negative", heading.split(","), ())
 
@@ -96,10 +93,3 @@ def test_another_models_predictions_are_labels_only_if_chosen(with_tables):
     assert labelled(with_tables(tables, [f"angry/{CLIP}"])) == [(None, "anger")]
     chosen = with_tables(tables, [f"angry/{CLIP}"], table="t.csv", columns={"emotion": "predicted_emotion"})
     assert labelled(chosen) == [(None, "happiness")]
-
-
-def test_a_label_that_may_be_about_the_words_leaves_an_unknown_folder_label_alone(with_tables):
-    files = ["angry/a.wav", "grumpy/b.wav", "happy/c.wav", "sad/d.wav"]
-    corpus = with_tables({"t.csv": "file,label\nb.wav,joy\n"}, files)
-    assert corpus.manifest.rows[1].value(Role.LABEL) == "grumpy"
-    assert corpus.report.questions[0].topic == "labels_from"

@@ -259,7 +259,7 @@ def test_two_parts_that_fit_as_well_are_asked_about(load):
 
 
 def test_two_sheets_add_to_each_other_and_are_asked_about_where_they_disagree(load, folder, answering):
-    (folder(*FLAT) / "old.csv").write_text("Participant,Group,age\n1,patient,30\n2,patient,40\n")
+    (folder(*FLAT) / "old.csv").write_text("ID,Group,age\n1,patient,30\n2,patient,40\n")
     corpus = load(FLAT, GROUPS, chosen=False)
     assert said(corpus, "group", "age")["P02_after.wav"] == ("P02", "patient", "40")
     assert "disagree about P01" in corpus.questions_about_people[0].text

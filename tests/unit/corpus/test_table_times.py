@@ -32,7 +32,7 @@ def test_units_in_headings(with_tables, headings, times):
 def test_milliseconds_that_no_heading_names_are_asked_about(with_tables, answering):
     corpus = with_tables({"t.csv": f"file,emotion,start,end\n{CLIP},joy,0,1500\n{CLIP},sad,1500,2500\n"})
     told = answering(corpus, "Milliseconds")
-    assert labelled(corpus) == labelled(told) == [((0, 1.5), "happiness"), ((1.5, 2.5), "sadness")]
+    assert labelled(told) == [((0, 1.5), "happiness"), ((1.5, 2.5), "sadness")]
     assert told.questions == ()
 
 

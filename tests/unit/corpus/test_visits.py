@@ -89,6 +89,12 @@ def test_a_take_or_a_participant_after_the_visit_is_no_part_of_it(folder, form):
     assert {clip.columns["visit"] for clip in corpus.clips} == {"pre", "post"}
 
 
+@pytest.mark.parametrize("people", ["P01-001 P01-002 P01-003", "P01-001 P01-002 P02-001"])
+def test_an_unknown_visit_after_a_longer_code_is_not_pooled(with_sheet, people):
+    corpus = with_sheet([f"{who}_{visit}" for who in people.split() for visit in ("BL", "M3")])
+    assert [said(corpus, f"P01-001_{visit}", "visit")[1] for visit in ("BL", "M3")] == ["BL", "M3"]
+
+
 def test_the_same_numbers_at_every_visit_may_be_takes_and_are_asked_about(folder, answering):
     visits = "pre1 pre2 post1 post2"
     corpus = load_corpus(folder(*(f"{name}.wav" for name in names_with(visits))))

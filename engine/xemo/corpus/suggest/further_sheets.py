@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from xemo.corpus.manifest import JoinedSheet
-from xemo.corpus.sources.atoms import code_of, key_of
+from xemo.corpus.sources.atoms import key_of
 from xemo.corpus.suggest.evidence import values_by
 from xemo.corpus.suggest.sheet_keys import level_key
 from xemo.corpus.suggest.sheet_match import SheetMatch
@@ -16,34 +16,26 @@ from xemo.tables.grid import place_of
 def in_terms_of(main: SheetMatch, other: SheetMatch) -> SheetMatch | str:
     """Call a further sheet's participants as the main sheet does, or else return why that cannot be done.
 
-    The main sheet may be a key that gives each code a record's number. A sheet that has only numbers is
-    then joined through the key, and not by the numbers in the codes.
+    The main sheet may be a key that gives each code a record's number. A sheet under that very heading is
+    joined through the key. One with other numbers is not joined, since they could be either.
     """
     grid, layout = main.layout.grid, other.layout
-    places = list(other.participants)
-    names = _one_to_one(
-        [other.participants[at] for at in places], [main.participants.get(at, "") for at in places]
-    )
     heading = layout.grid.headings[layout.id_column]
-    same_column = place_of(grid, heading)
-    for column in range(len(grid.headings)) if main.is_exact and not other.is_exact else ():
-        by_key = _one_to_one([key_of(cells[column]) for _, cells in grid.rows], main.layout.participants)
-        through = {name: by_key[key_of(name)] for name in set(layout.participants) if key_of(name) in by_key}
-        is_a_key = all(map(code_of, grid.values(column))) and 2 * len(through) > len(names)
-        if column == same_column and column != main.layout.id_column:
-            names = through
-            break
-        if (
-            is_a_key
-            and same_column is None
-            and any(names.get(name, own) != own for name, own in through.items())
-        ):
-            return tr(
-                "Not used: {}. Its “{}” may hold the numbers in the names, or those under “{}” in {}. "
-                "Give it the same heading as the column that it repeats."
-            ).format(layout.grid.sheet.name, heading, grid.headings[column], grid.sheet.name)
-    if same_column == main.layout.id_column:
-        names = {name: name for name in layout.participants} | names
+    column = place_of(grid, heading)
+    if column is not None:
+        by_key = _one_to_one(list(map(key_of, grid.cells(column))), main.layout.participants)
+        names = {name: by_key[key_of(name)] for name in set(layout.participants) if key_of(name) in by_key}
+    elif main.is_exact and not other.is_exact:
+        return tr(
+            "Not used: {}. Its “{}” fits the names by its numbers alone, unlike the IDs in {}. "
+            "Give it the same heading as the column that it repeats."
+        ).format(layout.grid.sheet.name, heading, grid.sheet.name)
+    else:
+        names = {}
+    if column in (None, main.layout.id_column):
+        # The two may spell one ID differently, but they give it to the same recordings.
+        ours = [main.participants.get(place, "") for place in other.participants]
+        names |= _one_to_one(list(other.participants.values()), ours)
     people = [
         names.get(name, "" if name in main.layout.participants else name) for name in layout.participants
     ]

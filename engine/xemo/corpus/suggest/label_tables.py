@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from xemo.corpus.reading import Reading
+from xemo.corpus.sources.label_tables.audacity import AUDACITY
 from xemo.corpus.sources.label_tables.encoding_question import encoding_question
 from xemo.corpus.sources.label_tables.joining import TableReadings, join_tables
 from xemo.corpus.sources.label_tables.label_table import LABELS, LabelTable
@@ -26,7 +27,7 @@ def read_found_tables(
     unused = list(search.unused)
     companions, about_companions = _labelled_companions(search.companions, reader, meaning_of)
     tables = _without_rival_lists([*search.tables, *companions], unused)
-    found = _joined([reader.with_times(table) for table in tables], reader, unused)
+    found = _joined(tables, reader, unused)
     found, about_names = _beside_the_names(found, from_paths, reader, meaning_of)
 
     missed = [each for each in unused if each.may_hold_labels]
@@ -38,13 +39,13 @@ def read_found_tables(
     used = {*found.paths, *(sheet.path for sheet in search.other_sheets if settings.sheet is None)}
     # Garbled headings may be the reason why a table was not recognised.
     suspects = [each.path for each in (missed if has_labels else unused)]
-    about_encoding = encoding_question(reader.decoder, [*used, *reader.awaiting_template, *suspects])
+    about_encoding = encoding_question(reader.decoder, [*used, *suspects])
     questions = about_encoding, *reader.questions_about(found), about_missed, about_companions, about_names
     untold = [each for each in unused if not (about_missed and each == missed[0])]
     return replace(
         found,
         other_sheets=search.other_sheets,
-        unused=tuple(dict.fromkeys([*reader.awaiting_template, *(each.path for each in missed)])),
+        unused=tuple(dict.fromkeys(each.path for each in missed)),
         notes=(*found.notes, *notes_on(untold, used, root)),
         questions=tuple(filter(None, questions)),
     )
@@ -61,7 +62,7 @@ def _labelled_companions(
         word for each in tables if "emotion" in each.roles for word in each.grid.values(each.roles["emotion"])
     ]
     are_emotions = 2 * sum(meaning_of(word) is not None for word in words) > len(words)
-    if are_emotions or all(table.without_vague_labels().has_labels for table in tables):
+    if are_emotions or not any(table.grid.given[:3] == AUDACITY for table in tables):
         return tables, None
     text = tr("Not used: {}. Few of the labels are words for emotions. Are they emotions?")
     answers = Answer(tr("Yes"), "labels_from", "table"), Answer(tr("No"), "labels_from", "names")
@@ -102,10 +103,7 @@ def _joined(tables: list[LabelTable], reader: TableReader, unused: list[UnusedTa
 def _beside_the_names(
     found: TableReadings, from_paths: Sequence[Reading], reader: TableReader, meaning_of: Meaning
 ) -> tuple[TableReadings, Question | None]:
-    """Ask whose labels count if the tables contradict the names of files or folders.
-
-    Until the user answers, a column that is clearly of emotions or valences counts, and any other does not.
-    """
+    """Ask whose labels count if the tables contradict the names of files or folders."""
     files = [
         reader.index.listing.audio[place]
         for place, rows in found.readings.items()
@@ -122,16 +120,12 @@ def _beside_the_names(
         "{} gives other labels than their names or folders do to {:,} files, such as {}.",
         len(files),
     ).format(_names_of([table for table in found.tables if table.has_labels]), len(files), files[0])
-    if answer != "table":
-        tables = [each.without(*LABELS) if answer else each.without_vague_labels() for each in found.tables]
-        found = join_tables(tables, reader.index, reader.progress)
-    for_now = (
-        tr("Which count? For now, those of the table.")
-        if found.has_labels
-        else tr("Which count? For now, those of the names.")
-    )
+    if answer == "names":
+        found = join_tables([each.without(*LABELS) for each in found.tables], reader.index, reader.progress)
+    else:
+        text += " " + tr("Which count? For now, those of the table.")
     answers = Answer(tr("The table"), "labels_from", "table"), Answer(tr("The names"), "labels_from", "names")
-    return found, Question("labels_from", f"{text} {for_now}", answers, answer is None)
+    return found, Question("labels_from", text, answers, answer is None)
 
 
 def _contradicts(row: Reading, named: str, meaning_of: Meaning) -> bool:

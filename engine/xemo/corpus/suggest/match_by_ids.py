@@ -82,7 +82,7 @@ def _clashes(ids: IdCandidate, participants: Mapping[int, str]) -> dict[str, str
     if ids.strength is Strength.EXACT:
         return {}
     claims: dict[str, dict[Code, str]] = defaultdict(dict)
-    for place, name in participants.items():
+    for place, name in sorted(participants.items()):
         if (part := ids.parts[0].parts[place]) and part.code and part.code.prefix:
             claims[name].setdefault(part.code, part.text)
     shared = {name: list(own.items())[:2] for name, own in claims.items() if len(own) > 1}

@@ -15,8 +15,6 @@ from xemo.tables.grid import Grid
 from xemo.text.numbers import parse_number
 
 _MOST_VISITS = 200
-_HIGHEST_CODE_OF_A_SEX = 3
-_LONGEST_STUDY_YEARS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +44,6 @@ class SheetKey:
             or self.part.is_mostly(Kind.ROLE)
             or self.part.heading == PREFIX
             or (comes_first and grid.is_headed(self.column, "group"))
-            or "patient" in map(level_key, self.cells.values())
-            or _traits_differ(ids)
         )
 
     def may_divide_people(self, ids: IdCandidate) -> bool:
@@ -57,7 +53,8 @@ class SheetKey:
         rows = set(ids.rows.values())
         # Everybody does a task, but only two Annas need a surname.
         is_rare = self.part.is_mostly(Kind.WORD) and 2 * sum(len(own) > 1 for own in rows) <= len(rows)
-        return is_rare or ids.grid.is_headed(self.column, "group", "member")
+        traits_differ = any(ids.grid.is_headed(at, "trait") for at in _varying_columns(ids.grid, ids.rows))
+        return is_rare or traits_differ or ids.grid.is_headed(self.column, "group", "member")
 
 
 def level_key(cell: str) -> str:
@@ -183,24 +180,6 @@ def _is_by_design(key: SheetKey, grid: Grid, rows: Mapping[int, tuple[int, ...]]
         return True
     runs = ([parse_number(grid.rows[row][1][key.column]) for row in own] for own in set(rows.values()))
     return all(run == sorted(run, key=lambda number: number or 0) for run in runs)
-
-
-def _traits_differ(ids: IdCandidate) -> bool:
-    """Tell whether the rows of one ID differ in sex, or in age by more than a study lasts."""
-
-    def differ(cells: list[str]) -> bool:
-        ages = [age for cell in cells if (age := parse_number(cell)) is not None]
-        if len(ages) == len(cells) > 0 and max(ages) > _HIGHEST_CODE_OF_A_SEX:
-            return max(ages) - min(ages) > _LONGEST_STUDY_YEARS
-        return len(set(map(level_key, cells))) > 1
-
-    several = [own for own in set(ids.rows.values()) if len(own) > 1]
-    traits = ids.grid.headed("trait")
-    differing = sum(
-        any(differ([cell for row in own if (cell := ids.grid.rows[row][1][at])]) for at in traits)
-        for own in several
-    )
-    return 3 * differing > len(several)
 
 
 def _which_part_is_the_visit(ids: IdCandidate, parts: Sequence[NameColumn]) -> Question | None:

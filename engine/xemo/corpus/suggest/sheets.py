@@ -73,9 +73,39 @@ class ProposedSheets:
 
 
 def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: CorpusSettings) -> ProposedSheets:
-    """Join every sheet that fits. A fault in one that the user did not choose stops nothing."""
+    """Propose to join every sheet that fits. The main one has the very codes, or else the most recordings."""
     if not grids or settings.sheet_columns.participant == "":
         return ProposedSheets()
+    matches, questions, unused = _match_each(grids, matcher, settings)
+    matches.sort(
+        key=lambda match: (not match.is_exact, -len(match.participants), -len(match.layout.grid.headings))
+    )
+    further = [in_terms_of(matches[0], match) for match in matches[1:]]
+    matches[1:] = [each for each in further if isinstance(each, SheetMatch)]
+    is_public = matcher.speakers.basis is Basis.LAYOUT
+    results = [joined_sheet(_with_hidden_ids(match, matches[0], is_public)) for match in matches]
+    by_visit = [
+        _by_visit(match, sheet, matcher.names.visits.values)
+        for match, (sheet, _) in zip(matches, results, strict=True)
+    ]
+    matches, root = [match for match, _ in by_visit], matcher.listing.root
+    paths = [match.layout.grid.sheet.path for match in matches]
+    joined, disagreement = reconciled(
+        matches, [sheet for _, sheet in by_visit], [name_from(root, path) for path in paths]
+    )
+    notes = (
+        *(note for match in matches if settings.sheet or not is_public for note in match.notes),
+        *(doubt for _, doubts in results for doubt in doubts[:1]),
+        *(each for each in further if isinstance(each, str)),
+        *notes_on(unused, paths, root),
+    )
+    return ProposedSheets(matches, joined, (*questions, *filter(None, [disagreement])), notes)
+
+
+def _match_each(
+    grids: Sequence[Grid], matcher: SheetMatcher, settings: CorpusSettings
+) -> tuple[list[SheetMatch], list[Question], list[UnusedTable]]:
+    """Match each sheet by itself. A fault in one that the user did not choose stops nothing."""
     for _, heading in settings.sheet_columns:
         if heading:
             check_heading(grids, heading)
@@ -100,36 +130,15 @@ def propose_sheets(grids: Sequence[Grid], matcher: SheetMatcher, settings: Corpu
             "a column with each participant's ID, as it is in the names of the files or folders."
         )
         raise XemoError(problem.format(Path(settings.sheet).name, matcher.files[0]))
-    is_public = matcher.speakers.basis is Basis.LAYOUT
-    matches.sort(
-        key=lambda match: (not match.is_exact, -len(match.participants), -len(match.layout.grid.headings))
-    )
-    further = [in_terms_of(matches[0], match) for match in matches[1:]]
-    matches[1:] = [each for each in further if isinstance(each, SheetMatch)]
-    results = [joined_sheet(_with_hidden_ids(match, matches[0], is_public)) for match in matches]
-    sheets = [sheet for sheet, _ in results]
-    for place, (match, sheet) in enumerate(zip(matches, sheets, strict=True)):
-        wide = with_wide_measures(
-            sheet, "visit", list(dict.fromkeys(filter(None, matcher.names.visits.values)))
-        )
-        if wide is not sheet:
-            keys = {"visit": matcher.names.visits.values}
-            sheets[place], matches[place] = (
-                wide,
-                replace(match, keys=keys, visit="visit", key_parts=("visit",)),
-            )
-    root = matcher.listing.root
-    names = [name_from(root, match.layout.grid.sheet.path) for match in matches]
-    joined, disagreement = reconciled(matches, sheets, names)
-    questions += filter(None, [disagreement])
-    used = {match.layout.grid.sheet.path for match in matches}
-    notes = (
-        *(note for match in matches if settings.sheet or not is_public for note in match.notes),
-        *(doubt for _, doubts in results for doubt in doubts[:1]),
-        *(each for each in further if isinstance(each, str)),
-        *notes_on(starmap(UnusedTable, reasons.items()), used, root),
-    )
-    return ProposedSheets(matches, joined, tuple(questions), notes)
+    return matches, questions, list(starmap(UnusedTable, reasons.items()))
+
+
+def _by_visit(match: SheetMatch, sheet: JoinedSheet, visits: Sequence[str]) -> tuple[SheetMatch, JoinedSheet]:
+    """Give a sheet with columns such as `PHQ_pre` and `PHQ_post` an entry for each visit in the names."""
+    wide = with_wide_measures(sheet, "visit", list(dict.fromkeys(filter(None, visits))))
+    if wide is sheet:
+        return match, sheet
+    return replace(match, keys={"visit": visits}, visit="visit", key_parts=("visit",)), wide
 
 
 def _with_hidden_ids(match: SheetMatch, main: SheetMatch, is_public: bool) -> SheetLayout:

@@ -7,6 +7,7 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.atoms import code_of
 from xemo.corpus.sources.label_tables.file_column import find_file_columns, is_file_heading
 from xemo.corpus.sources.label_tables.file_index import FileIndex
+from xemo.corpus.sources.label_tables.label_table import LABELS
 from xemo.corpus.sources.label_tables.reader import TableReader
 from xemo.corpus.sources.name_parts import KINDS_OF_ID, parts_of
 from xemo.corpus.sources.sheets import holds_file_names
@@ -33,17 +34,14 @@ def is_about_people(grid: Grid, index: FileIndex) -> bool:
     """Tell whether a table's rows are participants or visits, even if the files are called `P01.wav`."""
     if not grid.rows or (grid.has("start") and grid.has("end")) or grid.sheet.is_clip_list:
         return False
-    if not grid.has("emotion") and _lists_files_of_participants(grid, index):
-        return True
     if columns := find_file_columns(grid, index):
-        return not grid.has("emotion") and _names_people(grid, columns[0])
-    # The table names no files. One with labels is a label table that does not fit, unless it lists people.
-    coded = [at for at in range(min(len(grid.given), _ID_WITHIN_COLUMNS)) if _holds_personal_codes(grid, at)]
-    if grid.has("emotion"):
-        return grid.has(*_OF_A_STUDY) and any(len(set(grid.values(at))) == len(grid.rows) for at in coded)
-    if grid.has("valence") and any(map(_is_only_for_files, grid.given)):
+        is_sheet = _lists_files_of_participants(grid, index) or _names_people(grid, columns[0])
+        return is_sheet and not grid.has("emotion")
+    if grid.has(*LABELS) and any(map(_is_only_for_files, grid.given)):
+        # This is a label table that does not fit the folder.
         return False
-    return bool(coded) or grid.has(*_OF_A_STUDY, "trait")
+    first_columns = range(min(len(grid.given), _ID_WITHIN_COLUMNS))
+    return grid.has(*_OF_A_STUDY, "trait") or any(_holds_personal_codes(grid, at) for at in first_columns)
 
 
 def _lists_files_of_participants(grid: Grid, index: FileIndex) -> bool:
@@ -69,9 +67,8 @@ def _names_people(grid: Grid, column: int) -> bool:
     if is_a_study and (has_codes or (grid.is_measured(column) and not grid.has("valence", "arousal"))):
         return True
     are_ids = 2 * sum(all(part.kind in KINDS_OF_ID for part in parts_of(cell)) for cell in cells) > len(cells)
-    return (has_codes or (are_ids and (is_a_study or grid.has("trait")))) and not _has_other_speakers(
-        grid, len(set(cells))
-    )
+    are_people = has_codes or (are_ids and (is_a_study or grid.has("trait")))
+    return are_people and not _has_other_speakers(grid, len(set(cells)))
 
 
 def _is_only_for_files(heading: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xemo.corpus.sources.label_tables.exports import is_of_a_study, is_own_export, looks_like_predictions
 from xemo.corpus.sources.label_tables.file_column import is_file_heading
-from xemo.corpus.sources.label_tables.label_table import LABELS, LabelTable
+from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.reader import TableReader
 from xemo.corpus.suggest.table_kinds import is_about_people
 from xemo.corpus.suggest.unused_tables import UnusedTable
@@ -19,8 +19,7 @@ from xemo.tables.cells import SUFFIXES, UNREAD
 from xemo.tables.grid import Grid
 from xemo.tables.sheet import Sheet
 from xemo.tables.turns import is_transcript_table
-from xemo.text.file_names import stem_of, suffix_of
-from xemo.text.numbers import parse_number
+from xemo.text.file_names import suffix_of
 
 _MOST_TABLES = 300
 _MOST_BYTES = 20 * 2**20
@@ -120,14 +119,12 @@ class TableSearch:
             self.other_sheets.append(grid.sheet)
         elif table := self._reader.table(grid):
             self._add(table, names_its_files=table.grid is grid)
-        elif self._reader.offer_template(grid):
-            return
-        elif grid.has(*LABELS) and any(map(is_file_heading, grid.given)):
-            reason = tr("It names none of the recordings, such as {}.").format(self._listing.audio[0])
-            self.unused.append(UnusedTable(path, reason, may_hold_labels=True))
         elif is_companion:
             self._pass_over([] if grid.has("words") else [path], tr("It has no labels for its recording."))
-        elif grid.has("speaker", *LABELS) or path.suffix.lower() not in _SELDOM_TABLES:
+        elif grid.has("emotion") or (grid.has("valence") and any(map(is_file_heading, grid.given))):
+            reason = tr("It names none of the recordings, such as {}.").format(self._listing.audio[0])
+            self.unused.append(UnusedTable(path, reason, may_hold_labels=True))
+        elif grid.has("speaker", "valence") or path.suffix.lower() not in _SELDOM_TABLES:
             self.other_sheets.append(grid.sheet)
 
     def _add(self, table: LabelTable, names_its_files: bool) -> None:
@@ -151,17 +148,9 @@ class TableSearch:
             if not table.roles.keys() & {"start", "channel"} and len(grid.rows) > 2 * len(names):
                 return tr("It has no labels, and several rows for each recording.")
         names_most = 2 * len(matched) >= min(len(names), len(self._listing.audio))
-        if names_most or (table.has_labels and any(map(_is_distinctive, matched))):
-            return ""
-        return tr("It names few of the recordings.")
+        return "" if names_most else tr("It names few of the recordings.")
 
     def _pass_over(self, paths: list[Path], reason: str) -> None:
         self.unused += [
             UnusedTable(path, reason) for path in paths if path.suffix.lower() not in _SELDOM_TABLES
         ]
-
-
-def _is_distinctive(name: str) -> bool:
-    """Tell whether a file's name is too long to be in an unrelated table by chance, as `01.wav` may be."""
-    stem = stem_of(name).rpartition("/")[2]
-    return len(stem) > 5 and parse_number(stem) is None

@@ -133,15 +133,16 @@ class VisitNames:
         cases = list(zip(self._paths, self._places, people, strict=True))
         steps = Counter(own[0] - at for _, own, at in cases if own and at is not None)
         beside = {part.key for path, own, _ in cases if own for _, part in path}
-        found = {}
+        found, bearers = {}, defaultdict(set)
         for step, _ in steps.most_common(1):
             for place, (path, own, at) in enumerate(cases):
                 if not own and at is not None and 0 <= at + step < len(path):
                     heading, part = path[at + step]
                     if part.kind in (Kind.WORD, Kind.COMMON_WORD, Kind.CODE) and part.key not in beside:
                         found[place] = heading, part
-        owners = values_by([part.key for _, part in found.values()], [self._owners[place] for place in found])
-        usual = {key for key, own in owners.items() if len(own) > max(1, len(set(self._owners)) / 3)}
+                        # The people of `P01-001_M3` and `P01-002_M3` share a code.
+                        bearers[part.key].add(tuple(each.key for _, each in path[at : at + max(step, 1)]))
+        usual = {key for key, own in bearers.items() if len(own) > max(1, len(set(self._owners)) / 3)}
         spellings: dict[str, str] = {}
         for place, (heading, part) in found.items() if len(usual) <= _MOST_VARIANTS else ():
             if part.key in usual:

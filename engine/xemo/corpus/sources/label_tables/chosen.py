@@ -10,7 +10,6 @@ from xemo.corpus.sources.label_tables.encoding_question import encoding_question
 from xemo.corpus.sources.label_tables.joining import TableReadings, join_tables
 from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.corpus.sources.label_tables.reader import TableReader
-from xemo.corpus.sources.label_tables.templates import guess_template, with_names
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
@@ -44,9 +43,7 @@ def preview_table(
                 return table, encoding
         if columns := reader.file_columns(grid):
             return LabelTable(grid, {"file": columns[0]}), encoding
-    grid = next(grid for grid in grids if grid.rows)
-    template = guess_template(grid, reader.index)
-    return LabelTable(with_names(grid, template, reader.index) if template else grid, {}), encoding
+    return LabelTable(next(grid for grid in grids if grid.rows), {}), encoding
 
 
 def _joined(path: Path, grids: list[Grid], reader: TableReader) -> TableReadings:
@@ -56,13 +53,9 @@ def _joined(path: Path, grids: list[Grid], reader: TableReader) -> TableReadings
     for _, heading in reader.settings.columns:
         if heading:
             check_heading([table.grid if table else grid for grid, table in found], heading)
-    joined = join_tables(
-        [reader.with_times(table) for _, table in found if table], reader.index, reader.progress
-    )
+    joined = join_tables([table for _, table in found if table], reader.index, reader.progress)
     if joined.readings:
         return replace(joined, other_sheets=[grid.sheet for grid, table in found if not table])
-    if any(map(reader.offer_template, grids)):
-        return TableReadings(unused=(path,))
     raise XemoError(
         tr(
             "No column of {} names the recordings in {}, such as {}. "

@@ -58,12 +58,11 @@ def _by_heading(grid: Grid, role: str, free: list[int]) -> list[int]:
 
 def _emotion_columns(grid: Grid, headed: list[int], free: list[int], has_valence: bool) -> list[int]:
     """Return the columns that could be the emotion. Words for emotions count for more than a heading."""
-    worded = [column for column in free if holds_emotion_words(grid, column)]
-    hinted = [column for column in worded if re.search("emo|label", folded(grid.given[column]))]
-    return _by_heading(grid, "emotion", worded) or hinted or ([] if has_valence else worded) or headed
+    worded = [column for column in free if _holds_emotion_words(grid, column)]
+    return _by_heading(grid, "emotion", worded) or ([] if has_valence else worded) or headed
 
 
-def holds_emotion_words(grid: Grid, column: int) -> bool:
+def _holds_emotion_words(grid: Grid, column: int) -> bool:
     """Tell whether most cells name emotions. An experiment's conditions and a model's answers never count."""
     heading = grid.given[column]
     if is_heading_for(heading, "never") or _PREDICTIONS.search(folded(heading)):

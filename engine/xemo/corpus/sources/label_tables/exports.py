@@ -1,11 +1,10 @@
 """Recognising the tables that XEmo wrote, since its results must never come back as true labels."""
 
+from dataclasses import replace
+
 from xemo.annotations.tier_files import OWN_TIERS
-from xemo.corpus.settings import Columns
 from xemo.corpus.sources.corrections import LEFT_OUT, ORIGINS, RESERVED_HEADINGS
-from xemo.corpus.sources.label_tables.columns import holds_emotion_words
-from xemo.data.tasks import NEGATIVE, POSITIVE
-from xemo.system.outputs import is_untouched_output
+from xemo.system.outputs import is_untouched_output, was_output
 from xemo.tables.grid import Grid
 
 LISTING = "clips"
@@ -36,36 +35,23 @@ def looks_like_predictions(grid: Grid) -> bool:
     return bool(shares.intersection(_column(grid, "label"))) and len(shares) + ("status" in grid.given) > 1
 
 
-def began_as_clip_list(grid: Grid, folder: str, chosen: Columns) -> bool:
-    """Tell whether a table began as the list from `xemo corpus`, even if columns were moved or deleted.
+def marked_if_a_list(grid: Grid) -> Grid:
+    """Mark a table that began as the list from `xemo corpus`, even if columns were moved or deleted."""
+    return replace(grid, sheet=replace(grid.sheet, is_clip_list=True)) if _began_as_a_list(grid) else grid
 
-    `folder` is the name of the corpus's folder, through which XEmo writes each file's path. `chosen`
-    has the roles that the user has given to a label table's columns.
-    """
+
+def _began_as_a_list(grid: Grid) -> bool:
+    """Know a list by the place that XEmo wrote it to, or else by XEmo's own words in it."""
     headings = [heading.casefold() for heading in grid.given]
     if "file" not in headings:
         return False
-    has_statuses = any(status == "ok" or status.startswith(LEFT_OUT) for status in _column(grid, "status"))
-    has_origins = any(": the " in cell for cell in _column(grid, ORIGINS))
-    if has_origins or (has_statuses and {"emotion", "valence"} <= set(headings)):
+    if was_output(grid.sheet.path, LISTING) or any(": the " in cell for cell in _column(grid, ORIGINS)):
         return True
-    # What is left may as well be a label table of the user's own, which has other headings or other labels.
-    paths = [f"/{path}".replace("\\", "/") for path in _column(grid, "file")]
-    if chosen != Columns() or not (paths and all(f"/{folder}/" in path for path in paths)):
+    if not any(status == "ok" or status.startswith(LEFT_OUT) for status in _column(grid, "status")):
         return False
-    if any(
-        _gives_labels(grid, at) for at, heading in enumerate(headings) if heading not in RESERVED_HEADINGS
-    ):
-        return False
-    emotions, valences = _column(grid, "emotion"), set(_column(grid, "valence"))
-    are_as_written = valences <= {NEGATIVE, POSITIVE} if emotions and valences else not (emotions or valences)
-    return has_statuses or (grid.given[:2] == ["file", "speaker"] and are_as_written)
-
-
-def _gives_labels(grid: Grid, column: int) -> bool:
-    """Tell whether a column belongs in a label table. A list may have a participant's mood from a sheet."""
-    is_headed = grid.is_headed(column, "emotion", "valence", "arousal", "rater", "start", "end")
-    return is_headed or (holds_emotion_words(grid, column) and not grid.is_headed(column, "state"))
+    # A user's own table may say `ok` too, but it has other headings for its speakers or its labels.
+    has_other_labels = any(headings[at] not in RESERVED_HEADINGS for at in grid.headed("emotion", "valence"))
+    return {"emotion", "valence"} <= set(headings) or ("speaker" in headings and not has_other_labels)
 
 
 def _column(grid: Grid, name: str) -> list[str]:

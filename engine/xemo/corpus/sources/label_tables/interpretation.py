@@ -1,11 +1,13 @@
 """Making a label table of a grid: giving its columns their roles, and decoding its letters and channels."""
 
+from dataclasses import replace
+
 from xemo.corpus.settings import Columns, CorpusSettings
 from xemo.corpus.sources.label_tables.columns import find_roles
 from xemo.corpus.sources.label_tables.kaldi import KALDI_FILES
 from xemo.corpus.sources.label_tables.label_table import LabelTable, is_rated
 from xemo.tables.grid import Grid, place_of
-from xemo.tables.headings import ROLES
+from xemo.tables.headings import ROLES, TIMES
 from xemo.text.emotions import meaning_of
 from xemo.text.spelling import folded
 
@@ -18,14 +20,23 @@ _MSP_PODCAST = {
 
 
 def table_of(grid: Grid, file_column: int, settings: CorpusSettings) -> LabelTable:
-    """Return the grid as a label table.
+    """Return the grid as a label table, with its times in the user's unit if there is one."""
+    table = (
+        _clip_list(grid, file_column)
+        if grid.sheet.is_clip_list
+        else _users_table(grid, file_column, settings)
+    )
+    return table.without(*TIMES) if settings.times == "" else replace(table, unit=settings.times or "")
+
+
+def _users_table(grid: Grid, file_column: int, settings: CorpusSettings) -> LabelTable:
+    """Read a table of the user's own.
 
     Ratings beside emotions give the valence only if the user asks for that. Likewise, numbers in
     the column of emotions are codes unless the user has given thresholds.
     """
-    if grid.sheet.is_clip_list:
-        return _clip_list(grid, file_column)
     roles = find_roles(grid, file_column, settings.columns)
+    # Label Studio heads its choices `sentiment`, whatever they are.
     guessed = "emotion" not in roles and settings.columns.emotion is settings.columns.valence is None
     if guessed and "valence" in roles and _holds_emotions(grid, roles["valence"]):
         roles["emotion"] = roles.pop("valence")

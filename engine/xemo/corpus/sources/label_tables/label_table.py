@@ -1,11 +1,11 @@
 """A label table: a grid whose columns have roles such as file, speaker and emotion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from xemo.language import tr
 from xemo.tables.grid import Grid
-from xemo.tables.headings import TIMES, is_heading_for, is_index_heading, unit_in
+from xemo.tables.headings import TIMES, is_index_heading, unit_in
 from xemo.text.numbers import parse_number
 
 LABELS = ("emotion", "valence")
@@ -24,6 +24,8 @@ class LabelTable:
     """The channel, counted from 0, for each value in its column of channels."""
     unit: str = ""
     """The unit of its times, if that is not left to the headings."""
+    rival_file_columns: Sequence[int] = ()
+    """The other columns that could as well name the files."""
 
     @property
     def has_labels(self) -> bool:
@@ -58,17 +60,6 @@ class LabelTable:
     def without(self, *roles: str) -> "LabelTable":
         """Return the table with these roles taken away. Their columns become ordinary ones."""
         return replace(self, roles={role: place for role, place in self.roles.items() if role not in roles})
-
-    def without_vague_labels(self) -> "LabelTable":
-        """Keep only labels under clear headings, since a `label` or `sentiment` may be about the words."""
-        headings = {role: self.grid.given[self.roles[role]] for role in LABELS if role in self.roles}
-        return self.without(
-            *(
-                role
-                for role, heading in headings.items()
-                if not is_heading_for(heading, role) or is_heading_for(heading, "vague")
-            )
-        )
 
     @property
     def remarks(self) -> Iterator[str]:

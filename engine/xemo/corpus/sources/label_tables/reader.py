@@ -2,21 +2,22 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from xemo.annotations import tier_files as annotations
 from xemo.corpus.listing import Listing
 from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.label_tables.audacity import AUDACITY
-from xemo.corpus.sources.label_tables.exports import began_as_clip_list
+from xemo.corpus.sources.label_tables.exports import marked_if_a_list
 from xemo.corpus.sources.label_tables.file_column import find_file_columns
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.label_tables.formats import read_sheets
 from xemo.corpus.sources.label_tables.interpretation import table_of
 from xemo.corpus.sources.label_tables.joining import TableReadings
 from xemo.corpus.sources.label_tables.label_table import LabelTable
-from xemo.corpus.sources.label_tables.templates import guess_template, is_template, with_names
-from xemo.corpus.sources.label_tables.times import with_fitting_unit, with_unit
+from xemo.corpus.sources.label_tables.templates import is_template, with_names
+from xemo.corpus.sources.label_tables.times import which_unit
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.progress import Progress
@@ -30,31 +31,21 @@ _AFFIX = re.compile(r"[ ._-]+(labels?|emotions?|annotations?|regions)$", re.IGNO
 
 
 class TableReader:
-    """Reads tables by the user's settings, and collects a question wherever it has had to guess."""
+    """Reads tables by the user's settings."""
 
     def __init__(self, listing: Listing, settings: CorpusSettings, progress: Progress) -> None:
         self.index, self.settings, self.progress = FileIndex(listing), settings, progress
         self.decoder = Decoder(settings.encoding)
-        self._questions: dict[str, Question] = {}
-        self._about_file_columns: dict[Path, Question] = {}
-        self.awaiting_template: list[Path] = []
-        """The tables that wait for the user to confirm how their cells make up the files' names."""
 
     def grids(self, path: Path) -> list[Grid]:
         """Return each of the file's sheets as rows under their headings."""
         sheets = read_sheets(path, self.decoder, self.progress)
         grids = [find_grid(sheet, self.index.is_named_in) for sheet in sheets if sheet.rows]
-        grids = list(map(self._marked_if_a_list, grids))
+        grids = list(map(marked_if_a_list, grids))
         template = self.settings.columns.file
         if template and is_template(template):
             return [with_names(grid, template, self.index) for grid in grids]
         return grids
-
-    def _marked_if_a_list(self, grid: Grid) -> Grid:
-        """Mark a table that began as the list from `xemo corpus`."""
-        folder = self.index.listing.root.resolve().name
-        is_list = began_as_clip_list(grid, folder, self.settings.columns)
-        return replace(grid, sheet=replace(grid.sheet, is_clip_list=True)) if is_list else grid
 
     def chosen_grids(self, path: Path) -> list[Grid]:
         """Return the grids of a file that the user chose, or say why it is of no use."""
@@ -82,16 +73,16 @@ class TableReader:
     def table(self, grid: Grid) -> LabelTable | None:
         """Return the grid as a label table, or None if it is about none of the recordings."""
         if columns := self.file_columns(grid):
-            if columns[1:]:
-                self._about_file_columns.setdefault(grid.sheet.path, _which_file_column(grid, columns))
-            return table_of(grid, columns[0], self.settings)
+            return replace(table_of(grid, columns[0], self.settings), rival_file_columns=columns[1:])
         named = self._with_its_recording(grid)
         return table_of(named, len(grid.headings), self.settings) if named else None
 
     def questions_about(self, found: TableReadings) -> list[Question]:
-        """Return the questions that reading has raised, given the tables that were used in the end."""
-        about_files = [question for path, question in self._about_file_columns.items() if path in found.paths]
-        return [*about_files[:1], *self._questions.values()]
+        """Return the first doubt about the tables' columns of files, and the first about their times."""
+        about_files = map(_which_file_column, found.tables)
+        with_open_times = found.tables if self.settings.times is None else ()
+        about_times = (which_unit(table, self.index) for table in with_open_times)
+        return [each for asked in (about_files, about_times) for each in islice(filter(None, asked), 1)]
 
     def _with_its_recording(self, grid: Grid) -> Grid | None:
         """Add a column with the recording that the table is named after, if its rows are labelled times."""
@@ -110,29 +101,11 @@ class TableReader:
         stems = {stem_of(self.index.listing.audio[place]) for place in files}
         return self.index.listing.audio[files[0]] if len(stems) == 1 else ""
 
-    def with_times(self, table: LabelTable) -> LabelTable:
-        """Return the table with its times in the user's unit, or else in one that fits the recordings."""
-        if self.settings.times is not None:
-            return with_unit(table, self.settings.times)
-        table, question = with_fitting_unit(table, self.index)
-        if question:
-            self._questions.setdefault(question.topic, question)
-        return table
 
-    def offer_template(self, grid: Grid) -> bool:
-        """Ask whether several cells make up each file's name, if they could. Return True if so."""
-        if not (grid.rows and grid.has("emotion", "valence")) or self.settings.columns.file:
-            return False
-        if not (template := guess_template(grid, self.index)):
-            return False
-        text = tr("{} is not used yet: no column names the recordings. Are their names made up as {}?")
-        answers = Answer(tr("Yes"), "columns.file", template), Answer(tr("No, use no table"), "table", "")
-        self._questions.setdefault("join", Question("table", text.format(grid.sheet.name, template), answers))
-        self.awaiting_template.append(grid.sheet.path)
-        return True
-
-
-def _which_file_column(grid: Grid, columns: list[int]) -> Question:
+def _which_file_column(table: LabelTable) -> Question | None:
+    if not table.rival_file_columns:
+        return None
+    grid, columns = table.grid, [table.roles["file"], *table.rival_file_columns]
     headings = [grid.headings[column] for column in columns]
     text = tr("Several columns of {} could name the recordings: {}. Which one does? For now it is “{}”.")
     text = text.format(grid.sheet.name, some_of([f"“{each}”" for each in headings]), headings[0])

@@ -1,10 +1,8 @@
 """Reading a table's times, and checking their unit against the lengths of the recordings."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,7 +13,7 @@ from xemo.corpus.sources.label_tables.label_table import LabelTable
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.questions import Answer, Question
-from xemo.tables.headings import SECONDS_IN, TIMES, is_blank, unit_in
+from xemo.tables.headings import SECONDS_IN, is_blank, unit_in
 from xemo.text.numbers import parse_seconds
 
 UNITS = {
@@ -47,50 +45,22 @@ def span_of(cell: Mapping[str, str], units: Mapping[str, str], audio: Path) -> S
     return None if (first, last) == (0, _TO_THE_END) else (first, round(last, 9))
 
 
-def with_fitting_unit(table: LabelTable, index: FileIndex) -> tuple[LabelTable, Question | None]:
-    """Check a few files' times. If most lie beyond the files' ends, take a unit that fits, and ask.
-
-    The times may also be those of a longer recording, from which the files were cut.
-    """
-    rows = defaultdict(list)
-    for _, cells in table.grid.rows if "start" in table.roles else ():
+def which_unit(table: LabelTable, index: FileIndex) -> Question | None:
+    """Ask for the unit of the times if, in most of a few files, a clip starts after the file has ended."""
+    latest: dict[Path, float] = {}
+    for _, cells in table.grid.sample if "start" in table.roles else ():
         for place in index.find(cells[table.roles["file"]]).files[:1]:
-            rows[index.listing.root / index.listing.audio[place]].append(table.by_role(cells))
-    sample = list(rows)[:: 1 + len(rows) // _MEASURED_FILES]
-
-    def spans(units: Mapping[str, str], paths: Iterable[Path]) -> Iterator[tuple[Path, Span]]:
-        for path in paths:
-            for cell in rows[path]:
-                with suppress(XemoError):
-                    if span := span_of(cell, units, path):
-                        yield path, span
-
-    def fits(unit: str) -> bool:
-        found = list(spans(dict.fromkeys(TIMES, unit), lengths))
-        return bool(found) and all(start + 0.05 < end < lengths[path] + 1 for path, (start, end) in found)
-
-    starts = {path: start for path, (start, _) in sorted(spans(table.units, sample))}
-    lengths = {path: length for path, start in starts.items() if start and (length := _length(path, start))}
-    late = [(starts[path], length) for path, length in lengths.items() if starts[path] >= length]
-    given = [start >= lengths[path] for path, (start, _) in spans(table.units, lengths)]
-    if 2 * sum(given) < max(len(given), 1):
-        return table, None
-    one_each = all(len(each) == 1 for each in rows.values())
-    offered = [unit for unit in ("ms", "", "samples") if (fits(unit) if unit else one_each)]
-    if not offered:
-        return table, None
-    text = tr(
-        "{} has a clip start at {:g} s, in a file that is {:.1f} s long. What are its times? For now: {}."
-    )
-    text = text.format(table.grid.sheet.name, *late[0], UNITS[offered[0]].lower())
-    units = [unit for unit in dict.fromkeys([*offered, table.units["start"]]) if unit in UNITS]
-    answers = [Answer(UNITS[unit], "times", unit) for unit in units]
-    return with_unit(table, offered[0]), Question("times", text, tuple(answers))
-
-
-def with_unit(table: LabelTable, unit: str) -> LabelTable:
-    """Return the table with its times in this unit. An empty unit means that whole files are used."""
-    return replace(table, unit=unit) if unit else table.without(*TIMES)
+            path = index.listing.root / index.listing.audio[place]
+            with suppress(XemoError):
+                if (span := span_of(table.by_role(cells), table.units, path)) and span[0]:
+                    latest[path] = max(span[0], latest.get(path, 0))
+    sample = list(latest.items())[:: 1 + len(latest) // _MEASURED_FILES]
+    late = [(start, length) for path, start in sample if 0 < (length := _length(path, start)) <= start]
+    if not late or 2 * len(late) < len(sample):
+        return None
+    text = tr("{} has a clip start at {:g} s, in a file that is {:.1f} s long. What are its times?")
+    answers = tuple(Answer(title, "times", unit) for unit, title in UNITS.items())
+    return Question("times", text.format(table.grid.sheet.name, *late[0]), answers)
 
 
 def _seconds(cell: Mapping[str, str], units: Mapping[str, str], role: str, audio: Path) -> float:
