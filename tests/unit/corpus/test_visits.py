@@ -95,6 +95,15 @@ def test_an_unknown_visit_after_a_longer_code_is_not_pooled(with_sheet, people):
     assert [said(corpus, f"P01-001_{visit}", "visit")[1] for visit in ("BL", "M3")] == ["BL", "M3"]
 
 
+@pytest.mark.parametrize("sheet", [None, "ID,Group\nHC01,a\nHC02,a\nPD01,b\n"])
+@pytest.mark.parametrize("gap", "/_")
+def test_a_visit_that_looks_like_a_code_may_come_before_the_people(with_sheet, gap, sheet):
+    people = ["HC01", "HC02", "PD01"]
+    corpus = with_sheet([f"{visit}{gap}{who}" for who in people for visit in ("BL", "M3", "M6")], sheet)
+    assert (corpus.speakers, corpus.questions) == (people, ())
+    assert said(corpus, f"M3{gap}HC01", "visit") == ("HC01", "M3")
+
+
 def test_the_same_numbers_at_every_visit_may_be_takes_and_are_asked_about(folder, answering):
     visits = "pre1 pre2 post1 post2"
     corpus = load_corpus(folder(*(f"{name}.wav" for name in names_with(visits))))

@@ -8,7 +8,7 @@ A path is cut into parts by its own text alone, so renaming one file never chang
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -134,14 +134,29 @@ class NameParts:
     def of(cls, paths: Sequence[str], progress: Progress) -> "NameParts":
         """Cut paths that have forward slashes and no extension."""
         headed = []
-        parts: dict[str, list[Part | None]] = {}
-        positions: dict[str, int] = {}
-        for place, path in enumerate(paths):
+        for path in paths:
             progress.check()
             folder, _, name = path.rpartition("/")
             headings, of_folders = _headed_folders(folder)
-            headed.append(of_folders + _headed(name, headings))
-            for position, (heading, part) in enumerate(headed[-1]):
+            headed.append(of_folders + _headed(parts_of(name), headings))
+        return cls._in_columns(headed)
+
+    def with_visits(self, keys: Collection[str]) -> "NameParts":
+        """Take the codes that have these keys for visits, which renumbers the codes after them."""
+
+        def as_meant(part: Part) -> Part:
+            return part._replace(kind=Kind.VISIT, heading="visit") if part.key in keys else part
+
+        return self._in_columns(
+            [_headed(tuple(as_meant(part) for _, part in path), ()) for path in self.paths]
+        )
+
+    @classmethod
+    def _in_columns(cls, paths: Sequence[HeadedParts]) -> "NameParts":
+        parts: dict[str, list[Part | None]] = {}
+        positions: dict[str, int] = {}
+        for place, path in enumerate(paths):
+            for position, (heading, part) in enumerate(path):
                 if heading not in parts:
                     parts[heading], positions[heading] = [None] * len(paths), 0
                 parts[heading][place] = part
@@ -152,7 +167,7 @@ class NameParts:
         ]
         prefixes = [_prefixes(column) for column in columns if column.heading == "code"]
         columns += [column for column in prefixes if len({part.key for part in column.counts}) > 1]
-        return cls(headed, {each.heading: each for each in sorted(columns, key=lambda each: each.position)})
+        return cls(paths, {each.heading: each for each in sorted(columns, key=lambda each: each.position)})
 
     def take(self, places: Sequence[int]) -> "NameParts":
         """Return the parts of the paths at these places, where a path may come several times."""
@@ -222,16 +237,16 @@ def _headed_folders(folders: str) -> tuple[tuple[str, ...], HeadedParts]:
     headings: tuple[str, ...] = ()
     headed: HeadedParts = ()
     for folder in folders.split("/"):
-        headed += _headed(folder, headings)
+        headed += _headed(parts_of(folder), headings)
         headings += tuple(part.heading for part in parts_of(folder))
     return headings, headed
 
 
 @lru_cache(4096)
-def _headed(name: str, earlier: tuple[str, ...]) -> HeadedParts:
+def _headed(parts: tuple[Part, ...], earlier: tuple[str, ...]) -> HeadedParts:
     """Give each part of a name its column's heading. `earlier` has the headings of the parts before it."""
     headed = []
-    for part in parts_of(name):
+    for part in parts:
         earlier += (part.heading,)
         count = earlier.count(part.heading)
         headed.append((part.heading if count == 1 else f"{part.heading} {count}", part))

@@ -7,7 +7,7 @@ from xemo.corpus.settings import CorpusSettings
 from xemo.corpus.sources.name_parts import NameParts
 from xemo.corpus.suggest.groups import propose_groups
 from xemo.corpus.suggest.paths import PathReadings
-from xemo.corpus.suggest.visits import Visits, propose_visits
+from xemo.corpus.suggest.visits import Visits, leading_visit_codes, propose_visits
 from xemo.progress import Progress
 from xemo.text.file_names import stem_of
 
@@ -37,4 +37,6 @@ def names_of(
         blank = [""] * len(files)
         return Names(NameParts.of(blank, progress), Visits(blank), [])
     parts = NameParts.of(list(map(stem_of, files)), progress)
+    if settings.visit_column != "" and (codes := leading_visit_codes(parts)):
+        parts = parts.with_visits(codes)
     return Names(parts, propose_visits(parts, settings.visit_column), propose_groups(files, parts))

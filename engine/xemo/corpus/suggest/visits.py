@@ -1,5 +1,6 @@
 """Proposing which parts of the paths are the visit."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -51,6 +52,25 @@ def propose_visits(names: NameParts, chosen: str | None) -> Visits:
     if 4 * values.count("") >= 3 * len(values) or len(set(values)) > _MOST_VISITS:
         return nothing
     return Visits(values, parts | whole.unknown_parts, question=whole.question(values))
+
+
+def leading_visit_codes(names: NameParts) -> set[str]:
+    """Return the keys of the codes that stand where a known visit does, before the same people's codes.
+
+    Beside `BL/HC01`, the `M3` of `M3/HC01` would otherwise take the people's place in the column of codes.
+    """
+    if "visit" not in names.columns or "code 2" not in names.columns:
+        return set()
+    after_a_visit, after_a_code = set(), defaultdict(set)
+    for path in names.paths:
+        parts = [part for _, part in path if part.kind in (Kind.VISIT, Kind.CODE)]
+        if [part.kind for part in parts] == [Kind.VISIT, Kind.CODE]:
+            after_a_visit.add(parts[1].key)
+        elif [part.kind for part in parts] == [Kind.CODE, Kind.CODE]:
+            after_a_code[parts[0].key].add(parts[1].key)
+    found = {code for code, people in after_a_code.items() if len(people & after_a_visit) > 1}
+    are_people = names.columns["code"].has_personal_codes and not names.columns["code 2"].has_personal_codes
+    return set() if are_people or len(found) > _MOST_LETTERED_VISITS else found
 
 
 def _as_written(columns: Sequence[NameColumn]) -> list[str]:
