@@ -26,7 +26,7 @@ from xemo.segments.segment import Segment, Segments
 from xemo.segments.selection import EVERYTHING
 from xemo.study.data import ByEar, StudyData
 
-PARTICIPANTS, CLIPS_OF_A_KIND, UTTERANCES, CLIPS_IN_A_TURN = 12, 16, 30, 3
+PARTICIPANTS, CLIPS_OF_A_KIND, UTTERANCES = 12, 16, 30
 Setup = Callable[[np.ndarray, Generator, Generator], np.ndarray]
 """From a clip to its recording. The first generator is the same for all clips of a corpus."""
 
@@ -106,13 +106,6 @@ def drawn(clips: list[Clip], share: float, count: int, random: Generator) -> lis
         for at in np.resize(random.permutation(len(kind)), number)
     ]
     return [chosen[at] for at in random.permutation(count)]
-
-
-@cache
-def turns(name: str, speaker: int) -> list[list[Clip]]:
-    """A speaker's long turns, in mixed emotions, of which the lesser part is negative."""
-    clips = drawn(speakers(name)[speaker], 0.3, 12 * CLIPS_IN_A_TURN, np.random.default_rng(speaker))
-    return [clips[at : at + CLIPS_IN_A_TURN] for at in range(0, len(clips), CLIPS_IN_A_TURN)]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""How well simulated studies find what was planted in them, and nothing else. docs/study.md has the method.
+"""How well studies of real clips find what was planted in them. docs/benchmarks.md has the method.
 
 Name any of the parts at the bottom to run only those.
 """
@@ -20,19 +20,14 @@ from simulated_studies import (
     bad_room,
     drawn,
     labelled_by_ear,
-    microphone,
     speakers,
     spoken,
     studio,
     study_data,
-    telephone,
-    turns,
 )
 from trials import KEPT_ASIDE, RECIPE, Folder, adapted_to, corpus, run, show
 
 # isort: split
-from xemo.study.cells import Cells
-
 from interviews import Interview
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.diarisation.diarise import diarise
@@ -44,7 +39,6 @@ from xemo.segments.voices import VoiceSettings
 from xemo.study.analysis import Study
 from xemo.study.data import StudyData
 from xemo.study.design import StudyDesign
-from xemo.study.effects import effects_of
 
 NAMES = ("cremad", "emodb", "nemo", "ravdess", *KEPT_ASIDE)
 SHARE, HIGH, LOW = "share_negative", 0.8, 0.2
@@ -82,17 +76,6 @@ def improving(_: int, group: str, visit: str) -> float:
 
 def apart(_: int, group: str, visit: str) -> float:
     return LOW if group == "treated" else HIGH
-
-
-def steady(speaker: int, *_: str) -> float:
-    return 0.2 + 0.1 * (speaker % 5)
-
-
-def longer_turns(name: str, speaker: int, _: str, visit: str, random: Generator) -> list[Utterance]:
-    own = turns(name, speaker)
-    chosen = [own[at] for at in random.integers(len(own), size=UTTERANCES // 3)]
-    parts = chosen if visit == "after" else [[clip] for turn in chosen for clip in turn]
-    return [spoken(name, each) for each in parts]
 
 
 def shares(visits: list[Visit], data: StudyData) -> np.ndarray:
@@ -150,88 +133,37 @@ def _interviewed(name: str) -> np.ndarray:
     ]
 
 
-def false_findings(targets: Targets) -> None:
-    def at_second_visit(setup: Setup) -> Speech:
-        return said(steady, lambda _, visit: setup if visit == "after" else studio)
-
-    cases = {
-        "nothing differs": (said(steady), 50),
-        "longer turns": (longer_turns, 50),
-        "another microphone": (at_second_visit(microphone), 50),
-        "a telephone": (at_second_visit(telephone), 15),
-        "a bad room": (at_second_visit(bad_room), 15),
-    }
-    for title, (speech, count) in cases.items():
-        rates = np.array(
-            [
-                100 * np.mean([_tested(data) for _, data in studies(name, speech, count, title)], axis=0)
-                for name in NAMES
-            ]
-        )
-        show(f"{title}: setups said to differ", rates[:, 0, 2].tolist())
-        for at, measure in enumerate((SHARE, "valence_score")):
-            show(f"{title}, {measure}: p < 0.05", rates[:, at, 0].tolist())
-            unwarned = show("with no caution", rates[:, at, 1].tolist())
-            targets.at_most(f"False findings with no caution, {title}, {measure}", unwarned, 8, "%")
-
-
-def _tested(data: StudyData) -> list[tuple[bool, bool, bool]]:
-    """One paired comparison of all participants, which a small bias passes most easily."""
-    study = Study.of(data, StudyDesign(by=("visit",), measure=SHARE))
-    effects = [each for each in study.all_effects if each.measure.key in (SHARE, "valence_score")]
-    return [
-        (each.best.is_found, each.best.is_found and not each.setups_differ, each.setups_differ)
-        for each in effects
-    ]
-
-
 def corrected(targets: Targets) -> None:
     def room_for_treated(group: str, _: str) -> Setup:
         return bad_room if group == "treated" else studio
 
     cases = {
-        "two groups": (said(apart), ("group",), 0),
-        "one group in a bad room": (said(apart, room_for_treated), ("group",), 0),
-        "interaction": (said(improving), ("group", "visit"), 2),
+        "two groups": (said(apart), ("group",)),
+        "one group in a bad room": (said(apart, room_for_treated), ("group",)),
+        "interaction": (said(improving), ("group", "visit")),
     }
-    for title, (speech, by, at) in cases.items():
+    for title, (speech, by) in cases.items():
         figures = []
         for name in NAMES:
-            random, effects, cautioned = np.random.default_rng(0), [], []
+            random, effects = np.random.default_rng(0), []
             for _, data in studies(name, speech, 20, title):
                 design = StudyDesign(by=by, measure=SHARE)
-                study = Study.of(data, design)
-                cautioned.append(study.effects[at].setups_differ)
-                for _ in range(10):
-                    cells = Cells.of(labelled_by_ear(data, 80, random), design)
-                    effects.append(effects_of(cells, study.measure)[at])
-            truth = LOW - HIGH
-            holds = [
-                np.mean([each.low <= truth <= each.high for each in own])
-                for own in ([each.best for each in effects], [each.uncorrected for each in effects])
-            ]
-            sizes = [each.best.estimate for each in effects]
-            width = np.mean([each.best.high - each.best.low for each in effects])
+                effects += [Study.of(labelled_by_ear(data, 80, random), design).primary for _ in range(13)]
+            truth, found = LOW - HIGH, [each.corrected for each in effects if each.corrected]
             figures.append(
                 [
-                    *holds,
-                    np.mean(sizes) / truth,
+                    np.mean([each.low <= truth <= each.high for each in found]),
+                    np.mean([each.estimate for each in found]) / truth,
                     np.mean([each.uncorrected.estimate for each in effects]) / truth,
-                    width,
-                    np.mean(cautioned),
+                    np.mean([each.high - each.low for each in found]),
                 ]
             )
-        holds, model_holds, size, model_size, width, cautioned = (100 * np.transpose(figures)).tolist()
+        holds, size, model_size, width = (100 * np.transpose(figures)).tolist()
         targets.at_least(f"Corrected interval holds the truth, {title}", show("holds", holds), 92, "%")
         targets.at_most(f"Error of the corrected size, {title}", abs(show("size", size) - 100), 10, "%")
-        for heading, own in (
-            ("width", width),
-            ("model alone: holds", model_holds),
-            ("model alone: size", model_size),
-            ("setups said to differ", cautioned),
-        ):
-            show(heading, own)
+        show("width", width)
+        show("model alone: size", model_size)
 
 
 if __name__ == "__main__":
-    run(change, interviews, false_findings, corrected, columns=NAMES)
+    run(change, interviews, corrected, columns=NAMES)

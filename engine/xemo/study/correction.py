@@ -20,7 +20,7 @@ from xemo.data.arrays import Matrix, Vector
 from xemo.study.inference import Estimate
 from xemo.study.label_sample import LabelSample
 from xemo.study.mixed_model import MixedModel
-from xemo.study.robust_variance import RobustVariance
+from xemo.study.robust_variance import RobustVariance, positive_part
 from xemo.study.terms import Terms
 
 
@@ -96,8 +96,7 @@ class Correction:
         labels are taken to be at least as uncertain as if each had the average error.
         """
         own = self.errors**2 / np.maximum(1 - self.leverages, 1e-9)
-        values, vectors = np.linalg.eigh(pulls * (self._error_variance - own) @ pulls.T)
-        return np.asarray(vectors * np.maximum(values, 0) @ vectors.T)
+        return positive_part(pulls * (self._error_variance - own) @ pulls.T)
 
     @cached_property
     def _label_coefficients(self) -> Vector:

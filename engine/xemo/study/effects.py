@@ -73,7 +73,8 @@ class MeasureAnalysis:
         setup_differences: Mapping[Contrast, str],
     ) -> "MeasureAnalysis":
         values = terms.observations.values(measure.key)[terms.rows]
-        by_model = Estimates(terms, values, MixedModel.fit(terms.matrix, values, terms.participants))
+        model = MixedModel.fit(terms.matrix, values, terms.participants, measure.is_skewed(values))
+        by_model = Estimates(terms, values, model)
         sample, shortage, corrected = None, "", None
         if measure.is_heard_by_ear and terms.observations.data.by_ear.labels:
             sample = LabelSample.of(terms, measure)
@@ -94,6 +95,11 @@ class MeasureAnalysis:
     def source(self) -> str:
         """A few words that say whose numbers `best` has. A voice measure needs none."""
         return self.measure.source(is_corrected=self.corrected is not None)
+
+    @property
+    def is_skewed(self) -> bool:
+        """Whether the uncorrected standard errors are kept from falling below those of a pooled variance."""
+        return self.measure.is_skewed(self.by_model.values)
 
     @property
     def correction(self) -> Correction | None:

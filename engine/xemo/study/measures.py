@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from xemo.data.arrays import Vector
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.results.predictions import Predictions
 
 VALENCE, AROUSAL = "valence_score", "arousal_score"
+_RARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class StudyMeasure:
     def is_heard_by_ear(self) -> bool:
         """Whether labels by ear can correct it."""
         return self.key == VALENCE or bool(self.share_of)
+
+    def is_skewed(self, values: Vector) -> bool:
+        """Tell whether these values are shares of a class that is rare, or that is rarely missing."""
+        return bool(self.share_of) and not _RARE < values.mean() < 1 - _RARE
 
     def source(self, is_corrected: bool) -> str:
         """Say whose numbers these are, unless the measure owes nothing to the model."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.study.inference import Estimate
-from xemo.study.robust_variance import RobustVariance
+from xemo.study.robust_variance import RobustVariance, positive_part
 
 _MOST_CORRELATION = 0.999
 
@@ -22,22 +22,41 @@ class MixedModel:
     correlation: float
     """The share of the unexplained variance that lies between participants."""
     variance: RobustVariance
+    least_covariance: Matrix | None
+    """For skewed values, the coefficients are taken to be at least this uncertain.
+
+    A small group may happen to show none of a rare class, and would then seem to be known exactly.
+    So this is their covariance if all rows have the same, pooled variance.
+    """
 
     @classmethod
-    def fit(cls, terms: Matrix, values: Vector, participants: Indices) -> "MixedModel":
+    def fit(
+        cls, terms: Matrix, values: Vector, participants: Indices, is_skewed: bool = False
+    ) -> "MixedModel":
         """Fit `values` on the columns of `terms`, which must be independent of each other."""
         correlation = _likeliest_correlation(terms, values, participants)
         table = _decorrelated(np.column_stack([terms, values]), participants, correlation)
         coefficients = np.linalg.lstsq(table[:, :-1], table[:, -1])[0]
         residuals = table[:, -1] - table[:, :-1] @ coefficients
         variance = RobustVariance.of(table[:, :-1], residuals, participants, correlation)
-        return cls(coefficients, correlation, variance)
+        least_covariance = _pooled_covariance(table[:, :-1], residuals) if is_skewed else None
+        return cls(coefficients, correlation, variance, least_covariance)
 
     def estimate(self, contrasts: Matrix) -> Estimate:
         """Estimate weighted sums of the coefficients, one for each row of `contrasts`."""
         influences = self.variance.influences(contrasts)
-        degrees = self.variance.degrees_of_freedom(contrasts)
-        return Estimate(contrasts @ self.coefficients, influences.T @ influences, degrees)
+        covariance = influences.T @ influences
+        if self.least_covariance is not None:
+            covariance += positive_part(contrasts @ self.least_covariance @ contrasts.T - covariance)
+        return Estimate(
+            contrasts @ self.coefficients, covariance, self.variance.degrees_of_freedom(contrasts)
+        )
+
+
+def _pooled_covariance(terms: Matrix, residuals: Vector) -> Matrix:
+    """Return the usual covariance of least squares' coefficients."""
+    pulls = np.linalg.pinv(terms)
+    return np.asarray(pulls @ pulls.T * (residuals @ residuals) / max(len(terms) - len(pulls), 1))
 
 
 def _decorrelated(table: Matrix, participants: Indices, correlation: float) -> Matrix:

@@ -68,6 +68,12 @@ class RobustVariance:
         return sums
 
 
+def positive_part(matrix: Matrix) -> Matrix:
+    """Return a symmetric matrix without the directions in which it is negative."""
+    values, vectors = np.linalg.eigh(matrix)
+    return np.asarray(vectors * np.maximum(values, 0) @ vectors.T)
+
+
 def _inverse_root(matrices: Matrix, size: float) -> Matrix:
     """Return each symmetric matrix's inverse square root, without the parts that are tiny beside `size`."""
     values, vectors = np.linalg.eigh(matrices)

@@ -81,7 +81,7 @@ class Terms:
     @property
     def is_adjusted(self) -> bool:
         """Whether the model has slopes or covariates."""
-        return self.matrix.shape[1] > len(self.cell_terms)
+        return len(self.matrix.T) > len(self.cell_terms)
 
     def participants_in(self, cell: int) -> set[int]:
         return set(self.participants[self.cells == cell].tolist())

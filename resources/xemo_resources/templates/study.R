@@ -44,8 +44,10 @@ robust_fit <- function(x, y, cluster, correlation = 0) {
     unexplained <- diag(length(i)) - tcrossprod(basis[i, , drop = FALSE])
     pulls[i, ] <- v %*% matrix_power(v %*% unexplained %*% v, -1 / 2, sum(v^2)) %*% pulls[i, , drop = FALSE]
   }
-  list(coefficients = qr.coef(decomposition, y), residuals = qr.resid(decomposition, y), pulls = pulls,
-       basis = basis, membership = outer(cluster, levels(cluster), "==") + 0)
+  residuals <- qr.resid(decomposition, y)
+  list(coefficients = qr.coef(decomposition, y), residuals = residuals, pulls = pulls, basis = basis,
+       pooled_covariance = chol2inv(qr.R(decomposition)) * sum(residuals^2) / max(nrow(x) - ncol(x), 1),
+       membership = outer(cluster, levels(cluster), "==") + 0)
 }
 
 # The participants' random intercepts are fitted by restricted maximum likelihood.
@@ -81,8 +83,10 @@ degrees_of_freedom <- function(fit, weights) {
 
 model <- mixed_fit(rows$value)
 by_model <- function(weights) {
-  list(values = drop(weights %*% model$coefficients), covariance = crossprod(influences(model, weights)),
-       df = degrees_of_freedom(model, weights))
+  covariance <- crossprod(influences(model, weights))
+  # A small group may show none of a rare class, so shares near 0 or 1 get at least the pooled variance.
+  if (is_skewed) covariance <- covariance + matrix_power(weights %*% model$pooled_covariance %*% t(weights) - covariance, 1)
+  list(values = drop(weights %*% model$coefficients), covariance = covariance, df = degrees_of_freedom(model, weights))
 }
 
 # ---- The correction by ear ----

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from made_up_study import data_of, heard, random_trial, study_of
 from xemo.export.spreadsheet import to_csv
@@ -132,6 +133,21 @@ def assert_the_script_agrees(rscript, study, path):
 def test_the_exported_script_gives_the_reports_numbers(rscript, tmp_path, name, labels, measure):
     study = study_for(name, labels, measure=measure)
     assert study.is_corrected == bool(labels)
+    assert_the_script_agrees(rscript, study, tmp_path / "study.R")
+
+
+def test_a_small_group_without_a_rare_class_gets_the_pooled_standard_error(rscript, tmp_path):
+    negatives = {"control": [0, 1, 2, 0, 3, 1, 0, 2, 1, 4, 0, 1], "treated": [0, 0, 0]}
+    rows = [
+        (f"{group} {who}", group, "once", -0.9 if at < count else 0.9)
+        for group, counts in negatives.items()
+        for who, count in enumerate(counts)
+        for at in range(10)
+    ]
+    study = study_of(rows, "group", measure="share_negative")
+    pooled = stats.ttest_ind(*(np.divide(each, 10) for each in negatives.values()))
+    assert study.primary.best.statistic == pytest.approx(-pooled.statistic)
+    assert not study.primary.best.is_found
     assert_the_script_agrees(rscript, study, tmp_path / "study.R")
 
 

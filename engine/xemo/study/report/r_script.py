@@ -31,6 +31,7 @@ def _data(study: Study) -> Iterator[tuple[str, str]]:
     """Yield the script's variables, each with its value as R code."""
     analysis, terms, rows = study.analysis, study.analysis.terms, study.rows
     yield "measure", _literal(study.measure.key)
+    yield "is_skewed", _literal(analysis.is_skewed)
     yield "cells", _vector(", ".join(rows.levels[cell]) or "all" for cell in terms.cell_terms)
     table = {
         "participant": _vector(each.participant for each in study.observations),

@@ -84,6 +84,11 @@ def _about_the_tests(study: Study, cite: Cite) -> Iterator[str]:
         "Standard errors were cluster-robust by participant (CR2), with Satterthwaite’s degrees of "
         f"freedom{cite('cr2')}, so equal variances were not assumed."
     )
+    if study.analysis.is_skewed and not study.is_corrected:
+        yield (
+            "Since the shares lay near one end of their range, the standard error from the pooled variance "
+            "was used wherever it was the larger."
+        )
     if any(each.contrast.kind is Kind.OVERALL for each in tested):
         yield "Several differences were tested together by the approximate Hotelling test (HTZ)."
     yield f"Tests were two-sided, at the {LEVEL:.0%} level."
