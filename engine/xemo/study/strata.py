@@ -9,11 +9,11 @@ from statistics import median
 from xemo.corpus.clips import Corpus
 from xemo.labelling.turns import Stratum
 from xemo.results.predictions import Prediction, Predictions
+from xemo.study.columns import MOST_LEVELS
 from xemo.study.participants import of_participants, participant_names
 from xemo.tables.headings import rank_as
 from xemo.text.numbers import parse_number
 
-_MOST_LEVELS = 24
 _MOST_GROUPS, _FEWEST_PEERS = 8, 4
 """A further column divides the groups only while they stay this few, and this large on average."""
 _FEWEST_UTTERANCES = 3
@@ -50,7 +50,7 @@ def strata_of(corpus: Corpus, predictions: Predictions) -> dict[int, Stratum] | 
     )
     groups = list(_group_columns(speech, [name for name in columns if _is_lasting(speech, name)]))
     dividing = list(_dividing_columns(speech, [name for name in columns if name not in groups], corpus))
-    visit = [name for name in dividing if _count_levels(speech, name) <= _MOST_LEVELS][:1]
+    visit = [name for name in dividing if _count_levels(speech, name) <= MOST_LEVELS][:1]
     strata: dict[int, Stratum] = {}
     for each in speech:
         fields = (tuple(each.values[name] for name in names) for names in (groups, visit, dividing))
@@ -70,7 +70,7 @@ def _can_be_studied(corpus: Corpus, name: str) -> bool:
     if all(clip.columns.get(name, "") in ("", clip.recording.speaker) for clip in corpus.clips):
         return False
     values = set(map(_plain, {clip.columns.get(name, "") for clip in corpus.clips})) - {""}
-    if len(values) <= _MOST_LEVELS:
+    if len(values) <= MOST_LEVELS:
         return len(values) > 1
     return 2 * sum(parse_number(each) is not None for each in values) > len(values)
 
@@ -122,7 +122,7 @@ def _dividing_columns(speech: Sequence[_Speech], names: Sequence[str], corpus: C
         parts = [(whole, each.values[name]) for whole, each in zip(strata, speech, strict=True)]
         if len(set(parts)) == len(set(strata)):
             continue
-        is_named = _names_the_design(name) and _count_levels(speech, name) <= _MOST_LEVELS
+        is_named = _names_the_design(name) and _count_levels(speech, name) <= MOST_LEVELS
         if name == corpus.manifest.visit or is_named or _are_like_visits(speech, parts):
             strata = list(parts)
             yield name
