@@ -49,6 +49,14 @@ def test_data_under_a_keys_numbers_is_joined_through_the_key_or_not_at_all(with_
     assert any("Give it the same heading" in note for note in corpus.notes) == (not score)
 
 
+def test_a_further_sheet_with_the_very_codes_needs_no_key(with_workbook):
+    corpus = with_workbook(
+        Key=sheet_of("ID,Audio code,Group", lambda n: f"{n},P0{7 - n},a"),
+        Data=sheet_of("ID,PHQ", lambda n: f"P0{n},1{n}"),
+    )
+    assert said(corpus, "P01_pre", "PHQ") == ("P01", "11")
+
+
 def test_a_worksheet_for_each_visit_may_have_other_columns(with_workbook):
     corpus = with_workbook(
         Pre=sheet_of("ID,Group,PHQ", lambda n: f"P0{n},{'ab'[n % 2]},{n}"),

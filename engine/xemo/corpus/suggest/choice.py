@@ -1,6 +1,7 @@
 """The one place that chooses among the proposals of who is who, and says which questions are put.
 
-Proposals know nothing of one another's rank. Where two speak of the same thing, the order here decides.
+The speakers come from the first of these that has them: a label table or an annotation, the user's settings,
+a public corpus's layout, a participant sheet, the folders, the names. Only that reading's question is put.
 """
 
 from dataclasses import dataclass
@@ -67,10 +68,10 @@ def choose(sources: LabelSources, settings: CorpusSettings, progress: Progress) 
     manifest = Manifest(
         with_columns(rows, columns.values),
         sheets.joined,
-        sheets.visit or columns.visit,
-        columns.spare_parts,
-        sources.described,
-        sources.paths.public_corpus,
+        visit=sheets.visit or columns.visit,
+        spare_parts=columns.spare_parts,
+        layout=sources.described,
+        public_corpus=sources.paths.public_corpus,
     )
     about_visits = None if "visit" in sheets.used_parts else names.visits.question
     questions = about_encoding, *sheets.questions, about_codes, about_visits, speakers.question

@@ -21,7 +21,8 @@ def in_terms_of(main: SheetMatch, other: SheetMatch) -> SheetMatch | str:
     """
     grid, layout = main.layout.grid, other.layout
     heading = layout.grid.headings[layout.id_column]
-    column = place_of(grid, heading)
+    # A sheet with the very codes needs no key, whatever the main one has under its heading.
+    column = main.layout.id_column if main.is_exact and other.is_exact else place_of(grid, heading)
     if column is not None:
         by_key = _one_to_one(list(map(key_of, grid.cells(column))), main.layout.participants)
         names = {name: by_key[key_of(name)] for name in set(layout.participants) if key_of(name) in by_key}
