@@ -67,6 +67,12 @@ def test_a_list_from_elsewhere_is_known_by_its_statuses(with_tables):
     assert (corpus.clips[0].emotion, corpus.columns, corpus.questions) == ("happiness", [], ())
 
 
+def test_a_heading_in_another_case_corrects_its_column(with_tables):
+    text = "file,speaker,status,VISIT\nP01_pre.wav,P01,ok,post\n"
+    corpus = with_tables({"t.csv": text}, ["P01_pre.wav", "P02_post.wav"])
+    assert corpus.clips[0].columns == {"visit": "post"}
+
+
 def test_speakers_typed_into_a_list_bring_their_rows_from_a_sheet_that_fits_no_name(folder):
     root = folder("ZOOM0001.wav", "ZOOM0002.wav")
     (root / "people.csv").write_text(SHEET)

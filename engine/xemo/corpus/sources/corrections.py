@@ -60,8 +60,9 @@ class _Corrector:
         self._own = {heading.casefold(): heading for heading in headings}
         """The list's headings. A column that the user has deleted corrects nothing."""
         written = dict(zip(apart_from(manifest.headings, RESERVED_HEADINGS), manifest.headings, strict=True))
+        in_any_case = {heading.casefold(): own for heading, own in written.items()}
         self._columns = {
-            heading: written.get(heading, heading)
+            heading: written.get(heading) or in_any_case.get(heading.casefold(), heading)
             for heading in headings
             if heading.casefold() not in RESERVED_HEADINGS
         }
