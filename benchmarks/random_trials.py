@@ -29,10 +29,12 @@ class Trial:
     """The chance of leaving before each later visit. It is greater with a high questionnaire score."""
     has_slope: bool = False
     has_covariates: bool = False
+    ignores_visits: bool = False
+    """Whether groups alone are compared, though everybody improves and only the last group drops out."""
 
     @property
     def by(self) -> tuple[str, ...]:
-        return ("group",) * (len(self.sizes) > 1) + ("visit",) * (self.visits > 1)
+        return ("group",) * (len(self.sizes) > 1) + ("visit",) * (self.visits > 1 and not self.ignores_visits)
 
     @property
     def measure(self) -> str:
@@ -58,6 +60,7 @@ class Layout:
         usual = random.gamma(3, 3, people)
         leaves = random.random((people, trial.visits)) < trial.dropout * (usual / usual.mean())[:, None]
         leaves[:, 0] = False
+        leaves[groups < groups.max()] &= not trial.ignores_visits
         participants, visits = np.nonzero(leaves.cumsum(axis=1) == 0)
         talk = np.array(trial.utterances)[groups] * random.lognormal(0, 0.4, people)
         scores = np.clip(usual[participants] - visits + random.normal(0, 3, len(visits)), 0, 27).round()
@@ -90,6 +93,7 @@ class Layout:
         drift = random.normal(0, 0.15, people)[self.participants] * self.visits
         moods = random.normal(0, 0.5, people)[self.participants] + drift + random.normal(0, 0.25, len(drift))
         moods += effect * is_last + self.trial.has_covariates * 0.02 * (self.ages - 44)
+        moods += self.trial.ignores_visits * 0.4 * self.visits
         sounds = moods[own] + random.normal(size=len(own))
         errors = random.normal(0, 0.35, people)[self.participants] - bias * is_last
         errors -= self.trial.has_slope * bias * (self.questionnaires - 9) / 10

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 
 from recorded_setups import Setup, speakers, turns
-from trials import RECIPE
+from trials import RECIPE, Folder, adapted_to
 
 # isort: split
 from xemo.audio.signal import RATE, digest_of
@@ -25,7 +25,6 @@ from xemo.segments.segment import Segment, Segments
 from xemo.study.setups import Setups
 from xemo.system import cache as disk
 from xemo.system.paths import cache_dir
-from xemo.train import adapt_starter
 
 FEW_CLIPS, MANY_CLIPS = 8, 24
 """A speaker has this many negative clips and as many others. The encoder is only ever given the few."""
@@ -65,12 +64,12 @@ class Pool:
 
     @classmethod
     def judged(cls, sittings: Sequence[Sitting]) -> "Pool":
-        """Go the product's way: adapt the starter to the utterances, judge them, and read their files."""
+        """Go the product's way, with a starter that never met the corpus and is adapted to the utterances."""
         participants, places = _arranged(sittings)
         segments, parts = zip(*(pair for each in places for pair in _encoded(each)), strict=True)
         windows = Windows.joined(parts)
         features = Features(Segments(segments), windows.means(windows.rows), windows)
-        predictions = Predictions.of(adapt_starter(features.unlabelled(), RECIPE), features)
+        predictions = Predictions.of(adapted_to(sittings[0].corpus, Folder(features)), features)
         shares = predictions.speech_shares[:, predictions.classes.index("negative")]
         scores = np.column_stack([predictions.valence_scores, shares])
         return cls(Setups.of(predictions, list(predictions), participants), places, scores)

@@ -1,4 +1,4 @@
-"""Whether unlike setups are noticed, and like ones are left alone. docs/setups.md has the method.
+"""Whether unlike setups are noticed, and like ones are left alone. docs/benchmarks.md has the method.
 
 Name any of the parts at the bottom to run only those. Only `false_findings` needs the encoder.
 """

@@ -43,6 +43,9 @@ NO_CHANGE = {
     "10 + 10 at three visits": Trial(visits=3),
     "10 + 10 at four visits": Trial(visits=4),
     "15 + 15 at three visits, with dropouts": Trial((15, 15), 3, dropout=0.2),
+    "20 + 20 by group alone, where all improve and one group drops out": Trial(
+        (20, 20), 3, dropout=0.4, ignores_visits=True
+    ),
     "A slope in 20, 20 labels": Trial((20,), labels=20, has_slope=True),
     "A slope in 40, adjusted": Trial((40,), has_slope=True, has_covariates=True),
     "15 + 15, adjusted, 40 labels": Trial((15, 15), labels=40, has_covariates=True),

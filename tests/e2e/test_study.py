@@ -82,7 +82,7 @@ def test_twelve_interviews_and_an_awkward_sheet_give_a_report_with_the_planted_c
     assert list(study.factors.values()) == [("before", "after"), ("control", "treatment")]
     for measure, sign in (("valence_score", 1), ("share_negative", -1)):
         controls, treated, interaction, *_ = (
-            each.best for each in study.all_effects if each.measure.key == measure
+            each.best for own in study.analyses for each in own.effects if each.measure.key == measure
         )
         assert (controls.is_found, treated.is_found, interaction.is_found) == (False, True, True)
         assert sign * treated.estimate > 0.5

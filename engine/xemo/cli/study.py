@@ -219,7 +219,9 @@ def _without_home(answer: str, folder: Path) -> str:
     folder, home = folder.resolve(), Path.home().resolve()
     way = os.path.relpath(home, folder) if folder.is_relative_to(home) else "~"
     answer = answer.removeprefix(f"{folder}:").replace(f"={folder}{os.sep}", "=")
-    return answer.replace(f"={home}{os.sep}", f"={way}{os.sep}")
+    answer = answer.replace(f"={home}{os.sep}", f"={way}{os.sep}")
+    setting, _, value = answer.partition("=")
+    return f"{setting}={Path(value).name}" if Path(value).is_absolute() else answer
 
 
 def _values(option: str, pairs: Sequence[str] | None, inputs: StudyInputs) -> dict[str, tuple[str, ...]]:

@@ -55,8 +55,7 @@ class Study:
     @classmethod
     def of(cls, data: StudyData, design: StudyDesign) -> "Study":
         """Answer the design's questions. A voice measure needs `StudyData.with_measures` first."""
-        measure, observations = measure_named(design.measure, data.measures), Observations.of(data, design)
-        terms = _terms(observations, measure)
+        measure, terms = measure_named(design.measure, data.measures), Terms.for_design(data, design)
         contrasts = contrasts_of(terms)
         primary = primary_among(contrasts, design.primary)
         analysis = MeasureAnalysis.of(terms, measure, contrasts, primary, setup_differences(terms, contrasts))
@@ -172,12 +171,8 @@ class Study:
             with suppress(XemoError):
                 if measure != first.measure:
                     questions = first.contrasts, first.primary, first.setup_differences
-                    found.append(MeasureAnalysis.of(_terms(self.rows, measure), measure, *questions))
+                    found.append(MeasureAnalysis.of(Terms.of(self.rows, measure.key), measure, *questions))
         return found
-
-    @property
-    def all_effects(self) -> list[Effect]:
-        return [effect for analysis in self.analyses for effect in analysis.effects]
 
     def speech_behind(self, observation: Observation) -> list[Prediction]:
         """Return a point's utterances, starting with those that are most like its value."""
@@ -191,13 +186,10 @@ class Study:
 
     @cached_property
     def _uncorrected(self) -> "Study":
-        return replace(self, analysis=replace(self.analysis, corrected=None))
+        analysis = replace(self.analysis, corrected=None)
+        return replace(self, analysis=analysis, remarks=notes_about(analysis))
 
     def _values(self, members: Indices) -> Vector:
         if not self.measure.is_voice_measure:
             return self.data.values[self.measure.key][members]
         return np.array([getattr(self.data.rows[at].measures, self.measure.key) for at in members], float)
-
-
-def _terms(observations: Observations, measure: StudyMeasure) -> Terms:
-    return Terms.of(observations, ~np.isnan(observations.values(measure.key)))

@@ -72,6 +72,10 @@ class Column:
             raise XemoError(problem.format(self.name, level, some_of(list(self.levels))))
         return code
 
+    def with_a_level_for_none(self) -> "Column":
+        """Return the column with a last, empty level for the utterances that have none."""
+        return Column(self.name, self.values, np.where(self.codes < 0, len(self.levels), self.codes))
+
     def narrowed(self, used: Mask) -> "Column":
         """Return the column with only the levels of these utterances, and no level for the others."""
         left = np.unique(self.codes[used])

@@ -19,6 +19,7 @@ from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Prediction, Predictions, audio_notes
 from xemo.segments.selection import Selection
 from xemo.study.columns import MOST_LEVELS, Column, column_named
+from xemo.study.design import StudyDesign
 from xemo.study.doubtful_voices import about_voices
 from xemo.study.exclusions import Exclusion, corpus_exclusions, file_name
 from xemo.study.inference import FEWEST_PARTICIPANTS
@@ -45,6 +46,8 @@ class ByEar:
     """How many more labels make the sample even again, after speech has joined the study."""
     learned: Collection[int] = ()
     """The utterances that the model learned from, about which no label by ear says anything."""
+    set_aside: int = 0
+    """How many labels do not count, since the model learned from their clips or no participant said them."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,6 +128,7 @@ class StudyData:
             left=sum(each.row in places for each in labelling.checkable(labels)),
             passed_over=sum(each.row in places for each in labelling.passed_over(labels)),
             learned={places[row] for row in labelling.learned_or_taught_rows(labels) if row in places},
+            set_aside=labelling.count_set_aside(labels),
         )
         return replace(self, by_ear=by_ear, labelling=labelling)
 
@@ -206,8 +210,7 @@ class StudyData:
     @property
     def visit(self) -> Column | None:
         """The column that holds the visit, if any does."""
-        named = (each for name, each in self.columns.items() if names_a_time(name))
-        return self.columns.get(self.corpus.manifest.visit) or next(named, None)
+        return self.columns.get(visit_among(self.columns, self.corpus))
 
     def is_section(self, name: str) -> bool:
         return name in self.selection.sections.columns
@@ -222,6 +225,18 @@ class StudyData:
 
     def column(self, name: str) -> Column:
         return column_named({"speaker": self.participants, **self.columns}, name)
+
+
+def visit_among(headings: Collection[str], corpus: Corpus) -> str:
+    """Return the heading of the column that holds the visit, or an empty text if none does."""
+    if corpus.manifest.visit in headings:
+        return corpus.manifest.visit
+    return next(filter(names_a_time, headings), "")
+
+
+def columns_behind(design: StudyDesign | None, corpus: Corpus) -> list[str]:
+    """List the columns on which a study's answer depends: the design's own, and the visit."""
+    return list(filter(None, [*design.columns, visit_among(corpus.columns, corpus)])) if design else []
 
 
 def is_factor(corpus: Corpus, column: Column) -> bool:

@@ -29,5 +29,5 @@ class StudyDesign(BaseModel):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Every column of the user's that the answer depends on. A hand-over holds only these."""
+        """Every column of the user's that the question names."""
         return (*self.variables, *self.filters)

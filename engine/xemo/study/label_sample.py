@@ -1,6 +1,7 @@
 """The labels by ear that can correct one measure in one question, and the weight of each."""
 
 from dataclasses import dataclass
+from math import comb, log
 
 import numpy as np
 
@@ -16,6 +17,7 @@ FEWEST_LABELS = 5
 """The fewest labels that a correction needs in each cell, and for each slope or covariate."""
 _MOST_PASSED_OVER = 0.1
 """A sample that lacks more than this share of its labels, since speech was added, corrects nothing."""
+_TOO_UNLIKELY = 1e-4
 _VALENCES = {NEGATIVE: -1.0, NEUTRAL: 0.0, POSITIVE: 1.0}
 
 
@@ -81,9 +83,26 @@ class LabelSample:
                 "Too few clips have been checked by ear: this question needs {}, and {} count in it."
             )
             return problem.format(needed, len(self.labels))
+        if skipped := self._skipped_participants(terms):
+            problem = tr(
+                "The labels by ear cannot be a random sample, since none is of {}. "
+                "Label clips that are drawn from everybody."
+            )
+            return problem.format(some_of(skipped))
         if first_dependent(self.regressors(terms)) is not None:
             return tr("Too few clips have been checked by ear to cover every column of this question.")
         return ""
+
+    def _skipped_participants(self, terms: Terms) -> list[str]:
+        """Name the participants without a label, if a random draw would hardly ever have missed so many."""
+        speech = np.bincount(terms.participants, terms.observations.counts[terms.rows])
+        everyone = np.flatnonzero(speech)
+        skipped = np.setdiff1d(everyone, terms.participants[self.rows])
+        # A draw may be even over the participants, or over their utterances.
+        share = min(len(skipped) / len(everyone), speech[skipped].sum() / speech.sum())
+        log_chance = log(comb(len(everyone), len(skipped))) + len(self.labels) * log(1 - share)
+        names = terms.observations.data.participants.levels
+        return [names[at] for at in skipped.tolist()] if log_chance < log(_TOO_UNLIKELY) else []
 
     def _covers(self, terms: Terms, cell: int) -> bool:
         labelled = terms.participants[self.rows[terms.cells[self.rows] == cell]]
@@ -97,6 +116,15 @@ def about_new_speech(by_ear: ByEar) -> str:
         "Speech has joined the study since the check by ear. Check {:,} more clips to make the sample even.",
         by_ear.passed_over,
     ).format(by_ear.passed_over)
+
+
+def about_labels_set_aside(by_ear: ByEar) -> str:
+    note = trn(
+        "{:,} label by ear does not count: the model learned from its clip, or no participant said it.",
+        "{:,} labels by ear do not count: the model learned from their clips, or no participant said them.",
+        by_ear.set_aside,
+    )
+    return note.format(by_ear.set_aside) if by_ear.set_aside else ""
 
 
 def _scores(data: StudyData, measure: StudyMeasure) -> Vector:

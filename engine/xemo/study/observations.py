@@ -60,9 +60,11 @@ class Observations:
     """The row that each utterance belongs to, or -1 where it does not count."""
     firsts: Indices
     """The first utterance of each row."""
+    adjusts_for_visit: bool
+    """Whether the visit is a covariate that the design does not name, since some participants missed one."""
 
     @classmethod
-    def of(cls, data: StudyData, design: StudyDesign) -> "Observations":
+    def of(cls, data: StudyData, design: StudyDesign, adjusts_for_visit: bool = False) -> "Observations":
         check_roles(design, data.column)
         factors = list(map(data.column, design.by))
         used = np.ones(len(data.rows), bool)
@@ -72,9 +74,11 @@ class Observations:
             used &= factor.codes >= 0
         against = Variable.of(data.column(design.against), True, used) if design.against else None
         covariates = [Variable.of(each, each.is_numeric, used) for each in map(data.column, design.adjust)]
+        if adjusts_for_visit and data.visit:
+            covariates.append(Variable.of(data.visit.with_a_level_for_none(), False, used))
         variables = [against, *covariates] if against else covariates
         for variable in variables:
-            used &= ~np.isnan(variable.values)
+            used = _with_a_value(variable, factors, used)
         if not used.any():
             names = in_quotes([data.column(name).name for name in design.variables])
             raise XemoError(tr("No speech is left that has a value for {}.").format(names))
@@ -95,6 +99,7 @@ class Observations:
             _scope(data, design, used),
             rows,
             firsts,
+            adjusts_for_visit,
         )
 
     @cached_property
@@ -130,6 +135,22 @@ class Observations:
         """The place among `factors` of the one in which participants have most levels, as with visits."""
         return int(np.argmax([self._levels_per_participant(each) for each in self.factors] or [0]))
 
+    @property
+    def pools_visits(self) -> bool:
+        """Whether any row holds the speech of several visits."""
+        return bool((self._visits.sum(axis=1) > 1).any())
+
+    @property
+    def pools_unlike_visits(self) -> bool:
+        """Whether rows of one cell hold different visits, so that a change over time would bias them.
+
+        A column of which nobody has half the values, such as a date, is not taken for the visits here.
+        """
+        if not self.pools_visits or 2 * self._visits.sum(axis=1).max() < self._visits.any(axis=0).sum():
+            return False
+        patterns = np.unique(np.column_stack([self.cells, self._visits]), axis=0)
+        return len(patterns) > len(np.unique(self.cells))
+
     def is_repeated(self, factor: Column) -> bool:
         """Tell whether any participant has several levels of this factor."""
         return self._levels_per_participant(factor) > 1
@@ -154,12 +175,35 @@ class Observations:
         return len(np.unique(pairs)) / len(np.unique(self.participants))
 
     @cached_property
+    def _visits(self) -> Mask:
+        """A table of rows by visits, which says where there is any speech."""
+        if not (visit := self.data.visit):
+            return np.zeros((len(self.firsts), 0), bool)
+        # The place -1 takes the speech that does not count, or has no visit.
+        has = np.zeros((len(self.firsts) + 1, len(visit.levels) + 1), bool)
+        has[self.rows, visit.codes] = True
+        return has[:-1, :-1]
+
+    @cached_property
     def _voice_measures(self) -> list[Measures]:
         """Each row's voice measures, pooled as in the summaries of files and speakers."""
         tallies = self.data.tallies
         return [
             Measures.pooled([tallies[at] for at in own.tolist() if at in tallies]) for own in self.members
         ]
+
+
+def _with_a_value(variable: Variable, factors: Sequence[Column], used: Mask) -> Mask:
+    """Keep the utterances that have a value. Refuse a column that leaves a factor nothing to compare."""
+    left = used & ~np.isnan(variable.values)
+    for factor in factors:
+        if left.any() and np.ptp(factor.codes[used]) and not np.ptp(factor.codes[left]):
+            problem = tr(
+                "The column “{}” is filled in only where “{}” is “{}”, so there is nothing to compare. "
+                "Fill it in on the other rows of the sheet too."
+            )
+            raise XemoError(problem.format(variable.name, factor.name, factor.levels[factor.codes[left][0]]))
+    return left
 
 
 def _distinct_rows(keys: Sequence[Vector | Indices], used: Mask) -> tuple[Indices, Indices]:

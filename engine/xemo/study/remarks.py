@@ -7,8 +7,10 @@ import numpy as np
 from xemo.evaluate.significance import LEVEL
 from xemo.labelling.batch import FOR_A_STUDY
 from xemo.language import some_of, tr
+from xemo.study.columns import Column
 from xemo.study.effects import MeasureAnalysis
-from xemo.study.label_sample import FEWEST_LABELS, about_new_speech
+from xemo.study.label_sample import FEWEST_LABELS, about_labels_set_aside, about_new_speech
+from xemo.study.levels import names_a_time
 from xemo.study.terms import Terms
 
 _SMALL_STUDY = 10
@@ -18,9 +20,14 @@ def cautions_about(analysis: MeasureAnalysis) -> list[str]:
     terms = analysis.terms
     # With several visits, people whose recordings name nobody are surely counted twice.
     unnamed = _about_unnamed(terms) if terms.observations.data.visit else ""
-    return list(
-        filter(None, [unnamed, _about_setups(analysis), _about_trust(analysis), _about_sample(analysis)])
-    )
+    cautions = [
+        unnamed,
+        *_about_numeric_factors(terms),
+        _about_setups(analysis),
+        _about_trust(analysis),
+        _about_sample(analysis),
+    ]
+    return list(filter(None, cautions))
 
 
 def notes_about(analysis: MeasureAnalysis) -> list[str]:
@@ -29,6 +36,8 @@ def notes_about(analysis: MeasureAnalysis) -> list[str]:
         "" if data.visit else _about_unnamed(terms),
         *data.notes,
         *_about_factors(terms),
+        _about_visits(terms),
+        about_labels_set_aside(data.by_ear) if analysis.measure.is_heard_by_ear else "",
         *_about_tests(analysis),
         _about_more_labels(analysis),
     ]
@@ -120,13 +129,38 @@ def _about_more_labels(analysis: MeasureAnalysis) -> str:
     )
 
 
+def _about_numeric_factors(terms: Terms) -> Iterator[str]:
+    for factor in terms.observations.factors:
+        if _holds_scores(terms, factor):
+            text = tr("Each number in “{0}” is a group here. For a slope on it, ask against “{0}” instead.")
+            yield text.format(factor.name)
+
+
+def _holds_scores(terms: Terms, factor: Column) -> bool:
+    """Tell whether a factor's levels are several numbers, other than those of the visits."""
+    data = terms.observations.data
+    is_visit = data.column(factor.name) is data.visit or names_a_time(factor.name)
+    return factor.is_numeric and len(factor.levels) > 2 and not is_visit
+
+
+def _about_visits(terms: Terms) -> str:
+    observations, visit = terms.observations, terms.observations.data.visit
+    if visit and observations.adjusts_for_visit:
+        note = tr(
+            "Not everybody has the same values of “{0}”, and a change over time could pass for a difference "
+            "between them. So each visit counts by itself, and the answers are adjusted for “{0}”."
+        )
+        return note.format(visit.name)
+    if visit and observations.pools_visits:
+        note = tr("A participant’s speech is pooled over “{0}”. Compare by “{0}” to see changes over time.")
+        return note.format(visit.name)
+    return ""
+
+
 def _about_factors(terms: Terms) -> Iterator[str]:
     observations, data = terms.observations, terms.observations.data
     for factor in observations.factors:
-        if factor.is_numeric and len(factor.levels) > 2 and not observations.is_repeated(factor):
-            note = tr("Each number in “{0}” is a group here. For a slope on it, ask against “{0}” instead.")
-            yield note.format(factor.name)
-        if not observations.is_repeated(factor):
+        if not observations.is_repeated(factor) or _holds_scores(terms, factor):
             continue
         has = np.zeros((len(data.participants.levels), len(factor.levels)), bool)
         has[terms.participants, factor.codes[observations.firsts[terms.rows]]] = True

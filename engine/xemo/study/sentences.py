@@ -80,6 +80,8 @@ def sentence(effect: Effect, analysis: MeasureAnalysis) -> str:
     else:
         sign = wording.negative if (found.estimate or 0) < 0 else wording.positive
         claim = (sign if found.is_found else wording.unclear).format(**words)
+        if found.is_found and wording is _OVERALL_INTERACTION:
+            claim = tr("{}, most of all in that {}").format(claim, _largest_interaction(analysis))
         text = f"{claim}{_adjustment(effect, analysis)}: {_figures(effect, found)}."
     if contrast.other_level and not contrast.is_interaction:
         text = tr("for “{}”, {}").format(contrast.other_level, text)
@@ -116,6 +118,17 @@ def _words(effect: Effect, analysis: MeasureAnalysis) -> dict[str, str]:
         "lowest": ", ".join(means[0].levels),
         "highest": ", ".join(means[-1].levels),
     }
+
+
+def _largest_interaction(analysis: MeasureAnalysis) -> str:
+    """Say which way the largest part of an overall interaction goes, since its test has no direction."""
+    sizes = [
+        (each.best.estimate or 0, each)
+        for each in analysis.effects
+        if each.best and each.contrast.is_interaction and each.contrast.kind is Kind.DIFFERENCE
+    ]
+    size, largest = max(sizes, key=lambda pair: abs(pair[0]))
+    return (_INTERACTION.negative if size < 0 else _INTERACTION.positive).format(**_words(largest, analysis))
 
 
 def _adjustment(effect: Effect, analysis: MeasureAnalysis) -> str:

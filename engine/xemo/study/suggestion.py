@@ -13,7 +13,7 @@ from xemo.study.data import StudyData, is_factor, is_numeric_variable
 from xemo.study.design import StudyDesign
 from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.measures import VALENCE
-from xemo.study.observations import MOST_CELLS, Observations
+from xemo.study.observations import MOST_CELLS
 from xemo.study.terms import Terms
 
 _GROUPINGS = {
@@ -100,8 +100,8 @@ def fitted(data: StudyData, wanted: StudyDesign | None) -> StudyDesign:
 def _questions(data: StudyData, design: StudyDesign) -> list[str]:
     """Return the names of a design's contrasts. A design that cannot be fitted has none."""
     try:
-        observations = Observations.of(data, design)
-        terms = Terms.of(observations, np.ones(len(observations.firsts), bool))
+        # A voice measure may not have been taken yet, so the model's first measure stands in.
+        terms = Terms.for_design(data, design.model_copy(update={"measure": next(iter(data.values))}))
     except XemoError:
         return []
     return [each.name for each in contrasts_of(terms)]

@@ -1,16 +1,19 @@
 """The terms of a study's linear model: a mean for each cell, the slopes, and the covariates."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
-from xemo.data.arrays import Indices, Mask, Matrix, Vector
+from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.errors import XemoError
 from xemo.language import in_quotes, tr
 from xemo.study.columns import MOST_LEVELS
+from xemo.study.data import StudyData
+from xemo.study.design import StudyDesign
 from xemo.study.observations import Observations, Variable
 
 _NEGLIGIBLE = 1e-7
@@ -38,9 +41,19 @@ class Terms:
     slope_terms: dict[Slope, int]
 
     @classmethod
-    def of(cls, observations: Observations, has_value: Mask) -> "Terms":
-        """Build the terms, or say in plain words why no model can be fitted."""
-        rows = np.flatnonzero(has_value)
+    def for_design(cls, data: StudyData, design: StudyDesign) -> "Terms":
+        """Build the terms of a design, and adjust for the visit where pooling the visits would bias it."""
+        observations = Observations.of(data, design)
+        if observations.pools_unlike_visits:
+            # The design's own columns may determine the visit, which then cannot enter beside them.
+            with suppress(XemoError):
+                return cls.of(Observations.of(data, design, adjusts_for_visit=True), design.measure)
+        return cls.of(observations, design.measure)
+
+    @classmethod
+    def of(cls, observations: Observations, measure: str) -> "Terms":
+        """Build the terms for the rows that have this measure, or say in plain words why no model fits."""
+        rows = np.flatnonzero(~np.isnan(observations.values(measure)))
         if not len(rows):
             raise XemoError(tr("This measure could not be taken in any of this speech."))
         firsts, cells = observations.firsts[rows], np.unique(observations.cells[rows])

@@ -8,6 +8,7 @@ import pytest
 from made_up_study import data_of, heard, random_trial, study_of
 from xemo.labelling.check import check
 from xemo.labelling.sample import even_order
+from xemo.study.data import ByEar
 from xemo.study.tables import effects_table, means_table
 
 SHARES = {"control": 0.6, "treated": 0.3}
@@ -165,7 +166,9 @@ def test_unlike_setups_withhold_a_finding_until_labels_correct_for_them():
     is_treated = data.column("group").codes == 1
     data = replace(
         data,
-        setups=replace(data.setups, seconds=np.where(is_treated, 6.0, 2.0) + data.values["valence_score"]),
+        setups=replace(
+            data.setups, log_seconds=np.log(np.where(is_treated, 6.0, 2.0) + data.values["valence_score"])
+        ),
     )
     study = study_of(data, "group")
     assert study.headline == (
@@ -184,3 +187,16 @@ def test_unlike_setups_withhold_a_finding_until_labels_correct_for_them():
     corrected = study_of(heard(data, dict(list(enumerate(truths))[::5])), "group")
     assert (corrected.primary.best.is_found, corrected.primary.uncorrected.p) == (True, None)
     assert corrected.by_model.headline == study.headline
+
+
+def test_labels_on_the_first_participants_alone_correct_nothing():
+    data, truths = biased(np.random.default_rng(0))
+    early = [at for at, each in enumerate(data.rows) if int(each.recording.speaker[-1]) < 4]
+    study = study_of(heard(data, {at: truths[at] for at in early[::4]}), "group")
+    assert not study.is_corrected
+    assert any("cannot be a random sample, since none is of control 4" in each for each in study.cautions)
+
+
+def test_labels_that_do_not_count_are_mentioned():
+    data = replace(biased(np.random.default_rng(0))[0], by_ear=ByEar(set_aside=48))
+    assert any(each.startswith("48 labels by ear do not count") for each in study_of(data, "group").notes)

@@ -240,7 +240,7 @@ def test_comparing_by_a_score_leads_to_its_slope():
     with pytest.raises(XemoError, match="--against PHQ"):
         study_of(data, "PHQ")
     doses = study_of(with_column("dose", "1112223333"), "dose")
-    assert any("For a slope on it" in note for note in doses.notes)
+    assert any("For a slope on it" in each for each in doses.cautions)
 
 
 def test_filters_and_baselines():
@@ -318,3 +318,56 @@ def test_an_unclear_difference_whose_interval_leaves_out_zero_is_explained():
             any((each.best.low or 0) > 0 and not each.best.is_found for each in study.effects) == is_explained
         )
         assert any("leaves out 0" in note for note in study.notes) == is_explained
+
+
+def test_a_score_that_changes_between_visits_is_offered_a_slope_too():
+    rows = [
+        (f"P{who}", "", visit, 0.1 * who * at, {"item": (who + at) % 3})
+        for who in range(9)
+        for at, visit in enumerate(["before", "after"])
+    ]
+    study = study_of(rows, "item")
+    assert any("For a slope on it" in each for each in study.cautions)
+    assert not any("lack" in each for each in study.notes)
+
+
+def improving_alike(dropouts):
+    """Return two groups who are the same person for person, except that some treated ones left early."""
+    return [
+        (f"{group} {who}", group, visit, 0.01 * who + 0.3 * at + 0.02 * (who * at % 3))
+        for group in ("control", "treated")
+        for who in range(10)
+        for at, visit in enumerate(["week 0", "week 4", "week 8"])
+        if not (at and group == "treated" and who < dropouts)
+    ]
+
+
+def test_dropouts_do_not_turn_a_change_over_time_into_a_difference_between_groups():
+    study = study_of(improving_alike(dropouts=7), "group")
+    assert study.primary.best.estimate == pytest.approx(0, abs=0.02)
+    assert study.primary.best == study_of(improving_alike(7), "group", adjust=("visit",)).primary.best
+    assert "adjusted for “visit”" in study.headline
+    assert any("each visit counts by itself" in each for each in study.notes)
+
+
+def test_visits_are_pooled_where_everybody_has_them_all():
+    study = study_of(improving_alike(dropouts=0), "group")
+    assert len(study.observations) == 20
+    assert any("pooled over “visit”" in each for each in study.notes)
+
+
+def test_speech_with_no_visit_still_counts_when_the_visit_is_adjusted_for():
+    study = study_of([*improving_alike(dropouts=7), *said("xy", "control", "", [0, 0.1])], "group")
+    assert (study.rows.adjusts_for_visit, study.primary.participants) == (True, 22)
+
+
+def test_a_covariate_that_only_the_first_visit_has_is_named():
+    rows = [(*row, {"age": 30 + at if row[2] == "before" else ""}) for at, row in enumerate(TREATED)]
+    with pytest.raises(XemoError, match="“age” is filled in only where “visit” is “before”"):
+        study_of(rows, "visit", adjust=("age",))
+
+
+def test_an_overall_interaction_says_which_way_it_goes():
+    study = study_of(random_trial(sizes=(20, 20), utterances=20)[0], "visit", "group")
+    largest = "the change in valence from “week 0” to “week 12” was more positive for “treated”"
+    assert f"differed by “group”, most of all in that {largest}" in study.headline

@@ -56,7 +56,8 @@ def test_a_visit_by_telephone_is_pointed_out(actors, tmp_path):
     visits += [("after", map(by_telephone, sad[4:8] + glad[4:8])) for sad, glad in people]
     study = studied(corpus, visits)
     assert study.headline.endswith("the recordings of “after” have much less treble than those of “before”.")
-    assert {(each.setups_differ, each.best.p) for each in study.all_effects} == {(True, None)}
+    effects = [each for analysis in study.analyses for each in analysis.effects]
+    assert {(each.setups_differ, each.best.p) for each in effects} == {(True, None)}
 
 
 def test_adapting_leaves_a_difference_between_groups(corpora, encoders):

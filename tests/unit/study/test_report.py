@@ -313,6 +313,12 @@ def test_the_command_survives_the_shell_and_names_no_home(tmp_path, monkeypatch)
     ]
 
 
+def test_the_command_names_no_folder_of_a_file_that_lies_elsewhere():
+    options = [("--sheet", Path("/net/clinic/sheet.csv"))]
+    command = study_command(Path("/data/study"), StudyDesign(by=("group",)), options=options)
+    assert command.endswith("--sheet sheet.csv")
+
+
 def test_words_are_quoted_for_the_windows_prompt():
     words = ["D:/a.wav", "R&D", "it's so", 'a "b"', "C:\\my files\\"]
     expected = ["D:/a.wav", '"R&D"', '"it\'s so"', '"a ""b"""', '"C:\\my files\\\\"']

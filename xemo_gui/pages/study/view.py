@@ -85,11 +85,13 @@ class StudyView(QTabWidget):
             key = tr("Large: means, with 95% intervals. Small: participants. Click one to listen.")
         if study.analysis.terms.is_adjusted and (study.factors or study.rows.covariates):
             key = tr("{} All are adjusted for the other columns.").format(key)
+        if study.is_corrected:
+            key = tr("{} Their spread is the model's, so judge by the interval.").format(key)
         self._figures.setCurrentWidget(self.slope_figure if scatter else self.figure)
         self.legend.setText("" if scatter else self.figure.legend)
         self.legend.setVisible(bool(self.legend.text()))
         self.key.setText(source + key)
-        self.findings.setHtml(_findings(study))
+        self.findings.setHtml(_findings(study, is_for_reference=self.models_own.isChecked()))
         self.table.set_items([study.primary, *study.secondary], effect_columns(study))
         self.means.set_items(study.means, mean_columns(study))
         about = tr("The p of a secondary question allows for their number (Holm), and its interval does not.")
@@ -105,9 +107,13 @@ class StudyView(QTabWidget):
         self.speech.show_point(study, point, play)
 
 
-def _findings(study: Study) -> str:
+def _findings(study: Study, is_for_reference: bool) -> str:
     """Write the headline and the notes as HTML."""
-    parts = [_heading(study.primary.contrast.title), _paragraph(study.headline, bold=True)]
+    parts = [_heading(study.primary.contrast.title)]
+    if is_for_reference:
+        caution = tr("These numbers are from before the correction by ear, and are no findings.")
+        parts.append(_paragraph(caution, bold=True))
+    parts.append(_paragraph(study.headline, bold=not is_for_reference))
     if count := len(study.secondary):
         clear = sum(bool(each.best and each.best.is_found) for each in study.secondary)
         text = trn(

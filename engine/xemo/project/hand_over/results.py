@@ -17,7 +17,7 @@ from xemo.results.predictions import Predictions, prediction_table
 from xemo.segments.segment import Segments
 from xemo.segments.selection import Selection
 from xemo.study.analysis import Study
-from xemo.study.data import StudyData
+from xemo.study.data import StudyData, columns_behind
 from xemo.study.design import StudyDesign
 from xemo.study.suggestion import fitted
 from xemo.study.tables import effects_table, means_table, participant_table
@@ -47,7 +47,7 @@ def corpus_results(
     `wanted` is that study's design. No other is guessed, since its columns would leave unseen.
     """
     labelled_files = _labelled_files(predictions, labels, progress.part(0, 0))
-    reduced, predictions = _reduced(corpus, predictions, wanted.columns if wanted else (), extras)
+    reduced, predictions = _reduced(corpus, predictions, columns_behind(wanted, corpus), extras)
     tables: dict[str, CsvTable] = {}
     try:
         if questions := corpus.questions_about_people:

@@ -29,6 +29,7 @@ from xemo.segments.sections import Sections
 from xemo.segments.selection import NOT_ON_TIER, Selection
 from xemo.segments.transcript_turns import transcribed_turns
 from xemo.segments.voices import VoiceSettings
+from xemo.study.data import columns_behind
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def needed_columns(contents: Contents, corpus: Corpus) -> list[str]:
     """List the columns that go in with nothing ticked: the ratings, and those of the study last shown."""
     design = contents.state.design_for(corpus.root)
     ratings = (heading for each in read_ratings(corpus).columns.values() for heading in each.headings)
-    names = dict.fromkeys([*(design.columns if design else ()), *ratings])
+    names = dict.fromkeys([*columns_behind(design, corpus), *ratings])
     # A tier brings columns of its own, which the corpus does not list.
     selection = contents.selection_of(corpus)
     has_tier, known = selection.tier is not None, {*corpus.columns, *selection.sections.columns}

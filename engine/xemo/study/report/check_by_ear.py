@@ -8,6 +8,7 @@ from xemo.labelling.labels import HumanLabel
 from xemo.labelling.round import FEWEST_FOR_A_SCORE
 from xemo.language import in_quotes
 from xemo.study.analysis import Study
+from xemo.study.label_sample import about_labels_set_aside
 from xemo.study.numbers import written
 from xemo.study.report.prose import counted
 
@@ -19,12 +20,14 @@ def about_the_check(study: Study) -> Iterator[str]:
         yield "This measure owes nothing to a model of emotion, so it needs no check by ear."
         return
     if not (by_ear.labels or by_ear.check):
-        yield "No check by ear was done, so how often the model is right on these recordings is not known."
+        reason = about_labels_set_aside(by_ear) or "No check by ear was done."
+        yield f"{reason} So how often the model is right on these recordings is not known."
         return
     count = counted(len(by_ear.labels), "utterance")
-    yield (
-        f"A listener labelled {count} of participants, drawn at random. {_blindness(by_ear.labels.values())}"
-    )
+    labels = by_ear.labels.values()
+    is_recorded = all(each.chance is not None for each in labels)
+    drawn = "drawn at random" if is_recorded else "with no record of how each was drawn"
+    yield f"A listener labelled {count} of participants, {drawn}. {_blindness(labels)}"
     if not (check := by_ear.check):
         yield f"A score needs at least {FEWEST_FOR_A_SCORE} that the model has not learned from."
         return

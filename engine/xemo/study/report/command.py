@@ -56,4 +56,5 @@ def _path(path: Path, start: Path | None) -> str:
     if path.is_relative_to(home):
         # The shell expands this, and on Windows the command itself does.
         return f"~/{quoted(path.relative_to(home).as_posix())}"
-    return quoted(path.as_posix())
+    # The folders above a file elsewhere, as on a network drive, may name a person or a clinic.
+    return quoted(path.name)

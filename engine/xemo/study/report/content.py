@@ -150,6 +150,6 @@ def _about_scatter(study: Study, slope: Slope) -> tuple[str, str]:
 
 def _repeating(command: str) -> Iterator[TextBlock]:
     if command:
-        yield TextBlock("For the same numbers, run this where the folder or project that it names is kept.")
+        yield TextBlock("For the same numbers, run this in a folder that holds what it names.")
         yield TextBlock(command, "command")
         yield TextBlock("Add --r-script study.R for a script that recomputes them in R.")

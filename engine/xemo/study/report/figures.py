@@ -42,6 +42,7 @@ def course_drawing(study: Study) -> Drawing | None:
 def participants_figure(study: Study) -> Figure:
     name, levels = list(study.factors.items())[study.axis_factor]
     figure, panels, letters = _panels(study, name, across=min(4, max(2, 12 // len(levels))))
+    name_the_source(figure, study)
     values: list[dict[tuple[str, int], Vector]] = [
         defaultdict(lambda: np.full(len(levels), np.nan)) for _ in panels
     ]
@@ -74,6 +75,7 @@ def participants_figure(study: Study) -> Figure:
 def _course_figure(study: Study, courses: CourseLines) -> Figure:
     name, levels = list(study.factors.items())[study.axis_factor]
     figure, panels, _ = _panels(study, "Time from the first utterance to the last (%)", across=4)
+    name_the_source(figure, study.by_model)
     many = colormaps["cividis"](np.linspace(0, 0.9, len(levels)))
     looks: list[dict[str, Any]] = [
         {"color": COLOURS[at] if len(levels) <= len(COLOURS) else many[at], "linestyle": _DASHES[at % 4]}
@@ -141,6 +143,11 @@ def _panels(study: Study, axis_title: str, across: int) -> tuple[Figure, list[Ax
     figure.supxlabel(wrapped(axis_title, _LETTERS_ACROSS, 1), fontsize=9)
     figure.supylabel(wrapped(study.measure.title, 46, 2), fontsize=9)
     return figure, panels, letters
+
+
+def name_the_source(figure: Figure, study: Study) -> None:
+    """Say in a corner whose numbers these are, since a saved figure has no caption."""
+    figure.text(0.995, 0.012, study.analysis.source.capitalize(), ha="right", fontsize=7, color="#555555")
 
 
 def style_axes(axes: Axes) -> None:

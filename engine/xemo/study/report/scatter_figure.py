@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from xemo.study.analysis import Study
-from xemo.study.report.figures import COLOURS, WIDTH, style_axes, wrapped
+from xemo.study.report.figures import COLOURS, WIDTH, name_the_source, style_axes, wrapped
 from xemo.study.terms import Slope
 
 
@@ -19,4 +19,5 @@ def scatter_figure(study: Study, slope: Slope) -> Figure:
     across, up = scatter.axis_titles(study.measure.title)
     axes.set(xlabel=wrapped(across, 84, 1), ylabel=wrapped(up, 46, 2))
     style_axes(axes)
+    name_the_source(figure, study)
     return figure

@@ -47,6 +47,10 @@ def about_the_model(study: Study, cite: Cite) -> Iterator[str]:
             for each in rows.covariates
         ]
         yield f"It was adjusted for {listed(kinds)}."
+    if rows.adjusts_for_visit:
+        yield "XEmo added the visit to the model, since the participants did not all have the same visits."
+    if rows.pools_visits:
+        yield "Within a condition, the utterances of all of a participant’s visits were pooled."
     if rows.against or rows.covariates:
         yield (
             "Speech that lacked a value of any of these was left out, and means are given at their averages."
