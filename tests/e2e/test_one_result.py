@@ -101,7 +101,8 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
 
         study = window.show_page("study")
         until(lambda: study.study)
-        assert {(each.participant, *each.levels): each.value for each in study.study.observations} == {
+        points = study.study.by_model.observations
+        assert {(each.participant, *each.levels): each.value for each in points} == {
             (speaker, visit): pytest.approx(mean(visit=visit, speaker=speaker))
             for speaker in ("OAF", "YAF")
             for _, visit in VISITS

@@ -30,6 +30,7 @@ from xemo.project.store import Store
 from xemo.segments.selection import Selection
 from xemo.study import run
 from xemo.study.tables import effects_table
+from xemo.text.numbers import parse_number
 
 SPEAKERS = ("03", "08", "09", "11", "13", "14")
 
@@ -41,6 +42,11 @@ def study(*arguments):
 
 def rows_of(path):
     return list(csv.DictReader(io.StringIO(path.read_text("utf-8"))))
+
+
+def cells_of(table):
+    cells = [cell for row in csv.reader(io.StringIO(table)) for cell in row]
+    return [cell if (number := parse_number(cell)) is None else number for cell in cells]
 
 
 def command_in(report):
@@ -92,7 +98,8 @@ def test_the_reports_command_gives_the_same_numbers(interviews, speech, tmp_path
     assert str(tmp_path) not in page
 
     again = xemo(*command_in(report)[1:], "--effects-csv", "-", cwd=tmp_path)
-    assert again.stdout == effects.read_text()
+    # Another process may add up float32 features in another order, which shows in the seventh digit.
+    assert cells_of(again.stdout) == pytest.approx(cells_of(effects.read_text()), abs=1e-5)
     assert "Not checked by ear" in again.stderr
 
 
@@ -109,10 +116,12 @@ def test_filters_baselines_and_a_voice_measure_are_repeated_too(
         visits, "--model", small_model, *question.split(), *outputs, f"--answer=table={visits / 'about.csv'}"
     )
     printed = capsys.readouterr().out
-    assert re.search("Median pitch was higher for “before” than for “after”.* 5 participants", printed)
+    assert re.search("“yes”, median pitch was higher for “before” than for “after”.* 5 participants", printed)
     assert {"t.xlsx", "participants.png"} <= {each.name for each in tmp_path.rglob("*")}
     assert "table=about.csv" in command_in(tmp_path / "r.html")
     assert "acted speech" not in (tmp_path / "r.html").read_text("utf-8")
+    # A file from elsewhere goes by its name alone, since its folders may name a person.
+    shutil.copy(small_model, visits.parent)
     study(*command_in(tmp_path / "r.html")[2:])
     assert capsys.readouterr().out == printed
 
@@ -128,7 +137,7 @@ def test_a_project_gives_its_own_model_channel_and_labels_and_stays_as_it_is(vis
     saved = path.read_bytes()
     study(path, "--by", "visit", "--effects-csv", tmp_path / "effects.csv", "--report", tmp_path / "r.html")
     expected = run.run_study(corpus, "visit", model, labels=labels, selection=Selection(0))
-    assert expected.effects[0].labels == 24
+    assert expected.is_corrected
     assert (tmp_path / "effects.csv").read_bytes() == to_csv(effects_table(expected))
     assert "Only channel 1" in (tmp_path / "r.html").read_text("utf-8")
     assert command_in(tmp_path / "r.html")[2] == "mine.xemoproject"

@@ -5,7 +5,6 @@ import shlex
 import subprocess
 import weakref
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -316,8 +315,8 @@ def test_each_kind_of_file_is_saved_and_the_reports_command_repeats_it(
     assert b"questions <- list(" in saved("R script…", "a.R")
     effects = saved("Effects (CSV)…", "a.csv").decode("utf-8-sig")
     command = shlex.split(html.unescape(re.search("xemo study [^<]*", saved("", "a.html").decode())[0]))
-    assert Path(command[2]).expanduser() == ready.project.database.path
-    again = run_xemo(*command[1:], "--effects-csv", "-")
+    assert command[2] == ready.project.database.path.name
+    again = run_xemo(*command[1:], "--effects-csv", "-", cwd=ready.project.database.path.parent)
     assert again.stdout.splitlines() == effects.splitlines()
     assert "visit: before - after" in effects
     pick(page, page.controls.baselines[0], "before")
