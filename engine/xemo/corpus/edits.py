@@ -16,8 +16,8 @@ from xemo.corpus.manifest import (
     SheetEntry,
 )
 from xemo.corpus.moved_files import heirs
+from xemo.corpus.respelling import Respelling
 from xemo.corpus.spellings import speaker_key
-from xemo.text.spelling import folded
 
 
 def with_cells(manifest: Manifest, changes: Mapping[RowKey, Cells]) -> Manifest:
@@ -80,19 +80,12 @@ def with_edits_of(earlier: Manifest, proposal: Manifest) -> Manifest:
     edited = [row.with_cells(row.edits) for row in (*earlier.absent, *earlier.rows) if row.edits]
     if not edited:
         return proposal
-    headings = {folded(heading): heading for heading in proposal.headings}
+    respelling = Respelling(earlier, proposal)
     present, new_names = {row.key for row in proposal.rows}, heirs(earlier, proposal)
     # A file's edits never stay with its name once another file has moved in under that name.
     replaced = set(new_names.values()) - new_names.keys()
     rows = under_new_names([row for row in edited if row.file not in replaced], new_names)
-    edits: dict[RowKey, Cells] = {
-        key: {
-            headings.get(folded(heading), heading) if isinstance(heading, str) else heading: cell
-            for heading, cell in row.cells.items()
-        }
-        for key, row in rows.items()
-        if key in present
-    }
+    edits = {key: respelling.of(row.cells) for key, row in rows.items() if key in present}
     absent = tuple(replace(row, file=key[0], tracks=()) for key, row in rows.items() if key not in present)
     return replace(with_cells(proposal, edits), absent=absent)
 

@@ -115,7 +115,11 @@ def _without_header(sheet: Sheet) -> TurnTable | None:
         for place in times[1:]
         if (turn_time(first_row[place]) or 0) > (turn_time(first_row[times[0]]) or 0)
     ]
-    if not (ends and texts) or sum(len(cell.split()) - 2 for cell in filled[texts[-1]]) <= 0:
+    if not (ends and texts):
+        return None
+    # A word or two after each pair of times are labels, unless speakers and clock times come with them.
+    is_wordy = sum(len(cell.split()) - 2 for cell in filled[texts[-1]]) > 0
+    if not (is_wordy or (len(texts) == 2 and ":" in first_row[times[0]])):
         return None
     columns = {"start": times[0], "end": ends[0], "words": texts[-1]}
     table = TurnTable(grid, columns | ({"speaker": texts[-2]} if texts[1:] else {}))

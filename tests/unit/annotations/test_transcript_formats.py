@@ -222,3 +222,8 @@ def test_a_prompt_and_other_notes_are_not_worth_a_word(read):
     assert read("notes.txt", lines("{name}: {text}")) is None
     assert said(read("talk.txt", "Please read this sentence.")) == []
     assert said(read("talk.txt", "0.5\t1.5\tanger\n2\t3\tjoy\n")) == []
+
+
+def test_short_turns_without_headings_keep_their_ends(read):
+    transcript = read("talk.txt", lines("{name}\t\t00:00:{start:02}.000\t00:00:{end:02}.000\tYes"))
+    assert said(transcript) == [(start, end, "Yes", name) for start, end, _, name in TURNS]

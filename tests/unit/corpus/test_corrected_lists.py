@@ -101,3 +101,9 @@ def test_only_its_own_headings_have_roles_in_a_corrected_list(with_tables, delim
     (clip,) = with_tables({"list.csv": text.replace(",", delimiter)}).clips
     assert (clip.recording.speaker, clip.recording.channel, clip.emotion) == ("", 1, "")
     assert (clip.columns["Actor"], clip.columns["mood"]) == ("x", "sad")
+
+
+@pytest.mark.parametrize("status", ["Left out", "exclude", "Excluded: noisy", "omit"])
+def test_the_usual_words_for_it_leave_a_recording_out(folder, status):
+    corpus = read_back(folder("P01_pre.wav", "P01_post.wav"), {"P01_pre": {"status": status}})
+    assert [clip.recording.path.stem for clip in corpus.clips] == ["P01_post"]

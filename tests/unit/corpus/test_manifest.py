@@ -238,3 +238,13 @@ def test_a_corrected_list_is_read_back_as_edits(corpus, is_chosen, with_origins)
     assert (set(corrected.columns), corrected.questions) == (set(corpus.columns), ())
     listed = list(corpus_table(corrected, ["ok"] * len(corrected.clips)))
     assert [row[4].partition(":")[0] for row in listed[1:]].count("left out") == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "speaker"), [("P0", "", "3"), ("After", "post", "P03"), ("Visit", "Timepoint", "P03")]
+)
+def test_a_match_by_hand_survives_another_spelling_in_the_sheet(corpus, old, new, speaker):
+    corpus = revise.confirmed(revise.matched(corpus, rows(STRAY), corpus.manifest.sheets[0].entries[-1]))
+    (corpus.root / "people.csv").write_text(SHEET.replace(old, new))
+    found, *_, score = said(revise.confirmed(read_again(corpus)))[STRAY]
+    assert (found, score) == (speaker, "3.1")

@@ -315,3 +315,61 @@ def test_a_study_refuses_to_start_while_a_question_is_open(with_sheet):
     )
     with pytest.raises(XemoError, match="--answer split_by=role"):
         run_study(corpus, by="visit")
+
+
+ZOOMS = [f"ZOOM000{n}" for n in range(1, 7)]
+
+
+@pytest.mark.parametrize("headings", ["Case,Age,Group", "Chiffre,Score,Room"])
+def test_a_wide_sheet_has_a_participant_in_each_row_whatever_its_headings(with_sheet, headings):
+    rows = [f"X{n},{30 + min(n, 2)},{'ab'[n % 2]},ZOOM000{n}.wav,ZOOM000{n + 3}.wav" for n in (1, 2, 3)]
+    corpus = with_sheet(ZOOMS, "\n".join([f"{headings},Pre,Post", *rows]))
+    assert (corpus.speakers, corpus.questions) == (["X1", "X2", "X3"], ())
+
+
+@pytest.mark.parametrize("with_sheet", ["chosen"], indirect=True)
+def test_columns_that_group_the_listed_files_differently_are_asked_about(with_sheet):
+    rows = [f"{name}.wav,R{at % 2},X{at // 2},{'ab'[at // 4]}" for at, name in enumerate(ZOOMS)]
+    sheet = "\n".join(["File,Room,Chiffre,Group", *rows])
+    corpus = with_sheet(ZOOMS, sheet)
+    assert "“Room”, “Chiffre”" in corpus.questions_about_people[0].text
+    corpus = with_sheet(ZOOMS, sheet, sheet_columns={"participant": "Chiffre"})
+    assert (corpus.speakers, corpus.questions) == (["X0", "X1", "X2"], ())
+
+
+@pytest.mark.parametrize("form", ["0{}_{}", "Interview {} - {}"])
+@pytest.mark.parametrize(
+    ("names", "typed"),
+    [("Anna Ben Clara", "Anna Smith,Ben Jones,Clara Lee"), ("Baecker Koenig Mueller", "Bäcker,König,Müller")],
+)
+@pytest.mark.parametrize(("numbers", "questions"), [((1, 2, 3), 0), ((2, 3, 1), 1)])
+def test_a_running_number_is_doubted_where_the_names_contradict_it(
+    with_sheet, form, names, typed, numbers, questions
+):
+    rows = [f"{n},{name},{'ab'[n % 2]}" for n, name in enumerate(typed.split(","), 1)]
+    files = [form.format(*pair) for pair in zip(numbers, names.split(), strict=True)]
+    assert len(with_sheet(files, "\n".join(["ID,Name,Group", *rows])).questions_about_people) == questions
+
+
+def test_a_week_never_takes_another_weeks_row(with_sheet):
+    names = [f"P0{n}_week{week}" for n in (1, 2) for week in (4, 8)]
+    corpus = with_sheet(names, "ID,Week,PHQ\nP01,0,20\nP01,4,15\nP02,0,21\nP02,4,16\n")
+    assert [said(corpus, name, "PHQ")[1] for name in names] == ["15", "", "16", ""]
+
+
+@pytest.mark.parametrize(
+    ("names", "sheet"),
+    [
+        ("P01_Anna P01_Peter P02_Clara P02_David", "ID,Group\nP01,a\nP02,b\n"),
+        ("D01_donor D01_recipient D02_donor D02_recipient", "ID,Group\nD01,a\nD02,b\n"),
+        ("FAM01_mother FAM01_child FAM02_mother FAM02_child", None),
+    ],
+)
+def test_two_people_under_one_code_are_asked_about(with_sheet, names, sheet):
+    assert "different people" in with_sheet(names.split(), sheet).questions_about_people[0].text
+
+
+def test_a_row_whose_code_was_forgotten_is_not_the_previous_participants(with_sheet):
+    sheet = "ID,Visit,PHQ\nP01,pre,1\nP01,post,2\nP02,pre,3\n,post,92\n,pre,91\nP03,post,6\n"
+    corpus = with_sheet([f"P0{n}_{visit}" for n in (1, 2, 3) for visit in VISITS], sheet)
+    assert [said(corpus, f"P02_{visit}", "PHQ")[1] for visit in VISITS] == ["3", ""]

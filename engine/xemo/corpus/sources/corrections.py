@@ -23,6 +23,7 @@ RESERVED_HEADINGS = (*LIST_HEADINGS, "start", "end", "channel", ORIGINS)
 """These headings have a meaning when a list is read back, so no column of the user's may have one."""
 LEFT_OUT = "left out"
 """A row whose status begins with these words does not count."""
+_WORDS_FOR_LEAVING_OUT = (LEFT_OUT, "leave out", "exclude", "omit", "drop", "remove")
 
 
 def list_headings(manifest: Manifest) -> list[str]:
@@ -78,7 +79,8 @@ class _Corrector:
         edits |= self._labels(row, reading)
         if "speaker" in self._own and reading.speaker != row.value(Role.SPEAKER):
             edits[Role.SPEAKER] = reading.speaker
-        if (status := reading.columns.get(self._own.get("status", ""), "").casefold()).startswith(LEFT_OUT):
+        status = reading.columns.get(self._own.get("status", ""), "").casefold()
+        if status.startswith(_WORDS_FOR_LEAVING_OUT):
             edits[Role.LEFT_OUT] = status.removeprefix(LEFT_OUT).strip(": ") or reading.where
         elif "status" in self._own and not row.counts:
             edits[Role.LEFT_OUT] = ""

@@ -46,7 +46,9 @@ def with_ids_filled(grid: Grid, column: int) -> Grid:
                     for number, cells in grid.rows
                 ],
             )
-    return _with_ids_filled_down(grid, column)
+    # Somebody who types an ID in several rows has not left the others empty to save repeating it.
+    typed = grid.values(column)
+    return _with_ids_filled_down(grid, column) if len(set(typed)) == len(typed) else grid
 
 
 def _runs_through(grid: Grid, column: int) -> bool:

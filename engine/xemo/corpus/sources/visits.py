@@ -161,8 +161,9 @@ def _paired_across_kinds(
         numbers_agree = is_within or 0 not in {*numbers, *by_number}
     else:
         # A sheet's 1, 2, 3 and 4 count the visits, so `week 2` may well be the first of them.
-        counts_visits = by_number.keys() == set(range(1, len(by_number) + 1))
-        numbers_agree = numbers == by_number.keys() or (is_within and not counts_visits)
+        # Its 0 and 4 are weeks themselves, so `week 4` is not.
+        counts_visits = any(by_number.keys() == set(range(first, first + len(by_number))) for first in (0, 1))
+        numbers_agree = numbers == by_number.keys() or not counts_visits
     if are_numbered and numbers_agree:
         return {name: by_number[each.number] for name, each in ours.items() if each.number in by_number}
     if by_order and len(ours) == len(theirs) and not (our_kinds | their_kinds) <= set(STAGES):

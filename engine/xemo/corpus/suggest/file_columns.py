@@ -6,6 +6,7 @@ from xemo.corpus.sources.atoms import key_of
 from xemo.corpus.sources.label_tables.file_index import FileIndex
 from xemo.corpus.sources.name_parts import Kind, parts_of
 from xemo.corpus.sources.sheets import holds_file_names
+from xemo.corpus.suggest.evidence import say_the_same
 from xemo.tables.grid import Grid
 from xemo.text.numbers import parse_number
 
@@ -32,29 +33,49 @@ def file_columns(grid: Grid, index: FileIndex) -> list[int]:
     return columns
 
 
-def people_column(grid: Grid, with_files: Sequence[int]) -> int:
-    """Return the column that says whose the files are.
+def people_columns(grid: Grid, with_files: Sequence[int]) -> list[int]:
+    """Return the columns that may say whose the files are, the likeliest first.
 
-    That is one whose codes are in the files' names, or else one that is headed as participants. A column
-    that repeats its values goes before one that merely numbers the rows.
+    Each of them groups the files in another way, so there is a question to ask if there are several.
     """
+    others = [column for column in range(len(grid.headings)) if column not in with_files]
+    possible = [column for column in others if not grid.is_headed(column, "group", "visit", "trait")]
+    is_wide = len(with_files) > 1
+    found = (
+        [column for column in others if _is_in_the_names(grid, column, with_files)]
+        or [column for column in others if grid.is_headed(column, "speaker", "participant")]
+        or [column for column in possible if is_wide and not _repeats(grid, column)]
+        or possible
+        or others
+    )
+    # A wide sheet has one row for each participant, and a long one has several.
+    fitting = [column for column in found if _repeats(grid, column) != is_wide]
+    if fitting and not is_wide:
+        found = [column for column in found if not _counts_the_rows(grid, column)]
+    found.sort(key=lambda at: (at not in fitting, not grid.is_headed(at, "speaker"), grid.is_measured(at)))
+    distinct: list[int] = []
+    for column in found:
+        if not any(say_the_same(grid.cells(column), grid.cells(earlier)) for earlier in distinct):
+            distinct.append(column)
+    return distinct
 
-    def fit(column: int) -> tuple[bool, bool, bool, bool]:
-        in_names = sum(
-            any(part.kind is Kind.CODE and part.key == key_of(cells[column]) for part in parts_of(cells[at]))
-            for _, cells in grid.rows
-            for at in with_files
-        )
-        is_speaker, is_participant = grid.is_headed(column, "speaker"), grid.is_headed(column, "participant")
-        values = grid.values(column)
-        return (
-            2 * in_names > len(grid.rows),
-            is_speaker or is_participant,
-            len(set(values)) < len(values),
-            is_speaker,
-        )
 
-    return max((column for column in range(len(grid.headings)) if column not in with_files), key=fit)
+def _is_in_the_names(grid: Grid, column: int, with_files: Sequence[int]) -> bool:
+    count = sum(
+        any(part.kind is Kind.CODE and part.key == key_of(cells[column]) for part in parts_of(cells[at]))
+        for _, cells in grid.rows
+        for at in with_files
+    )
+    return 2 * count > len(grid.rows)
+
+
+def _repeats(grid: Grid, column: int) -> bool:
+    values = grid.values(column)
+    return len(set(values)) < len(values)
+
+
+def _counts_the_rows(grid: Grid, column: int) -> bool:
+    return list(map(parse_number, grid.cells(column))) == list(range(1, len(grid.rows) + 1))
 
 
 def _holds_more_than_ids(grid: Grid, column: int) -> bool:

@@ -4,16 +4,22 @@ One candidate beats another only where the values leave no real doubt. If severa
 likeliest and asks.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from difflib import get_close_matches
+from itertools import islice
 
 from xemo.corpus.sources.atoms import code_of
+from xemo.corpus.sources.name_parts import Kind, NameParts
 from xemo.corpus.suggest.id_candidates import IdCandidate, Strength
+from xemo.corpus.vocabulary import words_in
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 
 NO_COLUMN = Answer(tr("None of them: do not join the sheet"), "sheet_columns.participant", "")
 
 _NEARLY = 0.75
+_CHECKED_NAMES = 200
 
 
 def unbeaten(candidates: Sequence[IdCandidate], files: int) -> list[IdCandidate]:
@@ -74,7 +80,7 @@ def _example_of(candidate: IdCandidate, names: Sequence[str], rivals: Sequence[I
     return tr("{} is row {} ({})").format(names[place], number, ", ".join(list(filter(None, cells))[:4]))
 
 
-def doubt_about_numbers(candidate: IdCandidate) -> str:
+def doubt_about_numbers(candidate: IdCandidate, names: NameParts) -> str:
     """Say why a match by numbers alone may be wrong, although no other column fits. It is empty if not."""
     if candidate.strength is Strength.EXACT:
         return ""
@@ -89,6 +95,30 @@ def doubt_about_numbers(candidate: IdCandidate) -> str:
         part and place not in candidate.rows for place, part in enumerate(source.parts)
     ):
         return tr("Some recordings have no row, and some rows have no recording.")
+    if word := _word_of_another_row(candidate, names):
+        return tr("But “{}” in a recording's name stands in somebody else's row.").format(word)
+    return ""
+
+
+def _word_of_another_row(candidate: IdCandidate, names: NameParts) -> str:
+    """Return a word of the names that the sheet has only in other rows, as `Ben` of `01_Ben` may be in row 2.
+
+    Near spellings count, since file names often say `Mueller` for `Müller`.
+    """
+    words = {
+        (part.key, rows): part.text
+        for place, rows in islice(candidate.rows.items(), _CHECKED_NAMES)
+        for _, part in names.paths[place]
+        if part.kind is Kind.WORD and len(part.key) > 2
+    }
+    owners = Counter(word for word, _ in words)
+    personal = [(word, rows, text) for (word, rows), text in words.items() if owners[word] == 1]
+    typed = [set(words_in(" ".join(cells))) for _, cells in candidate.grid.rows] if personal else []
+    all_typed = set[str]().union(*typed)
+    for word, rows, text in personal:
+        alike = set(get_close_matches(word, all_typed, cutoff=0.8))
+        if alike and all(alike.isdisjoint(typed[row]) for row in rows):
+            return text
     return ""
 
 

@@ -10,19 +10,18 @@ from xemo.corpus.sources.name_parts import Kind, NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.sources.sheets import with_a_row_for_each_file, with_ids_filled
 from xemo.corpus.spellings import in_commonest_spelling
-from xemo.corpus.suggest.file_columns import people_column
 from xemo.corpus.suggest.id_choice import NO_COLUMN
 from xemo.corpus.suggest.sheet_match import SheetMatch, joined_by
-from xemo.language import tr
+from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
 from xemo.tables.grid import Grid, place_of
 
 
 def match_by_files(
-    grid: Grid, columns: list[int], chosen: int | None, index: FileIndex, files: Sequence[str]
+    grid: Grid, columns: list[int], participant: int, index: FileIndex, files: Sequence[str]
 ) -> SheetMatch:
     """Match a sheet that lists each participant's files, in one column or in one for each visit."""
-    heading = grid.headings[people_column(grid, columns) if chosen is None else chosen]
+    heading = grid.headings[participant]
     file_column = columns[0]
     if columns[1:]:
         grid = with_a_row_for_each_file(grid, columns)
@@ -49,6 +48,22 @@ def match_by_files(
         "" if visit is None else grid.headings[visit],
         notes=(joined_by(grid, file_column),),
     )
+
+
+def whose_files(grid: Grid, rivals: Sequence[int]) -> Question:
+    """Ask which of several columns says whose the listed files are."""
+    answers = [
+        Answer(
+            tr("“{}”: {}").format(grid.headings[column], some_of(list(dict.fromkeys(grid.values(column))))),
+            "sheet_columns.participant",
+            grid.headings[column],
+        )
+        for column in rivals
+    ]
+    text = tr("In {}, the columns {} could each be the participant. Which is it? For now it is “{}”.")
+    headings = [grid.headings[column] for column in rivals]
+    text = text.format(grid.sheet.name, some_of([f"“{each}”" for each in headings]), headings[0])
+    return Question("sheet", text, (*answers, NO_COLUMN), proposed=answers[0])
 
 
 def about_others_files(match: SheetMatch, names: NameParts, files: Sequence[str]) -> tuple[Question, ...]:

@@ -13,10 +13,10 @@ from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.sources.sheets import with_ids_filled
 from xemo.corpus.spellings import in_commonest_spelling
 from xemo.corpus.suggest.evidence import determines
-from xemo.corpus.suggest.file_columns import file_columns, people_column
+from xemo.corpus.suggest.file_columns import file_columns, people_columns
 from xemo.corpus.suggest.id_candidates import IdCandidate, IdSearch, Strength
 from xemo.corpus.suggest.id_choice import NO_COLUMN, answer_for, doubt_about_numbers, unbeaten, which_reading
-from xemo.corpus.suggest.match_by_files import about_others_files, match_by_files
+from xemo.corpus.suggest.match_by_files import about_others_files, match_by_files, whose_files
 from xemo.corpus.suggest.match_by_ids import match_by_ids
 from xemo.corpus.suggest.names import Names
 from xemo.corpus.suggest.sheet_keys import level_key, propose_keys
@@ -44,9 +44,7 @@ class SheetMatcher:
         """Match a sheet. One that the user did not choose has to fit a good part of the recordings."""
         column = place_of(grid, chosen.participant) if chosen.participant else None
         if self.speakers.basis is not Basis.LAYOUT and (with_files := file_columns(grid, self._file_index)):
-            match = match_by_files(grid, with_files, column, self._file_index, self.files)
-            questions = about_others_files(match, self.names.parts, self.files) if column is None else ()
-            return SheetOutcome(match, questions)
+            return self._by_files(grid, with_files, column)
         columns = range(len(grid.headings)) if column is None else [column]
         weak: list[IdCandidate] = []
         for search in self._searches:
@@ -65,8 +63,17 @@ class SheetMatcher:
             and not any(self.speakers.cells)
             and grid.has("speaker", "participant")
         ):
-            column = people_column(grid, [])
+            column = people_columns(grid, [])[0]
         return SheetOutcome(None if column is None else _to_match_by_hand(grid, column))
+
+    def _by_files(self, grid: Grid, with_files: list[int], chosen: int | None) -> SheetOutcome:
+        """Join a sheet that lists the files by name, and ask unless it is clear whose they are."""
+        rivals = people_columns(grid, with_files) if chosen is None else [chosen]
+        match = match_by_files(grid, with_files, rivals[0], self._file_index, self.files)
+        if rivals[1:]:
+            return SheetOutcome(match, (whose_files(grid, rivals),))
+        doubts = about_others_files(match, self.names.parts, self.files) if chosen is None else ()
+        return SheetOutcome(match, doubts)
 
     def _outcome(self, rivals: list[IdCandidate], chosen: SheetColumns) -> SheetOutcome:
         """Join the sheet by the likeliest candidate, with a question for each doubt about that."""
@@ -80,7 +87,7 @@ class SheetMatcher:
             if self._cuts_across_speakers(ids, match):
                 reason = tr("The same number comes with several speakers, so it may count their takes.")
                 return SheetOutcome(None, (self._is_it_right(ids, reason, is_joined=False),))
-            if reason := clashes or doubt_about_numbers(ids):
+            if reason := clashes or doubt_about_numbers(ids, self.names.parts):
                 questions.insert(0, self._is_it_right(ids, reason, is_joined=True))
         return SheetOutcome(match, tuple(filter(None, questions)))
 

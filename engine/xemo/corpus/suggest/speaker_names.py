@@ -109,7 +109,7 @@ def _sure_column(
     found = chain(
         sorted(personal, key=lambda column: not column.varies),
         (each for each in codes if visits.vary or are_codes_people or _has_controls(each)),
-        (each for each in codes if is_followed(each, Kind.TAKE, Kind.NUMBER, Kind.DATE)),
+        (each for each in codes if is_followed(each, Kind.TAKE, Kind.NUMBER, Kind.DATE, Kind.ROLE)),
         (each for each in numbers[:1] if visits.vary and _recurs(each, visits) and is_followed(each)),
     )
     return next(found, None)
