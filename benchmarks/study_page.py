@@ -2,8 +2,9 @@
 
 xvfb-run -a .venv/bin/python benchmarks/study_page.py
 
-The predictions are made up: the rows of twelve real interviews, with their features, voices and voice
-measures, are repeated for 200 participants at three visits. So all is timed but reading the cache.
+The predictions are made up: the rows of twelve real interviews, with their features, voices, acoustics
+and voice measures, are repeated for 200 participants at three visits.
+So all is timed but reading the cache.
 """
 
 import os
@@ -27,6 +28,7 @@ from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.results import predictions as results
 from xemo.segments.segment import Segments
+from xemo.study import setups
 from xemo_gui.app import prepare
 from xemo_gui.garbage import GarbageCollector
 from xemo_gui.window import MainWindow
@@ -50,15 +52,17 @@ def hundred_hours(folder: Path) -> tuple[Corpus, results.Predictions]:
         for at in range(UTTERANCES):
             taken.append(row := next(rows))
             recording = Recording(path, who, span=(at * SECONDS, (at + 1) * SECONDS))
-            segments.append(
-                replace(row.segment, recording=recording, columns=columns, voice=voice, digest=len(taken))
-            )
+            # The starter learned from these clips, so labels count only if they pass for other sound.
+            sound = {"digest": len(taken), "fingerprint": row.segment.fingerprint[::-1]}
+            segments.append(replace(row.segment, recording=recording, columns=columns, voice=voice, **sound))
     places = np.array([each.row for each in taken])
     features = Features(Segments(segments), real.features.rows[places])
     outputs = {name: each[places] for name, each in real.outputs.items()}
     made = results.Predictions(real.model, features, outputs, real.task)
     store.predict = lambda *_, **__: made
     results.measure_prosody = lambda *_: [real.prosody[at] for at in places]
+    acoustics = setups.read_acoustics(real.features.segments.usable)[places]
+    setups.read_acoustics = lambda asked, _: acoustics[[each.digest - 1 for each in asked]]
     return Corpus("study", folder, "", tuple(clips), manifest=Manifest(confirmed=True)), made
 
 
