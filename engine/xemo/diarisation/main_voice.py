@@ -133,10 +133,12 @@ def _one_person_throughout(
     chosen = _likeliest(people, known)
     beside = [each for each in voices.values() if each.recording == chosen.recording and each is not chosen]
     others = {each for voice in beside for each in person(voice)}
-    return {
-        max(reversed(own), key=lambda each: (each in known, each in people[chosen], each not in others))
-        for own in recordings
-    }
+
+    def fit(voice: Candidate) -> tuple[bool, ...]:
+        # A calm participant may sound more like the interviewer than like their own angry self.
+        return voice in known, not voice.recurs, voice in people[chosen], voice not in others
+
+    return {max(reversed(own), key=fit) for own in recordings}
 
 
 def _likeliest(people: Mapping[Candidate, list[Candidate]], known: Collection[Candidate]) -> Candidate:
