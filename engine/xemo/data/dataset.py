@@ -76,14 +76,15 @@ class Unlabelled:
     speaker_ids: SpeakerIds
     windows: Windows | None = None
     """None where each row is one window. Otherwise a row is the mean of its windows."""
+    fingerprints: Mapping[int, bytes] = field(default_factory=dict)
+    """They are keyed by digest, and show which rows are copies of the starter's clips."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def take(self, rows: Indices | Mask) -> "Unlabelled":
-        return Unlabelled(
-            self.rows[rows], self.speaker_ids.take(rows), self.windows and self.windows.take(rows)
-        )
+        windows = self.windows and self.windows.take(rows)
+        return Unlabelled(self.rows[rows], self.speaker_ids.take(rows), windows, self.fingerprints)
 
     def by_window(self) -> "Unlabelled":
         """With a row for each window."""
@@ -92,6 +93,14 @@ class Unlabelled:
             if self.windows
             else self
         )
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """The covariance of a corpus's clips about the rows that stand in for them, and that of their copies."""
+
+    rows: Matrix
+    copies: Matrix
 
 
 @dataclass(frozen=True)
@@ -115,6 +124,8 @@ class Labelled:
     """From -1 to 1; NaN where a row has none. A row with a rating may have no class."""
     intensities: Vector | None = None
     """How strongly each emotion was acted: -1 is weak, 1 strong, and 0 medium or unknown."""
+    scatters: Mapping[int, Scatter] = field(default_factory=dict)
+    """The corpora, by number, whose rows only stand in for clips. No method but `auto` can use those."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -141,4 +152,4 @@ class Labelled:
         return replace(single.take(self.windows.owners), rows=self.windows.rows) if self.windows else single
 
     def without_labels(self) -> Unlabelled:
-        return Unlabelled(self.rows, self.speaker_ids, self.windows)
+        return Unlabelled(self.rows, self.speaker_ids, self.windows, self.fingerprints)

@@ -34,7 +34,7 @@ class Features:
         return Features(segments, self.rows[rows], self.windows and self.windows.take(rows))
 
     def unlabelled(self) -> Unlabelled:
-        return Unlabelled(self.rows, self.segments.speaker_ids, self.windows)
+        return Unlabelled(self.rows, self.segments.speaker_ids, self.windows, self.segments.fingerprints)
 
 
 def cut_and_extract(uncut: Segments, features: FeatureSet | str, progress: Progress = SILENT) -> Features:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xemo.adapt.auto.remainders import Remainders
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import Speakers
 from xemo.adapt.auto.statistics import copies_of, ridge
@@ -18,7 +19,7 @@ from xemo.data.tasks import NEUTRAL, Dimension
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.steps.base import Step, map_rows
-from xemo.steps.linear import Affine, Standardise
+from xemo.steps.linear import Affine
 from xemo.steps.nonlinear import Tanh
 from xemo.steps.pipeline import AROUSAL_SCORE, SCORE_HEADS, Pipeline
 
@@ -28,7 +29,7 @@ FEWEST_SIDE_ROWS = 5
 INTENSITY_STEP = 0.2
 MOST_GAIN = 3
 _EDGE = 0.9
-_BORROWED = tr(
+BORROWED_AROUSAL = tr(
     "The labelled corpora do not show both high and low arousal, so the arousal score is the starter "
     "model's, which is for non-commercial use only."
 )
@@ -63,7 +64,7 @@ def with_dimensions(
             heads[AROUSAL_SCORE] = _line(source, _unbounded(usual), progress.item(1, 2)), Tanh()
         elif starter:
             heads[AROUSAL_SCORE] = starter.continuous[AROUSAL_SCORE]
-            notes.append(_BORROWED)
+            notes.append(BORROWED_AROUSAL)
         else:
             notes.append(_NO_AROUSAL)
     return replace(pipeline, continuous=heads, notes=(*pipeline.notes, *notes))
@@ -102,15 +103,16 @@ def _line(source: Labelled, values: Vector, progress: Progress) -> Affine:
     source = source.take(known)
     wanted = values[known][source.windows.owners if source.windows else slice(None), None]
     source = source.by_window()
-    scaling, speakers = Standardise.fit(source.rows, progress), Speakers(source.speaker_ids.speakers)
-    copies, originals = copies_of(source)
-    originals = np.concatenate([np.arange(len(source)), originals])
+    remainders, speakers = Remainders.of(source, progress), Speakers(source.speaker_ids.speakers)
+    scaling, (copies, copied) = remainders.scaling, copies_of(source)
+    originals = np.concatenate([np.arange(len(source)), copied])
     inputs = map_rows((scaling,), np.concatenate([source.rows, copies]), progress, np.float32)
     offsets = SETTINGS.speaker_centring * speakers.means(inputs[: len(source)])
     outputs = (wanted - SETTINGS.speaker_centring * speakers.means(wanted))[originals]
     outputs -= outputs.mean()
     width = inputs.shape[1]
-    gram, products, total = np.zeros((width, width)), np.zeros((width, 1)), np.zeros(width)
+    gram = remainders.gram(originals=copied).astype(np.float64)
+    products, total = np.zeros((width, 1)), np.zeros(width)
     for chunk in chunks(len(inputs)):
         progress.update(chunk.start / len(inputs))
         part = inputs[chunk] - offsets[originals[chunk]]
@@ -120,7 +122,8 @@ def _line(source: Labelled, values: Vector, progress: Progress) -> Affine:
     gram -= np.outer(total, total) / len(inputs)
     weights = ridge(gram / len(inputs), products / len(inputs))
     # Ridge regression draws its answers towards the mean, which concordance counts against them.
-    spread = float((inputs[: len(source)] @ weights.astype(np.float32)).std())
+    variance = (inputs[: len(source)] @ weights.astype(np.float32)).var()
+    spread = float(np.sqrt(variance + remainders.of_scores(weights).item() / len(source)))
     weights *= min(wanted.std() / (spread + 1e-12), MOST_GAIN) / scaling.scale[:, None]
     return Affine(weights, wanted.mean() - scaling.mean @ weights)
 

@@ -21,18 +21,26 @@ class Scale:
     """How large all of that may turn out, against what was fitted."""
 
 
+@dataclass(frozen=True)
+class Scores:
+    rows: Matrix
+    scatter: Matrix
+    """The sum of the outer products of what stand-ins leave out of their clips' scores."""
+
+
 def find_scale(
-    fitted: Matrix, held_out: Matrix, shares: Matrix, speakers: Speakers, corpora: Indices | None
+    fitted: Scores, held_out: Scores, shares: Matrix, speakers: Speakers, corpora: Indices | None
 ) -> Scale:
     """The final fit's scores say where the classes lie. The held-out ones say how clearly they will show.
 
     `corpora` is None where only speakers or clips were held out, which flatters the fit.
     """
     whitening, centres = _whiten(fitted, shares, speakers)
-    scores, expected = whitening.apply(held_out), speakers.centre(shares) @ centres
+    scores, expected = whitening.apply(held_out.rows), speakers.centre(shares) @ centres
     gain = max(float((speakers.centre(scores) * expected).sum() / (expected**2).sum()), 0.05)
     offsets = speakers.means(scores - gain * shares @ centres)
-    noise = float((scores - gain * shares @ centres - offsets).std()) + 1e-6
+    left_out = np.trace(whitening.weights.T @ held_out.scatter @ whitening.weights) / scores.size
+    noise = float(np.sqrt((scores - gain * shares @ centres - offsets).var() + left_out)) + 1e-6
 
     speaker_variance, corpus_variance = np.outer(SETTINGS.usual_offset_variances, np.ones(centres.shape[1]))
     if corpora is None:
@@ -53,18 +61,20 @@ def find_scale(
     return Scale(whitening, gain * centres / noise, speaker_variance, corpus_variance, sizes)
 
 
-def _whiten(scores: Matrix, shares: Matrix, speakers: Speakers) -> tuple[Affine, Matrix]:
+def _whiten(fitted: Scores, shares: Matrix, speakers: Speakers) -> tuple[Affine, Matrix]:
     """A map that gives noise unit variance and lays the classes along the axes, and their centres."""
     count = shares.shape[1]
     # A row's scores add up to nothing, so one of them is spare.
     contrasts = np.linalg.svd(np.eye(count) - 1 / count)[0][:, :-1]
-    scores, within = scores @ contrasts, speakers.centre(shares)
+    scores, within = fitted.rows @ contrasts, speakers.centre(shares)
+    left_out = contrasts.T @ fitted.scatter @ contrasts / len(scores)
     # From contrasts within speakers, or an emotion of one corpus would take that corpus's offset along.
     centres = np.linalg.lstsq(within, speakers.centre(scores), rcond=1e-4)[0]
     residuals = scores - shares @ centres
     noise = speakers.centre(residuals)
-    covariance = noise.T @ noise / len(noise)
-    floor = 1e-3 * scores.var(axis=0).mean() + np.trace(covariance) / len(noise) + 1e-20
+    covariance = noise.T @ noise / len(noise) + left_out
+    variance = (scores.var(axis=0) + left_out.diagonal()).mean()
+    floor = 1e-3 * variance + np.trace(covariance) / len(noise) + 1e-20
     whitening = np.linalg.cholesky(np.linalg.inv(covariance + floor * np.eye(count - 1)))
     whitening = whitening @ np.linalg.svd(centres @ whitening, full_matrices=False)[2].T
     return Affine(contrasts @ whitening, -residuals.mean(axis=0) @ whitening), centres @ whitening

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from xemo.adapt.auto.classes import Classes, find_classes
-from xemo.adapt.auto.scale import Scale, find_scale
+from xemo.adapt.auto.remainders import Remainders
+from xemo.adapt.auto.scale import Scale, Scores, find_scale
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import Speakers
 from xemo.data.arrays import Indices, Mask, Matrix, chunks
@@ -37,15 +38,16 @@ def ridge(gram: Matrix, products: Matrix) -> Matrix:
 def gather(source: Labelled, task: Task, progress: Progress) -> tuple[Statistics, Matrix]:
     """The statistics, and each row's scores from a fit without its corpus, or else without its speaker."""
     classes, fitting = find_classes(source, task)
-    scaling, speakers = Standardise.fit(source.rows, progress), Speakers(source.speaker_ids.speakers)
+    remainders, speakers = Remainders.of(source, progress), Speakers(source.speaker_ids.speakers)
+    scaling = remainders.scaling
     rows = map_rows((scaling,), source.rows, progress, np.float32)
     if np.abs(rows).max() < 1e-3:
         raise XemoError(tr("All clips have the same features, so there is nothing to learn from."))
-    shares = _one_class_each(rows, fitting, speakers, progress)
+    shares = _one_class_each(rows, fitting, speakers, remainders, progress)
     wanted = shares - shares.mean(axis=0)
     wanted = (wanted - SETTINGS.speaker_centring * speakers.means(wanted)).astype(np.float32)
-    copies, originals = copies_of(source)
-    originals = np.concatenate([np.arange(len(rows)), originals])
+    copies, copied = copies_of(source)
+    originals = np.concatenate([np.arange(len(rows)), copied])
     inputs = np.concatenate([rows, map_rows((scaling,), copies, progress, np.float32)])
     inputs -= (SETTINGS.speaker_centring * speakers.means(rows))[originals]
     inputs -= inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
@@ -55,6 +57,7 @@ def gather(source: Labelled, task: Task, progress: Progress) -> tuple[Statistics
     for fold in range(folds.max() + 1):
         members = np.flatnonzero(folds[originals] == fold)
         total = np.zeros((rows.shape[1], rows.shape[1] + len(classes)))
+        total[:, : rows.shape[1]] = remainders.gram(folds == fold, copied[folds[copied] == fold])
         for chunk in chunks(len(members)):
             progress.update(0.7 * fold / MOST_FOLDS)
             part = inputs[members[chunk]]
@@ -63,20 +66,26 @@ def gather(source: Labelled, task: Task, progress: Progress) -> tuple[Statistics
     everything = np.sum([total for total, _ in sums], axis=0)
     calm = _calm(source, scaling, classes, shares)
 
-    held_out = np.empty(shares.shape)
+    held_out, held_out_scatter = np.empty(shares.shape), np.zeros((len(classes), len(classes)))
     for fold, (total, count) in enumerate(sums):
         progress.update(0.7 + 0.3 * fold / MOST_FOLDS)
         moments = (everything - total) / (len(inputs) - count) + calm
         gram, products = np.hsplit(moments, [rows.shape[1]])
-        scores = rows @ ridge(gram, products).astype(np.float32)
+        weights = ridge(gram, products).astype(np.float32)
+        scores = rows @ weights
+        held_out_scatter += remainders.of_scores(weights, folds == fold)
         held_out[folds == fold] = scores[folds == fold] - scores[folds != fold].mean(axis=0)
     gram, products = np.hsplit((everything / len(inputs) + calm).astype(np.float32), [rows.shape[1]])
-    fitted = rows @ ridge(gram, products).astype(np.float32)
-    scale = find_scale(fitted, held_out, shares, speakers, folds if by_corpus else None)
+    weights = ridge(gram, products).astype(np.float32)
+    fitted = Scores(rows @ weights, remainders.of_scores(weights))
+    unseen = Scores(held_out, held_out_scatter)
+    scale = find_scale(fitted, unseen, shares, speakers, folds if by_corpus else None)
     return Statistics(classes, scaling, gram, products, scale), held_out
 
 
-def _one_class_each(rows: Matrix, fitting: Mask, speakers: Speakers, progress: Progress) -> Matrix:
+def _one_class_each(
+    rows: Matrix, fitting: Mask, speakers: Speakers, remainders: Remainders, progress: Progress
+) -> Matrix:
     """Where several classes fit a row, it takes the one that the other rows' regression hears in it."""
     sure = fitting.sum(axis=1) == 1
     if sure.all():
@@ -84,7 +93,8 @@ def _one_class_each(rows: Matrix, fitting: Mask, speakers: Speakers, progress: P
     centred = speakers.centre(rows)
     known = centred[sure]
     progress.check()
-    weights = ridge(known.T @ known / len(known), known.T @ fitting[sure] / len(known))
+    gram = known.T @ known + remainders.gram(sure)
+    weights = ridge(gram / len(known), known.T @ fitting[sure] / len(known))
     return np.asarray(np.eye(fitting.shape[1])[np.where(fitting, centred @ weights, -np.inf).argmax(axis=1)])
 
 
