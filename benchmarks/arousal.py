@@ -16,6 +16,7 @@ from xemo.corpus.arousal import intensity_of
 from xemo.data.arrays import Vector
 from xemo.evaluate.concordance import score_ratings
 from xemo.model.model import Model
+from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
 
 HIGH, LOW = ("anger", "fear", "happiness", "surprise"), ("boredom", "neutral", "sadness")
@@ -63,7 +64,10 @@ def ratings(_: Targets) -> None:
         replace(whole, clips=tuple(each for each in clips if int(each.recording.speaker) % 2 == half))
         for half in (0, 1)
     )
-    for name, model in (("ratings", train_model([source], target)), ("the starter", without("cremad"))):
+    for name, model in (
+        ("ratings", train_model([source], target, Recipe(sources_only=True))),
+        ("the starter", without("cremad")),
+    ):
         (found,) = score_ratings(predict(model, target), target).concordances
         print(f"       CCC with rated intensity, from {name}: {found}; {found.count} clips")
 

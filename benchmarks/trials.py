@@ -121,7 +121,8 @@ def starter_sources(names: tuple[str, ...]) -> Labelled:
 
 
 @cache
-def _starter_without(name: str) -> Path:
+def starter_without(name: str) -> Path:
+    """Return the folder of a starter that is built again without this corpus, if it is one of its own."""
     if name not in SOURCES:
         return STARTER_FOLDER
     (place := Path(_STARTERS.name, name)).mkdir()
@@ -133,12 +134,12 @@ def _starter_without(name: str) -> Path:
 @cache
 def without(name: str) -> Model:
     """The starter, built again without this corpus if it is one of its own."""
-    return load_model(_starter_without(name) / MODEL_FILE)
+    return load_model(starter_without(name) / MODEL_FILE)
 
 
 def adapted_to(name: str, clips: Folder) -> Model:
     """As `xemo train --target`, with that starter."""
-    return adapt_starter(clips.features.unlabelled(), RECIPE, folder=_starter_without(name))
+    return adapt_starter(clips.features.unlabelled(), RECIPE, folder=starter_without(name))
 
 
 def predicted(model: Model, clips: Folder, adapt: bool = True) -> Outcomes:
@@ -156,7 +157,7 @@ def alone(name: str, clips: Folder) -> Outcomes:
 
 
 def trained(sources: Labelled, clips: Folder, recipe: Recipe = RECIPE) -> Outcomes:
-    """As `xemo train --source --target` and then `xemo predict`, both on these clips."""
+    """As `xemo train --sources-only` and then `xemo predict`, both on these clips."""
     return predicted(fit(sources, clips.features.unlabelled(), recipe), clips)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from sounds_in_halves import Sounds
+from xemo.adapt.auto.stand_ins import save_stand_ins
 from xemo.adapt.auto.statistics import gather
 from xemo.adapt.auto.statistics_file import save_statistics
 from xemo.adapt.sources import measure_sources
@@ -23,7 +24,8 @@ from xemo.features.encoders import ENCODERS
 from xemo.features.extract import cut_and_extract
 from xemo.features.table import CALM_PATH, feature_set
 from xemo.model.file import save_model
-from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE
+from xemo.model.licence import STARTER_LICENCE
+from xemo.model.starter import CORPORA_FILE, MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
 from xemo.segments.selection import EVERYTHING
@@ -57,11 +59,11 @@ def measure(corpora: Sequence[Corpus], sounds: Sounds) -> Labelled:
 def write_starter(source: Labelled, names: Sequence[str], folder: Path) -> None:
     model = fit(source, None, RECIPE, source_names=names)
     public = tuple(LAYOUTS[name] for name in names if name in LAYOUTS)
-    save_model(
-        replace(model, card=model.card.model_copy(update={"public_sources": public})), folder / MODEL_FILE
-    )
-    statistics, _ = gather(in_order_of_sound(source, RECIPE).by_window(), RECIPE.task, SILENT)
-    save_statistics(statistics, folder / STATISTICS_FILE)
+    card = model.card.model_copy(update={"public_sources": public, "licence": STARTER_LICENCE})
+    save_model(replace(model, card=card), folder / MODEL_FILE)
+    windows = in_order_of_sound(source, RECIPE).by_window()
+    save_statistics(gather(windows, RECIPE.task, SILENT)[0], folder / STATISTICS_FILE)
+    save_stand_ins(windows, folder / CORPORA_FILE)
 
 
 if __name__ == "__main__":

@@ -21,10 +21,10 @@ from xemo.study.design import StudyDesign
 _starter = cache(load_starter)
 
 
-def data_of(rows):
+def data_of(rows, sadness=None):
     """Make utterances of two seconds from rows of (speaker, group, visit, valence score).
 
-    A row may end with a dictionary of further columns.
+    A row may end with a dictionary of further columns. `sadness` has a sadness score for each row.
     """
     segments = Segments(
         Segment(
@@ -39,6 +39,8 @@ def data_of(rows):
     )
     scores = np.array([[row[3]] for row in rows], float)
     outputs = {Task.VALENCE: np.hstack([1 - scores, 1 + scores]) / 2, "valence_score": scores}
+    if sadness is not None:
+        outputs["sadness_score"] = np.array(sadness)[:, None]
     features = Features(segments, np.zeros((len(rows), 1)))
     predictions = Predictions(_starter(), features, outputs, Task.VALENCE)
     return StudyData.of(Corpus("study", Path(), "", tuple(segments)), EVERYTHING, predictions)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLocale
 from xemo.data.tasks import Task
 from xemo.labelling.labels import Purpose
 from xemo.language import tr, trn
-from xemo.model.model import Card
+from xemo.model.model import STARTER, Card
 from xemo.project.model_list import ModelSummary
 from xemo.results.valence import is_sure
 from xemo.segments.selection import Selection
@@ -27,8 +27,12 @@ SETTINGS_MEANING = tr(
 
 
 def model_in_words(card: Card | ModelSummary) -> str:
-    starter = card.sources == ("starter",)
-    parts = [tr("The starter model") if starter else tr("Trained on {}").format(" + ".join(card.sources))]
+    if card.sources == (STARTER,):
+        parts = [tr("The starter model")]
+    elif card.sources[:1] == (STARTER,):
+        parts = [tr("The starter model plus {}").format(" + ".join(card.sources[1:]))]
+    else:
+        parts = [tr("Trained on {}").format(" + ".join(card.sources))]
     if card.target:
         parts.append(tr("adapted to “{}”").format(card.target))
     if taught := card.taught_by_ear:

@@ -77,6 +77,8 @@ class Recipe(Settings):
     features: str | None = None
     classifier: str | None = None
     normalisation: Normalisation | None = None
+    sources_only: bool = False
+    """Whether `auto` learns from the given corpora alone. By default it adds them to the starter's."""
     seed: int = Field(0, ge=0, lt=2**31)
     kcca: KccaSettings = KccaSettings()
     kpca: KpcaSettings = KpcaSettings()

@@ -24,9 +24,11 @@ from xemo.features.table import feature_set
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.language import tr
-from xemo.model.file import from_bytes, load_model, to_bytes
-from xemo.model.model import Card, Model, speaker_digest
-from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE, load_starter
+from xemo.model.file import from_bytes, to_bytes
+from xemo.model.licence import licence_of
+from xemo.model.model import STARTER, Card, Model, speaker_digest
+from xemo.model.starter import STARTER_FOLDER, STATISTICS_FILE, load_starter
+from xemo.model.starter_sources import StarterSources
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
@@ -38,6 +40,10 @@ MOST_ROWS = 200_000
 FEWEST_TARGET_ROWS = 5
 FEWEST_CLASS_ROWS = 2
 _ABOUT_SOURCES = ("public_sources", "source_speakers", "valences")
+_STARTER_SETTINGS = ("method", "features", "classifier", "normalisation")
+_NOTHING_TO_ADD = tr(
+    "The starter model has nothing to add to these labelled corpora, so they were used alone."
+)
 
 
 @dataclass(frozen=True)
@@ -71,10 +77,11 @@ def train_model(
     progress: Progress = SILENT,
     labels: Sequence[HumanLabel] = (),
 ) -> Model:
-    """Train a model on labelled corpora, or adapt the starter model, to suit the target's speech.
+    """Adapt the starter model to the target's speech, adding what any labelled corpora teach.
 
     Args:
-        sources: Labelled corpora. With none, the starter model is adapted.
+        sources: Labelled corpora. They add to the starter's, unless the recipe has `sources_only`, or
+            another method, features, classifier or normalisation than the default.
         target: The speech that the model is for. Its own labels are never read.
         recipe: The task, method and other settings; by default `auto` on two valences.
         progress: Hears how far the work is, and can cancel it.
@@ -107,18 +114,21 @@ def train(
         sources, recipe, progress.part(0, split, tr("Listening to the labelled speech")), ratings=ratings
     )
     names, notes = [corpus.name for corpus in sources], [note for each in ratings for note in each.notes]
+    adding = adds_to_starter(recipe)
     if target is None:
-        return Training(fit(source, None, recipe, progress.part(0.8, 1), names, notes=notes), skipped)
+        learn = add_to_starter if adding else fit
+        return Training(learn(source, None, recipe, progress.part(0.8, 1), names, notes=notes), skipped)
     listening = progress.part(split, 0.8, tr("Listening to your recordings"))
     features = diarise_and_extract(
         EVERYTHING.of(target.recordings), feature_set(recipe.features), target.voices, listening
     )
-    if sources:
-        model = fit(
-            source, features.unlabelled(), recipe, progress.part(0.8, 0.98), names, target.name, notes
-        )
+    learning, heard = progress.part(0.8, 0.98), features.unlabelled()
+    if not sources:
+        model = adapt_starter(heard, recipe, learning, target.name)
     else:
-        model = adapt_starter(features.unlabelled(), recipe, progress.part(0.8, 0.98), target.name)
+        model = (add_to_starter if adding else fit)(
+            source, heard, recipe, learning, names, target.name, notes
+        )
     if any(label.purpose is Purpose.TEACH for label in labels):
         teaching = progress.part(0.98, 1, tr("Learning from your labels"))
         model = LabellingRound(Predictions.of(model, features), teaching).improved(labels)
@@ -136,10 +146,69 @@ def fit(
     notes: Sequence[str] = (),
     classes_only: bool = False,
 ) -> Model:
-    """Train on feature rows. The model comes back as read from its file, so scores are the file's scores."""
+    """Train on these feature rows alone. The model comes back as read from its file, and scores as that."""
     recipe = complete(recipe)
     _check_size(len(source) + len(target or ()))
     _check_roles(True, target is not None, recipe)
+    return _as_saved(_learn(source, target, recipe, progress, source_names, target_name, notes, classes_only))
+
+
+def add_to_starter(
+    source: Labelled,
+    target: Unlabelled | None,
+    recipe: Recipe,
+    progress: Progress = SILENT,
+    source_names: Sequence[str] = (),
+    target_name: str | None = None,
+    notes: Sequence[str] = (),
+    folder: Path = STARTER_FOLDER,
+) -> Model:
+    """Return what `fit` would give with the starter's corpora as further sources, apart from the target."""
+    recipe, starter = complete(recipe), StarterSources(folder)
+    _check_size(len(source) + len(target or ()))
+    own = in_order_of_sound(source, recipe, rated=True)
+    numbers = starter.numbers if target is None else starter.apart_from(target, progress)
+    together = starter.beside(own, numbers, recipe.task, progress)
+    if not together.scatters:
+        return fit(source, target, recipe, progress, source_names, target_name, [*notes, _NOTHING_TO_ADD])
+    model = _learn(together, target, recipe, progress, (STARTER, *source_names), target_name, notes)
+    return _as_saved(starter.credited(model, together))
+
+
+def adapt_starter(
+    target: Unlabelled,
+    recipe: Recipe,
+    progress: Progress = SILENT,
+    target_name: str | None = None,
+    folder: Path = STARTER_FOLDER,
+) -> Model:
+    """Return what `fit` would give with the starter's corpora as sources, apart from the target."""
+    recipe, starter = complete(recipe), StarterSources(folder)
+    _check_size(len(target))
+    windows, numbers = _target_windows(target), starter.apart_from(target, progress)
+    if numbers != starter.numbers:
+        rest = starter.alone(numbers, progress)
+        return _as_saved(
+            starter.credited(_learn(rest, target, recipe, progress, [STARTER], target_name), rest)
+        )
+    pipeline = adapt(load_statistics(folder / STATISTICS_FILE), windows, recipe.task, progress)
+    pipeline = replace(pipeline, continuous=starter.model.pipeline.continuous)
+    card = _card(recipe, starter.model.card.width, [STARTER], target_name)
+    card = card.model_copy(update={name: getattr(starter.model.card, name) for name in _ABOUT_SOURCES})
+    progress.update(1)
+    return _as_saved(replace(starter.model, card=card, pipeline=pipeline))
+
+
+def _learn(
+    source: Labelled,
+    target: Unlabelled | None,
+    recipe: Recipe,
+    progress: Progress,
+    source_names: Sequence[str],
+    target_name: str | None,
+    notes: Sequence[str] = (),
+    classes_only: bool = False,
+) -> Model:
     learner, classed = method(recipe.method), in_order_of_sound(source, recipe)
     windows = None if target is None else _target_windows(target)
     pipeline = learner.learn(classed.by_window(), windows, recipe, progress.part(0, 0.8))
@@ -157,25 +226,12 @@ def fit(
     card = card.model_copy(update=_about_sources(source))
     digests = np.unique(source.speaker_ids.digests)
     progress.update(1)
-    return from_bytes(to_bytes(Model(card, pipeline, digests, source.fingerprints)))
+    return Model(card, pipeline, digests, source.fingerprints)
 
 
-def adapt_starter(
-    target: Unlabelled,
-    recipe: Recipe,
-    progress: Progress = SILENT,
-    target_name: str | None = None,
-    folder: Path = STARTER_FOLDER,
-) -> Model:
-    """What `fit` would give with the starter's corpora as sources, from their statistics."""
-    _check_size(len(target))
-    starter, statistics = load_model(folder / MODEL_FILE), load_statistics(folder / STATISTICS_FILE)
-    pipeline = adapt(statistics, _target_windows(target), recipe.task, progress)
-    pipeline = replace(pipeline, continuous=starter.pipeline.continuous)
-    card = _card(complete(recipe), starter.card.width, ["starter"], target_name)
-    card = card.model_copy(update={name: getattr(starter.card, name) for name in _ABOUT_SOURCES})
-    progress.update(1)
-    return from_bytes(to_bytes(replace(starter, card=card, pipeline=pipeline)))
+def _as_saved(model: Model) -> Model:
+    card = model.card.model_copy(update={"licence": licence_of(model)})
+    return from_bytes(to_bytes(replace(model, card=card)))
 
 
 def _card(recipe: Recipe, width: int, source_names: Sequence[str], target_name: str | None) -> Card:
@@ -233,19 +289,34 @@ def in_order_of_sound(source: Labelled, recipe: Recipe, rated: bool = False) -> 
     return source.take(rows[np.argsort(source.speaker_ids.digests[rows], kind="stable")])
 
 
+def adds_to_starter(recipe: Recipe) -> bool:
+    """Tell whether sources are learned on top of the starter's corpora under this recipe."""
+    return suits_starter(recipe) and not recipe.sources_only
+
+
+def suits_starter(recipe: Recipe) -> bool:
+    """Tell whether the starter's statistics are enough for the recipe, which otherwise needs real clips."""
+    return not _unlike_starter(recipe)
+
+
+def _unlike_starter(recipe: Recipe) -> list[tuple[str, str]]:
+    """Return the name and value of each setting that differs from the starter's."""
+    given, usual = dict(complete(recipe)), dict(complete(Recipe()))
+    return [(name, given[name]) for name in _STARTER_SETTINGS if given[name] != usual[name]]
+
+
 def obstacle(has_sources: bool, has_target: bool, recipe: Recipe) -> str:
     """Why training cannot start, or nothing."""
     chosen = method(recipe.method)
     if not has_sources and not has_target:
         return tr("Choose recordings to adapt the starter model to, or a labelled corpus to learn from.")
-    if not has_sources:
-        given, usual = complete(recipe), complete(Recipe())
-        for name in ("method", "features", "classifier", "normalisation"):
-            if getattr(given, name) != getattr(usual, name):
-                return tr(
-                    "The starter model cannot be adapted with {} “{}”. "
-                    "Go back to the default, or choose a labelled corpus to learn from."
-                ).format(name, getattr(given, name))
+    if not has_sources and (unlike := _unlike_starter(recipe)):
+        return tr(
+            "The starter model cannot be adapted with {} “{}”. "
+            "Go back to the default, or choose a labelled corpus to learn from."
+        ).format(*unlike[0])
+    if not has_sources and recipe.sources_only:
+        return tr("To learn from your own sources only, choose a labelled corpus to learn from.")
     if chosen.needs_target and not has_target:
         return tr("The method {} needs recordings to adapt to. Choose some, or another method.").format(
             recipe.method

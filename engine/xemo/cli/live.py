@@ -85,6 +85,7 @@ def _as_json(heard: LiveUtterance, task: Task) -> str:
             "probabilities": probabilities,
             "valence_score": heard.prediction.valence_score,
             "arousal_score": heard.prediction.arousal_score,
+            "sadness_score": heard.prediction.sadness_score,
         }
     )
 

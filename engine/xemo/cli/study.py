@@ -63,7 +63,7 @@ def study(
     sheet: SheetOption = None,
     measure: Annotated[
         str,
-        typer.Option(metavar="NAME", help="A column of --csv, such as share_negative."),
+        typer.Option(metavar="NAME", help="A column of --csv, such as sadness_score or share_negative."),
     ] = VALENCE,
     only: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Keep only this; repeat for more.")

@@ -31,8 +31,11 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL.xemo", help="The file to write.")],
     source: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FOLDER", help="A labelled corpus; repeat for more. By default, the starter's."),
+        typer.Option(metavar="FOLDER", help="A labelled corpus to add to the starter's; repeat for more."),
     ] = None,
+    sources_only: Annotated[
+        bool, typer.Option("--sources-only", help="Learn from the sources alone, without the starter.")
+    ] = False,
     target: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The speech to adapt to.")] = None,
     task: TaskOption = None,
     method: Annotated[str | None, typer.Option(help=f"One of {', '.join(METHODS)}.")] = None,
@@ -42,8 +45,10 @@ def train(
     without: WithoutOption = None,
     answer: AnswerOption = None,
 ) -> None:
-    """Adapt the starter model to your own speech, or train a model on labelled corpora."""
-    settings = recipe_from(recipe, answer, task=task, method=method, features=features)
+    """Adapt the starter model to your own speech, adding what any labelled corpora teach."""
+    settings = recipe_from(
+        recipe, answer, task=task, method=method, features=features, sources_only=sources_only or None
+    )
     selection = Selection(voices=voices_from(speakers, without))
     check_model_path(output)
     sources = load_corpora(source or [], settings)
@@ -56,6 +61,7 @@ def train(
         tell(f"Skipped {recording.path}: {reason}")
     for note in trained.model.pipeline.notes:
         tell(note)
+    tell(trained.model.card.licence)
     tell(f"Saved {output}")
     if corpus and (corpus.classes(settings.task) or read_ratings(corpus).notes):
         with terminal_progress() as progress:

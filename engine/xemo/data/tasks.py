@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 NEGATIVE, NEUTRAL, POSITIVE = "negative", "neutral", "positive"
+SADNESS = "sadness"
 
 
 class Task(StrEnum):

@@ -64,7 +64,9 @@ def summary_table(rows: Sequence[Prediction], of_files: bool) -> CsvTable:
     measures = HEADINGS if any(each.among.prosody is not None for each in rows) else ()
     own = *who, "utterances", "seconds", *shares, "mean_valence", "mean_arousal", *measures
     columns = UserColumns(column_names(each.segment for each in rows))
-    yield *own, *columns.headings([*own, "model"]), "model"
+    knows_sadness = rows[0].among.sadness_scores is not None
+    last = ["model", "mean_sadness"] if knows_sadness else ["model"]
+    yield *own, *columns.headings([*own, *last]), *last
     for each in (by_file if of_files else by_speaker)(rows):
         speakers = ", ".join(each.speakers)
         yield (
@@ -77,6 +79,7 @@ def summary_table(rows: Sequence[Prediction], of_files: bool) -> CsvTable:
             *(each.measures.cells if measures else []),
             *columns.cells(each.columns),
             signature,
+            *([rounded(each.sadness_score, 4)] if knows_sadness else []),
         )
 
 

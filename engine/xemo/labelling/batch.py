@@ -68,7 +68,11 @@ class Batch:
         """Make the label for an answer. A corrected label keeps the record of how its clip was drawn."""
         if self.correcting and (earlier := self.labelling.given(labels, self.purpose).get(candidate)):
             return replace(candidate.adopting(earlier), emotion=emotion, valence=valence)
-        label = replace(candidate.labelled(self.purpose, emotion, valence), is_blind=self.is_blind)
+        label = replace(
+            candidate.labelled(self.purpose, emotion, valence),
+            is_blind=self.is_blind,
+            is_sad_offered=self.labelling.offers_sad,
+        )
         return self.labelling.as_drawn(label, candidate, labels) if self.purpose is Purpose.CHECK else label
 
     def _left(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:

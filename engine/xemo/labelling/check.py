@@ -43,6 +43,26 @@ class Agreement:
     """Cohen's, from -1 to 1. None where both listeners gave one and the same class throughout."""
 
 
+@dataclass(frozen=True)
+class SadnessCheck:
+    sad: int
+    others: int
+    """The numbers of clips that the listener did and did not call sad."""
+    area: Estimate
+    """How often, in percent, a sad clip has a higher sadness score than another clip. Chance is 50."""
+
+    @property
+    def is_like_chance(self) -> bool:
+        return self.area.low <= 50
+
+
+def sadness_check(sad_scores: Vector, other_scores: Vector) -> SadnessCheck:
+    """Return the area under the ROC curve, which is as sure as a share of the smaller side, or surer."""
+    area = 50 * (1 + float(np.sign(sad_scores[:, None] - other_scores).mean()))
+    sad, others = len(sad_scores), len(other_scores)
+    return SadnessCheck(sad, others, _wilson(area, min(sad, others)))
+
+
 def check(classes: Sequence[str], truths: Sequence[str], labels: Sequence[str]) -> Check:
     """Wilson intervals. A bootstrap on a few dozen clips is too narrow, most of all near 100%."""
     confusion, counts = _confusion(classes, truths, labels), Counter(truths)

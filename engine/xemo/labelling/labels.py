@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from xemo.data.tasks import Task
+from xemo.data.tasks import SADNESS, Task
 from xemo.export.spreadsheet import CsvTable
 
 
@@ -41,6 +41,13 @@ class HumanLabel:
 
     They let the check tell which strata were added later, and so have turns to catch up on.
     """
+    is_sad_offered: bool = False
+    """Whether "sad" was among the answers. Only then does "negative" mean that the clip did not sound sad."""
+
+    @property
+    def is_sad(self) -> bool | None:
+        """Whether the clip sounded sad, or None where this label does not say."""
+        return self.emotion == SADNESS if self.is_sad_offered and self.word else None
 
     @property
     def word(self) -> str:
@@ -57,8 +64,16 @@ def mark_of(file_hash: str) -> str:
 
 def label_table(labels: Iterable[HumanLabel]) -> CsvTable:
     """Yield the headings, and then a row for each label."""
-    yield "file", "start", "end", "purpose", "emotion", "valence", "chance", "blind"
+    yield "file", "start", "end", "purpose", "emotion", "valence", "chance", "blind", "sad_offered"
     for each in labels:
         clip = each.file, round(each.start, 3), round(each.end, 3)
         blind = "" if each.is_blind is None else "yes" if each.is_blind else "no"
-        yield *clip, each.purpose, each.emotion, each.valence, each.chance, blind
+        yield (
+            *clip,
+            each.purpose,
+            each.emotion,
+            each.valence,
+            each.chance,
+            blind,
+            "yes" if each.is_sad_offered else "no",
+        )

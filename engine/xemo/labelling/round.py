@@ -3,10 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE, Task
+import numpy as np
+
+from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE, SADNESS, Task
 from xemo.errors import XemoError
 from xemo.labelling.candidates import Candidate, CandidateIndex
-from xemo.labelling.check import Agreement, Check, agreement, check
+from xemo.labelling.check import Agreement, Check, SadnessCheck, agreement, check, sadness_check
 from xemo.labelling.draw import CheckSoFar, Draw
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.teaching import Teacher, labels_key, untaught
@@ -18,6 +20,8 @@ from xemo.segments.segment import Segment
 from xemo.segments.voices import LEFT_OUT, VoiceSettings
 
 FEWEST_FOR_A_SCORE = 10
+FEWEST_SAD = 5
+"""Testing or correcting the sadness score takes this many clips that sounded sad."""
 
 
 class LabellingRound:
@@ -48,6 +52,7 @@ class LabellingRound:
         if model.pipeline.correction:
             self._rows_in_sources = self._rows_learned_by(untaught(model))
             self._untaught_labels = Predictions.of(untaught(model), features).labels
+        self._sadness_scores = predictions.sadness_scores
         self._draw = Draw(list(filter(self._can_count, self.candidates)), strata)
 
     @property
@@ -56,11 +61,21 @@ class LabellingRound:
 
     @property
     def choices(self) -> list[tuple[str, str]]:
-        """The (emotion, valence) pairs to offer. They include neutral even where it counts as positive."""
+        """The (emotion, valence) pairs to offer.
+
+        They include neutral even where it counts as positive, and sadness where the model has a score for it.
+        """
         task, classes = self.model.card.task, self.model.classes()
         if task is Task.EMOTION:
             return [(name, self.model.valence_of(name)) for name in classes]
-        return [("", name) for name in (NEGATIVE, NEUTRAL, POSITIVE) if task.label("", name) in classes]
+        pairs = [("", name) for name in (NEGATIVE, NEUTRAL, POSITIVE)]
+        if self._sadness_scores is not None:
+            pairs.append((SADNESS, self.model.valence_of(SADNESS)))
+        return [pair for pair in pairs if task.label(*pair) in classes]
+
+    @property
+    def offers_sad(self) -> bool:
+        return any(emotion == SADNESS for emotion, _ in self.choices)
 
     def segment_of(self, candidate: Candidate) -> Segment:
         return self.features.segments.usable[candidate.row]
@@ -173,6 +188,17 @@ class LabellingRound:
         return check(
             self.model.classes(), list(truths.values()), [predicted[candidate.row] for candidate in truths]
         )
+
+    def sadness_check(self, labels: Sequence[HumanLabel]) -> SadnessCheck | None:
+        """Score the sadness score by the labels that were given with "sad" among the answers."""
+        if (scores := self._sadness_scores) is None:
+            return None
+        usable = self.usable(labels).items()
+        sad, others = (
+            np.array([scores[clip.row] for clip, label in usable if label.is_sad is side])
+            for side in (True, False)
+        )
+        return sadness_check(sad, others) if min(len(sad), len(others)) >= FEWEST_SAD else None
 
     def agreement(self, labels: Sequence[HumanLabel]) -> Agreement | None:
         first, second = self.counted(labels), self.counted(labels, Purpose.SECOND)

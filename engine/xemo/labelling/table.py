@@ -10,6 +10,7 @@ from typing import NamedTuple
 from xemo.corpus.listing import Listing
 from xemo.corpus.sources.label_tables.file_index import NO_MATCH, FileIndex
 from xemo.corpus.sources.label_tables.times import span_of
+from xemo.data.tasks import SADNESS
 from xemo.errors import XemoError
 from xemo.labelling.candidates import Candidate
 from xemo.labelling.labels import HumanLabel, Purpose
@@ -29,6 +30,7 @@ from xemo.text.spelling import folded
 _CANNOT_TELL = ("cannot tell", "can't tell", "can’t tell", "unclear", "unsure", "not sure")
 _YES = ("yes", "y", "true", "1", "ja", "oui", "si", "wahr", "vrai", "verdadero")
 _NO = ("no", "n", "false", "0", "nein", "non", "falsch", "faux", "falso")
+_BLIND, _SAD_OFFERED = tr("the listener was blind"), tr("“sad” was among the answers")
 
 
 class ReadLabels(NamedTuple):
@@ -45,7 +47,7 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
     files = list(dict.fromkeys(each.recording.path for each in predictions))
     index, tables = _tables_in(path, files, progress)
     given: dict[tuple[Purpose, Candidate], tuple[str, HumanLabel]] = {}
-    unmatched = []
+    unmatched, unstated = [], set[tuple[Purpose, Candidate]]()
     for grid, roles in tables:
         units = {role: unit_in(grid.given[roles[role]]) or "s" for role in TIMES if role in roles}
         last = max(at for at, heading in enumerate(grid.given) if heading)
@@ -67,14 +69,22 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
                         unmatched.append(tr("{}: there is no recording “{}”").format(where, cell["file"]))
                     continue
                 purpose, meaning = _purpose(cell.get("purpose", "")), _meaning(cell, predictions)
-                chance, is_blind = _chance(cell.get("chance", "")), _is_blind(cell.get("blind", ""))
+                chance, is_blind = _chance(cell.get("chance", "")), _yes_or_no(cell.get("blind", ""), _BLIND)
+                is_sad_offered = _yes_or_no(cell.get("sad_offered", ""), _SAD_OFFERED)
                 candidate = _candidate(by_file[found[0]], cell, units, found[0])
             except XemoError as error:
                 raise XemoError(f"{where}: {error}") from error
             if isinstance(candidate, str):
                 unmatched.append(f"{where}: {candidate}")
                 continue
-            label = replace(candidate.labelled(purpose, *meaning), chance=chance, is_blind=is_blind)
+            label = replace(
+                candidate.labelled(purpose, *meaning),
+                chance=chance,
+                is_blind=is_blind,
+                is_sad_offered=bool(is_sad_offered),
+            )
+            if is_sad_offered is None:
+                unstated.add((purpose, candidate))
             earlier, other = given.setdefault((purpose, candidate), (where, label))
             if other != label:
                 problem = tr("{} and {} give one utterance different labels. Keep one of them.")
@@ -83,7 +93,13 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
         raise XemoError(
             " ".join([tr("{} has no label for these recordings.").format(path.name), *unmatched[:1]])
         )
-    return ReadLabels([label for _, label in given.values()], unmatched)
+    # Where the table does not say, a listener who ever answered "sad" is taken to have had that choice.
+    said_sad = {key[0] for key in unstated if given[key][1].emotion == SADNESS}
+    labels = [
+        replace(label, is_sad_offered=True) if key in unstated and label.purpose in said_sad else label
+        for key, (_, label) in given.items()
+    ]
+    return ReadLabels(labels, unmatched)
 
 
 def _places(name: str, index: FileIndex) -> list[int]:
@@ -123,7 +139,7 @@ def _tables_in(
 
 
 def _roles(grid: Grid) -> dict[str, int]:
-    places = {name: place_of(grid, name) for name in ("purpose", "chance", "blind")}
+    places = {name: place_of(grid, name) for name in ("purpose", "chance", "blind", "sad_offered")}
     roles = {name: at for name, at in places.items() if at is not None}
     for role in ("file", *TIMES, "emotion", "valence"):
         ranks = {at: rank for at, name in enumerate(grid.given) if (rank := rank_as(role, name)) is not None}
@@ -155,11 +171,11 @@ def _chance(cell: str) -> float | None:
     return chance
 
 
-def _is_blind(cell: str) -> bool | None:
+def _yes_or_no(cell: str, question: str) -> bool | None:
     word = folded(cell).strip(".")
     if word and word not in (*_YES, *_NO):
-        problem = tr("“{}” does not say whether the listener was blind. Write yes or no, or leave it empty.")
-        raise XemoError(problem.format(cell))
+        problem = tr("“{}” does not say whether {}. Write yes or no, or leave it empty.")
+        raise XemoError(problem.format(cell, question))
     return word in _YES if word else None
 
 

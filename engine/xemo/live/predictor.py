@@ -13,6 +13,7 @@ from xemo.features.extract import measure_windows
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
 from xemo.results.arousal import arousal_scores
+from xemo.results.sadness import sadness_scores
 from xemo.results.valence import likeliest, valence_scores
 
 REMEMBERED = 100
@@ -26,6 +27,7 @@ class LivePrediction:
     emotion: str = ""
     """The likeliest emotion of the likeliest valence, so that the two never disagree."""
     arousal_score: float | None = None
+    sadness_score: float | None = None
 
     @classmethod
     def of_last(cls, model: Model, outputs: dict[str, Matrix]) -> "LivePrediction":
@@ -33,14 +35,14 @@ class LivePrediction:
             task: dict(zip(head.classes, outputs[task][-1].tolist(), strict=True))
             for task, head in model.pipeline.heads.items()
         }
-        valence_score, arousal_score = (
+        valence_score, arousal_score, sadness_score = (
             None if scores is None else float(scores[-1])
-            for scores in (valence_scores(model, outputs), arousal_scores(outputs))
+            for scores in (valence_scores(model, outputs), arousal_scores(outputs), sadness_scores(outputs))
         )
         emotions = heads.get(Task.EMOTION, {})
         valence = likeliest(cls(heads).valences)
         fitting = {name: share for name, share in emotions.items() if model.valence_of(name) == valence}
-        return cls(heads, valence_score, likeliest(fitting or emotions), arousal_score)
+        return cls(heads, valence_score, likeliest(fitting or emotions), arousal_score, sadness_score)
 
     @property
     def valences(self) -> dict[str, float]:

@@ -21,6 +21,9 @@ from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
 from xemo.text.emotions import valence_of
 
+STARTER = "starter"
+"""The name on a card of the starter's corpora together, in a model that was adapted from it or adds to it."""
+
 
 def speaker_digest(speaker_id: str) -> str:
     return hashlib.sha256(os.fsencode(speaker_id)).hexdigest()[:16]
@@ -53,6 +56,8 @@ class Card(BaseModel):
     """The scores that it learned from ratings."""
     settings: dict[str, Any] = {}
     """Those of the method's that a recipe cannot change. Also a record only."""
+    licence: str = ""
+    """The terms that follow from what it learned from, in words. Models of earlier releases have none."""
 
     @field_validator("recipe")
     @classmethod
@@ -62,6 +67,14 @@ class Card(BaseModel):
         This also applies when a model is read, so an older one is clean once it is saved again.
         """
         return {name: value for name, value in recipe.items() if name not in ("corpora", "comparison")}
+
+    @property
+    def own_sources(self) -> tuple[str, ...]:
+        """The sources that are not the starter's."""
+        if not self.public_sources:
+            return self.sources
+        # The starter itself lists its corpora one by one.
+        return self.sources[1:] if self.sources[:1] == (STARTER,) else ()
 
     @property
     def title(self) -> str:

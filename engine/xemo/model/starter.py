@@ -9,6 +9,9 @@ from xemo_resources import ROOT
 STARTER_FOLDER = ROOT / "starter"
 MODEL_FILE = "starter.xemo"
 STATISTICS_FILE = "statistics.npz"
+"""The statistics of all its corpora together, which are all that adapting needs as a rule."""
+CORPORA_FILE = "corpora.npz"
+"""The statistics of each corpus apart, from which it learns again with more corpora or fewer."""
 
 
 @cache

@@ -1,1 +1,1 @@
-"""What a model found: predictions, the valence and arousal scores, and summaries."""
+"""What a model found: predictions, the valence, arousal and sadness scores, and summaries."""

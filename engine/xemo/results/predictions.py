@@ -23,6 +23,7 @@ from xemo.measures.prosody import HEADINGS, Measures, Prosody
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
 from xemo.results.arousal import arousal_scores
+from xemo.results.sadness import sadness_scores
 from xemo.results.valence import valence_scores
 from xemo.segments.segment import OK, Segment
 
@@ -84,6 +85,11 @@ class Prediction:
     @property
     def arousal_score(self) -> float | None:
         scores = self.among.arousal_scores
+        return None if self.row is None or scores is None else scores[self.row]
+
+    @property
+    def sadness_score(self) -> float | None:
+        scores = self.among.sadness_scores
         return None if self.row is None or scores is None else scores[self.row]
 
     @property
@@ -184,6 +190,11 @@ class Predictions(Sequence[Prediction]):
         return None if scores is None else scores.tolist()
 
     @cached_property
+    def sadness_scores(self) -> list[float] | None:
+        scores = sadness_scores(self.outputs)
+        return None if scores is None else scores.tolist()
+
+    @cached_property
     def _rows(self) -> list[Prediction]:
         # The rows point to a twin, since a cycle would keep all the features in memory until it is collected.
         rows, twin = count(), copy(self)
@@ -214,7 +225,9 @@ def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
     is_measured = any(each.among.prosody is not None for each in rows)
     own += HEADINGS if is_measured else ()
     columns = UserColumns(column_names(each.segment for each in rows))
-    yield *own, *columns.headings([*own, "model"]), "model"
+    knows_sadness = rows[0].among.sadness_scores is not None
+    last = ["model", "sadness_score"] if knows_sadness else ["model"]
+    yield *own, *columns.headings([*own, *last]), *last
     for each in rows:
         probabilities = each.probabilities
         yield (
@@ -232,6 +245,7 @@ def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
             *(each.measures.cells if is_measured else []),
             *columns.cells(each.segment.columns),
             signature,
+            *([rounded(each.sadness_score, 6)] if knows_sadness else []),
         )
 
 

@@ -21,6 +21,8 @@ class Summary:
     valence_score: float | None
     arousal_score: float | None
     """Both are means over utterances, from -1 to 1."""
+    sadness_score: float | None
+    """The mean over utterances, from 0 to 1."""
 
     @property
     def speakers(self) -> list[str]:
@@ -68,6 +70,7 @@ def _summarise(predictions: Sequence[Prediction], key: Callable[[Prediction], Ha
                 {name: count / len(judged) for name, count in counts.items()},
                 _mean(each.valence_score for each in judged),
                 _mean(each.arousal_score for each in judged),
+                _mean(each.sadness_score for each in judged),
             )
         )
     return summaries

@@ -15,6 +15,8 @@ POSITIVE_SHARE = "positive_share"
 VALENCE_SCORE, AROUSAL_SCORE = "valence_score", "arousal_score"
 SCORE_HEADS = {Dimension.VALENCE: VALENCE_SCORE, Dimension.AROUSAL: AROUSAL_SCORE}
 """The continuous heads that give the scores. Valence has one only where it was learned from ratings."""
+SADNESS_SCORE = "sadness_score"
+"""The continuous head that says how sad speech sounds. No ratings teach it."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from xemo.corpus.clips import Corpus, column_names
 from xemo.data.arrays import Indices, Vector
 from xemo.errors import XemoError
 from xemo.labelling.batch import FOR_A_STUDY
-from xemo.labelling.check import Agreement, Check
+from xemo.labelling.check import Agreement, Check, SadnessCheck
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.language import some_of, tr
@@ -23,7 +23,7 @@ from xemo.study.doubtful_voices import about_voices
 from xemo.study.exclusions import Exclusion, corpus_exclusions, file_name
 from xemo.study.inference import FEWEST_PARTICIPANTS
 from xemo.study.levels import names_a_time
-from xemo.study.measures import AROUSAL, VALENCE, StudyMeasure, measures_of
+from xemo.study.measures import AROUSAL, SADNESS, VALENCE, StudyMeasure, measures_of
 from xemo.study.participants import marked_speakers, of_participants, participant_names
 from xemo.study.setups import Setups
 from xemo.study.strata import strata_of
@@ -45,6 +45,7 @@ class ByEar:
     """How many more labels make the sample even again, after speech has joined the study."""
     learned: Collection[int] = ()
     """The utterances that the model learned from, about which no label by ear says anything."""
+    sadness: SadnessCheck | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +89,11 @@ class StudyData:
         places, measures = np.array([each.row for each in rows]), measures_of(predictions)
         shares = zip(predictions.classes, predictions.speech_shares.T, strict=True)
         values = {f"share_{name}": own for name, own in shares}
-        scores = {VALENCE: predictions.valence_scores, AROUSAL: predictions.arousal_scores}
+        scores = {
+            VALENCE: predictions.valence_scores,
+            AROUSAL: predictions.arousal_scores,
+            SADNESS: predictions.sadness_scores,
+        }
         participants = Column.of("speaker", participant_names(corpus, rows))
         return cls(
             corpus,
@@ -125,6 +130,7 @@ class StudyData:
             left=sum(each.row in places for each in labelling.checkable(labels)),
             passed_over=sum(each.row in places for each in labelling.passed_over(labels)),
             learned={places[row] for row in labelling.learned_or_taught_rows(labels) if row in places},
+            sadness=labelling.sadness_check(labels),
         )
         return replace(self, by_ear=by_ear, labelling=labelling)
 

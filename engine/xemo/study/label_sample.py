@@ -6,10 +6,11 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Matrix, Vector
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
+from xemo.labelling.round import FEWEST_SAD
 from xemo.language import some_of, tr, trn
 from xemo.study.data import ByEar, StudyData
 from xemo.study.inference import FEWEST_PARTICIPANTS
-from xemo.study.measures import StudyMeasure
+from xemo.study.measures import SADNESS, StudyMeasure
 from xemo.study.terms import Terms, first_dependent
 
 FEWEST_LABELS = 5
@@ -23,6 +24,7 @@ _VALENCES = {NEGATIVE: -1.0, NEUTRAL: 0.0, POSITIVE: 1.0}
 class LabelSample:
     """The labelled utterances that count in a question, with a place for each in its arrays."""
 
+    measure: StudyMeasure
     utterances: Indices
     rows: Indices
     """The row of the study's terms that each belongs to."""
@@ -45,6 +47,7 @@ class LabelSample:
         utterances = np.array(sorted(heard), np.intp)
         stands_for = _utterances_per_label(data)
         return cls(
+            measure,
             utterances,
             all_rows[utterances],
             np.array([heard[at] for at in utterances.tolist()]),
@@ -61,6 +64,12 @@ class LabelSample:
         observations, by_ear = terms.observations, terms.observations.data.by_ear
         if by_ear.passed_over > _MOST_PASSED_OVER * len(by_ear.labels):
             return about_new_speech(by_ear)
+        if self.measure.key == SADNESS and (sad := int(self.labels.sum())) < FEWEST_SAD:
+            problem = tr(
+                "Correcting the score for sounding sad takes {} clips with the answer “sadness” in the "
+                "check by ear, and this question has {}."
+            )
+            return problem.format(FEWEST_SAD, sad)
         if len(learned := np.unique(terms.participants[np.isnan(self.row_scores)])):
             names = [observations.data.participants.levels[at] for at in learned.tolist()]
             problem = tr(
@@ -113,6 +122,8 @@ def _heard(data: StudyData, measure: StudyMeasure) -> dict[int, float]:
     labels, task = data.by_ear.labels.items(), data.predictions.task
     if measure.share_of:
         return {at: float(each.label(task) == measure.share_of) for at, each in labels if each.label(task)}
+    if measure.key == SADNESS:
+        return {at: float(each.is_sad) for at, each in labels if each.is_sad is not None}
     return {at: _VALENCES[each.valence] for at, each in labels if each.valence in _VALENCES}
 
 

@@ -7,7 +7,7 @@ from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.results.predictions import Predictions
 
-VALENCE, AROUSAL = "valence_score", "arousal_score"
+VALENCE, AROUSAL, SADNESS = "valence_score", "arousal_score", "sadness_score"
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class StudyMeasure:
     @property
     def is_heard_by_ear(self) -> bool:
         """Whether labels by ear can correct it."""
-        return self.key == VALENCE or bool(self.share_of)
+        return self.key in (VALENCE, SADNESS) or bool(self.share_of)
 
     def source(self, is_corrected: bool) -> str:
         """Say whose numbers these are, unless the measure owes nothing to the model."""
@@ -56,6 +56,8 @@ def measures_of(predictions: Predictions) -> dict[str, StudyMeasure]:
         measures.append(StudyMeasure(VALENCE, tr("valence"), tr("−1 to +1")))
     if predictions.arousal_scores is not None:
         measures.append(StudyMeasure(AROUSAL, tr("arousal"), tr("−1 to +1")))
+    if predictions.sadness_scores is not None:
+        measures.append(StudyMeasure(SADNESS, tr("the score for sounding sad"), tr("0 to 1")))
     of_the_voice = (
         ("pitch_median_st", tr("median pitch"), tr("semitones above 100 Hz")),
         ("pitch_range_st", tr("pitch range"), tr("semitones")),

@@ -6,12 +6,18 @@ import numpy as np
 
 from xemo.evaluate.significance import LEVEL
 from xemo.labelling.batch import FOR_A_STUDY
+from xemo.labelling.check import Check
 from xemo.language import some_of, tr
 from xemo.study.effects import MeasureAnalysis
 from xemo.study.label_sample import FEWEST_LABELS, about_new_speech
+from xemo.study.measures import SADNESS
 from xemo.study.terms import Terms
 
 _SMALL_STUDY = 10
+_NO_DIAGNOSIS = tr(
+    "This score says how sad speech sounds. It is no diagnosis: a tired or quiet voice, or an echoing room, "
+    "can raise it too."
+)
 
 
 def cautions_about(analysis: MeasureAnalysis) -> list[str]:
@@ -27,6 +33,7 @@ def notes_about(analysis: MeasureAnalysis) -> list[str]:
     terms, data = analysis.terms, analysis.terms.observations.data
     notes = [
         "" if data.visit else _about_unnamed(terms),
+        _NO_DIAGNOSIS if analysis.measure.key == SADNESS else "",
         *data.notes,
         *_about_factors(terms),
         *_about_tests(analysis),
@@ -74,12 +81,13 @@ def _about_trust(analysis: MeasureAnalysis) -> str:
         return f"{text} {_what_to_label(analysis.terms)}"
     if analysis.shortage:
         return tr("{} For now, all figures are the model's alone.").format(analysis.shortage)
-    if (check := by_ear.check) and check.is_like_chance:
+    check = by_ear.sadness if measure.key == SADNESS else by_ear.check
+    if check and check.is_like_chance:
         return tr(
             "In the check by ear the model was not clearly better than chance, "
             "so the corrected figures rest on your labels."
         )
-    if not (check and check.uar):
+    if not check or (isinstance(check, Check) and not check.uar):
         return tr("The check by ear cannot yet tell whether the model is better than chance.")
     return ""
 

@@ -99,7 +99,7 @@ def test_too_few_ratings_are_not_learned():
     source = rated(SOURCE, 0)
     few = np.where(np.arange(len(source)) < 19, source.ratings["valence"], np.nan)
     model = fit(replace(source, ratings={Dimension.VALENCE: few}), None, Recipe())
-    assert (model.card.rated, list(model.pipeline.continuous)) == ((), ["arousal_score"])
+    assert (model.card.rated, list(model.pipeline.continuous)) == ((), ["arousal_score", "sadness_score"])
     assert "ratings of valence are not learned" in model.pipeline.notes[0]
 
 

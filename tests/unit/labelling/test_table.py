@@ -56,6 +56,25 @@ def test_exported_labels_come_back_the_same(predictions, read, marks):
     assert read(to_csv(label_table(labels), **marks)) == (labels, [])
 
 
+@pytest.mark.parametrize(
+    ("table", "are_sad"),
+    [
+        ("file,start,end,emotion,valence\nshort.wav,,,sad,\nP01/pre.wav,5,9,,negative", [True, False]),
+        ("file,start,end,valence\nshort.wav,,,sad\nP01/pre.wav,5,9,neutral", [True, False]),
+        ("file,start,end,valence\nshort.wav,,,negative\nP01/pre.wav,5,9,neutral", [None, None]),
+        (
+            "file,start,end,valence,sad_offered\nshort.wav,,,sad,yes\nP01/pre.wav,5,9,negative,no",
+            [True, None],
+        ),
+        ("file,start,end,valence,sad_offered\nshort.wav,,,negative,yes\nP01/pre.wav,5,9,,yes", [False, None]),
+    ],
+)
+def test_a_label_says_that_a_clip_is_not_sad_only_where_sad_was_an_answer(read, table, are_sad):
+    labels = read(table).labels
+    assert [each.is_sad for each in labels] == are_sad
+    assert read(to_csv(label_table(labels))).labels == labels
+
+
 def test_a_chance_and_blindness_are_read_as_a_spreadsheet_shows_them(read):
     (label,), _ = read("file;valence;Chance;Blind\nshort.wav;negative;12,5 %;TRUE")
     assert (label.chance, label.is_blind) == (0.125, True)

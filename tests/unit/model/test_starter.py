@@ -6,7 +6,7 @@ import soundfile
 import soxr
 
 from build_starter import LAYOUTS, SOURCES, write_starter
-from made_up import folder_of, labelled
+from made_up import features_of, folder_of, labelled
 from small_corpora import small_folder
 from xemo.adapt.auto.learn import adapt
 from xemo.adapt.auto.statistics_file import load_statistics
@@ -18,6 +18,7 @@ from xemo.evaluate.scoring import evaluate
 from xemo.features.table import feature_set
 from xemo.model.predict import predict
 from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE, load_first_starter, load_starter
+from xemo.model.starter_sources import StarterSources
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
 from xemo.train import Target, adapt_starter, fit, train
@@ -39,6 +40,14 @@ def test_its_files_are_what_todays_code_and_settings_would_build():
     )
     rebuilt = adapt(statistics, None, Task.VALENCE, SILENT).probabilities(rows)
     assert rebuilt[Task.EMOTION] == pytest.approx(model.pipeline.probabilities(rows)[Task.EMOTION], abs=1e-4)
+
+
+def test_the_statistics_of_its_corpora_add_up_to_the_starter(corpora, encoders):
+    sources, rows = StarterSources(), features_of(load_corpus(corpora / "tess").clips[::5], "w2v-bert").rows
+    rebuilt = fit(sources.alone(sources.numbers, SILENT), None, Recipe())
+    assert np.array_equal(rebuilt.training_digests, load_starter().training_digests)
+    for name, output in load_starter().pipeline.outputs(rows).items():
+        assert rebuilt.pipeline.outputs(rows)[name] == pytest.approx(output, abs=0.02)
 
 
 @pytest.mark.parametrize("name", [MODEL_FILE, STATISTICS_FILE])
@@ -68,15 +77,19 @@ def test_it_hears_valence_in_a_corpus_that_it_never_met(corpora, encoders):
     assert np.mean([each.label == each.segment.label(Task.VALENCE) for each in found]) > 0.8
 
 
-def test_it_is_never_scored_on_its_own_clips_even_once_adapted(speech, encoders, tmp_path):
+def test_it_is_scored_on_its_own_clips_only_once_it_has_learned_again_without_them(
+    speech, encoders, tmp_path
+):
     corpus = load_corpus(small_folder(tmp_path, speech, 0))
     assert corpus.classes(Task.VALENCE)
     assert evaluate(load_starter(), corpus) is None
-    assert evaluate(train([], Target.of(corpus)).model, corpus) is None
+    model = train([], Target.of(corpus)).model
+    assert set(LAYOUTS.values()) - set(model.card.public_sources) == {"EmoDB"}
+    assert evaluate(model, corpus).count == len(corpus.clips)
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
-def test_nor_on_the_publishers_own_files_of_its_corpora(name, corpora, encoders, tmp_path):
+def test_it_is_not_scored_on_the_publishers_own_files_of_its_corpora(name, corpora, encoders, tmp_path):
     whole = load_corpus(corpora / name)
     copies = []
     for number, clip in enumerate(whole.clips[:: len(whole.clips) // 6]):
@@ -85,7 +98,8 @@ def test_nor_on_the_publishers_own_files_of_its_corpora(name, corpora, encoders,
         )
         copies.append(replace(clip, recording=replace(clip.recording, path=path)))
     corpus, starter = replace(whole, clips=tuple(copies)), load_starter()
-    assert evaluate(train([], Target.of(corpus)).model, corpus) is None
+    target, sources = features_of(corpus.clips, "w2v-bert").unlabelled(), StarterSources()
+    assert sources.numbers - sources.apart_from(target) == {SOURCES.index(name)}
     by_name_alone = replace(starter, training_digests=np.zeros(0, np.uint64))
     by_sound_alone = replace(starter, card=starter.card.model_copy(update={"public_sources": ()}))
     assert evaluate(by_name_alone, corpus) is None

@@ -77,6 +77,7 @@ def history_table(entries: list[LiveEntry]) -> CsvTable:
         "valence_score",
         "arousal_score",
         "model",
+        "sadness_score",
     )
     for entry in entries:
         shares = entry.prediction.valences
@@ -90,4 +91,5 @@ def history_table(entries: list[LiveEntry]) -> CsvTable:
             rounded(entry.prediction.valence_score, 6),
             rounded(entry.prediction.arousal_score, 6),
             entry.made_by,
+            rounded(entry.prediction.sadness_score, 6),
         )

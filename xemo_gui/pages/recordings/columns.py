@@ -36,6 +36,7 @@ def _number(title: str, value: Callable[[Any], float | None], form: str, width: 
 def _scores(rows: Sequence[Prediction]) -> list[Column]:
     valence = _number(tr("Valence"), lambda each: each.valence_score, "+z.2f", 80)
     arousal = _number(tr("Arousal"), lambda each: each.arousal_score, "+z.2f", 80)
+    sadness = _number(tr("Sounds sad"), lambda each: each.sadness_score, ".2f", 95)
     measures = [
         _number(title, attrgetter(f"measures.{name}"), form, width)
         for title, name, form, width in (
@@ -48,7 +49,13 @@ def _scores(rows: Sequence[Prediction]) -> list[Column]:
         )
     ]
     has_arousal = any(each.among.arousal_scores is not None for each in rows)
-    return [valence, *([arousal] if has_arousal else []), *(measures if _are_measured(rows) else [])]
+    has_sadness = any(each.among.sadness_scores is not None for each in rows)
+    return [
+        valence,
+        *([arousal] if has_arousal else []),
+        *([sadness] if has_sadness else []),
+        *(measures if _are_measured(rows) else []),
+    ]
 
 
 def _are_measured(rows: Sequence[Prediction]) -> bool:

@@ -65,6 +65,6 @@ class EarCard(QWidget):
             title = selected(f"“{project.title_of(target)}”", project.selection_of(target))
             self.heading.setText(tr("By your ear, on {}").format(title))
             self.figure.show_uar(found.uar, found.chance)
-            self.text.setText(about_check(found, labelling.model))
+            self.text.setText(about_check(found, labelling.model, labelling.sadness_check(project.labels)))
             self.more_button.setEnabled(any(labelling.checkable(project.labels)))
         self.changed.emit()

@@ -30,7 +30,7 @@ class ScoreTab(QWidget):
         super().__init__()
         self._project = project
         self._confirmed = True
-        self.heading, self._method = label(kind="heading"), label(kind="muted")
+        self.heading, self.about_model = label(kind="heading"), label(kind="muted")
         self.by_ear = EarCard(project, self)
         self.view, self.notes, self.job = ScoreView(), Notice(), JobBar()
         self.corpus = choice(tr("Labelled corpus to score on"))
@@ -48,7 +48,7 @@ class ScoreTab(QWidget):
         # The room goes to the class scores, where there are any.
         scores = panel(column(self.concordances, (self.view, 1000), STRETCH, spacing=8))
         self._body = EmptyOr(unscored, scores)
-        top = row((column(self.heading, self._method, spacing=0), 1), self.score_button, self.corpus)
+        top = row((column(self.heading, self.about_model, spacing=0), 1), self.score_button, self.corpus)
         empty = EmptyState(
             "chart-box-outline",
             tr("No model of your own yet"),
@@ -120,7 +120,8 @@ class ScoreTab(QWidget):
         title = selected(result.corpus, project.selection_of(corpus)) if corpus else result.corpus
         scored = tr("{}, scored on {}").format(project.model_title, title)
         self.heading.setText(scored if has_score and self._confirmed else project.model_title)
-        self._method.setText(known.described if (known := METHODS.get(model.card.method)) else "")
+        method = known.described if (known := METHODS.get(model.card.method)) else ""
+        self.about_model.setText(f"{method} {model.card.licence}".strip())
         self._body.set_filled(has_score or is_checked)
         self.view.headline.setVisible(score is not None)
         if by_ear and not has_score:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from xemo.corpus.clips import Corpus
-from xemo.model.model import Model
+from xemo.model.model import STARTER, Model
 from xemo.recipe import Recipe
 from xemo_gui.widgets.page import Page
 from xemo_gui.workspace.project import Project
@@ -12,7 +12,7 @@ from xemo_gui.workspace.project import Project
 def is_analysis_of(model: Model, corpus: Corpus) -> bool:
     """Tell whether `Project.adapting` made the model, so that nothing is lost by making it again."""
     card = model.card
-    is_adapted = (card.sources, card.target, card.task) == (("starter",), corpus.name, Recipe().task)
+    is_adapted = (card.sources, card.target, card.task) == ((STARTER,), corpus.name, Recipe().task)
     return is_adapted and card.method == Recipe().method and not card.taught_by_ear
 
 

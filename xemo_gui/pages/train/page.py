@@ -15,7 +15,7 @@ from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
 from xemo.segments.selection import EVERYTHING
-from xemo.train import Target, obstacle, train
+from xemo.train import Target, adds_to_starter, obstacle, train
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row
@@ -101,6 +101,10 @@ class TrainPage(Page):
         plan = METHODS[project.recipe.method].described
         if not project.sources:
             plan = tr("The starter model will be adapted to your recordings.")
+        elif adds_to_starter(project.recipe):
+            plan = tr(
+                "What you ticked will be added to the starter model, which is for non-commercial use only."
+            )
         self._advice.setText(problem or plan)
         self.train_button.setEnabled(not problem and not busy)
         self.plan.setEnabled(not busy)

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from xemo.language import tr
+from xemo.train import adds_to_starter, suits_starter
 from xemo_gui.widgets.basics import STRETCH, card, choice, fill, label, row
 from xemo_gui.wording import TASK_CHOICES
 from xemo_gui.workspace.project import Project
@@ -19,6 +20,7 @@ class PlanPicker(QWidget):
         self.sources = QListWidget()
         self.sources.setAccessibleName(tr("Corpora to learn from"))
         self.sources.setFixedHeight(112)
+        self.sources_only = QCheckBox(tr("Only these, without the starter model"))
         self.target = choice(tr("Recordings to adapt to"))
         self.task = choice(tr("What to tell apart"))
         self._about_sources = label(kind="muted")
@@ -26,15 +28,19 @@ class PlanPicker(QWidget):
             "The speech that the model is for. If it has labels, they are used only to score the model."
         )
         tell = tr("With two classes, neutral speech counts as positive.")
+        learn = label(tr("1. Learn from"), "heading"), self.sources, self.sources_only, self._about_sources
         self.setLayout(
             row(
-                (card(label(tr("1. Learn from"), "heading"), self.sources, self._about_sources, STRETCH), 4),
+                (card(*learn, STRETCH), 4),
                 (card(label(tr("2. Adapt to"), "heading"), self.target, label(adapt, "muted"), STRETCH), 3),
                 (card(label(tr("3. Tell apart"), "heading"), self.task, label(tell, "muted"), STRETCH), 3),
                 spacing=12,
             )
         )
         self.sources.itemChanged.connect(self._tick)
+        self.sources_only.clicked.connect(
+            lambda ticked: project.set_recipe(project.recipe.changed(sources_only=ticked))
+        )
         self.target.activated.connect(lambda: project.set_target(self.target.currentData()))
         self.task.activated.connect(
             lambda: project.set_recipe(project.recipe.changed(task=self.task.currentData()))
@@ -53,14 +59,6 @@ class PlanPicker(QWidget):
         self._labelled = [corpus.root for corpus in project.labelled_corpora]
         self.sources.clear()
         self.sources.setVisible(bool(self._labelled))
-        self._about_sources.setText(
-            tr("Labelled corpora, in any language. More is better. With none ticked, the starter model.")
-            if self._labelled
-            else tr(
-                "The starter model, which has learned from six corpora. "
-                "To learn from labelled corpora of your own, add them under Corpora."
-            )
-        )
         for corpus in project.labelled_corpora:
             self.sources.addItem(tr("{} ({:,} clips)").format(project.title_of(corpus), len(corpus.clips)))
         self._show_plan()
@@ -73,3 +71,23 @@ class PlanPicker(QWidget):
         targets = [(project.title_of(each), root) for root, each in project.corpora.items()]
         fill(self.target, [(tr("Nothing in particular"), None), *targets], project.target_root)
         fill(self.task, TASK_CHOICES, project.recipe.task.value)
+        can_add = suits_starter(project.recipe)
+        # The box stays within reach while it is ticked, since it then stops a training without sources.
+        self.sources_only.setVisible(bool(self._labelled) or project.recipe.sources_only)
+        self.sources_only.setEnabled(can_add)
+        self.sources_only.setChecked(not adds_to_starter(project.recipe))
+        self._about_sources.setText(self._advice(can_add))
+
+    def _advice(self, can_add: bool) -> str:
+        if not self._labelled:
+            return tr(
+                "The starter model, which has learned from six corpora. "
+                "To add labelled corpora of your own to it, open them under Corpora."
+            )
+        if not can_add:
+            return tr("With your method and settings, the model learns only from what you tick.")
+        if self._project.recipe.sources_only:
+            return tr(
+                "A few corpora alone usually do much worse on other speech than with the starter model."
+            )
+        return tr("Labelled corpora, in any language. They add to the six that the starter model knows.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from xemo.labelling.batch import Batch
-from xemo.labelling.check import Check
+from xemo.labelling.check import Check, SadnessCheck
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import FEWEST_FOR_A_SCORE, LabellingRound
 from xemo.language import tr
@@ -40,7 +40,7 @@ class CheckCard(QWidget):
         if labelling is None:
             text = tr("Once the model has heard your recordings, you can check it on a few of them.")
         elif found:
-            text = about_check(found, labelling.model)
+            text = about_check(found, labelling.model, labelling.sadness_check(labels))
         elif count:
             text = tr("Checked: {}. A score appears at {}.").format(count, FEWEST_FOR_A_SCORE)
         elif not has_more:
@@ -100,7 +100,7 @@ class ImproveCard(QWidget):
         self.improve_button.setEnabled(free and behind)
 
 
-def about_check(found: Check, model: Model) -> str:
+def about_check(found: Check, model: Model, sadness: SadnessCheck | None) -> str:
     accuracy = found.accuracy
     agrees = tr("The model agrees with you on {:.0f}% ({:.0f} to {:.0f}) of {:,} clips.")
     said = [agrees.format(accuracy.value, accuracy.low, accuracy.high, found.count)]
@@ -111,6 +111,12 @@ def about_check(found: Check, model: Model) -> str:
         said.append(tr("Too high if your clips come from {}: it learned from those.").format(sources))
     if found.unheard:
         said.append(tr("You have heard no {} yet.").format(", ".join(found.unheard)))
+    if sadness:
+        ranked = tr(
+            "Its score for sounding sad puts your {} sad clips above the others {:.0f}% of the time "
+            "({:.0f} to {:.0f}; guessing gives 50)."
+        )
+        said.append(ranked.format(sadness.sad, sadness.area.value, sadness.area.low, sadness.area.high))
     return " ".join(said)
 
 

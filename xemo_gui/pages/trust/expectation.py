@@ -11,6 +11,7 @@ from xemo.compare.expected_score import ExpectedScore
 from xemo.compare.folds import speaker_notes
 from xemo.evaluate.metrics import Estimate
 from xemo.language import tr
+from xemo.train import adds_to_starter
 from xemo_gui.pages.trust.figure import Figure
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row, tooltip
 from xemo_gui.widgets.job_bar import JobBar
@@ -87,5 +88,7 @@ class Expectation(QWidget):
             text = tr(
                 "Not a score on your recordings: {:.0f}% on labelled corpora, each left out in turn ({})."
             ).format(expected.uar[0], ", ".join(each[:MOST_NAMED] + ["…"] * (len(each) > MOST_NAMED)))
+        if expected and adds_to_starter(self._project.recipe):
+            text = " ".join([text, tr("This figure leaves out the starter model, on which yours builds.")])
         self.text.setText(f"{tr('Go by your ear.')} {text}" if self._outranked and expected else text)
         self.text.setToolTip(tooltip(", ".join(each)) if each else "")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from xemo.data.tasks import NEGATIVE
 from xemo.errors import XemoError
 from xemo.labelling.batch import FOR_A_STUDY, Batch
 from xemo.labelling.candidates import Candidate
@@ -36,6 +37,7 @@ ADVICE = {
     Purpose.SECOND: tr("How does the speaker sound? The model's and the first rater's answers are hidden."),
     Purpose.TEACH: tr("How does the speaker sound? These are the clips that the model can learn most from."),
 }
+SAD_ADVICE = tr("To test sadness too, choose it in place of negative whenever a clip sounds sad.")
 
 
 class TrustTab(QWidget):
@@ -167,7 +169,10 @@ class TrustTab(QWidget):
         if self.isVisible():
             self.batch, self._edits_before = chosen, len(self._project.history.done)
             self._voices_of_batch = [self._project.voices]
-            self.panel.begin(ADVICE[chosen.purpose], chosen.labelling.choices)
+            choices, advice = chosen.labelling.choices, ADVICE[chosen.purpose]
+            if chosen.labelling.offers_sad and ("", NEGATIVE) in choices:
+                advice = f"{advice} {SAD_ADVICE}"
+            self.panel.begin(advice, choices)
             self._offer_undo()
             self._refresh()
             (self.question if chosen.awaits_blindness else self.panel).setFocus()

@@ -67,7 +67,7 @@ def with_dimensions(
             notes.append(BORROWED_AROUSAL)
         else:
             notes.append(_NO_AROUSAL)
-    return replace(pipeline, continuous=heads, notes=(*pipeline.notes, *notes))
+    return replace(pipeline, continuous=heads | pipeline.continuous, notes=(*pipeline.notes, *notes))
 
 
 def _usual_arousal(source: Labelled) -> Vector | None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xemo.adapt.auto.sadness import sadness_head
 from xemo.adapt.auto.self_training import self_train
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import CLIPS_FOR_HALF_TRUST, Speakers
@@ -38,7 +39,10 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
         head = _stacked(statistics, held_out, source, recipe, training)
         pipeline = replace(pipeline, heads=pipeline.heads | {recipe.task: head})
     # Not in the front, where normalising each speaker would level their arousal too.
-    return replace(pipeline, branches=((*normalising, *pipeline.branches[0]),), notes=notes)
+    continuous = {name: (*normalising, *steps) for name, steps in pipeline.continuous.items()}
+    return replace(
+        pipeline, branches=((*normalising, *pipeline.branches[0]),), notes=notes, continuous=continuous
+    )
 
 
 def adapt(statistics: Statistics, target: Unlabelled | None, task: Task, progress: Progress) -> Pipeline:
@@ -46,8 +50,9 @@ def adapt(statistics: Statistics, target: Unlabelled | None, task: Task, progres
     heads = statistics.classes.heads(task)
     weights = ridge(statistics.gram, statistics.products)
     scoring, mixture = _scoring(weights, statistics), _mixture(statistics)
+    sadness = sadness_head(statistics, scoring)
     if target is None:
-        return Pipeline((), ((statistics.scaling, scoring, mixture),), heads)
+        return Pipeline((), ((statistics.scaling, scoring, mixture),), heads, continuous=sadness)
 
     progress = progress.part(0, 1, tr("Adapting to your recordings"))
     rows = map_rows((statistics.scaling,), target.rows, progress, np.float32)
@@ -65,7 +70,7 @@ def adapt(statistics: Statistics, target: Unlabelled | None, task: Task, progres
         )
         power = min(np.geomspace(1, 0.2, 30), key=lambda each: abs(_doubt(each * after, heads[task]) - doubt))
         mixture = replace(mixture, power=float(power))
-    return Pipeline((), ((statistics.scaling, scoring, mixture),), heads)
+    return Pipeline((), ((statistics.scaling, scoring, mixture),), heads, continuous=sadness)
 
 
 def _scoring(weights: Matrix, statistics: Statistics) -> Affine:

@@ -48,7 +48,7 @@ class Roster:
 
 def save_stand_ins(source: Labelled, path: Path) -> None:
     """Write the statistics of a source that has a row for each window."""
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for number, (_, rows) in enumerate(groups(source.corpora)):
         corpus = source.take(rows)
         intensities = np.zeros(len(corpus)) if corpus.intensities is None else corpus.intensities

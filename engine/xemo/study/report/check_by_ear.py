@@ -38,6 +38,12 @@ def about_the_check(study: Study) -> Iterator[str]:
         )
     unheard = in_quotes(check.unheard, "or")
     yield f"{text}." + (f" The listener never chose {unheard}." if unheard else "")
+    if sadness := by_ear.sadness:
+        yield (
+            f"The listener heard sadness in {sadness.sad} utterances, and not in {sadness.others}. The "
+            f"score for sounding sad was higher for the sad one in {_percent(sadness.area)} of such pairs "
+            "(the area under the ROC curve), where chance is 50%."
+        )
     if not (agreement := by_ear.agreement):
         yield "Agreement with a second listener was not measured."
         return

@@ -14,7 +14,7 @@ from xemo.results.predictions import Prediction
 from xemo.segments.voices import LEFT_OUT, OK, OVERLAP, VOICE_LEFT_OUT
 from xemo.steps.pipeline import POSITIVE_SHARE
 from xemo.study.analysis import Study
-from xemo.study.measures import AROUSAL, VALENCE
+from xemo.study.measures import AROUSAL, SADNESS, VALENCE
 from xemo.study.report.prose import counted, listed
 from xemo.study.report.statistical_methods import about_the_correction, about_the_model
 
@@ -148,6 +148,13 @@ class MethodsText:
             if measure.share_of == POSITIVE and self._study.data.predictions.task is Task.VALENCE:
                 yield "Neutral speech counts as positive there."
             return
+        if measure.key == SADNESS:
+            yield (
+                "An utterance’s score for sounding sad, from 0 to 1, was a logistic function of the model’s "
+                "log-odds of sad speech against neutral, happy, surprised and angry speech together."
+            )
+            yield "A participant’s value in a condition was the mean over their utterances."
+            return
         if (Dimension.AROUSAL if measure.key == AROUSAL else Dimension.VALENCE) in card.rated:
             definition = "was predicted by a regression on the ratings in those corpora"
         elif measure.key == VALENCE:
@@ -171,16 +178,18 @@ class MethodsText:
 
     def _about_model(self, card: Card) -> Iterator[str]:
         features = self._model.feature_set.title.removesuffix(" (faster)")
-        sources, method = card.public_sources or card.sources, METHODS.get(card.method)
+        sources, method = (*card.public_sources, *card.own_sources), METHODS.get(card.method)
         model = "XEmo’s starter model" if card.public_sources else "a model"
+        if card.public_sources and card.own_sources:
+            model = "an extension of XEmo’s starter model"
         yield (
             f"Each utterance was analysed by {model}, which takes features from the "
             f"{features}{self._cite(card.features)} and was trained on "
             f"{listed(sources)}{self._cite(*sources)} "
             f"with the method “{card.method}”{self._cite(card.method, method.paper if method else '')}."
         )
-        # Arousal's regression is neither adapted nor taught.
-        if self._study.measure.key == AROUSAL:
+        # The scores for arousal and sadness are neither adapted nor taught.
+        if self._study.measure.key in (AROUSAL, SADNESS):
             return
         if card.target is None:
             yield "The model was not adapted to these recordings as a whole."
@@ -198,7 +207,11 @@ class MethodsText:
         if self._study.measure.is_voice_measure:
             return
         yield "The model estimates how speech sounds, and not what a person feels."
-        if self._model.card.public_sources:
+        if self._study.measure.key == SADNESS:
+            yield "Sounding sad is no diagnosis, and the score has not been validated against any."
+        if self._model.card.public_sources and self._model.card.own_sources:
+            yield "It learned at least partly from acted speech, and may be less accurate on natural speech."
+        elif self._model.card.public_sources:
             yield "It learned from acted speech, and may be less accurate on natural speech."
         else:
             yield "If the corpora that it learned from are acted, it may be less accurate on natural speech."

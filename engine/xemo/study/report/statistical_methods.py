@@ -8,7 +8,7 @@ from xemo.study.analysis import Study
 from xemo.study.contrasts import Kind
 from xemo.study.correction import Correction
 from xemo.study.inference import FEWEST_PARTICIPANTS
-from xemo.study.measures import VALENCE
+from xemo.study.measures import SADNESS, VALENCE
 from xemo.study.numbers import written
 from xemo.study.report.prose import counted, listed
 from xemo.study.terms import Slope
@@ -121,6 +121,12 @@ def about_the_correction(study: Study, cite: Cite) -> Iterator[str]:
         yield (
             "A negative, neutral or positive label counted as −1, 0 or +1, and the score was the model’s "
             "valence."
+        )
+    elif measure.key == SADNESS:
+        yield (
+            "A label counted as 1 if it was “sadness” and as 0 if not, so the corrected figure is the "
+            "share of utterances that would sound sad to the listener. Only labels that were given with that "
+            "answer on offer counted, and the score was the model’s score for sounding sad."
         )
     else:
         yield (
