@@ -11,7 +11,7 @@ from xemo.corpus.manifest import Origin, Role
 from xemo.corpus.manifest_file import manifest_from_json, manifest_to_json
 from xemo.corpus.reading import WHOLE
 from xemo.corpus.settings import CorpusSettings
-from xemo.corpus.suggest import draft
+from xemo.corpus.suggest import choice
 from xemo.corpus.suggest.sheets import ProposedSheets
 from xemo.errors import XemoError
 from xemo.export.spreadsheet import save_csv
@@ -182,7 +182,7 @@ def test_sorting_the_sheet_is_no_change(corpus):
 
 def test_other_guesses_never_change_a_confirmed_table(corpus, monkeypatch):
     confirmed = revise.confirmed(corpus)
-    monkeypatch.setattr(draft, "propose_sheets", lambda *_: ProposedSheets())
+    monkeypatch.setattr(choice, "propose_sheets", lambda *_: ProposedSheets())
     assert said(read_again(corpus)) != said(corpus)
     assert said(read_again(confirmed)) == said(corpus)
 
@@ -238,3 +238,13 @@ def test_a_corrected_list_is_read_back_as_edits(corpus, is_chosen, with_origins)
     assert (set(corrected.columns), corrected.questions) == (set(corpus.columns), ())
     listed = list(corpus_table(corrected, ["ok"] * len(corrected.clips)))
     assert [row[4].partition(":")[0] for row in listed[1:]].count("left out") == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "speaker"), [("P0", "", "3"), ("After", "post", "P03"), ("Visit", "Timepoint", "P03")]
+)
+def test_a_match_by_hand_survives_another_spelling_in_the_sheet(corpus, old, new, speaker):
+    corpus = revise.confirmed(revise.matched(corpus, rows(STRAY), corpus.manifest.sheets[0].entries[-1]))
+    (corpus.root / "people.csv").write_text(SHEET.replace(old, new))
+    found, *_, score = said(revise.confirmed(read_again(corpus)))[STRAY]
+    assert (found, score) == (speaker, "3.1")

@@ -23,6 +23,7 @@ RESERVED_HEADINGS = (*LIST_HEADINGS, "start", "end", "channel", ORIGINS)
 """These headings have a meaning when a list is read back, so no column of the user's may have one."""
 LEFT_OUT = "left out"
 """A row whose status begins with these words does not count."""
+_WORDS_FOR_LEAVING_OUT = (LEFT_OUT, "leave out", "exclude", "omit", "drop", "remove")
 
 
 def list_headings(manifest: Manifest) -> list[str]:
@@ -60,8 +61,9 @@ class _Corrector:
         self._own = {heading.casefold(): heading for heading in headings}
         """The list's headings. A column that the user has deleted corrects nothing."""
         written = dict(zip(apart_from(manifest.headings, RESERVED_HEADINGS), manifest.headings, strict=True))
+        in_any_case = {heading.casefold(): own for heading, own in written.items()}
         self._columns = {
-            heading: written.get(heading, heading)
+            heading: written.get(heading) or in_any_case.get(heading.casefold(), heading)
             for heading in headings
             if heading.casefold() not in RESERVED_HEADINGS
         }
@@ -77,7 +79,8 @@ class _Corrector:
         edits |= self._labels(row, reading)
         if "speaker" in self._own and reading.speaker != row.value(Role.SPEAKER):
             edits[Role.SPEAKER] = reading.speaker
-        if (status := reading.columns.get(self._own.get("status", ""), "").casefold()).startswith(LEFT_OUT):
+        status = reading.columns.get(self._own.get("status", ""), "").casefold()
+        if status.startswith(_WORDS_FOR_LEAVING_OUT):
             edits[Role.LEFT_OUT] = status.removeprefix(LEFT_OUT).strip(": ") or reading.where
         elif "status" in self._own and not row.counts:
             edits[Role.LEFT_OUT] = ""

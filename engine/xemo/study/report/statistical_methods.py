@@ -47,6 +47,10 @@ def about_the_model(study: Study, cite: Cite) -> Iterator[str]:
             for each in rows.covariates
         ]
         yield f"It was adjusted for {listed(kinds)}."
+    if rows.adjusts_for_visit:
+        yield "XEmo added the visit to the model, since the participants did not all have the same visits."
+    if rows.pools_visits:
+        yield "Within a condition, the utterances of all of a participant’s visits were pooled."
     if rows.against or rows.covariates:
         yield (
             "Speech that lacked a value of any of these was left out, and means are given at their averages."
@@ -84,6 +88,11 @@ def _about_the_tests(study: Study, cite: Cite) -> Iterator[str]:
         "Standard errors were cluster-robust by participant (CR2), with Satterthwaite’s degrees of "
         f"freedom{cite('cr2')}, so equal variances were not assumed."
     )
+    if study.analysis.is_skewed and not study.is_corrected:
+        yield (
+            "Since the shares lay near one end of their range, the standard error from the pooled variance "
+            "was used wherever it was the larger."
+        )
     if any(each.contrast.kind is Kind.OVERALL for each in tested):
         yield "Several differences were tested together by the approximate Hotelling test (HTZ)."
     yield f"Tests were two-sided, at the {LEVEL:.0%} level."
