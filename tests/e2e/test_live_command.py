@@ -39,6 +39,7 @@ def test_listening_survives_the_loss_of_the_microphone(microphone, small_model, 
             "probabilities",
             "valence_score",
             "arousal_score",
+            "sadness_score",
         ]
         assert first["label"] == max(first["probabilities"], key=first["probabilities"].get)
         assert first["end"] - first["start"] == pytest.approx(2, abs=0.5)

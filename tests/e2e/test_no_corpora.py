@@ -28,7 +28,7 @@ def share_right(table, truths):
 
 
 def test_in_the_window(window, corpora, encoders, microphone, tmp_path, drop, answer, click, until):
-    # The starter learned from CREMA-D, so this tries the way through and is no measure of accuracy.
+    # The starter learns again without CREMA-D, so these are voices that it has never heard.
     clips = [clip for clip in load_corpus(corpora / "cremad").clips if clip.recording.speaker <= "1003"]
     folder, truths = unlabelled(tmp_path / "mine", clips)
     project = window.project
@@ -48,7 +48,7 @@ def test_in_the_window(window, corpora, encoders, microphone, tmp_path, drop, an
     answer(tmp_path / "out.csv")
     recordings.export_button.menu().actions()[0].trigger()
     until(lambda: "Saved" in recordings.exporting.notice.text())
-    assert share_right(tmp_path / "out.csv", truths) > 0.75
+    assert share_right(tmp_path / "out.csv", truths) > 0.7
 
     remember("microphone-notice", "read")
     live = window.show_page("live")

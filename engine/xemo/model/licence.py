@@ -5,7 +5,7 @@ from xemo.features import smile
 from xemo.model.model import STARTER, Model
 
 STARTER_LICENCE = "The starter model's licence applies: CC BY-NC-SA 4.0, for non-commercial use only."
-_OPENSMILE_LICENCE = "openSMILE's licence applies: audEERING's research licence, for non-commercial use only."
+_OPENSMILE_LICENCE = "audEERING's research licence applies, for non-commercial use only."
 
 
 def licence_of(model: Model) -> str:

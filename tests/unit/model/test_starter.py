@@ -46,8 +46,9 @@ def test_the_statistics_of_its_corpora_add_up_to_the_starter(corpora, encoders):
     sources, rows = StarterSources(), features_of(load_corpus(corpora / "tess").clips[::5], "w2v-bert").rows
     rebuilt = fit(sources.alone(sources.numbers, SILENT), None, Recipe())
     assert np.array_equal(rebuilt.training_digests, load_starter().training_digests)
+    # The two files were built from features of different processors, which differ a little.
     for name, output in load_starter().pipeline.outputs(rows).items():
-        assert rebuilt.pipeline.outputs(rows)[name] == pytest.approx(output, abs=0.02)
+        assert rebuilt.pipeline.outputs(rows)[name] == pytest.approx(output, abs=0.05)
 
 
 @pytest.mark.parametrize("name", [MODEL_FILE, STATISTICS_FILE])

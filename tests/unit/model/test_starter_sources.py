@@ -151,7 +151,7 @@ def test_the_card_says_which_licence_follows(added, folder):
     assert model.card.licence.endswith("that it was given apply too.")
     assert adapt_starter(TARGET.without_labels(), Recipe(), folder=folder).card.licence == STARTER_LICENCE
     assert "non-commercial" not in fit(OWN, None, Recipe()).card.licence
-    assert "openSMILE" in fit(OWN, None, Recipe(features="is09")).card.licence
+    assert "audEERING" in fit(OWN, None, Recipe(features="is09")).card.licence
 
 
 @pytest.mark.parametrize(

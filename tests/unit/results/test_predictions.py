@@ -88,6 +88,7 @@ def test_the_dictionary_is_the_csv_file():
         "table_label",
         "table_table_label",
         "model",
+        "sadness_score",
     ]
     assert [float(row["valence_score"]) for row in rows[1:]] == columns["valence_score"][1:]
     assert [columns[name][0] for name in ("file", "status", "valence_score")] == ["broken.wav", "empty", None]

@@ -1,4 +1,4 @@
-"""Actors as participants. The starter has met them, so these are no figures of accuracy."""
+"""Actors as participants. Adapting leaves their corpus out of the starter, so it has never heard them."""
 
 import shutil
 from dataclasses import replace
@@ -12,9 +12,12 @@ from xemo import load_corpus, run_study
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.model.predict import predict
-from xemo.model.starter import load_starter
+from xemo.model.starter_sources import StarterSources
+from xemo.progress import SILENT
+from xemo.recipe import Recipe
 from xemo.segments.selection import Selection
 from xemo.segments.voices import VoiceSettings
+from xemo.train import fit
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +43,7 @@ def test_a_change_of_mood_is_found_with_no_word_of_microphones(actors):
     visits = [("before", sad[:9] + glad[:3]) for sad, glad in people]
     study = studied(corpus, visits + [("after", sad[9:] + glad[3:]) for sad, glad in people])
     assert study.effects[0].best.is_found
-    assert study.effects[0].best.estimate < -0.25
+    assert study.effects[0].best.estimate < -0.15
     assert [each.partition(".")[0] for each in study.cautions] == ["Not checked by ear"]
 
 
@@ -70,9 +73,12 @@ def test_adapting_leaves_a_difference_between_groups(corpora, encoders):
         )
         clips += [replace(each, columns={"group": "ab"[at % 2]}) for each in usual[:16] + rare[:3]]
     corpus = replace(corpus, clips=tuple(clips))
+    # Adapting leaves CREMA-D out of the starter, so the plain model must not have met it either.
+    starter = StarterSources()
+    others = starter.numbers - {starter.model.card.sources.index("cremad")}
     plain, adapted = (
         run_study(corpus, "group", model, "share_negative").effects[0].best.estimate
-        for model in (load_starter(), None)
+        for model in (fit(starter.alone(others, SILENT), None, Recipe()), None)
     )
     assert adapted > 0.9 * plain > 0.3
 
