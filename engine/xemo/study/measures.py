@@ -8,7 +8,7 @@ from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.results.predictions import Predictions
 
-VALENCE, AROUSAL = "valence_score", "arousal_score"
+VALENCE, AROUSAL, SADNESS = "valence_score", "arousal_score", "sadness_score"
 _RARE = 0.25
 
 
@@ -33,7 +33,7 @@ class StudyMeasure:
     @property
     def is_heard_by_ear(self) -> bool:
         """Whether labels by ear can correct it."""
-        return self.key == VALENCE or bool(self.share_of)
+        return self.key in (VALENCE, SADNESS) or bool(self.share_of)
 
     def is_skewed(self, values: Vector) -> bool:
         """Tell whether these values are shares of a class that is rare, or that is rarely missing."""
@@ -62,6 +62,8 @@ def measures_of(predictions: Predictions) -> dict[str, StudyMeasure]:
         measures.append(StudyMeasure(VALENCE, tr("valence"), tr("−1 to +1")))
     if predictions.arousal_scores is not None:
         measures.append(StudyMeasure(AROUSAL, tr("arousal"), tr("−1 to +1")))
+    if predictions.sadness_scores is not None:
+        measures.append(StudyMeasure(SADNESS, tr("the score for sounding sad"), tr("0 to 1")))
     of_the_voice = (
         ("pitch_median_st", tr("median pitch"), tr("semitones above 100 Hz")),
         ("pitch_range_st", tr("pitch range"), tr("semitones")),
