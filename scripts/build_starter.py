@@ -2,6 +2,9 @@
 
 `corpora` has a folder for each of the six, and `sounds` has `read-speech`, `rooms` and `noises`. It writes
 into resources/xemo_resources.
+
+Another processor gives slightly other features, and so moves the probabilities by a few hundredths. Projects
+and voices rest on the starter without holding it, so keep a released one for them, as with release 0.1.0's.
 """
 
 import argparse
