@@ -114,21 +114,18 @@ def train(
         sources, recipe, progress.part(0, split, tr("Listening to the labelled speech")), ratings=ratings
     )
     names, notes = [corpus.name for corpus in sources], [note for each in ratings for note in each.notes]
-    adding = adds_to_starter(recipe)
+    learn = add_to_starter if adds_to_starter(recipe) else fit
     if target is None:
-        learn = add_to_starter if adding else fit
         return Training(learn(source, None, recipe, progress.part(0.8, 1), names, notes=notes), skipped)
     listening = progress.part(split, 0.8, tr("Listening to your recordings"))
     features = diarise_and_extract(
         EVERYTHING.of(target.recordings), feature_set(recipe.features), target.voices, listening
     )
     learning, heard = progress.part(0.8, 0.98), features.unlabelled()
-    if not sources:
-        model = adapt_starter(heard, recipe, learning, target.name)
+    if sources:
+        model = learn(source, heard, recipe, learning, names, target.name, notes)
     else:
-        model = (add_to_starter if adding else fit)(
-            source, heard, recipe, learning, names, target.name, notes
-        )
+        model = adapt_starter(heard, recipe, learning, target.name)
     if any(label.purpose is Purpose.TEACH for label in labels):
         teaching = progress.part(0.98, 1, tr("Learning from your labels"))
         model = LabellingRound(Predictions.of(model, features), teaching).improved(labels)
@@ -185,13 +182,12 @@ def adapt_starter(
     """Return what `fit` would give with the starter's corpora as sources, apart from the target."""
     recipe, starter = complete(recipe), StarterSources(folder)
     _check_size(len(target))
-    windows, numbers = _target_windows(target), starter.apart_from(target, progress)
-    if numbers != starter.numbers:
+    if (numbers := starter.apart_from(target, progress)) != starter.numbers:
         rest = starter.alone(numbers, progress)
-        return _as_saved(
-            starter.credited(_learn(rest, target, recipe, progress, [STARTER], target_name), rest)
-        )
-    pipeline = adapt(load_statistics(folder / STATISTICS_FILE), windows, recipe.task, progress)
+        model = _learn(rest, target, recipe, progress, [STARTER], target_name)
+        return _as_saved(starter.credited(model, rest))
+    statistics = load_statistics(folder / STATISTICS_FILE)
+    pipeline = adapt(statistics, _target_windows(target), recipe.task, progress)
     pipeline = replace(pipeline, continuous=starter.model.pipeline.continuous)
     card = _card(recipe, starter.model.card.width, [STARTER], target_name)
     card = card.model_copy(update={name: getattr(starter.model.card, name) for name in _ABOUT_SOURCES})

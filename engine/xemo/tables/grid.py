@@ -72,6 +72,11 @@ class Grid:
         name = heading or tr("The file of the same name")
         return replace(self, headings=[*self.headings, name], given=[*self.given, name], rows=rows)
 
+    def repeats(self, column: int) -> bool:
+        """Tell whether some value of a column stands in more than one row."""
+        values = self.values(column)
+        return len(set(values)) < len(values)
+
     def is_measured(self, column: int) -> bool:
         """Tell whether a column holds only numbers. Few rows are checked, since columns may be thousands."""
         sample = self.rows[:: 1 + len(self.rows) // _GLANCED_ROWS]

@@ -47,8 +47,7 @@ def with_ids_filled(grid: Grid, column: int) -> Grid:
                 ],
             )
     # Somebody who types an ID in several rows has not left the others empty to save repeating it.
-    typed = grid.values(column)
-    return _with_ids_filled_down(grid, column) if len(set(typed)) == len(typed) else grid
+    return grid if grid.repeats(column) else _with_ids_filled_down(grid, column)
 
 
 def _runs_through(grid: Grid, column: int) -> bool:

@@ -44,12 +44,12 @@ def people_columns(grid: Grid, with_files: Sequence[int]) -> list[int]:
     found = (
         [column for column in others if _is_in_the_names(grid, column, with_files)]
         or [column for column in others if grid.is_headed(column, "speaker", "participant")]
-        or [column for column in possible if is_wide and not _repeats(grid, column)]
+        or [column for column in possible if is_wide and not grid.repeats(column)]
         or possible
         or others
     )
     # A wide sheet has one row for each participant, and a long one has several.
-    fitting = [column for column in found if _repeats(grid, column) != is_wide]
+    fitting = [column for column in found if grid.repeats(column) != is_wide]
     if fitting and not is_wide:
         found = [column for column in found if not _counts_the_rows(grid, column)]
     found.sort(key=lambda at: (at not in fitting, not grid.is_headed(at, "speaker"), grid.is_measured(at)))
@@ -67,11 +67,6 @@ def _is_in_the_names(grid: Grid, column: int, with_files: Sequence[int]) -> bool
         for at in with_files
     )
     return 2 * count > len(grid.rows)
-
-
-def _repeats(grid: Grid, column: int) -> bool:
-    values = grid.values(column)
-    return len(set(values)) < len(values)
 
 
 def _counts_the_rows(grid: Grid, column: int) -> bool:

@@ -15,6 +15,7 @@ from xemo.corpus.suggest.id_candidates import IdCandidate, Strength
 from xemo.corpus.vocabulary import words_in
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
+from xemo.tables.grid import Grid
 
 NO_COLUMN = Answer(tr("None of them: do not join the sheet"), "sheet_columns.participant", "")
 
@@ -45,12 +46,7 @@ def which_reading(rivals: Sequence[IdCandidate], names: Sequence[str]) -> Questi
     by_column = {each.column: each for each in reversed(rivals)}
     if len(by_column) > 1:
         ordered = [each for each in rivals if by_column[each.column] is each]
-        answers = [answer_for(each, names, rivals) for each in ordered]
-        text = tr("In {}, the columns {} could each be the participant. Which is it? For now it is “{}”.")
-        text = text.format(
-            first.grid.sheet.name, some_of([f"“{each.heading}”" for each in ordered]), first.heading
-        )
-        return Question("sheet", text, (*answers, NO_COLUMN), proposed=answers[0])
+        return which_column(first.grid, [answer_for(each, names, rivals) for each in ordered])
     answers = [
         Answer(
             _example_of(each, names, rivals), "speaker_columns", "+".join(part.heading for part in each.parts)
@@ -62,9 +58,20 @@ def which_reading(rivals: Sequence[IdCandidate], names: Sequence[str]) -> Questi
     return Question("speaker_columns", text, tuple(answers), proposed=answers[0])
 
 
+def which_column(grid: Grid, answers: Sequence[Answer]) -> Question:
+    """Ask which of the columns that these answers name is the participant, and propose the first."""
+    text = tr("In {}, the columns {} could each be the participant. Which is it? For now it is “{}”.")
+    text = text.format(grid.sheet.name, some_of([f"“{each.value}”" for each in answers]), answers[0].value)
+    return Question("sheet", text, (*answers, NO_COLUMN), proposed=answers[0])
+
+
+def column_answer(heading: str, example: str) -> Answer:
+    """Return the answer that takes this column for the participant."""
+    return Answer(tr("“{}”: {}").format(heading, example), "sheet_columns.participant", heading)
+
+
 def answer_for(candidate: IdCandidate, names: Sequence[str], rivals: Sequence[IdCandidate] = ()) -> Answer:
-    title = tr("“{}”: {}").format(candidate.heading, _example_of(candidate, names, rivals))
-    return Answer(title, "sheet_columns.participant", candidate.heading)
+    return column_answer(candidate.heading, _example_of(candidate, names, rivals))
 
 
 def _example_of(candidate: IdCandidate, names: Sequence[str], rivals: Sequence[IdCandidate]) -> str:

@@ -10,7 +10,7 @@ from xemo.corpus.sources.name_parts import Kind, NameParts
 from xemo.corpus.sources.sheet_entries import SheetLayout
 from xemo.corpus.sources.sheets import with_a_row_for_each_file, with_ids_filled
 from xemo.corpus.spellings import in_commonest_spelling
-from xemo.corpus.suggest.id_choice import NO_COLUMN
+from xemo.corpus.suggest.id_choice import NO_COLUMN, column_answer, which_column
 from xemo.corpus.suggest.sheet_match import SheetMatch, joined_by
 from xemo.language import some_of, tr
 from xemo.questions import Answer, Question
@@ -52,18 +52,9 @@ def match_by_files(
 
 def whose_files(grid: Grid, rivals: Sequence[int]) -> Question:
     """Ask which of several columns says whose the listed files are."""
-    answers = [
-        Answer(
-            tr("“{}”: {}").format(grid.headings[column], some_of(list(dict.fromkeys(grid.values(column))))),
-            "sheet_columns.participant",
-            grid.headings[column],
-        )
-        for column in rivals
-    ]
-    text = tr("In {}, the columns {} could each be the participant. Which is it? For now it is “{}”.")
+    examples = [some_of(list(dict.fromkeys(grid.values(column)))) for column in rivals]
     headings = [grid.headings[column] for column in rivals]
-    text = text.format(grid.sheet.name, some_of([f"“{each}”" for each in headings]), headings[0])
-    return Question("sheet", text, (*answers, NO_COLUMN), proposed=answers[0])
+    return which_column(grid, list(map(column_answer, headings, examples)))
 
 
 def about_others_files(match: SheetMatch, names: NameParts, files: Sequence[str]) -> tuple[Question, ...]:

@@ -155,12 +155,13 @@ class SharedCodes:
             return _Verdict.PERHAPS_SEVERAL
         if most_in_one_visit < 2 or not column.is_mostly(Kind.WORD, Kind.CODE, Kind.NUMBER):
             return _Verdict.ONE_PERSON
-        # Many words after a code are what was said. Many before it, in a study, may be its sites.
         # Words that never recur are titles, unless a sheet makes this a study, where they may be names.
-        may_be_names = self.sheet and column.is_mostly(Kind.WORD)
-        is_shared = may_be_names or column.counts.total() > len(set(column.keys) - {""})
+        recurs = column.counts.total() > len(set(column.keys) - {""})
+        if not (recurs or (self.sheet and column.is_mostly(Kind.WORD))):
+            return _Verdict.ONE_PERSON
+        # Many words after a code are what was said. Many before it, in a study, may be its sites.
         may_be_sites = comes_first and (self.names.visits.vary or self._are_listed)
-        if not is_shared or (most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE and not may_be_sites):
+        if most_in_one_visit > _MOST_PEOPLE_WITH_ONE_CODE and not may_be_sites:
             return _Verdict.ONE_PERSON
         # A number before a code may be a site's, but one before a name is a day or a count.
         are_names = all(
