@@ -20,7 +20,7 @@ from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Predictions
 from xemo.tables.cells import read_cells
 from xemo.tables.encodings import Decoder
-from xemo.tables.grid import Grid, place_of
+from xemo.tables.grid import Grid
 from xemo.tables.header import find_grid
 from xemo.tables.headings import TIMES, is_blank, rank_as, unit_in
 from xemo.text.emotions import meaning_of
@@ -139,9 +139,8 @@ def _tables_in(
 
 
 def _roles(grid: Grid) -> dict[str, int]:
-    places = {name: place_of(grid, name) for name in ("purpose", "chance", "blind", "sad_offered")}
-    roles = {name: at for name, at in places.items() if at is not None}
-    for role in ("file", *TIMES, "emotion", "valence"):
+    roles = {}
+    for role in ("file", *TIMES, "emotion", "valence", "purpose", "chance", "blind", "sad_offered"):
         ranks = {at: rank for at, name in enumerate(grid.given) if (rank := rank_as(role, name)) is not None}
         if ranks:
             roles[role] = min(ranks, key=ranks.__getitem__)

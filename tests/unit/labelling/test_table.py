@@ -66,6 +66,10 @@ def test_exported_labels_come_back_the_same(predictions, read, marks):
             "file,start,end,valence,sad_offered\nshort.wav,,,sad,yes\nP01/pre.wav,5,9,negative,no",
             [True, None],
         ),
+        (
+            "file,start,end,valence,Sad Offered\nshort.wav,,,sad,yes\nP01/pre.wav,5,9,negative,no",
+            [True, None],
+        ),
         ("file,start,end,valence,sad_offered\nshort.wav,,,negative,yes\nP01/pre.wav,5,9,,yes", [False, None]),
     ],
 )
