@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from xemo.corpus.vocabulary import words_in
 from xemo.language import tr
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for
 from xemo.text.numbers import parse_number
 from xemo.text.spelling import folded
 from xemo_resources import ROOT
@@ -47,7 +47,7 @@ def in_natural_order(levels: Iterable[str]) -> list[str]:
 
 def names_a_time(heading: str) -> bool:
     """Tell whether a column's heading says that it holds the visit or the time."""
-    return rank_as("visit", heading) is not None
+    return is_heading_for(heading, "visit")
 
 
 def has_known_order(levels: Sequence[str]) -> bool:

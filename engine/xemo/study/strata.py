@@ -11,7 +11,7 @@ from xemo.labelling.turns import Stratum
 from xemo.results.predictions import Prediction, Predictions
 from xemo.study.columns import MOST_LEVELS
 from xemo.study.participants import of_participants, participant_names
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for
 from xemo.text.numbers import parse_number
 
 _MOST_GROUPS, _FEWEST_PEERS = 8, 4
@@ -100,7 +100,7 @@ def _describes_whole_recordings(speech: Sequence[_Speech], name: str) -> bool:
 def _is_lasting(speech: Sequence[_Speech], name: str) -> bool:
     """Tell whether each participant has one value in a column. A group may be missing at some visits."""
     values = {(each.participant, each.values[name]) for each in speech}
-    if rank_as("group", name) is not None:
+    if is_heading_for(name, "group"):
         values = {(participant, value) for participant, value in values if value}
     return len(values) == len(dict(values))
 
@@ -149,7 +149,7 @@ def _count_levels(speech: Sequence[_Speech], *names: str) -> int:
 
 
 def _names_the_design(name: str) -> bool:
-    return any(rank_as(role, name) is not None for role in ("group", "visit"))
+    return is_heading_for(name, "group", "visit")
 
 
 def _plain(value: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from xemo.audio.decode import SUFFIXES
 from xemo.errors import XemoError
 from xemo.language import tr
-from xemo.tables.headings import count_headings, rank_as
+from xemo.tables.headings import count_headings, is_heading_for
 from xemo.text.emotions import meaning_of
 from xemo.text.file_names import suffix_of
 
@@ -49,7 +49,7 @@ def _records(value: Any) -> Iterator[Record]:
     elif isinstance(value, list):
         yield from (record for each in value if isinstance(each, dict) for record in _of_task(each))
     elif isinstance(value, dict):
-        names_a_file = any(rank_as("file", key) is not None for key in value)
+        names_a_file = any(is_heading_for(key, "file") for key in value)
         lists = [
             each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)
         ]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from xemo.audio import decode
 from xemo.tables.grid import Grid, grid_below
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for
 from xemo.tables.sheet import Sheet
 from xemo.text.emotions import is_emotion
 from xemo.text.file_names import suffix_of
@@ -64,16 +64,15 @@ def _columns_by_heading(headings: list[str]) -> dict[str, int]:
     for column, lists in _HEADINGS.items():
         for name in lists:
             for place, heading in enumerate(headings):
-                if rank_as(name, heading) is not None and place not in columns.values():
+                if is_heading_for(heading, name) and place not in columns.values():
                     columns.setdefault(column, place)
     return columns
 
 
 def _belongs_to_label_table(heading: str) -> bool:
-    names_files = rank_as("file", heading) is not None and all(
-        rank_as(name, heading) is None for name in ("turn_words", "turn_speaker", "turn_number")
-    )
-    return names_files or any(rank_as(name, heading) is not None for name in ("emotion", "valence"))
+    is_of_turns = is_heading_for(heading, "turn_words", "turn_speaker", "turn_number")
+    names_files = is_heading_for(heading, "file") and not is_of_turns
+    return names_files or is_heading_for(heading, "emotion", "valence")
 
 
 def _holds_turns(table: TurnTable) -> bool:
@@ -92,7 +91,7 @@ def _holds_turns(table: TurnTable) -> bool:
         return True
     # Turns without words are known only by having nothing but times and speakers.
     others = [name for place, name in enumerate(table.grid.given) if place not in table.columns.values()]
-    is_bare = all(not name or rank_as("turn_number", name) is not None for name in others)
+    is_bare = all(not name or is_heading_for(name, "turn_number") for name in others)
     return has_ends and bool(speakers) and is_bare
 
 

@@ -19,7 +19,7 @@ from xemo.study.numbers import (
 )
 from xemo.study.report.document import TableBlock
 from xemo.study.terms import participant_means
-from xemo.tables.headings import rank_as
+from xemo.tables.headings import is_heading_for
 
 NO_VALUE = "–"
 _MOST_NAMES = 300
@@ -60,7 +60,7 @@ def _described_columns(study: Study) -> list[Column]:
     """Other columns stay out of the report, since they may identify people."""
     rows = study.rows
     used = [each.name for each in (rows.against, *rows.covariates) if each]
-    others = [name for name in study.data.columns if rank_as("trait", name) is not None]
+    others = [name for name in study.data.columns if is_heading_for(name, "trait")]
     return [study.data.column(name) for name in dict.fromkeys([*used, *others]) if name not in study.factors]
 
 
