@@ -382,24 +382,3 @@ def test_the_sheet_moves_with_the_folder_is_followed_on_disk_and_can_be_left_out
     assert (new.clips[-1].columns["group"], new.stamp == corpus.stamp) == ("control", False)
     assert load_corpus(corpus.root, CorpusSettings(sheet="")).columns == ["visit"]
     assert "group" in load_corpus(corpus.root, CorpusSettings(table="")).columns
-
-
-@pytest.mark.parametrize(
-    ("names", "columns"),
-    [
-        (
-            ["control/a_Pre", "depressed/b_post", "control/c_pre"],
-            [("control", "Pre")] * 2 + [("depressed", "post")],
-        ),
-        (["a baseline", "a week 2", "a_6months"], [("", "baseline"), ("", "week 2"), ("", "6months")]),
-        (["a_follow-up", "a_pre-test"], [("", "follow-up"), ("", "pre-test")]),
-        (["T01_pre", "T01_post", "T02_pre"], [("", "post"), ("", "pre"), ("", "pre")]),
-        (["T1", "T2", "T3"], [("", "")] * 3),
-        (["a_take1", "a_take2", "poster", "press"], [("", "")] * 4),
-        (["session1/a", "session1/b"], [("", "")] * 2),
-        (["control1/a", "patient1/a"], [("", "")] * 2),
-    ],
-)
-def test_names_give_visits_and_groups_with_no_step(folder, names, columns):
-    corpus = load_corpus(folder(*(f"{name}.wav" for name in names)))
-    assert [cells[1:] for cells in said(corpus, "group", "visit").values()] == columns

@@ -112,3 +112,25 @@ def test_the_same_numbers_at_every_visit_may_be_takes_and_are_asked_about(folder
     assert of_first(answering(corpus, "post, pre"), visits, "visit") == ["pre", "pre", "post", "post"]
     agreed = revise.confirmed(corpus)
     assert load_corpus(agreed.root, agreed.settings, kept=agreed.manifest).update is None
+
+
+@pytest.mark.parametrize(
+    ("names", "columns"),
+    [
+        (
+            ["control/a_Pre", "depressed/b_post", "control/c_pre"],
+            [("control", "Pre")] * 2 + [("depressed", "post")],
+        ),
+        (["a baseline", "a week 2", "a_6months"], [("", "baseline"), ("", "week 2"), ("", "6months")]),
+        (["a_follow-up", "a_pre-test"], [("", "follow-up"), ("", "pre-test")]),
+        (["T01_pre", "T01_post", "T02_pre"], [("", "post"), ("", "pre"), ("", "pre")]),
+        (["T1", "T2", "T3"], [("", "")] * 3),
+        (["a_take1", "a_take2", "poster", "press"], [("", "")] * 4),
+        (["session1/a", "session1/b"], [("", "")] * 2),
+        (["control1/a", "patient1/a"], [("", "")] * 2),
+    ],
+)
+def test_names_give_visits_and_groups_with_no_step(folder, names, columns):
+    corpus = load_corpus(folder(*(f"{name}.wav" for name in names)))
+    found = [(clip.columns.get("group", ""), clip.columns.get("visit", "")) for clip in corpus.clips]
+    assert found == columns
