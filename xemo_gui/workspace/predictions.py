@@ -51,6 +51,11 @@ class PredictionStore:
         finally:
             lock.release()
 
+    def has(self, inputs: PredictionInputs) -> bool:
+        """Tell whether these predictions are ready."""
+        kept = self._latest.get(inputs.corpus.root)
+        return kept is not None and kept[0] == inputs
+
     def adapt(self, corpus: Corpus, selection: Selection, progress: Progress) -> Model:
         """The starter, adapted to the corpus. Its predictions are then ready for every page."""
         from xemo.study.run import adapt_and_predict  # Too much to import before the window appears.

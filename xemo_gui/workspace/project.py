@@ -1,6 +1,6 @@
 """The user's work, apart from any widget. Pages change it through its methods and follow its signals."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from xemo.evaluate.scoring import score
 from xemo.labelling.labels import HumanLabel
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo.model.predict import predict
+from xemo.model.predict import early_predictions, predict
 from xemo.model.starter import load_starter
 from xemo.progress import Progress
 from xemo.project.contents import Contents, CorpusRole, title_among
@@ -135,6 +135,14 @@ class Project(QObject):
     def predicting_loose(self) -> Callable[..., Predictions]:
         """`predict` with the model in use, for files that belong to no corpus."""
         return partial(predict, self.model_in_use)
+
+    def predicting_early(self) -> Callable[..., Iterator[Predictions]]:
+        """Return `early_predictions` with the model in use."""
+        return partial(early_predictions, self.model_in_use)
+
+    def has_predictions(self, corpus: Corpus) -> bool:
+        """Tell whether the work of `predicting` is done already."""
+        return self._predictions.has(self.inputs_of(corpus))
 
     def scoring(self, corpus: Corpus) -> Callable[..., TrainingResult]:
         """Work like `predicting`. A corpus with no labels or ratings has no score."""

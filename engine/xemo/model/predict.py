@@ -1,6 +1,6 @@
 """The one path from audio files to predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.data.tasks import Task
@@ -10,6 +10,7 @@ from xemo.model.model import Model
 from xemo.model.starter import load_starter
 from xemo.progress import SILENT, Progress
 from xemo.results.predictions import Predictions
+from xemo.segments.batches import leading_batches
 from xemo.segments.selection import EVERYTHING, Selection
 
 
@@ -45,3 +46,28 @@ def predict(
     listening = progress.part(0, 0.95, tr("Listening"))
     features = diarise_and_extract(uncut, model.feature_set, selection.voices, listening, selection.sections)
     return Predictions.of(model, features, adapt and selection.adapt).for_task(task)
+
+
+def early_predictions(
+    model: Model, clips: Sequence[Clip | Recording], selection: Selection, progress: Progress
+) -> Iterator[Predictions]:
+    """Yield preliminary rows for one recording after another, except for the last.
+
+    They can differ from those of `predict`, which compares voices and speakers across all the recordings.
+    What is slow to work out goes into the cache, so `predict` afterwards has only the last recording to do.
+    """
+    listening = progress.part(0, 1, tr("Listening"))
+    for uncut, part in leading_batches(selection.of(clips, progress.part(0, 0)), listening):
+        features = diarise_and_extract(
+            uncut, model.feature_set, selection.voices, _as_one_stage(part), selection.sections
+        )
+        yield Predictions.of(model, features, selection.adapt)
+
+
+def _as_one_stage(progress: Progress) -> Progress:
+    """Hide the stages within one recording, so that the time left is estimated from the pace of all."""
+
+    def report(share: float, message: str) -> None:
+        progress.update(share, "" if message == tr("Finding the voices") else message)
+
+    return Progress(report, progress.cancel)

@@ -1,13 +1,14 @@
 """What the Recordings page is asked for, and the rows of the project's predictions that it shows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import chain
 from operator import is_
 from pathlib import Path
 
 from xemo.annotations.transcripts.files import transcripts_with_speakers
-from xemo.corpus.clips import Corpus
+from xemo.corpus.clips import Clip, Corpus
 from xemo.corpus.load import gather_clips
 from xemo.errors import XemoError
 from xemo.language import tr
@@ -49,6 +50,8 @@ class Findings:
     keys: dict[Path, str]
     """The key for the marks of each recording that has words."""
     texts: dict[Path, RecordingText]
+    files_to_come: int
+    """How many of the files have no rows yet. While there are any, the findings are preliminary."""
 
     @property
     def section_columns(self) -> list[str]:
@@ -72,48 +75,103 @@ class Findings:
         }
 
 
-def finding(project: Project, request: RecordingList) -> Callable[[Progress], Findings]:
-    """Work for a runner. A file of one of the project's corpora gets the numbers that it has there."""
-    model, voices, asked = project.model_in_use, project.voices, set(request.paths)
-    sections = project.sections
-    task = request.task if request.task in model.pipeline.heads else None
-    corpora, predicting_loose = list(project.corpora.values()), project.predicting_loose()
-    # Of nested corpora, one that is asked for as a whole has the last word on a file; or else the innermost.
-    ranked = sorted(corpora, key=lambda corpus: (corpus.root not in asked, -len(corpus.root.parts)))
-    offered = [(each, project.selection_of(each), project.predicting(each)) for each in ranked]
+@dataclass(frozen=True)
+class _Origin:
+    """The files that are asked for from one corpus, or from none."""
 
-    def is_asked(path: Path) -> bool:
-        return path in asked or not asked.isdisjoint(path.parents)
+    root: Path | None
+    selection: Selection
+    clips: list[Clip]
+    predicting: Callable[..., Predictions]
+    is_ready: bool = False
 
-    def as_asked(predictions: Predictions, progress: Progress) -> Predictions:
-        return (predictions.with_measures(progress) if request.measures else predictions).for_task(task)
+    @cached_property
+    def paths(self) -> set[Path]:
+        return {each.recording.path for each in self.clips}
 
-    def find(progress: Progress) -> Findings:
-        rows: list[Prediction] = []
-        selections: dict[Path | None, Selection] = {}
-        found: set[Path] = set()
-        files_of: dict[Path | None, set[Path]] = {}
-        for corpus, selection, predicting in offered:
-            if own := set(filter(is_asked, {each.recording.path for each in corpus.clips_to_judge} - found)):
-                rows += [
-                    each for each in as_asked(predicting(progress), progress) if each.recording.path in own
-                ]
-                selections[corpus.root], files_of[corpus.root] = selection, own
-                found |= own
-        outside = [path for path in request.paths if path not in selections and path not in found]
-        gone = [path for path in outside if not path.exists()]
-        warnings = [tr("There is no file or folder {}.").format(path) for path in gone]
-        gathered = gather_clips([path for path in outside if path not in gone], progress, warnings.append)
-        # What a corpus's table leaves out stays out when a folder above or below it is listed.
-        left_out = {each.root / row.file for each in corpora for row in each.manifest.rows if not row.counts}
-        not_loose = found | (left_out - asked)
-        if clips := [clip for clip in gathered if clip.recording.path not in not_loose]:
-            own_sections = sections.on_tier(request.sections_tier)
-            selections[None] = Selection(request.channel, request.tier, voices, sections=own_sections)
-            files_of[None] = {clip.recording.path for clip in clips}
-            rows += as_asked(predicting_loose(clips, progress=progress, selection=selections[None]), progress)
+
+class Finding:
+    """Work for a runner's `stream`. A file of one of the project's corpora gets the numbers it has there.
+
+    Recordings that are new to the list are first analysed one by one, which gives preliminary findings.
+    The last findings are the complete ones.
+    """
+
+    def __init__(self, project: Project, request: RecordingList, shown: Findings | None) -> None:
+        self._request, self._voices, self._sections = request, project.voices, project.sections
+        self._task = request.task if request.task in project.model_in_use.pipeline.heads else None
+        self._corpora, self._listed = list(project.corpora.values()), set(project.state.recordings.paths)
+        self._predicting_loose, self._predicting_early = (
+            project.predicting_loose(),
+            project.predicting_early(),
+        )
+        # The rows on show stay beside the new ones, unless more than the list of files has changed.
+        is_added_to = (
+            shown and shown.has_changes_of(project) and shown.request.adding(request.paths) == request
+        )
+        self._earlier_rows = shown.predictions if shown and is_added_to else []
+        # Among nested corpora, a file goes by the one that is asked for as a whole, or else the innermost.
+        ranked = sorted(
+            self._corpora, key=lambda each: (each.root not in request.paths, -len(each.root.parts))
+        )
+        self._offered = [
+            (each, project.selection_of(each), project.predicting(each), project.has_predictions(each))
+            for each in ranked
+        ]
+
+    def __call__(self, progress: Progress) -> Iterator[Findings]:
+        warnings: list[str] = []
+        origins = self._origins(progress, warnings)
+        rows, unreported = list(self._earlier_rows), Progress(cancel=progress.cancel)
+        for origin in origins:
+            new = [each for each in origin.clips if not _lies_in(each.recording.path, self._listed)]
+            for early in () if origin.is_ready else self._predicting_early(new, origin.selection, progress):
+                rows += self._as_asked(early, unreported)
+                yield self._findings(list(rows), origins, warnings, unreported)
+        rows = [
+            each
+            for origin in origins
+            for each in self._as_asked(origin.predicting(progress=progress), progress)
+            if each.recording.path in origin.paths
+        ]
         if not rows:
             raise XemoError("\n".join(warnings))
+        yield replace(self._findings(rows, origins, warnings, progress), files_to_come=0)
+
+    def _origins(self, progress: Progress, warnings: list[str]) -> list[_Origin]:
+        request, asked, origins = self._request, set(self._request.paths), []
+        found: set[Path] = set()
+        for corpus, selection, predicting, is_ready in self._offered:
+            paths = {each.recording.path for each in corpus.clips_to_judge} - found
+            if own := {path for path in paths if _lies_in(path, asked)}:
+                clips = [each for each in corpus.clips_to_judge if each.recording.path in own]
+                origins.append(_Origin(corpus.root, selection, clips, predicting, is_ready))
+                found |= own
+        roots = {each.root for each in origins}
+        outside = [path for path in request.paths if path not in roots and path not in found]
+        gone = [path for path in outside if not path.exists()]
+        warnings += [tr("There is no file or folder {}.").format(path) for path in gone]
+        gathered = gather_clips([path for path in outside if path not in gone], progress, warnings.append)
+        # What a corpus's table leaves out stays out when a folder above or below it is listed.
+        left_out = {
+            each.root / row.file for each in self._corpora for row in each.manifest.rows if not row.counts
+        }
+        not_loose = found | (left_out - asked)
+        if clips := [clip for clip in gathered if clip.recording.path not in not_loose]:
+            sections = self._sections.on_tier(request.sections_tier)
+            selection = Selection(request.channel, request.tier, self._voices, sections=sections)
+            predicting = partial(self._predicting_loose, clips, selection=selection)
+            origins.append(_Origin(None, selection, clips, predicting))
+        return origins
+
+    def _as_asked(self, predictions: Predictions, progress: Progress) -> Predictions:
+        measured = predictions.with_measures(progress) if self._request.measures else predictions
+        return measured.for_task(self._task)
+
+    def _findings(
+        self, rows: list[Prediction], origins: list[_Origin], warnings: list[str], progress: Progress
+    ) -> Findings:
+        request, voices, sections = self._request, self._voices, self._sections
         tiers = tiers_beside((each.recording.path for each in rows), progress)
         summaries, groups = (by_file(rows), by_speaker(rows)), group_voices(rows, voices)
         for summary in chain(*summaries):
@@ -121,14 +179,15 @@ def finding(project: Project, request: RecordingList) -> Callable[[Progress], Fi
             progress.check()
             _ = summary.columns, request.measures and summary.measures
         transcripts = _unused_transcripts(voices, rows, progress)
-        chosen = [(each, files_of[root]) for root, each in selections.items()]
+        done = {each.recording.path for each in rows}
+        chosen = [(each.selection, each.paths & done) for each in origins]
         columns = list(dict.fromkeys(name for each, _ in chosen for name in each.sections.columns))
         in_part = {path for each, own in chosen if (each.tier, each.channel) != (None, None) for path in own}
         texts = texts_of(summaries[0], in_part, progress)
         return Findings(
             request,
-            corpora,
-            selections,
+            self._corpora,
+            {each.root: each.selection for each in origins},
             rows,
             *summaries,
             voices,
@@ -141,9 +200,12 @@ def finding(project: Project, request: RecordingList) -> Callable[[Progress], Fi
             on_tiers=_on_tiers(chosen, progress),
             keys=keys_of([path for path, each in texts.items() if each.has_words], sections.marks, progress),
             texts=texts,
+            files_to_come=len({path for each in origins for path in each.paths} - done),
         )
 
-    return find
+
+def _lies_in(path: Path, listed: set[Path]) -> bool:
+    return path in listed or not listed.isdisjoint(path.parents)
 
 
 def _on_tiers(chosen: list[tuple[Selection, set[Path]]], progress: Progress) -> dict[Path, Marks]:

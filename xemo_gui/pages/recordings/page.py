@@ -19,7 +19,7 @@ from xemo.results.reading import ReadingTurn
 from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.exports import ExportButton
 from xemo_gui.pages.recordings.file_view import FileView
-from xemo_gui.pages.recordings.findings import Findings, finding
+from xemo_gui.pages.recordings.findings import Finding, Findings
 from xemo_gui.pages.recordings.section_dialog import SectionDialog
 from xemo_gui.pages.recordings.section_list import SectionListPanel
 from xemo_gui.pages.recordings.suggestions import Suggestions
@@ -38,6 +38,9 @@ from xemo_gui.workspace.history import Edit
 from xemo_gui.workspace.project import Project
 
 CHANNELS = [(tr("All channels"), None), (tr("Left channel"), 0), (tr("Right channel"), 1)]
+_PRELIMINARY = tr(
+    "These results are preliminary, and can change once all the voices are compared. Files to come: {:,}."
+)
 _TIMELINE_PIXELS = 285
 _VARIOUS = -1
 """In place of a channel or tier, where the corpora on show have different ones."""
@@ -47,6 +50,8 @@ class RecordingsPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.findings: Findings | None = None
+        self._early: Findings | None = None
+        """The preliminary findings that are on show in place of those, while the work goes on."""
         self._request = self._last_tried = RecordingList()
         self._files: dict[Path, Summary] = {}
         self.job, self.exporting = JobBar(), JobBar()
@@ -138,8 +143,8 @@ class RecordingsPage(Page):
             self.take_drop([target.root])
 
     def search_for_section(self) -> None:
-        if self.findings:
-            SectionDialog(self, self.project, self.findings, self.tables.search.text()).open()
+        if found := self._on_show:
+            SectionDialog(self, self.project, found, self.tables.search.text()).open()
 
     def take_drop(self, paths: list[Path]) -> bool:
         if len(paths) == 1 and is_sheet(paths[0]):
@@ -152,6 +157,10 @@ class RecordingsPage(Page):
         if self.project.state.newly_analysed:
             self._catch_up()
 
+    @property
+    def _on_show(self) -> Findings | None:
+        return self._early or self.findings
+
     def _put_list(self, listed: RecordingList) -> None:
         self.project.set_state(replace(self.project.state, recordings=listed))
         self._request = listed
@@ -160,21 +169,21 @@ class RecordingsPage(Page):
     def _ask(self, **changes: Any) -> None:
         self._request = self._last_tried = replace(self._request, **changes)
         if self._request.paths:
-            self.job.runner.start(finding(self.project, self._request), self._show)
+            self.job.runner.stream(Finding(self.project, self._request, self.findings), self._take)
         else:
             self.job.runner.cancel()
             self._show(None)
 
     def _select(self, **change: Any) -> None:
-        if self.findings and _VARIOUS not in change.values():
-            self._request, now = replace(self._request, **change), self.findings.selections_now(self.project)
+        if (found := self._on_show) and _VARIOUS not in change.values():
+            self._request, now = replace(self._request, **change), found.selections_now(self.project)
             self.project.select({root: replace(each, **change) for root, each in now.items()})
 
     def _select_sections(self, tier: Any) -> None:
-        if self.findings and tier != _VARIOUS:
+        if (found := self._on_show) and tier != _VARIOUS:
             self._request, now = (
                 replace(self._request, sections_tier=tier),
-                self.findings.selections_now(self.project),
+                found.selections_now(self.project),
             )
             self.project.select(
                 {root: replace(each, sections=each.sections.on_tier(tier)) for root, each in now.items()}
@@ -190,8 +199,11 @@ class RecordingsPage(Page):
             self._ask()
 
     def _keep_findings(self) -> None:
-        """After a failure or Cancel, the list and the controls go back to what is on show."""
+        """After a failure or Cancel, the list and the controls go back to the last complete findings."""
         found = self.findings
+        if self._early:
+            self._early = None
+            self._fill(found)
         self._request = found.request if found else RecordingList(task=self._request.task)
         if found:
             self._show_options(found)
@@ -222,30 +234,46 @@ class RecordingsPage(Page):
             )
 
     def _offer_export(self) -> None:
-        is_current = self.findings is not None and self.findings.has_changes_of(self.project)
+        found = None if self._early else self.findings
+        is_current = found is not None and found.has_changes_of(self.project)
         self.export_button.setEnabled(is_current and not self.job.runner.busy)
         self.suggestions.allow_answers(is_current)
 
     def _drop_stale(self) -> None:
         # Rows from before a change of model or corpus must not be shown or exported, even after Cancel.
-        if self.findings and not self.findings.is_about(self.project):
+        if (found := self._on_show) and not found.is_about(self.project):
             self._show(None)
 
+    def _take(self, found: Findings) -> None:
+        if found.files_to_come:
+            self._early = found
+            self._fill(found)
+        else:
+            self._show(found)
+
     def _show(self, found: Findings | None) -> None:
-        self.findings = self.export_button.findings = found
+        self._early, self.findings, self.export_button.findings = None, found, found
+        if found:
+            self.project.set_state(replace(self.project.state, recordings=found.request))
+        self._fill(found)
+        if found:
+            self.job.notice.warn("\n".join([*found.warnings, *audio_notes(found.predictions)]))
+
+    def _fill(self, found: Findings | None) -> None:
         self._body.set_filled(found is not None)
         for tool in self._tools:
             tool.setVisible(found is not None)
         on_show = [each for each in found.corpora if each.root in found.selections] if found else []
         self.study_button.offer(min(on_show, key=lambda each: each is not self.project.target, default=None))
-        self.suggestions.show_for(found)
+        if self._early:
+            self.suggestions.say(_PRELIMINARY.format(self._early.files_to_come))
+        else:
+            self.suggestions.show_for(found)
         self._offer_export()
         if found:
-            self.project.set_state(replace(self.project.state, recordings=found.request))
             self._files = {file.predictions[0].recording.path: file for file in found.files}
             self._show_options(found)
             self._show_rows(found)
-            self.job.notice.warn("\n".join([*found.warnings, *audio_notes(found.predictions)]))
 
     def _show_rows(self, found: Findings) -> None:
         """The user stays at the same utterance."""
@@ -292,8 +320,8 @@ class RecordingsPage(Page):
             self._show_prediction(first)
 
     def _show_prediction(self, prediction: Prediction) -> None:
-        if self.findings and (file := self._files.get(prediction.recording.path)):
-            self.view.show_prediction(prediction, file, self.findings.voices)
+        if (found := self._on_show) and (file := self._files.get(prediction.recording.path)):
+            self.view.show_prediction(prediction, file, found.voices)
             self.voices.show_recording(self.view.editor.key, prediction.recording.path)
             self.tables.read_at(prediction)
 
