@@ -1,8 +1,13 @@
 """Audio for tests and benchmarks: noises without speech, and long recordings joined from real clips."""
 
+import io
 import subprocess
+from itertools import pairwise
 
 import numpy as np
+import soundfile
+import soxr
+from scipy import signal
 
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
@@ -45,6 +50,35 @@ def noise(kind, seconds, seed=0):
         "typing": typing,
     }[kind]()
     return (sound / np.abs(sound).max()).astype(np.float32)
+
+
+def mains_hum(hertz, harmonics, length):
+    """Make hum with a power of 1, whose frequency wanders a little as that of the mains does."""
+    time = np.arange(length) / RATE
+    phase = 2 * np.pi * (hertz * time + 0.01 * np.sin(time / 2))
+    hum = sum(np.sin(number * phase + number**2) / number for number in harmonics)
+    return (hum / hum.std()).astype(np.float32)
+
+
+def telephone(samples):
+    """Send sound through the band of a telephone line and a mobile network's codec."""
+    band = signal.butter(4, (300, 3400), "bandpass", fs=RATE, output="sos")
+    narrow, coded = soxr.resample(signal.sosfilt(band, samples), RATE, 8000), io.BytesIO()
+    soundfile.write(coded, 0.5 * narrow / np.abs(narrow).max(), 8000, "GSM610", format="WAV")
+    coded.seek(0)
+    return soxr.resample(soundfile.read(coded, len(narrow), dtype="float32")[0], 8000, RATE)
+
+
+def whispered(samples):
+    """Replace the voice by noise, band by band. The networks learnt from whispers made in other ways."""
+    edges, random = np.geomspace(400, 7500, 25), np.random.default_rng(0)
+    smooth, whisper = signal.butter(2, 30, fs=RATE, output="sos"), np.zeros(len(samples))
+    for low, high in pairwise(edges):
+        band = signal.butter(3, (low, high), "bandpass", fs=RATE, output="sos")
+        level = signal.sosfiltfilt(smooth, np.abs(signal.sosfilt(band, samples)))
+        breath = signal.sosfilt(band, random.normal(size=len(samples)))
+        whisper += level * breath / breath.std()
+    return (0.3 * whisper / np.abs(whisper).max()).astype(np.float32)
 
 
 def joined(clips, pause=1.0, level=0.5, floor=0.001):

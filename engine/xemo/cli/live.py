@@ -16,6 +16,7 @@ from xemo.errors import XemoError
 from xemo.live.listen import MicrophoneLost, MicrophoneOpen, Sound, listen
 from xemo.live.notice import microphone_notice
 from xemo.live.predictor import LivePredictor, LiveUtterance
+from xemo.live.stream import NoClass
 from xemo.progress import Progress
 from xemo.results.valence import is_sure, likeliest
 from xemo.system.paths import data_dir
@@ -53,6 +54,11 @@ def live(
             case Sound() if event.hint != hint:
                 if hint := event.hint:
                     tell(hint)
+            case NoClass():
+                if jsonl:
+                    times = {"start": round(event.start, 3), "end": round(event.end, 3)}
+                    show(json.dumps({"event": "no class", **times, "status": event.reason}))
+                tell(f"No class at {event.start:.1f} s: {event.reason}.")
             case LiveUtterance():
                 show(_as_json(event, task) if jsonl else _as_text(event, task))
     if lost:

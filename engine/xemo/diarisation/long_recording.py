@@ -13,6 +13,7 @@ from xemo.diarisation.embeddings import FEATURES, Embeddings, windows_of
 from xemo.diarisation.pieces import Source
 from xemo.diarisation.tracks import turns_by_track
 from xemo.diarisation.turns import Diarised, find_turns
+from xemo.diarisation.voiceless import with_voiceless_turns
 from xemo.features.extract import extract_features
 from xemo.progress import Progress
 from xemo.segments.pauses import cut_each
@@ -99,7 +100,8 @@ class LongRecording:
             given = turns_by_channel(self.source, self.whole, progress.part(0, 0.1))
         if not given:
             spans = [each.recording.span for each in self.utterances if each.recording.span]
-            return find_turns(self.source, spans, count, expected, progress.part(0.1, 1))
+            found = find_turns(self.source, spans, count, expected, progress.part(0.1, 1))
+            return with_voiceless_turns(found, self.utterances, progress.part(1, 1))
         cut = Segments(self._cut(given, progress.part(0.1, 0.2)))
         heard = extract_features(cut, FEATURES, progress.part(0.2, 1))
         if not len(heard.rows):

@@ -13,11 +13,13 @@ from xemo.audio.decode import Span
 from xemo.audio.decoder.process import decoder_version
 from xemo.audio.signal import RATE, UnusableAudio
 from xemo.data.arrays import Mask, Matrix, Samples
+from xemo.data.dataset import Windows
 from xemo.diarisation.changes import stretches
 from xemo.diarisation.embeddings import FEATURES, Embeddings, VoiceSpace
 from xemo.features.extract import CHANGED, cached_windows
 from xemo.features.pretrained import segmentation
 from xemo.features.pretrained.store import Session
+from xemo.features.sound_kinds import reason_for_no_class
 from xemo.features.table import Extractor
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass
@@ -25,7 +27,7 @@ from xemo.system import cache
 from xemo.system.files import recording_hash
 from xemo.system.parallel import map_on_cores
 
-VERSION = 6
+VERSION = 106
 """Part of the cache's keys: raise it when the cutting, the clustering or an entry's columns change."""
 CACHE_FOLDER = "voices"
 
@@ -93,7 +95,7 @@ class Source:
         return kept
 
     def pieces(self, spans: Sequence[Span], progress: Progress) -> Pieces:
-        """In order of time."""
+        """Return the pieces in order of time. A whisper, or a sound that is not speech, has none."""
         return Pieces(self.cached(lambda: np.array(sorted(self._measure(spans, progress))), tuple(spans)))
 
     def _measure(self, spans: Sequence[Span], progress: Progress) -> Iterator[list[float]]:
@@ -104,11 +106,12 @@ class Source:
             (first, last), samples = (round(time * RATE) for time in spans[piece[0]]), piece[1]
             if len(samples) < last - first:
                 raise UnusableAudio(CHANGED)
-            rows = []
+            rows, heard = [], []
             for start, end, overlap in stretches(samples, segmenter):
-                speech = self.models.space.embed(cached_windows(samples[start:end], FEATURES, encoder))
+                heard.append(cached_windows(samples[start:end], FEATURES, encoder))
+                speech = self.models.space.embed(heard[-1])
                 rows.append([(first + start) / RATE, (first + end) / RATE, overlap, *speech.rows[0].tolist()])
-            return rows
+            return [] if reason_for_no_class(Windows.joined(heard), FEATURES) else rows
 
         file = FilePass(self.path, self.channel, tuple(spans), (), self.mixed_in)
         for done, rows in enumerate(map_on_cores(measure, file.pieces(progress))):

@@ -45,6 +45,8 @@ def find_turns(
         count,
         samples,
     )
+    if not len(rows):
+        return Diarised(Diarisation(()), {})
     voices, others, pieces = rows[:, 0].astype(int), rows[:, 1].astype(int), Pieces(rows[:, 2:])
     turns = tuple(_joined(pieces, voices, others, dict(utterances)))
     return Diarised(
@@ -60,7 +62,8 @@ def _labelled_pieces(
     progress: Progress,
 ) -> Matrix:
     """Each piece's voice and second voice, then its own row."""
-    pieces = source.pieces(utterances, progress)
+    if not len(pieces := source.pieces(utterances, progress)):
+        return pieces.rows
     # A sound that is played again is no more evidence, and would else pass for a voice of its own.
     originals, places = np.unique(_first_hearings(pieces.speech), return_inverse=True)
     speech = pieces.speech.take(originals)

@@ -8,7 +8,8 @@ import numpy as np
 from xemo.audio.signal import RATE, UnusableAudio, digest_of
 from xemo.data.arrays import Indices, Mask, Matrix, Samples
 from xemo.data.dataset import Unlabelled, Windows
-from xemo.features.received import received_windows
+from xemo.features.received import received_reasons, received_windows
+from xemo.features.sound_kinds import reason_for_no_class
 from xemo.features.table import Extractor, FeatureSet, feature_set
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass, map_files
@@ -45,16 +46,15 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
     """Return the features of segments that have been cut already.
 
     They come from the hand-over that the recordings arrived in, or else the cache, or else the audio. If
-    `features` is a name, it stands for the newest version of that feature set.
+    `features` is a name, it stands for the newest version of that feature set. A segment that turns out to
+    be a whisper, or no speech at all, gets that as its status. In a hand-over, the sender's verdict stands.
     """
     chosen = feature_set(features) if isinstance(features, str) else features
-    found: dict[int, Windows | str] = {**received_windows(segments.usable, chosen, progress)}
-    for each in segments.usable:
+    found = received_reasons(segments.usable, chosen) | received_windows(segments.usable, chosen, progress)
+    own = [each for each in segments.usable if each.digest not in found]
+    for digest, measured in windows_by_digest(own, chosen, progress).items():
         progress.check()
-        if each.digest not in found and (kept := _kept_windows(each.digest, chosen)):
-            found[each.digest] = kept
-    if missing := {each.digest: each for each in segments.usable if each.digest not in found}:
-        found.update(zip(missing, _measure(list(missing.values()), chosen, progress), strict=True))
+        found[digest] = (isinstance(measured, Windows) and reason_for_no_class(measured, chosen)) or measured
     segments = Segments(
         replace(each, status=reason) if isinstance(reason := found.get(each.digest), str) else each
         for each in segments
@@ -66,6 +66,20 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
     return Features(
         segments, windows.means(windows.rows), windows if len(windows.rows) > len(parts) else None
     )
+
+
+def windows_by_digest(
+    segments: list[Segment], features: FeatureSet, progress: Progress = SILENT
+) -> dict[int, Windows | str]:
+    """Return the windows of each segment, speech or not, or the reason why it has none, by its digest."""
+    found: dict[int, Windows | str] = {}
+    for each in segments:
+        progress.check()
+        if each.digest not in found and (kept := _kept_windows(each.digest, features)):
+            found[each.digest] = kept
+    if missing := {each.digest: each for each in segments if each.digest not in found}:
+        found.update(zip(missing, _measure(list(missing.values()), features, progress), strict=True))
+    return found
 
 
 def measure_windows(samples: Samples, features: FeatureSet, extractor: Extractor) -> Windows:

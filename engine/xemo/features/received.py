@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,8 @@ from xemo.system.files import recording_hash
 
 CORPORA, MEASURED = "corpora", "measured"
 ABOUT = "features.json"
-"""This file has the feature set's `name` and `version`, and the `width` of a row."""
+"""This file has the feature set's `name` and `version`, and the `width` of a row. Any `reasons` say why
+utterances that were measured got no class, under each one's `place_of`."""
 WINDOWS = "windows.npy"
 """This file has a `WINDOW` record for each window. An utterance's windows lie side by side."""
 WINDOW = np.dtype([("utterance", "<u4"), ("digest", "<u8"), ("place", "<u8"), ("seconds", "<f8")])
@@ -61,22 +63,44 @@ def received_windows(
     segments: Sequence[Segment], features: FeatureSet, progress: Progress
 ) -> dict[int, Windows]:
     """Return the sender's windows for the segments that have any, by the segment's digest."""
-    folders, by_folder = measured_folders(each.recording.path for each in segments), defaultdict(list)
-    for each in segments if folders else ():
-        if folder := folders.get(each.recording.path):
-            by_folder[folder].append(each)
     found: dict[int, Windows] = {}
-    for folder, own in by_folder.items():
+    for folder, own in _by_folder(segments).items():
         with damage_explained(folder):
             found.update(_read(folder, own, features, progress))
     return found
 
 
+def received_reasons(segments: Sequence[Segment], features: FeatureSet) -> dict[int, str]:
+    """Return the sender's reasons for giving segments no class, by the segment's digest."""
+    found = {}
+    for folder, own in _by_folder(segments).items():
+        with damage_explained(folder):
+            reasons = dict(_about(folder, features).get("reasons", {}))
+        for each in own if reasons else ():
+            with suppress(OSError):  # Measuring the file then gives the reason.
+                if reason := reasons.get(str(place_of(each.recording))):
+                    found[each.digest] = str(reason)
+    return found
+
+
+def _by_folder(segments: Sequence[Segment]) -> dict[Path, list[Segment]]:
+    folders, by_folder = measured_folders(each.recording.path for each in segments), defaultdict(list)
+    for each in segments if folders else ():
+        if folder := folders.get(each.recording.path):
+            by_folder[folder].append(each)
+    return by_folder
+
+
+def _about(folder: Path, features: FeatureSet) -> dict[str, Any]:
+    """Return what the `ABOUT` file says, or nothing if the sender measured other features."""
+    about = json.loads((folder / ABOUT).read_bytes())
+    return about if (about["name"], about["version"]) == (features.name, features.version) else {}
+
+
 def _read(
     folder: Path, segments: Sequence[Segment], features: FeatureSet, progress: Progress
 ) -> Iterator[tuple[int, Windows]]:
-    about = json.loads((folder / ABOUT).read_bytes())
-    if (about["name"], about["version"]) != (features.name, features.version):
+    if not (about := _about(folder, features)):
         return
     windows = from_npy((folder / WINDOWS).read_bytes())
     _, firsts, counts = np.unique(windows["utterance"], return_index=True, return_counts=True)

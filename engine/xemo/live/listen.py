@@ -18,7 +18,7 @@ from xemo.audio.utterances import find_utterances
 from xemo.data.arrays import Samples
 from xemo.errors import Cancelled
 from xemo.live.predictor import LivePredictor, LiveUtterance
-from xemo.live.stream import InterimPrediction, StreamPredictor
+from xemo.live.stream import InterimPrediction, NoClass, StreamPredictor, settle
 from xemo.progress import SILENT, Progress
 
 RETRY_SECONDS = 0.5
@@ -46,7 +46,7 @@ class Sound:
     hint: str
 
 
-Event = MicrophoneOpen | MicrophoneLost | Sound | InterimPrediction | LiveUtterance
+Event = MicrophoneOpen | MicrophoneLost | Sound | InterimPrediction | LiveUtterance | NoClass
 
 
 def listen(
@@ -125,9 +125,7 @@ def record_take(predictor: LivePredictor, device: str = "", progress: Progress =
         failure = error
     try:
         for utterance in find_utterances([np.concatenate(take)]) if take else ():
-            judged = predictor.predict(utterance)
-            predictor.remember(judged)
-            yield judged
+            yield settle(predictor, predictor.predict(utterance))
     finally:
         if failure:
             raise failure

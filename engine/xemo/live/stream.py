@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from xemo.audio.segmenter import LIVE_PAUSE, Segmenter
 from xemo.audio.signal import RATE, UnusableAudio, Utterance
 from xemo.data.arrays import Samples
+from xemo.features.sound_kinds import reason_for_no_class
 from xemo.live.predictor import LivePrediction, LivePredictor, LiveUtterance
 
 INTERIM_EVERY_SECONDS = 0.6
@@ -22,6 +23,24 @@ class InterimPrediction:
     prediction: LivePrediction
 
 
+@dataclass(frozen=True)
+class NoClass:
+    """A sound that was heard and gets no class, such as a cough or a whisper."""
+
+    start: float
+    end: float
+    reason: str
+    """The status that the same sound gets in a file."""
+
+
+def settle(predictor: LivePredictor, judged: LiveUtterance) -> LiveUtterance | NoClass:
+    """Keep a finished utterance's result and learn the voice from it, if it is voiced speech."""
+    if reason := reason_for_no_class(judged.windows, predictor.model.feature_set):
+        return NoClass(judged.utterance.start, judged.utterance.end, reason)
+    predictor.remember(judged)
+    return judged
+
+
 class StreamPredictor:
     def __init__(self, predictor: LivePredictor, start: float = 0.0, interims: bool = True) -> None:
         self._predictor = predictor
@@ -30,7 +49,9 @@ class StreamPredictor:
         self._last_interim = start
         self._ready: LiveUtterance | None = None
 
-    def feed(self, samples: Samples, behind: bool = False) -> Iterator[InterimPrediction | LiveUtterance]:
+    def feed(
+        self, samples: Samples, behind: bool = False
+    ) -> Iterator[InterimPrediction | LiveUtterance | NoClass]:
         """A caller that has fallen `behind` the microphone gets settled results only, to catch up."""
         yield from self._settle(self._segmenter.feed(0 * samples if self._predictor.muted else samples))
         if behind or not (utterance := self._segmenter.so_far):
@@ -42,27 +63,25 @@ class StreamPredictor:
             elif self._interims and self._is_interim_due(utterance):
                 self._last_interim = utterance.end
                 latest = utterance.samples[-round(INTERIM_BACK_SECONDS * RATE) :]
-                yield InterimPrediction(
-                    utterance.end, self._predictor.predict(Utterance(0, latest)).prediction
-                )
+                judged = self._predictor.predict(Utterance(0, latest))
+                if not reason_for_no_class(judged.windows, self._predictor.model.feature_set):
+                    yield InterimPrediction(utterance.end, judged.prediction)
 
     @property
     def is_idle(self) -> bool:
         return self._segmenter.is_idle
 
-    def finish(self) -> Iterator[LiveUtterance]:
+    def finish(self) -> Iterator[LiveUtterance | NoClass]:
         return self._settle(self._segmenter.finish())
 
     def _is_interim_due(self, utterance: Utterance) -> bool:
         due = max(self._last_interim + INTERIM_EVERY_SECONDS, utterance.start + FIRST_INTERIM_SECONDS)
         return utterance.end >= due
 
-    def _settle(self, utterances: list[Utterance]) -> Iterator[LiveUtterance]:
+    def _settle(self, utterances: list[Utterance]) -> Iterator[LiveUtterance | NoClass]:
         for utterance in utterances:
             with suppress(UnusableAudio):
-                judged = self._judge(utterance)
-                self._predictor.remember(judged)
-                yield judged
+                yield settle(self._predictor, self._judge(utterance))
 
     def _judge(self, utterance: Utterance) -> LiveUtterance:
         ready = self._ready

@@ -24,7 +24,7 @@ class Turn:
     voice: int
     """Counted from 1 within its recording."""
     status: str = OK
-    """Or `OVERLAP`, or `LEFT_OUT` by hand."""
+    """Or `OVERLAP`, or `LEFT_OUT` by hand, or the reason of a whisper or a sound that is not speech."""
     other_voice: int = 0
     """The second one, in an overlap."""
 

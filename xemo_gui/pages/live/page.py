@@ -8,7 +8,7 @@ from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.live.listen import Event, MicrophoneLost, MicrophoneOpen, Sound, listen, record_take
 from xemo.live.predictor import Example, LivePredictor, LiveUtterance
-from xemo.live.stream import InterimPrediction
+from xemo.live.stream import InterimPrediction, NoClass
 from xemo.live.voices import starter_for
 from xemo.progress import Progress
 from xemo_gui.pages.live.display import LiveDisplay
@@ -29,7 +29,7 @@ class LivePage(Page):
         super().__init__(project)
         self._predictor: LivePredictor | None = None
         self._taking = False
-        self._hint = self._why_stopped = ""
+        self._hint = self._why_stopped = self._no_class = ""
         self.preparing, self.listener = JobBar(), Runner(self)
         self.notice = self.preparing.notice
         self.display, self.meter, self.status = LiveDisplay(), LevelMeter(), label(kind="muted")
@@ -111,7 +111,12 @@ class LivePage(Page):
                 self._show_hint(event.hint)
             case InterimPrediction():
                 self.display.show_interim(event)
+            case NoClass():
+                self._no_class = tr("The last sound got no class ({}).").format(event.reason)
+                self.notice.say(self._no_class)
             case LiveUtterance():
+                if self.notice.text() == self._no_class:
+                    self.notice.say(self._hint, problem=True)
                 self.display.show_utterance(event, predictor.model.card.signature)
 
     def _show_hint(self, hint: str) -> None:

@@ -28,6 +28,7 @@ from xemo.diarisation.received_voices import (
     settings_digest,
 )
 from xemo.features.received import ABOUT, ROWS, WINDOW, WINDOWS, place_of
+from xemo.features.sound_kinds import NOT_SPEECH, WHISPERED
 from xemo.progress import Progress
 from xemo.results.predictions import Predictions
 from xemo.segments.segment import Segment
@@ -45,7 +46,7 @@ def measurements_size(predictions: Predictions) -> int:
 def pack_features(
     archive: zipfile.ZipFile, folder: str, predictions: Predictions, progress: Progress
 ) -> None:
-    """Write the features of the utterances that count."""
+    """Write the features of the utterances that count, and which were whispers or no speech."""
     usable, windows = predictions.features.segments.usable, windows_of(predictions.features)
     utterances = np.zeros(len(usable), WINDOW)
     for at, each in enumerate(usable):
@@ -57,7 +58,9 @@ def pack_features(
     archive.writestr(f"{folder}/{WINDOWS}", content.getvalue())
     chosen = predictions.model.feature_set
     about = {"name": chosen.name, "version": chosen.version, "width": windows.rows.shape[1]}
-    archive.writestr(f"{folder}/{ABOUT}", json.dumps(about))
+    refused = (each for each in predictions.features.segments if each.status in (WHISPERED, NOT_SPEECH))
+    reasons = {place_of(each.recording): each.status for each in refused}
+    archive.writestr(f"{folder}/{ABOUT}", json.dumps(about | ({"reasons": reasons} if reasons else {})))
     # A bare ZipInfo is stored without compression, which would gain little on these numbers.
     with archive.open(zipfile.ZipInfo(f"{folder}/{ROWS}"), "w", force_zip64=True) as file:
         for part in chunks(len(windows.rows), _ROWS_AT_A_TIME):
