@@ -10,9 +10,10 @@ import numpy as np
 
 from xemo.audio.signal import RATE
 from xemo.data.arrays import Indices, Mask, Matrix, Samples, Vector
+from xemo.measures.hum import without_hum
 from xemo.measures.pitch import STEP, frames_of, pitch_of
 
-VERSION = 1
+VERSION = 2
 """Part of the cache's key."""
 FRAME_SECONDS = STEP / RATE
 SHORTEST_PAUSE_SECONDS = 0.25
@@ -31,7 +32,7 @@ class Contours:
 
     @classmethod
     def of(cls, samples: Samples) -> "Contours":
-        frames = frames_of(samples)
+        frames = frames_of(without_hum(samples))
         pitch = pitch_of(frames)
         spectra = np.abs(np.fft.rfft(frames)) ** 2
         hertz = np.fft.rfftfreq(frames.shape[1], 1 / RATE)

@@ -8,11 +8,13 @@ import soundfile
 
 from annotated import needs_praat, praat
 from made_up import folder_of, xemo
+from sounds import mains_hum
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE, digest_of
 from xemo.corpus.clips import Recording
 from xemo.errors import Cancelled
 from xemo.measures.contours import Contours
+from xemo.measures.hum import without_hum
 from xemo.measures.measure import measure_prosody
 from xemo.measures.prosody import HEADINGS, Measures
 from xemo.progress import Progress
@@ -73,6 +75,21 @@ def test_the_median_pitch_of_real_speech_is_praats(speech, tmp_path):
     theirs = praat("".join(ask.format(clip) + "appendInfoLine: m\n" for clip in clips), tmp_path).split()
     ours = [Measures.of([Contours.of(read_audio(clip))]).pitch_median_st for clip in clips]
     assert ours == pytest.approx(list(map(float, theirs)), abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("hertz", "harmonics"), [(50, (2, 4, 6)), (59.9, range(1, 9)), (50.1, range(2, 40, 2))]
+)
+def test_hum_does_not_move_the_pitch_of_real_speech(corpora, hertz, harmonics):
+    clean = read_audio(sorted((corpora.parent / "sounds" / "read-speech" / "367").iterdir())[1])
+    hummed = clean + mains_hum(hertz, harmonics, len(clean)) * clean.std() * 10 ** (-15 / 20)
+    before, after = (Measures.of([Contours.of(np.pad(each, RATE // 2))]) for each in (clean, hummed))
+    assert after.pitch_median_st == pytest.approx(before.pitch_median_st, abs=0.3)
+    assert after.pitch_range_st == pytest.approx(before.pitch_range_st, abs=1)
+
+
+def test_speech_without_hum_is_measured_as_it_is(speech):
+    assert all(without_hum(samples) is samples for samples in map(read_audio, speech[::60]))
 
 
 @pytest.fixture
