@@ -1,6 +1,6 @@
 """Whether speech keeps its class while whispers and other sounds get none, and whether hum moves the pitch.
 
-The cries, sneezes, barks and other noises are real. The whispers, coughs, laughs, wails and hum are simulated.
+The cries, sneezes and other noises are real. The whispers, coughs, laughs, wails and hum are simulated.
 Arguments name the parts to run. `--whisper` scores the network of Whisper's features, on fewer clips.
 """
 
@@ -97,9 +97,7 @@ def speech(targets: Targets) -> None:
     heard = [each.samples for path in paths for each in _at_microphone(read_audio(path))]
     refused = [len(each) / RATE for each in heard if _reason(each)]
     share = sum(refused) * RATE / sum(map(len, heard))
-    print(
-        f"       Real meetings: {len(refused)} of {len(heard)} utterances get no class, {share:.1%} of the time"
-    )
+    print(f"       Real meetings: {len(refused)} of {len(heard)} get no class, {share:.1%} of the time")
 
 
 def setups(targets: Targets) -> None:

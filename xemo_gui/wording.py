@@ -77,3 +77,8 @@ def selected(title: str, selection: Selection) -> str:
     channel = [] if selection.channel is None else [tr("channel {}").format(selection.channel + 1)]
     tier = [] if selection.tier is None else [tr("tier {}").format(selection.tier)]
     return ", ".join([title, *channel, *tier])
+
+
+def no_class_note(reason: str) -> str:
+    """Say why the sound that the microphone has just heard gets no class."""
+    return tr("The last sound got no class: it was {}.").format(reason)

@@ -7,8 +7,12 @@ import threading
 from contextlib import contextmanager
 
 import pytest
+import soundfile
 
 from made_up import xemo
+from sounds import whispered
+from xemo.audio.decode import read_audio
+from xemo.model.starter import MODEL_FILE, STARTER_FOLDER
 
 
 @contextmanager
@@ -50,6 +54,15 @@ def test_listening_survives_the_loss_of_the_microphone(microphone, small_model, 
         assert next_event()["start"] > first["end"]
         process.send_signal(signal.SIGINT)
         assert process.wait() == 0
+
+
+def test_a_whisper_is_an_event_with_a_reason(microphone, encoders, speech, tmp_path):
+    soundfile.write(tmp_path / "whisper.wav", whispered(read_audio(speech[0])), 16000)
+    with listening(STARTER_FOLDER / MODEL_FILE) as (_, next_event):
+        microphone.speak(tmp_path / "whisper.wav")
+        event = next_event()
+    assert list(event) == ["event", "start", "end", "status"]
+    assert (event["event"], event["status"]) == ("no class", "whispered")
 
 
 def test_it_stops_by_itself_and_silence_gets_no_class(microphone, small_model):

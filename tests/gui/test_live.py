@@ -7,7 +7,8 @@ import soundfile
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from sounds import joined
+from sounds import joined, whispered
+from xemo.audio.decode import read_audio
 from xemo.audio.signal import Utterance
 from xemo.data.tasks import Task
 from xemo.live.predictor import LivePrediction, LiveUtterance
@@ -177,6 +178,34 @@ def test_the_guided_minute_is_kept_as_a_named_voice(
     until(lambda: live.voices.box.currentText() == "Anna")
     assert [label for label, _ in saved_voices()[0]["Anna"].examples] == ["neutral", "happiness"]
     delete_voice("Anna")
+
+
+def test_a_whisper_gets_a_reason_on_the_page_and_in_the_guided_minute(
+    live, encoders, microphone, speech, tmp_path, click, until
+):
+    soundfile.write(whisper := tmp_path / "whisper.wav", whispered(read_audio(speech[0])), 16000)
+    live.project.set_model(load_starter())
+    click(live.listen_button)
+    until(lambda: live.status.text() == "Listening.")
+    microphone.speak(whisper)
+    until(lambda: live.display.prediction.headline.text() == "no class")
+    microphone.speak(speech[1])
+    until(lambda: live.display.history.entries)
+    assert len(live.display.history.entries) == 1
+    assert live.display.prediction.headline.text() != "no class"
+    click(live.listen_button)
+    until(live.tune_button.isEnabled)
+
+    click(live.tune_button)
+    until(lambda: live.findChild(guide.GuideDialog))
+    dialog = live.findChild(guide.GuideDialog)
+    until(lambda: "calmly" in dialog.manner.text())
+    microphone.speak(whisper)
+    until(lambda: "it was whispered" in dialog.job.notice.text())
+    assert not dialog.examples
+    microphone.speak(speech[1])
+    until(lambda: dialog.examples and "whispered" not in dialog.job.notice.text())
+    dialog.reject()
 
 
 def test_a_voice_of_release_0_1_0_brings_the_starter_that_it_was_tuned_with(

@@ -7,11 +7,12 @@ import soundfile
 from made_up import features_of
 from sounds import joined, telephone, whispered
 from xemo.audio.decode import read_audio
-from xemo.audio.signal import RATE
+from xemo.audio.signal import RATE, Utterance
 from xemo.corpus.clips import Recording
 from xemo.features.sound_kinds import NOT_SPEECH, WHISPERED
 from xemo.live.predictor import LivePredictor, LiveUtterance
-from xemo.live.stream import NoClass, StreamPredictor
+from xemo.live.stream import InterimPrediction, NoClass, StreamPredictor
+from xemo.model.predict import predict
 from xemo.model.starter import load_starter
 
 pytestmark = pytest.mark.usefixtures("encoders")
@@ -54,3 +55,51 @@ def test_the_microphone_gives_the_same_reasons(odd_sounds, speech):
     assert isinstance(events[0], LiveUtterance)
     assert all(isinstance(event, NoClass) for event in events[1:])
     assert [event.reason for event in events[1:3]] == [WHISPERED, NOT_SPEECH]
+
+
+def kinds_of_events(predictor, path):
+    stream, blocks = StreamPredictor(predictor), np.array_split(joined([path])[0], 40)
+    return {type(event) for block in blocks for event in stream.feed(block)}
+
+
+def test_a_whisper_moves_neither_the_live_plot_nor_what_is_learnt_of_the_voice(odd_sounds, speech):
+    predictor, probe = LivePredictor(load_starter()), Utterance(0, read_audio(speech[2]))
+    before = predictor.predict(probe).prediction
+    assert kinds_of_events(predictor, odd_sounds[0]) == {NoClass}
+    assert predictor.predict(probe).prediction == before
+    assert kinds_of_events(predictor, speech[1]) == {InterimPrediction, LiveUtterance}
+    assert predictor.predict(probe).prediction != before
+
+
+@pytest.fixture
+def sentences(corpora):
+    """One woman reads these."""
+    return sorted((corpora.parent / "sounds" / "read-speech" / "1998").iterdir())
+
+
+def statuses_by_clip(clips, path):
+    """Join clips into a long recording. Return the statuses within each clip, and the number of voices."""
+    sound, spans = joined(clips)
+    assert len(sound) > 30 * RATE
+    rows = predict(None, [Recording(written(path, sound))])
+    assert all(bool(each.label) == (each.status == "ok") for each in rows)
+    found = [
+        {each.status for each in rows if start < (each.start + each.end) / 2 < end} for start, end in spans
+    ]
+    return found, len({each.segment.turn.voice for each in rows})
+
+
+def test_a_cry_and_a_sneeze_in_a_long_recording_get_no_class_and_no_voice(sentences, odd_sounds, tmp_path):
+    cry = min((odd_sounds[1].parents[1] / "baby-cry").iterdir())
+    clips = sentences[1], cry, sentences[2], odd_sounds[1], sentences[3]
+    expected = [{"ok"}, {NOT_SPEECH}, {"ok"}, {NOT_SPEECH}, {"ok"}]
+    assert statuses_by_clip(clips, tmp_path / "home.wav") == (expected, 1)
+
+
+@pytest.mark.parametrize("whispers", [(3, 6), (1, 3, 2, 6, 7)])
+def test_whispers_in_a_long_recording_are_no_second_voice(sentences, tmp_path, whispers):
+    order = 1, 3, 2, 6, 7
+    made = {at: written(tmp_path / f"{at}.wav", whispered(read_audio(sentences[at]))) for at in whispers}
+    clips = [made.get(at, sentences[at]) for at in order]
+    expected = [{WHISPERED if at in whispers else "ok"} for at in order]
+    assert statuses_by_clip(clips, tmp_path / "diary.wav") == (expected, 1)

@@ -10,11 +10,13 @@ import numpy as np
 import pytest
 import soundfile
 
-from sounds import joined
+from sounds import joined, whispered
+from xemo.audio.decode import read_audio
 from xemo.corpus import revise
 from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
 from xemo.features import extract
+from xemo.features.sound_kinds import WHISPERED
 from xemo.labelling.labels import HumanLabel, Purpose, mark_of
 from xemo.model.predict import predict
 from xemo.progress import SILENT
@@ -132,6 +134,26 @@ def test_the_numbers_outlive_a_decoder_that_rounds_differently(sent, elsewhere, 
     for module in (pauses, extract):
         monkeypatch.setattr(module, "digest_of", lambda samples: digest_of(samples) ^ 1)
     assert numbers(predicted(got)) == numbers(sent[1])
+
+
+@pytest.mark.parametrize("sender_refuses", [True, False])
+def test_the_sender_decides_what_is_a_whisper(encoders, speech, tmp_path, monkeypatch, sender_refuses):
+    """A sender with an earlier release took every whisper for speech."""
+    (root := tmp_path / "clips").mkdir()
+    shutil.copy(speech[0], root / "P1.wav")
+    soundfile.write(root / "P2.wav", whispered(read_audio(speech[1])), 16000)
+    contents = Contents((revise.confirmed(load_corpus(root)),), target=root)
+
+    def predicted_by(contents, refuses):
+        with monkeypatch.context() as patch:
+            if not refuses:
+                patch.setattr(extract, "reason_for_no_class", lambda *_: "")
+            return predicted(contents)
+
+    rows = predicted_by(contents, sender_refuses)
+    assert [each.status for each in rows] == ["ok", WHISPERED if sender_refuses else "ok"]
+    got, _ = received(contents, rows, tmp_path)
+    assert numbers(predicted_by(got, not sender_refuses)) == numbers(rows)
 
 
 def test_nothing_of_speech_that_is_left_out_travels(sent, tmp_path):

@@ -5,12 +5,14 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 from xemo.language import tr
 from xemo.live.listen import Event, MicrophoneLost, MicrophoneOpen, Sound, listen
 from xemo.live.predictor import Example, LivePredictor, LiveUtterance
+from xemo.live.stream import NoClass
 from xemo.live.voices import SentenceFinder, TunedVoice, save_voice
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import STRETCH, button, card, label, row
 from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.microphone import LevelMeter
+from xemo_gui.wording import no_class_note
 
 MANNERS = {
     "neutral": tr("Say this calmly, in your everyday voice"),
@@ -31,7 +33,7 @@ class GuideDialog(Dialog):
         super().__init__(parent, tr("Tune to a voice"))
         self._predictor, self._taken_names = predictor, taken_names
         self.examples: list[Example] = []
-        self._finder = SentenceFinder()
+        self._finder, self._no_class = SentenceFinder(), ""
         self.listener, self.job = Runner(self), JobBar()
         self.setMinimumWidth(620)
         self.manner, self._sentence = label(tr("Opening the microphone…"), "heading"), label(kind="title")
@@ -70,8 +72,11 @@ class GuideDialog(Dialog):
                 self.job.notice.say(event.message, problem=True)
             case Sound():
                 self._meter.show_sound(event.peaks)
-                if event.hint != self.job.notice.text() and len(self.examples) < len(PROMPTS):
-                    self.job.notice.say(event.hint, problem=True)
+                notice = event.hint or self._no_class
+                if notice != self.job.notice.text() and len(self.examples) < len(PROMPTS):
+                    self.job.notice.say(notice, problem=True)
+            case NoClass():
+                self._no_class = no_class_note(event.reason)
             case LiveUtterance() if len(self.examples) < len(PROMPTS) and self._finder.takes(event.utterance):
                 self.examples.append(Example(event.row, PROMPTS[len(self.examples)][0]))
                 self._prompt()
@@ -81,7 +86,7 @@ class GuideDialog(Dialog):
         self._prompt()
 
     def _prompt(self) -> None:
-        said = len(self.examples)
+        said, self._no_class = len(self.examples), ""
         if said < len(PROMPTS):
             emotion, sentence = PROMPTS[said]
             self.manner.setText(MANNERS[emotion])

@@ -29,7 +29,7 @@ class LivePage(Page):
         super().__init__(project)
         self._predictor: LivePredictor | None = None
         self._taking = False
-        self._hint = self._why_stopped = self._no_class = ""
+        self._hint = self._why_stopped = ""
         self.preparing, self.listener = JobBar(), Runner(self)
         self.notice = self.preparing.notice
         self.display, self.meter, self.status = LiveDisplay(), LevelMeter(), label(kind="muted")
@@ -112,11 +112,8 @@ class LivePage(Page):
             case InterimPrediction():
                 self.display.show_interim(event)
             case NoClass():
-                self._no_class = tr("The last sound got no class ({}).").format(event.reason)
-                self.notice.say(self._no_class)
+                self.display.prediction.show_no_class(event.reason)
             case LiveUtterance():
-                if self.notice.text() == self._no_class:
-                    self.notice.say(self._hint, problem=True)
                 self.display.show_utterance(event, predictor.model.card.signature)
 
     def _show_hint(self, hint: str) -> None:

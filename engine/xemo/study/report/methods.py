@@ -7,6 +7,7 @@ from xemo.adapt.table import METHODS
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
 from xemo.compare.publish.provenance import citations
 from xemo.data.tasks import POSITIVE, Dimension, Task
+from xemo.features.sound_kinds import NOT_SPEECH, WHISPERED
 from xemo.measures.contours import SHORTEST_PAUSE_SECONDS
 from xemo.measures.pitch import CEILING_HZ, FLOOR_HZ
 from xemo.model.model import Card
@@ -79,6 +80,9 @@ class MethodsText:
             yield f"We left out {_duration(asking)} that a table or annotation gave to an interviewer."
         if unusable := sum(each.status != OK and not each.segment.is_left_out for each in heard):
             yield f"In these recordings, {counted(unusable, 'further segment')} held no usable speech."
+        for status, kind in (WHISPERED, "whispered"), (NOT_SPEECH, "sounds other than speech"):
+            if refused := [each for each in heard if each.status == status]:
+                yield f"These include {_duration(refused)} that XEmo classed as {kind}."
 
     def _sections(self) -> Iterator[str]:
         data, sections = self._study.data, self._study.data.selection.sections
