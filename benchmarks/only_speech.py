@@ -19,7 +19,7 @@ from trials import ALL, SCORED_SOUNDS, corpus, run, show
 # isort: split
 from build_sound_kinds import SOURCES
 from sound_examples import IMITATIONS, examples
-from sounds import mains_hum, telephone
+from sounds import joined, mains_hum, telephone
 from xemo.audio.decode import read_audio
 from xemo.audio.segmenter import LIVE_PAUSE, Segmenter
 from xemo.audio.signal import RATE, UnusableAudio, Utterance
@@ -72,7 +72,7 @@ def _report_losses(
 ) -> None:
     """Print the share of clips that lost their class. `lost` has each clip's emotion and fate, by corpus."""
     shares = [100 * float(np.mean([fate for _, fate in own])) for own in lost.values()]
-    show(f"{setting}: % of clips that lose their class", shares, 2)
+    show(f"{setting}: % that lose their class", shares, 2)
     cells: dict[str, dict[str, list[bool]]] = {}
     for name, own in lost.items():
         for emotion, fate in own:
@@ -98,6 +98,17 @@ def speech(targets: Targets) -> None:
     refused = [len(each) / RATE for each in heard if _reason(each)]
     share = sum(refused) * RATE / sum(map(len, heard))
     print(f"       Real meetings: {len(refused)} of {len(heard)} get no class, {share:.1%} of the time")
+
+
+def pauses(targets: Targets) -> None:
+    """Count the same among the shorter utterances that the microphone cuts out of hard speech."""
+    lost: dict[str, list[tuple[str, bool]]] = {name: [] for name in ALL}
+    for name in ALL:
+        for emotion in "anger", "fear", "sadness":
+            clips = _some((each for each in corpus(name).clips if each.emotion == emotion), OF_EACH_EMOTION)
+            sound, _ = joined([each.recording.path for each in clips])
+            lost[name] += [(emotion, bool(_reason(each.samples))) for each in _at_microphone(sound)]
+    _report_losses(targets, "when cut at its pauses", lost, 2)
 
 
 def setups(targets: Targets) -> None:
@@ -178,7 +189,7 @@ def hum(targets: Targets) -> None:
     random, shares, worst = np.random.default_rng(0), [], 0.0
     for name in ALL:
         moves = []
-        for clip in _some(corpus(name).clips, 15):
+        for clip in _some(corpus(name).clips, 40):
             clean = pitch(sound := read_audio(clip.recording.path))
             for harmonics in HUMS.values():
                 tones = mains_hum(
@@ -204,4 +215,4 @@ def cost(targets: Targets) -> None:
 
 
 if __name__ == "__main__":
-    run(speech, setups, sounds, hum, cost)
+    run(speech, pauses, setups, sounds, hum, cost)

@@ -188,11 +188,11 @@ def test_a_whisper_gets_a_reason_on_the_page_and_in_the_guided_minute(
     click(live.listen_button)
     until(lambda: live.status.text() == "Listening.")
     microphone.speak(whisper)
-    until(lambda: live.display.prediction.headline.text() == "no class")
+    until(lambda: live.display.prediction.headline.text() == "whispered")
     microphone.speak(speech[1])
     until(lambda: live.display.history.entries)
     assert len(live.display.history.entries) == 1
-    assert live.display.prediction.headline.text() != "no class"
+    assert live.display.prediction.headline.text() != "whispered"
     click(live.listen_button)
     until(live.tune_button.isEnabled)
 

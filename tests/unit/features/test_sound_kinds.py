@@ -45,7 +45,8 @@ def test_tearful_quiet_and_screamed_speech_counts_also_by_telephone(corpora, tmp
     names = "04-02-01-01-02", "04-02-02-01-20", "02-01-01-01-09", "06-02-01-01-12"
     paths = [next((corpora / "ravdess").rglob(f"03-01-{name}.flac")) for name in names]
     calls = [written(tmp_path / f"{path.stem}.wav", telephone(read_audio(path))) for path in paths]
-    assert statuses([*paths, *calls], features) == ["ok"] * 8
+    faint = [written(tmp_path / f"faint {path.stem}.wav", 0.2 * read_audio(path)) for path in paths]
+    assert statuses([*paths, *calls, *faint], features) == ["ok"] * 12
 
 
 def test_the_microphone_gives_the_same_reasons(odd_sounds, speech):

@@ -17,7 +17,7 @@ class PredictionCard(QWidget):
         super().__init__()
         self._prediction: LivePrediction | None = None
         self.headline, self._detail = label(kind="figure"), label(kind="muted")
-        self._note = ""
+        self._reason = ""
         self._bars = Bars(tr("How likely each is"))
         self.setLayout(
             column(card(label(tr("It sounds"), "heading"), self.headline, self._detail, STRETCH, self._bars))
@@ -27,20 +27,20 @@ class PredictionCard(QWidget):
         self._draw()
 
     def show_prediction(self, prediction: LivePrediction | None) -> None:
-        self._prediction, self._note = prediction, ""
+        self._prediction, self._reason = prediction, ""
         self._draw()
 
     def show_no_class(self, reason: str) -> None:
-        self._prediction, self._note = None, no_class_note(reason)
+        self._prediction, self._reason = None, reason
         self._draw()
 
     def _draw(self) -> None:
         shares = self._prediction.valences if self._prediction else {}
         name, sure = likeliest(shares), is_sure(shares)
         if self._prediction is None:
-            self.headline.setText(tr("no class") if self._note else "…")
+            self.headline.setText(self._reason or "…")
             invitation = tr("Press Listen, then say a sentence or two, in any language.")
-            self._detail.setText(self._note or invitation)
+            self._detail.setText(no_class_note(self._reason) if self._reason else invitation)
         else:
             self.headline.setText(marked(name) if sure else tr("not sure"))
             how_sure = tr("{} sure.").format(sureness(shares)) if sure else tr("Perhaps {}.").format(name)
