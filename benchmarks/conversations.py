@@ -10,9 +10,10 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 from common import SHARED
-from trials import LEARNED_SOUNDS, SCORED_SOUNDS, SOURCES, corpus, starter_sources
+from trials import LEARNED_SOUNDS, SCORED_SOUNDS, SOURCES, corpus, others, starter_sources
 
 # isort: split
+from build_timbre import timbre_axes
 from build_voices import spread_of_sounds, write_space
 from interviews import Interview, spoken_part
 from xemo.audio.decode import read_audio
@@ -48,7 +49,8 @@ def space_without(name: str) -> VoiceSpace:
         return SPACE
     whole, path = starter_sources(SOURCES), FOLDER / f"{name}.npz"
     write_space(whole.take(whole.corpora != SOURCES.index(name)), spread_of_sounds(LEARNED_SOUNDS), path)
-    return VoiceSpace(path)
+    np.save(timbres := path.with_suffix(".npy"), timbre_axes(list(map(corpus, others(name))), LEARNED_SOUNDS))
+    return VoiceSpace(path, timbres)
 
 
 @cache
@@ -149,8 +151,6 @@ def in_three_moods(name: str, seed: int) -> Conversation:
     interview = Interview.of(
         [[each for clips in moods for each in _take(clips, PARTICIPANT_SECONDS / 3)]], seed
     )
-    # Silence takes it past the 30 s from which voices are looked for.
-    interview = replace(interview, sound=np.pad(interview.sound, (0, 30 * RATE)))
     return Conversation(interview, interview.save(FOLDER / f"{name} moods {seed}.wav"), None)
 
 

@@ -12,6 +12,8 @@ SAME_VOICE = 0.9
 """The distance up to which a voice that stands out in its recording is the one that is looked for."""
 SURELY_SAME = 0.25
 """For one that does not. A recording's only voice must be twice as near, since a mistake costs all of it."""
+FEWEST_STRETCHES = 3
+"""A voice that has fewer could pass for anybody's."""
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from xemo.corpus.clips import Recording
 from xemo.data.arrays import Indices, Matrix, Names
 from xemo.diarisation.embeddings import Embeddings
 from xemo.diarisation.main_voice import Candidate, MainVoices, main_voices
-from xemo.diarisation.matching import SURELY_SAME, Centres, matches
+from xemo.diarisation.matching import FEWEST_STRETCHES, SURELY_SAME, Centres, matches
 from xemo.diarisation.track_names import parties_of
 from xemo.diarisation.turns import Diarised
 from xemo.segments.speaker_names import titles_of
 from xemo.segments.voices import Diarisation, Voice, VoiceChoice
 
 _FEWEST_PARTICIPANTS = 3
-_FEWEST_STRETCHES, _FAR = 3, 100
+_FAR = 100
 _SAME_PERSON = 0.25
 """Of the usual distance from a voice to those of other recordings."""
 _MOST_CANDIDATES = 40
@@ -72,7 +72,7 @@ class VoiceList:
         # A kept recording is heard by whole turns, which may be fewer than the pieces that it was chosen by.
         speech = [max(each, key=len) for each in zip(speech, self._voiceprints, strict=True)]
         self._centres = Centres.of(speech)
-        self._is_slight = np.array(list(map(len, speech))) < _FEWEST_STRETCHES
+        self._is_slight = np.array(list(map(len, speech))) < FEWEST_STRETCHES
 
     @property
     def expected(self) -> list[Embeddings]:

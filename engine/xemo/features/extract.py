@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from xemo.audio.signal import RATE, UnusableAudio, digest_of
+from xemo.audio.windows import SHORTEST, speech_windows
 from xemo.data.arrays import Indices, Mask, Matrix, Samples
 from xemo.data.dataset import Unlabelled, Windows
 from xemo.features.received import received_reasons, received_windows
@@ -19,6 +20,8 @@ from xemo.system import cache
 from xemo.system.parallel import core_count, map_on_cores
 
 CHANGED = "changed while it was being read"
+Cuts = tuple[int, ...]
+"""These are places within a sound, in samples."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def windows_by_digest(
     found: dict[int, Windows | str] = {}
     for each in segments:
         progress.check()
-        if each.digest not in found and (kept := _kept_windows(each.digest, features)):
+        if each.digest not in found and (kept := _kept_windows(each.digest, features, _cuts(each, features))):
             found[each.digest] = kept
     if missing := {each.digest: each for each in segments if each.digest not in found}:
         found.update(zip(missing, _measure(list(missing.values()), features, progress), strict=True))
@@ -91,26 +94,46 @@ def measure_windows(samples: Samples, features: FeatureSet, extractor: Extractor
 
 
 def cached_windows(
-    samples: Samples, features: FeatureSet, extractor: Extractor, expected_digest: int | None = None
+    samples: Samples,
+    features: FeatureSet,
+    extractor: Extractor,
+    expected_digest: int | None = None,
+    cuts: Cuts = (),
 ) -> Windows:
+    """Return the windows of a sound. With `cuts`, they are those of the pieces between the cuts."""
     if (digest := digest_of(samples)) != (expected_digest or digest):
         raise UnusableAudio(CHANGED)
-    if not (windows := _kept_windows(digest, features)):
-        windows = measure_windows(samples, features, extractor)
+    if not (windows := _kept_windows(digest, features, cuts)):
+        if cuts:
+            windows = Windows.joined(
+                [cached_windows(each, features, extractor) for each in np.split(samples, cuts)]
+            )
+        else:
+            windows = measure_windows(samples, features, extractor)
         kept = np.column_stack([windows.seconds * RATE, windows.rows]).astype(np.float32)
-        cache.write_entry(_entry(digest, features), kept)
+        cache.write_entry(_entry(digest, features, cuts), kept)
     return windows
 
 
-def _kept_windows(digest: int, features: FeatureSet) -> Windows | None:
-    if (kept := cache.read_entry(_entry(digest, features))) is None:
+def _cuts(segment: Segment, features: FeatureSet) -> Cuts:
+    """Return where the search for voices cut a segment, if these features are measured in windows anyway."""
+    if not (segment.turn and segment.recording.span and features.windows is speech_windows):
+        return ()
+    first, last = (round(time * RATE) for time in segment.recording.span)
+    # The user may have moved the ends of the turn since.
+    places = (round(time * RATE) for time in segment.turn.cuts)
+    return tuple(each - first for each in places if first + SHORTEST <= each <= last - SHORTEST)
+
+
+def _kept_windows(digest: int, features: FeatureSet, cuts: Cuts) -> Windows | None:
+    if (kept := cache.read_entry(_entry(digest, features, cuts))) is None:
         return None
     return Windows(kept[:, 1:], kept[:, 0].astype(float) / RATE, np.array([len(kept)]))
 
 
-def _entry(digest: int, features: FeatureSet) -> Path:
+def _entry(digest: int, features: FeatureSet, cuts: Cuts) -> Path:
     """Return the cache entry, which has a row for each window: its number of samples, then its features."""
-    return cache.entry_for("features", digest, features.name, features.version)
+    return cache.entry_for("features", digest, features.name, features.version, *cuts)
 
 
 def _measure(segments: list[Segment], features: FeatureSet, progress: Progress) -> list[Windows | str]:
@@ -119,20 +142,20 @@ def _measure(segments: list[Segment], features: FeatureSet, progress: Progress) 
     # With fewer files than cores, the segments of one file share out the rest.
     spread = map_on_cores if len({each.recording.sound_files for each in segments}) < core_count() else map
 
-    def measure(digest: int, samples: Samples) -> Windows | str:
+    def measure(segment: Segment, samples: Samples) -> Windows | str:
         progress.check()
         try:
-            return cached_windows(samples, features, extractor, digest)
+            return cached_windows(samples, features, extractor, segment.digest, _cuts(segment, features))
         except UnusableAudio as reason:
             return str(reason)
 
     def measure_file(file: FilePass, within: Progress) -> dict[int, Windows | str]:
-        digests, found = [segments[at].digest for at in file.positions], {}
+        own, found = [segments[at] for at in file.positions], {}
         for part, windows in spread(
-            lambda piece: (piece[0], measure(digests[piece[0]], piece[1])), file.pieces(within)
+            lambda piece: (piece[0], measure(own[piece[0]], piece[1])), file.pieces(within)
         ):
             found[part] = windows
-            within.update(len(found) / len(digests))
+            within.update(len(found) / len(own))
         return found
 
     return map_files(measure_file, [each.recording for each in segments], progress.part(0.1, 1))
