@@ -18,15 +18,15 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Mask, Matrix, chunks
 from xemo.diarisation.embeddings import MANNER_AXES, Embeddings
-from xemo.diarisation.matching import SURELY_SAME, Centres
+from xemo.diarisation.matching import SAME_ALONE, Centres
 from xemo.progress import SILENT, Progress
 from xemo.segments.voices import MOST_VOICES
 
-SHARED_SPREADS, OWN_SPREADS = (10, 0.65), (0.7, 0.45)
+SHARED_SPREADS, OWN_SPREADS = (10, 0.65), (0.7, 0.6)
 """Of the priors of μ and A, and of μ_k and A_k, against the noise."""
-LEAST_GAIN = 0.025
+LEAST_GAIN = 0.028
 """Of one more voice, in cost for each stretch of the largest so far. Moods give up to about as much."""
-ENOUGH_STRETCHES = 50
+ENOUGH_STRETCHES = 30
 """With fewer, chance gives more."""
 FAR_APART = 2
 """The squared distance between two voices that no mood gives: the furthest that was seen is 1.4."""
@@ -88,7 +88,7 @@ def cluster(
         largest = np.bincount(before.labels).max()
         least = LEAST_GAIN * max(largest, (largest * ENOUGH_STRETCHES) ** 0.5)
         # Someone who moves away from the microphone changes their timbre, and hardly their embedding.
-        gains = before.cost - found.cost > least and _least_distance(speech, found) > SURELY_SAME / 2
+        gains = before.cost - found.cost > least and _least_distance(speech, found) > SAME_ALONE
         if count or gains or _are_far_apart(speech, found):
             best = found
     return best
@@ -98,7 +98,7 @@ def refit(speech: Embeddings, labels: Indices, fixed: int = 0) -> Clustering:
     """Moves stretches to the voices that fit them, except for the first `fixed`. Voices keep their order."""
     voices, manners, weights = speech.voices, speech.manners, speech.weights
     voices, manners = voices - voices.mean(axis=0), manners - manners.mean(axis=0)
-    inputs = np.insert(manners / (manners.var(axis=0).sum() + 1e-12) ** 0.5, 0, 1, axis=1)
+    inputs = np.insert(manners, 0, 1, axis=1)
     shared, own = (np.diag(np.repeat(each, (1, MANNER_AXES)) ** 2) for each in (SHARED_SPREADS, OWN_SPREADS))
     labels = np.unique(labels, return_inverse=True)[1]
     count, width = int(labels.max()) + 1, inputs.shape[1]

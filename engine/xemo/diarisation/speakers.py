@@ -38,6 +38,8 @@ class SharedVoice:
     """The usual distance of its matches."""
     places: list[int]
     people: int
+    alone: list[int]
+    """The places at which it is a recording's only voice."""
 
 
 class VoiceList:
@@ -155,8 +157,8 @@ class VoiceList:
             return []
         talking, found = np.bincount(self._files)[self._files] > 1, []
         for at in np.flatnonzero(talking & ~self._is_slight)[:_MOST_CANDIDATES].tolist():
-            like = self._like(at)
-            like = like[talking[like]]
+            everywhere = self._like(at)
+            like = everywhere[talking[everywhere]]
             if (people := len(set(self._people[self._files[like]].tolist()))) > 1:
                 distances = self._distances(self._centres, at)
                 spread = float(np.median(distances[like[1:]]))
@@ -164,14 +166,16 @@ class VoiceList:
                 others[like] = False
                 # Every recording has a nearest voice, but one person is far nearer than people who are alike.
                 if spread < _SAME_PERSON * np.median(distances[others]):
-                    found.append(SharedVoice(spread, like.tolist(), people))
+                    found.append(
+                        SharedVoice(spread, like.tolist(), people, everywhere[~talking[everywhere]].tolist())
+                    )
         return sorted(found)
 
     @cached_property
     def _recurring(self) -> list[int]:
         """The voice that most participants talk with, if there is one."""
         fewest = max(_FEWEST_PARTICIPANTS, len(set(self._people.tolist())) // 2 + 1)
-        return next((each.places for each in self._shared if each.people >= fewest), [])
+        return next((each.places + each.alone for each in self._shared if each.people >= fewest), [])
 
     def _groups(self) -> tuple[list[int], list[VoiceChoice]]:
         """Each voice's group, and the choice that holds for it."""
@@ -212,7 +216,7 @@ class VoiceList:
             at
             for each in self._shared
             if len({self._owners[file] for file in self._files[each.places]} - {""}) > 1
-            for at in each.places
+            for at in each.places + each.alone
         }
         found = [each.found.diarisation for each in self._conversations]
         seconds, candidates = [each.seconds for each in found], []

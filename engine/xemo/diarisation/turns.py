@@ -11,7 +11,7 @@ from xemo.audio.decode import Span
 from xemo.data.arrays import Indices, Matrix, chunks
 from xemo.diarisation.clustering import Clustering, cluster, refit, smoothed, with_timbres
 from xemo.diarisation.embeddings import Embeddings
-from xemo.diarisation.matching import Centres
+from xemo.diarisation.matching import SAME_ALONE, Centres
 from xemo.diarisation.pieces import Pieces, Source
 from xemo.progress import Progress
 from xemo.segments.voices import OK, OVERLAP, Diarisation, Turn
@@ -101,6 +101,8 @@ def _with_voice(
 ) -> Clustering:
     """Voices that are much alike may have been mixed up, or taken for one. A sample shows where to look."""
     wanted, rest, starts = Centres.of([sample]), found.labels + 1, []
+    if found.count == 1 and Centres.of([speech]).distances(wanted)[0] < SAME_ALONE:
+        return found
     if found.count > 1:
         nearest = found.labels == Centres.by_label(speech, found.labels).distances(wanted).argmin()
         starts.append(np.where(nearest, 0, rest))
@@ -113,6 +115,8 @@ def _with_voice(
         return found
     # The sample's timbre may be that of another room, so timbres are only used once it has shown the way.
     best = refit(sorted_by, best.labels[fixed:])
+    if best.count > found.count and best.cost > found.cost:
+        return found
     # What gathers round the sample must be far nearer to it than to anyone else, or it is not there.
     centres = Centres.by_label(speech, best.labels)
     distances, apart = centres.distances(wanted), centres.distances(centres)

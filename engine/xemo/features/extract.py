@@ -105,9 +105,9 @@ def cached_windows(
         raise UnusableAudio(CHANGED)
     if not (windows := _kept_windows(digest, features, cuts)):
         if cuts:
-            windows = Windows.joined(
-                [cached_windows(each, features, extractor) for each in np.split(samples, cuts)]
-            )
+            pieces = [cached_windows(each, features, extractor) for each in np.split(samples, cuts)]
+            joined = Windows.joined(pieces)
+            windows = replace(joined, counts=np.array([len(joined.rows)]))
         else:
             windows = measure_windows(samples, features, extractor)
         kept = np.column_stack([windows.seconds * RATE, windows.rows]).astype(np.float32)
