@@ -137,7 +137,9 @@ def real_meetings() -> list[Conversation]:
         lines = [line.split() for line in path.with_suffix(".rttm").read_text("utf-8").splitlines()]
         names = sorted({each[7] for each in lines})
         turns = [(float(each[3]), float(each[3]) + float(each[4]), names.index(each[7])) for each in lines]
-        found.append(Conversation(Interview(read_audio(path), turns), path, None))
+        # A short recording of one voice would stay whole, and its silences would then count as speech.
+        meeting = Interview(np.pad(read_audio(path), (0, RATE)), turns)
+        found.append(Conversation(meeting, meeting.save(FOLDER / f"{path.stem}.wav"), None))
     return found
 
 
