@@ -28,8 +28,8 @@ LEAST_GAIN = 0.028
 """Of one more voice, in cost for each stretch of the largest so far. Moods give up to about as much."""
 ENOUGH_STRETCHES = 30
 """With fewer, chance gives more."""
-FAR_APART = 2
-"""The squared distance between two voices that no mood gives: the furthest that was seen is 1.4."""
+FAR_APART = 1.75
+"""The squared distance between two voices that no mood gives: the furthest that was seen is 1.5."""
 FEWEST_APART, LEAST_SHARE_APART = 4, 0.1
 """Of the stretches of a voice that is known by its distance alone. A few screams can lie as far."""
 FREE_AXES = 20
