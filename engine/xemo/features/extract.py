@@ -19,6 +19,7 @@ from xemo.system import cache
 from xemo.system.parallel import core_count, map_on_cores
 
 CHANGED = "changed while it was being read"
+_SCRAP_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,12 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
     chosen = feature_set(features) if isinstance(features, str) else features
     found = received_reasons(segments.usable, chosen) | received_windows(segments.usable, chosen, progress)
     own = [each for each in segments.usable if each.digest not in found]
+    scraps = _scraps(segments)
     for digest, measured in windows_by_digest(own, chosen, progress).items():
         progress.check()
-        found[digest] = (isinstance(measured, Windows) and reason_for_no_class(measured, chosen)) or measured
+        found[digest] = measured
+        if isinstance(measured, Windows) and digest not in scraps:
+            found[digest] = reason_for_no_class(measured, chosen) or measured
     segments = Segments(
         replace(each, status=reason) if isinstance(reason := found.get(each.digest), str) else each
         for each in segments
@@ -66,6 +70,24 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
     return Features(
         segments, windows.means(windows.rows), windows if len(windows.rows) > len(parts) else None
     )
+
+
+def _scraps(segments: Segments) -> set[int]:
+    """Return the digests of short segments that touch another, such as turns cut out of running speech.
+
+    They may hold only part of a word, which sounds much like a cry or a cough, and so they pass for speech.
+    """
+    spans = [
+        (each, each.recording.path, round(span[0], 3), round(span[1], 3))
+        for each in segments
+        if (span := each.recording.span)
+    ]
+    starts, ends = {(path, start) for _, path, start, _ in spans}, {(path, end) for _, path, _, end in spans}
+    return {
+        each.digest
+        for each, path, start, end in spans
+        if end - start < _SCRAP_SECONDS and ((path, start) in ends or (path, end) in starts)
+    }
 
 
 def windows_by_digest(

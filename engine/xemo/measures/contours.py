@@ -13,7 +13,7 @@ from xemo.data.arrays import Indices, Mask, Matrix, Samples, Vector
 from xemo.measures.hum import without_hum
 from xemo.measures.pitch import STEP, frames_of, pitch_of
 
-VERSION = 2
+VERSION = 3
 """Part of the cache's key."""
 FRAME_SECONDS = STEP / RATE
 SHORTEST_PAUSE_SECONDS = 0.25

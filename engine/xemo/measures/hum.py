@@ -19,6 +19,8 @@ _TONES_HZ = sorted({*range(50, 1201, 50), *range(60, 1201, 60)})
 _OFF_TUNE = 0.005
 """The mains and the recorder's clock together put a tone off its frequency by at most this share."""
 _FEWEST_FRAMES = 12
+_SHORTEST_SILENCE = 32
+"""This many zeros in a row are digital silence, which has no hum to subtract."""
 _LEAST_STEADINESS = 0.6
 """The share of the power in a tone's bin that a steady tone must explain."""
 _FAINTEST, _LOUDEST = 10**-4.5, 0.25
@@ -38,19 +40,24 @@ def without_hum(samples: Samples) -> Samples:
     spectra = np.fft.rfft(frames * _WINDOW)[:, : _WIDTH // 4] * (2 / _WINDOW.sum())
     powers = np.abs(spectra) ** 2
     loudest = powers[:, 2:].sum(axis=1).max() / 1.5
-    hum, hum_power = np.zeros(len(samples)), 0.0
+    hum, steady_power = np.zeros(len(samples)), 0.0
     for hertz in _TONES_HZ:
         at = hertz // _BIN_HZ
         # The less sound a frame has around the tone, the more of that is the tone itself.
         around = powers[:, at - 2 : at + 3].sum(axis=1, dtype=float) + _FAINTEST * loudest + 1e-20
         weights = is_open * (around[is_open].min() / around) ** 2
         exact, amplitudes = _steady_tone(spectra[:, at], weights, hertz)
-        if (power := float(np.mean(np.abs(amplitudes) ** 2))) > _FAINTEST * loudest:
+        if np.mean(np.abs(amplitudes) ** 2) > _FAINTEST * loudest:
             places = np.arange(len(samples))
             smooth = np.interp(places, np.arange(len(frames)) * _HOP + _WIDTH // 2, amplitudes)
             hum += (smooth * np.exp(2j * np.pi * exact / RATE * places)).real
-            hum_power += power
-    return (samples - hum).astype(np.float32) if 0 < hum_power < _LOUDEST * loudest else samples
+            # Over all frames, speech averages out and the hum stays. So does a voice that holds this note.
+            turning = np.exp(-2j * np.pi * exact / RATE * _HOP * np.flatnonzero(is_open))
+            steady_power += abs(np.mean(spectra[is_open, at] * turning)) ** 2
+    if not 0 < steady_power < _LOUDEST * loudest:
+        return samples
+    is_sounding = np.convolve(samples != 0, np.ones(_SHORTEST_SILENCE), "same") > 0
+    return (samples - hum * is_sounding).astype(np.float32)
 
 
 def _steady_tone(

@@ -104,3 +104,13 @@ def test_whispers_in_a_long_recording_are_no_second_voice(sentences, tmp_path, w
     clips = [made.get(at, sentences[at]) for at in order]
     expected = [{WHISPERED if at in whispers else "ok"} for at in order]
     assert statuses_by_clip(clips, tmp_path / "diary.wav") == (expected, 1)
+
+
+def test_a_scrap_that_is_cut_out_of_running_sound_is_too_little_to_refuse(odd_sounds):
+    def status(*spans):
+        recordings = [Recording(odd_sounds[0], span=span) for span in spans]
+        return features_of(recordings, "w2v-bert").segments[0].status
+
+    assert status((0, 0.9)) == WHISPERED
+    assert status((0, 0.9), (0.9, 1.8)) == "ok"
+    assert status((0, 1.2), (1.2, 1.8)) == WHISPERED

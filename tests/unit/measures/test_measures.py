@@ -88,6 +88,14 @@ def test_hum_does_not_move_the_pitch_of_real_speech(corpora, hertz, harmonics):
     assert after.pitch_range_st == pytest.approx(before.pitch_range_st, abs=1)
 
 
+def test_no_hum_is_subtracted_from_digital_silence(speech):
+    clean = np.pad(read_audio(speech[0]), RATE // 2)
+    gated = np.pad(clean + mains_hum(50, (2, 4, 6), len(clean)) * clean.std() / 5, RATE)
+    mended = without_hum(gated)
+    assert (mended[RATE:-RATE] - clean).std() < clean.std() / 15
+    assert not mended[: RATE - 100].any()
+
+
 def test_speech_without_hum_is_measured_as_it_is(speech):
     assert all(without_hum(samples) is samples for samples in map(read_audio, speech[::60]))
 

@@ -16,9 +16,12 @@ from made_up_study import data_of, heard, random_trial, study_of
 from xemo.compare.publish.provenance import quoted
 from xemo.compare.publish.rendering import render
 from xemo.errors import Cancelled, XemoError
+from xemo.features.sound_kinds import WHISPERED
 from xemo.labelling.check import agreement, check
 from xemo.progress import Progress
+from xemo.segments.segment import Segments
 from xemo.segments.selection import Selection
+from xemo.study.data import StudyData
 from xemo.study.design import StudyDesign
 from xemo.study.numbers import written
 from xemo.study.report import figures, save_figure, save_figures, save_report, save_tables, study_command
@@ -125,6 +128,17 @@ def test_a_large_study_with_long_names_stays_readable():
     assert len({each.get_title() for each in figure.axes}) == 8
     blocks = report_of(large, "").blocks
     assert len([each for each in blocks if each.kind == "table"][1].rows) == len(large.effects) == 177
+
+
+def test_the_methods_say_how_much_was_whispered(study):
+    data = study.data
+    segments = data.predictions.features.segments
+    whispers = [replace(each, status=WHISPERED).at((900.0, 903.5)) for each in segments[:2]]
+    features = replace(data.predictions.features, segments=Segments([*segments, *whispers]))
+    more = StudyData.of(data.corpus, data.selection, replace(data.predictions, features=features))
+    assert "whispered" not in " ".join(MethodsText(study).paragraphs)
+    text = " ".join(MethodsText(study_of(more, "group")).paragraphs)
+    assert "no usable speech. These include 7.0 seconds that XEmo classed as whispered." in text
 
 
 def test_the_methods_name_and_cite_only_what_was_used(study):
