@@ -78,14 +78,17 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
 
         def mean(**where):
             columns = expected.to_dict()
-            fits = [
-                all(columns[name][at] == value for name, value in where.items()) for at in range(len(scores))
-            ]
+            counted = [at for at, each in enumerate(expected) if each.label]
+            fits = [all(columns[name][at] == value for name, value in where.items()) for at in counted]
             return fmean(np.array(scores)[fits])
 
         page = recordings()
-        assert [each.valence_score for each in page.tables.utterances.shown] == scores
+        shown = page.tables.utterances.shown
+        assert [each.status for each in shown] == [each.status for each in expected]
+        assert [each.valence_score for each in shown if each.label] == scores
         rows = exported(lambda: page.export_button.export_table("utterances"), page.exporting)
+        assert [row["status"] for row in rows] == [each.status for each in expected]
+        rows = [row for row in rows if row["status"] == "ok"]
         assert [float(row["valence_score"]) for row in rows] == pytest.approx(scores, abs=1e-6)
         assert [row["label"] for row in rows] == expected.labels
         for name, column in (("files", "file"), ("speakers", "speaker")):
