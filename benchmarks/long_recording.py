@@ -29,7 +29,7 @@ from xemo.segments.selection import EVERYTHING
 
 @cache
 def two_minutes() -> np.ndarray:
-    """Return the talk that is repeated. It is short, since a child's peak memory starts from this process's."""
+    """Return the talk to repeat. It is short, since a child's peak memory starts from this process's."""
     clips = sorted((CORPORA / "emodb" / "wav").iterdir())
     parties = [[clip for clip in clips if clip.name.startswith(speaker)][::2] for speaker in ("13", "14")]
     return 0.7 * Interview.of(parties).sound[: 120 * RATE]

@@ -105,7 +105,7 @@ def leaving_out(targets: Targets) -> None:
 
 
 def _score(title: str, talks: Sequence[tuple[str, Conversation]]) -> None:
-    """Print the share of the speech that counts which has the right voice, and how often the count is right."""
+    """Print how much of the usable speech has the right voice, and how often the count is right."""
     shares, counts = [], []
     for name, talk in talks:
         if recordings := [each.recording for each in heard(name, talk).usable]:

@@ -18,7 +18,7 @@ from xemo.diarisation.received_voices import with_received_voices
 from xemo.diarisation.speakers import Conversation, VoiceList
 from xemo.errors import XemoError
 from xemo.features import w2v_bert
-from xemo.features.extract import Features, cut_and_extract, extract_features
+from xemo.features.extract import Features, cut_and_extract, extract_features, join_cached_pieces
 from xemo.features.pretrained import segmentation
 from xemo.features.table import FeatureSet
 from xemo.language import tr
@@ -124,6 +124,7 @@ def diarise(
         if places[at].has_voices or len(own) > 1 or not all(voice.is_main for voice in own.values()):
             cutting = progress.part(0.9, 1).item(number, len(conversations))
             cut[at] = list(places[at].segments(each.found.diarisation, own, cutting))
+            join_cached_pieces(cut[at], each.found.piece_digests, FEATURES, cutting)
     return Segments(chain(*cut))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from xemo.audio.decode import Span
 from xemo.audio.decoder.process import decoder_version
-from xemo.audio.signal import RATE, UnusableAudio
+from xemo.audio.signal import RATE, UnusableAudio, digest_of
 from xemo.audio.utterances import between_pauses
 from xemo.data.arrays import Mask, Matrix, Samples
 from xemo.data.dataset import Windows
@@ -30,14 +30,15 @@ from xemo.system import cache
 from xemo.system.files import recording_hash
 from xemo.system.parallel import map_on_cores
 
-VERSION = 11
+VERSION = 12
 """Part of the cache's keys: raise it when the cutting, the clustering or an entry's columns change."""
 CACHE_FOLDER = "voices"
+_HALF = 2**32
 
 
 @dataclass(frozen=True)
 class Pieces:
-    """Each piece has a row: its start, its end, whether two speak in it, its embedding and its timbre."""
+    """Each piece has a row: its start, its end, whether two speak, its digest, its embedding and its timbre."""
 
     rows: Matrix
 
@@ -53,8 +54,13 @@ class Pieces:
         return np.asarray(self.rows[:, 2] > 0)
 
     @property
+    def digests(self) -> dict[float, int]:
+        """The digest of each piece's sound, by its start. A row has it in halves, which floats can hold."""
+        return {start: int(high) * _HALF + int(low) for start, high, low in self.rows[:, [0, 3, 4]].tolist()}
+
+    @property
     def speech(self) -> Embeddings:
-        return Embeddings(self.rows[:, 3:-TIMBRE_AXES])
+        return Embeddings(self.rows[:, 5:-TIMBRE_AXES])
 
     @property
     def timbres(self) -> Matrix:
@@ -131,7 +137,8 @@ class Source:
             for start, end, overlap in stretches(activity):
                 heard.append(cached_windows(sound := activity.samples[start:end], FEATURES, encoder))
                 voice = [*space.embed(heard[-1]).rows[0].tolist(), *space.timbre(sound).tolist()]
-                rows.append([(first + start) / RATE, (first + end) / RATE, overlap, *voice])
+                span = (first + start) / RATE, (first + end) / RATE
+                rows.append([*span, overlap, *divmod(digest_of(sound), _HALF), *voice])
             return [] if reason_for_no_class(Windows.joined(heard), FEATURES) else rows
 
         def sounds() -> Iterator[Samples]:

@@ -1,8 +1,8 @@
 """From the utterances of a one-channel recording to its turns."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -27,6 +27,8 @@ class Diarised:
     diarisation: Diarisation
     speech: dict[int, Embeddings]
     """Of each voice."""
+    piece_digests: Mapping[float, int] = field(default_factory=dict)
+    """The digests of the pieces that were encoded, by their starts."""
 
 
 def find_turns(
@@ -48,9 +50,8 @@ def find_turns(
         return Diarised(Diarisation(()), {})
     voices, others, pieces = rows[:, 0].astype(int), rows[:, 1].astype(int), Pieces(rows[:, 2:])
     turns = tuple(_joined(pieces, voices, others, dict(utterances)))
-    return Diarised(
-        Diarisation(turns), {each: pieces.speech.take(voices == each) for each in np.unique(voices).tolist()}
-    )
+    speech = {each: pieces.speech.take(voices == each) for each in np.unique(voices).tolist()}
+    return Diarised(Diarisation(turns), speech, pieces.digests)
 
 
 def _labelled_pieces(

@@ -1,5 +1,6 @@
 """Features for segments: on all cores, and through a cache that is keyed by each segment's sound."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -128,13 +129,34 @@ def cached_windows(
     if not (windows := _kept_windows(digest, features, cuts)):
         if cuts:
             pieces = [cached_windows(each, features, extractor) for each in np.split(samples, cuts)]
-            joined = Windows.joined(pieces)
-            windows = replace(joined, counts=np.array([len(joined.rows)]))
         else:
-            windows = measure_windows(samples, features, extractor)
-        kept = np.column_stack([windows.seconds * RATE, windows.rows]).astype(np.float32)
-        cache.write_entry(_entry(digest, features, cuts), kept)
+            pieces = [measure_windows(samples, features, extractor)]
+        windows = _keep(pieces, _entry(digest, features, cuts))
     return windows
+
+
+def join_cached_pieces(
+    segments: list[Segment], digests: Mapping[float, int], features: FeatureSet, progress: Progress
+) -> None:
+    """Cache the windows of turns from those of their pieces, which saves decoding the recording again.
+
+    `digests` has the digest of each piece, by its start.
+    """
+    for each in segments:
+        progress.check()
+        if each.turn and (cuts := _cuts(each, features)) and len(cuts) == len(each.turn.cuts):
+            starts, entry = (each.turn.start, *each.turn.cuts), _entry(each.digest, features, cuts)
+            if not entry.exists() and all(start in digests for start in starts):
+                pieces = [kept for start in starts if (kept := _kept_windows(digests[start], features, ()))]
+                if len(pieces) == len(starts):
+                    _keep(pieces, entry)
+
+
+def _keep(pieces: list[Windows], entry: Path) -> Windows:
+    """Join the windows of one utterance's pieces, and write them to the cache."""
+    windows = Windows.joined(pieces)
+    cache.write_entry(entry, np.column_stack([windows.seconds * RATE, windows.rows]).astype(np.float32))
+    return replace(windows, counts=np.array([len(windows.rows)]))
 
 
 def _cuts(segment: Segment, features: FeatureSet) -> Cuts:

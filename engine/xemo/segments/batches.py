@@ -28,7 +28,8 @@ def leading_batches(uncut: Segments, progress: Progress) -> Iterator[tuple[Segme
     waiting, total, done, allowed = deque(files), sum(sizes.values()), 0, 0.0
     with ThreadPoolExecutor(1, "xemo-ahead") as ahead:
         while True:
-            batch, size, started = [], 0, time.monotonic()
+            batch: list[Segment] = []
+            size, started = 0, time.monotonic()
             while waiting and (not batch or size + sizes[waiting[0]] <= allowed):
                 size += sizes[waiting[0]]
                 batch += files[waiting.popleft()]
