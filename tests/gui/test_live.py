@@ -13,7 +13,7 @@ from xemo.data.tasks import Task
 from xemo.live.predictor import LivePrediction, LiveUtterance
 from xemo.live.voices import TunedVoice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model
-from xemo.model.starter import load_first_starter, load_starter
+from xemo.model.starter import FIRST_STARTER, load_earlier_starter, load_starter
 from xemo_gui.pages.live import guide
 from xemo_gui.pages.live.state import TRAIL_POINTS, LiveHistory, history_table
 from xemo_gui.preferences import recall, remember
@@ -198,7 +198,7 @@ def test_a_voice_of_release_0_1_0_brings_the_starter_that_it_was_tuned_with(
     )
     live.project.set_model(None)
     live.voices.choose("Tuned")
-    assert model_in_use() == load_first_starter().card.signature
+    assert model_in_use() == load_earlier_starter(FIRST_STARTER).card.signature
     live.voices.choose("")
     assert model_in_use() == load_starter().card.signature
     delete_voice("Tuned")

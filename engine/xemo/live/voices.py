@@ -13,7 +13,7 @@ from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.live.predictor import Example
 from xemo.model.model import Card, Model
-from xemo.model.starter import load_first_starter, load_starter
+from xemo.model.starter import EARLIER_STARTERS, load_earlier_starter, load_starter
 from xemo.system.files import atomic_path
 from xemo.system.paths import data_dir
 
@@ -38,7 +38,8 @@ class SentenceFinder:
 class TunedVoice(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    """Format 1 has the same fields, and marks a voice that was tuned with an earlier release's starter."""
     name: str
     features: str
     features_version: str
@@ -62,8 +63,10 @@ class TunedVoice(BaseModel):
 
 def starter_for(voice: TunedVoice | None) -> Model:
     """A voice holds no audio to measure again, so it keeps the starter that it was tuned with."""
-    if voice and voice.fits((first := load_first_starter()).card):
-        return first
+    if voice and voice.format == 1:
+        for starter in map(load_earlier_starter, EARLIER_STARTERS):
+            if voice.fits(starter.card):
+                return starter
     return load_starter()
 
 

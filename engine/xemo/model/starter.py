@@ -12,6 +12,8 @@ STATISTICS_FILE = "statistics.npz"
 """The statistics of all its corpora together, which are all that adapting needs as a rule."""
 CORPORA_FILE = "corpora.npz"
 """The statistics of each corpus apart, from which it learns again with more corpora or fewer."""
+FIRST_STARTER, SECOND_STARTER = EARLIER_STARTERS = "starter-0.1.0", "starter-2"
+"""The starters of earlier releases still ship, since projects and voices rest on one without holding it."""
 
 
 @cache
@@ -19,6 +21,6 @@ def load_starter() -> Model:
     return load_model(STARTER_FOLDER / MODEL_FILE)
 
 
-def load_first_starter() -> Model:
-    """That of release 0.1.0, whose projects and voices rest on it without holding it."""
-    return load_model(STARTER_FOLDER / "starter-0.1.0.xemo")
+def load_earlier_starter(name: str) -> Model:
+    """Load one of `EARLIER_STARTERS`."""
+    return load_model(STARTER_FOLDER / f"{name}.xemo")

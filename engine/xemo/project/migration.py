@@ -12,20 +12,20 @@ from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.model.file import from_bytes
+from xemo.model.starter import FIRST_STARTER, SECOND_STARTER
 from xemo.project.contents import SavedCorpus
 from xemo.project.database import Database
 from xemo.project.entries import Entries, named, plain
 from xemo.project.label_log import read_labels
 from xemo.project.model_list import ModelSummary
 
-FIRST_STARTER = "starter-0.1.0"
-"""Stands in the `model` entry for the starter of release 0.1.0, until a save stores that model itself."""
-
 
 def migrated(entries: Entries, database: Database, notes: list[str]) -> Entries:
     """Return the entries in the present format, and add to `notes` what the user should know of that."""
-    if database.format < 2:
-        entries = _from_format_1(entries, database, notes)
+    if database.format < 3 and not entries.get("model") and _has_work(entries, database):
+        entries = _with_its_starter(entries, database.format, notes)
+    if database.format < 2 and _has_work(entries, database):
+        entries = _from_format_1(entries)
     if database.format < 3:
         entries = _from_format_2(entries, database)
     return entries
@@ -59,12 +59,27 @@ def note_on_copies(saved: SavedCorpus, read: Corpus) -> str:
     ).format(read.name)
 
 
-def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> Entries:
+def _has_work(entries: Entries, database: Database) -> bool:
+    """Tell whether an earlier project holds anything whose numbers could change."""
+    pages = named(entries, "page").keys() - {"window"}
+    return bool(entries.get("model") or named(entries, "corpus") or pages or read_labels(database))
+
+
+def _with_its_starter(entries: Entries, format_: int, notes: list[str]) -> Entries:
+    """Name that release's starter as the model. The next save stores the model itself."""
+    notes.append(
+        tr(
+            "This project keeps the starter model of the XEmo that made it, so that its numbers stay. "
+            "For the newer, more accurate one, choose File, then Use the starter model."
+        )
+    )
+    return entries | {"model": FIRST_STARTER if format_ == 1 else SECOND_STARTER}
+
+
+def _from_format_1(entries: Entries) -> Entries:
     """Write down what release 0.1.0 took for granted, such as one voice to a recording."""
     folders = [each["folder"] for each in named(entries, "corpus").values()]
     pages = named(entries, "page")
-    if not (entries.get("model") or folders or pages.keys() - {"window"} or read_labels(database)):
-        return entries
     entries = entries | {"voices:all:count": 1}
     groups = pages.get("groups")
     for name, corpus in named(entries, "corpus").items():
@@ -81,14 +96,6 @@ def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> En
             for folder in folders
             if any(_are_nested(Path(folder), Path(path)) for path in shown["paths"])
         ]
-    if not entries.get("model"):
-        entries["model"] = FIRST_STARTER
-        notes.append(
-            tr(
-                "This project keeps the starter model of XEmo 0.1.0. "
-                "For the newer, more accurate one, choose File, then Use the starter model."
-            )
-        )
     return entries
 
 

@@ -16,13 +16,13 @@ from xemo.errors import XemoError, explain
 from xemo.language import tr
 from xemo.model.file import from_bytes, to_bytes
 from xemo.model.model import Model
-from xemo.model.starter import load_first_starter
+from xemo.model.starter import EARLIER_STARTERS, load_earlier_starter
 from xemo.progress import SILENT, Progress
 from xemo.project.contents import Contents, SavedCorpus, awaits_recordings
 from xemo.project.database import FORMAT, Database
 from xemo.project.entries import Entries, named, parsed, plain
 from xemo.project.manifests import Manifests, manifest_changes, read_manifests
-from xemo.project.migration import FIRST_STARTER, migrated, migration_notes
+from xemo.project.migration import migrated, migration_notes
 from xemo.project.model_list import KeptModel, ModelSummary, add_model, drop_entries_of_deleted_models
 from xemo.project.old_keys import completed_keys, listed_files
 from xemo.project.paths import Move, relative_to_project
@@ -262,8 +262,8 @@ class Store:
 
     def _read_current(self, digest: str) -> tuple[Model | None, TrainingResult | None]:
         """Read the current model. One that cannot be used is left out, so as not to lock the labels away."""
-        if digest == FIRST_STARTER:
-            return load_first_starter(), None
+        if digest in EARLIER_STARTERS:
+            return load_earlier_starter(digest), None
         try:
             return self.read_model(digest) if digest else (None, None)
         except XemoError as error:

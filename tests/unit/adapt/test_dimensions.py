@@ -5,7 +5,7 @@ import pytest
 
 from made_up import labelled
 from xemo.data.tasks import Dimension, Task
-from xemo.model.starter import load_first_starter, load_starter
+from xemo.model.starter import FIRST_STARTER, load_earlier_starter, load_starter
 from xemo.recipe import Recipe
 from xemo.results.arousal import arousal_scores
 from xemo.results.valence import valence_scores
@@ -111,7 +111,7 @@ def test_the_starters_arousal_serves_once_adapted_and_for_sources_that_cannot_te
     for model in (adapted, borrowing):
         assert np.array_equal(arousal_scores(outputs(model, target)), expected)
     assert "non-commercial" in borrowing.pipeline.notes[0]
-    assert not load_first_starter().pipeline.continuous
+    assert not load_earlier_starter(FIRST_STARTER).pipeline.continuous
 
 
 def test_with_other_features_such_sources_give_no_arousal_and_say_so():

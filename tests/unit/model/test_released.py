@@ -92,7 +92,7 @@ def test_a_tuned_voice_gets_the_same_probabilities_offline(released, recordings)
 def test_a_project_keeps_its_starter_until_the_user_chooses_the_new_one(project):
     with closing(Database.open(project)) as database:
         contents = (store := Store(database)).read()
-        assert "starter model of XEmo 0.1.0" in store.notes[0]
+        assert "keeps the starter model" in store.notes[0]
         store.save(contents)
         assert model_of(project).card == contents.model.card
         store.save(replace(contents, model=None))

@@ -17,7 +17,14 @@ from xemo.errors import XemoError
 from xemo.evaluate.scoring import evaluate
 from xemo.features.table import feature_set
 from xemo.model.predict import predict
-from xemo.model.starter import MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE, load_first_starter, load_starter
+from xemo.model.starter import (
+    FIRST_STARTER,
+    MODEL_FILE,
+    STARTER_FOLDER,
+    STATISTICS_FILE,
+    load_earlier_starter,
+    load_starter,
+)
 from xemo.model.starter_sources import StarterSources
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
@@ -109,7 +116,7 @@ def test_it_is_not_scored_on_the_publishers_own_files_of_its_corpora(name, corpo
 
 
 def test_a_score_of_the_first_starter_says_that_it_may_be_on_its_own_clips(speech, encoders, tmp_path):
-    score = evaluate(load_first_starter(), load_corpus(small_folder(tmp_path, speech, 0)))
+    score = evaluate(load_earlier_starter(FIRST_STARTER), load_corpus(small_folder(tmp_path, speech, 0)))
     assert "may not know its own training clips" in " ".join(score.notes)
 
 
