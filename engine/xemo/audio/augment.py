@@ -55,19 +55,19 @@ def _recut(samples: Samples, random: Generator) -> Samples:
 def _worse_recording(signal: Vector, random: Generator) -> Vector:
     on_the_line = random.random() < 0.35
     if random.random() < (0.3 if on_the_line else 0.8):
-        signal = _room(signal, random)
+        signal = in_room(signal, random)
     if random.random() < (0.4 if on_the_line else 0.8):
-        signal = _noise(signal, random)
+        signal = add_noise(signal, random)
     if random.random() < 0.6:
-        signal = _microphone(signal, random)
-    return _telephone(signal, random) if on_the_line else signal
+        signal = through_microphone(signal, random)
+    return through_telephone(signal, random) if on_the_line else signal
 
 
 SIMULATED = Degradation("simulated 2", _worse_recording)
 
 
-def _room(signal: Vector, random: Generator) -> Vector:
-    """The direct sound, then noise that dies away by 60 dB in the reverberation time."""
+def in_room(signal: Vector, random: Generator) -> Vector:
+    """Simulate a room: the direct sound, then noise that dies away by 60 dB in the reverberation time."""
     seconds = random.uniform(0.15, 0.9)
     time = np.arange(int(seconds * RATE)) / RATE
     response = _coloured_noise(len(time), random.uniform(0, 0.6), random) * _gain(-60 * time / seconds)
@@ -78,8 +78,8 @@ def _room(signal: Vector, random: Generator) -> Vector:
     return np.asarray(irfft(rfft(signal, size) * rfft(response, size), size)[: len(signal) + len(time) // 3])
 
 
-def _noise(signal: Vector, random: Generator) -> Vector:
-    """From hiss to rumble, at times swelling and fading, at times with the hum of the mains."""
+def add_noise(signal: Vector, random: Generator) -> Vector:
+    """Add anything from hiss to rumble. At times it swells and fades, or has the hum of the mains."""
     turns = 2 * np.pi * np.arange(len(signal)) / RATE
     noise = _coloured_noise(len(signal), random.uniform(0, 2), random)
     if random.random() < 0.3:
@@ -90,8 +90,8 @@ def _noise(signal: Vector, random: Generator) -> Vector:
     return np.asarray(signal + noise * signal.std() / noise.std() * _gain(-random.uniform(8, 35)))
 
 
-def _microphone(signal: Vector, random: Generator) -> Vector:
-    """An uneven response over a narrower band, and an amplifier that flattens the peaks."""
+def through_microphone(signal: Vector, random: Generator) -> Vector:
+    """Simulate an uneven response over a narrower band, and an amplifier that flattens the peaks."""
     knots = np.geomspace(80, RATE / 2, 8)
     bumps = random.normal(0, 4, len(knots))
     band = _band(random.uniform(40, 300), random.uniform(4_500, 10_000), order=3)
@@ -99,7 +99,8 @@ def _microphone(signal: Vector, random: Generator) -> Vector:
     return np.asarray(np.tanh(_at_half_scale(coloured) * random.uniform(0.2, 3)))
 
 
-def _telephone(signal: Vector, random: Generator) -> Vector:
+def through_telephone(signal: Vector, random: Generator) -> Vector:
+    """Narrow the band to a telephone's, and pass the sound through one of its codecs."""
     band = _band(random.uniform(50, 350), random.uniform(3_200, 4_200), order=8)
     narrow = _at_half_scale(soxr.resample(_filtered(signal, band), RATE, _LINE_RATE))
     coded = io.BytesIO()

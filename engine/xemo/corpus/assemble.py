@@ -39,7 +39,8 @@ def corpus_of(
         # Joining one name to its folder takes half as long as joining the whole path to the root.
         folder, _, name = row.file.rpartition("/")
         tracks = tuple(map(root.joinpath, row.tracks)) if row.tracks else ()
-        recording = Recording(folder_at(folder) / name, speaker, origin, *row.stretch, tracks)
+        visit = row.value(manifest.visit)
+        recording = Recording(folder_at(folder) / name, speaker, origin, *row.stretch, tracks, visit=visit)
         clips.append(Clip(recording, *meaning, row.columns))
     report = replace(report, labels=meant.uses, ratings=meant.ratings)
     if manifest.confirmed:

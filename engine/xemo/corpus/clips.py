@@ -33,6 +33,8 @@ class Recording:
     """The files that each hold one party of this meeting. They include `path` if no file holds their mix."""
     track: int | None = None
     """The position in `tracks` of the only party who is meant, or None for all of them."""
+    visit: str = ""
+    """The occasion on which it was recorded, where the corpus has several."""
 
     @property
     def sound_files(self) -> tuple[Path, ...]:

@@ -1,11 +1,11 @@
 """Feature rows as methods see them. A target is `Unlabelled`, so its labels cannot reach training."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from xemo.data.arrays import Digests, Indices, Mask, Matrix, Names, Vector
+from xemo.data.arrays import Digests, Indices, Mask, Matrix, Names, Vector, groups
 from xemo.data.tasks import Dimension, Task
 
 
@@ -19,6 +19,8 @@ class SpeakerIds:
     """A hash of each row's audio: the same sound has the same digest under any file name."""
     known: Names | None = None
     """The emotion or valence of rows that a speaker at the microphone has labelled; empty for the others."""
+    setups: Indices | None = None
+    """Rows of one speaker that have the same number here were recorded in one room, in one way."""
 
     @property
     def named(self) -> Mask:
@@ -30,7 +32,16 @@ class SpeakerIds:
 
     def take(self, rows: Indices | Mask) -> "SpeakerIds":
         known = None if self.known is None else self.known[rows]
-        return SpeakerIds(self.speakers[rows], self.digests[rows], known)
+        setups = None if self.setups is None else self.setups[rows]
+        return SpeakerIds(self.speakers[rows], self.digests[rows], known, setups)
+
+    def by_setup(self) -> Iterator[Indices]:
+        """Yield the rows of each speaker in each setup. Without `setups`, a speaker has only one."""
+        for _, rows in groups(self.speakers):
+            if self.setups is None:
+                yield rows
+            else:
+                yield from (rows[members] for _, members in groups(self.setups[rows]))
 
 
 @dataclass(frozen=True)

@@ -94,9 +94,11 @@ class LivePredictor:
                 [*(Windows.whole(each.row[None]) for each in examples), *unlabelled, own]
             )
             known = np.array([example.label for example in examples] + [""] * (len(unlabelled) + 1))
-            speaker_ids = SpeakerIds(
-                np.full(len(known), "microphone/you"), np.arange(len(known), dtype=np.uint64), known
-            )
+            # A saved voice's examples may be from another room than the one that is heard now.
+            heard_here = {id(row) for row, _ in self._recent}
+            setups = [int(id(each.row) not in heard_here) for each in examples] + [0] * (len(unlabelled) + 1)
+            speakers, digests = np.full(len(known), "microphone/you"), np.arange(len(known), dtype=np.uint64)
+            speaker_ids = SpeakerIds(speakers, digests, known, np.array(setups))
         rows = windows.means(windows.rows)
         outputs = self.model.pipeline.outputs(rows, speaker_ids, windows)
         return LiveUtterance(utterance, rows[-1].copy(), LivePrediction.of_last(self.model, outputs), own)

@@ -80,4 +80,10 @@ class Segments(tuple[Segment, ...]):
             else f"{first_digests[file]:x}/"
             for each, file in zip(self.usable, files, strict=True)
         ]
-        return SpeakerIds(np.array(speakers, str), np.array(digests, np.uint64))
+        # A long recording is a setup of its own. Short files share one with the others of their visit.
+        numbers: dict[object, int] = {}
+        setups = [
+            numbers.setdefault(file if counts[file] > 1 else each.recording.visit, len(numbers))
+            for each, file in zip(self.usable, files, strict=True)
+        ]
+        return SpeakerIds(np.array(speakers, str), np.array(digests, np.uint64), setups=np.array(setups, int))

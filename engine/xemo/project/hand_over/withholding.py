@@ -47,10 +47,11 @@ class Extras:
 
 
 def needed_columns(contents: Contents, corpus: Corpus) -> list[str]:
-    """List the columns that go in with nothing ticked: the ratings, and those of the study last shown."""
+    """List the columns that go in with nothing ticked: the last study's, the visit and the ratings."""
     design = contents.state.design_for(corpus.root)
     ratings = (heading for each in read_ratings(corpus).columns.values() for heading in each.headings)
-    names = dict.fromkeys([*columns_behind(design, corpus), *ratings])
+    # The correction for rooms takes each visit apart, so every prediction depends on that column.
+    names = dict.fromkeys([*columns_behind(design, corpus), corpus.manifest.visit, *ratings])
     # A tier brings columns of its own, which the corpus does not list.
     selection = contents.selection_of(corpus)
     has_tier, known = selection.tier is not None, {*corpus.columns, *selection.sections.columns}
