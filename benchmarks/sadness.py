@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from common import Targets
-from starter_accuracy import MOST_CLIPS, room, through
+from speakers_in_rooms import as_recorded, room, through
 from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, adapted_to, folder, run, show, without
 from xemo.data.arrays import Vector, groups
 from xemo.data.tasks import NEGATIVE, NEUTRAL, SADNESS
@@ -64,7 +64,7 @@ def rooms(_: Targets) -> None:
     """Each speaker sits in a recorded room with noise, which should not make calm speech sound sad."""
     shifts = []
     for name in ALL:
-        clean, heard = folder(name).some(MOST_CLIPS), through(room, name)
+        clean, heard = as_recorded(name), through(room, name)
         before, after = _scores(name, clean), _scores(name, heard)
         sad, calm = (before[clean.emotions == each].mean() for each in (SADNESS, NEUTRAL))
         shifts.append(after[heard.emotions == NEUTRAL].mean() - calm)

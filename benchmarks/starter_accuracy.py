@@ -3,85 +3,36 @@
 python benchmarks/starter_accuracy.py [--development] [PART...]
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable
 
 import numpy as np
-import soundfile
-import soxr
-from scipy.signal import butter, sosfilt
 
 from common import Targets
+from speakers_in_rooms import as_recorded, line, recorded, room, through
 from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, Outcomes, adapted, alone, folder, run, show, without
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
-from xemo.data.arrays import Indices, Names, Samples, Vector, groups
+from xemo.data.arrays import Indices, Names, Vector, groups
 from xemo.data.dataset import SpeakerIds
 from xemo.data.tasks import NEGATIVE, Task
-from xemo.features.extract import Features, cut_and_extract
+from xemo.features.extract import cut_and_extract
 from xemo.model.starter import load_starter
 from xemo.results.predictions import Predictions
 from xemo.results.summary import by_file
-from xemo.segments.segment import Segment, Segments
 from xemo.segments.selection import EVERYTHING
 from xemo.train import adapt_starter
 
-MOST_CLIPS = 400
 TURNS, CLIPS_IN_A_TURN = 20, 4
 HEARD = 20
 GUIDED = ("happiness", "anger", "sadness", "neutral")
 GUIDED_TAKES = 3
 
-Channel = Callable[[Samples, int], tuple[Vector, int]]
-"""From a clip and its speaker's number to what is recorded, and at what rate."""
-
-
-def room(samples: Samples, speaker: int) -> tuple[Vector, int]:
-    """Each speaker sits in one of the recorded rooms, with a recorded noise 15 dB under the speech."""
-    return SCORED_SOUNDS.in_room(samples, speaker, 15, np.random.default_rng(len(samples))), RATE
-
-
-def line(samples: Samples, _: int) -> tuple[Vector, int]:
-    """300 to 3,400 Hz at 8 kHz. The file is written in µ-law."""
-    band = butter(4, (300, 3400), "band", fs=RATE, output="sos")
-    return soxr.resample(sosfilt(band, samples), RATE, 8000), 8000
-
-
-def recorded(sounds: Iterable[tuple[Segment, Vector, int]]) -> Features:
-    """Each sound is written to a file of its own, at the given rate, and read as users' files are."""
-    with TemporaryDirectory() as scratch:
-        files = []
-        for number, (clip, sound, rate) in enumerate(sounds):
-            path = Path(scratch, f"{number}.wav")
-            soundfile.write(
-                path, 0.7 * sound / np.abs(sound).max(), rate, "ULAW" if rate == 8000 else "PCM_16"
-            )
-            files.append(replace(clip, recording=replace(clip.recording, path=path, span=None)))
-        features = cut_and_extract(Segments(files), RECIPE.features)
-    if skipped := features.segments.skipped:
-        print(f"       {len(skipped)} of {len(files)} files of {files[0].recording.origin} got no class")
-    return features
-
-
-@cache
-def through(channel: Channel, name: str) -> Folder:
-    clean = folder(name).some(MOST_CLIPS)
-    pairs = zip(
-        clean.features.segments, np.unique(clean.speakers, return_inverse=True)[1].tolist(), strict=True
-    )
-    return Folder(
-        recorded((each, *channel(read_audio(each.recording.path), speaker)) for each, speaker in pairs)
-    )
-
 
 def degraded(targets: Targets) -> None:
     for score in (adapted, alone):
-        clean = np.array([score(name, folder(name).some(MOST_CLIPS)).uar for name in ALL])
+        clean = np.array([score(name, as_recorded(name)).uar for name in ALL])
         for channel in (room, line):
             title = f"loss, {channel.__name__}, {score.__name__}"
             loss = show(title, list(clean - [score(name, through(channel, name)).uar for name in ALL]))

@@ -51,10 +51,12 @@ class Sounds:
 
         return Degradation(f"recorded 1, kept aside: {self.kept_aside}", record)
 
-    def in_room(self, signal: Vector, room: int, decibels: float, random: Generator) -> Vector:
-        """With a noise that many decibels under the speech."""
+    def in_room(
+        self, signal: Vector, room: int, decibels: float, random: Generator, noise: Samples | None = None
+    ) -> Vector:
+        """Return the speech in a room, with the given or a random noise that many decibels under it."""
         heard = fftconvolve(signal, self.rooms[room % len(self.rooms)])[: len(signal) + RATE // 4]
-        noise = np.trim_zeros(self.noise(random))
+        noise = np.trim_zeros(self.noise(random) if noise is None else noise)
         noise = np.resize(np.roll(noise, random.integers(len(noise))), len(heard))
         return np.asarray(heard / heard.std() + noise / (noise.std() + 1e-9) * 10 ** (-decibels / 20))
 
