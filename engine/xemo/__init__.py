@@ -5,8 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from xemo.compare.run import compare_methods as compare_methods
     from xemo.corpus.load import load_corpus as load_corpus
-    from xemo.evaluate.run import compare_methods as compare_methods
     from xemo.evaluate.scoring import score as score
     from xemo.model.file import load_model as load_model
     from xemo.model.file import save_model as save_model
@@ -22,7 +22,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 _MODULES = {
-    "compare_methods": "evaluate.run",
+    "compare_methods": "compare.run",
     "load_corpus": "corpus.load",
     "load_model": "model.file",
     "predict": "model.predict",

@@ -8,12 +8,12 @@ from small_corpora import comparing, small_folder
 from sounds import ffmpeg
 from xemo import train as training
 from xemo.compare.plan import Split
+from xemo.compare.run import compare
 from xemo.corpus.clips import Corpus, Recording
 from xemo.corpus.load import gather_recordings, load_corpus
 from xemo.data.dataset import SpeakerIds
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
-from xemo.evaluate.run import compare
 from xemo.evaluate.scoring import evaluate
 from xemo.model.file import load_model, to_bytes
 from xemo.model.predict import predict

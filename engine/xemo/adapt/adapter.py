@@ -11,7 +11,7 @@ import numpy as np
 
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
 from xemo.classify.examples import Examples
-from xemo.classify.table import classifier
+from xemo.classify.registry import classifier
 from xemo.data.arrays import Matrix, Vector
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.data.tasks import NEUTRAL, POSITIVE, Task

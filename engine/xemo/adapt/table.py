@@ -10,7 +10,7 @@ from xemo.adapt.adapter import Adapter, PaperMethod
 from xemo.adapt.auto import learn as auto
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.audio.augment import SIMULATED, Degradation
-from xemo.classify.table import classifier
+from xemo.classify.registry import classifier
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.data.tasks import Task
 from xemo.errors import choose

@@ -26,7 +26,7 @@ from xemo.cli.options import (
 from xemo.cli.terminal import as_file, show, tell, terminal_progress, write_table
 from xemo.corpus.load import load_corpus
 from xemo.errors import XemoError
-from xemo.labelling.table import check_label_table, read_label_table
+from xemo.labelling.table_reader import check_label_table, read_label_table
 from xemo.language import some_of
 from xemo.model.file import load_model
 from xemo.progress import Progress

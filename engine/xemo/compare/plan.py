@@ -1,6 +1,5 @@
 """What a comparison will run: which methods, on which sources and targets."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.recipe import Recipe
+from xemo.report.text import printable
 
 UNADAPTED = ("direct-sc", "direct", "direct-c")
 """The methods that stand for no adaptation, the strongest first."""
@@ -163,8 +163,3 @@ def distinct_names(corpora: Sequence[Corpus]) -> list[str]:
             name = f"{wanted} ({number})"
         names.append(name)
     return names
-
-
-def printable(text: str) -> str:
-    """Control characters and undecodable bytes, which a file name may hold, would break SVG and LaTeX."""
-    return "".join("\ufffd" if unicodedata.category(sign) in ("Cc", "Cs", "Cn") else sign for sign in text)

@@ -9,7 +9,7 @@ from xemo.adapt.auto.self_training import self_train
 from xemo.adapt.auto.settings import SETTINGS
 from xemo.adapt.auto.speakers import Speakers
 from xemo.adapt.auto.statistics import gather, ridge
-from xemo.classify.table import CLASSIFIERS
+from xemo.classify.registry import CLASSIFIERS
 from xemo.data.dataset import SpeakerIds, Unlabelled
 from xemo.data.tasks import Task
 from xemo.errors import XemoError

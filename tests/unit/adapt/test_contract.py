@@ -9,7 +9,7 @@ import pytest
 
 from made_up import EMOTIONS, folder_of, labelled
 from xemo.adapt.table import METHODS, complete
-from xemo.classify.table import CLASSIFIERS
+from xemo.classify.registry import CLASSIFIERS
 from xemo.corpus.load import load_corpus
 from xemo.data.tasks import Task
 from xemo.errors import Cancelled, XemoError

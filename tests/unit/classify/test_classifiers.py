@@ -6,7 +6,7 @@ from sklearn.svm import LinearSVC
 
 from xemo.classify import linear
 from xemo.classify.examples import Examples
-from xemo.classify.table import CLASSIFIERS
+from xemo.classify.registry import CLASSIFIERS
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
 

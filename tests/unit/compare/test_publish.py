@@ -14,7 +14,7 @@ from xemo.compare.plan import Split
 from xemo.compare.publish import figures, sheets
 from xemo.compare.publish.report import report
 from xemo.compare.publish.tables import csv_table, latex_table
-from xemo.evaluate.run import compare
+from xemo.compare.run import compare
 from xemo.export.spreadsheet import to_csv
 
 MARKUP, FORMULA = "<b>$\\x_1$ 50% & {{7*7}}", "=1+1\n日本\udcff"

@@ -9,11 +9,11 @@ from xemo.adapt.table import METHODS
 from xemo.compare import outcome
 from xemo.compare.comparison import MEAN
 from xemo.compare.plan import Split, plan_comparison
+from xemo.compare.run import compare, left_out
 from xemo.compare.runner import fill_table
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.errors import Cancelled, XemoError
-from xemo.evaluate.run import compare, left_out
 from xemo.evaluate.scoring import evaluate
 from xemo.model.file import load_model, save_model
 from xemo.progress import Progress

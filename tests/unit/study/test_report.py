@@ -13,11 +13,11 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from made_up_study import data_of, heard, random_trial, study_of
-from xemo.compare.publish.provenance import quoted
-from xemo.compare.publish.rendering import render
 from xemo.errors import Cancelled, XemoError
 from xemo.labelling.check import agreement, check
 from xemo.progress import Progress
+from xemo.report.provenance import quoted
+from xemo.report.rendering import render
 from xemo.segments.selection import Selection
 from xemo.study.design import StudyDesign
 from xemo.study.numbers import written

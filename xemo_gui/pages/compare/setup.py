@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from xemo.adapt.table import METHODS
-from xemo.classify.table import CLASSIFIERS
+from xemo.classify.registry import CLASSIFIERS
 from xemo.compare.papers import papers, plan_reproduction
 from xemo.compare.plan import Plan, plan_comparison
 from xemo.features.table import FEATURE_SETS

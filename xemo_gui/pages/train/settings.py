@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from xemo.adapt.prepare import ASSUMPTIONS
 from xemo.adapt.table import METHODS, complete
-from xemo.classify.table import CLASSIFIERS
+from xemo.classify.registry import CLASSIFIERS
 from xemo.errors import XemoError
 from xemo.features.table import FEATURE_SETS
 from xemo.language import tr

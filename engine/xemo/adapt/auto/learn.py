@@ -11,7 +11,7 @@ from xemo.adapt.auto.speakers import CLIPS_FOR_HALF_TRUST, Speakers
 from xemo.adapt.auto.statistics import Statistics, gather, ridge
 from xemo.adapt.prepare import ASSUMPTIONS, prepare
 from xemo.classify.examples import Examples
-from xemo.classify.table import classifier
+from xemo.classify.registry import classifier
 from xemo.data.arrays import Matrix, log_softmax, softmax
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.data.tasks import Task

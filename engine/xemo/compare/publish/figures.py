@@ -12,11 +12,12 @@ from matplotlib.patches import Rectangle
 
 from xemo.adapt.table import method
 from xemo.compare.comparison import MEAN, Comparison
-from xemo.compare.plan import Split, printable
-from xemo.compare.publish.rendering import Drawing, render, shortened
+from xemo.compare.plan import Split
 from xemo.compare.scatter import View
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
+from xemo.report.rendering import Drawing, render, shortened
+from xemo.report.text import printable
 from xemo.system.outputs import check_output, write_output
 
 PANELS_ACROSS = 5

@@ -7,20 +7,21 @@ from pathlib import Path
 import tomli_w
 
 from xemo.adapt.table import method
-from xemo.classify.table import classifier
+from xemo.classify.registry import classifier
 from xemo.compare.comparison import Comparison
 from xemo.compare.papers import papers
-from xemo.compare.plan import Plan, printable
+from xemo.compare.plan import Plan
 from xemo.compare.publish import sheets
-from xemo.compare.publish.provenance import citations, quoted, versions
 from xemo.compare.publish.reproduction import published, reproduction_sheets
 from xemo.compare.publish.sheets import ReportTable
 from xemo.compare.publish.tables import csv_table, latex_table
-from xemo.compare.publish.templates import data_url, filled
 from xemo.export.spreadsheet import to_csv
 from xemo.features.table import feature_set
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
+from xemo.report.provenance import citations, quoted, versions
+from xemo.report.templates import data_url, filled
+from xemo.report.text import printable
 from xemo.system.outputs import write_output
 
 RECIPE_FILE = "recipe.toml"
@@ -36,7 +37,7 @@ def save_latex(comparison: Comparison, path: Path, progress: Progress = SILENT) 
 
 def report(comparison: Comparison, progress: Progress = SILENT) -> str:
     from xemo.compare.publish import figures
-    from xemo.compare.publish.rendering import render
+    from xemo.report.rendering import render
 
     comparison, plan = comparison.in_english(), comparison.plan
     ranking = ""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from xemo.adapt.table import method
 from xemo.compare.comparison import MEAN, Comparison, ComparisonRow, written_p
-from xemo.compare.plan import printable
 from xemo.evaluate.metrics import FEWEST_SPEAKERS, Score
 from xemo.evaluate.significance import LEVEL
+from xemo.report.text import printable
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from xemo.compare.publish.provenance import quoted
+from xemo.report.provenance import quoted
 from xemo.study.design import StudyDesign
 from xemo.system.paths import data_dir
 

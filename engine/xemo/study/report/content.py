@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
-from xemo.compare.publish.provenance import versions
-from xemo.compare.publish.rendering import Drawing
 from xemo.language import in_quotes
+from xemo.report.provenance import versions
+from xemo.report.rendering import Drawing
 from xemo.study.analysis import Study
 from xemo.study.numbers import written
 from xemo.study.report import tables

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from xemo.compare.plan import printable
+from xemo.report.text import printable
 
 if TYPE_CHECKING:
-    from xemo.compare.publish.rendering import Drawing
+    from xemo.report.rendering import Drawing
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from xemo.compare.publish.rendering import Drawing, shortened
 from xemo.data.arrays import Matrix, Vector
+from xemo.report.rendering import Drawing, shortened
 from xemo.study.analysis import Study
 from xemo.study.observations import Levels
 from xemo.study.report.document import plain

@@ -28,7 +28,7 @@ def save_report(study: Study, path: Path, command: str = "", progress: Progress 
 
 def save_figure(study: Study, path: Path) -> None:
     """Write the figure of the primary question as SVG or PNG, as the suffix says."""
-    from xemo.compare.publish.rendering import render
+    from xemo.report.rendering import render
     from xemo.study.report.content import drawings_of
 
     check_file(path, FIGURE)
@@ -37,7 +37,7 @@ def save_figure(study: Study, path: Path) -> None:
 
 def save_figures(study: Study, folder: Path, progress: Progress = SILENT) -> None:
     """Write each of the study's figures into a folder, as SVG and as PNG."""
-    from xemo.compare.publish.rendering import render
+    from xemo.report.rendering import render
     from xemo.study.report.content import drawings_of
 
     check_figures(folder)

@@ -1,8 +1,8 @@
 """A report as one HTML file, with no script and nothing to fetch."""
 
-from xemo.compare.publish.rendering import render
-from xemo.compare.publish.templates import data_url, filled
 from xemo.progress import Progress
+from xemo.report.rendering import render
+from xemo.report.templates import data_url, filled
 from xemo.study.report.document import FigureBlock, StudyReport, plain
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from xemo import __version__
 from xemo.adapt.table import METHODS
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
-from xemo.compare.publish.provenance import citations
 from xemo.data.tasks import POSITIVE, Dimension, Task
 from xemo.measures.contours import SHORTEST_PAUSE_SECONDS
 from xemo.measures.pitch import CEILING_HZ, FLOOR_HZ
 from xemo.model.model import Card
+from xemo.report.provenance import citations
 from xemo.results.predictions import Prediction
 from xemo.segments.voices import LEFT_OUT, OK, OVERLAP, VOICE_LEFT_OUT
 from xemo.steps.pipeline import POSITIVE_SHARE

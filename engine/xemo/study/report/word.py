@@ -12,8 +12,8 @@ from docx.oxml.parser import OxmlElement, parse_xml
 from docx.shared import Emu, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from xemo.compare.publish.rendering import render
 from xemo.progress import Progress
+from xemo.report.rendering import render
 from xemo.study.report.document import FigureBlock, ListBlock, StudyReport, TableBlock, plain
 
 _PAGE, _MARGIN, _WIDTH = (Mm(210), Mm(297)), Mm(22), Mm(166)

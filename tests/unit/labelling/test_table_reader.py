@@ -11,7 +11,7 @@ from xemo.export.spreadsheet import to_csv
 from xemo.features.extract import Features
 from xemo.labelling.labels import Purpose, label_table
 from xemo.labelling.round import LabellingRound
-from xemo.labelling.table import read_label_table
+from xemo.labelling.table_reader import read_label_table
 from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
 from xemo.segments.segment import Segment, Segments
