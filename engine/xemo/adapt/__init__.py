@@ -1,1 +1,1 @@
-"""The methods, one to a file, and the table of them."""
+"""The domain adaptation methods. Each has a file or package of its own, and `table.py` lists them all."""

@@ -1,4 +1,6 @@
-"""The course that all the papers' methods take: prepare, adapt, train a classifier on each view, fuse.
+"""The training procedure that all the papers' methods share.
+
+It prepares the features, adapts them, trains a classifier on each view of them, and fuses the classifiers.
 
 Fusion multiplies n classifiers' probabilities and takes the n-th root. That picks the same class as the
 product, which would count nearly the same evidence n times.
@@ -23,26 +25,35 @@ from xemo.steps.linear import Affine, MergeClasses
 from xemo.steps.pipeline import POSITIVE_SHARE, Head, Pipeline
 
 MOST_SIDE_ROWS = 500
+"""The most neutral rows, and the most positive rows, that `_fit_positive_share` learns from."""
 
 
 @dataclass(frozen=True)
 class Adaptation:
+    """What an adapter has learned: steps that transform the features, or weights for the source's rows."""
+
     shared: tuple[Step, ...] = ()
+    """The steps that every row goes through first."""
     views: tuple[tuple[Step, ...], ...] = ((),)
-    """Each follows the shared steps, and gets a classifier of its own."""
+    """The steps that lead to each view. A view follows the shared steps, and gets a classifier of its own."""
     weights: Vector | None = None
-    """How much each source row should count."""
+    """How much each source row counts when the classifiers are trained. None means equally."""
     notes: tuple[str, ...] = ()
+    """Sentences that a report should show about this fit."""
 
 
 Adapter = Callable[[Labelled, Unlabelled, Recipe, Progress], Adaptation]
+"""A function that learns an `Adaptation` from the prepared source and target."""
 
 
 @dataclass(frozen=True)
 class PaperMethod:
+    """A method from one of the papers. Calling it trains a whole `Pipeline` around its adapter."""
+
     adapter: Adapter | None
+    """The adapter, or None for a baseline that only normalises."""
     prune: bool
-    """Whether correlated features and outliers are dropped, as in the first paper."""
+    """Whether correlated features and outliers are dropped, as Sagha et al. (2016) do."""
 
     def __call__(
         self, source: Labelled, target: Unlabelled | None, recipe: Recipe, progress: Progress
@@ -70,12 +81,16 @@ class PaperMethod:
             tuple(branches),
             _heads(source, recipe.task, tuple(classes.tolist()), len(branches)),
             (ASSUMPTIONS[recipe.normalisation], *adaptation.notes, *chosen.notes(len(source))),
-            continuous=_positive_share(shared, source, recipe.task),
+            continuous=_fit_positive_share(shared, source, recipe.task),
         )
 
 
-def _positive_share(rows: Matrix, source: Labelled, task: Task) -> dict[str, tuple[Step, ...]]:
-    """Two valences count calm speech as positive, so ridge regression parts them for the score."""
+def _fit_positive_share(rows: Matrix, source: Labelled, task: Task) -> dict[str, tuple[Step, ...]]:
+    """Fit the continuous head that tells positive speech from neutral speech, by ridge regression.
+
+    The two-class valence task counts neutral speech as positive, but the valence score must keep them apart.
+    The result is empty for other tasks, and where the source lacks either kind of speech.
+    """
     # Rows stand in the order of their hashes, so the first are a random sample.
     sides = [np.flatnonzero(source.valences == name)[:MOST_SIDE_ROWS] for name in (NEUTRAL, POSITIVE)]
     if task is not Task.VALENCE or not all(map(len, sides)):
@@ -91,8 +106,8 @@ def _positive_share(rows: Matrix, source: Labelled, task: Task) -> dict[str, tup
 
 
 def _heads(source: Labelled, task: Task, classes: tuple[str, ...], branch_count: int) -> dict[Task, Head]:
-    """The trained task's head, and one for each coarser task that its classes add up to."""
-    # Branches see much the same evidence, so their product is too sure. Its root picks the same class.
+    """Build the trained task's head, and one for each coarser task that its classes can be merged into."""
+    # Branches see much the same evidence, so their product is overconfident. Its root picks the same class.
     root = (Affine(np.eye(len(classes)) / branch_count, np.zeros(len(classes))),) if branch_count > 1 else ()
     heads = {task: Head(classes, root)}
     for coarser in task.coarser:

@@ -1,4 +1,6 @@
-"""Equation 6 of Song et al. (2015), solved by alternating between the codes S and the dictionary D:
+"""Dictionary learning for the sparse methods.
+
+This is equation 6 of Song et al. (2015), solved by alternating between the codes S and the dictionary D:
 
     min ‖X − SD‖² + λ‖S‖₁ + α‖eᵀS‖²,  with ‖d‖² ≤ c for every atom d.
 
@@ -21,34 +23,44 @@ from xemo.steps.sparse import MOST_ROUNDS, STEPS_PER_ROUND, TOLERANCE, Lasso
 
 MOST_ALTERNATIONS = 200
 LEAST_GAIN = 1e-4
-"""An alternation that lowers the objective by a smaller share is the last."""
+"""Learning stops once an alternation lowers the objective by less than this share."""
 _MOST_TRIES = 20
 
 
 @dataclass(frozen=True)
 class Problem:
+    """The data and settings of the objective: X is `rows`, e is `contrast`, and λ is `sparsity`."""
+
     rows: Matrix
     contrast: Vector
     sparsity: float
     alpha: float
     largest_square: float
+    """The bound c on an atom's squared length."""
 
     @cached_property
     def energy(self) -> float:
+        """The sum of squares of the rows, ‖X‖²."""
         return float(np.square(self.rows).sum(dtype=np.float64))
 
 
 @dataclass(frozen=True)
 class Solution:
+    """A learned dictionary, with the codes of the rows that it was learned from."""
+
     atoms: Matrix
     codes: Matrix
     force: Vector
-    """α eᵀS. Clip i's code solves a plain lasso whose correlations are lowered by eᵢ times this."""
+    """The mean-gap term's gradient, α eᵀS.
+
+    Clip i's code solves a plain lasso whose correlations are lowered by eᵢ times this vector.
+    """
     objectives: list[float]
-    """After each alternation, and lastly with the codes solved in full."""
+    """The objective's value after each alternation, and lastly with the codes solved in full."""
 
 
 def learn_dictionary(problem: Problem, size: int, seed: int, progress: Progress) -> Solution:
+    """Learn a dictionary of `size` atoms, starting from rows picked at random."""
     random = np.random.default_rng(seed)
     # Single precision is twice as quick, and ample until the last codes.
     precise, problem = problem, replace(problem, rows=problem.rows.astype(np.float32))
@@ -83,7 +95,11 @@ def learn_dictionary(problem: Problem, size: int, seed: int, progress: Progress)
 def improve_atoms(
     atoms: Matrix, code_products: Matrix, correlations: Matrix, largest_square: float
 ) -> Matrix:
-    """Block coordinate descent on equation 9: each atom in turn becomes the best within the bound."""
+    """Return better atoms for fixed codes, by one pass of block coordinate descent on equation 9.
+
+    Each atom in turn becomes the best one within the bound. `code_products` is SᵀS, and `correlations` is
+    SᵀX.
+    """
     atoms = atoms.copy()
     for number in np.flatnonzero(code_products.diagonal() > 0):
         products = code_products[number]
@@ -93,7 +109,7 @@ def improve_atoms(
 
 
 class Coder:
-    """Equation 7: the codes for one dictionary."""
+    """Finds the codes of all rows for one fixed dictionary, by ADMM. This is the paper's equation 7."""
 
     def __init__(self, problem: Problem, atoms: Matrix) -> None:
         self._problem = problem
@@ -102,6 +118,7 @@ class Coder:
         self.lasso = Lasso(self._gram, problem.sparsity)
 
     def objective(self, codes: Matrix) -> float:
+        """Return the value of equation 6 for these codes."""
         problem = self._problem
         gap = problem.contrast @ codes
         misfit = problem.energy + ((codes @ self._gram - 2 * self._correlations) * codes).sum(
@@ -112,7 +129,11 @@ class Coder:
         )
 
     def rounds(self, state: Matrix) -> Iterator[tuple[Matrix, Vector, Matrix]]:
-        """After every few steps: the state, the force, and the state one step earlier."""
+        """Run ADMM from `state` without end.
+
+        After every few steps, yield the state, the force (see `Solution.force`), and the state one step
+        earlier.
+        """
         lasso, contrast, alpha = self.lasso, self._problem.contrast.astype(state.dtype), self._problem.alpha
         stiffness = lasso.penalty + alpha * contrast @ contrast
         to_force = alpha * np.linalg.inv(self._gram + stiffness * np.eye(len(self._gram), dtype=state.dtype))
@@ -127,6 +148,7 @@ class Coder:
             yield state, force, before
 
     def solve(self, state: Matrix, progress: Progress) -> tuple[Matrix, Vector]:
+        """Run ADMM from `state` until it settles, and return the codes and the force."""
         rounds = self.rounds(state)
         for _ in range(MOST_ROUNDS):
             progress.check()

@@ -29,18 +29,23 @@ from xemo.steps.base import Step, map_rows
 from xemo.steps.linear import Affine, Select
 
 SPARE_COMPONENTS = 250
-"""The leading N variates lie almost wholly in N and this many more of each kernel's leading components."""
+"""How many kernel components are computed beyond the N variates that are wanted.
+
+The leading N variates lie almost wholly within that many of each kernel's leading components.
+"""
 
 Variates = tuple[tuple[Step, ...], Vector]
-"""The steps from a clip to the first view's leading variates, each of variance 1, and each one's λ."""
+"""The steps that map a clip to the first view's leading variates, each of variance 1, and each one's λ."""
 
 
 def linear(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Adapt by KCCA with the linear kernel."""
     steps, correlations = linear_variates(source.rows, target.rows, recipe.kcca, progress)
     return Adaptation(steps, _sized_views(recipe.kcca, len(correlations)))
 
 
 def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Adapt by KCCA with the RBF kernel."""
     steps, correlations = rbf_variates(source.rows, target.rows, recipe.kcca, recipe.seed, progress)
     note = tr("The kernel was approximated from {:,} landmarks among {:,} clips.")
     notes = sample_notes(note, MOST_ANCHORS, len(source) + len(target))
@@ -48,7 +53,10 @@ def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 
 
 def linear_variates(source: Matrix, target: Matrix, settings: KccaSettings, progress: Progress) -> Variates:
-    """Everything follows from the features' scatter, so nothing here grows with the number of clips."""
+    """Find the canonical variates for the linear kernel.
+
+    They follow from the features' scatter matrices, so no matrix here grows with the number of clips.
+    """
     of_source, of_target = (ScatterMatrix.of(rows, progress) for rows in (source, target))
     joint = of_source + of_target
     components, eigenvalues = [], []
@@ -59,13 +67,14 @@ def linear_variates(source: Matrix, target: Matrix, settings: KccaSettings, prog
         eigenvalues.append(values[: rank(values)])
     first = components[0].weights.T, views[0].weights.T
     cross = product(*first, joint.products, views[1].weights, components[1].weights, progress=progress)
-    mixing, correlations = _solve(cross, eigenvalues, joint.count, settings, progress)
+    mixing, correlations = _solve_cca(cross, eigenvalues, joint.count, settings, progress)
     return (views[0].then(components[0].then(mixing)),), correlations
 
 
 def rbf_variates(
     source: Matrix, target: Matrix, settings: KccaSettings, seed: int, progress: Progress
 ) -> Variates:
+    """Find the canonical variates for the RBF kernel, from each view's leading kernel components."""
     views = _two_views(
         [ScatterMatrix.of(rows, progress) for rows in (source, target)], settings.variance, progress
     )
@@ -84,21 +93,25 @@ def rbf_variates(
         progress.check()
         cross += first.scores[chunk].T @ second.scores[chunk]
     eigenvalues = [first.eigenvalues, second.eigenvalues]
-    mixing, correlations = _solve(cross, eigenvalues, len(first.scores), settings, progress)
+    mixing, correlations = _solve_cca(cross, eigenvalues, len(first.scores), settings, progress)
     return (views[0], first.step.then(mixing)), correlations
 
 
 def _two_views(corpora: list[ScatterMatrix], variance: float, progress: Progress) -> list[Affine]:
+    """Return the projection onto each corpus's principal axes, with enough to keep `variance` of both."""
     axes = [scatter.axes(progress) for scatter in corpora]
     size = max(size_for_variance(eigenvalues, variance) for _, eigenvalues in axes)
     # A small corpus spans fewer axes than that; the rest would be arbitrary.
     return [leading(onto, min(size, rank(eigenvalues))) for onto, eigenvalues in axes]
 
 
-def _solve(
+def _solve_cca(
     cross: Matrix, eigenvalues: list[Vector], row_count: int, settings: KccaSettings, progress: Progress
 ) -> tuple[Affine, Vector]:
-    """From the products of the two views' principal components to the mix of the first's that is wanted."""
+    """Return the map from the first view's principal components to its canonical variates, and their λ.
+
+    `cross` holds the products of the first view's principal components with the second's.
+    """
     first_scale, second_scale = ((values + settings.kappa) ** -0.5 for values in eigenvalues)
     scaled = first_scale[:, None] * cross * second_scale
     squares, directions = eigenpairs(product(scaled, scaled.T, progress=progress), progress)
@@ -109,4 +122,5 @@ def _solve(
 
 
 def _sized_views(settings: KccaSettings, found: int) -> tuple[tuple[Step, ...], ...]:
+    """Return a view of the leading N variates for each size N, which is capped at the number `found`."""
     return tuple((Select(np.arange(size)),) for size in sorted({min(size, found) for size in settings.sizes}))

@@ -24,13 +24,14 @@ from xemo.recipe import KmmSettings, Recipe
 from xemo.steps.kernel import median_gamma, rbf_kernel
 
 BATCH = 2000
-"""A larger source is weighted in random batches, each matched to the target."""
+"""A source with more rows than this is weighted in random batches, each matched to the target."""
 MOST_TARGET_ROWS = 4000
 MOST_STEPS = 1000
 TOLERANCE = 1e-5
 
 
 def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Weight the source's rows so that they resemble the target."""
     random = np.random.default_rng(recipe.seed)
     gamma = median_gamma(Sample.of(source.rows, target.rows, 1000, recipe.seed).rows)
     goal = target.rows[random.permutation(len(target))[:MOST_TARGET_ROWS]]
@@ -59,7 +60,10 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 def match_means(
     source: Matrix, target: Matrix, gamma: float, settings: KmmSettings, progress: Progress
 ) -> Vector:
-    """By accelerated projected gradient steps, restarted whenever the momentum points uphill."""
+    """Return the weights β that bring the source's mean in the kernel's space closest to the target's.
+
+    They are found by accelerated projected gradient steps, restarted whenever the momentum points uphill.
+    """
     pull = np.empty(len(source))
     for chunk in chunks(len(source), 512):
         pull[chunk] = rbf_kernel(source[chunk], target, gamma).mean(axis=1, dtype=np.float64)
@@ -88,7 +92,7 @@ def match_means(
 
 
 def _project(point: Vector, largest: float) -> Vector:
-    """The nearest weights within the bounds whose mean is 1: `point`, shifted and clipped."""
+    """Return the nearest weights that lie within the bounds and have mean 1: `point`, shifted and clipped."""
     # As the shift grows the clipped sum grows piecewise linearly, with a corner where a weight meets a bound.
     corners = np.concatenate([-point, largest - point])
     order = np.argsort(corners)

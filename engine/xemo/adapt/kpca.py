@@ -20,10 +20,11 @@ from xemo.steps.kernel import RbfMap, median_gamma, rbf_kernel
 from xemo.steps.linear import Affine, Select
 
 SPARE_COMPONENTS = 150
-"""Found beyond those that are kept, since the last ones found are only approximate."""
+"""How many components are computed beyond those that are kept, since the last ones are only approximate."""
 
 
 def linear(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Adapt by linear principal components of both corpora together, of the source, and of the target."""
     of_source, of_target = (ScatterMatrix.of(side.rows, progress) for side in (source, target))
     subspaces = []
     for number, scatter in enumerate((of_source + of_target, of_source, of_target)):
@@ -33,6 +34,7 @@ def linear(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progr
 
 
 def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Adapt by RBF kernel components of both corpora together, of the source, and of the target."""
     sample = Sample.of(source.rows, target.rows, MOST_ANCHORS, recipe.seed)
     anchors, count = sample.rows.astype(np.float32), max(recipe.kpca.sizes)
     gamma = median_gamma(anchors)
@@ -57,12 +59,14 @@ def rbf(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 
 
 def _side_by_side(subspaces: list[Affine]) -> Affine:
+    """Join several projections into one, whose output has their columns side by side."""
     return Affine(
         np.hstack([each.weights for each in subspaces]), np.hstack([each.bias for each in subspaces])
     )
 
 
 def _views(subspaces: list[Affine], recipe: Recipe) -> tuple[tuple[Step, ...], ...]:
+    """Return a view for each subspace and size, which selects its columns from the joined projection."""
     widths = [len(subspace.bias) for subspace in subspaces]
     return tuple(
         (Select(sum(widths[:number]) + np.arange(size)),)

@@ -1,7 +1,7 @@
 """Preparing features as Sagha et al. (2016) do in section 3.2: prune, drop outliers, normalise.
 
-Of two features that correlate too closely, over source and target together, the later goes. Outliers are left
-out of training only, and stay in if dropping them would cost half a corpus or a whole class.
+Where two features correlate too closely, over source and target together, the later one is dropped. Outliers
+are left out of training only, and stay in if dropping them would cost half a corpus or a whole class.
 
 Song et al. (2015) do not say how they scale. Their methods default to the source's scaling, since normalising
 each corpus would close the gap between the means before any method saw it.
@@ -43,20 +43,26 @@ ASSUMPTIONS: dict[Normalisation, str] = {
 
 @dataclass(frozen=True)
 class Prepared:
+    """The source and the target after preparation, with the steps that prepare later clips."""
+
     source: Labelled
     target: Unlabelled | None
     steps: tuple[Step, ...]
-    """Prepare any later clip as the target was prepared or, with no target, as the sources together."""
+    """These prepare a later clip as the target was prepared or, with no target, as the sources together."""
 
 
 def prepare(
     source: Labelled, target: Unlabelled | None, normalisation: Normalisation, prune: bool, progress: Progress
 ) -> Prepared:
+    """Drop constant features and normalise the rest.
+
+    With `prune`, drop correlated features and outliers too.
+    """
     everything = [source.rows] if target is None else [source.rows, target.rows]
     select = Select(informative_columns(everything, prune, progress.part(0, 0.6)))
     source = replace(source, rows=map_rows((select,), source.rows, progress, source.rows.dtype))
     if prune:
-        source = source.take(_without_outliers(source, progress))
+        source = source.take(_source_inliers(source, progress))
     progress.update(0.7)
 
     future = source.without_labels()
@@ -66,7 +72,7 @@ def prepare(
     if prune and target is not None:
         future = future.take(inliers(future.rows, progress))
     reference = source.without_labels() if normalisation == "source" else future
-    steps = _normaliser(reference, everyone, normalisation, progress)
+    steps = _fit_normaliser(reference, everyone, normalisation, progress)
     if target is not None:
         target = replace(future, rows=_normalised(future, steps, progress))
     progress.update(0.85)
@@ -78,13 +84,13 @@ def prepare(
         for _, members in groups(source.corpora):
             progress.check()
             corpus = source.without_labels().take(members)
-            own = _normaliser(corpus, corpus.speaker_ids, normalisation, progress)
+            own = _fit_normaliser(corpus, corpus.speaker_ids, normalisation, progress)
             rows[members] = _normalised(corpus, own, progress)
     return Prepared(replace(source, rows=rows), target, (select, *steps))
 
 
 def informative_columns(parts: list[Matrix], drop_correlated: bool, progress: Progress) -> Indices:
-    """Columns that vary and, if asked, do not repeat an earlier one."""
+    """Return the columns that vary and, with `drop_correlated`, do not nearly repeat an earlier one."""
     count = sum(map(len, parts))
     mean = np.sum([part.sum(axis=0, dtype=np.float64) for part in parts], axis=0) / count
     scatter = np.zeros((len(mean), len(mean)) if drop_correlated else len(mean))
@@ -106,6 +112,7 @@ def informative_columns(parts: list[Matrix], drop_correlated: bool, progress: Pr
 
 
 def inliers(rows: Matrix, progress: Progress) -> Mask:
+    """Mark the rows in which no feature is an outlier, or all rows if that would leave fewer than half."""
     scaling = Standardise.fit(rows, progress)
     kept = np.empty(len(rows), bool)
     for chunk in chunks(len(rows)):
@@ -115,7 +122,8 @@ def inliers(rows: Matrix, progress: Progress) -> Mask:
     return kept if kept.mean() >= 0.5 else np.ones(len(rows), bool)
 
 
-def _without_outliers(source: Labelled, progress: Progress) -> Mask:
+def _source_inliers(source: Labelled, progress: Progress) -> Mask:
+    """Mark the inliers of each source corpus. A class that would lose all its rows keeps them all."""
     kept = np.zeros(len(source), bool)
     for _, members in groups(source.corpora):
         kept[members] = inliers(source.rows[members], progress)
@@ -125,9 +133,13 @@ def _without_outliers(source: Labelled, progress: Progress) -> Mask:
     return kept
 
 
-def _normaliser(
+def _fit_normaliser(
     data: Unlabelled, everyone: SpeakerIds, normalisation: Normalisation, progress: Progress
 ) -> tuple[Step, ...]:
+    """Fit the steps that standardise `data`, speaker by speaker first if the normalisation asks for it.
+
+    `everyone` describes the rows as they were before outliers were dropped.
+    """
     if normalisation != "speaker":
         return (Standardise.fit(data.rows, progress),)
     speakers = StandardiseSpeakers.fit(data, everyone, progress)
@@ -135,6 +147,7 @@ def _normaliser(
 
 
 def _normalised(data: Unlabelled, steps: tuple[Step, ...], progress: Progress) -> Matrix:
+    """Return the rows after these steps, working in chunks to bound the memory used."""
     rows = np.empty(data.rows.shape, np.float32)
     for chunk in chunks(len(rows), 4096):
         progress.check()

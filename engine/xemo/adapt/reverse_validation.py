@@ -1,4 +1,4 @@
-"""Judging an adaptation with no target label.
+"""Reverse validation, which scores an adaptation without any target label.
 
 A classifier learns from the source and labels the target. A second learns from those guesses, and is scored
 on source clips that the first never saw. It does well only if the classes survive the trip both ways, which
@@ -15,7 +15,7 @@ FOLDS = 10
 
 
 def reverse_validation(source: Examples, target: Matrix, seed: int, progress: Progress) -> float:
-    """The UAR, from 0 to 1, over the held-out folds of the source."""
+    """Return the UAR, from 0 to 1, that the trip to the target and back reaches on held-out source rows."""
     right = np.zeros(len(source.labels))
     for kept, held in source.splits(FOLDS, seed):
         progress.check()
@@ -25,7 +25,10 @@ def reverse_validation(source: Examples, target: Matrix, seed: int, progress: Pr
 
 
 def _classify(rows: Matrix, labels: Indices, others: Matrix) -> Indices:
-    """By class-balanced ridge regression, which is quick enough to run hundreds of times."""
+    """Learn from `rows` and `labels`, and return a class for each row of `others`.
+
+    It uses class-balanced ridge regression, which is quick enough to run hundreds of times.
+    """
     classes, labels, counts = np.unique(labels, return_inverse=True, return_counts=True)
     weights = 1 / (counts[labels] * len(classes))
     mean = weights @ rows

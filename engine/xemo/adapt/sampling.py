@@ -10,14 +10,18 @@ from xemo.data.arrays import Indices, Matrix, Vector
 
 @dataclass(frozen=True)
 class Sample:
+    """Rows drawn at random from the source and the target."""
+
     rows: Matrix
-    """The source's, then the target's."""
+    """The source's sampled rows, followed by the target's."""
     source_positions: Indices
+    """The position in the whole source of each of its sampled rows."""
     available: int
+    """The number of rows in the whole source and target together."""
 
     @classmethod
     def of(cls, source: Matrix, target: Matrix, most: int, seed: int) -> "Sample":
-        """Each side gets half the places, and any that the other cannot fill."""
+        """Draw up to `most` rows. Each side gets half the places, and any that the other cannot fill."""
         random = np.random.default_rng(seed)
         source_count = min(len(source), max(most // 2, most - len(target)))
         target_count = min(len(target), most - source_count)
@@ -29,13 +33,15 @@ class Sample:
 
     @property
     def sides(self) -> tuple[slice, slice]:
+        """The slices of `rows` that hold the source and the target."""
         return slice(0, len(self.source_positions)), slice(len(self.source_positions), len(self.rows))
 
     @property
     def contrast(self) -> Vector:
-        """The e for which eᵀX is the source's mean less the target's. The MMD matrix is eeᵀ."""
+        """The vector e for which eᵀX is the source's mean minus the target's. The MMD matrix is eeᵀ."""
         counts = np.array([side.stop - side.start for side in self.sides])
         return np.repeat(np.array([1, -1]) / counts, counts)
 
     def notes(self, sentence: str) -> tuple[str, ...]:
+        """Return `sentence`, filled in with the sampled and the total count, if any row was left out."""
         return sample_notes(sentence, len(self.rows), self.available)

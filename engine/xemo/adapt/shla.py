@@ -31,6 +31,7 @@ TOLERANCE = 2e-5
 
 
 def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Train an autoencoder of each size, and return each one's hidden layer as a view."""
     sample = Sample.of(source.rows, target.rows, MOST_ROWS, recipe.seed)
     autoencoder = Autoencoder([sample.rows[side] for side in sample.sides], recipe.shla.decay)
     random = np.random.default_rng(recipe.seed)
@@ -45,6 +46,8 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 
 
 class Autoencoder:
+    """Trains hidden layers from which every one of the given corpora can be rebuilt."""
+
     def __init__(self, corpora: list[Matrix], decay: float) -> None:
         self._means = [rows.mean(axis=0, dtype=np.float64) for rows in corpora]
         self._centred = [
@@ -54,13 +57,14 @@ class Autoencoder:
         self._decay = decay
 
     def train(self, size: int, random: np.random.Generator, progress: Progress) -> Affine:
+        """Train a hidden layer of `size` units from a random start, and return its W and b."""
         width = len(self._means[0])
         start = np.vstack([random.normal(0, 0.3 / np.sqrt(width), (width, size)), np.zeros(size)])
         layer = minimise(self.loss, start, MOST_STEPS, TOLERANCE, progress)
         return Affine(layer[:-1], layer[-1])
 
     def loss(self, layer: Matrix) -> tuple[float, Matrix]:
-        """The objective with the best output layers, and its gradient. The last row of `layer` is b."""
+        """Return the objective under the best output layers, and its gradient. `layer` is W above b."""
         weights, bias = layer[:-1], layer[-1]
         value = self._variance + self._decay * float((weights**2).sum())
         gradient = np.vstack([self._decay * weights, np.zeros(len(bias))])

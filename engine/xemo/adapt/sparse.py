@@ -42,15 +42,17 @@ from xemo.steps.sparse import SparseCode
 MOST_ROWS = 4000
 SEARCHED_SPARSITIES = (0.1, 0.03, 0.3)
 SEARCHED_ALPHAS = (1e5, 1e3, 1e1)
-"""The paper's values come first, and so win a tie."""
+"""The values of λ and α that a search tries. The paper's come first, and so win a tie."""
 
 
 def coding(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Adapt by sparse coding, which ignores the gap between the corpora (α = 0)."""
     settings = recipe.sparse_coding
     return _fit(source, target, recipe, settings, [(settings.sparsity, 0)], progress)
 
 
 def transfer(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Adapt by sparse transfer learning, searching for λ and α if the recipe asks for that."""
     settings = recipe.sparse_transfer
     grid = list(product(SEARCHED_SPARSITIES, SEARCHED_ALPHAS))
     candidates = grid if settings.search else [(settings.sparsity, settings.alpha)]
@@ -65,6 +67,7 @@ def _fit(
     candidates: list[tuple[float, float]],
     progress: Progress,
 ) -> Adaptation:
+    """Learn a dictionary for each (λ, α) in `candidates`, and keep the best by reverse validation."""
     sample = Sample.of(source.rows, target.rows, MOST_ROWS, recipe.seed)
     # Only on rows about as long as the atoms does the paper's λ give sparse codes.
     scaling = (Standardise.fit(sample.rows, progress), UnitLength())
@@ -79,7 +82,7 @@ def _fit(
     solutions = list(map(solve, range(len(candidates))))
     best = 0
     if len(candidates) > 1:
-        best = int(np.argmax([_merit(each, source, sample, recipe, progress) for each in solutions]))
+        best = int(np.argmax([_validation_uar(each, source, sample, recipe, progress) for each in solutions]))
         notes += (
             tr("A search over up to {} folds chose λ = {:g} and α = {:g}.").format(FOLDS, *candidates[best]),
         )
@@ -93,7 +96,7 @@ def _fit(
 
 
 def _dictionary_size(asked: int | None, clips: int, features: int) -> tuple[int, tuple[str, ...]]:
-    """The number of atoms, and a note if it is not the recipe's own."""
+    """Return the number of atoms, and a note that explains it if it is not the number asked for."""
     # Atoms and clips per atom grow alike, so that an atom has to serve more than a handful of clips.
     wanted = asked or round(clips**0.5)
     # With more atoms than dimensions, the mean-gap term could make a new clip's code grow without bound.
@@ -107,7 +110,10 @@ def _dictionary_size(asked: int | None, clips: int, features: int) -> tuple[int,
     return size, (note.format(size, clips),)
 
 
-def _merit(solution: Solution, source: Labelled, sample: Sample, recipe: Recipe, progress: Progress) -> float:
+def _validation_uar(
+    solution: Solution, source: Labelled, sample: Sample, recipe: Recipe, progress: Progress
+) -> float:
+    """Score a solution's codes by reverse validation, which reads no target label."""
     source_codes, target_codes = (solution.codes[side] for side in sample.sides)
     _, labels = np.unique(source.labels(recipe.task)[sample.source_positions], return_inverse=True)
     examples = Examples.balanced(

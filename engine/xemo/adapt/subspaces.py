@@ -20,17 +20,24 @@ _NEGLIGIBLE = 1e-9
 
 @dataclass(frozen=True)
 class Components:
-    """Centred principal components, strongest first. With scores Φ, the centred kernel is about ΦΦᵀ."""
+    """Centred kernel principal components, strongest first.
+
+    With scores Φ, the centred kernel is about ΦΦᵀ.
+    """
 
     step: RbfMap
+    """The step that maps any row to its scores."""
     scores: Matrix
     eigenvalues: Vector
-    """Each score column's sum of squares."""
+    """The sum of squares of each column of `scores`."""
 
 
 @dataclass(frozen=True)
 class ScatterMatrix:
-    """The products of rows' deviations from their mean, summed."""
+    """The sum of the outer products of some rows' deviations from their mean.
+
+    Adding two gives the scatter matrix of all their rows together.
+    """
 
     count: int
     mean: Vector
@@ -55,33 +62,38 @@ class ScatterMatrix:
         )
 
     def through(self, step: Affine, progress: Progress) -> "ScatterMatrix":
-        """The scatter that the rows would have after this step."""
+        """Return the scatter matrix that the rows would have after this step."""
         products = product(step.weights.T, self.products, step.weights, progress=progress)
         return ScatterMatrix(self.count, step.apply(self.mean), products)
 
     def axes(self, progress: Progress) -> tuple[Affine, Vector]:
-        """The map onto all principal axes, strongest first, and the sum of squares along each."""
+        """Return the projection onto all principal axes, strongest first, and each one's sum of squares."""
         values, axes = eigenpairs(self.products, progress)
         return Affine(axes, -self.mean @ axes), np.maximum(values, 0)
 
 
 def leading(axes: Affine, count: int) -> Affine:
+    """Return the projection onto only the first `count` axes."""
     return Affine(np.ascontiguousarray(axes.weights[:, :count]), axes.bias[:count])
 
 
 def size_for_variance(eigenvalues: Vector, share: float) -> int:
-    """How many leading components keep this share of the variance."""
+    """Return how many leading components it takes to keep this share of the variance."""
     return int(np.searchsorted(np.cumsum(eigenvalues), share * eigenvalues.sum() * (1 - 1e-12))) + 1
 
 
 def rank(eigenvalues: Vector, negligible: float = _NEGLIGIBLE) -> int:
+    """Count the eigenvalues that are not negligible beside the first. Raise `XemoError` if there is none."""
     if len(eigenvalues) == 0 or eigenvalues[0] <= _NEGLIGIBLE:
         raise XemoError(tr("The clips are too alike to adapt to. Add more, or more varied, recordings."))
     return int((eigenvalues > negligible * eigenvalues[0]).sum())
 
 
 def rbf_components(rows: Matrix, count: int, seed: int, progress: Progress) -> Components:
-    """Up to `count` components, with σ² the median squared distance. The last few are only approximate."""
+    """Find up to `count` principal components in the space of an RBF kernel.
+
+    The kernel's σ² is the median squared distance between rows. The last few components are only approximate.
+    """
     sampled = len(rows) > MOST_ANCHORS
     chosen = np.random.default_rng(seed).choice(rows, MOST_ANCHORS, replace=False) if sampled else rows
     anchors = chosen.astype(np.float32)
@@ -98,7 +110,7 @@ def rbf_components(rows: Matrix, count: int, seed: int, progress: Progress) -> C
 
 
 def kernel_axes(kernel: Matrix, count: int, seed: int, progress: Progress) -> tuple[Affine, Vector]:
-    """The map from a row's kernel values to its centred principal components, and their eigenvalues."""
+    """Return the map from a row's kernel values to its centred components, and their eigenvalues."""
     column_means = kernel.mean(axis=0, dtype=np.float64)
     centred = kernel - column_means.astype(np.float32)
     centred -= centred.mean(axis=1, keepdims=True)
@@ -111,7 +123,10 @@ def kernel_axes(kernel: Matrix, count: int, seed: int, progress: Progress) -> tu
 def _leading_eigenpairs(
     kernel: Matrix, count: int, random: np.random.Generator, progress: Progress
 ) -> tuple[Vector, Matrix]:
-    """By subspace iteration, or exactly where the matrix is little larger than the subspace."""
+    """Return up to `count` of the largest eigenvalues, and their eigenvectors as columns.
+
+    They are found by subspace iteration, or exactly where the matrix is little larger than the subspace.
+    """
     if len(kernel) <= 1.5 * count:
         values, vectors = eigenpairs(kernel, progress)
     else:
@@ -130,7 +145,7 @@ def _leading_eigenpairs(
 
 
 def _orthonormal(columns: Matrix, progress: Progress) -> Matrix:
-    """A basis of the same space, through the small Gram matrix, which is far quicker than QR."""
+    """Return an orthonormal basis for the columns. Using their small Gram matrix is far quicker than QR."""
     precise = columns.astype(np.float64)
     values, vectors = eigenpairs(precise.T @ precise, progress)
     kept = values > 1e-12 * values[:1]

@@ -31,6 +31,7 @@ STAND_IN = tr(
 
 
 def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress) -> Adaptation:
+    """Adapt by mapping the source and the target onto their transfer components."""
     settings = recipe.tdr
     sample = Sample.of(source.rows, target.rows, MOST_ANCHORS, recipe.seed)
     scaling = Standardise.fit(sample.rows, progress)
@@ -48,7 +49,7 @@ def fit(source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 
 
 def transfer_components(components: Components, contrast: Vector, mu: float, count: int) -> Matrix:
-    """The weights that turn principal components into transfer components of variance 1."""
+    """Return the weights that turn principal components into `count` transfer components of variance 1."""
     root = np.sqrt(components.eigenvalues)
     gap = root * (contrast @ components.scores)
     # With y = Λa the problem is symmetric, and its least eigenvalues are the largest ρ.

@@ -1,1 +1,1 @@
-"""Classifiers, and the table of them."""
+"""The classifiers that the papers' methods end in. `registry.py` lists them all."""

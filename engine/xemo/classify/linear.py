@@ -1,10 +1,11 @@
 """Logistic regression and the linear support vector machine.
 
 Both minimise the weighted mean loss + ½ penalty ‖W‖². The penalty is chosen by cross-validation over the
-source's speakers. Against a mean it gives scores of one size on a fold and on all rows, so calibration holds.
+source's speakers. Since the loss is a mean and not a sum, one penalty gives scores of the same size on a fold
+and on all rows, so a calibration found on the folds still holds.
 
 At 50,000 × 1,024, scikit-learn's `LinearSVC` stalls other threads for 2.7 s, against 26 ms here. Its logistic
-regression does not, but after Cancel runs out in the background, for 11 s at that size.
+regression does not stall them, but after Cancel it runs on in the background, for 11 s at that size.
 """
 
 import warnings
@@ -22,20 +23,21 @@ from xemo.steps.linear import Affine, Standardise, moments
 from xemo.system.parallel import cancellable
 
 Solver = Callable[[Examples, float, Progress, Affine | None], Affine]
-"""From a penalty, and perhaps a line that it may start from, to the best line."""
+"""A function that fits a linear classifier under a given penalty, perhaps starting from an earlier fit."""
 
 FOLDS = 3
 PENALTIES = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
-"""For rows scaled to a mean square length of 1."""
+"""The penalties to try, strongest first. They suit rows scaled to a mean square length of 1."""
 MOST_STEPS = 200
 TOLERANCE = 1e-7
 
 
 def solve_logistic(examples: Examples, penalty: float, progress: Progress, start: Affine | None) -> Affine:
+    """Fit a logistic regression with scikit-learn, which makes no use of `start`."""
     from sklearn.exceptions import ConvergenceWarning  # Slow to import, and prediction never needs it.
     from sklearn.linear_model import LogisticRegression
 
-    # Of two classes it fits only the difference between their lines.
+    # For two classes, scikit-learn fits only the difference between their weights.
     spread = np.array([[-0.5, 0.5]]) if examples.class_count == 2 else np.eye(examples.class_count)
     cost = 1 / (penalty * examples.weights.sum() * (spread[0] ** 2).sum())
     model = LogisticRegression(C=cost, tol=1e-6, max_iter=MOST_STEPS)
@@ -45,7 +47,10 @@ def solve_logistic(examples: Examples, penalty: float, progress: Progress, start
 
 
 def solve_svm(examples: Examples, penalty: float, progress: Progress, start: Affine | None) -> Affine:
-    """Squared hinge loss, each class against the rest. `LinearSVC` would hold the GIL for seconds."""
+    """Fit a linear SVM with the squared hinge loss, each class against the rest.
+
+    scikit-learn's `LinearSVC` would hold the GIL for seconds.
+    """
     rows = examples.rows
     signs = np.where(examples.labels[:, None] == np.arange(examples.class_count), 1.0, -1.0)
     shares = examples.weights / examples.weights.sum()
@@ -73,6 +78,7 @@ def solve_svm(examples: Examples, penalty: float, progress: Progress, start: Aff
 
 
 def fit(solve: Solver, examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
+    """Train a calibrated linear classifier with `solve`, choosing its penalty by cross-validation."""
     # One scale for all columns: an adapter's weak components should stay weak.
     mean, variance = moments(examples.rows, progress)
     length = float(np.sqrt(variance.sum())) or 1.0
@@ -85,7 +91,7 @@ def fit(solve: Solver, examples: Examples, recipe: Recipe, progress: Progress) -
 
 
 def _choose_penalty(examples: Examples, solve: Solver, seed: int, progress: Progress) -> tuple[float, float]:
-    """The penalty whose calibrated held-out scores are best, and their factor."""
+    """Return the penalty whose calibrated held-out scores are best, and their calibration factor."""
     examples = examples.sample(MOST_TUNING_ROWS, seed)
     splits = examples.splits(FOLDS, seed)
     lines: list[Affine | None] = [None] * len(splits)

@@ -26,7 +26,7 @@ MOST_EXACT = 2000
 """Past this many rows, a sample gives the kernel weights, and landmarks stand in for the kernel."""
 LANDMARKS = 1000
 WIDTHS = (0.25, 1, 4)
-"""Each RBF kernel's σ², as a multiple of the median squared distance."""
+"""The σ² of each RBF kernel, as a multiple of the median squared distance."""
 COST = 1.0
 FOLDS = 3
 MOST_ROUNDS = 20
@@ -34,8 +34,8 @@ TOLERANCE = 2e-3
 
 
 @dataclass(frozen=True)
-class Bank:
-    """The base kernels among some rows, the linear one first. Each is scaled to a variance of 1."""
+class KernelBank:
+    """The base kernel matrices among some rows, the linear one first. Each is scaled to a variance of 1."""
 
     anchors: Matrix
     centre: Vector
@@ -44,7 +44,7 @@ class Bank:
     kernels: Matrix
 
     @classmethod
-    def of(cls, rows: Matrix, progress: Progress) -> "Bank":
+    def of(cls, rows: Matrix, progress: Progress) -> "KernelBank":
         centre = rows.mean(axis=0, dtype=np.float64)
         anchors = (rows - centre).astype(np.float32)
         gammas = median_gamma(anchors) / np.array(WIDTHS)
@@ -58,9 +58,14 @@ class Bank:
         return cls(anchors, centre, gammas, scales, kernels)
 
     def combine(self, shares: Vector) -> Matrix:
+        """Return the sum of the kernel matrices, weighted by `shares`."""
         return np.tensordot(shares.astype(np.float32), self.kernels, 1)
 
     def step(self, shares: Vector, output: Affine) -> KernelSum:
+        """Return the step that applies `output` to a new row's combined kernel values.
+
+        Anchors on which `output` puts no weight are left out.
+        """
         used, scaled = output.weights.any(axis=1), shares * self.scales
         return KernelSum(
             self.centre,
@@ -74,12 +79,13 @@ class Bank:
 
 
 def fit(examples: Examples, recipe: Recipe, progress: Progress) -> KernelSum:
+    """Learn the kernel weights, and return a calibrated SVM on the weighted sum of the kernels."""
     sample = examples.sample(MOST_EXACT, recipe.seed)
-    bank = Bank.of(sample.rows, progress)
+    bank = KernelBank.of(sample.rows, progress)
     shares, machines = learn_shares(bank.kernels, sample, progress.part(0, 0.6))
     kernel = bank.combine(shares)
     if len(examples.labels) > MOST_EXACT:
-        return bank.step(shares, _on_landmarks(examples, bank, shares, recipe, progress.part(0.6, 1)))
+        return bank.step(shares, _fit_on_landmarks(examples, bank, shares, recipe, progress.part(0.6, 1)))
     held_out = np.zeros((len(kernel), examples.class_count))
     for number, (kept, held) in enumerate(examples.splits(FOLDS, recipe.seed)):
         progress.update(0.6 + 0.4 * number / FOLDS)
@@ -91,6 +97,7 @@ def fit(examples: Examples, recipe: Recipe, progress: Progress) -> KernelSum:
 
 
 def notes(row_count: int) -> tuple[str, ...]:
+    """Return a note that a sample and landmarks were used, if there were too many rows for an exact fit."""
     note = tr(
         "The kernel weights came from about {:,} clips. The support vector machine then learned "
         "from all {:,}, through {:,} landmarks."
@@ -99,7 +106,7 @@ def notes(row_count: int) -> tuple[str, ...]:
 
 
 def learn_shares(kernels: Matrix, examples: Examples, progress: Progress) -> tuple[Vector, Affine]:
-    """The kernel weights θ, and the machines that were trained with them."""
+    """Return the kernel weights θ, and the support vector machines that were trained with them."""
     better = np.full(len(kernels), len(kernels) ** -0.5)
     for done in range(MOST_ROUNDS):
         progress.update(done / MOST_ROUNDS)
@@ -115,12 +122,12 @@ def learn_shares(kernels: Matrix, examples: Examples, progress: Progress) -> tup
 
 
 def train_machines(kernel: Matrix, examples: Examples, progress: Progress, cost: float = COST) -> Affine:
-    """The map from a row's kernel values to each class's margin."""
+    """Train an SVM for each class, and return the map from a row's kernel values to each class's margin."""
     from sklearn.svm import SVC  # Slow to import, and prediction never needs it.
 
     kernel, classes = kernel.astype(np.float64), examples.class_count
     weights, bias = np.zeros((len(kernel), classes)), np.zeros(classes)
-    # Of two classes, one's machine is the other's mirror image.
+    # With two classes, the second machine is the mirror image of the first.
     for label in range(1 if classes == 2 else classes):
         progress.check()
         machine = SVC(C=cost, kernel="precomputed").fit(kernel, examples.labels == label, examples.weights)
@@ -130,10 +137,10 @@ def train_machines(kernel: Matrix, examples: Examples, progress: Progress, cost:
     return Affine(weights, bias)
 
 
-def _on_landmarks(
-    examples: Examples, bank: Bank, shares: Vector, recipe: Recipe, progress: Progress
+def _fit_on_landmarks(
+    examples: Examples, bank: KernelBank, shares: Vector, recipe: Recipe, progress: Progress
 ) -> Affine:
-    """A linear machine on Nyström features, which is the kernel machine with only landmarks as support."""
+    """Train a linear SVM on Nyström features, which is the kernel SVM with only landmarks as its support."""
     chosen = np.random.default_rng(recipe.seed).permutation(len(bank.anchors))[:LANDMARKS]
     values, vectors = eigenpairs(bank.combine(shares)[chosen][:, chosen], progress)
     kept = values > 1e-6 * values[0]

@@ -15,11 +15,13 @@ from xemo.steps.base import Step
 
 @dataclass(frozen=True)
 class Classifier:
+    """A kind of classifier: its title for the user, and the function that trains it."""
+
     title: str
     fit: Callable[[Examples, Recipe, Progress], Step]
-    """Its step gives a score for each class: the log-probability, up to a constant."""
+    """Trains a step that gives each class a score, which is its log-probability up to a constant."""
     notes: Callable[[int], tuple[str, ...]] = tuning_notes
-    """What a report should say about a fit to this many clips."""
+    """Returns what a report should say about a fit to this many clips."""
 
 
 CLASSIFIERS = {
@@ -31,4 +33,5 @@ CLASSIFIERS = {
 
 
 def classifier(name: str | None) -> Classifier:
+    """Return the classifier with this name, or raise `XemoError` with the names to choose from."""
     return choose(CLASSIFIERS, name, tr("There is no classifier called “{}”."))

@@ -20,13 +20,18 @@ from xemo.steps.linear import Affine, Standardise
 FOLDS = 5
 MOST_REPEATS = 4
 ROWS_OVER_REPEATS = 2400
-"""On a small corpus the choice hangs on how the folds fall, so they are drawn several times."""
+"""Cross-validation is repeated, up to `MOST_REPEATS` times, until it has seen about this many rows.
+
+On a small corpus, the number of rounds chosen would otherwise depend on how the folds fall.
+"""
 MOST_ROUNDS = 500
 PATIENCE = 50
+"""The search stops after this many rounds without a lower error."""
 LARGEST_RESPONSE = 3.0
 
 
 def fit(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
+    """Train Simple Logistic, and return its sum of one-feature regressions as a single linear step."""
     scaling = Standardise.fit(examples.rows, progress)
     # Single precision halves the cost of a round, which is bound by reading the features.
     examples = examples.through(scaling, progress)
@@ -43,6 +48,7 @@ def fit(examples: Examples, recipe: Recipe, progress: Progress) -> Affine:
 
 
 def choose_rounds(examples: Examples, seed: int, progress: Progress) -> int:
+    """Return the number of boosting rounds that has the least squared error in cross-validation."""
     rows = np.arange(len(examples.labels))
     repeats = np.clip(ROWS_OVER_REPEATS // len(rows), 1, MOST_REPEATS)
     folds = np.array([examples.folds(FOLDS, seed + repeat) for repeat in range(repeats)])
@@ -64,7 +70,10 @@ def choose_rounds(examples: Examples, seed: int, progress: Progress) -> int:
 
 
 class Boosting:
-    """Runs side by side, one for each row of `weights`, so that all folds share each matrix product."""
+    """Several runs of LogitBoost side by side, one for each row of `weights`.
+
+    Running the folds together lets them share each matrix product.
+    """
 
     def __init__(self, examples: Examples, weights: Matrix) -> None:
         self._columns = examples.rows.T
@@ -75,7 +84,7 @@ class Boosting:
         self.intercepts = np.zeros(self.slopes.shape[:2])
 
     def __iter__(self) -> Iterator[Matrix]:
-        """The (run, class, row) scores after each round."""
+        """Boost without end, and yield the scores after each round, shaped (run, class, row)."""
         runs, classes = self.intercepts.shape
         # The published update also subtracts the mean over classes, which the softmax ignores.
         step = (classes - 1) / classes
@@ -89,6 +98,7 @@ class Boosting:
             yield scores
 
     def _best_lines(self, scores: Matrix) -> tuple[np.typing.NDArray[np.intp], Matrix, Matrix]:
+        """Return the feature, slope and intercept that best fit each run's and class's working response."""
         probability = np.exp(log_softmax(scores.swapaxes(1, 2))).swapaxes(1, 2)
         fitted = np.where(self._members, probability, 1 - probability)
         size = 1 / np.maximum(fitted, 1 / LARGEST_RESPONSE)
@@ -98,6 +108,7 @@ class Boosting:
         mean_response = (weight * response).sum(axis=2, keepdims=True)
 
         def weighted(values: Matrix, columns: Matrix) -> Matrix:
+            """Return each feature's sum over the rows, weighted by `values`, for each run and class."""
             flat = values.reshape(-1, columns.shape[1]).astype(np.float32)
             return (flat @ columns.T).reshape(*values.shape[:2], -1).astype(np.float64)
 

@@ -1,1 +1,5 @@
-"""Comparisons of methods: plans, runs, the papers' protocols and their report."""
+"""Comparing methods on labelled corpora.
+
+A `Plan` lists the trials, the runner turns each into a scored `Cell`, and a `Comparison` holds the cells with
+their means and tests. `publish` writes it out, and `run.py` has the functions for scripts.
+"""

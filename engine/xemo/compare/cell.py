@@ -28,14 +28,16 @@ OPTIMISTIC = tr(
 
 @dataclass(frozen=True)
 class Cell:
+    """The result of one trial: its score, or the reason why it has none."""
+
     trial: Trial
     score: Score | None
     reason: str = ""
-    """Why there is no score."""
+    """The reason why there is no score, if there is none."""
     clips: tuple[ScoredClip, ...] = ()
-    """Those that count in the score."""
+    """The clips that count in the score."""
     scatter: Scatter | None = None
-    """Of the first fold."""
+    """The plot of the source and the target before and after adaptation, from the first fold."""
 
     @property
     def wrong_clips(self) -> list[ScoredClip]:
@@ -50,7 +52,10 @@ def run_trial(
     progress: Progress,
     more_notes: Sequence[str] = (),
 ) -> Cell:
-    """The target's labels are read only once every prediction is in."""
+    """Train and predict in each of the trial's folds, and score the predictions together.
+
+    The target's labels are read only after every prediction has been made.
+    """
     order = np.argsort(target.segments.speaker_ids.digests, kind="stable")
     by_sound = target.take(order).unlabelled()
     folds = list(folds_of(trial, source.speaker_ids, by_sound.speaker_ids, recipe.seed))
@@ -80,6 +85,10 @@ def run_trial(
 
 
 def _check_scorable(counted: Sequence[ScoredClip], learned: int) -> None:
+    """Raise `XemoError` unless the clips that count have two classes.
+
+    `learned` is the number of target clips that were left out because a source has them too.
+    """
     classes = {clip.truth for clip in counted}
     if len(classes) > 1:
         return
@@ -93,6 +102,7 @@ def _check_scorable(counted: Sequence[ScoredClip], learned: int) -> None:
 
 
 def _notes(trial: Trial, outcomes: Sequence[Outcome]) -> list[str]:
+    """Return the notes of the first training, marking any that do not hold for all the others."""
     notes = [OPTIMISTIC] if trial.split.within else []
     for note in outcomes[0].notes:
         always = all(note in other.notes for other in outcomes)

@@ -16,33 +16,36 @@ from xemo.evaluate.significance import LEVEL, holm
 from xemo.language import tr
 
 ComparisonRow = Split | None
+"""A row of the table, which is a split or, as None, the mean."""
 MEAN: ComparisonRow = None
-"""The row that averages all those that go from one corpus to another."""
+"""The row that averages all the rows that go from one corpus to another."""
 ComparisonKey = tuple[ComparisonRow, str]
+"""A place in the table, given by its row and its method's name."""
 
 
 @dataclass(frozen=True)
 class ComparisonEntry:
-    """What the table shows in one place."""
+    """The figures that the table shows in one place, for a cell or for a mean of cells."""
 
     uar: Estimate
     accuracy: Estimate
     chance: float
     reference: str = ""
+    """The name of the method that this one is tested against, if any."""
     difference: Difference | None = None
     corrected_p: float | None = None
     tr: Callable[[str], str] = field(default=tr, compare=False)
 
     @property
     def mark(self) -> str:
-        """↑ or ↓ where the method is significantly better or worse than its reference."""
+        """The arrow ↑ or ↓ if the method is significantly better or worse than its reference, else ""."""
         if self.difference is None or self.corrected_p is None or self.corrected_p >= LEVEL:
             return ""
         return "↑" if self.difference.points > 0 else "↓"
 
     @property
     def test(self) -> str:
-        """The paired test, in words."""
+        """A sentence that reports the paired test against the reference, or "" if there is no test."""
         if self.difference is None:
             return ""
         gain = f"{self.difference.points:+z.1f}", method(self.reference).title
@@ -60,18 +63,25 @@ class ComparisonEntry:
 
 @dataclass(frozen=True)
 class Comparison:
+    """The table of a plan's results, which may be unfinished.
+
+    Its rows are splits, and its columns methods.
+    """
+
     plan: Plan
     cells: dict[ComparisonKey, Cell] = field(default_factory=dict)
-    """Those that have run so far."""
+    """The cells that have run so far."""
     differences: dict[ComparisonKey, Difference] = field(default_factory=dict)
+    """The paired test against the method's reference, for each place where it can be made so far."""
     tr: Callable[[str], str] = field(default=tr, compare=False)
-    """Translates whatever is written about it."""
+    """The function that translates any text about this comparison."""
 
     def in_english(self) -> "Comparison":
-        """For what is published."""
+        """Return a copy whose texts are left untranslated, as reports and figures need them."""
         return replace(self, tr=str)
 
     def with_cell(self, cell: Cell) -> "Comparison":
+        """Return a copy with one more cell, and with the paired tests that this cell makes possible."""
         grown = Comparison(self.plan, self.cells | {(cell.trial.split, cell.trial.method): cell})
         grown.differences.update(self.differences)
         for row, name in grown.tested - self.differences.keys():
@@ -82,35 +92,42 @@ class Comparison:
 
     @cached_property
     def names(self) -> list[str]:
+        """A distinct name for each corpus, in the plan's order."""
         return distinct_names(self.plan.corpora)
 
     @cached_property
     def crossings(self) -> list[Split]:
+        """The splits that train on some corpora and test on another."""
         return [split for split in self.plan.splits if not split.within]
 
     @cached_property
     def rows(self) -> list[ComparisonRow]:
+        """The rows as shown: the cross-corpus splits, their mean if there are several, and then the rest."""
         means = [MEAN] if len(self.crossings) > 1 else []
         return [*self.crossings, *means, *(split for split in self.plan.splits if split.within)]
 
     @property
     def main_row(self) -> ComparisonRow:
-        """The mean or, where the table has none, its first row."""
+        """The row that sums up the table, which is the mean or, where there is none, the first row."""
         return MEAN if MEAN in self.rows else self.rows[0]
 
     @cached_property
     def places(self) -> set[ComparisonKey]:
-        """Those that have or will have a result."""
+        """The places that have a result, or will have one."""
         planned: set[ComparisonKey] = {(trial.split, trial.method) for trial in self.plan.trials}
         return planned | {(MEAN, name) for name in self.plan.methods if MEAN in self.rows}
 
     @cached_property
     def tested(self) -> set[ComparisonKey]:
+        """The places whose method is tested against a reference."""
         return {(row, name) for row, name in self.places if name in self.plan.references}
 
     @cached_property
     def entries(self) -> dict[ComparisonKey, ComparisonEntry]:
-        """A place has none until its cell has a score; a mean, until all its cells have."""
+        """The figures for each place that is complete.
+
+        A cell is complete once it has a score, and a mean once all its cells have.
+        """
         p_values = {place: each.p for place, each in self.differences.items() if each.p is not None}
         corrected = dict(zip(p_values, holm(list(p_values.values()), len(self.tested)), strict=True))
         entries = {}
@@ -130,39 +147,46 @@ class Comparison:
         return len(self.cells) == len(self.plan.trials)
 
     def overall(self, name: str) -> ComparisonEntry | None:
+        """Return a method's entry in the main row, or None if it has none yet."""
         return self.entries.get((self.main_row, name))
 
     def splits_of(self, row: ComparisonRow) -> list[Split]:
+        """Return the splits that a row covers: its own, or all cross-corpus splits for the mean."""
         return [row] if row else self.crossings
 
     def scored(self, splits: Sequence[Split], name: str) -> list[Cell]:
-        """A method's cells in these rows, if every one has a score."""
+        """Return a method's cells for these splits, or an empty list unless every one has a score."""
         cells = [cell for split in splits if (cell := self.cells.get((split, name))) and cell.score]
         return cells if len(cells) == len(splits) else []
 
     def difference(self, splits: Sequence[Split], name: str, reference: str) -> Difference | None:
+        """Test a method against a reference over these splits. Return None if a score is missing."""
         cells, others = self.scored(splits, name), self.scored(splits, reference)
         return paired_test(list(zip(cells, others, strict=True))) if cells and others else None
 
     def best(self, row: ComparisonRow) -> str | None:
+        """Return the name of the method with the highest UAR in a row, if any has a score."""
         return next(iter(self.ranked(row)), None)
 
     def ranked(self, row: ComparisonRow) -> list[str]:
+        """Return the names of the methods that have a score in a row, from the highest UAR down."""
         uars = {name: each.uar.value for name in self.plan.methods if (each := self.entries.get((row, name)))}
         return sorted(uars, key=uars.__getitem__, reverse=True)
 
     def shade(self, entry: ComparisonEntry) -> float:
-        """For a heat map: 0 at chance or below, and 1 at the table's best."""
+        """Return an entry's depth of colour in a heat map, from 0 at or below chance up to 1."""
         return max(entry.uar.value - entry.chance, 0) / self._greatest_lead
 
     @cached_property
     def _greatest_lead(self) -> float:
+        """The largest lead of any UAR over chance, taken to be at least 10 points."""
         return max([10.0, *(entry.uar.value - entry.chance for entry in self.entries.values())])
 
     def source_name(self, split: Split) -> str:
         return " + ".join(self.names[number] for number in split.sources)
 
     def title(self, row: ComparisonRow) -> str:
+        """Return a row's heading, such as "emodb → nemo"."""
         if row is None:
             return self.tr("Mean")
         target = self.names[row.target]
@@ -174,10 +198,12 @@ class Comparison:
 
 
 def written_p(p: float) -> str:
+    """Format a p-value for a reader, as in "p = 0.012" or "p < 0.001"."""
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def _means(cells: Sequence[Cell]) -> tuple[Estimate, Estimate, float]:
+    """Return the mean UAR, accuracy and chance level of these cells."""
     scores = [cell.score for cell in cells if cell.score]
     targets = [cell.trial.split.target for cell in cells]
     return (
@@ -188,7 +214,10 @@ def _means(cells: Sequence[Cell]) -> tuple[Estimate, Estimate, float]:
 
 
 def _mean(estimates: Sequence[Estimate], targets: Sequence[int]) -> Estimate:
-    """Errors on one target are taken to add up in full; those on different targets are independent."""
+    """Average some estimates, and combine their intervals.
+
+    Errors on the same target are taken to add up in full, and errors on different targets to be independent.
+    """
     below: dict[int, float] = defaultdict(float)
     above: dict[int, float] = defaultdict(float)
     for estimate, target in zip(estimates, targets, strict=True):

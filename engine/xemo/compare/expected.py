@@ -15,6 +15,7 @@ from xemo.recipe import Recipe
 
 
 def expected_score(sources: Sequence[Corpus], recipe: Recipe, progress: Progress = SILENT) -> ExpectedScore:
+    """Estimate how the recipe will score on new speech, by leaving out each labelled corpus in turn."""
     table = run_plan(plan_left_out(sources, recipe), progress)
     if (overall := table.overall(recipe.method)) is None:
         raise XemoError(table.failures[0].reason)
@@ -29,6 +30,9 @@ def expected_score(sources: Sequence[Corpus], recipe: Recipe, progress: Progress
 
 
 def question_of(sources: Sequence[Corpus], recipe: Recipe) -> str:
-    """It changes with anything that the figure depends on, but not when a corpus moves."""
+    """Return a hash of everything that the expected score depends on, to tell when it is out of date.
+
+    Moving a corpus to another folder does not change it.
+    """
     corpora = [(each.name, each.stamp) for each in sources]
     return hashlib.sha256(ascii((__version__, recipe.model_dump_json(), corpora)).encode()).hexdigest()

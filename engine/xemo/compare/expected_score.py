@@ -16,3 +16,4 @@ class ExpectedScore(BaseModel):
     optimistic: bool
     """Whether there was only one corpus, so that speakers and not whole corpora were left out."""
     corpora: list[tuple[str, float]]
+    """The name and the UAR of each corpus that was left out."""

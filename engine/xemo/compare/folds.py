@@ -17,15 +17,20 @@ SPEAKER_FOLDS = 5
 
 @dataclass(frozen=True)
 class Fold:
+    """One training: the rows that it learns from, adapts to and is tested on."""
+
     trained: Mask
-    """Over the source's rows; the other two are over the target's."""
+    """A mask over the source's rows. `adapted` and `tested` are masks over the target's."""
     adapted: Mask
     tested: Mask
     seed: int
 
 
 def folds_of(trial: Trial, source: SpeakerIds, target: SpeakerIds, first_seed: int) -> Iterator[Fold]:
-    """It sees only speakers and digests, so no label decides where a clip goes."""
+    """Yield the folds of all the trial's rounds.
+
+    Only speakers and digests are seen here, so no label can decide where a clip goes.
+    """
     whole_source, whole_target = np.ones(len(source.digests), bool), np.ones(len(target.digests), bool)
     for number in range(trial.rounds):
         seed = (first_seed + number) % 2**31
@@ -44,12 +49,12 @@ def folds_of(trial: Trial, source: SpeakerIds, target: SpeakerIds, first_seed: i
 
 
 def fold_count(trial: Trial) -> int:
-    """At most; a corpus may have fewer speakers than folds."""
+    """Return the most folds that a trial can have. A corpus with few speakers gives fewer."""
     return trial.rounds * (SPEAKER_FOLDS if trial.split.within else trial.target_parts)
 
 
 def check_speakers(corpus: Corpus) -> None:
-    """Speakers cannot be left out while it is in doubt who they are."""
+    """Raise `XemoError` while a question about who is who is open, since speakers cannot then be left out."""
     for question in corpus.report.questions:
         if question.is_about_people:
             problem = tr("Testing within “{}” needs its speakers, so answer this first. {}")
@@ -57,7 +62,7 @@ def check_speakers(corpus: Corpus) -> None:
 
 
 def speaker_notes(corpus: Corpus) -> list[str]:
-    """For a score on speakers left out."""
+    """Return the warnings about guessed or missing speakers that a score within this corpus needs."""
     notes = []
     if corpus.report.guessed_speakers:
         note = tr(
@@ -75,12 +80,13 @@ def speaker_notes(corpus: Corpus) -> list[str]:
 
 
 def speakers_by_sound(speaker_ids: SpeakerIds) -> list[str]:
-    """The speakers, in an order that owes nothing to their names."""
+    """Return the speakers in the order of their audio's hashes, so that their names have no effect."""
     firsts = {str(speaker): speaker_ids.digests[rows].min() for speaker, rows in groups(speaker_ids.speakers)}
     return sorted(firsts, key=firsts.__getitem__)
 
 
 def _speaker_groups(speaker_ids: SpeakerIds, seed: int) -> list[list[str]]:
+    """Deal the named speakers at random into the groups that are held out in turn."""
     speakers = speakers_by_sound(speaker_ids.take(speaker_ids.named))
     if len(speakers) < 2:
         raise XemoError(tr("Testing within a corpus needs at least two known speakers."))

@@ -1,7 +1,7 @@
-"""One training and its labels, kept on disk so that an interrupted comparison resumes.
+"""One training and its predicted labels, cached on disk so that an interrupted comparison can resume.
 
-They lie in `comparisons` in the cache, under a hash of the features, speakers, source labels, settings and
-code.
+They are kept in the cache's folder `comparisons`, under a hash of the features, speakers, source labels,
+settings and code.
 """
 
 import hashlib
@@ -25,7 +25,10 @@ from xemo.system import cache
 from xemo.train import fit
 
 _NOT_TRAINING = {"comparison", "corpora"}
-"""Sections of a recipe that reach a model through the clips and labels alone, or not at all."""
+"""The recipe's sections that the cache key omits.
+
+They affect a model only through its clips, or not at all.
+"""
 _TRAINING_CODE = (
     "*.py",
     "adapt/**/*.py",
@@ -41,7 +44,10 @@ _TRAINING_CODE = (
 
 
 class Outcome(BaseModel):
-    """It holds no name of a file, speaker or corpus, so it stays true when those change."""
+    """What one training predicted for the rows that it was tested on.
+
+    It holds no name of a file, speaker or corpus, so it stays true when those change.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -57,9 +63,10 @@ class Outcome(BaseModel):
 def outcome_of(
     source: Labelled, target: Unlabelled, tested: Features, recipe: Recipe, draw: bool, progress: Progress
 ) -> Outcome:
-    """Train as `xemo train` does and judge as `xemo predict` does, unless that was done before.
+    """Train as `xemo train` does and predict as `xemo predict` does, unless the outcome is cached.
 
-    The rows of `tested` must be in order of sound, since the labels are kept in that order.
+    The rows of `tested` must be sorted by their digests, since the labels are cached in that order. With
+    `draw`, the outcome includes a scatter plot.
     """
     inputs = [_fingerprint(each) for each in (source, source.copies, target, tested.unlabelled()) if each]
     settings = recipe.model_dump_json(exclude=_NOT_TRAINING)
@@ -81,14 +88,17 @@ def outcome_of(
 
 @lru_cache
 def _code_hash() -> str:
-    """A checkout keeps its version number while its methods change."""
+    """Hash the source code that training runs, since a checkout's methods change under one version number."""
     engine = Path(__file__).parents[1]
     files = sorted(file for pattern in _TRAINING_CODE for file in engine.glob(pattern))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def _fingerprint(data: Labelled | Unlabelled) -> bytes:
-    """A hash of every array, with speakers numbered. The rows stand for the extractor and its version."""
+    """Hash every array of the data, with numbers in place of the speakers' names.
+
+    The feature rows are hashed too, so the key need not name the extractor or its version.
+    """
     data = data.take(np.argsort(data.speaker_ids.digests, kind="stable")).by_window()
     numbers = {speaker: number for number, speaker in enumerate(speakers_by_sound(data.speaker_ids))}
     speakers = np.array([numbers[speaker] for speaker in data.speaker_ids.speakers.tolist()])

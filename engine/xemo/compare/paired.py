@@ -17,14 +17,19 @@ from xemo.compare.cell import Cell
 
 @dataclass(frozen=True)
 class Difference:
+    """The result of a paired test between a method and its reference."""
+
     points: float
-    """The method's UAR less the reference's, on the clips that both were scored on."""
+    """The method's UAR minus the reference's, on the clips that both were scored on."""
     p: float | None
-    """Two-sided; None where a target has only one speaker."""
+    """The two-sided p-value, or None where a target has only one speaker."""
 
 
 def paired_test(pairs: Sequence[tuple[Cell, Cell]]) -> Difference:
-    """The mean difference over (method, reference) pairs. Pairs with one target share its speakers."""
+    """Test the mean difference in UAR over (method, reference) pairs of cells.
+
+    Pairs with the same target share its speakers, and so are not treated as independent.
+    """
     from scipy.special import stdtr
 
     gains = defaultdict(list)
@@ -44,16 +49,19 @@ def paired_test(pairs: Sequence[tuple[Cell, Cell]]) -> Difference:
 
 @dataclass(frozen=True)
 class _Gain:
+    """The difference in UAR between two cells, with what is needed to work out its variance."""
+
     points: float
     without: dict[str, float]
-    """How it changes when each speaker is left out."""
+    """How much the gain changes when each speaker is left out."""
     weights: dict[str, float]
-    """Each speaker's share in it."""
+    """Each speaker's share in the gain."""
     clip_variance: float
-    """Its variance if the clips were independent and the methods equally good, as in McNemar's test."""
+    """The gain's variance if clips were independent and the methods equally good, as in McNemar's test."""
 
 
 def _gain(cell: Cell, reference: Cell) -> _Gain:
+    """Work out how much a cell's UAR gains over the reference's, on the clips that both have."""
     # A table can give one span twice, with two labels.
     others = {(clip.recording, clip.truth): clip.share_right for clip in reference.clips}
     clips = [clip for clip in cell.clips if (clip.recording, clip.truth) in others]
@@ -74,10 +82,10 @@ def _gain(cell: Cell, reference: Cell) -> _Gain:
 
 
 def _variance(gains: Sequence[_Gain]) -> tuple[float, float]:
-    """Of the sum of gains on one target, with its degrees of freedom."""
+    """Return the jackknife variance of the sum of the gains on one target, and its degrees of freedom."""
     speakers = sorted({speaker for gain in gains for speaker in gain.without})
     changes = np.array([sum(gain.without.get(speaker, 0) for gain in gains) for speaker in speakers])
-    # A few speakers can agree by luck, but the doubt is never less than the clips alone leave.
+    # A few speakers can agree by luck, so the variance is never taken to be less than that of the clips.
     least = sum(gain.clip_variance for gain in gains)
     variance = max((len(speakers) - 1) * float(changes.var()), least)
     # Speakers with very unequal shares count as fewer (Kish's effective number).

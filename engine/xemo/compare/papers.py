@@ -28,35 +28,43 @@ from xemo.system.paths import shipped_table
 
 @dataclass(frozen=True)
 class Published:
+    """The figures that a paper printed for one method on one pair of corpora."""
+
     uar: float
     accuracy: float | None
     recalls: dict[str, float]
 
 
 class PaperCorpus(BaseModel):
+    """What a paper says about one of its corpora."""
+
     clips: int | None = None
     emotions: list[str] = []
-    """Given where file names cannot tell."""
+    """The corpus's emotions, given only where its file names cannot identify it."""
 
 
 class Paper(BaseModel):
+    """A paper's protocol, claims and printed figures, as papers.toml gives them."""
+
     title: str
     task: Task
     methods: list[str]
     rounds: dict[str, int]
+    """How often each method is run with another seed, where that is more than once."""
     protocol: str
     caveat: str
     claims: list[tuple[str, str]]
+    """The pairs of methods in which the paper says that the first beats the second."""
     corpora: dict[str, PaperCorpus]
     emotions: list[str] = []
     baseline: str = ""
-    """The method that also runs within each corpus."""
+    """The name of the method that is also run within each corpus, if any."""
     target_parts: int = 1
     uars: dict[str, dict[str, list[float]]] = {}
     recalls: dict[str, dict[str, dict[str, list[float]]]] = {}
 
     def name_for(self, corpus: Corpus) -> str:
-        """The paper's name for this corpus; empty where it is not one of the paper's."""
+        """Return the paper's name for this corpus, or "" if it is not one of the paper's."""
         origin, _ = Counter(clip.recording.origin for clip in corpus.clips).most_common(1)[0]
         for name, known in self.corpora.items():
             alike = (known.clips, known.emotions) == (len(corpus.clips), corpus.classes(Task.EMOTION))
@@ -65,6 +73,7 @@ class Paper(BaseModel):
         return ""
 
     def published(self, source: str, target: str, method: str) -> Published | None:
+        """Return the paper's figures for a method from one corpus to another, or None if it has none."""
         if uars := self.uars.get(source, {}).get(target):
             return Published(uars[self.methods.index(method)], None, {})
         if figures := self.recalls.get(source, {}).get(target, {}).get(method):
@@ -73,13 +82,14 @@ class Paper(BaseModel):
         return None
 
     def mean_uar(self, method: str) -> float:
-        """Over all the paper's pairs of corpora."""
+        """Return a method's published UAR, averaged over all the paper's pairs of corpora."""
         pairs = permutations(self.corpora, 2)
         return fmean(each.uar for pair in pairs if (each := self.published(*pair, method)))
 
 
 @cache
 def papers() -> dict[str, Paper]:
+    """Return the papers that XEmo can reproduce, by name."""
     table = shipped_table("papers")
     return {name: Paper(**entry) for name, entry in table.items()}
 
@@ -89,7 +99,7 @@ def paper_named(name: str) -> Paper:
 
 
 def plan_reproduction(name: str, corpora: Sequence[Corpus], seed: int = 0) -> Plan:
-    """The paper's protocol on these corpora. Every setting but the seed is the paper's."""
+    """Plan a paper's protocol on these corpora. Every setting but the seed is the paper's."""
     paper = paper_named(name)
     recipe = Recipe(task=paper.task, seed=seed)
     corpora = checked_corpora(corpora, recipe)

@@ -13,13 +13,16 @@ from xemo.recipe import Recipe
 from xemo.report.text import printable
 
 UNADAPTED = ("direct-sc", "direct", "direct-c")
-"""The methods that stand for no adaptation, the strongest first."""
+"""The baseline methods, which do no adaptation, with the strongest first."""
 MOST_CORPORA = 20
 
 
 @dataclass(frozen=True)
 class Split:
-    """A row of the table. Corpora go by their position, since two may have the same name."""
+    """A row of the table: the corpora to train on, and the one to test on.
+
+    Corpora are given by their position in the plan, since two may have the same name.
+    """
 
     sources: tuple[int, ...]
     target: int
@@ -37,13 +40,18 @@ class Trial:
     split: Split
     method: str
     rounds: int = 1
-    """How often every target clip is judged, each time with another seed."""
+    """How often every target clip is classified, each time with another seed."""
     target_parts: int = 1
-    """Above 1, each part of the target is judged by a model that adapted to the other parts alone."""
+    """The number of parts that the target is cut into.
+
+    If there are several, each is classified by a model that adapted to the other parts alone.
+    """
 
 
 @dataclass(frozen=True)
 class Plan:
+    """Everything that a comparison will run: its corpora, its recipe, and a trial for each cell."""
+
     corpora: tuple[Corpus, ...]
     recipe: Recipe
     trials: tuple[Trial, ...]
@@ -51,7 +59,7 @@ class Plan:
     """For each method that is tested, the one that it is tested against."""
     notes: tuple[str, ...] = ()
     paper: str = ""
-    """The paper whose protocol this is, if any."""
+    """The name of the paper whose protocol this is, if any."""
 
     @property
     def splits(self) -> list[Split]:
@@ -62,11 +70,12 @@ class Plan:
         return list(dict.fromkeys(trial.method for trial in self.trials))
 
     def recipe_for(self, name: str) -> Recipe:
+        """Return the plan's recipe for the method with this name, with that method's defaults filled in."""
         return complete(self.recipe.changed(method=name))
 
 
 def plan_comparison(corpora: Sequence[Corpus], recipe: Recipe) -> Plan:
-    """The plan that the recipe's `comparison` section describes. What cannot work is refused here."""
+    """Plan what the recipe's `comparison` section describes. Raise `XemoError` if it cannot work."""
     settings = recipe.comparison
     corpora = checked_corpora(corpora, recipe)
     notes: tuple[str, ...] = ()
@@ -91,27 +100,34 @@ def plan_comparison(corpora: Sequence[Corpus], recipe: Recipe) -> Plan:
 
 
 def plan_left_out(corpora: Sequence[Corpus], recipe: Recipe) -> Plan:
-    """Each corpus in turn plays the target for the others. A lone corpus has its speakers left out."""
+    """Plan to test on each corpus after training on the others. A lone corpus has its speakers left out."""
     checked = checked_corpora(corpora, recipe)
     splits = left_out_splits(len(checked)) or within_splits(1)
     return Plan(checked, recipe, tuple(Trial(split, recipe.method) for split in splits), {})
 
 
 def pair_splits(count: int) -> list[Split]:
+    """Return a split for every ordered pair of `count` corpora."""
     return [Split((source,), target) for source, target in permutations(range(count), 2)]
 
 
 def left_out_splits(count: int) -> list[Split]:
+    """Return a split for each of `count` corpora, with all the others as its sources."""
     others = (tuple(number for number in range(count) if number != target) for target in range(count))
     return [Split(sources, target) for target, sources in enumerate(others) if sources]
 
 
 def within_splits(count: int) -> list[Split]:
+    """Return a split for each of `count` corpora that trains and tests within it."""
     return [Split((number,), number) for number in range(count)]
 
 
 def references_for(methods: Sequence[str], against: str | None = None) -> dict[str, str]:
-    """A method meets its own paper's unadapted method, unless only another one is among `methods`."""
+    """Return, for each method that is to be tested, the method that it is tested against.
+
+    That is `against`, if given. Otherwise it is the baseline of the method's own paper, unless `methods`
+    includes only other baselines.
+    """
     if against:
         return {name: against for name in methods if name != against}
     chosen = [name for name in UNADAPTED if name in methods] or list(UNADAPTED)
@@ -123,7 +139,7 @@ def references_for(methods: Sequence[str], against: str | None = None) -> dict[s
 
 
 def checked_corpora(corpora: Sequence[Corpus], recipe: Recipe) -> tuple[Corpus, ...]:
-    """Each corpus once, if all have labels."""
+    """Return the corpora without repeats. Raise `XemoError` for none, too many, or one without labels."""
     if not corpora:
         raise XemoError(tr("Choose at least one labelled corpus."))
     if len(corpora) > MOST_CORPORA:
@@ -137,7 +153,7 @@ def checked_corpora(corpora: Sequence[Corpus], recipe: Recipe) -> tuple[Corpus, 
 
 
 def shared_emotions(corpora: Sequence[Corpus], among: Sequence[str] = ()) -> tuple[set[str], str]:
-    """The emotions that all the corpora have, and a note that names them."""
+    """Return the emotions that all the corpora have, out of `among` if given, and a note that names them."""
     emotions = [{clip.emotion for clip in corpus.clips} - {""} for corpus in corpora]
     shared = set(among or emotions[0]).intersection(*emotions)
     if len(shared) < 2:
@@ -149,7 +165,10 @@ def shared_emotions(corpora: Sequence[Corpus], among: Sequence[str] = ()) -> tup
 
 
 def distinct_names(corpora: Sequence[Corpus]) -> list[str]:
-    """Printable names, no two alike: namesakes gain their parent folder, and if need be a number."""
+    """Return a printable name for each corpus.
+
+    Namesakes gain their parent folder and, if need be, a number.
+    """
     counts = Counter(corpus.name for corpus in corpora)
     names: list[str] = []
     for corpus in corpora:

@@ -20,9 +20,9 @@ def compare_methods(
 
     Args:
         corpora: Labelled corpora. With one, its speakers are left out in turn.
-        methods: Their names, such as "auto" or "kcca-rbf".
+        methods: The names of the methods, such as "auto" or "kcca-rbf".
         recipe: The task, the protocol and other settings.
-        progress: Hears how far the work is, and can cancel it.
+        progress: Receives reports of progress, and can cancel the work.
 
     Returns:
         A table of (pairs, methods). `overall(method)` is the mean UAR, with its interval and paired test.
@@ -40,10 +40,13 @@ def compare_methods(
 def compare(
     corpora: Sequence[Corpus], recipe: Recipe | None = None, progress: Progress = SILENT
 ) -> Comparison:
-    """The comparison that the recipe's own section describes."""
+    """Run the comparison that the recipe's `comparison` section describes."""
     return run_plan(plan_comparison(corpora, recipe or Recipe()), progress)
 
 
 def left_out(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = SILENT) -> Comparison:
-    """How far to trust the recipe's method on a target that has no labels: see `overall(recipe.method)`."""
+    """Score the recipe's method on each corpus in turn, after training it on the others.
+
+    The result's `overall(recipe.method)` says what to expect on a target that has no labels.
+    """
     return run_plan(plan_left_out(corpora, recipe), progress)

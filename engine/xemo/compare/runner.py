@@ -25,11 +25,15 @@ from xemo.segments.selection import EVERYTHING
 
 
 def run_plan(plan: Plan, progress: Progress = SILENT) -> Comparison:
+    """Run every trial of a plan, and return the finished comparison."""
     return deque(fill_table(plan, progress), maxlen=1)[0]
 
 
 def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
-    """The table after each cell. A cell that fails keeps its reason, and the rest go on."""
+    """Run a plan, and yield the comparison after each cell.
+
+    A cell that fails keeps its reason, and the rest go on.
+    """
     comparison, runner = Comparison(plan), _Runner(plan)
     marks = list(accumulate(map(fold_count, plan.trials), initial=0))
     for trial, (start, end) in zip(plan.trials, pairwise(marks), strict=True):
@@ -40,7 +44,7 @@ def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
 
 
 class _Runner:
-    """Reads each target's features once, and each row's sources once."""
+    """Runs the trials of a plan, reading each target's features once, and each row's sources once."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -48,6 +52,7 @@ class _Runner:
         self._sources: dict[tuple[tuple[int, ...], str, tuple[Degradation, ...]], Labelled] = {}
 
     def run(self, trial: Trial, progress: Progress) -> Cell:
+        """Run one trial. A failure gives a cell with its reason and no score."""
         recipe, corpus = self._plan.recipe_for(trial.method), self._plan.corpora[trial.split.target]
         try:
             if trial.split.within:
@@ -68,6 +73,10 @@ class _Runner:
             return Cell(trial, None, tr("There was not enough memory."))
 
     def _source(self, numbers: tuple[int, ...], recipe: Recipe, progress: Progress) -> Labelled:
+        """Return the labelled features of these corpora.
+
+        To save memory, those of other rows are forgotten.
+        """
         assert recipe.features
         self._sources = {key: rows for key, rows in self._sources.items() if key[0] == numbers}
         key = numbers, recipe.features, method(recipe.method).copies
@@ -77,6 +86,7 @@ class _Runner:
         return self._sources[key]
 
     def _target(self, number: int, recipe: Recipe, progress: Progress) -> Features:
+        """Return the features of the corpus at this position, extracting them at the first call."""
         assert recipe.features
         key = number, recipe.features
         if key not in self._targets:

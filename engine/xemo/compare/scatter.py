@@ -16,7 +16,7 @@ from xemo.recipe import Recipe
 from xemo.steps.linear import Standardise
 
 MOST_POINTS = 250
-"""Of the source, and of the target."""
+"""The most clips that are plotted from the source, and the most from the target."""
 
 Points = tuple[tuple[float, float], ...]
 
@@ -31,6 +31,8 @@ class View(BaseModel):
 
 
 class Scatter(BaseModel):
+    """The source and the target as points in a plane, before and after adaptation."""
+
     model_config = ConfigDict(frozen=True)
 
     before: View
@@ -40,22 +42,29 @@ class Scatter(BaseModel):
 def scatter(
     model: Model, source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 ) -> Scatter:
-    """Before: the features, on one scale for both corpora. After: what the first classifier sees."""
+    """Project samples of the source and the target onto a plane, before and after adaptation.
+
+    Before it, they are the features on one scale for both corpora. After it, they are what the model's first
+    classifier sees.
+    """
     shown_source, shown_target = source.take(_sample(source)), target.take(_sample(target))
     scaling = Standardise.fit(np.concatenate([shown_source.rows, shown_target.rows]))
     return Scatter(
         before=_view(scaling.apply(shown_source.rows), scaling.apply(shown_target.rows)),
         after=_view(
-            _as_trained(model, source, target, recipe, progress),
+            _source_as_trained(model, source, target, recipe, progress),
             model.pipeline.embed(shown_target.rows, shown_target.speaker_ids),
         ),
     )
 
 
-def _as_trained(
+def _source_as_trained(
     model: Model, source: Labelled, target: Unlabelled, recipe: Recipe, progress: Progress
 ) -> Matrix:
-    """A paper's model keeps the target's normalisation alone, but the source was given its own."""
+    """Return the sampled source rows as the first classifier saw them in training.
+
+    A paper's model keeps only the target's normalisation, so the source has to be given its own again.
+    """
     pipeline, learn = model.pipeline, method(recipe.method).learn
     if isinstance(learn, PaperMethod):
         assert recipe.normalisation
@@ -69,11 +78,12 @@ def _as_trained(
 
 
 def _sample(data: Labelled | Unlabelled) -> Indices:
-    """Digests are hashes, so the smallest are a random sample, and the same one each time."""
+    """Choose the rows to plot. Digests are hashes, so the smallest are a random sample that never varies."""
     return np.argsort(data.speaker_ids.digests, kind="stable")[:MOST_POINTS]
 
 
 def _view(source: Matrix, target: Matrix) -> View:
+    """Project both sets of rows onto their first two principal axes, scaled to run from 0 to 1."""
     rows = np.concatenate([source, target])
     rows = rows - rows.mean(axis=0)
     values, vectors = np.linalg.eigh(rows @ rows.T)

@@ -1,1 +1,1 @@
-"""Metrics, and the one scorer."""
+"""Scoring predictions against labels and ratings."""

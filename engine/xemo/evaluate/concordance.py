@@ -22,7 +22,7 @@ FEWEST_CLIPS = 10
 
 @dataclass(frozen=True)
 class Concordance:
-    """With its 95% interval. Guessing gives 0, and full agreement 1."""
+    """The CCC of one dimension, with its 95% interval. Guessing gives 0, and full agreement gives 1."""
 
     dimension: str
     value: float
@@ -36,12 +36,17 @@ class Concordance:
 
 @dataclass(frozen=True)
 class RatingScore:
+    """The concordance for each rated dimension, and the notes that its reader needs."""
+
     concordances: tuple[Concordance, ...] = ()
     notes: tuple[str, ...] = ()
 
 
 def score_ratings(predictions: Predictions, corpus: Corpus) -> RatingScore:
-    """Against the ratings of the corpus that they were made for, but for clips that the model learned."""
+    """Compare the valence and arousal scores with the ratings of the corpus that they were made for.
+
+    Clips that the model learned from do not count.
+    """
     model, ratings = predictions.model, read_ratings(corpus)
     concordances, notes = [], list(ratings.notes)
     usable = predictions.features.segments.usable
@@ -77,7 +82,10 @@ def score_ratings(predictions: Predictions, corpus: Corpus) -> RatingScore:
 def concordance(
     dimension: Dimension, pairs: Sequence[tuple[float, float]], speakers: Sequence[str]
 ) -> Concordance:
-    """The interval resamples speakers or, where they are few, clips."""
+    """Return the CCC of (rating, score) pairs, with a bootstrap interval.
+
+    The bootstrap resamples speakers or, where they are few, clips.
+    """
     x, y = np.transpose(pairs)
     sums = np.column_stack([np.ones(len(x)), x, y, x * x + y * y, x * y])
     names, speaker_of = np.unique(np.array(speakers, str), return_inverse=True)
@@ -87,10 +95,11 @@ def concordance(
     drawn = [
         np.bincount(random.integers(units, size=units), minlength=units) @ sums for _ in range(RESAMPLES)
     ]
-    low, high = np.percentile(_from_sums(np.array(drawn)), [2.5, 97.5]).tolist()
-    return Concordance(dimension.value, float(_from_sums(sums.sum(axis=0))), low, high, len(x))
+    low, high = np.percentile(_ccc_from_sums(np.array(drawn)), [2.5, 97.5]).tolist()
+    return Concordance(dimension.value, float(_ccc_from_sums(sums.sum(axis=0))), low, high, len(x))
 
 
-def _from_sums(sums: Matrix) -> Vector:
+def _ccc_from_sums(sums: Matrix) -> Vector:
+    """Compute the CCC from the count and the sums of x, y, x² + y² and xy, which lie along the last axis."""
     x, y, squares, product = sums.T[1:] / sums.T[0]
     return np.asarray(2 * (product - x * y) / np.maximum(squares - 2 * x * y, 1e-12))

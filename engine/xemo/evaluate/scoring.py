@@ -1,4 +1,4 @@
-"""The one scorer: what counts in a score, and what its reader must be told."""
+"""The scorer that every page and command uses: which clips count, and what the reader must be told."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,26 +21,31 @@ _OLD_MODEL = tr(
 
 @dataclass(frozen=True, slots=True)
 class ScoredClip:
+    """One clip's true class, beside the classes that the model gave it."""
+
     recording: Recording
     truth: str
     labels: tuple[str, ...]
-    """The model's, one for each round."""
+    """The class that the model gave in each round."""
     in_training: bool
 
     def counts(self, classes: Sequence[str]) -> bool:
+        """Tell whether the clip counts in a score: the model knows its class, and did not learn from it."""
         return self.truth in classes and not self.in_training
 
     @property
     def share_right(self) -> float:
+        """The share of the rounds in which the model was right."""
         return self.labels.count(self.truth) / len(self.labels)
 
     @property
     def label(self) -> str:
+        """The class that the model gave most often."""
         return mode(self.labels)
 
 
 def score(predictions: Predictions) -> Score | None:
-    """Set predictions against the labels of the corpus that they were made for.
+    """Score predictions against the labels of the corpus that they were made for.
 
     Args:
         predictions: From `predict`, on a labelled corpus. They are scored for their task.
@@ -66,7 +71,7 @@ def score(predictions: Predictions) -> Score | None:
 def evaluate(
     model: Model, corpus: Corpus, task: Task | None = None, adapt: bool = True, progress: Progress = SILENT
 ) -> Score | None:
-    """Predict and score, unless the corpus has no label for the task."""
+    """Predict a corpus and score the result. Return None if the corpus has no label for the task."""
     labelled = corpus.classes(model.task_for(task))
     return score(predict(model, corpus, task, adapt, progress)) if labelled else None
 
@@ -78,6 +83,11 @@ def score_clips(
     speaker_in_source: Callable[[Recording], bool],
     more_notes: Sequence[str] = (),
 ) -> Score | None:
+    """Score the clips that count, with notes on those that do not. Return None if no clip counts.
+
+    `unusable` is the number of clips that got no prediction. `speaker_in_source` tells whether the model
+    learned from a recording's speaker.
+    """
     counted = [clip for clip in clips if clip.counts(classes)]
     if not counted:
         return None
@@ -86,14 +96,15 @@ def score_clips(
     notes += notes_on_sources([clip.recording for clip in counted], learned, speaker_in_source)
     if unusable:
         notes.append(tr("{} of the clips could not be used.").format(unusable))
-    judged = [(clip.truth, label, clip.recording.speaker) for clip in counted for label in clip.labels]
-    truths, labels, speakers = zip(*judged, strict=True)
+    answers = [(clip.truth, label, clip.recording.speaker) for clip in counted for label in clip.labels]
+    truths, labels, speakers = zip(*answers, strict=True)
     return score_labels(classes, truths, labels, speakers, [*notes, *more_notes], len(counted[0].labels))
 
 
 def notes_on_sources(
     counted: Sequence[Recording], learned: Sequence[Recording], speaker_in_source: Callable[[Recording], bool]
 ) -> list[str]:
+    """Return warnings that the model learned from some of the clips, or from some of their speakers."""
     notes = []
     if learned:
         note = tr("{} clips are left out, since the model learned from them or from copies.")
@@ -107,10 +118,12 @@ def notes_on_sources(
 
 
 def notes_on_model(model: Model) -> list[str]:
+    """Return a warning if the model is too old to recognise its own training clips."""
     return [] if model.knows_copies else [_OLD_MODEL]
 
 
 def _class_notes(classes: Sequence[str], truths: Sequence[str]) -> list[str]:
+    """Return notes on the classes that only the model has, or only the corpus."""
     given, known = set(truths), set(classes)
     if given == known:
         return []

@@ -14,7 +14,10 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "opensmile", "onnxruntime")
 
 
 def quoted(word: str, for_windows: bool = os.name == "nt") -> str:
-    """As one argument of a command. `subprocess.list2cmdline` would leave the & of "R&D" to the prompt."""
+    """Quote a word as one argument of a shell command.
+
+    `subprocess.list2cmdline` will not do on Windows, since it leaves the & of "R&D" for the prompt to act on.
+    """
     if not for_windows:
         return shlex.quote(word)
     if re.fullmatch(r"[\w.:=/\\~-]+", word):
@@ -23,6 +26,7 @@ def quoted(word: str, for_windows: bool = os.name == "nt") -> str:
 
 
 def versions() -> str:
+    """Return a line with the versions of XEmo, Python and the libraries that affect results."""
     libraries = ", ".join(
         f"{name} {each.version}" for name in _LIBRARIES for each in distributions(name=name)
     )
@@ -30,7 +34,7 @@ def versions() -> str:
 
 
 def citations(used: Iterable[str]) -> list[str]:
-    """Of papers, methods, feature sets and corpora, by their names in any case."""
+    """Return the references for the named papers, methods, feature sets and corpora. Case is ignored."""
     names = set(map(str.casefold, used))
     works = shipped_table("citations")["works"]
     texts = [work["text"] for work in works if names.intersection(map(str.casefold, work["for"]))]

@@ -1,4 +1,7 @@
-"""From a drawing to SVG or PNG, with users' text as text. Import this late: matplotlib takes a second."""
+"""Rendering figures as SVG or PNG, with users' text shown as it is.
+
+Import this module late, since matplotlib takes a second to load.
+"""
 
 import io
 import warnings
@@ -13,6 +16,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
 Drawing = Callable[[], Figure]
+"""A function that draws a figure. `render` calls it, so that XEmo's style is in force."""
 
 _STYLE: Any = {
     # A name with dollar signs in it is no formula.
@@ -27,6 +31,7 @@ _STYLE: Any = {
 
 
 def render(drawing: Drawing, kind: str, dpi: int = 300) -> bytes:
+    """Draw a figure in XEmo's style, and return the content of its file. `kind` is "svg" or "png"."""
     content = io.BytesIO()
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -40,11 +45,12 @@ def render(drawing: Drawing, kind: str, dpi: int = 300) -> bytes:
 
 
 def shortened(text: str, most: int = 56) -> str:
+    """Cut a text down to `most` characters, by putting an ellipsis in place of its middle."""
     return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
 
 
 def _fonts_for(text: str) -> list[str]:
-    """Installed ones for the scripts that matplotlib's own font lacks, such as Chinese or Bangla."""
+    """Name installed fonts for the characters that matplotlib's own font lacks, such as Chinese or Bangla."""
     missing = set(map(ord, text.replace("\n", ""))) - FT2Font(findfont(FontProperties())).get_charmap().keys()
     names = []
     for font in sorted(fontManager.ttflist, key=lambda each: ("Sans" not in each.name, each.name)):

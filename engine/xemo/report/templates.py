@@ -1,4 +1,4 @@
-"""HTML pages that hold all that they show."""
+"""Making self-contained HTML pages from the templates that come with XEmo."""
 
 import base64
 
@@ -6,6 +6,7 @@ from xemo_resources import ROOT
 
 
 def filled(template: str, **values: object) -> str:
+    """Fill in the Jinja template with this file name. The values are escaped for HTML."""
     import jinja2
 
     templates = jinja2.Environment(
@@ -19,4 +20,5 @@ def filled(template: str, **values: object) -> str:
 
 
 def data_url(content: bytes, kind: str) -> str:
+    """Return a `data:` URL that embeds this content in a page. `kind` is its media type."""
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from xemo.classify.multiple_kernel import Bank, fit, learn_shares, train_machines
+from xemo.classify.multiple_kernel import KernelBank, fit, learn_shares, train_machines
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
 from xemo.steps.linear import Affine
@@ -17,7 +17,7 @@ def chequered(rows):
 
 def test_the_weights_follow_the_shape_of_the_classes(examples):
     rows = points()
-    kernels = Bank.of(rows, SILENT).kernels
+    kernels = KernelBank.of(rows, SILENT).kernels
     straight, _ = learn_shares(kernels, examples(rows, rows[:, 0] > 0), SILENT)
     curved, _ = learn_shares(kernels, examples(rows, chequered(rows)), SILENT)
     assert straight[0] > 0.3 > 0.1 > curved[0]
@@ -26,7 +26,7 @@ def test_the_weights_follow_the_shape_of_the_classes(examples):
 
 def test_no_other_weights_give_a_lower_objective(overlapping):
     data = overlapping(150, 5)
-    bank = Bank.of(data.rows, SILENT)
+    bank = KernelBank.of(data.rows, SILENT)
 
     def objective(shares):
         kernel = bank.combine(shares / np.linalg.norm(shares))
@@ -41,7 +41,7 @@ def test_no_other_weights_give_a_lower_objective(overlapping):
 
 def test_the_saved_step_computes_the_kernel_that_training_used():
     rows, shares = points() + 50, np.array([0.1, 0.7, 0.5, 0.5])
-    bank = Bank.of(rows, SILENT)
+    bank = KernelBank.of(rows, SILENT)
     step = bank.step(shares, Affine(np.eye(300), np.zeros(300)))
     np.testing.assert_allclose(step.apply(rows), bank.combine(shares), atol=1e-4)
 

@@ -22,25 +22,31 @@ from xemo.system.outputs import check_output, write_output
 
 PANELS_ACROSS = 5
 SOURCE, TARGET = "#0072b2", "#e69f00"
-"""Colour-blind readers can tell them apart."""
+"""The colours of the source and the target, which colour-blind readers can tell apart."""
 _PALE, _DEEP = np.array([240, 246, 252]), np.array([12, 72, 140])
 
 
 def heat(shade: float) -> tuple[str, str]:
-    """The background for a share from 0 to 1, and a text colour that can be read on it."""
+    """Return the background colour for a shade from 0 to 1, and a text colour that can be read on it."""
     red, green, blue = np.rint(_PALE + shade * (_DEEP - _PALE)).astype(int)
     return f"#{red:02x}{green:02x}{blue:02x}", "#ffffff" if shade > 0.66 else "#000000"
 
 
 def check_figures(folder: Path) -> None:
-    """Before the work: none of the user's files there has a figure's name."""
+    """Raise `XemoError` if saving the figures in this folder could replace one of the user's files.
+
+    Call it before the long work too.
+    """
     for path in folder.glob("*"):
         if re.fullmatch(r"(heat-map|methods|(confusion|scatter)-\d+)\.(svg|png)", path.name):
             check_output(path, "figure")
 
 
 def save_figures(comparison: Comparison, folder: Path, progress: Progress = SILENT) -> None:
-    """Files are numbered by the table's rows, since a corpus's name may be no fit name for a file."""
+    """Save every figure of a comparison in a folder, as SVG and as PNG.
+
+    Files are numbered by the table's rows, since a corpus's name may not be a valid file name.
+    """
     check_figures(folder)
     comparison = comparison.in_english()
     drawings: dict[str, Drawing] = {"heat-map": partial(heat_map, comparison)}
@@ -58,6 +64,7 @@ def save_figures(comparison: Comparison, folder: Path, progress: Progress = SILE
 
 
 def heat_map(comparison: Comparison) -> Figure:
+    """Draw the table of UARs, with each entry shaded by its lead over chance."""
     rows, methods = comparison.rows, comparison.plan.methods
     titles = [shortened(comparison.title(row)) for row in rows]
     figure = Figure(
@@ -78,6 +85,7 @@ def heat_map(comparison: Comparison) -> Figure:
 
 
 def ranking(comparison: Comparison) -> Figure:
+    """Draw each method's overall UAR with its interval, the best at the top."""
     entries = {name: entry for name in comparison.plan.methods if (entry := comparison.overall(name))}
     names = sorted(entries, key=lambda name: entries[name].uar.value)
     figure = Figure((5.5, 1 + 0.27 * len(names)))
@@ -97,6 +105,7 @@ def ranking(comparison: Comparison) -> Figure:
 
 
 def confusions(comparison: Comparison, split: Split) -> Figure:
+    """Draw a confusion matrix for each method that has a score in this split."""
     scores = {
         name: cell.score for (row, name), cell in comparison.cells.items() if row == split and cell.score
     }
@@ -114,6 +123,7 @@ def confusions(comparison: Comparison, split: Split) -> Figure:
 
 
 def scatters(comparison: Comparison, split: Split) -> Figure:
+    """Draw a split's source and target as points, before adaptation and after each method."""
     views: dict[str, View] = {}
     for (row, name), cell in comparison.cells.items():
         if row == split and cell.scatter:
@@ -130,6 +140,7 @@ def scatters(comparison: Comparison, split: Split) -> Figure:
 
 
 def _panels(count: int, side: float, title: str) -> tuple[Figure, Iterator[Axes]]:
+    """Return a titled figure with a grid of `count` panels, each `side` inches wide, and their axes."""
     across, down = min(count, PANELS_ACROSS), -(-count // PANELS_ACROSS)
     figure = Figure((max(4, side * across), side * down + 0.6))
     figure.suptitle(title)
@@ -137,6 +148,7 @@ def _panels(count: int, side: float, title: str) -> tuple[Figure, Iterator[Axes]
 
 
 def _tile(axes: Axes, x: int, y: int, text: str, shade: float, bold: bool = False) -> None:
+    """Draw one shaded square of a grid, with its text."""
     background, ink = heat(shade)
     axes.add_artist(
         Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=background, edgecolor="white", in_layout=False)
@@ -146,6 +158,7 @@ def _tile(axes: Axes, x: int, y: int, text: str, shade: float, bold: bool = Fals
 
 
 def _label_grid(axes: Axes, columns: list[str], rows: list[str]) -> None:
+    """Fit the axes to a grid of tiles, and name its columns and rows."""
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5), frame_on=False)
     axes.set_xticks(range(len(columns)), columns, rotation=35, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(rows)), rows)

@@ -36,6 +36,7 @@ def save_latex(comparison: Comparison, path: Path, progress: Progress = SILENT) 
 
 
 def report(comparison: Comparison, progress: Progress = SILENT) -> str:
+    """Return a comparison's report as an HTML page, with its figures and downloads embedded."""
     from xemo.compare.publish import figures
     from xemo.report.rendering import render
 
@@ -79,7 +80,7 @@ def report(comparison: Comparison, progress: Progress = SILENT) -> str:
 
 
 def command(plan: Plan) -> str:
-    """What repeats the run, once the recipe is saved as RECIPE_FILE."""
+    """Return the command line that repeats the run, once the recipe is saved as `RECIPE_FILE`."""
     folders = [str(corpus.root.absolute()) for corpus in plan.corpora]
     words = [
         "xemo",
@@ -92,7 +93,7 @@ def command(plan: Plan) -> str:
 
 
 def recipe_text(plan: Plan) -> str:
-    """With how each corpus was read, wherever those settings came from."""
+    """Return the plan's recipe as TOML, including how each corpus was read, wherever that was set."""
     settings = plan.recipe.model_dump(
         mode="json", exclude_none=True, exclude={"method", "corpora", *(["comparison"] if plan.paper else [])}
     )
@@ -105,6 +106,7 @@ def recipe_text(plan: Plan) -> str:
 
 
 def _corpora_sheet(comparison: Comparison) -> ReportTable:
+    """Tabulate each corpus's layout, clips, speakers and classes."""
     task = comparison.plan.recipe.task
     rows = []
     for name, corpus in zip(comparison.names, comparison.plan.corpora, strict=True):
@@ -117,6 +119,7 @@ def _corpora_sheet(comparison: Comparison) -> ReportTable:
 
 
 def _methods_sheet(plan: Plan) -> ReportTable:
+    """Tabulate each method's summary, features, classifier and normalisation."""
     rows = []
     for name in plan.methods:
         recipe = plan.recipe_for(name)
@@ -128,6 +131,7 @@ def _methods_sheet(plan: Plan) -> ReportTable:
 
 
 def _citations(plan: Plan) -> list[str]:
+    """Return the references for the corpora, methods and feature sets that the plan uses."""
     used = {clip.recording.origin for corpus in plan.corpora for clip in corpus.clips}
     for name in plan.methods:
         used |= {name, method(name).paper, str(plan.recipe_for(name).features)}

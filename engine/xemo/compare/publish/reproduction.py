@@ -14,7 +14,7 @@ NONE = "–"
 
 
 def reproduction_sheets(comparison: Comparison) -> list[ReportTable]:
-    """None for a comparison that follows no paper."""
+    """Return the tables that set our figures beside the paper's, if the plan follows a paper."""
     if not comparison.plan.paper:
         return []
     paper = papers()[comparison.plan.paper]
@@ -26,7 +26,7 @@ def reproduction_sheets(comparison: Comparison) -> list[ReportTable]:
 
 
 def published(comparison: Comparison, row: ComparisonRow, name: str) -> Published | None:
-    """The paper's figure for this place, if its corpora are the paper's."""
+    """Return the paper's figures for this place in the table, or None unless its corpora are the paper's."""
     if not comparison.plan.paper:
         return None
     paper, corpora = papers()[comparison.plan.paper], comparison.plan.corpora
@@ -42,18 +42,24 @@ def published(comparison: Comparison, row: ComparisonRow, name: str) -> Publishe
 
 
 def _has_the_papers_emotions(comparison: Comparison, paper: Paper) -> bool:
-    """Fewer emotions make an easier task. The plan has cut all corpora down to the same ones."""
+    """Tell whether the corpora have all the paper's emotions, since fewer would make an easier task.
+
+    The plan has cut all corpora down to the same emotions, so looking at the first is enough.
+    """
     return set(paper.emotions) <= {clip.emotion for clip in comparison.plan.corpora[0].clips}
 
 
 def _uars_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
+    """Tabulate each method's UAR for each pair of corpora and on average, with the paper's below ours."""
+
     def means(title: str, splits: Sequence[Split]) -> list[list[str]]:
+        """Return our row of mean UARs over these splits, and the paper's row if it has them all."""
         ours, theirs = [title], [_in_the_paper(comparison)]
         for name in paper.methods:
             cells = comparison.scored(splits, name)
-            ours.append(_mean([cell.score.uar.value for cell in cells if cell.score]))
+            ours.append(_mean_cell([cell.score.uar.value for cell in cells if cell.score]))
             figures = [each.uar for split in splits if (each := published(comparison, split, name))]
-            theirs.append(_mean(figures))
+            theirs.append(_mean_cell(figures))
         return [ours, theirs] if set(splits) <= set(shared) else [ours]
 
     shared = [split for split in comparison.crossings if published(comparison, split, paper.methods[0])]
@@ -65,7 +71,7 @@ def _uars_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
         rows.append(
             [
                 comparison.tr("The paper's mean, on other corpora"),
-                *(_mean([paper.mean_uar(m)]) for m in paper.methods),
+                *(_mean_cell([paper.mean_uar(m)]) for m in paper.methods),
             ]
         )
     header = ["UAR", *(method(name).title for name in paper.methods)]
@@ -73,18 +79,19 @@ def _uars_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
         comparison.tr("Beside {}").format(paper.title),
         header,
         rows,
-        paper.caveat if shared else _not_the_papers(comparison, paper),
+        paper.caveat if shared else _other_corpora_caption(comparison, paper),
     )
 
 
 def _recalls_sheet(comparison: Comparison, paper: Paper, split: Split) -> ReportTable:
+    """Tabulate each method's recall of each emotion in one split, with the paper's below ours."""
     baseline = (
         comparison.tr("Baseline (within the target)"),
         Split((split.target,), split.target),
         paper.baseline,
     )
     rows = []
-    caption = _not_the_papers(comparison, paper)
+    caption = _other_corpora_caption(comparison, paper)
     if not _has_the_papers_emotions(comparison, paper):
         caption = comparison.tr(
             "These corpora share fewer emotions than the paper used, so its figures do not compare."
@@ -93,11 +100,11 @@ def _recalls_sheet(comparison: Comparison, paper: Paper, split: Split) -> Report
         cell = comparison.cells.get((row, name))
         if cell and cell.score:
             ours = Published(cell.score.uar.value, cell.score.accuracy.value, cell.score.recalls)
-            rows.append([title, *_figures(ours, paper, 1)])
+            rows.append([title, *_figure_cells(ours, paper, 1)])
         else:
             rows.append([title, *[NONE] * (len(paper.emotions) + 2)])
         if theirs := published(comparison, row, name):
-            rows.append([_in_the_paper(comparison), *_figures(theirs, paper, 2)])
+            rows.append([_in_the_paper(comparison), *_figure_cells(theirs, paper, 2)])
             split_caveat = comparison.tr("The paper does not say that its Baseline keeps speakers apart.")
             caption = f"{paper.caveat} {split_caveat}"
     header = [comparison.tr("Recall"), *paper.emotions, "UAR", comparison.tr("Accuracy")]
@@ -107,8 +114,10 @@ def _recalls_sheet(comparison: Comparison, paper: Paper, split: Split) -> Report
 
 
 def _claims_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
+    """Tabulate the paper's claims that one method beats another, and whether each holds here."""
+
     def papers_uar(name: str) -> float:
-        """On our pairs if all are the paper's, or else on all of its own."""
+        """Return the paper's mean UAR on our pairs if it has them all, or else on all of its own."""
         same_pairs = published(comparison, MEAN, name)
         return same_pairs.uar if same_pairs else paper.mean_uar(name)
 
@@ -135,6 +144,7 @@ def _claims_sheet(comparison: Comparison, paper: Paper) -> ReportTable:
 
 
 def _finding(comparison: Comparison, points: float, p: float | None) -> str:
+    """Say whether a claim holds, is reversed or is not shown, given our gain and its corrected p-value."""
     if p is None:
         return comparison.tr("too few speakers to test")
     real = comparison.tr("holds ({})") if points > 0 else comparison.tr("the reverse holds ({})")
@@ -142,20 +152,22 @@ def _finding(comparison: Comparison, points: float, p: float | None) -> str:
 
 
 def _in_the_paper(comparison: Comparison) -> str:
-    """Indented, which marks its row as an aside."""
+    """Return the heading of a row of published figures. Its indent marks the row as an aside."""
     return "  " + comparison.tr("in the paper")
 
 
-def _figures(figures: Published, paper: Paper, decimals: int) -> list[str]:
+def _figure_cells(figures: Published, paper: Paper, decimals: int) -> list[str]:
+    """Format each emotion's recall, the UAR and the accuracy as cells of a row."""
     values = [*map(figures.recalls.get, paper.emotions), figures.uar, figures.accuracy]
     return [NONE if value is None else f"{value:.{decimals}f}" for value in values]
 
 
-def _mean(values: Sequence[float]) -> str:
+def _mean_cell(values: Sequence[float]) -> str:
     return f"{fmean(values):.1f}" if values else NONE
 
 
-def _not_the_papers(comparison: Comparison, paper: Paper) -> str:
+def _other_corpora_caption(comparison: Comparison, paper: Paper) -> str:
+    """Return the caption for a table whose corpora are not those of the paper."""
     return comparison.tr("The paper used {}, so it has no figure for these pairs.").format(
         ", ".join(paper.corpora)
     )

@@ -12,12 +12,15 @@ from xemo.report.text import printable
 
 @dataclass(frozen=True)
 class ReportTable:
+    """A table whose cells are already text, with a title and a caption."""
+
     title: str
     header: list[str]
     rows: list[list[str]]
     caption: str = ""
 
     def as_text(self) -> str:
+        """Return the table as plain text with aligned columns, for a terminal."""
         lines = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         aligned = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
@@ -25,7 +28,7 @@ class ReportTable:
 
 
 def scores_sheet(comparison: Comparison) -> ReportTable:
-    """A line for each place, since a terminal is too narrow for the grid."""
+    """Tabulate the scores, a line to each split and method, since a terminal is too narrow for a grid."""
     rows = []
     for row in comparison.rows:
         for name in comparison.plan.methods:
@@ -46,6 +49,7 @@ def scores_sheet(comparison: Comparison) -> ReportTable:
 
 
 def legend(comparison: Comparison) -> str:
+    """Return the caption that explains the table's intervals and significance marks."""
     text = comparison.tr(
         "Percentages with 95% intervals, from resampling the target's speakers (its clips, where "
         "it has under {} speakers)."
@@ -60,6 +64,7 @@ def legend(comparison: Comparison) -> str:
 
 
 def references_in_words(comparison: Comparison) -> str:
+    """Name the reference methods, as in "Direct SC (for Sparse coding: Direct)"."""
     references = comparison.plan.references
     usual, *others = (name for name, _ in Counter(references.values()).most_common())
     words = method(usual).title
@@ -70,19 +75,22 @@ def references_in_words(comparison: Comparison) -> str:
 
 
 def remarks(comparison: Comparison) -> list[str]:
-    """The plan's notes, then each note or failure once, with the places that it is true of."""
+    """List the plan's notes, and then each cell's note or failure once, with the places where it applies."""
     places: dict[str, dict[ComparisonRow, list[str]]] = {}
     for (row, name), cell in comparison.cells.items():
         for text in cell.score.notes if cell.score else [f"Failed: {cell.reason}"]:
             places.setdefault(text, {}).setdefault(row, []).append(name)
     return [
         *comparison.plan.notes,
-        *(f"{_where(comparison, found)}{printable(text)}" for text, found in places.items()),
+        *(f"{_scope_prefix(comparison, found)}{printable(text)}" for text, found in places.items()),
     ]
 
 
-def _where(comparison: Comparison, found: dict[ComparisonRow, list[str]]) -> str:
-    """A bracket for each group of rows in which it is true of the same methods."""
+def _scope_prefix(comparison: Comparison, found: dict[ComparisonRow, list[str]]) -> str:
+    """Say in brackets which rows and methods a remark applies to, or return "" if it applies to all.
+
+    Rows in which it applies to the same methods share a bracket.
+    """
     groups: dict[str, list[ComparisonRow]] = {}
     for row, names in found.items():
         everyone = len(names) == sum(each == row for each, _ in comparison.cells)
@@ -96,7 +104,7 @@ def _where(comparison: Comparison, found: dict[ComparisonRow, list[str]]) -> str
 
 
 def conclusion(comparison: Comparison) -> str:
-    """Which method is best, and whether its lead is real."""
+    """Say which method is best and whether its lead is significant, or return "" while that is unknown."""
     row = comparison.main_row
     ranked = comparison.ranked(row)
     if not ranked or not comparison.finished:
@@ -125,6 +133,7 @@ def conclusion(comparison: Comparison) -> str:
 
 
 def speakers_sheet(score: Score) -> ReportTable:
+    """Tabulate each speaker's number of clips, UAR and accuracy."""
     rows = [
         [printable(speaker) or "unknown", str(clips), f"{uar:.1f}", f"{accuracy:.1f}"]
         for speaker, clips, uar, accuracy in score.by_speaker
