@@ -35,7 +35,7 @@ __all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    """Each function is imported at its first use, so that `import xemo` is quick."""
+    """Import a public function at its first use, so that `import xemo` is quick."""
     if name not in _MODULES:
         raise AttributeError(f"module 'xemo' has no attribute {name!r}")
     return getattr(import_module(f"xemo.{_MODULES[name]}"), name)

@@ -1,4 +1,4 @@
-"""`python -m xemo`."""
+"""Run the command line, as `python -m xemo`."""
 
 from xemo.cli import main
 

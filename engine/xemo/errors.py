@@ -9,7 +9,7 @@ Choice = TypeVar("Choice")
 
 
 class XemoError(Exception):
-    """Its message is shown as it is, so it names the cause in plain words."""
+    """A failure whose message is shown to the user as it is, and so names the cause in plain words."""
 
 
 class Cancelled(Exception):
@@ -25,6 +25,7 @@ def choose(table: Mapping[str, Choice], name: str | None, missing: str) -> Choic
 
 
 def explain(error: XemoError | OSError) -> str:
+    """Return the message to show the user for an error."""
     if isinstance(error, OSError) and error.filename:
         return tr("Cannot use {}: {}.").format(error.filename, error.strerror)
     return str(error)

@@ -35,13 +35,18 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
+    """Something about a folder that the user may have to settle, such as where the speaker's name is."""
+
     topic: str
     """The setting that the question is about."""
     text: str
     answers: tuple[Answer, ...] = ()
     """The possible answers. There are none where they are too many to list."""
     is_open: bool = True
-    """False where XEmo is sure or has been told. The user may still choose otherwise."""
+    """Whether it still needs an answer.
+
+    It does not where XEmo is confident or has been told, though the user may still choose otherwise.
+    """
     proposed: Answer | None = None
     """The answer that holds until the user gives one."""
 

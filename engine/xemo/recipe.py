@@ -18,30 +18,42 @@ Sizes = Annotated[tuple[Size, ...], Field(min_length=1, max_length=10)]
 
 
 class Settings(BaseModel):
+    """The base of all groups of settings, which are immutable and refuse unknown names."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class KccaSettings(Settings):
+    """The settings of kernel canonical correlation analysis (`xemo.adapt.kcca`)."""
+
     kappa: float = Field(10.0, gt=0, title=tr("Regularisation (κ)"))
     sizes: Sizes = Field((30, 40, 50), title=tr("Canonical variates (N)"))
     variance: float = Field(0.99, gt=0, le=1, title=tr("Variance that each view keeps"))
 
 
 class KpcaSettings(Settings):
+    """The settings of kernel principal component analysis (`xemo.adapt.kpca`)."""
+
     sizes: Sizes = Field((30, 40, 50), title=tr("Components of each subspace"))
 
 
 class ShlaSettings(Settings):
+    """The settings of the shared-hidden-layer autoencoder (`xemo.adapt.shla`)."""
+
     sizes: Sizes = Field((30, 40, 50), title=tr("Hidden units (H)"))
     decay: float = Field(0.1, ge=1e-4, le=10, title=tr("Weight decay"))
 
 
 class KmmSettings(Settings):
+    """The settings of kernel mean matching (`xemo.adapt.kmm`)."""
+
     largest_weight: float = Field(10.0, gt=1, le=1000, title=tr("Largest weight of a clip (B)"))
     ridge: float = Field(1.0, ge=0, le=1e6, title=tr("Pull towards equal weights (ρ)"))
 
 
 class TdrSettings(Settings):
+    """The settings of transfer component analysis, which stands in for TDR (`xemo.adapt.tca`)."""
+
     size: Size = Field(50, title=tr("Transfer components"))
     mu: float = Field(1.0, ge=1e-6, le=1e6, title=tr("Regularisation (μ)"))
 
@@ -70,7 +82,7 @@ class ComparisonSettings(Settings):
 
 
 class Recipe(Settings):
-    """A setting left as None takes the method's own default."""
+    """All the settings of a training or a comparison. One that is left as None takes the method's default."""
 
     task: Task = Task.VALENCE
     method: str = "auto"
@@ -91,12 +103,15 @@ class Recipe(Settings):
     corpora: dict[str, CorpusSettings] = Field({}, title="How folders are read, by name, path or *")
 
     def changed(self, **changes: Any) -> "Recipe":
-        """A checked copy with other settings; None leaves a setting as it is."""
+        """Return a validated copy with these settings changed. A value of None leaves a setting as it is."""
         given = {name: value for name, value in changes.items() if value is not None}
         return parse_recipe({**dict(self), **given})
 
     def settings_for(self, folder: Path) -> CorpusSettings:
-        """Those under the folder's path, over those under its name, over those under `*`."""
+        """Return the settings for reading a folder.
+
+        Those given for its path override those for its name, which override those for `*`.
+        """
         full = folder.resolve()
         keys = ["*", full.name, folder.name, *(key for key in self.corpora if Path(key).resolve() == full)]
         found = [self.corpora[key] for key in keys if key in self.corpora]
@@ -104,6 +119,7 @@ class Recipe(Settings):
 
 
 def parse_recipe(settings: dict[str, Any]) -> Recipe:
+    """Make a recipe from a dictionary, or raise `XemoError` about the first setting that is wrong."""
     try:
         return Recipe.model_validate(settings)
     except ValidationError as error:
@@ -117,6 +133,7 @@ def parse_recipe(settings: dict[str, Any]) -> Recipe:
 
 
 def read_recipe(path: Path) -> Recipe:
+    """Read a recipe from a TOML file. Relative paths in its corpora's settings start from that file."""
     try:
         recipe = parse_recipe(tomllib.loads(path.read_text("utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:

@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the engine passes around."""
+"""Names for the kinds of array that the engine passes around, and small helpers for arrays."""
 
 import io
 import threading
@@ -22,19 +22,20 @@ _READING = threading.Lock()
 
 
 def from_npy(content: bytes) -> NDArray[Any]:
+    """Read an array from the content of a `.npy` file, refusing pickled objects."""
     with _READING:
         return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
 
 
 def groups(keys: NDArray[Any]) -> Iterator[tuple[Any, Indices]]:
-    """Each distinct key, in order, with the positions that hold it."""
+    """Yield each distinct key, in sorted order, with the positions that hold it."""
     order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[order], return_index=True)
     return zip(distinct, np.split(order, starts[1:]), strict=False)
 
 
 def chunks(length: int, size: int = 2048) -> Iterator[slice]:
-    """Slices that cover `length` rows, to bound memory and the time between looks at Cancel."""
+    """Yield slices that cover `length` rows, to bound memory use and the time between checks for Cancel."""
     return (slice(start, start + size) for start in range(0, length, size))
 
 

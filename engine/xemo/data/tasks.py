@@ -1,4 +1,4 @@
-"""What a model tells apart."""
+"""What a model predicts: the classes of a task, and the dimensions that it gives as numbers."""
 
 from enum import StrEnum
 
@@ -7,12 +7,14 @@ SADNESS = "sadness"
 
 
 class Task(StrEnum):
+    """A set of classes to tell apart: two valences, three valences with neutral, or named emotions."""
+
     VALENCE = "valence"
     VALENCE3 = "valence3"
     EMOTION = "emotion"
 
     def label(self, emotion: str, valence: str) -> str:
-        """The class of a clip with this emotion and three-way valence; empty where it has none."""
+        """Return the class of a clip with this emotion and three-way valence, or "" if it has none."""
         if self is Task.EMOTION:
             return emotion
         # Sagha et al. (2016), Table 1, count neutral as positive.
@@ -25,7 +27,7 @@ class Task(StrEnum):
 
 
 class Dimension(StrEnum):
-    """What a model gives as a number from -1 to 1."""
+    """A quality of speech that a model gives as a number from -1 to 1."""
 
     VALENCE = "valence"
     AROUSAL = "arousal"

@@ -25,7 +25,7 @@ def save_annotations(
     The subfolders mirror those of the recordings. No existing file is ever replaced.
     """
     files = [summary.predictions for summary in by_file(predictions) if summary.utterances]
-    places = _places([each[0].recording.path for each in files])
+    places = _relative_paths([each[0].recording.path for each in files])
     written = []
     for done, (in_file, place) in enumerate(zip(files, places, strict=True)):
         progress.update(done / len(files), tr("Exporting"))
@@ -58,7 +58,7 @@ def _annotation(predictions: Sequence[Prediction]) -> Annotation:
     )
 
 
-def _places(paths: list[Path]) -> list[Path]:
+def _relative_paths(paths: list[Path]) -> list[Path]:
     """Return each path relative to the folder that all share, without its suffix unless two then clash."""
     full = [Path(os.path.normpath(path.absolute())) for path in paths]
     levels = zip(*(path.parent.parts for path in full), strict=False)

@@ -16,7 +16,7 @@ from xemo.results.summary import by_file, by_speaker
 
 
 def corpus_table(corpus: Corpus, statuses: Sequence[str], with_origins: bool = False) -> CsvTable:
-    """List the manifest's rows. `statuses` has one for each clip.
+    """Yield the headings, and then the manifest's rows. `statuses` has an item for each clip.
 
     A row that the user left out is listed, so that the list can be read back. A meeting's copy is not.
     """
@@ -50,6 +50,7 @@ def corpus_table(corpus: Corpus, statuses: Sequence[str], with_origins: bool = F
 
 
 def _origins_of(row: Row) -> str:
+    """Say where each of a row's values came from, grouping the columns that share an origin."""
     headings = defaultdict(list)
     for heading, cell in row.cells.items():
         if cell.value and heading is not Role.SHEET_ROW:
@@ -58,6 +59,7 @@ def _origins_of(row: Row) -> str:
 
 
 def summary_table(rows: Sequence[Prediction], of_files: bool) -> CsvTable:
+    """Yield the headings, and then a summary of each file or, if `of_files` is false, of each speaker."""
     classes, signature = rows[0].among.classes, rows[0].among.model.card.signature
     who = ("file", "speaker") if of_files else ("speaker",)
     shares = [f"share_{name}" for name in classes]
@@ -84,6 +86,7 @@ def summary_table(rows: Sequence[Prediction], of_files: bool) -> CsvTable:
 
 
 def feature_table(rows: Sequence[Prediction]) -> CsvTable:
+    """Yield the headings, and then the feature vector of each usable segment."""
     card = rows[0].among.model.card
     names = [f"{card.features}_{number}" for number in range(1, card.width + 1)]
     yield "file", "start", "end", "speaker", *names, "extractor", "model"

@@ -1,1 +1,1 @@
-"""Labels by ear: the check, the second rater, and teaching."""
+"""Labels that the user gives by ear: to check a model, as a second rater, or to teach the model."""

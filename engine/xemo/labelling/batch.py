@@ -15,11 +15,13 @@ FOR_A_STUDY = 80
 
 @dataclass(frozen=True)
 class Batch:
+    """One sitting in which a listener labels clips for one purpose, until there are `goal` labels."""
+
     labelling: LabellingRound
     purpose: Purpose
     goal: int
     correcting: Candidate | None = None
-    """The one clip to label again."""
+    """The clip whose label is being corrected, in which case it is the only one asked about."""
     is_blind: bool | None = None
     """Whether the listener said that they cannot tell groups or visits apart, if they were asked."""
 
@@ -40,6 +42,7 @@ class Batch:
         return is_new_check and self.labelling.is_for_a_study and self.is_blind is None
 
     def done(self, labels: Sequence[HumanLabel]) -> int:
+        """Count the labels so far that go towards this batch's goal, including those of earlier sittings."""
         labelling = self.labelling
         if self.purpose is Purpose.SECOND:
             return len(
@@ -76,6 +79,7 @@ class Batch:
         return self.labelling.as_drawn(label, candidate, labels) if self.purpose is Purpose.CHECK else label
 
     def _left(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
+        """Yield the clips that can still be asked about for this batch's purpose."""
         left = {
             Purpose.CHECK: self.labelling.checkable,
             Purpose.SECOND: self.labelling.left_for_second,

@@ -16,7 +16,7 @@ from xemo.system.files import recording_hash
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Candidate:
-    """A short recording, or one utterance of a long one."""
+    """A clip that a listener can be asked about: a short recording, or one utterance of a long one."""
 
     recording: Recording
     row: int
@@ -30,6 +30,7 @@ class Candidate:
 
     @property
     def sound(self) -> str:
+        """The digest in hexadecimal, as `HumanLabel.sound` stores it."""
         return f"{self.digest:016x}"
 
     def labelled(self, purpose: Purpose, emotion: str = "", valence: str = "") -> HumanLabel:
@@ -46,7 +47,10 @@ class Candidate:
 
 
 class CandidateIndex:
-    """The clips in the order of their hashes, which is random and yet the same on every start."""
+    """Finds the clip that a stored label is about, and lists all the clips in `in_order`.
+
+    That is the order of their hashes, which is random and yet the same on every start.
+    """
 
     def __init__(self, segments: Sequence[Segment], preferred: Container[int], progress: Progress) -> None:
         """Keep one clip for each sound. Among copies, one of the `preferred` rows is kept."""
@@ -75,7 +79,7 @@ class CandidateIndex:
         return self._by_key.get(label.sound) or self._by_key.get(label.place)
 
     def _overlapping(self, label: HumanLabel) -> Candidate | None:
-        """Find the clip that is mostly the labelled speech, since another tier or decoder moves the edges."""
+        """Find the clip that mostly overlaps a label's times, since another tier or decoder moves edges."""
         for in_file in *self._by_name.get(PureWindowsPath(label.file).name, ()), *self._long_files:
             labelled = replace(in_file[0].recording, span=(label.start, label.end))
             is_closed_up = self._place(labelled, after_gap=False) == label.place
@@ -89,6 +93,7 @@ class CandidateIndex:
         return None
 
     def _candidates(self, segments: Sequence[Segment], progress: Progress) -> Iterator[Candidate]:
+        """Yield a candidate for each segment, which takes hashing its file."""
         for row, each in enumerate(segments):
             progress.update(row / len(segments))
             place = self._place(each.recording, after_gap=each.silence_before > 0)

@@ -19,32 +19,39 @@ _Z = 1.96
 
 @dataclass(frozen=True)
 class Check:
+    """How well a model's answers match a listener's labels on a random sample of `count` clips."""
+
     count: int
     accuracy: Estimate
     uar: Estimate | None
-    """None until the listener has given two classes."""
+    """The UAR, which is None until the listener has given two different classes."""
     unheard: tuple[str, ...]
     """The model's classes that the listener never gave, which the UAR leaves out."""
     chance: float
     """The UAR of guessing."""
     score: Score | None = field(default=None, compare=False)
-    """The same with each class's counts, where there is a UAR."""
+    """The same figures as a `Score`, which adds each class's counts. It is None where `uar` is."""
 
     @property
     def is_like_chance(self) -> bool:
+        """Whether the UAR's interval reaches down to chance."""
         return self.uar is not None and self.uar.low <= self.chance
 
 
 @dataclass(frozen=True)
 class Agreement:
+    """How far two listeners agree on the `count` clips that both have labelled."""
+
     count: int
     percent: float
     kappa: Estimate | None
-    """Cohen's, from -1 to 1. None where both listeners gave one and the same class throughout."""
+    """Cohen's kappa, from -1 to 1. It is None where both listeners gave one and the same class throughout."""
 
 
 @dataclass(frozen=True)
 class SadnessCheck:
+    """How well the sadness score separates the clips that a listener called sad from the others."""
+
     sad: int
     others: int
     """The numbers of clips that the listener did and did not call sad."""
@@ -53,20 +60,27 @@ class SadnessCheck:
 
     @property
     def is_like_chance(self) -> bool:
+        """Whether the area's interval reaches down to chance."""
         return self.area.low <= 50
 
 
 def sadness_check(sad_scores: Vector, other_scores: Vector) -> SadnessCheck:
-    """Return the area under the ROC curve, which is as sure as a share of the smaller side, or surer."""
+    """Return the area under the ROC curve, with an interval.
+
+    The area is at least as precise as a proportion of the smaller group, so it gets that Wilson interval.
+    """
     area = 50 * (1 + float(np.sign(sad_scores[:, None] - other_scores).mean()))
     sad, others = len(sad_scores), len(other_scores)
     return SadnessCheck(sad, others, _wilson(area, min(sad, others)))
 
 
 def check(classes: Sequence[str], truths: Sequence[str], labels: Sequence[str]) -> Check:
-    """Wilson intervals. A bootstrap on a few dozen clips is too narrow, most of all near 100%."""
+    """Score the model's `labels` against the listener's `truths`, with Wilson intervals.
+
+    A bootstrap interval on a few dozen clips would be too narrow, most of all near 100%.
+    """
     confusion, counts = _confusion(classes, truths, labels), Counter(truths)
-    # A mean of recalls is as sure as a share of this many clips (Kish's effective sample size).
+    # A mean of recalls is as precise as a proportion of this many clips (Kish's effective sample size).
     effective = len(counts) ** 2 / sum(1 / count for count in counts.values())
     accuracy = _wilson(float(accuracy_of(confusion)), len(truths))
     uar = _wilson(float(uar_of(confusion)), effective) if len(counts) > 1 else None
@@ -81,10 +95,11 @@ def check(classes: Sequence[str], truths: Sequence[str], labels: Sequence[str]) 
 
 
 def agreement(first: Sequence[str], second: Sequence[str]) -> Agreement:
+    """Return the percentage of agreement and Cohen's kappa for two listeners' labels of the same clips."""
     classes = sorted({*first, *second})
     table, kappa = _confusion(classes, first, second), None
     if len(classes) > 1:
-        # One clip of doubt, spread over the table, keeps perfect agreement on a few from looking certain.
+        # A prior of one clip, spread over the table, keeps perfect agreement on a few from looking certain.
         shares = np.random.default_rng(0).dirichlet((table + 1 / table.size).ravel(), RESAMPLES)
         low, high = np.percentile(_kappa(shares.reshape(-1, *table.shape)), [2.5, 97.5]).tolist()
         value = float(_kappa(table / table.sum()))
@@ -93,11 +108,13 @@ def agreement(first: Sequence[str], second: Sequence[str]) -> Agreement:
 
 
 def _confusion(classes: Sequence[str], rows: Sequence[str], columns: Sequence[str]) -> Matrix:
+    """Count how often each class in `rows` goes with each class in `columns`."""
     counts = Counter(zip(rows, columns, strict=True))
     return np.array([[counts[row, column] for column in classes] for row in classes], float)
 
 
 def _wilson(percent: float, count: float) -> Estimate:
+    """Return a percentage of `count` trials with its 95% Wilson interval."""
     share, pull = percent / 100, _Z**2 / count
     centre = (share + pull / 2) / (1 + pull)
     half = _Z * sqrt(share * (1 - share) / count + pull / (4 * count)) / (1 + pull)
@@ -105,5 +122,6 @@ def _wilson(percent: float, count: float) -> Estimate:
 
 
 def _kappa(shares: Matrix) -> Vector:
+    """Return Cohen's kappa for the tables of proportions in the last two axes."""
     by_chance = (shares.sum(axis=-1) * shares.sum(axis=-2)).sum(axis=-1)
     return np.asarray((np.trace(shares, axis1=-2, axis2=-1) - by_chance) / (1 - by_chance))

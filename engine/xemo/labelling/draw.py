@@ -1,4 +1,4 @@
-"""Which clips the check asks about next: a simple random sample or, in a study, an even one."""
+"""Choosing the check's next clips: as a simple random sample or, in a study, evenly over its strata."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +11,8 @@ from xemo.labelling.turns import Turns
 
 
 class CheckSoFar(NamedTuple):
+    """The state of the check, from which its next clips follow."""
+
     given: Mapping[Candidate, HumanLabel]
     """The check's latest label for each clip."""
     answered: Mapping[Candidate, HumanLabel]
@@ -20,14 +22,17 @@ class CheckSoFar(NamedTuple):
 
 
 class Draw:
-    """The order of the check.
+    """The order in which the check asks about clips.
 
     A study's check can begin with a simple random sample from before. The clips that this sample has missed
     come first, since it is not random without them. After them, the strata take turns.
     """
 
     def __init__(self, clips: Sequence[Candidate], strata: Mapping[int, Hashable] | None) -> None:
-        """`clips` are those that can be drawn, in the order of their hashes. `strata` goes by their rows."""
+        """Plan the draw of `clips`, which are in the order of their hashes.
+
+        `strata` maps each clip's row to its stratum, or is None for a simple random sample.
+        """
         self._clips = clips
         self._turns = None if strata is None else Turns(clips, strata)
         if self._turns:
@@ -49,7 +54,7 @@ class Draw:
         return islice(self.coming(so_far), len(missed) + turns)
 
     def recorded(self, label: HumanLabel, clip: Candidate, so_far: CheckSoFar) -> HumanLabel:
-        """Return the label of the clip that has just been drawn, with the record of how it was."""
+        """Return the label of the clip that has just been drawn, with its chance and pool filled in."""
         if not self._turns or clip in self._missed(so_far):
             return label
         return replace(label, chance=self._turns.chance_of(clip, so_far.barred), pool=self._turns.pool)
@@ -64,4 +69,5 @@ class Draw:
 
 
 def _unasked(clips: Iterator[Candidate], so_far: CheckSoFar) -> Iterator[Candidate]:
+    """Yield the clips that are neither answered nor barred."""
     return (each for each in clips if each not in so_far.answered and each not in so_far.barred)

@@ -9,6 +9,8 @@ from xemo.export.spreadsheet import CsvTable
 
 
 class Purpose(StrEnum):
+    """Why a label was given: to check the model, to check the first listener, or to teach the model."""
+
     CHECK = "check"
     SECOND = "second rater"
     TEACH = "teach"
@@ -22,9 +24,9 @@ class HumanLabel:
     sound: str
     """A hash of the decoded audio, which outlives renaming, new tags and lossless conversion."""
     place: str
-    """A hash of the file's bytes and the clip's times, which outlives a decoder that rounds otherwise."""
+    """A hash of the file's bytes and the clip's times, which outlives a decoder that rounds differently."""
     file: str
-    """Where the clip was when it was labelled. The hashes identify it, and this does not."""
+    """The file's path when the clip was labelled. It is the hashes that identify the clip, not this."""
     start: float
     end: float
     emotion: str = ""
@@ -35,9 +37,9 @@ class HumanLabel:
     None means that the label belongs to a simple random sample.
     """
     is_blind: bool | None = None
-    """Whether the listener said that they could not tell groups or visits apart. None is "not recorded"."""
+    """Whether the listener said that they could not tell groups or visits apart, or None if not recorded."""
     pool: str = field(default="", compare=False, repr=False)
-    """Marks, with spaces between, for one file of each stratum that the study had when the clip was drawn.
+    """The `mark_of` one file from each stratum that the study had when the clip was drawn, joined by spaces.
 
     They let the check tell which strata were added later, and so have turns to catch up on.
     """
@@ -51,9 +53,11 @@ class HumanLabel:
 
     @property
     def word(self) -> str:
+        """The listener's answer, which is an emotion, a valence, or "" if they could not tell."""
         return self.emotion or self.valence
 
     def label(self, task: Task) -> str:
+        """Return the class that this answer stands for in a task, or "" if it stands for none."""
         return task.label(self.emotion, self.valence)
 
 

@@ -38,7 +38,10 @@ class LabellingRound:
         progress: Progress = SILENT,
         strata: Mapping[int, Hashable] | None = None,
     ) -> None:
-        """`strata` gives the stratum of each row that a study counts. Without it, all rows are checked."""
+        """Index the clips, and plan the check.
+
+        `strata` gives the stratum of each row that a study counts. Without it, all rows can be checked.
+        """
         self._strata = strata
         self.model, self.features = model, features = predictions.model, predictions.features
         if not len(features.rows):
@@ -81,7 +84,7 @@ class LabellingRound:
         return self.features.segments.usable[candidate.row]
 
     def follow(self, voices: VoiceSettings) -> None:
-        """Pass over what has been left out by hand since the round began, so that it need not begin anew."""
+        """Skip the turns that the user has left out since the round began, so that it need not begin anew."""
         gone = {
             (key, turn.start, turn.end, turn.voice)
             for key, kept in voices.kept.items()
@@ -167,11 +170,16 @@ class LabellingRound:
         return self._draw.recorded(label, clip, self._so_far(labels))
 
     def left_for_second(self, labels: Sequence[HumanLabel]) -> Iterator[Candidate]:
+        """Yield the clips that count in the check, and that the second rater has yet to label."""
         passed = self.classes_given(labels, Purpose.SECOND)
         return (candidate for candidate in self.counted(labels) if candidate not in passed)
 
     def counted(self, labels: Sequence[HumanLabel], purpose: Purpose = Purpose.CHECK) -> dict[Candidate, str]:
-        """Return the classes that a score rests on. In a study, only the participants' clips count."""
+        """Return the listener's class for each clip that counts in a score.
+
+        Clips that the model learned from or was taught never count. In a study, only the participants' clips
+        do.
+        """
         taught = self.given(labels, Purpose.TEACH)
         given = self.classes_given(labels, purpose).items()
         return {
@@ -181,7 +189,10 @@ class LabellingRound:
         }
 
     def check(self, labels: Sequence[HumanLabel], taught: bool = True) -> Check | None:
-        """Score the model by the labels. If `taught` is false, score it as it was before any teaching."""
+        """Score the model against the check's labels, or return None if they are too few.
+
+        If `taught` is false, the model is scored as it was before any teaching.
+        """
         truths, predicted = self.counted(labels), self._labels if taught else self._untaught_labels
         if len(truths) < FEWEST_FOR_A_SCORE:
             return None
@@ -190,7 +201,10 @@ class LabellingRound:
         )
 
     def sadness_check(self, labels: Sequence[HumanLabel]) -> SadnessCheck | None:
-        """Score the sadness score by the labels that were given with "sad" among the answers."""
+        """Test the sadness score against the labels that were given with "sad" among the answers.
+
+        Return None if the model has no such score, or too few clips did or did not sound sad.
+        """
         if (scores := self._sadness_scores) is None:
             return None
         usable = self.usable(labels).items()
@@ -201,6 +215,7 @@ class LabellingRound:
         return sadness_check(sad, others) if min(len(sad), len(others)) >= FEWEST_SAD else None
 
     def agreement(self, labels: Sequence[HumanLabel]) -> Agreement | None:
+        """Return how far the second rater agrees with the first, or None if they share too few clips."""
         first, second = self.counted(labels), self.counted(labels, Purpose.SECOND)
         both = [candidate for candidate in first if candidate in second]
         if len(both) < FEWEST_FOR_A_SCORE:
@@ -208,6 +223,7 @@ class LabellingRound:
         return agreement([first[candidate] for candidate in both], [second[candidate] for candidate in both])
 
     def teachable(self, labels: Sequence[HumanLabel]) -> list[Candidate]:
+        """List the clips that can still be labelled for teaching, all from the back half of the order."""
         passed = self.given(labels, Purpose.CHECK).keys() | self.classes_given(labels, Purpose.TEACH).keys()
         passed |= self._left_out
         back = self.candidates[len(self.candidates) // 2 :]
@@ -242,6 +258,7 @@ class LabellingRound:
         ) != (learned.key if learned else labels_key({}))
 
     def improved(self, labels: Sequence[HumanLabel]) -> Model:
+        """Return the model after learning the labels for teaching, in place of any that it learned before."""
         classes = self.taught_classes(labels)
         return (
             self._teacher.teach(classes, self.features.segments.fingerprints)
@@ -257,10 +274,12 @@ class LabellingRound:
         return {row for row, known in enumerate(model.learned_from(self.features.segments.usable)) if known}
 
     def _can_count(self, candidate: Candidate) -> bool:
+        """Tell whether a clip may be in the check: the study, if any, counts it, and it was not learned."""
         is_sampled = self._strata is None or candidate.row in self._strata
         return is_sampled and candidate.row not in self.learned_rows
 
     def _so_far(self, labels: Sequence[HumanLabel]) -> CheckSoFar:
+        """Gather what the draw needs to know about the labels so far."""
         given = self.given(labels, Purpose.CHECK)
         answered = {each: given[each] for each in self.classes_given(labels, Purpose.CHECK)}
         return CheckSoFar(given, answered, self._left_out | self.given(labels, Purpose.TEACH).keys())

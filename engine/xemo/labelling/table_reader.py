@@ -1,4 +1,4 @@
-"""Labels by ear, read back from the table that they were exported to."""
+"""Reading labels by ear back from a table, such as the one that they were exported to."""
 
 import os
 from collections import defaultdict
@@ -34,13 +34,18 @@ _BLIND, _SAD_OFFERED = tr("the listener was blind"), tr("“sad” was among the
 
 
 class ReadLabels(NamedTuple):
+    """The labels that a table gave, and the rows that gave none."""
+
     labels: list[HumanLabel]
     unmatched: list[str]
-    """The rows that fit no judged utterance, each with its place in the table and the reason."""
+    """The rows that fit no analysed utterance, each with its place in the table and the reason."""
 
 
 def read_label_table(path: Path, predictions: Predictions, progress: Progress = SILENT) -> ReadLabels:
-    """Give each row to the utterance that it overlaps most. A row with no purpose belongs to the check."""
+    """Read a table of labels by ear, and give each row to the utterance that it overlaps most.
+
+    A row with no purpose belongs to the check.
+    """
     by_file = defaultdict(list)
     for each in LabellingRound(predictions, progress).candidates:
         by_file[each.recording.path].append(each)
@@ -55,7 +60,7 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
             progress.check()
             where = tr("{}, row {}").format(grid.sheet.name, number)
             cell = {role: "" if is_blank(cells[at]) else cells[at] for role, at in roles.items()}
-            found = [files[at] for at in _places(cell["file"], index)]
+            found = [files[at] for at in _files_named(cell["file"], index)]
             try:
                 if found[1:]:
                     problem = tr("“{}” could be any of {}. Put its folder before its name.")
@@ -68,10 +73,13 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
                     if cell["file"] and (cell.get("emotion") or cell.get("valence")):
                         unmatched.append(tr("{}: there is no recording “{}”").format(where, cell["file"]))
                     continue
-                purpose, meaning = _purpose(cell.get("purpose", "")), _meaning(cell, predictions)
-                chance, is_blind = _chance(cell.get("chance", "")), _yes_or_no(cell.get("blind", ""), _BLIND)
-                is_sad_offered = _yes_or_no(cell.get("sad_offered", ""), _SAD_OFFERED)
-                candidate = _candidate(by_file[found[0]], cell, units, found[0])
+                purpose, meaning = _read_purpose(cell.get("purpose", "")), _read_meaning(cell, predictions)
+                chance, is_blind = (
+                    _read_chance(cell.get("chance", "")),
+                    _read_yes_or_no(cell.get("blind", ""), _BLIND),
+                )
+                is_sad_offered = _read_yes_or_no(cell.get("sad_offered", ""), _SAD_OFFERED)
+                candidate = _utterance_of_row(by_file[found[0]], cell, units, found[0])
             except XemoError as error:
                 raise XemoError(f"{where}: {error}") from error
             if isinstance(candidate, str):
@@ -102,8 +110,8 @@ def read_label_table(path: Path, predictions: Predictions, progress: Progress = 
     return ReadLabels(labels, unmatched)
 
 
-def _places(name: str, index: FileIndex) -> list[int]:
-    """Find the files that a name can mean. `P03/pre.wav` never means `P01/pre.wav`."""
+def _files_named(name: str, index: FileIndex) -> list[int]:
+    """Return the positions of the files that a name can mean. `P03/pre.wav` never means `P01/pre.wav`."""
     places, closeness = index.find(name) if name else NO_MATCH
     is_elsewhere = closeness < 2 and len(PureWindowsPath(name).parts) > 1
     return [at for at in places if not (is_elsewhere and "/" in index.listing.audio[at])]
@@ -128,7 +136,7 @@ def _tables_in(
     tables = [
         (grid, roles)
         for grid in grids
-        if "file" in (roles := _roles(grid)) and roles.keys() & {"emotion", "valence"}
+        if "file" in (roles := _columns_by_role(grid)) and roles.keys() & {"emotion", "valence"}
     ]
     if not tables:
         problem = tr(
@@ -138,7 +146,8 @@ def _tables_in(
     return index, tables
 
 
-def _roles(grid: Grid) -> dict[str, int]:
+def _columns_by_role(grid: Grid) -> dict[str, int]:
+    """Return the position of the column whose heading best fits each role, such as "file" or "emotion"."""
     roles = {}
     for role in ("file", *TIMES, "emotion", "valence", "purpose", "chance", "blind", "sad_offered"):
         ranks = {at: rank for at, name in enumerate(grid.given) if (rank := rank_as(role, name)) is not None}
@@ -147,7 +156,8 @@ def _roles(grid: Grid) -> dict[str, int]:
     return roles
 
 
-def _purpose(cell: str) -> Purpose:
+def _read_purpose(cell: str) -> Purpose:
+    """Read a label's purpose. An empty cell means the check."""
     try:
         return Purpose(folded(cell.replace("_", " ")).strip(".") or Purpose.CHECK)
     except ValueError:
@@ -155,7 +165,7 @@ def _purpose(cell: str) -> Purpose:
         raise XemoError(problem.format(cell, ", ".join(Purpose))) from None
 
 
-def _chance(cell: str) -> float | None:
+def _read_chance(cell: str) -> float | None:
     """Read a chance, which a spreadsheet may show as a percentage."""
     if not cell:
         return None
@@ -170,7 +180,8 @@ def _chance(cell: str) -> float | None:
     return chance
 
 
-def _yes_or_no(cell: str, question: str) -> bool | None:
+def _read_yes_or_no(cell: str, question: str) -> bool | None:
+    """Read yes or no in several languages, or None from an empty cell. `question` is for the error."""
     word = folded(cell).strip(".")
     if word and word not in (*_YES, *_NO):
         problem = tr("“{}” does not say whether {}. Write yes or no, or leave it empty.")
@@ -178,8 +189,8 @@ def _yes_or_no(cell: str, question: str) -> bool | None:
     return word in _YES if word else None
 
 
-def _meaning(cell: Mapping[str, str], predictions: Predictions) -> tuple[str, str]:
-    """Return the emotion and the valence. An emotion alone has the valence that the model gives it."""
+def _read_meaning(cell: Mapping[str, str], predictions: Predictions) -> tuple[str, str]:
+    """Return a row's emotion and valence. An emotion alone has the valence that the model gives it."""
     model, emotion, valence = predictions.model, "", ""
     classes = {folded(name): name for task in model.pipeline.heads for name in model.classes(task)}
     for word in filter(None, (cell.get("emotion"), cell.get("valence"))):
@@ -197,7 +208,7 @@ def _meaning(cell: Mapping[str, str], predictions: Predictions) -> tuple[str, st
     return emotion, valence
 
 
-def _candidate(
+def _utterance_of_row(
     candidates: Sequence[Candidate], cell: Mapping[str, str], units: Mapping[str, str], audio: Path
 ) -> Candidate | str:
     """Return the utterance that a row is about, or the reason why there is none."""
@@ -209,6 +220,7 @@ def _candidate(
         return tr("{} has several utterances, and the row has no times").format(audio.name)
 
     def overlap(each: Candidate) -> float:
+        """Return the seconds shared with the row, or 0 unless that is over half the shorter of the two."""
         assert each.recording.span
         start, end = each.recording.span
         first, last = span or (start, end)

@@ -22,13 +22,16 @@ AXES = 40
 SPEAKER_AXES = 20
 MOST_ROWS = 3000
 AXES_SPREAD, PROBABILITY_SPREAD, BIAS_SPREAD = 2.0, 1.4, 0.4
-"""Standard deviations of the weights' prior."""
-LOUDEST_OPINION = 1.0
-"""The model's log-probabilities are scaled down to this spread, or a sure mistake could not be put right."""
+"""The standard deviations of the prior on the weights of the axes, the probabilities and the bias."""
+LARGEST_LOG_SPREAD = 1.0
+"""The model's log-probabilities are scaled down to at most this standard deviation.
+
+Otherwise a few labels could not put a confident mistake right.
+"""
 
 
 def untaught(model: Model) -> Model:
-    """The model as it was before it was taught."""
+    """Return the model as it was before it was taught."""
     if (correction := model.pipeline.correction) is None:
         return model
     card = model.card.model_copy(update={"taught_by_ear": 0})
@@ -37,7 +40,7 @@ def untaught(model: Model) -> Model:
 
 
 def labels_key(labels: dict[int, str]) -> str:
-    """The same for the same labels, by digest."""
+    """Return a short hash that identifies a set of labels, which map clips' digests to classes."""
     return hashlib.sha256(ascii(sorted(labels.items())).encode()).hexdigest()[:16]
 
 
@@ -51,11 +54,11 @@ class Teacher:
         probabilities = model.pipeline.probabilities(target.rows, target.speaker_ids, target.windows)
         logs = np.log(np.maximum(probabilities[model.card.task], LEAST_SHARE))
         logs -= logs.mean(axis=1, keepdims=True)
-        trust = LOUDEST_OPINION / max(LOUDEST_OPINION, float(logs.std()))
+        trust = LARGEST_LOG_SPREAD / max(LARGEST_LOG_SPREAD, float(logs.std()))
         mean, axes = _main_axes(target.take(self._sample))
         none = np.zeros(0, np.uint64)
         self._blank = Correction(
-            model.card.task.value, "", none, mean, axes, trust, np.zeros((0, 0)), _links(model)
+            model.card.task.value, "", none, mean, axes, trust, np.zeros((0, 0)), _class_links(model)
         )
         evidence = self._blank.evidence(target.rows, probabilities)
         classes = evidence.shape[1] - axes.shape[1] - 1
@@ -63,7 +66,10 @@ class Teacher:
         self._evidence, self._opinion = evidence * self._spreads, trust * logs
 
     def teach(self, labels: dict[int, str], fingerprints: dict[int, bytes]) -> Model:
-        """`labels` holds some target rows' classes. The model comes back as read from its file."""
+        """Return the model with a correction fitted to `labels`, which map some target rows to classes.
+
+        The model comes back as it would be read from its file.
+        """
         model = self._model
         if not labels:
             return model
@@ -79,12 +85,13 @@ class Teacher:
         return from_bytes(to_bytes(Model(card, pipeline, np.union1d(model.training_digests, digests), known)))
 
     def choose(self, candidates: list[int], labels: dict[int, str]) -> int:
-        """The row whose label would most lessen the doubt that is left about all the others."""
+        """Return the candidate row whose label would most reduce the uncertainty about all the others."""
         evidence, rows = self._evidence, candidates[:MOST_ROWS]
         shares = np.exp(log_softmax((self._opinion + evidence @ self._fit(labels)) / 1.5))
         doubt = np.maximum((shares * (1 - shares)).sum(axis=1), LEAST_SHARE)
 
         def information(of: Indices | list[int]) -> Matrix:
+            """Return the Fisher information that labels for these rows give about the weights."""
             return np.asarray((evidence[of].T * doubt[of]) @ evidence[of])
 
         moves = evidence[rows] @ np.linalg.inv(np.eye(evidence.shape[1]) + information(list(labels)))
@@ -92,6 +99,7 @@ class Teacher:
         return rows[int(np.argmax(gains / ((moves * evidence[rows]).sum(axis=1) + 1 / doubt[rows])))]
 
     def _fit(self, labels: dict[int, str]) -> Matrix:
+        """Fit the correction's weights by class-balanced logistic regression with a normal prior."""
         rows, classes = sorted(labels, key=self._digests.__getitem__), self._model.classes()
         numbers = [classes.index(labels[row]) for row in rows]
         evidence, opinion, truth = self._evidence[rows], self._opinion[rows], np.eye(len(classes))[numbers]
@@ -108,7 +116,11 @@ class Teacher:
 
 
 def _main_axes(target: Unlabelled) -> tuple[Vector, Matrix]:
-    """How clips of one speaker differ, made blind to how speakers differ: no name is needed to use them."""
+    """Return the target's mean, and the principal axes along which the clips of one speaker differ.
+
+    The directions in which speakers differ are removed first, so the axes can be used without knowing who
+    speaks.
+    """
     from sklearn.utils.extmath import randomized_svd
 
     mean = target.rows.mean(axis=0, dtype=np.float64)
@@ -128,10 +140,12 @@ def _main_axes(target: Unlabelled) -> tuple[Vector, Matrix]:
     return mean, axes.T / scale[:, None] / typical_length
 
 
-def _links(model: Model) -> Matrix:
+def _class_links(model: Model) -> Matrix:
+    """Return a matrix that says which classes of every head agree with each of the model's own classes."""
     own_task = model.card.task
 
     def agree(own: str, task: Task, name: str) -> bool:
+        """Tell whether the model's class `own` and the class `name` of `task` can describe one clip."""
         if task in own_task.coarser:
             return task.label(own, model.valence_of(own)) == name
         return own_task.label(name, model.valence_of(name)) == own

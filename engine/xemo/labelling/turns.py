@@ -31,6 +31,8 @@ class Stratum(NamedTuple):
 
 
 class Queue(NamedTuple):
+    """The clips that the check has yet to ask about."""
+
     order: Indices
     """The positions in `Turns.clips` of the clips that are left, in the order of the draw."""
     overdue: int
@@ -38,8 +40,13 @@ class Queue(NamedTuple):
 
 
 class Turns:
+    """Orders a study's clips so that its strata take turns in the check."""
+
     def __init__(self, clips: Sequence[Candidate], strata: Mapping[int, Hashable]) -> None:
-        """`clips` are those that can be drawn, in the order of their hashes. `strata` goes by their rows."""
+        """Number the strata.
+
+        `clips` are in the order of their hashes, and `strata` is keyed by their rows.
+        """
         self.clips = clips
         self._positions = {each: at for at, each in enumerate(clips)}
         files: dict[Hashable, set[str]] = defaultdict(set)
@@ -93,17 +100,19 @@ class Turns:
         return Queue(np.concatenate(orders)[np.argsort(time, kind="stable")], int((time < reached).sum()))
 
     def _mask(self, clips: Iterable[Candidate]) -> Mask:
+        """Mark these clips among `self.clips`."""
         mask = np.zeros(len(self.clips), bool)
         mask[[self._positions[each] for each in clips if each in self._positions]] = True
         return mask
 
     def _sizes(self, barred: Iterable[Candidate]) -> Indices:
+        """Count each stratum's clips that are not barred."""
         return np.bincount(self._strata[~self._mask(barred)], minlength=len(self._marks))
 
     def _cohorts(self, drawn: Sequence[tuple[int, HumanLabel]]) -> tuple[Indices, Indices]:
-        """Return each stratum's cohort, and how many of the strata that were drawn from it now covers.
+        """Return each stratum's cohort, and how many strata of the earlier draws are now merged in it.
 
-        It covers several where the column of visits has gone, as in a hand-over that withholds it.
+        Strata merge where the column of visits has gone, as in a hand-over that withholds it.
         """
         # A pool that lacks the label's own stratum is about files that have been rewritten since.
         pools = dict.fromkeys(label.pool for stratum, label in drawn if self._overlap(label.pool)[stratum])
@@ -120,7 +129,7 @@ class Turns:
     def _turns_had(
         self, drawn: Sequence[tuple[int, HumanLabel]], sizes: Indices, merged: Indices
     ) -> tuple[Indices, Indices]:
-        """Count each stratum's turns that hold, and those from when it had far fewer clips."""
+        """Count each stratum's turns that still hold, and its turns from when it had far fewer clips."""
         turns, outgrown = np.zeros((2, len(sizes)), np.intp)
         for stratum, label in drawn:
             assert label.chance
@@ -154,5 +163,6 @@ def _time_reached(laps_had: Vector) -> float:
 
 
 def _numbered(values: Iterable[Hashable]) -> Indices:
+    """Give equal values the same number, counting from 0 in the order in which they first occur."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(each, len(numbers)) for each in values], np.intp)

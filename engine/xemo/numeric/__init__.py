@@ -1,1 +1,1 @@
-"""Long calculations that heed Cancel."""
+"""Long calculations that the user can cancel."""

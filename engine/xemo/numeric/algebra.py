@@ -1,4 +1,4 @@
-"""Linear algebra on large matrices that heeds Cancel."""
+"""Linear algebra on large matrices, in a way that can be cancelled."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ _QUICK_SIZE = 500
 
 
 def eigenpairs(matrix: Matrix, progress: Progress) -> tuple[Vector, Matrix]:
-    """Eigenvalues, largest first, and their vectors as columns, in double precision."""
+    """Return a symmetric matrix's eigenvalues, largest first, and its eigenvectors as columns, in float64."""
     progress.check()
     matrix = np.asarray(matrix, np.float64)
     if len(matrix) <= _QUICK_SIZE:
@@ -22,7 +22,7 @@ def eigenpairs(matrix: Matrix, progress: Progress) -> tuple[Vector, Matrix]:
 
 
 def product(*factors: Matrix, progress: Progress) -> Matrix:
-    """The matrices multiplied in turn, a few rows at a time."""
+    """Multiply the matrices in turn, a few rows at a time so that the work can be cancelled."""
     parts = []
     for chunk in chunks(len(factors[0]), 256):
         part = factors[0][chunk]

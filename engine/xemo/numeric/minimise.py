@@ -1,4 +1,4 @@
-"""L-BFGS over a matrix, with progress and Cancel."""
+"""Minimising a function of a matrix by L-BFGS, in a way that reports progress and can be cancelled."""
 
 from collections.abc import Callable
 from itertools import count
@@ -9,18 +9,22 @@ from xemo.data.arrays import Matrix, Vector
 from xemo.progress import Progress
 
 Objective = Callable[[Matrix], tuple[float, Matrix]]
-"""Gives its value and its gradient."""
+"""A function that returns its value and its gradient at a point."""
 
 
 def minimise(
     objective: Objective, start: Matrix, most_steps: int, tolerance: float, progress: Progress
 ) -> Matrix:
-    """Stops when a step gains less than `tolerance`, as a share of the value."""
+    """Return the point that minimises `objective`, searching from `start`.
+
+    The search stops after `most_steps`, or once a step lowers the value by a smaller share than `tolerance`.
+    """
     from scipy.optimize import minimize  # Slow to import, and prediction never needs it.
 
     calls = count()
 
     def flat(point: Vector) -> tuple[float, Vector]:
+        """Evaluate the objective at a flattened point, as SciPy needs, and report progress."""
         progress.update(min(next(calls) / most_steps, 1))
         value, gradient = objective(point.reshape(start.shape))
         return value, gradient.ravel()

@@ -1,4 +1,4 @@
-"""The one arousal score."""
+"""The arousal score, as every page and export shows it."""
 
 from collections.abc import Mapping
 
@@ -7,5 +7,5 @@ from xemo.steps.pipeline import AROUSAL_SCORE
 
 
 def arousal_scores(outputs: Mapping[str, Matrix]) -> Vector | None:
-    """From -1 to 1. None where the model knows no arousal."""
+    """Return scores from -1 to 1, where higher is more aroused, or None if the model knows no arousal."""
     return outputs[AROUSAL_SCORE][:, 0].clip(-1, 1) if AROUSAL_SCORE in outputs else None

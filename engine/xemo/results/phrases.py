@@ -44,7 +44,7 @@ class PhraseFinder:
             reached = at + len(wanted)
             first, last = (bisect_right(self._starts, each) - 1 for each in (at, reached - 1))
             share = (at - self._starts[first]) / (self._starts[first + 1] - self._starts[first])
-            yield Hit(tuple(self._lines[first : last + 1]), _edge(self._lines[first], share))
+            yield Hit(tuple(self._lines[first : last + 1]), _section_edge(self._lines[first], share))
 
 
 def _searchable(text: str) -> str:
@@ -53,8 +53,8 @@ def _searchable(text: str) -> str:
     return "".join(f" {word.strip()}" for word in words_in("".join(letters)))
 
 
-def _edge(line: Line, share: float) -> float:
-    """Place a phrase that begins after this share of a line's letters.
+def _section_edge(line: Line, share: float) -> float:
+    """Return the time of a section's edge for a phrase that begins after this share of a line's letters.
 
     The interviewer's utterance goes whole to the section that it opens. The participant's words before the
     phrase belong to the section before.

@@ -32,12 +32,13 @@ _MOST_NOTES = 3
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Prediction:
-    """One segment's row. A segment whose `status` is not "ok" has no label, probabilities or score."""
+    """The result for one segment. Unless its `status` is "ok", it has no label, probabilities or score."""
 
     segment: Segment
     among: "Predictions" = field(repr=False)
+    """The predictions that this one belongs to, which hold its numbers."""
     row: int | None
-    """In the arrays of `among`."""
+    """The segment's row in the arrays of `among`, or None if it was not analysed."""
 
     @property
     def recording(self) -> Recording:
@@ -57,16 +58,17 @@ class Prediction:
 
     @property
     def audio_note(self) -> str:
-        """What is missing from its recording, such as the end of a file that was cut short."""
+        """A note on what is missing from the recording, such as the end of a file that was cut short."""
         return self.segment.audio_note
 
     @property
     def label(self) -> str:
+        """The likeliest class, or "" if the segment was not analysed."""
         return "" if self.row is None else self.among.labels[self.row]
 
     @property
     def valence(self) -> str:
-        """That of its label, by the model's own mapping."""
+        """The valence of the label, by the model's own mapping of emotions."""
         return self.among.model.valence_of(self.label)
 
     @property
@@ -94,7 +96,7 @@ class Prediction:
 
     @property
     def text(self) -> str:
-        """Its words, unless it is left out."""
+        """The segment's words from a transcript or tier, or "" if the segment is left out."""
         return "" if self.segment.is_left_out else self.segment.text
 
     @property
@@ -103,7 +105,7 @@ class Prediction:
 
     @property
     def measures(self) -> Measures:
-        """Empty until `Predictions.with_measures`."""
+        """The pitch, loudness, speaking rate and pauses. They are empty until `Predictions.with_measures`."""
         return self.prosody.measures if self.prosody else Measures()
 
 
@@ -114,17 +116,20 @@ class Predictions(Sequence[Prediction]):
     model: Model
     features: Features
     outputs: dict[str, Matrix]
-    """Of every head, shaped (usable segments, classes), or (usable segments, 1) for a continuous one."""
+    """Each head's output, shaped (usable segments, classes), or (usable segments, 1) if it is continuous."""
     task: Task
-    """The one whose labels and probabilities the rows give."""
+    """The task whose labels and probabilities the rows give."""
     prosody: Sequence[Prosody | None] | None = None
-    """Of the usable segments, once they have been measured."""
+    """The prosody of each usable segment, once `with_measures` has measured it."""
     window_outputs: dict[str, Matrix] | None = None
-    """Of `features.windows`, where some segments have several."""
+    """Each head's output for each of `features.windows`, where some segments have several windows."""
 
     @classmethod
     def of(cls, model: Model, features: Features, adapt: bool = True) -> "Predictions":
-        """With `adapt`, the model may use who is speaking; without it, each segment is judged alone."""
+        """Run a model on extracted features.
+
+        With `adapt`, the model may use who is speaking. Without it, each segment is analysed alone.
+        """
         if not len(features.rows):
             widths = model.pipeline.widths
             empty: dict[str, Matrix] = {name: np.zeros((0, width)) for name, width in widths.items()}
@@ -137,12 +142,15 @@ class Predictions(Sequence[Prediction]):
         return cls(model, features, outputs, model.card.task, None, by_window if features.windows else None)
 
     def for_task(self, task: Task | str | None) -> "Predictions":
-        """The same outputs, read for another of the model's tasks."""
+        """Return the same predictions with the labels and probabilities of another of the model's tasks."""
         chosen = self.model.task_for(task)
         return self if chosen is self.task else replace(self, task=chosen)
 
     def with_measures(self, progress: Progress = SILENT) -> "Predictions":
-        """The same rows with their pitch, loudness, speaking rate and pauses. Nothing is judged again."""
+        """Return the same predictions with pitch, loudness, speaking rate and pauses.
+
+        The model is not rerun.
+        """
         if self.prosody is not None:
             return self
         return replace(
@@ -150,7 +158,7 @@ class Predictions(Sequence[Prediction]):
         )
 
     def to_dict(self) -> dict[str, list[Any]]:
-        """A list for each column of the CSV file, as `pandas.DataFrame` takes them."""
+        """Return a list for each column of the CSV file, as `pandas.DataFrame` takes them."""
         return {
             name: [str(cell) if isinstance(cell, Path) else cell for cell in cells]
             for name, *cells in zip(*prediction_table(self), strict=True)
@@ -162,14 +170,14 @@ class Predictions(Sequence[Prediction]):
 
     @cached_property
     def labels(self) -> list[str]:
-        """Of the usable segments."""
+        """The likeliest class of each usable segment."""
         return [self.classes[at] for at in self.outputs[self.task].argmax(axis=1).tolist()]
 
     @cached_property
     def speech_shares(self) -> Matrix:
-        """The share of each usable segment's speech in each class, judged window by window.
+        """The share of each usable segment's speech in each class, classified window by window.
 
-        A long turn's one label would go to whichever mood is commoner, so that length would pass for mood.
+        One label for a long turn would go to whichever mood is commoner, so that length would pass for mood.
         """
         windows, outputs = self.features.windows, self.outputs
         if windows and self.window_outputs:
@@ -196,7 +204,8 @@ class Predictions(Sequence[Prediction]):
 
     @cached_property
     def _rows(self) -> list[Prediction]:
-        # The rows point to a twin, since a cycle would keep all the features in memory until it is collected.
+        """The `Prediction` of every segment, whether usable or not."""
+        # The rows point to a copy, since a cycle would keep all the features in memory until it is collected.
         rows, twin = count(), copy(self)
         return [
             Prediction(each, twin, next(rows) if each.status == OK else None)
@@ -214,7 +223,7 @@ class Predictions(Sequence[Prediction]):
 
 
 def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
-    """The headings, then the rows, which are of one model and task."""
+    """Yield the CSV file's headings, and then a row for each prediction. All must share a model and task."""
     if not rows:
         return
     classes, signature = rows[0].among.classes, rows[0].among.model.card.signature
@@ -250,7 +259,7 @@ def prediction_table(rows: Sequence[Prediction]) -> Iterator[tuple[Any, ...]]:
 
 
 def of_main_voices(rows: Sequence[Prediction]) -> list[Prediction]:
-    """Those that their recording's speaker and columns are about, unlike an interviewer's."""
+    """Keep the rows of the person whom each recording is about, and drop others, such as an interviewer's."""
     voices = [each.segment.voice for each in rows]
     # Two voices of a recording that were given one name are one person.
     mains = {(each.path, each.key, each.speaker) for each in voices if each and each.is_main}
@@ -259,7 +268,7 @@ def of_main_voices(rows: Sequence[Prediction]) -> list[Prediction]:
 
 
 def audio_notes(rows: Sequence[Prediction]) -> list[str]:
-    """A line for each of the first few recordings of which something is missing."""
+    """Return a line for each of the first few recordings from which some sound is missing."""
     notes = list(dict.fromkeys((each.recording.path, each.audio_note) for each in rows if each.audio_note))
     lines = [f"{path.name}: {note}." for path, note in notes[:_MOST_NOTES]]
     if more := notes[_MOST_NOTES:]:

@@ -28,10 +28,11 @@ class Line:
     recording: Recording
     text: str
     row: Prediction | None
-    """None stands for a cue of the transcript that lies outside the chosen tier or channel."""
+    """The utterance's prediction, or None for a transcript's cue outside the chosen tier or channel."""
 
     @property
     def counts(self) -> bool:
+        """Whether the line has a label, and so counts in the results."""
         return bool(self.row and self.row.label)
 
     def sections(self, columns: Sequence[str]) -> tuple[str, ...]:
@@ -105,6 +106,7 @@ class RecordingText:
         return [ReadingTurn(tuple(lines), sections) for lines, sections in turns]
 
     def _lines_outside(self, own: list[Line]) -> Iterator[Line]:
+        """Yield a line for each of the transcript's cues that lies mostly outside the analysed lines."""
         whole = Recording(self.path, tracks=self.rows[0].recording.tracks)
         starts, ends = np.array([(each.start, each.end) for each in own]).reshape(-1, 2).T
         for start, end, text, speaker, _ in self.cues:
@@ -116,7 +118,7 @@ class RecordingText:
 def texts_of(
     files: Sequence[Summary], in_part: Collection[Path], progress: Progress
 ) -> dict[Path, RecordingText]:
-    """Return each file's text. Of the files `in_part`, only one tier or channel has been analysed."""
+    """Return each file's text. `in_part` names the files in which only one tier or channel was analysed."""
     rows = {each.predictions[0].recording.path: each.predictions for each in files}
     tracks = {path: own[0].recording.tracks for path, own in rows.items() if path in in_part}
     cues = {path: each.words for path, each in transcripts_of(tracks, progress)} if tracks else {}
@@ -124,6 +126,7 @@ def texts_of(
 
 
 def _continues(turn: list[Line], line: Line) -> bool:
+    """Tell whether a line carries on a turn: it is the same person's, soon after, and the turn has room."""
     last = turn[-1]
     return (
         (last.recording.speaker, last.counts) == (line.recording.speaker, line.counts)

@@ -1,4 +1,4 @@
-"""The one sadness score, which says how sad speech sounds and nothing about the speaker's health."""
+"""The sadness score, which says how sad speech sounds and nothing about the speaker's health."""
 
 from collections.abc import Mapping
 

@@ -29,7 +29,7 @@ class Ending(StrEnum):
 
 @dataclass(frozen=True)
 class SectionRule:
-    """What the user has asked for."""
+    """The user's rule for marking a section: the phrase that opens it, its name, and where it ends."""
 
     phrase: str
     name: str = ""
@@ -38,6 +38,7 @@ class SectionRule:
     every_hit: bool = False
     """Whether each hit in a recording starts a section. Otherwise only the first does."""
     passed_over: frozenset[Hit] = frozenset()
+    """The hits that the user has chosen to skip."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +49,13 @@ class Outcome:
     hit: Hit | None
     section: Section | None = None
     reason: str = ""
-    """Says why there is no section."""
+    """The reason why there is no section, if there is none."""
 
 
 @dataclass
 class ProposedSections:
+    """What a rule would mark in the recordings, for the user to accept or reject."""
+
     outcomes: list[Outcome] = field(default_factory=list)
     marks: dict[str, Marks] = field(default_factory=dict)
     """All the marks of each recording that gets the section, by key."""
@@ -68,7 +71,7 @@ class SectionSearch:
     """Searches some recordings. Each one's words are prepared once, for all the searches that follow."""
 
     def __init__(self, texts: Sequence[RecordingText], keys: Mapping[Path, str]) -> None:
-        """`keys` must have the key of each readable recording that has words."""
+        """Set up a search. `keys` must have the key of each readable recording that has words."""
         self._texts, self._keys = texts, keys
         self._finders: dict[Path, PhraseFinder] = {}
 
@@ -92,6 +95,7 @@ class SectionSearch:
         return proposed
 
     def _outcomes(self, text: RecordingText, rule: SectionRule, marks: Marks) -> Iterator[Outcome]:
+        """Yield what becomes of each hit in one recording, or the reason why it has no hit."""
         if not text.has_words:
             yield Outcome(text.path, None, reason=tr("no transcript"))
             return

@@ -1,4 +1,4 @@
-"""The one valence score, and how a person reads probabilities."""
+"""The valence score, and how to read a clip's class probabilities."""
 
 from collections.abc import Mapping
 
@@ -13,9 +13,10 @@ _CLEAR_LEAD = 0.2
 
 
 def valence_scores(model: Model, outputs: Mapping[str, Matrix]) -> Vector | None:
-    """From -1 to 1, with calm speech near 0, whichever task is shown. None where the model knows no valence.
+    """Return scores from -1 to 1, with calm speech near 0, or None if the model knows no valence.
 
-    The valence heads were built from the sources' own mapping of emotions, so the sign follows that.
+    They are the same whichever task is shown. The valence heads were built from the sources' own mapping of
+    emotions, so the sign follows that mapping.
     """
     if VALENCE_SCORE in outputs:
         return outputs[VALENCE_SCORE][:, 0].clip(-1, 1)
@@ -28,10 +29,11 @@ def valence_scores(model: Model, outputs: Mapping[str, Matrix]) -> Vector | None
 
 
 def likeliest(probabilities: dict[str, float]) -> str:
+    """Return the class with the highest probability, or "" if there is none."""
     return max(probabilities, key=probabilities.__getitem__, default="")
 
 
 def is_sure(probabilities: dict[str, float]) -> bool:
-    """Whether the likeliest class is more likely than not, and well ahead of the next."""
+    """Tell whether the likeliest class is more likely than not, and well ahead of the next."""
     second, first = sorted([0.0, 0.0, *probabilities.values()])[-2:]
     return first > 0.5 and first - second >= _CLEAR_LEAD

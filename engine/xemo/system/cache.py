@@ -17,13 +17,13 @@ from xemo.system.paths import cache_dir
 
 
 def entry_for(folder: str, *key: object) -> Path:
-    """Where an array belongs. The key holds all that it depends on."""
+    """Return the path at which an array is cached. The key must hold all that the array depends on."""
     name = hashlib.sha256(repr(key).encode()).hexdigest()
     return cache_dir() / folder / name[:2] / name[2:34]
 
 
 def read_entry(entry: Path) -> NDArray[Any] | None:
-    """None where the entry is missing or damaged, which zlib's checksum shows."""
+    """Return a cached array, or None if it is missing or, as zlib's checksum shows, damaged."""
     try:
         return from_npy(zlib.decompress(entry.read_bytes()))
     except (OSError, ValueError, zlib.error):
@@ -31,7 +31,7 @@ def read_entry(entry: Path) -> NDArray[Any] | None:
 
 
 def write_entry(entry: Path, records: NDArray[Any]) -> None:
-    """A cache that cannot be written, as on a full disk, costs time but stops nothing."""
+    """Cache an array. A failure, as on a full disk, is ignored, since it costs only time."""
     content = io.BytesIO()
     np.save(content, records, allow_pickle=False)
     with suppress(OSError, XemoError):

@@ -1,4 +1,4 @@
-"""Fetching a file, or a range of its bytes: resumed where it stopped, and checked."""
+"""Downloading a file, or a range of its bytes, with resumption and a checksum."""
 
 import hashlib
 import math
@@ -25,34 +25,40 @@ BACKOFF_SECONDS = 0.5
 
 
 class DownloadFailed(Exception):
-    """Its message is a clause that says why, in plain words."""
+    """A download could not be completed. The message is a clause that says why, in plain words."""
 
 
 @dataclass(frozen=True)
 class Download:
+    """A file, or a range of its bytes, to be fetched over HTTP."""
+
     url: str
     size: int
-    """Exact for a range. For a whole file it only scales the progress."""
+    """The number of bytes. It must be exact for a range, but for a whole file only scales the progress."""
     checksum: str | None = None
-    """Such as `md5:…` or `sha256:…`."""
+    """The expected hash after its algorithm's name, such as `md5:…` or `sha256:…`."""
     start: int | None = None
-    """Where the range starts; None for the whole file."""
+    """The offset at which the range starts, or None for the whole file."""
     most_bytes: float = math.inf
+    """The size beyond which a whole file is refused."""
     patience: float = 10
-    """Seconds to wait for a silent server."""
+    """The number of seconds to wait for a silent server."""
 
     def save(self, path: Path, progress: Progress) -> None:
-        """Whatever an earlier run left at `path` is kept, if it proves sound."""
+        """Download to `path`, resuming from whatever an earlier run left there.
+
+        If the result does not match the checksum, the download starts afresh once.
+        """
         for _ in range(2):
             # Closed from this thread, so that a transfer that Cancel left behind can write no more.
             with path.open("a+b") as file:
                 cancellable(lambda: self._complete(file, progress), progress)
-            if cancellable(lambda: self._matches(path), progress):
+            if cancellable(lambda: self._matches_checksum(path), progress):
                 return
             path.unlink()
         raise DownloadFailed(tr("what arrived does not match its checksum"))
 
-    def _matches(self, path: Path) -> bool:
+    def _matches_checksum(self, path: Path) -> bool:
         if self.checksum is None:
             return True
         name, _, expected = self.checksum.partition(":")
@@ -61,13 +67,14 @@ class Download:
         return digest.hexdigest() == expected
 
     def _complete(self, file: BinaryIO, progress: Progress) -> None:
+        """Fetch the bytes that the file still lacks, and reconnect as long as each attempt gains some."""
         host, under_way = self.url, False
         while (held := file.tell()) < self.size or self.start is None:
             progress.check()
             try:
                 host = urlsplit(self.url).hostname or host
                 with requests.Session() as session:
-                    adapter = _SystemTrust(max_retries=_retry(under_way, held / self.size, progress))
+                    adapter = _SystemTrust(max_retries=_retry_policy(under_way, held / self.size, progress))
                     for scheme in ("http://", "https://"):
                         session.mount(scheme, adapter)
                     self._append(session, host, file, progress)
@@ -78,6 +85,7 @@ class Download:
                 under_way = True
 
     def _append(self, session: requests.Session, host: str, file: BinaryIO, progress: Progress) -> None:
+        """Request the missing bytes once, and append them to the file."""
         whole, first = self.start is None, (self.start or 0) + file.tell()
         # Zenodo refuses the library's own user agent.
         headers = {"User-Agent": f"XEmo/{__version__}", "Accept-Encoding": "identity"}
@@ -108,17 +116,22 @@ class Download:
 
 
 class _SystemTrust(HTTPAdapter):
-    """The system's certificates in place of the library's, which lack those that an employer adds."""
+    """An adapter that trusts the system's certificates, since the library's lack those an employer adds."""
 
     def build_connection_pool_key_attributes(self, *arguments: Any, **named: Any) -> Any:
         host, _ = super().build_connection_pool_key_attributes(*arguments, **named)
         return host, {"ssl_context": truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
     def cert_verify(self, *arguments: Any, **named: Any) -> None:
-        """The context verifies. This step would only add the library's certificates to it."""
+        """Do nothing, since the SSL context verifies. This step would add the library's certificates."""
 
 
-def _retry(under_way: bool, done: float, progress: Progress) -> urllib3.Retry:
+def _retry_policy(under_way: bool, done: float, progress: Progress) -> urllib3.Retry:
+    """Return a policy for retries whose waits can be cancelled.
+
+    A busy server is always retried, and a failed connection only once the download is `under_way`.
+    """
+
     class Waiting(urllib3.Retry):
         def sleep(self, response: urllib3.BaseHTTPResponse | None = None) -> None:
             seconds = self.get_backoff_time()
@@ -142,6 +155,7 @@ def _retry(under_way: bool, done: float, progress: Progress) -> urllib3.Retry:
 
 
 def _reason(error: BaseException) -> str:
+    """Return a plain reason for a network error, with {} in the place of the host's name."""
     causes = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)

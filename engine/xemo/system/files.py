@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and knowing one by its content."""
+"""Writing a file whole or not at all, and identifying a file by its content."""
 
 import errno
 import hashlib
@@ -23,7 +23,7 @@ _ABANDONED_SECONDS = 3600
 
 @contextmanager
 def atomic_path(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """Give a temporary path to write to, which replaces `path` only if the block ends well.
+    """Yield a temporary path to write to, which replaces `path` only if the block raises no error.
 
     A file that is replaced keeps its permissions. With `durable`, the new one also outlasts a power cut.
     """
@@ -68,17 +68,18 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 
 
 def _flush(path: Path) -> None:
+    """Make the system write the file to disk, where the drive supports that."""
     try:
         with path.open("rb+") as written:
             os.fsync(written.fileno())
     except OSError as error:
-        # Some network drives cannot be asked to.
+        # Some network drives do not support `fsync`.
         if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP):
             raise
 
 
 def check_writable(path: Path) -> None:
-    """Refuse a place that plainly cannot take a file; call it before long work too."""
+    """Raise `XemoError` if a file plainly cannot be written at this path. Call it before long work too."""
     if path.exists() and not path.is_file():
         raise XemoError(
             tr("Cannot write {}: it is not an ordinary file. Give the name of a file.").format(path)
@@ -88,6 +89,7 @@ def check_writable(path: Path) -> None:
 
 
 def content_hash(path: Path) -> str:
+    """Return the SHA-256 of a file's bytes, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -102,4 +104,5 @@ def recording_hash(path: Path) -> str:
 
 @lru_cache(4096)
 def _remembered_hash(path: Path, *_: int) -> str:
+    """Hash a file once. The other arguments are its size and times, so that a change is hashed anew."""
     return content_hash(path)

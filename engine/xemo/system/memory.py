@@ -1,4 +1,4 @@
-"""Sparing work that builds millions of small, lasting objects from Python's garbage collector."""
+"""Keeping Python's garbage collector from slowing work that builds millions of small, lasting objects."""
 
 import gc
 from collections.abc import Iterator

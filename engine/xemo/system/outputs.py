@@ -17,18 +17,25 @@ from xemo.system.paths import data_dir
 
 
 def write_output(path: Path, kind: str, content: bytes) -> None:
+    """Write a file that the user has named, unless that would replace anything of theirs.
+
+    `kind` names the sort of output, such as "report". Only an unchanged output of that kind is replaced.
+    """
     with output_draft(path, kind) as draft:
         draft.write_bytes(content)
 
 
 @contextmanager
 def output_draft(path: Path, kind: str) -> Iterator[Path]:
-    """For an output that is too large to hold in memory. It becomes `path` if the block ends well."""
+    """Yield a temporary path for an output that is too large to hold in memory.
+
+    It becomes `path` if the block raises no error. The rules are those of `write_output`.
+    """
     check_output(path, kind)
     with atomic_path(path) as draft:
         yield draft
         digest = content_hash(draft)
-    # Without its note an output is merely kept, as if it were the user's.
+    # If the note cannot be written, the only harm is that this output will be protected like a user's file.
     with suppress(OSError):
         note = _note(path)
         note.parent.mkdir(parents=True, exist_ok=True)
@@ -36,14 +43,17 @@ def output_draft(path: Path, kind: str) -> Iterator[Path]:
 
 
 def check_output(path: Path, kind: str) -> None:
-    """Call it before long work too."""
+    """Raise `XemoError` if this output cannot be written, or would replace a file of the user's.
+
+    Call it before long work too, so that the refusal comes early.
+    """
     check_writable(path)
     if path.exists() and path.stat().st_size and not is_untouched_output(path, kind):
         raise would_be_lost(path)
 
 
 def check_outputs(paths: dict[str, Path | None]) -> None:
-    """All those of one command, by kind."""
+    """Check all the outputs of one command, given by kind, and that no two have the same path."""
     named = {kind: path for kind, path in paths.items() if path}
     for kind, path in named.items():
         check_output(path, kind)
@@ -52,6 +62,7 @@ def check_outputs(paths: dict[str, Path | None]) -> None:
 
 
 def is_untouched_output(path: Path, kind: str) -> bool:
+    """Tell whether the file is exactly what XEmo last wrote at this path, as an output of this kind."""
     try:
         return _note(path).read_bytes() == f"{kind} {content_hash(path)}".encode()
     except OSError:
@@ -67,6 +78,7 @@ def was_output(path: Path, kind: str) -> bool:
 
 
 def would_be_lost(path: Path) -> XemoError:
+    """Return the error that refuses to replace the user's file at this path."""
     return XemoError(
         tr(
             "There is a file {} already, which is not an earlier output of this kind, or has been changed "
@@ -76,4 +88,5 @@ def would_be_lost(path: Path) -> XemoError:
 
 
 def _note(path: Path) -> Path:
+    """Return the path of the note that holds the kind and hash of the last output to `path`."""
     return data_dir() / "outputs" / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]

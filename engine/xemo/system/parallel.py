@@ -16,11 +16,15 @@ Output = TypeVar("Output")
 
 
 def core_count() -> int:
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def map_on_cores(work: Callable[[Input], Output], inputs: Iterable[Input]) -> Iterator[Output]:
-    """Results in order. Only a few inputs are taken ahead, so memory stays flat and a failure stops soon."""
+    """Apply `work` to each input, on a thread for each core, and yield the results in order.
+
+    Only a few inputs are taken ahead, so memory use stays flat and a failure stops the work soon.
+    """
     cores = core_count()
     pending: deque[Future[Output]] = deque()
     with threadpool_limits(1), ThreadPoolExecutor(cores, "xemo-core") as pool:
@@ -36,7 +40,10 @@ def map_on_cores(work: Callable[[Input], Output], inputs: Iterable[Input]) -> It
 
 
 def cancellable(call: Callable[[], Output], progress: Progress) -> Output:
-    """Cancel leaves the call to run out on its own thread, which does not keep the program from ending."""
+    """Run a call that cannot be interrupted on its own thread, and wait for its result or for Cancel.
+
+    After Cancel the call runs on in the background, but does not keep the program from ending.
+    """
     future: Future[Output] = Future()
 
     def run() -> None:

@@ -12,12 +12,12 @@ from xemo_resources import ROOT
 
 
 def cache_dir() -> Path:
-    """What can be rebuilt at any time."""
+    """Return the folder for files that can be rebuilt at any time."""
     return _folder("cache", platformdirs.user_cache_path("XEmo", appauthor=False))
 
 
 def data_dir() -> Path:
-    """Downloads, settings and the user's work."""
+    """Return the folder for downloads, settings and the user's work."""
     return _folder("data", platformdirs.user_data_path("XEmo", appauthor=False))
 
 
@@ -31,10 +31,11 @@ def keep_library_files_in_cache() -> None:
 
 @cache
 def shipped_table(name: str) -> dict[str, Any]:
-    """One of the TOML files that come with XEmo. All callers share it, so none may change it."""
+    """Return the content of a TOML file that comes with XEmo. All callers share it, so none may change it."""
     return tomllib.loads((ROOT / "tables" / f"{name}.toml").read_text("utf-8"))
 
 
 def _folder(name: str, usual: Path) -> Path:
+    """Return the subfolder `name` of `XEMO_HOME` if that is set, or else the platform's usual folder."""
     home = os.environ.get("XEMO_HOME")
     return Path(home, name) if home else usual

@@ -24,6 +24,7 @@ def _plain(text: str) -> str:
 
 @cache
 def _meanings() -> dict[str, tuple[str, str]]:
+    """Return the emotion and valence of every known word, keyed by its plain spelling."""
     meanings = {_plain(word): (word, "") for word in shipped_table("emotions")["others"]}
     for valence, words in shipped_table("emotions")["valences"].items():
         meanings.update({_plain(word): ("", valence) for word in [valence, *words]})
