@@ -133,7 +133,7 @@ def parse_recipe(settings: dict[str, Any]) -> Recipe:
 
 
 def read_recipe(path: Path) -> Recipe:
-    """Read a recipe from a TOML file. Relative paths in its corpora's settings start from that file."""
+    """Read a recipe from a TOML file. The tables that it names are looked for beside that file first."""
     try:
         recipe = parse_recipe(tomllib.loads(path.read_text("utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:

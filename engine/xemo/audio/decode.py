@@ -19,8 +19,9 @@ from xemo.data.arrays import Samples, chunks
 from xemo.system import cache
 
 Span = tuple[float, float]
+"""A stretch of a recording, as its start and end in seconds."""
 Native = tuple[int, Samples]
-"""A sample rate, and a block of (frames, channels)."""
+"""A piece of sound as the file has it: its sample rate, and a block shaped (frames, channels)."""
 
 BLOCK_SECONDS = 10
 LOWEST_RATE = 4000
@@ -30,27 +31,31 @@ _ENOUGH_SPOKEN_BLOCKS = 3
 
 
 def stream_audio(path: Path, channel: int | None = None) -> Iterator[Samples]:
-    """The file as 16 kHz mono blocks. Raises UnusableAudio where it cannot be read."""
+    """Yield a file's sound as 16 kHz mono blocks. Raise `UnusableAudio` if it cannot be read."""
     return to_mono_blocks(native_blocks(path), channel)
 
 
 def read_audio(path: Path, span: Span | None = None, channel: int | None = None) -> Samples:
-    """The whole file, or one stretch of it, in memory."""
+    """Return the whole file, or one span of it, as 16 kHz mono samples."""
     if span is None:
         return np.concatenate([NO_SAMPLES, *stream_audio(path, channel)])
-    # From a whole second, and one early, the resampler is in the state that it would have reached anyway.
+    # Starting on a whole second, one second early, gives the same samples as resampling the whole file.
     skipped = max(0, int(span[0]) - 1)
     blocks = to_mono_blocks(native_blocks(path, from_second=skipped), channel)
     return next(cut_spans(blocks, [(span[0] - skipped, span[1] - skipped)]))[1]
 
 
 def channel_count(path: Path) -> int:
-    """Of the sound track that is judged. Where there is only one, nothing is decoded."""
+    """Count the channels of the sound track that is analysed.
+
+    If there is only one track, nothing is decoded.
+    """
     channels = tracks_of(path).channels
     return channels[_choose_track(path, len(channels))[0] if channels[1:] else 0]
 
 
 def tracks_of(path: Path) -> Tracks:
+    """Return what a file says about its sound tracks, without decoding them."""
     if not check_file(path):
         raise UnusableAudio("empty")
     with closing(decode(path)) as messages:
@@ -60,7 +65,10 @@ def tracks_of(path: Path) -> Tracks:
 
 
 def check_file(path: Path) -> int:
-    """Its size. To open a pipe or a device could take for ever."""
+    """Return a file's size, or raise `UnusableAudio` unless it is an ordinary file.
+
+    Opening a pipe or a device could take for ever.
+    """
     try:
         state = path.stat()
     except OSError as error:
@@ -71,7 +79,7 @@ def check_file(path: Path) -> int:
 
 
 def cut_spans(blocks: Iterable[Samples], spans: Sequence[Span]) -> Iterator[tuple[int, Samples]]:
-    """Each span's position in `spans` and its samples, in one pass over the audio."""
+    """Yield each span's position in `spans` and its samples, in order of time and in a single pass."""
     blocks = iter(blocks)
     held, held_from = NO_SAMPLES, 0
     for index in sorted(range(len(spans)), key=spans.__getitem__):
@@ -89,6 +97,7 @@ def cut_spans(blocks: Iterable[Samples], spans: Sequence[Span]) -> Iterator[tupl
 
 
 def to_mono_blocks(native: Iterable[Native], channel: int | None) -> Iterator[Samples]:
+    """Convert native blocks to 16 kHz mono, taking one channel or, for None, the mean of all."""
     # Files that were joined may differ in rate and channels.
     for (rate, channels), run in groupby(native, lambda each: (each[0], each[1].shape[1])):
         converter, blocks = Converter(rate, channel), (block for _, block in run)
@@ -101,7 +110,10 @@ def to_mono_blocks(native: Iterable[Native], channel: int | None) -> Iterator[Sa
 def native_blocks(
     path: Path, losses: Losses | None = None, from_second: int = 0, track: int | None = None
 ) -> Iterator[Native]:
-    """The sound as the file has it, with silence where it has none. `losses` hears of what is missing."""
+    """Yield a file's sound at its own rate and channels, with silence filling any gaps.
+
+    Whatever is missing is recorded in `losses`. Unless `track` is given, the track with speech is chosen.
+    """
     if not check_file(path):
         return
     losses, reached = losses or Losses(), float(from_second)
@@ -128,6 +140,7 @@ def native_blocks(
 
 
 def _samples_of(sound: SoundBlock) -> Samples:
+    """Convert a block's bytes to floats from -1 to 1, shaped (frames, channels). Refuse an absurd rate."""
     if sound.rate < LOWEST_RATE:
         raise UnusableAudio(f"unreadable: its sample rate of {sound.rate} Hz is too low for speech")
     if sound.rate > _HIGHEST_RATE:
@@ -142,7 +155,7 @@ def _samples_of(sound: SoundBlock) -> Samples:
 
 
 def _regrouped(blocks: Iterable[Samples], size: int) -> Iterator[Samples]:
-    """Blocks of one size, so that nothing depends on how the container divides its sound."""
+    """Yield the sound in blocks of `size` frames, so that nothing depends on how its container divides it."""
     held = NO_SAMPLES
     for block in blocks:
         held = np.concatenate([held, block]) if len(held) else block
@@ -154,14 +167,20 @@ def _regrouped(blocks: Iterable[Samples], size: int) -> Iterator[Samples]:
 
 
 def _choose_track(path: Path, count: int) -> tuple[int, str]:
-    """The first that is spoken on as much as any, and a note if speech on others goes unheard."""
+    """Choose the first sound track that has as much speech as any.
+
+    Return its number, and a note for the user if another track holds speech too.
+    """
     state = path.stat()
     entry = cache.entry_for(
         "segments", "tracks", str(path.resolve()), count, state.st_size, state.st_mtime_ns
     )
     if (spoken := cache.read_entry(entry)) is None:
         spoken = np.array(
-            [len(list(islice(_spoken(path, each), _ENOUGH_SPOKEN_BLOCKS))) for each in range(count)]
+            [
+                len(list(islice(_blocks_with_speech(path, each), _ENOUGH_SPOKEN_BLOCKS)))
+                for each in range(count)
+            ]
         )
         cache.write_entry(entry, spoken)
     track = int(spoken.argmax())
@@ -169,7 +188,7 @@ def _choose_track(path: Path, count: int) -> tuple[int, str]:
     return track, note if np.count_nonzero(spoken) > 1 else ""
 
 
-def _spoken(path: Path, track: int) -> Iterator[Samples]:
+def _blocks_with_speech(path: Path, track: int) -> Iterator[Samples]:
     with suppress(UnusableAudio):
         blocks = _regrouped(to_mono_blocks(native_blocks(path, track=track), None), BLOCK_SECONDS * RATE)
         yield from (block for block in blocks if block.any() and has_speech(block))

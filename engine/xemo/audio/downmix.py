@@ -5,18 +5,22 @@ import numpy as np
 from xemo.data.arrays import Samples
 
 _CANCELLED = 0.25
-"""Of the power that unrelated channels would have together. Ordinary stereo stays far above it."""
+"""Channels cancel if their sum has less than this share of the power that unrelated ones would have.
+
+Ordinary stereo stays far above it.
+"""
 _BETTER = 1.5
+"""Inverted channels are restored once the plain sum has this many times the power of the corrected one."""
 
 
 class Polarity:
-    """Turns over the channels that oppose the rest, and keeps them so through the pauses."""
+    """Inverts the channels that oppose the rest, and keeps them inverted through the pauses."""
 
     def __init__(self, channels: int) -> None:
         self._signs = np.ones(channels, np.float32)
 
     def aligned(self, second: Samples) -> Samples:
-        """Takes about a second of (frames, channels) at a time."""
+        """Return about a second of sound, shaped (frames, channels), with opposing channels inverted."""
         centred = second - second.mean(axis=0)
         products = centred.T @ centred
         if self._signs @ products @ self._signs < _CANCELLED * products.trace():

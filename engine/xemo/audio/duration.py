@@ -1,4 +1,4 @@
-"""How long a file is."""
+"""Finding out how long a recording is."""
 
 from pathlib import Path
 
@@ -7,12 +7,12 @@ from xemo.audio.signal import RATE, UnusableAudio
 
 
 def seconds_in(path: Path) -> float:
-    """By decoding it, since a header's length may be stale, or a guess."""
+    """Return a file's length by decoding it, since the length in its header may be stale or a guess."""
     return sum(map(len, stream_audio(path))) / RATE
 
 
 def stated_seconds(path: Path) -> float | None:
-    """Without decoding, and so only roughly. None where the file does not say, or cannot be read."""
+    """Return a file's rough length without decoding it, or None if it states none or cannot be read."""
     try:
         return tracks_of(path).seconds
     except UnusableAudio:

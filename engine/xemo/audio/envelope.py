@@ -13,12 +13,13 @@ _STEP = round(STEP_SECONDS * RATE)
 
 
 class Envelope:
-    """The peak of every step of a stream."""
+    """Reduces a stream to the peak level of every `STEP_SECONDS`."""
 
     def __init__(self) -> None:
         self._held = NO_SAMPLES
 
     def feed(self, samples: Samples) -> Samples:
+        """Take the next samples, and return the peaks of the steps that they complete."""
         audio = np.concatenate([self._held, samples])
         whole = len(audio) - len(audio) % _STEP
         self._held = audio[whole:]
@@ -26,7 +27,7 @@ class Envelope:
 
 
 def envelope_of(blocks: Iterable[Samples], progress: Progress = SILENT) -> Samples:
-    """Scaled so that the highest peak is 1."""
+    """Return the peak of every step of a stream, scaled so that the highest is 1."""
     envelope, peaks = Envelope(), [NO_SAMPLES]
     for block in blocks:
         progress.check()
@@ -36,7 +37,10 @@ def envelope_of(blocks: Iterable[Samples], progress: Progress = SILENT) -> Sampl
 
 
 def outline(peaks: Samples, first_time: float, span: tuple[float, float], bins: int) -> tuple[Vector, Vector]:
-    """The ends of about `bins` vertical strokes that draw the peaks within a span of seconds."""
+    """Return the x and y coordinates of about `bins` vertical strokes that draw the peaks within `span`.
+
+    `first_time` is the time of the first peak. All times are in seconds.
+    """
     first, last = (max(0, round((seconds - first_time) / STEP_SECONDS)) for seconds in span)
     stride = max(1, (last - first) // bins)
     # Strokes keep to one grid, so that they do not flicker as the view moves.
@@ -54,7 +58,7 @@ def outline(peaks: Samples, first_time: float, span: tuple[float, float], bins: 
 
 
 class RecentEnvelope:
-    """The last minutes of a live stream."""
+    """The peaks of the last `seconds` of a live stream."""
 
     def __init__(self, seconds: float) -> None:
         self._most = round(seconds / STEP_SECONDS)
@@ -62,6 +66,7 @@ class RecentEnvelope:
         self.end = 0.0
 
     def extend(self, peaks: Samples, end: float) -> None:
+        """Append peaks that end at the time `end`, with silence in place of any that were missed."""
         missed = round((end - self.end) / STEP_SECONDS) - len(peaks)
         gap = np.zeros(min(missed, self._most) if missed > 2 else 0, np.float32)
         self._peaks = np.concatenate([self._peaks, gap, peaks])[-self._most :]
@@ -73,10 +78,10 @@ class RecentEnvelope:
 
     @property
     def peaks(self) -> Samples:
-        """Scaled to the loudest moment, but not so far that a quiet room looks loud."""
+        """The peaks, scaled to the loudest moment, but not so far that a quiet room looks loud."""
         return np.asarray(self._peaks / max(self._peaks.max(initial=0), 0.05))
 
     def is_eventful(self, seconds: float) -> bool:
-        """Whether the last seconds held more than a steady background."""
+        """Tell whether the last `seconds` held more than a steady background."""
         latest = self._peaks[-round(seconds / STEP_SECONDS) :]
         return len(latest) > 0 and bool(latest.max() > 3 * latest.min() + 2e-3)

@@ -126,9 +126,10 @@ def compare(part: Excerpt, whole: Excerpt) -> Matrix:
     gains = np.where(levels > peaks[:, None] - _STRONG_DB, _by_moment(whole.levels[aligned]) - levels, np.inf)
     # The lower quartile is low as soon as some of the strong part is missing, whatever else is heard.
     quartiles = np.sort(gains)[np.arange(len(gains)), np.isfinite(gains).sum(axis=1) // 4]
-    judged = part.sounding & _by_moment((frames >= 0) & (frames < whole.length)).all(axis=1)
-    return np.where(judged[:, None], np.column_stack([peaks, correlations, quartiles]), np.nan)
+    comparable = part.sounding & _by_moment((frames >= 0) & (frames < whole.length)).all(axis=1)
+    return np.where(comparable[:, None], np.column_stack([peaks, correlations, quartiles]), np.nan)
 
 
 def _by_moment(frames: NDArray[Any]) -> NDArray[Any]:
+    """Reshape values for each frame so that each row holds those of one moment."""
     return frames.reshape(_FRAMES // _MOMENT_FRAMES, -1)

@@ -19,7 +19,7 @@ _UNREAD = {
     "it is protected against copying": ".m4p .aa .aax",
 }
 UNREAD = {suffix: reason for reason, suffixes in _UNREAD.items() for suffix in suffixes.split()}
-"""Why sound with one of these extensions cannot be read."""
+"""The extensions of sound files that XEmo cannot read, each with the reason."""
 
 _NOT_SOUND = """
     .txt .csv .tsv .tab .json .jsonl .xml .yaml .yml .toml .ini .cfg .log .md .html .htm .rtf .pdf
@@ -32,4 +32,4 @@ _NOT_SOUND = """
     .xemohandover .zip .gz .tgz .bz2 .xz .7z .rar .tar
 """
 NOT_SOUND = frozenset(_NOT_SOUND.split())
-"""What often lies beside recordings, and need not be looked into."""
+"""The extensions of files that often lie beside recordings, and need not be searched for sound."""

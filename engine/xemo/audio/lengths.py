@@ -13,12 +13,14 @@ from xemo.errors import XemoError
 
 
 class Header(NamedTuple):
+    """The sample rate and the length that a file's header states."""
+
     rate: int = 0
     seconds: float = 0
 
 
 def read_header(audio: Path) -> Header:
-    """Zeros where there is none. Its length may be stale."""
+    """Read a file's header, or return zeros if it has none. The length that it states may be stale."""
     with suppress(OSError, soundfile.SoundFileError):
         if audio.is_file():
             with audio.open("rb") as file:
@@ -28,7 +30,7 @@ def read_header(audio: Path) -> Header:
 
 
 def seconds_up_to(audio: Path, most: float) -> float:
-    """By decoding. It is infinite where the recording is longer, and 0 where it cannot be read."""
+    """Return a recording's length by decoding it: infinity if it is over `most`, and 0 if unreadable."""
     seconds = 0.0
     with suppress(XemoError, OSError):
         for block in stream_audio(audio) if audio.is_file() else ():

@@ -15,16 +15,19 @@ QUIET_SPEECH = 0.01
 _CLIPPED_SAMPLES = 8
 _HINT_SECONDS = 4
 _LEAST_SIGNAL_SECONDS = 0.25
-"""More than the click with which a muted microphone may open."""
+"""Less signal than this counts as none.
+
+It is longer than the click with which a muted microphone may open.
+"""
 
 
 def loudness(level: float) -> float:
-    """A peak level on a meter's scale: 0 at -60 dB and below, 1 at full scale."""
+    """Convert a peak level to a meter's scale, which is 0 at -60 dB and below, and 1 at full scale."""
     return min(1, max(0, 1 - 20 * math.log10(max(level, 1e-9)) / FLOOR_DECIBELS))
 
 
 class LevelWatch:
-    """Gives a hint while there have only been zeros, or the last few seconds were clipped or too quiet."""
+    """Watches the microphone's level, to give a hint when it is muted, clipping or too quiet."""
 
     def __init__(self) -> None:
         self._now = 0.0
@@ -34,6 +37,7 @@ class LevelWatch:
         self._quiet_speech = -math.inf
 
     def hear(self, samples: Samples) -> None:
+        """Take note of the level of the stream's next block."""
         self._now += len(samples) / RATE
         self._signal_seconds += np.count_nonzero(samples) / RATE
         level = peak(samples)
@@ -43,11 +47,13 @@ class LevelWatch:
             self._clipped.append(self._now)
 
     def hear_speech(self, samples: Samples) -> None:
+        """Take note of an utterance, in case it is too quiet."""
         if peak(samples) < QUIET_SPEECH:
             self._quiet_speech = self._now
 
     @property
     def hint(self) -> str:
+        """Advice for the user about the current level, or "" if all is well."""
         # Zeros after a signal are no fault: a noise gate gives them in every pause.
         if self._now > _HINT_SECONDS and self._signal_seconds < _LEAST_SIGNAL_SECONDS:
             return tr(

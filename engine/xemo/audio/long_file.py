@@ -21,7 +21,10 @@ _LEAST_MOMENTS = 3
 
 @dataclass(frozen=True)
 class LongFile:
-    """A file in one state. What is learned about it is cached, and holds neither words nor a voice."""
+    """A long recording as it is at one time.
+
+    What is learned about it is cached, and holds no words or voice.
+    """
 
     path: Path
     size: int
@@ -45,13 +48,13 @@ class LongFile:
 
     @property
     def end_of_sound(self) -> float:
-        """When its last sound ends, in seconds, or 0 if its last two excerpts are silent."""
+        """The time in seconds at which its last sound ends, or 0 if its last two excerpts are silent."""
         last = self.excerpts[-1]
         sounding = np.flatnonzero(np.isfinite(np.concatenate([self.loudness(last - 1), self.loudness(last)])))
         return (last - 1) * EXCERPT_SECONDS + int(sounding[-1]) * MOMENT_SECONDS if len(sounding) else 0.0
 
     def with_sound(self, numbers: Iterable[int]) -> Iterator[int]:
-        """Yield those of some excerpts that hold more than silence, hum or steady noise."""
+        """Yield the numbers of those excerpts that hold more than silence, hum or steady noise."""
         for number in numbers:
             if np.isfinite(self.loudness(number)).sum() >= _LEAST_MOMENTS:
                 yield number
@@ -66,11 +69,15 @@ class LongFile:
 
     def compared_with(self, whole: "LongFile", number: int) -> Matrix:
         """Look for the sound of an excerpt in the same excerpt of another file, as `compare` does."""
-        return _cached(lambda: compare(_read(self, number), _read(whole, number)), self, whole, number)
+        return _cached(
+            lambda: compare(_read_excerpt(self, number), _read_excerpt(whole, number)), self, whole, number
+        )
 
     def _sketch(self, number: int) -> tuple[Vector, Spectrum]:
+        """Return an excerpt's loudness and outline spectrum, decoding it only if they are not cached."""
+
         def measure() -> Matrix:
-            excerpt = _read(self, number)
+            excerpt = _read_excerpt(self, number)
             outline = excerpt.outline
             return np.vstack([np.resize(excerpt.loudness, outline.shape[1]), outline]).astype(np.float16)
 
@@ -82,11 +89,12 @@ class LongFile:
 
 
 @lru_cache(32)
-def _read(file: LongFile, number: int) -> Excerpt:
+def _read_excerpt(file: LongFile, number: int) -> Excerpt:
     return Excerpt.read(file.path, number)
 
 
 def _cached(work: Callable[[], Matrix], *key: object) -> Matrix:
+    """Return the array that is cached under this key, or else the result of `work`, which is then cached."""
     entry = cache.entry_for("meetings", _VERSION, *key)
     if (kept := cache.read_entry(entry)) is None:
         cache.write_entry(entry, kept := work())

@@ -18,12 +18,13 @@ _LOOK_SECONDS = 0.1
 
 
 def input_devices(progress: Progress = SILENT) -> list[str]:
+    """Return the names of the microphones that are plugged in."""
     with SoundProcess("devices") as sound:
         return list(sound.greeting(progress)["devices"])
 
 
 def record(device: str = "", progress: Progress = SILENT) -> Generator[Samples, None, None]:
-    """Blocks from the named or the default device, until closed or cancelled.
+    """Yield 16 kHz mono blocks from the named or the default device, until closed or cancelled.
 
     Audio waits in a queue while the caller is busy, so none is dropped. Raises SoundError when the device
     cannot be opened, goes away or stalls.
@@ -50,7 +51,7 @@ def record(device: str = "", progress: Progress = SILENT) -> Generator[Samples, 
 
 
 def record_for(seconds: int, device: str, progress: Progress) -> Iterator[Samples]:
-    """Cancel only ends it early."""
+    """Yield blocks from the microphone for this many seconds. Cancel ends it early, without an error."""
     left = seconds * RATE
     with suppress(Cancelled), closing(record(device, progress)) as blocks:
         while left > 0:

@@ -1,4 +1,4 @@
-"""Hearing the separate tracks of a meeting together, where no file holds their mix."""
+"""Mixing the separate tracks of a meeting, where no file holds their mix."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

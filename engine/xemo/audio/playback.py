@@ -16,10 +16,11 @@ _GRACE_SECONDS = 5
 
 
 def play(samples: Samples, progress: Progress = SILENT) -> None:
-    """Returns when the sound has ended. Progress is the share that has been played."""
+    """Play 16 kHz samples, and return when they have ended. Progress is the share that has been played."""
     seconds = max(len(samples), 1) / RATE
 
     def send(sound: SoundProcess, rate: float) -> None:
+        """Write the samples to the child process, at the loudspeaker's rate."""
         assert sound.process.stdin
         with suppress(OSError, ValueError), sound.process.stdin as pipe:
             pipe.write(soxr.resample(samples, RATE, rate).tobytes())

@@ -1,7 +1,7 @@
 """The only code that touches PortAudio. It runs in a process of its own; see `sound_process`.
 
-The first line out is JSON: an error, the devices, or the stream's format. Raw float32 audio follows, out
-for `record` and in for `play`.
+The first line of its output is JSON that gives an error, the devices, or the stream's format. Raw float32
+audio follows, on standard output for `record` and on standard input for `play`.
 """
 
 import json
@@ -15,29 +15,30 @@ BLOCK_SECONDS = 0.032
 
 
 def main() -> None:
+    """Do the action that the arguments name: "devices", "record" or "play"."""
     action, wanted = sys.argv[-2:]
     try:
         import sounddevice
     except OSError:
-        _say(error="no-portaudio")
+        _send_json(error="no-portaudio")
         return
     try:
         if action == "devices":
-            _say(devices=[device["name"] for device in _inputs(sounddevice)])
+            _send_json(devices=[device["name"] for device in _inputs(sounddevice)])
         elif action == "record":
             _record(sounddevice, wanted)
         else:
             _play(sounddevice)
     except (sounddevice.PortAudioError, ValueError) as error:
-        _say(error="no-device", detail=str(error))
+        _send_json(error="no-device", detail=str(error))
 
 
-def _say(**message: Any) -> None:
+def _send_json(**message: Any) -> None:
     os.write(1, json.dumps(message).encode() + b"\n")
 
 
 def _inputs(sounddevice: Any) -> list[Any]:
-    """Those of the default host API; the others list the same devices again."""
+    """List the input devices of the default host API. The other APIs list the same devices again."""
     usual = sounddevice.default.hostapi
     return [
         each
@@ -47,6 +48,10 @@ def _inputs(sounddevice: Any) -> list[Any]:
 
 
 def _record(sounddevice: Any, wanted: str) -> None:
+    """Write a microphone's sound to standard output.
+
+    `wanted` is its name or number, or "" for the default.
+    """
     # Standard input closes when the application ends, however it ends.
     threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
     named = [each["index"] for each in _inputs(sounddevice) if each["name"] == wanted]
@@ -67,7 +72,7 @@ def _record(sounddevice: Any, wanted: str) -> None:
         # Some interfaces open only with all their channels.
         stream = open_stream(most)
     stream.start()
-    _say(rate=stream.samplerate, channels=stream.channels)
+    _send_json(rate=stream.samplerate, channels=stream.channels)
     with open(1, "wb", closefd=False) as output:
         while block := blocks.get():
             output.write(block)
@@ -75,8 +80,9 @@ def _record(sounddevice: Any, wanted: str) -> None:
 
 
 def _play(sounddevice: Any) -> None:
+    """Play the mono sound that arrives on standard input."""
     stream = sounddevice.RawOutputStream(channels=1, dtype="float32", latency=0.2)
-    _say(rate=stream.samplerate)
+    _send_json(rate=stream.samplerate)
     with stream, open(0, "rb", closefd=False) as audio:
         while block := audio.read(4096):
             stream.write(block)

@@ -1,4 +1,4 @@
-"""Whether two long recordings are copies, whether one is a track of the other, and whether they take turns.
+"""Telling whether long recordings are copies, whether one is a track of another, and whether they take turns.
 
 Every answer needs sound as its evidence, so silence and hum are never copies of anything. Excerpts from all
 over the recordings must agree, so a shared opening is not enough.
@@ -35,12 +35,12 @@ _MOST_OVERLAP, _LEAST_FILLED, _FEWEST_CHANGES = 0.15, 0.6, 3
 
 
 def has_sound(file: LongFile) -> bool:
-    """Return whether a few excerpts of a file hold anything to know it by."""
+    """Tell whether a few excerpts of a file hold any sound to recognise it by."""
     return next(file.with_sound(file.excerpts[:_FEW_EXCERPTS]), None) is not None
 
 
 def copies_among(file: LongFile, others: Sequence[LongFile]) -> Iterator[LongFile]:
-    """Yield those of one or more other files that hold the same sound, in any codec and at any level."""
+    """Yield the files among `others` that hold the same sound as `file`, in any codec and at any level."""
     for number in islice(file.with_sound(file.excerpts[:_FEW_EXCERPTS]), 2):
         _, likeness = best_shifts(file.spectrum(number), np.array([each.spectrum(number) for each in others]))
         others = [each for each, alike in zip(others, likeness > _ALIKE_OUTLINES, strict=True) if alike]
@@ -50,7 +50,7 @@ def copies_among(file: LongFile, others: Sequence[LongFile]) -> Iterator[LongFil
 
 
 def is_track_of(track: LongFile, mix: LongFile) -> bool:
-    """Return whether all the sound of one file is heard in the other, which may hold more."""
+    """Tell whether all the sound of `track` is heard in `mix`, which may hold more."""
     rows: list[Matrix] = []
     for number in _excerpts_of_track(track):
         # Faint sounds on a track, such as breathing, are drowned by the other parties.
@@ -72,7 +72,7 @@ def is_track_of(track: LongFile, mix: LongFile) -> bool:
 
 
 def make_up(tracks: Sequence[LongFile], mix: LongFile) -> bool:
-    """Return whether some tracks of a mix account for its sound, so that no party's track is missing."""
+    """Tell whether some tracks of a mix account for its sound, so that no party's track is missing."""
     numbers = _spread_over(mix)
     *heard, whole = (np.isfinite(_loudness(each, numbers)) for each in (*tracks, mix))
     # A neighbouring moment will do, since the tracks may be a little out of step with the mix.
@@ -81,7 +81,7 @@ def make_up(tracks: Sequence[LongFile], mix: LongFile) -> bool:
 
 
 def take_turns(files: Sequence[LongFile]) -> bool:
-    """Return whether the files sound like the parties of one conversation: one speaks as the others pause."""
+    """Tell whether the files sound like the parties of one conversation: one speaks as the others pause."""
     if not any(map(has_sound, files)) or speak_at_once(files):
         return False
     speaking = _speaking(files, sorted(files[0].excerpts[:_ALL_EXCERPTS_UP_TO]))
@@ -96,12 +96,13 @@ def take_turns(files: Sequence[LongFile]) -> bool:
 
 
 def speak_at_once(files: Sequence[LongFile]) -> bool:
-    """Return whether there is speech in several of the files for much of the time, as in unrelated ones."""
+    """Tell whether there is speech in several of the files for much of the time, as in unrelated ones."""
     speakers = _speaking(files, files[0].excerpts[:_FEW_EXCERPTS]).sum(axis=0)
     return bool((speakers > 1).sum() > (speakers > 0).sum() / 3)
 
 
 def _are_copies(one: LongFile, other: LongFile) -> bool:
+    """Tell whether each file's sound is found in the other at a steady gain, in excerpts from all over."""
     both_ways: tuple[list[Matrix], list[Matrix]] = [], []
     for number in _spread_over(min(one, other, key=lambda each: each.seconds)):
         both_ways[0].append(moments := _moments(one, other, number))
@@ -130,26 +131,29 @@ def _excerpts_of_track(track: LongFile) -> Iterator[int]:
 
 
 def _moments(part: LongFile, whole: LongFile, number: int) -> Matrix:
-    """Return the rows of `compare` for the moments that could be judged."""
+    """Return the rows of `compare` for the moments that could be compared."""
     rows = part.compared_with(whole, number)
     return np.asarray(rows[~np.isnan(rows[:, 0])])
 
 
 def _is_same(moments: Matrix) -> Mask:
+    """Mark the moments whose changes correlate well enough to be the same sound."""
     return np.asarray(moments[:, 1] > _SAME_MOMENT)
 
 
 def _has_evidence(moments: Matrix, share: float) -> bool:
+    """Tell whether at least this share of the moments, and more than just a few, are the same sound."""
     return bool(_is_same(moments).sum() >= max(_LEAST_SAME_MOMENTS, share * len(moments)))
 
 
 def _gain(moments: Matrix) -> float:
-    """Return by how many decibels the other file is louder, judged by the loudest moments that both hold."""
+    """Return by how many decibels the other file is louder, going by the loudest moments that both hold."""
     same = moments[_is_same(moments)]
     return float(np.median(same[same[:, 0] >= np.percentile(same[:, 0], 75), 2]))
 
 
 def _loudness(file: LongFile, numbers: Sequence[int]) -> Vector:
+    """Return the loudness of each moment of these excerpts, end to end."""
     return np.concatenate([file.loudness(number) for number in numbers])
 
 

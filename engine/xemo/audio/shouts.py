@@ -10,37 +10,43 @@ from xemo.audio.speech import FRAME, is_shouted
 from xemo.data.arrays import Samples, Vector
 
 _OVER_BACKGROUND, _UNDER_LOUDEST = 10**1.5, 1e-3
-"""Ratios of power, which a frame of a burst must pass."""
+"""A frame of a burst must exceed these multiples of the background's power and of the loudest frame's."""
 _FEWEST_FRAMES = 8
 
 
 class ShoutFinder:
-    """Follows the segmenter, whose own utterances it leaves as they are."""
+    """Searches the sound between the segmenter's utterances for shouts, and leaves those utterances alone."""
 
     def __init__(self, start: float) -> None:
         self._start, self._passed = start, 0
         self._held = NO_SAMPLES
 
     def feed(self, samples: Samples) -> None:
+        """Take the stream's next samples, which are held until they have been searched."""
         self._held = np.concatenate([self._held, samples])
 
     def before(self, utterance: Utterance) -> Iterator[Utterance]:
+        """Yield the shouts before one of the segmenter's utterances, and then skip that utterance."""
         yield from self.until(utterance.start, is_final=True)
         self._drop(len(utterance.samples))
 
     def until(self, time: float, is_final: bool) -> Iterator[Utterance]:
-        """Unless it `is_final`, the last stretch waits, since a scream may go on past that time."""
+        """Yield the shouts up to this time.
+
+        Unless `is_final`, the last stretch is held back, since a scream may go on past that time.
+        """
         end = min(round((time - self._start) * RATE), self._passed + len(self._held))
         while end - self._passed >= LONGEST * FRAME:
             half = LONGEST // 2
             yield from self._search(
-                (half + int(_power(self._held[: LONGEST * FRAME])[half:].argmin())) * FRAME
+                (half + int(_frame_powers(self._held[: LONGEST * FRAME])[half:].argmin())) * FRAME
             )
         if is_final:
             yield from self._search(end - self._passed)
 
     def _search(self, length: int) -> Iterator[Utterance]:
-        power = _power(stretch := self._held[:length])
+        """Yield the shouted bursts in the next `length` samples, and then drop those samples."""
+        power = _frame_powers(stretch := self._held[:length])
         if len(power) >= _FEWEST_FRAMES:
             threshold = max(_OVER_BACKGROUND * np.percentile(power, 10), _UNDER_LOUDEST * power.max())
             loud = np.flatnonzero(power > threshold)
@@ -55,5 +61,5 @@ class ShoutFinder:
         self._held, self._passed = self._held[length:], self._passed + length
 
 
-def _power(samples: Samples) -> Vector:
+def _frame_powers(samples: Samples) -> Vector:
     return np.asarray(samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1))

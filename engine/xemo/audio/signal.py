@@ -1,4 +1,4 @@
-"""The one path to 16 kHz mono, which files and the microphone share."""
+"""Converting sound to 16 kHz mono, in the one way that files and the microphone share."""
 
 import hashlib
 from dataclasses import dataclass
@@ -14,13 +14,15 @@ NO_SAMPLES: Samples = np.zeros(0, np.float32)
 
 
 class UnusableAudio(XemoError):
-    """Audio that gets a reason in place of a class. The message is the reason."""
+    """Raised for audio that cannot be analysed. The message is the reason, shown in place of a class."""
 
 
 @dataclass(frozen=True)
 class Utterance:
+    """A stretch of speech, as 16 kHz mono samples."""
+
     start: float
-    """Seconds from the start of the recording."""
+    """The time at which it starts, in seconds from the start of the recording."""
     samples: Samples
 
     @property
@@ -36,6 +38,7 @@ class Converter:
         self._resampler = None if rate == RATE else soxr.ResampleStream(rate, RATE, 1, dtype="float32")
 
     def convert(self, block: Samples) -> Samples:
+        """Return the 16 kHz mono samples for the stream's next block."""
         if self._channel is None:
             mono: Samples = block.mean(axis=1, dtype=np.float32)
         elif self._channel < block.shape[1]:
@@ -47,7 +50,7 @@ class Converter:
         return self._resampler.resample_chunk(mono) if self._resampler else mono
 
     def finish(self) -> Samples:
-        """What the resampler still holds."""
+        """Return the samples that the resampler still holds at the end of the stream."""
         return self._resampler.resample_chunk(NO_SAMPLES, last=True) if self._resampler else NO_SAMPLES
 
 
@@ -62,5 +65,8 @@ def peak(samples: Samples) -> float:
 
 
 def digest_of(samples: Samples) -> int:
-    """The same for the same sound. Models and projects store it."""
+    """Return a 64-bit hash of the samples, which is the same for the same sound.
+
+    Models and projects store it.
+    """
     return int.from_bytes(hashlib.sha256(to_pcm16(samples).tobytes()).digest()[:8])

@@ -25,6 +25,8 @@ class SoundError(XemoError):
 
 
 class SoundProcess:
+    """A child process that lists the devices, records or plays. Leaving its `with` block kills it."""
+
     def __init__(self, action: str, device: str = "") -> None:
         self._action, self._device = action, device
         self.process = subprocess.Popen(
@@ -37,7 +39,7 @@ class SoundProcess:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self.output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        """The first line, then audio as it comes, then nothing (b"") at the end."""
+        """The child's output: its first line, then audio as it comes, and b"" at the end."""
         self._reader = threading.Thread(target=self._read, name="xemo-sound", daemon=True)
         self._reader.start()
 
@@ -51,6 +53,10 @@ class SoundProcess:
             self.process.__exit__(None, None, None)
 
     def greeting(self, progress: Progress) -> dict[str, Any]:
+        """Wait for the child's first line and return its JSON.
+
+        Raise `SoundError` for an error or no answer.
+        """
         deadline = time.monotonic() + START_SECONDS
         line = None
         while line is None and time.monotonic() < deadline:
@@ -65,6 +71,7 @@ class SoundProcess:
         return greeting
 
     def _explain(self, error: str, detail: str) -> str:
+        """Turn the child's error into advice for the user."""
         if error == "no-portaudio":
             return tr(
                 "Sound needs the PortAudio library, which is not installed. "
@@ -89,6 +96,7 @@ class SoundProcess:
         return tr("No microphone was found, or it is in use. Plug one in, and try again.")
 
     def _read(self) -> None:
+        """Copy the child's output to the queue until it ends. This runs on a thread of its own."""
         pipe: Any = self.process.stdout
         data = pipe.readline()
         while data:

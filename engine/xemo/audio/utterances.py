@@ -1,4 +1,4 @@
-"""What gets judged in a recording: all of a short one, each utterance of a long one."""
+"""Finding what is analysed in a recording: the whole of a short one, or each utterance of a long one."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -20,13 +20,16 @@ _INAUDIBLE = 1e-3
 def find_utterances(
     blocks: Iterable[Samples], start: float = 0.0, progress: Progress = SILENT
 ) -> Iterator[Utterance]:
-    """Gives at least one utterance, or raises UnusableAudio with the reason why there is none."""
+    """Yield a short recording whole, or each utterance of a long one.
+
+    If there is no utterance, raise `UnusableAudio` with the reason.
+    """
     blocks = iter(blocks)
     opening = NO_SAMPLES
     for block in blocks:
         opening = np.concatenate([opening, block])
         if len(opening) > LONGEST_WHOLE_SECONDS * RATE:
-            yield from _cut(chain([opening], blocks), start, progress)
+            yield from _cut_at_pauses(chain([opening], blocks), start, progress)
             return
     if len(opening) == 0:
         raise UnusableAudio("empty")
@@ -37,7 +40,8 @@ def find_utterances(
     yield Utterance(start, opening)
 
 
-def _cut(blocks: Iterable[Samples], start: float, progress: Progress) -> Iterator[Utterance]:
+def _cut_at_pauses(blocks: Iterable[Samples], start: float, progress: Progress) -> Iterator[Utterance]:
+    """Yield the utterances of a long recording in order, with any shouts that the speech detector missed."""
     segmenter, shouts = Segmenter(start), ShoutFinder(start)
     found, loudest, end = 0, 0.0, start
     for block in chain(blocks, [None]):
@@ -56,4 +60,5 @@ def _cut(blocks: Iterable[Samples], start: float, progress: Progress) -> Iterato
 
 
 def _no_speech(loudest: float) -> UnusableAudio:
+    """Return the error for a recording without speech, which says whether it is silent."""
     return UnusableAudio("silent" if loudest < _INAUDIBLE else "no speech found")

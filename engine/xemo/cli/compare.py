@@ -80,7 +80,7 @@ def compare(
     }
     comparison = dict(settings.comparison) | {name: value for name, value in given.items() if value}
     settings = settings.changed(task=task, features=features, comparison=comparison)
-    _deliver(plan_comparison(load_corpora(folders, settings), settings), csv, report, latex, figures)
+    _run_and_write(plan_comparison(load_corpora(folders, settings), settings), csv, report, latex, figures)
 
 
 def reproduce(
@@ -100,10 +100,10 @@ def reproduce(
     paper_named(paper)
     settings = recipe_from(recipe, answer)
     plan = plan_reproduction(paper, load_corpora(folders, settings), settings.seed)
-    _deliver(plan, csv, report, latex, figures)
+    _run_and_write(plan, csv, report, latex, figures)
 
 
-def _deliver(
+def _run_and_write(
     plan: Plan, csv: Path | None, html: Path | None, latex: Path | None, figures: Path | None
 ) -> None:
     """Run the plan and write what was asked for."""
@@ -116,7 +116,7 @@ def _deliver(
         check_figures(figures)
     with terminal_progress() as progress:
         for comparison in fill_table(plan, progress.part(0, 0.95)):
-            _announce(comparison)
+            _announce_latest_cell(comparison)
         if not comparison.entries:
             raise XemoError(f"Nothing could be scored. {comparison.failures[0].reason}")
         if html:
@@ -133,7 +133,8 @@ def _deliver(
         show("\n\n".join(filter(None, [*parts, sheets.conclusion(comparison)])))
 
 
-def _announce(comparison: Comparison) -> None:
+def _announce_latest_cell(comparison: Comparison) -> None:
+    """Print the score of the cell that has just finished on standard error."""
     (row, name), cell = next(reversed(comparison.cells.items()))
     if cell.score:
         done = f"{len(comparison.cells)}/{len(comparison.plan.trials)}"

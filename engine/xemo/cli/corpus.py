@@ -31,6 +31,7 @@ _FREE_ANSWERS = {
     "pattern": (Answer(tr("Say where it is, for example"), "pattern", "{speaker}_*"),),
     "thresholds": (Answer(tr("Negative below LOW, positive above HIGH"), "thresholds", "LOW:HIGH"),),
 }
+"""Example answers, by topic, for questions whose answers are too many to list."""
 
 
 def corpus(
@@ -77,7 +78,7 @@ def corpus(
 
 
 def load_corpora(folders: Sequence[Path], recipe: Recipe) -> list[Corpus]:
-    """Each folder as the recipe says, with what the user should know about it on standard error."""
+    """Load each folder as the recipe says, and print its notes and questions on standard error."""
     corpora = [load_corpus(folder, recipe.settings_for(folder)) for folder in dict.fromkeys(folders)]
     for each in corpora:
         tell_remarks(each)
@@ -85,6 +86,7 @@ def load_corpora(folders: Sequence[Path], recipe: Recipe) -> list[Corpus]:
 
 
 def tell_remarks(found: Corpus, named: bool = True) -> None:
+    """Print a corpus's notes and questions on standard error. With `named`, its name comes before each."""
     prefix = f"{found.name}:" if named else ""
     for remark in (*found.notes, *(with_options(question, prefix) for question in found.report.questions)):
         tell(f"{prefix} {remark}" if named else remark)

@@ -68,13 +68,17 @@ WithoutOption = Annotated[
 
 
 def voices_from(speakers: str, without: list[Path] | None, transcripts: bool = False) -> VoiceSettings:
+    """Turn `--speakers`, `--without` and `--transcripts` into the settings for finding voices."""
     if speakers != "auto" and speakers not in map(str, range(1, MOST_VOICES + 1)):
         raise XemoError(f"--speakers takes auto or a number from 1 to {MOST_VOICES}, not “{speakers}”.")
     return VoiceSettings(None if speakers == "auto" else int(speakers), tuple(without or ()), transcripts)
 
 
 def recipe_from(path: Path | None, answers: Sequence[str] | None, **changes: object) -> Recipe:
-    """An answer holds for the folder of that name, or else for all, whatever the recipe says."""
+    """Read the recipe, or take the default one, and apply other options and each `--answer` to it.
+
+    An answer holds for the folder that it names, or else for all folders, and overrides the recipe.
+    """
     recipe = (read_recipe(path) if path else Recipe()).changed(**changes)
     corpora = dict(recipe.corpora)
     for answer in answers or ():
@@ -87,7 +91,10 @@ def recipe_from(path: Path | None, answers: Sequence[str] | None, **changes: obj
 
 
 def folder_settings(recipe: Recipe, folder: Path, **files: Path | None) -> CorpusSettings:
-    """With any `table` or `sheet`, whose path starts from here or else from the folder."""
+    """Return the recipe's settings for a folder, with any `table` or `sheet` from the command line.
+
+    A relative path is looked for in the working directory first, and then in the folder.
+    """
     settings = recipe.settings_for(folder)
     for setting, path in files.items():
         if path:
@@ -97,4 +104,5 @@ def folder_settings(recipe: Recipe, folder: Path, **files: Path | None) -> Corpu
 
 
 def model_from(path: Path | None) -> Model:
+    """Load the model that `--model` names, or else the starter."""
     return load_model(path) if path else load_starter()

@@ -42,11 +42,11 @@ from xemo.segments.selection import Selection, check_tier
 from xemo.system.outputs import check_outputs
 
 
-def _folder(what: str) -> typer.models.OptionInfo:
+def _folder_option(what: str) -> typer.models.OptionInfo:
     return typer.Option(metavar="FOLDER", help=f"Also write {what} for each recording.")  # type: ignore[no-any-return]
 
 
-def _table(what: str) -> typer.models.OptionInfo:
+def _table_option(what: str) -> typer.models.OptionInfo:
     return typer.Option(metavar="OUT", help=f"Also write {what}, as CSV.")  # type: ignore[no-any-return]
 
 
@@ -65,13 +65,13 @@ def predict(
     sheet: SheetOption = None,
     answer: AnswerOption = None,
     csv: CsvOption = None,
-    textgrid: Annotated[Path | None, _folder("a Praat TextGrid")] = None,
-    elan: Annotated[Path | None, _folder("an ELAN file")] = None,
-    audacity: Annotated[Path | None, _folder("Audacity labels")] = None,
-    rttm: Annotated[Path | None, _folder("who speaks when, as RTTM,")] = None,
-    files_csv: Annotated[Path | None, _table("a summary of each file")] = None,
-    speakers_csv: Annotated[Path | None, _table("a summary of each speaker")] = None,
-    features_csv: Annotated[Path | None, _table("the features")] = None,
+    textgrid: Annotated[Path | None, _folder_option("a Praat TextGrid")] = None,
+    elan: Annotated[Path | None, _folder_option("an ELAN file")] = None,
+    audacity: Annotated[Path | None, _folder_option("Audacity labels")] = None,
+    rttm: Annotated[Path | None, _folder_option("who speaks when, as RTTM,")] = None,
+    files_csv: Annotated[Path | None, _table_option("a summary of each file")] = None,
+    speakers_csv: Annotated[Path | None, _table_option("a summary of each speaker")] = None,
+    features_csv: Annotated[Path | None, _table_option("the features")] = None,
 ) -> None:
     """Give the class of each short file, and of each utterance in a long one."""
     loaded = model_from(model)

@@ -142,13 +142,17 @@ def study(
         adjust=tuple(adjust or ()),
         primary=primary,
         measure=measure,
-        filters=_values("--only", only, inputs),
+        filters=_values_by_column("--only", only, inputs),
         baselines=_baselines(baseline, inputs),
     )
     with terminal_progress() as progress:
         data = gather_study(inputs.corpus, design, inputs.model, inputs.selection, progress.part(0, 0.9))
         labelling = progress.part(0.9, 0.92)
-        data = _checked(data, checked, labelling) if checked else data.with_labels(inputs.labels, labelling)
+        data = (
+            _with_checked_labels(data, checked, labelling)
+            if checked
+            else data.with_labels(inputs.labels, labelling)
+        )
         if measures:
             data = data.with_measures(progress.part(0.92, 1))
     command = study_command(folder, design, corpus, [*options, ("--measures", measures)])
@@ -157,6 +161,8 @@ def study(
 
 @dataclass(frozen=True)
 class StudyOutputs:
+    """The files that `xemo study` was asked to write."""
+
     csv: Path | None
     effects_csv: Path | None
     xlsx: Path | None
@@ -165,6 +171,7 @@ class StudyOutputs:
     r_script: Path | None
 
     def check(self) -> None:
+        """Raise `XemoError` if any output cannot be written, before the long work begins."""
         if self._piped > 1:
             raise XemoError("Only one table can go to standard output. Give the other a file's name.")
         documents = {files.WORKBOOK: self.xlsx, files.REPORT: self.report, files.R_SCRIPT: self.r_script}
@@ -176,6 +183,10 @@ class StudyOutputs:
             files.check_figures(self.figures)
 
     def deliver(self, study: Study, command: str) -> None:
+        """Print the findings, and write each output.
+
+        `command` is what the report gives to repeat the study.
+        """
         others = [
             text for each, text in zip(study.effects, study.findings, strict=True) if not each.is_primary
         ]
@@ -199,10 +210,12 @@ class StudyOutputs:
 
     @property
     def _piped(self) -> int:
+        """The number of tables that go to standard output."""
         return sum(each is not None and as_file(each) is None for each in (self.csv, self.effects_csv))
 
 
-def _checked(data: StudyData, table: Path, progress: Progress) -> StudyData:
+def _with_checked_labels(data: StudyData, table: Path, progress: Progress) -> StudyData:
+    """Add the labels by ear from the `--checked` table, and report the rows that fit no utterance."""
     labels, unmatched = read_label_table(table, data.predictions, progress.part(0, 0.5))
     if unmatched:
         # The reasons can hold full paths, so the report gets only their number.
@@ -224,7 +237,9 @@ def _without_home(answer: str, folder: Path) -> str:
     return f"{setting}={Path(value).name}" if Path(value).is_absolute() else answer
 
 
-def _values(option: str, pairs: Sequence[str] | None, inputs: StudyInputs) -> dict[str, tuple[str, ...]]:
+def _values_by_column(
+    option: str, pairs: Sequence[str] | None, inputs: StudyInputs
+) -> dict[str, tuple[str, ...]]:
     """Read COLUMN=VALUE pairs by column. A heading may hold an equals sign itself, as in `age>=65`."""
     values: dict[str, tuple[str, ...]] = {}
     headings = {
@@ -242,7 +257,8 @@ def _values(option: str, pairs: Sequence[str] | None, inputs: StudyInputs) -> di
 
 
 def _baselines(pairs: Sequence[str] | None, inputs: StudyInputs) -> dict[str, str]:
-    values = _values("--baseline", pairs, inputs)
+    """Read the `--baseline` options, and refuse two for one column."""
+    values = _values_by_column("--baseline", pairs, inputs)
     for name, own in values.items():
         if own[1:]:
             raise XemoError(f"The column “{name}” can have only one baseline.")

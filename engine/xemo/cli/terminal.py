@@ -1,4 +1,4 @@
-"""Progress to standard error, and tables to standard output or a file."""
+"""Writing to the terminal: messages and progress to standard error, and results to standard output."""
 
 import sys
 from collections.abc import Iterator
@@ -10,22 +10,24 @@ from xemo.progress import Progress
 
 
 def tell(message: str) -> None:
+    """Print a message on standard error."""
     if sys.stderr:  # None where it was closed, and `print` would then write among the results.
         print(message, file=sys.stderr, flush=True)
 
 
 def show(text: str) -> None:
-    """Results are UTF-8 in every locale."""
+    """Print a result on standard output, in UTF-8 whatever the locale."""
     sys.stdout.buffer.write(f"{text}\n".encode("utf-8", "backslashreplace"))
     sys.stdout.buffer.flush()
 
 
 def as_file(path: Path | None) -> Path | None:
-    """None for standard output."""
+    """Return the path of an output, or None if it stands for standard output."""
     return None if str(path) in ("-", "/dev/stdout") else path
 
 
 def write_table(table: CsvTable, path: Path | None, kind: str) -> None:
+    """Write a table as CSV, to a file or else to standard output. `kind` is as in `write_output`."""
     if file := as_file(path):
         save_csv(table, file, kind)
     else:
@@ -34,7 +36,10 @@ def write_table(table: CsvTable, path: Path | None, kind: str) -> None:
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
-    """A bar on a terminal, and nothing in a pipe, where an error should be the only message."""
+    """Yield a `Progress` that draws a bar on a terminal.
+
+    In a pipe it draws nothing, since an error should be the only message there.
+    """
     with ExitStack() as cleanup:
         progress = Progress()
         if sys.stderr and sys.stderr.isatty():

@@ -12,22 +12,27 @@ from xemo.progress import Progress
 
 
 class Step(ABC):
-    """A frozen dataclass of arrays, numbers and strings. Its fields are part of the model file's format."""
+    """A fitted transformation of feature rows.
+
+    Each kind is a frozen dataclass of arrays, numbers and strings, whose fields are part of the model file's
+    format.
+    """
 
     @abstractmethod
     def apply(self, rows: Matrix) -> Matrix:
-        """Map each row alone."""
+        """Transform each row on its own."""
 
     def adapt(self, rows: Matrix, speaker_ids: SpeakerIds) -> Matrix:
-        """Map rows, free to use who spoke them and the same speaker's other rows."""
+        """Transform the rows, perhaps using who spoke them and the same speaker's other rows."""
         return self.apply(rows)
 
     def for_source(self) -> "Step":
-        """The step as the source's clips took it in training, where that differs from later clips."""
+        """Return this step as the source's clips took it in training, where later clips differ."""
         return self
 
 
 def run(steps: Iterable[Step], rows: Matrix, speaker_ids: SpeakerIds | None = None) -> Matrix:
+    """Pass rows through the steps in turn. The steps may adapt to speakers only if `speaker_ids` is given."""
     for step in steps:
         rows = step.apply(rows) if speaker_ids is None else step.adapt(rows, speaker_ids)
     return rows
@@ -36,7 +41,7 @@ def run(steps: Iterable[Step], rows: Matrix, speaker_ids: SpeakerIds | None = No
 def map_rows(
     steps: tuple[Step, ...], rows: Matrix, progress: Progress, dtype: DTypeLike = np.float64
 ) -> Matrix:
-    """Run steps over many rows, a few at a time, looking for Cancel on the way."""
+    """Run steps over many rows, a few at a time, so that the work can be cancelled."""
     if not steps:
         return rows
     mapped = np.empty((len(rows), run(steps, rows[:1]).shape[1]), dtype)

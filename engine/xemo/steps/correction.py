@@ -17,29 +17,31 @@ LEAST_SHARE = 1e-9
 
 @dataclass(frozen=True)
 class Correction:
-    """Its fields are part of the model file's format."""
+    """A correction that was learned from labels by ear. Its fields are part of the model file's format."""
 
     task: str
+    """The name of the task that was taught."""
     key: str
     """A hash of the labels that it was given."""
     digests: Digests
-    """The clips that were taught."""
+    """The digests of the clips that were taught."""
     mean: Vector
     axes: Matrix
-    """From a feature row to the target's main ways of varying."""
+    """The projection of a centred feature row onto the main axes along which the target's clips vary."""
     trust: float
     """How much the model's own log-probabilities count."""
     weights: Matrix
-    """From `evidence` to the task's classes."""
+    """The map from a row of `evidence` to a change in the score of each of the task's classes."""
     links: Matrix
-    """1 where a class of the task (a row) and a class of any head (a column) can be true together."""
+    """A matrix with 1 where a class of the task (a row) and one of any head (a column) can both be true."""
 
     def evidence(self, rows: Matrix, probabilities: dict[Task, Matrix]) -> Matrix:
+        """Return each row's inputs to `weights`: its place on the axes, its finest probabilities and 1."""
         finest = probabilities[max(probabilities, key=lambda task: len(task.coarser))]
         return np.hstack([(rows - self.mean) @ self.axes, finest, np.ones((len(rows), 1))])
 
     def correct(self, rows: Matrix, probabilities: dict[Task, Matrix]) -> dict[Task, Matrix]:
-        """The other tasks' probabilities follow the taught one's, so that they still agree."""
+        """Return every task's corrected probabilities. The others follow the taught task's, so they agree."""
         own_task = Task(self.task)
         own = self.trust * np.log(np.maximum(probabilities[own_task], LEAST_SHARE))
         shares = np.exp(log_softmax(own + self.evidence(rows, probabilities) @ self.weights))

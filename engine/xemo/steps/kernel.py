@@ -10,6 +10,10 @@ from xemo.steps.linear import Affine
 
 
 def squared_distances(rows: Matrix, anchors: Matrix, products: Matrix | None = None) -> Matrix:
+    """Return the squared distance from each row to each anchor.
+
+    `products` is `rows @ anchors.T`, if known.
+    """
     distances: Matrix = -2 * (rows @ anchors.T if products is None else products)
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]
     distances += np.einsum("ij,ij->i", anchors, anchors)
@@ -17,13 +21,17 @@ def squared_distances(rows: Matrix, anchors: Matrix, products: Matrix | None = N
 
 
 def rbf_kernel(rows: Matrix, anchors: Matrix, gamma: float) -> Matrix:
+    """Return exp(−gamma · distance²) for each row and each anchor."""
     kernel = squared_distances(rows, anchors)
     kernel *= -gamma
     return np.exp(kernel, out=kernel)
 
 
 def median_gamma(rows: Matrix) -> float:
-    """1 / 2σ², with σ² the median squared distance among up to about 1,000 evenly spaced rows."""
+    """Return the RBF kernel's gamma by the median heuristic.
+
+    That is 1 / 2σ², with σ² the median squared distance among up to about 1,000 evenly spaced rows.
+    """
     sample = rows[:: -(-len(rows) // 1000)]
     distances = squared_distances(sample, sample)[np.triu_indices(len(sample), 1)]
     apart = distances[distances > 1e-6 * distances.max(initial=0)]
@@ -32,7 +40,7 @@ def median_gamma(rows: Matrix) -> float:
 
 @dataclass(frozen=True)
 class RbfMap(Step):
-    """exp(-gamma · distance² to each anchor) @ weights + bias."""
+    """Maps each row to its RBF kernel values with the anchors, times `weights`, plus `bias`."""
 
     anchors: Matrix
     gamma: float
@@ -47,13 +55,17 @@ class RbfMap(Step):
         return mapped
 
     def then(self, following: Affine) -> "RbfMap":
+        """Return one step that does the work of this one and then of `following`."""
         output = Affine(self.weights, self.bias).then(following)
         return RbfMap(self.anchors, self.gamma, output.weights, output.bias)
 
 
 @dataclass(frozen=True)
 class KernelSum(Step):
-    """As RbfMap, for a weighted sum of a linear kernel and RBF kernels. Rows are first moved to `centre`."""
+    """Maps rows as `RbfMap` does, but with a weighted sum of a linear kernel and RBF kernels.
+
+    `centre` is first subtracted from each row.
+    """
 
     centre: Vector
     anchors: Matrix

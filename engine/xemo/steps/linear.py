@@ -10,7 +10,7 @@ from xemo.steps.base import Step
 
 
 def moments(rows: Matrix, progress: Progress) -> tuple[Vector, Vector]:
-    """Each column's mean and variance, with no copy of all the rows."""
+    """Return each column's mean and variance, without making a copy of all the rows."""
     mean = rows.mean(axis=0, dtype=np.float64)
     squares = np.zeros(len(mean))
     for chunk in chunks(len(rows)):
@@ -22,6 +22,8 @@ def moments(rows: Matrix, progress: Progress) -> tuple[Vector, Vector]:
 
 @dataclass(frozen=True)
 class Select(Step):
+    """Keeps only these columns."""
+
     columns: Indices
 
     def apply(self, rows: Matrix) -> Matrix:
@@ -30,11 +32,14 @@ class Select(Step):
 
 @dataclass(frozen=True)
 class Standardise(Step):
+    """Subtracts each column's mean, and divides by its scale."""
+
     mean: Vector
     scale: Vector
 
     @classmethod
     def fit(cls, rows: Matrix, progress: Progress = SILENT) -> "Standardise":
+        """Fit the step that gives these rows mean 0 and variance 1. A constant column is only centred."""
         mean, variance = moments(rows, progress)
         spread = np.sqrt(variance)
         return cls(mean, np.where(spread > 1e-12 + 1e-7 * np.abs(mean), spread, 1.0))
@@ -47,6 +52,8 @@ class Standardise(Step):
 
 @dataclass(frozen=True)
 class Affine(Step):
+    """Maps each row to `row @ weights + bias`."""
+
     weights: Matrix
     bias: Vector
 
@@ -54,13 +61,16 @@ class Affine(Step):
         return rows @ self.weights + self.bias
 
     def then(self, following: "Affine") -> "Affine":
-        """One step that does the work of both."""
+        """Return one step that does the work of this one and then of `following`."""
         return Affine(self.weights @ following.weights, self.bias @ following.weights + following.bias)
 
 
 @dataclass(frozen=True)
 class MergeClasses(Step):
-    """From scores of fine classes to log-probabilities of coarse ones, by a (fine, coarse) weighted sum."""
+    """Turns the scores of fine classes into log-probabilities of coarse ones.
+
+    It adds up the fine classes' probabilities with `weights`, which is shaped (fine, coarse).
+    """
 
     weights: Matrix
 

@@ -27,28 +27,33 @@ class Lasso:
         self._mixing = _RELAXATION * (self.penalty * self.inverse - identity / 2)
 
     def codes(self, state: Matrix) -> Matrix:
+        """Return the sparse codes that a state holds, by soft thresholding."""
         codes: Matrix = state - np.clip(state, -self.threshold, self.threshold)
         return codes
 
     def reflect(self, state: Matrix) -> Matrix:
-        """The codes less the dual."""
+        """Return the codes minus the dual."""
         reflected: Matrix = np.clip(state, -self.threshold, self.threshold)
         reflected *= -2
         reflected += state
         return reflected
 
     def drive(self, correlations: Matrix) -> Matrix:
-        """What the b add to the state at each step."""
+        """Return the term that the correlations b add to the state at each step."""
         return correlations @ (_RELAXATION * self.inverse)
 
     def advance(self, state: Matrix, reflected: Matrix, drive: Matrix) -> Matrix:
+        """Return the state after one step of ADMM, given the results of `reflect` and `drive`."""
         following = reflected @ self._mixing
         following += drive
         following += (1 - _RELAXATION / 2) * state
         return following
 
     def solve(self, correlations: Matrix) -> Matrix:
-        """Each row stops when it has settled, so its code owes nothing to the others."""
+        """Return the code for each row of correlations b.
+
+        Each row stops when it has settled, so its code does not depend on the other rows.
+        """
         drive = self.drive(correlations)
         states, unsettled = np.zeros(drive.shape), np.arange(len(drive))
         for _ in range(MOST_ROUNDS):
@@ -65,13 +70,14 @@ class Lasso:
 
 @dataclass(frozen=True)
 class SparseCode(Step):
-    """The s that minimises ‖row − s @ atoms‖² + sparsity · ‖s‖₁ − 2 s · pull."""
+    """Maps each row to the code s that minimises ‖row − s @ atoms‖² + sparsity · ‖s‖₁ − 2 s · pull."""
 
     atoms: Matrix
     sparsity: float
     pull: Vector
     """The mean-gap term, which draws codes towards the source's."""
     source_pull: Vector
+    """The same term for the source's own clips, which it draws towards the target's."""
 
     def for_source(self) -> "SparseCode":
         return replace(self, pull=self.source_pull)

@@ -15,9 +15,10 @@ FEWEST_CLIPS = 5
 
 @dataclass(frozen=True)
 class StandardiseSpeakers(Step):
-    """Anyone unknown, or known from too few clips, gets the pooled statistics.
+    """Standardises each speaker's rows with that speaker's own mean and scale.
 
-    A clip from training is known by its sound, so moving or renaming files changes nothing.
+    A speaker who is unknown, or known from too few clips, gets the pooled statistics. A clip from training is
+    recognised by its digest, so moving or renaming files changes nothing.
     """
 
     pooled_mean: Vector
@@ -27,12 +28,16 @@ class StandardiseSpeakers(Step):
     scales: Matrix
     digests: Digests
     digest_speakers: Indices
+    """For each of `digests`, its speaker's position in `speakers`, or -1 for the pooled statistics."""
 
     @classmethod
     def fit(
         cls, data: Unlabelled, everyone: SpeakerIds, progress: Progress = SILENT
     ) -> "StandardiseSpeakers":
-        """Statistics come from `data`; `everyone` also holds the outliers, whose speakers are known too."""
+        """Fit each speaker's statistics to `data`.
+
+        `everyone` also includes the outliers that `data` lacks, so that their speakers are remembered too.
+        """
         pooled = Standardise.fit(data.rows, progress)
         known = {
             str(speaker): moments(data.rows[rows], progress)
@@ -49,9 +54,11 @@ class StandardiseSpeakers(Step):
         return cls(pooled.mean, pooled.scale, speakers, means, scales, everyone.digests, digest_speakers)
 
     def apply(self, rows: Matrix) -> Matrix:
+        """Standardise the rows with the pooled statistics, since their speakers are not given."""
         return Standardise(self.pooled_mean, self.pooled_scale).apply(rows)
 
     def adapt(self, rows: Matrix, speaker_ids: SpeakerIds) -> Matrix:
+        """Standardise each row as its speaker, who is found by the clip's digest or else by name."""
         by_sound = dict(zip(self.digests.tolist(), self.digest_speakers.tolist(), strict=True))
         by_name = {speaker: number for number, speaker in enumerate(self.speakers.tolist())}
         clips = zip(speaker_ids.digests.tolist(), speaker_ids.speakers.tolist(), strict=True)

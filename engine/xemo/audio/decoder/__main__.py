@@ -1,6 +1,7 @@
-"""The child. It answers each line of JSON with one message.
+"""The decoder's child process, which answers each line of JSON with one message.
 
-A line holds a path, a track and a time to start a file; "more" or "stop" while it is open; or "version".
+A list of a path, a track and a time opens a file. While that is open, "more" asks for its next message and
+"stop" closes it. "version" asks for FFmpeg's version.
 """
 
 import json
@@ -18,10 +19,11 @@ from xemo.audio.decoder.parts import ByteRange, PartFile, parts_of
 from xemo.audio.formats import UNREAD
 
 _SLACK_SECONDS = 0.3
-"""Headers count the padding of their codec in different ways."""
+"""A file may be this much shorter than it states, since headers count a codec's padding in different ways."""
 
 
 def version() -> Version:
+    """Return FFmpeg's version, or the reason why it does not load."""
     try:
         return Version(libav.load().av_version_info().decode(), "")
     except OSError as error:
@@ -29,24 +31,28 @@ def version() -> Version:
 
 
 def decode(name: str, track: int, from_second: int) -> Generator[Message]:
+    """Yield the messages for one file, from FFmpeg or, if that refuses it, from libsndfile."""
     path = Path(name)
     try:
         with path.open("rb") as file:
             parts, suffix = list(parts_of(file)), path.suffix.lower()
             try:
-                yield from _by_ffmpeg(file, parts, suffix, track, from_second)
+                yield from _decode_with_ffmpeg(file, parts, suffix, track, from_second)
             except Unreadable as refusal:
                 unfinished = "cut short, before what is needed to read it" if parts[0].cut_short else ""
                 reason = UNREAD.get(suffix) or unfinished or str(refusal) or "damaged, or not audio"
-                yield from _by_libsndfile(file, parts[0], reason)
+                yield from _decode_with_libsndfile(file, parts[0], reason)
     except OSError as error:
         yield Failure(error.strerror or str(error))
 
 
-def _by_ffmpeg(
+def _decode_with_ffmpeg(
     file: IO[bytes], parts: list[ByteRange], suffix: str, track: int, start: int
 ) -> Iterator[Message]:
-    """Raises Unreadable only before its first message."""
+    """Yield the messages for a file's parts, one after the other.
+
+    `Unreadable` is raised only before the first message, so that the caller can still try libsndfile.
+    """
     if version().problem:
         raise Unreadable("FFmpeg does not load; `xemo doctor` says why")
     clock, cut_short = Clock(), False
@@ -60,7 +66,9 @@ def _by_ffmpeg(
                 cut_short = True
                 break
             if part is parts[0]:
-                if demuxer.may_be_misread and not isinstance(next(_by_libsndfile(file, part, "")), Failure):
+                if demuxer.may_be_misread and not isinstance(
+                    next(_decode_with_libsndfile(file, part, "")), Failure
+                ):
                     raise Unreadable
                 yield Tracks(demuxer.channels, None if parts[1:] else demuxer.seconds)
             began, sought = clock.reached, start > 0 and not parts[1:]
@@ -75,8 +83,12 @@ def _by_ffmpeg(
     yield End(cut_short)
 
 
-def _by_libsndfile(file: IO[bytes], part: ByteRange, otherwise: str) -> Iterator[Message]:
-    """For the few old formats and codecs that FFmpeg lacks or misreads. None of them has timestamps."""
+def _decode_with_libsndfile(file: IO[bytes], part: ByteRange, otherwise: str) -> Iterator[Message]:
+    """Yield the messages for one of the few old formats and codecs that FFmpeg lacks or misreads.
+
+    None of them has timestamps. If libsndfile fails too, the message is a `Failure` with the reason
+    `otherwise`.
+    """
     import soundfile
 
     try:

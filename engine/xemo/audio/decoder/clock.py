@@ -1,4 +1,4 @@
-"""Frames in, blocks out, each at its true time."""
+"""Joining decoded frames into blocks, each of which starts at its true time."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,22 +6,32 @@ from xemo.audio.decoder.ffmpeg import Demuxer, Frame
 from xemo.audio.decoder.messages import SoundBlock
 
 JITTER_SECONDS = 0.1
-"""Timestamps may be off by this much, and no sound is missing."""
+"""Timestamps may be off by this much without any sound being missing."""
 _SILENCE_SECONDS, _SILENCE_PER_SECOND = 3600, 10
-"""Gaps of more than this, at first and for each second of sound, mean that the file's clock is wrong."""
+"""The silence that gaps may add: this much at first, and this much more for each second of sound.
+
+A longer gap means that the file's clock is wrong.
+"""
 _RESTART_SECONDS = 1
 _BLOCK_BYTES = 2**20
 _BLOCK_SECONDS = 10
 
 
 class Clock:
-    """No sound is ever dropped: where the clock goes back, as in joined files, what follows is appended."""
+    """Keeps track of the time reached in a file, across all its parts.
+
+    No sound is ever dropped. Where the timestamps go back, as in joined files, what follows is appended.
+    """
 
     def __init__(self) -> None:
         self.reached = 0.0
         self._silence_left: float = _SILENCE_SECONDS
 
     def blocks(self, demuxer: Demuxer, frames: Iterable[Frame], sought: bool) -> Iterator[SoundBlock]:
+        """Join frames into blocks, starting a new one after a gap, at a new format, or when one is full.
+
+        `sought` says that the frames follow a seek, so that the time before the first is no gap.
+        """
         shift, last = self.reached, None
         held: list[Frame] = []
         start, missing, size, rates = self.reached, False, 0, set()
@@ -61,5 +71,6 @@ class Clock:
 
 
 def _joined(frames: list[Frame], start: float, missing: bool) -> SoundBlock:
+    """Join frames of one format into a block that starts at this time."""
     planes = zip(*(frame.planes for frame in frames), strict=True)
     return SoundBlock(start, missing, *frames[0].form, b"".join(map(b"".join, planes)))

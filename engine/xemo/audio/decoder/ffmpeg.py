@@ -17,37 +17,42 @@ _FORMATS = frozenset({
     "oma", "qcp", "rm", "shn", "tak", "tta", "w64", "wav", "wv",
 })  # fmt: skip
 _UNSEEKABLE = ("mpeg", "mpegts")
-"""Their clock may start again anywhere."""
+"""The formats in which seeking is unsafe, since their timestamps may start again anywhere."""
 _BARE = ("mp3", "aac", "ac3")
+"""The formats that are a bare stream of frames, with no timestamps."""
 _LEAVE_OUT_PAUSES = (b"amrnb", b"amrwb")
 _MISREAD = {("wav", b"g726"), ("wav", b"amrnb"), ("au", b"g726le"), ("caf", b"alac")}
-"""FFmpeg garbles these as libsndfile writes them, and big-endian WAV too."""
+"""The (format, codec) pairs that FFmpeg garbles as libsndfile writes them. It garbles big-endian WAV too."""
 _FIRST_WITH_SPEEX = 63
-"""FFmpeg 7 gives noise of twice the length."""
+"""The first version of libavformat that is trusted with Speex. FFmpeg 7 gives noise of twice the length."""
 _SURE_SCORE = 25
 _BUFFER_BYTES = 2**16
 _MOST_ERRORS = 100
 
 
 class Unreadable(Exception):
-    """Its message, where it has one, is the reason."""
+    """Raised where FFmpeg cannot read a file. The message, if there is one, is the reason."""
 
 
 class Frame(NamedTuple):
+    """One decoded frame of sound, with its time in seconds if the file gives one."""
+
     time: float | None
     form: tuple[int, int, str, bool]
-    """The rate, channels, dtype and planar of a `SoundBlock`."""
+    """The frame's format, as the fields `rate`, `channels`, `dtype` and `planar` of a `SoundBlock`."""
     samples: int
     planes: list[bytes]
     follows_damage: bool = False
-    """In a bare stream, whose times then go on as if nothing were lost."""
+    """Whether sound was lost just before it in a bare stream, whose times go on as if none were."""
 
 
 class Demuxer:
+    """One part of a file, opened by FFmpeg, with a codec for each sound track. `cleanup` frees it all."""
+
     def __init__(self, file: PartFile, suffix: str, cleanup: ExitStack) -> None:
         self._av, self._file, self._cleanup = libav.load(), file, cleanup
         self.failure: OSError | None = None
-        """Of the disk. It cannot be raised through FFmpeg."""
+        """An error in reading the disk, kept for later because it cannot be raised through FFmpeg."""
         self.ends_badly = self.leaves_out_pauses = self.is_damaged = False
         self._context = context = self._open(suffix)
         # Taken now, since FFmpeg goes on to guess the lengths that the header lacks.
@@ -59,17 +64,21 @@ class Demuxer:
         if not sound:
             raise Unreadable("it has no sound track")
         sound.sort(key=lambda each: not each.disposition & libav.DEFAULT_TRACK)
-        self._tracks = [(each, codec) for each in sound if (codec := self._codec(each))]
+        self._tracks = [(each, codec) for each in sound if (codec := self._open_codec(each))]
         if not self._tracks:
             raise Unreadable("its sound is damaged, or in a codec that XEmo does not know")
         self.channels = [self._form_of(codec)[1].value for _, codec in self._tracks]
 
     @property
     def may_be_misread(self) -> bool:
+        """Whether the file is of a kind that FFmpeg may garble, so that libsndfile should be tried first."""
         return self._file.opening == b"RIFX" or (self._format, self._codec_name(0)) in _MISREAD
 
     def stated_seconds(self, track: int) -> float:
-        """0 where the header does not say. Beside a picture, it may mean the picture's length."""
+        """Return the length that the header states for a track, or 0 if it states none.
+
+        A video gives 0 too, since the stated length may be that of the picture.
+        """
         stream = self._tracks[track][0]
         filmed = any(
             each.codecpar[0].codec_type == libav.VIDEO and not each.disposition & libav.COVER_PICTURE
@@ -78,14 +87,17 @@ class Demuxer:
         return 0 if filmed else self._stated.get(stream.index, 0) * _tick(stream)
 
     def seek(self, seconds: float) -> bool:
-        """To that time or a little earlier."""
+        """Seek to this time or a little earlier, and tell whether that worked."""
         time = self._origin + round(seconds * TIME_BASE)
         return self._format not in _UNSEEKABLE and (
             self._av.av_seek_frame(byref(self._context), -1, time, libav.SEEK_BACKWARD) >= 0
         )
 
     def frames(self, track: int) -> Iterator[Frame]:
-        """Packets that cannot be decoded are left out, which the times of the next frames show."""
+        """Yield a track's decoded frames.
+
+        Packets that cannot be decoded are left out, which shows as a gap in the times of the next frames.
+        """
         av = self._av
         if track >= len(self._tracks):
             return
@@ -123,7 +135,7 @@ class Demuxer:
             yield Frame(paused_at, (rate.value, channels.value, "i2", False), 1, [bytes(2 * channels.value)])
 
     def _packets(self, stream: libav.AVStream) -> Iterator[Any]:
-        """The last is None, which makes the codec give up what it holds."""
+        """Yield a stream's packets and lastly None, which makes the codec give up what it holds."""
         av, context, errors = self._av, byref(self._context), 0
         for other in self._streams():
             if other.index != stream.index:
@@ -139,7 +151,10 @@ class Demuxer:
         yield None
 
     def _open(self, suffix: str) -> libav.AVFormatContext:
-        """FFmpeg gets the bytes and no name, and may open nothing itself."""
+        """Detect the format and open the file.
+
+        FFmpeg gets the bytes and no name, and may open nothing itself.
+        """
         av = self._av
         self._callbacks = read, seek = libav.READ(self._read), libav.SEEK(self._seek)
         reader = av.avio_alloc_context(av.av_malloc(_BUFFER_BYTES), _BUFFER_BYTES, 0, None, read, None, seek)
@@ -166,6 +181,7 @@ class Demuxer:
         return opened
 
     def _read(self, _: object, address: int, size: int) -> int:
+        """Fill FFmpeg's buffer from the file. FFmpeg calls this."""
         try:
             return self._file.readinto((c_char * size).from_address(address)) or libav.END_OF_FILE
         except OSError as error:
@@ -173,12 +189,14 @@ class Demuxer:
             return libav.END_OF_FILE
 
     def _seek(self, _: object, offset: int, whence: int) -> int:
+        """Seek in the file, or return its size if that is what is asked. FFmpeg calls this."""
         return self._file.size if whence & libav.SEEK_SIZE else self._file.seek(offset, whence & 3)
 
     def _streams(self) -> list[libav.AVStream]:
         return [each[0] for each in self._context.streams[: self._context.nb_streams]]
 
-    def _codec(self, stream: libav.AVStream) -> c_void_p | None:
+    def _open_codec(self, stream: libav.AVStream) -> c_void_p | None:
+        """Open a decoder for a stream, or return None if there is none that works."""
         av = self._av
         if not (decoder := av.avcodec_find_decoder(stream.codecpar[0].codec_id)):
             return None
@@ -194,13 +212,14 @@ class Demuxer:
         return bytes(self._av.avcodec_find_decoder(self._tracks[track][0].codecpar[0].codec_id)[0].name)
 
     def _form_of(self, codec: c_void_p) -> tuple[c_int, c_int]:
-        """Views of the codec's rate and number of channels. Its table of options says where they lie."""
+        """Return live views of a codec's sample rate and channel count, found by its table of options."""
         rate, layout = (
             (codec.value or 0) + self._av.av_opt_find(codec, name, None, 0, 0)[0].offset
             for name in (b"ar", b"ch_layout")
         )
-        return c_int.from_address(rate), c_int.from_address(layout + 4)  # The count follows the order.
+        return c_int.from_address(rate), c_int.from_address(layout + 4)  # Skip the layout's `order` field.
 
 
 def _tick(stream: libav.AVStream) -> float:
+    """Return the length in seconds of one unit of a stream's timestamps."""
     return float(stream.time_base.num / stream.time_base.den)

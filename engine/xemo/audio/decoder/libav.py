@@ -1,4 +1,4 @@
-"""FFmpeg's libraries, by ctypes. Qt's own decoder can neither choose a track nor seek.
+"""Bindings to FFmpeg's libraries by ctypes, since Qt's own decoder can neither choose a track nor seek.
 
 The structures have only their leading fields, which lie in the same places from FFmpeg 7.0 to 9.0.
 
@@ -23,7 +23,7 @@ SEEK_BACKWARD, SEEK_SIZE = 0x1, 0x10000
 CORRUPT_PACKET = 0x2
 SAMPLE_FORMATS = [(dtype, planar) for planar in (False, True) for dtype in ("u1", "i2", "i4", "f4", "f8")]
 _KNOWN_AVFORMATS = range(61, 64)
-"""pyproject.toml allows only the versions of PySide6 that bring these."""
+"""The major versions of libavformat that these bindings fit. pyproject.toml bounds PySide6 to match."""
 _ADVICE = "install XEmo again, to get a PySide6 that suits it"
 
 
@@ -32,7 +32,7 @@ class AVRational(Structure):
 
 
 class AVNamed(Structure):
-    """AVInputFormat and AVCodec."""
+    """The start of both AVInputFormat and AVCodec, of which only the name is needed."""
 
     _fields_ = (("name", c_char_p),)
 
@@ -157,11 +157,11 @@ _FUNCTIONS: dict[str, dict[str, tuple[type | None, ...]]] = {
 
 @cache
 def load() -> SimpleNamespace:
-    """The functions above. Raises OSError where the libraries do not load."""
+    """Load the libraries, and return the functions in `_FUNCTIONS`. Raise `OSError` if they do not load."""
     av = SimpleNamespace()
     for name, functions in _FUNCTIONS.items():
         # Lazily, since Qt's stand-in for OpenSSL lacks functions that only the network needs.
-        library = ctypes.CDLL(str(_find(name)), getattr(os, "RTLD_LAZY", 0))
+        library = ctypes.CDLL(str(_find_library(name)), getattr(os, "RTLD_LAZY", 0))
         for symbol, (result, *arguments) in functions.items():
             if (function := getattr(library, symbol, None)) is None:
                 raise OSError(f"this FFmpeg has no {symbol}; {_ADVICE}")
@@ -173,7 +173,8 @@ def load() -> SimpleNamespace:
     return av
 
 
-def _find(name: str) -> Path:
+def _find_library(name: str) -> Path:
+    """Return the path of one of the FFmpeg libraries that come with PySide6."""
     spec = find_spec("PySide6")
     for folder in (spec and spec.submodule_search_locations) or ():
         for pattern in f"Qt/lib/lib{name}.so.*", f"Qt/lib/lib{name}.*.dylib", f"{name}-*.dll":

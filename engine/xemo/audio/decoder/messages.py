@@ -1,43 +1,51 @@
-"""What the child answers: a line of JSON, followed by the samples of a `SoundBlock`."""
+"""The child's answers. Each is a line of JSON, which for a `SoundBlock` is followed by its samples."""
 
 import json
 from typing import IO, NamedTuple
 
 
 class Tracks(NamedTuple):
-    """Comes first."""
+    """The first message about a file, which describes its sound tracks."""
 
     channels: list[int]
-    """Of each sound track, the default one first."""
+    """The number of channels in each sound track, with the default track first."""
     seconds: float | None
-    """As stated or estimated, without decoding."""
+    """The file's length as stated or estimated without decoding, if it is known."""
 
 
 class SoundBlock(NamedTuple):
+    """A block of decoded samples."""
+
     start: float
-    """Later than the end of the last, where the file has no sound in between."""
+    """Its time in seconds. This is later than the end of the last block where the file has a gap."""
     missing: bool
-    """Whether sound was lost before it. Without a gap, the file does not tell how much."""
+    """Whether sound was lost before it. If there is no gap, the file does not tell how much."""
     rate: int
     channels: int
     dtype: str
     planar: bool
-    """One channel after the other, in place of one frame after the other."""
+    """Whether `data` holds one channel after the other, and not one frame after the other."""
     data: bytes
 
 
 class End(NamedTuple):
+    """The last message about a file that could be read."""
+
     cut_short: bool
 
 
 class Failure(NamedTuple):
+    """The last message about a file that could not be read."""
+
     reason: str
 
 
 class Version(NamedTuple):
+    """The answer to a request for FFmpeg's version."""
+
     ffmpeg: str
     problem: str
-    """Why FFmpeg does not load, if it does not."""
+    """The reason why FFmpeg does not load, or "" if it does."""
 
 
 Message = Tracks | SoundBlock | End | Failure | Version
@@ -52,7 +60,7 @@ def send(message: Message, pipe: IO[bytes]) -> None:
 
 
 def receive(pipe: IO[bytes]) -> Message:
-    """Raises ValueError where the child has stopped."""
+    """Read the child's next message. Raise `ValueError` if the child has stopped."""
     kind, size, *fields = json.loads(pipe.readline())
     if len(data := pipe.read(size)) < size:
         raise ValueError("half a message")

@@ -1,4 +1,4 @@
-"""The recordings in a file, by the lengths in its framing, which FFmpeg would take on trust.
+"""Finding the recordings in a file, and checking the lengths in its framing, which FFmpeg would trust.
 
 A recorder that dies leaves a length that is too small, and a copy that is interrupted one that is too large.
 Files that were joined end to end leave a second recording behind the first.
@@ -13,11 +13,11 @@ from typing import IO, Any, NamedTuple
 
 _BLOCK = 2**20
 _TRAILER = 4096
-"""Fewer bytes than this behind the sound are some program's leftovers."""
+"""Fewer bytes than this after the sound are taken for some program's leftovers."""
 _TAGS = (b"TAG", b"ID3", b"APETAGEX")
 _FLAC = re.compile(rb"fLaC[\x00\x80]\x00\x00\x22")
 _MPEG = re.compile(rb"\xff[\xe0-\xff]")
-# Of a kilobyte or more. FFmpeg would find frames of MP3 or AAC in its picture.
+# An ID3 tag of a kilobyte or more. FFmpeg would find frames of MP3 or AAC in its cover picture.
 _LARGE_TAG = re.compile(
     rb"ID3[\x02-\x04]\x00.(?!\x00\x00[\x00-\x07])[\x00-\x7f]{4}[A-Z][A-Z0-9]{2}", re.DOTALL
 )
@@ -35,16 +35,18 @@ _OGG = re.compile(rb"OggS\x00\x02\x00{8}")
 
 @dataclass(frozen=True)
 class ByteRange:
+    """The bytes that hold one recording, which is called a part of its file."""
+
     start: int
     end: int
     cut_short: bool | None = None
-    """None where the framing does not tell."""
+    """Whether the part ends before its framing says it should, or None if the framing does not tell."""
     repairs: dict[int, bytes] = field(default_factory=dict)
-    """What to read in place of the bytes at these offsets in the file."""
+    """The bytes to read in place of those at these offsets in the file, to correct a wrong length."""
 
 
 class PartFile(io.RawIOBase):
-    """A part, repaired, as a file of its own."""
+    """Presents one part of a file, with its repairs, as a file of its own."""
 
     def __init__(self, file: IO[bytes], part: ByteRange) -> None:
         self._file, self._part, self._at = file, part, 0
@@ -69,14 +71,17 @@ class PartFile(io.RawIOBase):
 
 
 class _Chunks(NamedTuple):
-    """A format in which each chunk has a name, then a length."""
+    """The layout of a format in which each chunk has a name, then a length."""
 
     first: int
+    """The offset of the first chunk."""
     name_bytes: int
     length: struct.Struct
     alignment: int
     sound: bytes
+    """The name of the chunk that holds the samples."""
     counts_header: bool = False
+    """Whether a chunk's length includes its own name and length."""
 
 
 _WAV = _Chunks(12, 4, struct.Struct("<I"), 2, b"data")
@@ -92,38 +97,41 @@ _CHUNKED = {
 
 
 def parts_of(file: IO[bytes]) -> Iterator[ByteRange]:
+    """Yield the byte range of each recording in a file. There are several where files were joined."""
     size = file.seek(0, io.SEEK_END)
-    yield (part := _part_at(file, _behind_tag(file, 0, size), size))
-    while (start := _behind_tag(file, part.end, size)) < size:
+    yield (part := _part_at(file, _skip_tags(file, 0, size), size))
+    while (start := _skip_tags(file, part.end, size)) < size:
         if part.end < start and _is_trailer(file, start, size) and not _MPEG.match(_read(file, start, 2)):
             break
         yield (part := _part_at(file, start, size))
 
 
-def _behind_tag(file: IO[bytes], start: int, size: int) -> int:
+def _skip_tags(file: IO[bytes], start: int, size: int) -> int:
+    """Return the first offset from `start` that is past any ID3 tags and any run of zeros."""
     while (tag := _read(file, start, 10)).startswith(b"ID3"):
         start += 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
     return start if any(_read(file, start, 64)) else _search(file, _NOT_ZERO, start, size)
 
 
 def _part_at(file: IO[bytes], start: int, size: int) -> ByteRange:
+    """Recognise the format of the recording that begins at `start`, and find where it ends."""
     opening = _read(file, start, 64)
     if opening[:4] == b"RIFF" and opening[8:12] == b"AVI ":
-        return _avi(file, start, size)
+        return _avi_part(file, start, size)
     if opening[:4] in _CHUNKED:
-        return _chunked(file, start, size, opening[:4])
+        return _chunked_part(file, start, size, opening[:4])
     if opening[4:8] in (b"ftyp", b"moov", b"wide"):
-        return _boxes(file, start, size)
+        return _mp4_part(file, start, size)
     if _OGG.match(opening):
-        return _ogg(file, start, size)
+        return _ogg_part(file, start, size)
     if _MATROSKA.match(opening):
-        return _matroska(file, start, size)
+        return _matroska_part(file, start, size)
     if _ASF.match(opening):
-        return _asf(file, start, size)
+        return _asf_part(file, start, size)
     if opening[:4] == b".snd" and not any(opening[8:12]):
         return ByteRange(start, size, repairs={start + 8: b"\xff" * 4})  # AU's word for an unknown length.
     if _FLV.match(opening):
-        return _flv(file, start, size)
+        return _flv_part(file, start, size)
     if _MPEG.match(opening):
         return ByteRange(start, _search(file, _LARGE_TAG, start, size))
     for signature in _FLAC, _AMR, _WAVPACK:
@@ -132,13 +140,14 @@ def _part_at(file: IO[bytes], start: int, size: int) -> ByteRange:
     return ByteRange(start, size)
 
 
-def _chunked(file: IO[bytes], start: int, size: int, magic: bytes) -> ByteRange:
-    """WAV, AIFF and their kin."""
+def _chunked_part(file: IO[bytes], start: int, size: int, magic: bytes) -> ByteRange:
+    """Find the end of a WAV, AIFF, CAF or similar recording, and repair a length that is too small."""
     form = _CHUNKED[magic]
     header = form.name_bytes + form.length.size
     counted = header if form.counts_header else 0
 
     def chunks(at: int) -> Iterator[tuple[bytes, int, int]]:
+        """Yield the name, the body's offset and the length of each chunk from this offset on."""
         while at + header <= size and re.fullmatch(rb"[ -~]{4}", (found := _read(file, at, header))[:4]):
             length = max(0, form.length.unpack(found[form.name_bytes :])[0] - counted)
             yield found[:4], at + header, length
@@ -174,11 +183,15 @@ def _chunked(file: IO[bytes], start: int, size: int, magic: bytes) -> ByteRange:
 
 
 def _is_placeholder(length: int) -> bool:
-    """Programs that cannot go back to the header write about the largest length that it can hold."""
+    """Tell whether a length stands for "unknown".
+
+    Programs that cannot go back to the header write about the largest length that it can hold.
+    """
     return length >= 2**62 or any(-(2**25) <= length - limit <= 0 for limit in (2**31, 2**32))
 
 
 def _is_trailer(file: IO[bytes], start: int, end: int) -> bool:
+    """Tell whether these bytes after the sound are only leftovers, a tag or zeros."""
     return (
         end - start < _TRAILER
         or _read(file, start, 9).lstrip(b"\0").startswith(_TAGS)
@@ -186,8 +199,8 @@ def _is_trailer(file: IO[bytes], start: int, end: int) -> bool:
     )
 
 
-def _boxes(file: IO[bytes], start: int, size: int) -> ByteRange:
-    """MP4, M4A, MOV and 3GP."""
+def _mp4_part(file: IO[bytes], start: int, size: int) -> ByteRange:
+    """Find the end of an MP4, M4A, MOV or 3GP recording by walking its boxes."""
     at = start
     while at + 8 <= size:
         length, name, long_length = struct.unpack(">I4sQ", _read(file, at, 16).ljust(16, b"\0"))
@@ -200,7 +213,8 @@ def _boxes(file: IO[bytes], start: int, size: int) -> ByteRange:
     return ByteRange(start, size, cut_short=False)
 
 
-def _avi(file: IO[bytes], start: int, size: int) -> ByteRange:
+def _avi_part(file: IO[bytes], start: int, size: int) -> ByteRange:
+    """Take the rest of the file as an AVI recording, which is cut short if a list of frames overruns it."""
     at = start
     while (at := _search(file, _AVI_FRAMES, at, size)) < size:
         length = int.from_bytes(_read(file, at + 4, 4), "little")
@@ -209,23 +223,25 @@ def _avi(file: IO[bytes], start: int, size: int) -> ByteRange:
     return ByteRange(start, size, cut_short=False)
 
 
-def _asf(file: IO[bytes], start: int, size: int) -> ByteRange:
-    """WMA and WMV. A broadcast states no length."""
+def _asf_part(file: IO[bytes], start: int, size: int) -> ByteRange:
+    """Find the end of a WMA or WMV recording. A broadcast states no length."""
     length = int.from_bytes(_read(file, _search(file, _ASF_PROPERTIES, start, size) + 40, 8), "little")
     return ByteRange(
         start, _search(file, _ASF, start + max(1, length), size), cut_short=start + length > size
     )
 
 
-def _flv(file: IO[bytes], start: int, size: int) -> ByteRange:
-    """Each tag states its length at both ends."""
+def _flv_part(file: IO[bytes], start: int, size: int) -> ByteRange:
+    """Find the end of an FLV recording. It is whole if its last tag states the same length at both ends."""
     end = _search(file, _FLV, start + 1, size)
     length = int.from_bytes(_read(file, end - 4, 4))
     stated = int.from_bytes(_read(file, max(start, end - length - 3), 3))
     return ByteRange(start, end, cut_short=stated + 11 != length)
 
 
-def _ogg(file: IO[bytes], start: int, size: int) -> ByteRange:
+def _ogg_part(file: IO[bytes], start: int, size: int) -> ByteRange:
+    """Find the end of an Ogg recording, which is where the next one's opening page begins."""
+
     def page_end(at: int) -> int:
         header = _read(file, at, 27 + 255).ljust(27, b"\0")
         return at + 27 + header[26] + sum(header[27 : 27 + header[26]])
@@ -241,7 +257,8 @@ def _ogg(file: IO[bytes], start: int, size: int) -> ByteRange:
     )
 
 
-def _matroska(file: IO[bytes], start: int, size: int) -> ByteRange:
+def _matroska_part(file: IO[bytes], start: int, size: int) -> ByteRange:
+    """Find the end of a Matroska or WebM recording."""
     end = start
     for _ in "header", "segment":
         number = _read(file, end + 4, 8).ljust(8, b"\0")
@@ -257,7 +274,7 @@ def _matroska(file: IO[bytes], start: int, size: int) -> ByteRange:
 
 
 def _search(file: IO[bytes], pattern: re.Pattern[bytes], start: int, end: int) -> int:
-    """Where the pattern is first found, or else `end`."""
+    """Return the offset at which the pattern is first found from `start`, or else `end`."""
     for at in range(start, end, _BLOCK):
         if found := pattern.search(_read(file, at, _BLOCK + 64)):
             return at + found.start()

@@ -1,4 +1,4 @@
-"""Starting decoders, asking them, and using them again."""
+"""The caller's side of the decoder: starting child processes, asking them, and using them again."""
 
 import atexit
 import json
@@ -19,6 +19,8 @@ PATIENCE_SECONDS = 60
 
 
 class _Decoder:
+    """One child process that decodes files."""
+
     def __init__(self) -> None:
         self._process = subprocess.Popen(
             COMMAND,
@@ -31,9 +33,11 @@ class _Decoder:
 
     @property
     def is_ready(self) -> bool:
+        """Whether the child is alive and has answered the last request, so that it can take another."""
         return self._answered and self._process.poll() is None
 
     def ask(self, request: object) -> Message:
+        """Send a request and return the answer. A child that is silent for too long is killed."""
         assert self._process.stdin and self._process.stdout
         self._answered, watchdog = False, Timer(PATIENCE_SECONDS, self._process.kill)
         watchdog.start()
@@ -58,7 +62,10 @@ _idle: SimpleQueue[_Decoder] = SimpleQueue()
 
 
 def decode(path: Path, track: int = 0, from_second: int = 0) -> Generator[Message]:
-    """`Tracks`, each `SoundBlock` from that second or earlier, and the `End`."""
+    """Yield a file's `Tracks`, each `SoundBlock` from that second or a little earlier, and the `End`.
+
+    Raise `UnusableAudio` if the file cannot be read.
+    """
     with _borrowed() as decoder:
         message = decoder.ask([str(path.absolute()), track, from_second])
         while not isinstance(message, End | Failure):
@@ -78,6 +85,7 @@ def decode(path: Path, track: int = 0, from_second: int = 0) -> Generator[Messag
 
 @cache
 def decoder_version() -> Version:
+    """Ask a decoder for FFmpeg's version, or for the reason why it does not load."""
     with _borrowed() as decoder:
         answer = decoder.ask("version")
     assert isinstance(answer, Version)
@@ -86,6 +94,7 @@ def decoder_version() -> Version:
 
 @atexit.register
 def close_decoders() -> None:
+    """Stop the decoders that are idle."""
     with suppress(Empty):
         while True:
             _idle.get_nowait().close()
@@ -93,7 +102,7 @@ def close_decoders() -> None:
 
 @contextmanager
 def _borrowed() -> Iterator[_Decoder]:
-    """Starting one takes far longer than decoding a clip."""
+    """Lend an idle decoder, or else a new one. Starting one takes far longer than decoding a clip."""
     try:
         while not (decoder := _idle.get_nowait()).is_ready:
             decoder.close()
