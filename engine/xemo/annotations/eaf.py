@@ -156,6 +156,7 @@ class _Slots:
                 yield each, (start, end)
 
     def _no_time_between(self, one: Element, following: Element) -> bool:
+        """Tell whether one annotation ends and the next starts at unaligned slots with no time between."""
         end, start = one.attrib["TIME_SLOT_REF2"], following.attrib["TIME_SLOT_REF1"]
         unaligned = end not in self._times and start not in self._times
         return unaligned and self._before[end] == self._before[start]
@@ -191,6 +192,7 @@ def _chained(annotations: list[Element], back: str, forth: str) -> Iterator[Elem
 
 
 def _shared_out(run: list[Element], whole: _Span) -> Iterator[tuple[Element, _Span]]:
+    """Divide a span equally among a run of annotations."""
     start, end = whole
     cuts = [start + (end - start) * place / len(run) for place in range(len(run))]
     return zip(run, zip(cuts, [*cuts[1:], end], strict=True), strict=True)
@@ -214,5 +216,6 @@ def _vocabularies(document: Element) -> dict[str, dict[str, list[str]]]:
 
 
 def _value(annotation: Element, entries: dict[str, list[str]]) -> str:
+    """Return an annotation's text, or else the value of the vocabulary entry that it refers to."""
     written = (annotation.findtext("ANNOTATION_VALUE") or "").strip()
     return written or entries.get(annotation.get("CVE_REF", ""), [""])[0]

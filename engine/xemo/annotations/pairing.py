@@ -169,6 +169,7 @@ class _RecordingIndex:
         return []
 
     def _with_stem(self, stem: str) -> list[str]:
+        """Return the recordings with this stem: those spelt exactly so, or else those in any case."""
         alike = self._by_stem.get(_folded(stem), [])
         return [name for name in alike if stem_of(name) == stem] or alike
 

@@ -27,6 +27,7 @@ class _TextValues:
         self._values = (word for word in words if word[0] in '"<-+0123456789' and word != "+")
 
     def _next(self, openings: str) -> str:
+        """Return the next value, which must begin with one of the characters in `openings`."""
         if (value := next(self._values, None)) is None:
             raise EOFError
         if value[0] not in openings:
@@ -41,6 +42,7 @@ class _TextValues:
         return int(self.time())
 
     def exists(self) -> bool:
+        """Read the flag that says whether the TextGrid has tiers."""
         return bool(["<absent>", "<exists>"].index(self._next("<").lower()))
 
     def text(self) -> str:
@@ -58,6 +60,7 @@ class _BinaryValues:
         self._file = io.BytesIO(data)
 
     def _bytes(self, count: int) -> bytes:
+        """Read exactly this many bytes, or raise `EOFError`."""
         if len(found := self._file.read(count)) < count:
             raise EOFError
         return found
@@ -69,6 +72,7 @@ class _BinaryValues:
         return int.from_bytes(self._bytes(size))
 
     def exists(self) -> bool:
+        """Read the flag that says whether the TextGrid has tiers."""
         return bool(self.count(1))
 
     def class_name(self) -> str:
@@ -113,12 +117,14 @@ def _decoded(data: bytes) -> str:
 
 
 def _number(word: str) -> float:
+    """Read a number as Praat writes it, perhaps as a percentage. Anything else gives NaN."""
     if not (number := _NUMBER.match(word)):
         return math.nan  # Praat writes `--undefined--`.
     return float(number[1].replace(",", ".")) / (100 if number[2] else 1)
 
 
 def _tier_by_tier(values: _Values) -> Iterator[Tier | None]:
+    """Read the tiers of a TextGrid that lists them one after the other. A point tier gives None."""
     if values.class_name().partition(" ")[0] != "TextGrid":
         raise ValueError("another of Praat's objects")
     _skip_domain(values)
@@ -130,6 +136,7 @@ def _tier_by_tier(values: _Values) -> Iterator[Tier | None]:
 
 
 def _chronological(values: _Values) -> Iterator[Tier | None]:
+    """Read the tiers of a TextGrid that lists all their items in order of time."""
     values.text()
     _skip_domain(values)
     tiers = [_begin_tier(values) for _ in range(values.count())]
@@ -144,6 +151,7 @@ def _chronological(values: _Values) -> Iterator[Tier | None]:
 
 
 def _skip_domain(values: _Values) -> None:
+    """Skip the start and end times of a TextGrid or a tier."""
     values.time()
     values.time()
 
@@ -158,6 +166,7 @@ def _begin_tier(values: _Values) -> Tier | None:
 
 
 def _read_item(values: _Values, tier: Tier | None) -> None:
+    """Read one interval into its tier, or skip one point if the tier is None."""
     if tier:
         tier.intervals.append(Interval(values.time(), values.time(), values.text()))
     else:

@@ -7,7 +7,7 @@ from xemo.system.paths import shipped_table
 
 
 def usual_arousals() -> dict[str, float]:
-    """From -1 to 1, of the emotions that have one."""
+    """Return the usual arousal, from -1 to 1, of each emotion that has one."""
     return dict(shipped_table("arousal")["emotions"])
 
 

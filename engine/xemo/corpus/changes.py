@@ -67,6 +67,7 @@ def confirmed_or_updated(
 
 
 def _changed_values(pairs: list[tuple[Row, Row]], headings: list[Heading]) -> Iterator[str]:
+    """Yield a sentence for each column whose values differ between the old and the new rows."""
     changed: dict[Heading, dict[str, None]] = defaultdict(dict)
     for old, new in pairs:
         for heading in headings:
@@ -81,15 +82,18 @@ def _changed_values(pairs: list[tuple[Row, Row]], headings: list[Heading]) -> It
 
 
 def _title(row: Row) -> str:
+    """Name a row for the user by its file, and by its start if it is only a part of the file."""
     span = row.stretch.span
     return tr("{} at {:g} s").format(row.file, span[0]) if span else row.file
 
 
 def _with_edits(row: Row) -> str:
+    """Name a row, and say that its edits are kept if it has any."""
     return tr("{}, whose edits are kept").format(_title(row)) if row.edits else _title(row)
 
 
 def _with_participant(row: Row, manifest: Manifest) -> str:
+    """Name a row with its participant and visit, and say if it has earlier edits."""
     headings: list[Heading] = [Role.SPEAKER, manifest.visit, Role.LEFT_OUT]
     who = ", ".join(filter(None, map(row.value, headings)))
     title = f"{_title(row)} ({who})" if who else _title(row)
@@ -97,4 +101,5 @@ def _with_participant(row: Row, manifest: Manifest) -> str:
 
 
 def _entry_titles(manifest: Manifest) -> dict[str, None]:
+    """Return the titles of all the sheets' entries, as the keys of an ordered set."""
     return dict.fromkeys(entry.title for sheet in manifest.sheets for entry in sheet.entries)

@@ -56,6 +56,8 @@ def person(speaker_id: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Clip:
+    """A recording, or a part of one, with its labels and the user's own columns."""
+
     recording: Recording
     emotion: str = ""
     valence: str = ""
@@ -125,6 +127,7 @@ class Corpus:
         return sorted({clip.label(task) for clip in self.clips} - {""})
 
     def only(self, emotions: set[str]) -> "Corpus":
+        """Return the corpus with only the clips of these emotions."""
         return replace(self, clips=tuple(clip for clip in self.clips if clip.emotion in emotions))
 
     def labelled_only(self, emotions: set[str]) -> "Corpus":

@@ -108,6 +108,7 @@ def _as_its_meeting(copy: Row, meeting: Sequence[Row], manifest: Manifest) -> Ro
 
 
 def _has_keys(entry: SheetEntry, cells: Cells) -> bool:
+    """Tell whether a recording's cells match all the keys of a sheet's entry, such as its visit."""
     return all(
         heading in cells and speaker_key(cells[heading].value) == speaker_key(value)
         for heading, value in entry.keys.items()

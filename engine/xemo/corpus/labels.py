@@ -41,6 +41,8 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Interpretation:
+    """The emotion and valence that each of a corpus's labels stands for, and how they were used."""
+
     meanings: dict[tuple[str, str], tuple[str, str]]
     """The emotion and valence for each reading's label and valence."""
     in_order: list[tuple[str, str]]
@@ -66,7 +68,7 @@ def interpret(
     ratings = _ratings(list(numbers.values()), settings.thresholds) if numbers else None
     thresholds = ratings.thresholds if ratings else None
     stated = {text: (vocabulary.meaning_of(text) or ("", ""))[1] for _, text in pairs if text not in numbers}
-    stated |= {text: _rated(number, thresholds) for text, number in numbers.items()}
+    stated |= {text: _valence_of_rating(number, thresholds) for text, number in numbers.items()}
     two_classes = not numbers and NEUTRAL not in stated.values()
 
     meanings = {}
@@ -98,6 +100,7 @@ def scale_spanned_by(ratings: Collection[float], scales: Sequence[tuple[int, int
 
 
 def _use(tally: list[tuple[str, int, tuple[str, str]]], vocabulary: Vocabulary, rated: bool) -> LabelUse:
+    """Sum up the spellings of one label under its commonest, and say whether its meaning is settled."""
     word, _, (emotion, valence) = max(tally, key=lambda entry: entry[1])
     settled = all(meaning[1] for _, _, meaning in tally) or (rated and bool(emotion))
     return LabelUse(
@@ -106,10 +109,12 @@ def _use(tally: list[tuple[str, int, tuple[str, str]]], vocabulary: Vocabulary, 
 
 
 def _as_emotion(word: str) -> tuple[str, str]:
+    """Return a word's emotion and valence. An unknown word is an emotion of its own, with no valence."""
     return meaning_of(word) or (" ".join(word.lower().split()), "")
 
 
 def _ratings(numbers: list[float], thresholds: Thresholds | None) -> Ratings:
+    """Describe the ratings' range and thresholds. With none given, a usual scale is cut at its middle."""
     lowest, highest = min(numbers), max(numbers)
     if thresholds is None and (scale := scale_spanned_by(numbers, USUAL_SCALES)):
         middle = sum(scale) / 2
@@ -117,7 +122,7 @@ def _ratings(numbers: list[float], thresholds: Thresholds | None) -> Ratings:
     return Ratings(lowest, highest, thresholds)
 
 
-def _rated(rating: float, thresholds: Thresholds | None) -> str:
+def _valence_of_rating(rating: float, thresholds: Thresholds | None) -> str:
     if thresholds is None:
         return ""
     if rating < thresholds.negative_below:

@@ -72,12 +72,14 @@ class _Strangers:
 
 
 def _is_text(path: Path) -> bool:
+    """Tell whether a file begins like text, with no control characters."""
     with suppress(OSError), path.open("rb") as file:
         return not _CONTROL.search(file.read(4096))
     return False
 
 
 def _why_unread(path: Path) -> str:
+    """Return the reason why a file cannot be read as sound, or "" if it can."""
     try:
         tracks_of(path)
     except UnusableAudio as reason:
@@ -147,6 +149,7 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _state(stat: Callable[[], os.stat_result]) -> FileState:
+    """Return a file's size and times, or an empty state if they cannot be read."""
     try:
         state = stat()
     except OSError:

@@ -38,7 +38,7 @@ def load_corpus(
     Args:
         folder: It is searched with all its subfolders.
         settings: How to read it, where that cannot be worked out.
-        progress: Hears how far the work is, and can cancel it.
+        progress: Receives reports of progress, and can cancel the work.
         kept: The `manifest` of an earlier reading. Its edits survive. If it is confirmed, it stands as it
             is, and the corpus's `update` lists what has changed in the folder since.
 
@@ -90,6 +90,7 @@ def changed_on_disk(corpora: Iterable[Corpus], progress: Progress = SILENT) -> l
 
 
 def _listed(root: Path, progress: Progress) -> Listing:
+    """List a folder, and raise `XemoError` if it is missing or holds no audio."""
     if not root.is_dir():
         raise XemoError(
             tr("{} is not a folder.").format(root)
@@ -148,4 +149,5 @@ def gather_clips(
 
 
 def gather_recordings(paths: Sequence[Path | str], progress: Progress = SILENT) -> list[Recording]:
+    """Return the recordings in any mix of files and folders."""
     return [clip.recording for clip in gather_clips(paths, progress)]

@@ -62,6 +62,8 @@ _ORIGINS_IN_WORDS = {
 
 
 class Cell(NamedTuple):
+    """One value of the manifest, with the kind of its origin and the place that it came from."""
+
     value: str
     origin: Origin
     where: str = ""
@@ -162,6 +164,7 @@ class JoinedSheet:
     """For each participant, the values that hold at every visit, such as the group."""
 
     def entries_of(self, participant: str) -> list[SheetEntry]:
+        """Return a participant's entries, however the name is spelt."""
         return self._by_participant.get(speaker_key(participant), [])
 
     @cached_property
@@ -209,6 +212,7 @@ class Manifest:
 
     @cached_property
     def _participants(self) -> dict[str, str]:
+        """The ID in the main sheet for each speaker's key."""
         pairs = {(row.value(Role.SPEAKER), row.value(self.sheets[0].id_heading)) for row in self.rows}
         return {
             speaker_key(speaker): participant

@@ -15,6 +15,7 @@ _MANIFEST = TypeAdapter(Manifest)
 
 
 def manifest_to_json(manifest: Manifest) -> dict[str, Any]:
+    """Return a manifest as JSON values. Each distinct cell is stored once, and rows give its number."""
     numbers: dict[tuple[Heading, Cell], int] = {}
     rows = [
         [

@@ -25,7 +25,11 @@ def moved_files(earlier: Manifest, later: Manifest) -> dict[str, str]:
     gone, new = _not_in(before, after, _size_and_date), _not_in(after, before, _size_and_date)
     moved = _paired(_told_by(_size_and_date, gone, gone), _told_by(_size_and_date, new, new))
     # Copying may change a file's date. Converting leaves only its name, perhaps in another folder.
-    for sign, sameness in ((_telling_size, _size), (_path, _file), (_name, _file)) if gone and new else ():
+    for sign, sameness in (
+        ((_telling_size, _size), (_path_without_suffix, _file), (_name_without_suffix, _file))
+        if gone and new
+        else ()
+    ):
         taken = set(moved.values())
         ours = {file: row for file, row in _not_in(gone, after, sameness).items() if file not in moved}
         theirs = {file: row for file, row in _not_in(new, before, sameness).items() if file not in taken}
@@ -58,14 +62,15 @@ def _size_and_date(row: Row) -> tuple[int, int]:
 
 
 def _telling_size(row: Row) -> int | None:
+    """Return a file's size, or None if it is too small to identify the file."""
     return row.size if row.size >= _LEAST_TELLING_BYTES else None
 
 
-def _path(row: Row) -> str:
+def _path_without_suffix(row: Row) -> str:
     return stem_of(row.file)
 
 
-def _name(row: Row) -> str:
+def _name_without_suffix(row: Row) -> str:
     return stem_of(row.file).rpartition("/")[2]
 
 
@@ -81,4 +86,5 @@ def _told_by(sign: _Sign, files: _Files, among: _Files) -> dict[Hashable, str]:
 
 
 def _paired(gone: dict[Hashable, str], new: dict[Hashable, str]) -> dict[str, str]:
+    """Map each file that has gone to the new file that has the same sign, such as the same size and date."""
     return {file: new[sign] for sign, file in gone.items() if sign in new}

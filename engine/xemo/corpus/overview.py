@@ -27,7 +27,7 @@ class Overview:
     """Who has which recordings at each visit."""
 
     participants: list[str]
-    """Those in the sheet are listed too. An empty name stands for the recordings that have no speaker."""
+    """The participants, including any who are only in the sheet. "" stands for recordings with no speaker."""
     visits: list[str]
     """An empty name stands for the recordings that have no visit."""
     rows: dict[tuple[str, str], list[Row]]
@@ -46,11 +46,13 @@ class Overview:
     """The names of whom no visit is expected: the empty one, and any that the participant sheet lacks."""
 
     def mark(self, participant: str, visit: str) -> Mark:
+        """Return what stands out about a participant's visit, such as a gap or a double."""
         is_expected = participant not in self.strays and (bool(visit) or self.visits == [""])
         return self.marks.get((participant, visit), Mark.GAP if is_expected else Mark.NONE)
 
 
 def overview_of(manifest: Manifest) -> Overview:
+    """Arrange a manifest's rows by participant and visit, with the columns that describe each person."""
     # The user may have typed the visits into a column of their own.
     visit = manifest.visit or next((each for each in manifest.headings if rank_as("visit", each) == 0), "")
     rows: dict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -101,6 +103,8 @@ def _describing_people(heading: str, values: Mapping[str, list[Mapping[str, str]
 def _marks(
     manifest: Manifest, rows: dict[tuple[str, str], list[Row]], file_counts: dict[tuple[str, str], int]
 ) -> dict[tuple[str, str], Mark]:
+    """Mark each participant's visit that has no row in the sheet, or more recordings than it should."""
+
     def is_repeated(own: list[Row]) -> bool:
         """Tell whether two files have all the same values. Parts and tasks differ in a column."""
         files = {row.file: (row.value(Role.LABEL), *sorted(row.columns.items())) for row in own}

@@ -19,6 +19,8 @@ MOST_MEMBERS = 100_000
 
 @dataclass(frozen=True)
 class PublicCorpus:
+    """A labelled corpus that XEmo can download, with its licence and its address."""
+
     name: str
     language: str
     clips: int
@@ -31,7 +33,7 @@ class PublicCorpus:
 
     @property
     def folder(self) -> Path:
-        """It exists only once the corpus is there in full."""
+        """The folder that the corpus is downloaded to. It exists only once the corpus is there in full."""
         return data_dir() / "corpora" / self.name
 
 
@@ -41,6 +43,7 @@ def public_corpora() -> list[PublicCorpus]:
 
 
 def fetch(corpus: PublicCorpus, progress: Progress = SILENT) -> Path:
+    """Download and unpack a corpus unless it is there already, and return its folder."""
     if corpus.folder.is_dir():
         return corpus.folder
     corpus.folder.parent.mkdir(parents=True, exist_ok=True)

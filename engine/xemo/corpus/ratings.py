@@ -96,6 +96,7 @@ def _headings(corpus: Corpus, names: Sequence[str], dimension: Dimension) -> tup
 
 
 def _number(clip: Clip, headings: Sequence[str]) -> float | None:
+    """Return a clip's rating from the first of these columns that it has, or None if that is no number."""
     if OWN_TIERS in clip.columns.get("model", ""):  # XEmo's own scores are not ratings.
         return None
     return next((parse_number(clip.columns[name]) for name in headings if name in clip.columns), None)

@@ -9,6 +9,8 @@ from xemo.audio.decode import Span
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """The speaker, label and other columns that one source gives a clip, and where it says so."""
+
     speaker: str = ""
     label: str = ""
     valence: str = ""

@@ -17,15 +17,17 @@ class LabelUse:
     emotion: str
     valence: str
     settled: bool
-    """False where it has no valence, and the user has not yet said that it should have none."""
+    """Whether it has a valence, or the user has said that it should have none."""
 
 
 @dataclass(frozen=True)
 class Ratings:
+    """The range of a corpus's valence ratings, and the thresholds that turn them into classes."""
+
     lowest: float
     highest: float
     thresholds: Thresholds | None
-    """None where the user gave none and the ratings fit no usual scale."""
+    """The thresholds, or None where the user gave none and the ratings fit no usual scale."""
     scale: tuple[int, int] | None = None
     """The scale whose middle was taken, where the user gave no thresholds."""
 
@@ -88,6 +90,7 @@ class LoadReport:
         return [each for each in asked if each and each.is_open]
 
     def _about_layout(self) -> Question | None:
+        """Return the question of which public corpus this is, if the names only resemble one."""
         if not self.lookalikes:
             return None
         *others, last = self.lookalikes
@@ -104,6 +107,7 @@ class LoadReport:
         return Question("layout", text, (*answers, Answer(tr("My own"), "layout", "")))
 
     def _about_labels(self) -> Question | None:
+        """Return the question about the labels that have no valence, if there are any."""
         words = [
             trn("“{}” ({:,} clip)", "“{}” ({:,} clips)", use.clips).format(use.word, use.clips)
             for use in self.labels
@@ -113,6 +117,7 @@ class LoadReport:
         return Question("labels", text.format(some_of(words, 12))) if words else None
 
     def _about_ratings(self) -> Question | None:
+        """Return the question about the ratings' scale or thresholds, if those are guessed or unknown."""
         if self.ratings and self.ratings.scale:
             low, high = self.ratings.scale
             text = tr(

@@ -23,6 +23,7 @@ class Respelling:
         }
 
     def _heading(self, heading: Heading) -> Heading:
+        """Return the later manifest's heading for one of the earlier manifest's."""
         if isinstance(heading, Role):
             return heading
         renamed = self.later.visit if heading == self.earlier.visit else ""

@@ -35,6 +35,7 @@ def matched(corpus: Corpus, rows: Collection[RowKey], entry: SheetEntry) -> Corp
 
 
 def left_out(corpus: Corpus, rows: Collection[RowKey]) -> Corpus:
+    """Return the corpus with these rows left out by hand."""
     return edited(corpus, rows, {Role.LEFT_OUT: tr("by hand")})
 
 

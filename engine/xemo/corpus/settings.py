@@ -12,6 +12,8 @@ Valence = Literal["negative", "neutral", "positive", ""]
 
 
 class _Value(BaseModel):
+    """The base of the settings' types, which are immutable and refuse unknown names."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
@@ -44,7 +46,7 @@ class Thresholds(_Value):
     positive_above: float
 
     @model_validator(mode="after")
-    def _in_order(self) -> Self:
+    def _check_order(self) -> Self:
         if self.negative_below > self.positive_above:
             raise ValueError("negative_below must not be above positive_above")
         return self
@@ -97,7 +99,7 @@ class CorpusSettings(_Value):
 
     @field_validator("encoding")
     @classmethod
-    def _known(cls, name: str | None) -> str | None:
+    def _check_encoding(cls, name: str | None) -> str | None:
         try:
             "".encode(name or "utf-8")
         except LookupError:
@@ -123,6 +125,7 @@ class CorpusSettings(_Value):
             raise XemoError(tr("“{}” cannot be “{}”: {}.").format(setting, value, problem)) from error
 
     def changed(self, **changes: Any) -> "CorpusSettings":
+        """Return a validated copy with these settings changed."""
         return CorpusSettings.model_validate({**dict(self), **changes})
 
     @property

@@ -22,6 +22,7 @@ def speaker_key(name: str) -> str:
 
 @lru_cache(4096)
 def is_nobody(name: str) -> bool:
+    """Tell whether a name only says that the speaker is not known."""
     return bool(_NOBODY.fullmatch(speaker_key(name)))
 
 
@@ -41,4 +42,5 @@ class Spellings:
         self._first: dict[str, str] = {}
 
     def first(self, name: str) -> str:
+        """Return the spelling in which this speaker's name was first seen."""
         return self._first.setdefault(speaker_key(name), name)

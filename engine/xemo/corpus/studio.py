@@ -22,11 +22,13 @@ _REPLACED = ".replaced"
 
 @dataclass(frozen=True)
 class Prompt:
+    """One sentence to say with one emotion, and the file that its take goes to."""
+
     emotion: str
     sentence: str
     path: Path
     numbers: dict[str, int]
-    """Of all the sentences that its speaker has been given."""
+    """The number of each sentence that this prompt's speaker has been given."""
 
     @property
     def earlier_takes(self) -> dict[int, Path]:
@@ -62,7 +64,10 @@ def plan_prompts(
 
 
 def save_take(prompt: Prompt, samples: Samples) -> None:
-    """A take with no speech in it is refused. One that is replaced is kept, out of the corpus's sight."""
+    """Save a recording of a prompt, or raise `XemoError` if it holds no speech.
+
+    A take that is replaced is kept, where the corpus does not see it.
+    """
     try:
         next(find_utterances([samples]))
     except UnusableAudio as reason:
@@ -76,20 +81,27 @@ def save_take(prompt: Prompt, samples: Samples) -> None:
 
 
 def bring_back_take(prompt: Prompt) -> None:
-    """The present take goes to the back, so that doing it again passes through all of them."""
+    """Restore the latest earlier take of a prompt.
+
+    The present take goes to the back, so that doing this again passes through all of them.
+    """
     earlier = prompt.earlier_takes
     _set_aside(prompt, min(earlier) - 1)
     earlier[max(earlier)].rename(prompt.path)
 
 
 def _set_aside(prompt: Prompt, number: int) -> None:
+    """Move a prompt's present take, if it has one, among its earlier takes under this number."""
     if prompt.path.exists():
         (folder := prompt.path.parent / _REPLACED).mkdir(exist_ok=True)
         prompt.path.rename(folder / f"{prompt.path.stem}_{number}.wav")
 
 
 def _tidied(sentences: Sequence[str]) -> list[str]:
-    """A sentence that is given twice is said twice, so the second gets a space to tell it apart."""
+    """Strip the sentences, and drop empty ones.
+
+    A sentence that is given twice is said twice, so the second gets a trailing space to tell it apart.
+    """
     tidied: list[str] = []
     for sentence in filter(None, map(str.strip, sentences)):
         tidied.append(sentence + " " * [each.strip() for each in tidied].count(sentence))
@@ -97,6 +109,7 @@ def _tidied(sentences: Sequence[str]) -> list[str]:
 
 
 def _numbers(record: Path) -> dict[str, int]:
+    """Read each sentence's number from a speaker's record, which may not exist yet."""
     try:
         return {str(sentence): int(number) for sentence, number in json.loads(record.read_bytes()).items()}
     except FileNotFoundError:

@@ -13,6 +13,7 @@ _MOST_GROUPS = 5
 
 @cache
 def _lists() -> dict[str, frozenset[str]]:
+    """Return each list of words in names.toml, without case or accents."""
     return {kind: frozenset(map(folded, words)) for kind, words in shipped_table("names").items()}
 
 
@@ -23,6 +24,7 @@ def spaced(name: str) -> str:
 
 @lru_cache(4096)
 def words_in(name: str) -> tuple[str, ...]:
+    """Split a name into its words, without case, accents or digits."""
     return tuple(re.findall(r"[^\W\d_]+", folded(spaced(name))))
 
 

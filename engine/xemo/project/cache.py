@@ -13,7 +13,7 @@ _FOLDERS = ("segments", "features", "comparisons", "voices", "meetings")
 
 
 def cache_size(progress: Progress = SILENT) -> int:
-    """In bytes."""
+    """Return the size of the cache in bytes."""
     size = 0
     for path in _cached_files(progress, _FOLDERS):
         with suppress(FileNotFoundError):

@@ -24,7 +24,10 @@ _LOCK_ERRORS = {
 
 @contextmanager
 def connected(path: Path, with_lock_file: bool) -> Iterator[sqlite3.Connection]:
-    """For one transaction: a file that is held open on a share is dead once the laptop has slept."""
+    """Yield a connection for one transaction.
+
+    None is held open for longer, since a file that is open on a share is dead once the laptop has slept.
+    """
     if not with_lock_file:
         with closing(sqlite3.connect(uri(path), PATIENCE_SECONDS, uri=True)) as connection:
             yield connection
@@ -35,7 +38,10 @@ def connected(path: Path, with_lock_file: bool) -> Iterator[sqlite3.Connection]:
 
 
 def drive_refuses_locks(path: Path) -> bool:
-    """As many shares do when Linux mounts them. A file that nobody else knows tells that from being busy."""
+    """Tell whether the drive refuses file locks, as many shares do when Linux mounts them.
+
+    Trying a new file that nobody else knows tells that apart from the project being busy.
+    """
     if _takes_a_lock(path):
         return False
     try:
@@ -53,6 +59,7 @@ def uri(path: PurePath) -> str:
 
 
 def _takes_a_lock(path: Path) -> bool:
+    """Tell whether SQLite can lock this file just now."""
     try:
         with closing(sqlite3.connect(uri(path), 0, uri=True)) as connection:
             connection.execute("BEGIN EXCLUSIVE")
@@ -63,6 +70,7 @@ def _takes_a_lock(path: Path) -> bool:
 
 @contextmanager
 def _lock_file(path: Path) -> Iterator[None]:
+    """Hold a `.lock` file beside the project, in place of the locks that its drive refuses."""
     from filelock import SoftFileLock, Timeout  # slow to import
 
     lock = SoftFileLock(f"{path}.lock", PATIENCE_SECONDS)

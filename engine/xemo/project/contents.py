@@ -41,9 +41,10 @@ class SavedCorpus:
     earlier_format: int | None = None
     """The format of the project that it was migrated from, until its folder has been read once."""
     problem: str = ""
-    """Why the folder could not be read."""
+    """The reason why the folder could not be read, if it could not."""
 
     def load(self, progress: Progress) -> Corpus:
+        """Read the folder again, with the saved settings and manifest."""
         corpus = load_corpus(self.root, self.settings, progress, kept=self.manifest)
         return as_released(corpus, self.earlier_format, progress) if self.earlier_format else corpus
 
@@ -69,6 +70,8 @@ class SavedCorpus:
 
 @dataclass(frozen=True)
 class Contents:
+    """A project's corpora, recipe, model, choices about voices and sections, and the state of its pages."""
+
     corpora: tuple[Corpus, ...] = ()
     missing: tuple[SavedCorpus, ...] = ()
     """The corpora whose folders have not been read."""
@@ -97,6 +100,7 @@ class Contents:
         return "target" if root == self.target else "source" if root in self.sources else ""
 
     def selection_of(self, corpus: Corpus) -> Selection:
+        """Return the channel, tier, voices and sections that the user has chosen for a corpus."""
         options = self.state.options_for(corpus.root)
         sections = self.sections.on_tier(options.sections_tier)
         return Selection(options.channel, options.tier, self.voices, sections=sections)
@@ -141,4 +145,5 @@ def title_among(root: Path, roots: Collection[Path]) -> str:
 
 
 def awaits_recordings(root: Path) -> bool:
+    """Tell whether this folder was handed over without its recordings, and still waits for them."""
     return os.path.isfile(root / AWAITED)  # noqa: PTH113

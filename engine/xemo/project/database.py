@@ -84,6 +84,7 @@ class Database:
             yield connection
 
     def copy_to(self, path: Path) -> None:
+        """Write a copy of the project to a new file. An existing file is never replaced."""
         if path.exists():
             taken = tr("There is a file {} already. A project never replaces one: choose another name.")
             raise XemoError(taken.format(path))
@@ -97,11 +98,13 @@ class Database:
             self._memory.close()
 
     def damaged(self) -> XemoError:
+        """Return the error for a file that is damaged or is no project."""
         return XemoError(
             tr("{} is damaged, or is not an XEmo project. It has been left as it is.").format(self.path)
         )
 
     def _check(self) -> None:
+        """Read the file's format, and raise `XemoError` if it is no project, is too new or is damaged."""
         with self.transaction(tr("open")) as connection:
             if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise self.damaged()
@@ -115,6 +118,7 @@ class Database:
 
     @contextmanager
     def _explained(self, action: str) -> Iterator[None]:
+        """Turn SQLite's errors within the block into a `XemoError` that names the action and the cause."""
         try:
             yield
         except sqlite3.ProgrammingError:

@@ -33,6 +33,7 @@ def plain(value: object) -> Any:
 
 
 def _with_text_paths(value: Any) -> Any:
+    """Return a nested value with every path turned into a string."""
     if isinstance(value, dict):
         return {_with_text_paths(name): _with_text_paths(each) for name, each in value.items()}
     if isinstance(value, list | tuple):

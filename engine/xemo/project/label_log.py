@@ -23,6 +23,7 @@ def add_label(database: Database, label: HumanLabel) -> int:
 
 
 def set_undone(database: Database, number: int, undone: bool) -> None:
+    """Mark the label with this number as undone, or as standing again."""
     with database.transaction(tr("change this label in")) as connection:
         connection.execute("UPDATE answers SET undone = ? WHERE id = ?", [undone, number])
 

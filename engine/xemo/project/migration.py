@@ -100,6 +100,7 @@ def _from_format_1(entries: Entries) -> Entries:
 
 
 def _from_format_2(entries: Entries, database: Database) -> Entries:
+    """Convert the entries of format 2 to those of format 3."""
     kept = {name: value for name, value in entries.items() if not name.startswith("page:")}
     pages = _page_state(named(entries, "page"), database.format)
     state = {f"state:{name}": value for name, value in pages.items() if value}
@@ -152,6 +153,7 @@ def _folder_titled(title: str, folders: list[Path]) -> str | None:
 
 
 def _model_summaries(database: Database) -> Entries:
+    """Return an entry that summarises each stored model that can be read."""
     with database.transaction(tr("open")) as connection:
         models = connection.execute("SELECT hash, content FROM models").fetchall()
     summaries = {}

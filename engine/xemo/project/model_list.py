@@ -25,6 +25,8 @@ class ModelSummary:
 
 @dataclass(frozen=True)
 class KeptModel:
+    """One of the models that a project keeps, without its content."""
+
     hash: str
     made: datetime
     summary: ModelSummary

@@ -32,6 +32,7 @@ def _with_speakers_of_format_1(corpus: Corpus, progress: Progress) -> Corpus:
 
 
 def _clips_by_speaker(corpus: Corpus) -> list[list[int]]:
+    """Group the positions of a corpus's clips by their speaker."""
     places = defaultdict(list)
     for place, recording in enumerate(corpus.recordings):
         places[recording.speaker].append(place)

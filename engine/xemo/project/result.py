@@ -24,6 +24,7 @@ class TrainingResult:
     root: Path | None = None
 
     def with_paths(self, change: PathChange) -> "TrainingResult":
+        """Return a copy with `change` applied to its corpus's path."""
         return replace(self, root=self.root and change(self.root))
 
     def to_json(self) -> dict[str, Any]:

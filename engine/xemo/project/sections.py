@@ -25,6 +25,7 @@ def section_changes(old: Sections, new: Sections) -> tuple[list[str], dict[str, 
 
 
 def _values(sections: Sections) -> dict[str, Any]:
+    """Return the sections as values for the project's entries, by the entries' names."""
     return {
         f"{_PREFIX}{kind}:{key}": value for kind in _KINDS for key, value in getattr(sections, kind).items()
     }

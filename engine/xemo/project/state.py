@@ -46,6 +46,7 @@ class RecordingList:
     """The tier that gives sections to the files that belong to no corpus."""
 
     def adding(self, paths: Iterable[Path]) -> "RecordingList":
+        """Return a copy that also lists these paths, each only once."""
         return replace(self, paths=tuple(dict.fromkeys([*self.paths, *paths])))
 
 
@@ -73,6 +74,8 @@ class LastComparison:
 
 @dataclass(frozen=True)
 class PageState:
+    """The choices and results that the window's pages keep in a project."""
+
     open_page: str = ""
     corpus_options: Mapping[Path, CorpusOptions] = field(default_factory=dict)
     recordings: RecordingList = RecordingList()
@@ -97,10 +100,12 @@ class PageState:
         return self.study.design if self.study and self.study.corpus == corpus else None
 
     def is_not_interviewer(self, voice: Voice) -> bool:
+        """Tell whether the user has said that this voice is not the interviewer's."""
         own = RecordingKey.parse(voice.key)
         return any(number == voice.number and own.matches(key) for key, number in self.not_interviewers)
 
     def with_paths(self, change: PathChange) -> "PageState":
+        """Return a copy with `change` applied to every path that it holds."""
         study, comparison = self.study, self.comparison
         return replace(
             self,

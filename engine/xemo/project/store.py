@@ -188,6 +188,7 @@ class Store:
         ]
 
     def read_model(self, digest: str) -> tuple[Model, TrainingResult | None]:
+        """Return the stored model with this hash, and its result if it has one."""
         with self.database.transaction(tr("read")) as connection:
             found = connection.execute("SELECT content FROM models WHERE hash = ?", [digest]).fetchone()
         self._last_read = (model := from_bytes(found[0] if found else b"")), digest
@@ -240,9 +241,11 @@ class Store:
             yield *(self._places.get(each.root, place) if each.root in missing else place), each
 
     def _follow(self, move: Move) -> None:
+        """Update the paths in the stored results after a folder has moved."""
         self._results = {digest: each.with_paths(move.path) for digest, each in self._results.items()}
 
     def _whereabouts(self, folder: Path) -> Path:
+        """Return where a corpus's folder is now, and add a note if a copy is used in its place."""
         root = whereabouts(folder, self._places[folder][1], self.database.path)
         if root != folder and os.path.isdir(folder):  # noqa: PTH112
             note = tr("The project now uses {}, which was copied with it, in place of {}.")
@@ -250,6 +253,7 @@ class Store:
         return root
 
     def _read_recipe(self, entries: Entries) -> Recipe:
+        """Read the stored recipe. If it is not valid, add a note and return the default."""
         from xemo.adapt.table import complete  # Every method comes with it, and the window should not wait.
 
         try:
@@ -272,6 +276,7 @@ class Store:
 
     @contextmanager
     def _damage_explained(self) -> Iterator[None]:
+        """Turn the errors of a damaged entry within the block into a `XemoError`."""
         try:
             yield
         except _SIGNS_OF_DAMAGE as error:

@@ -19,9 +19,11 @@ from xemo.segments.selection import Selection
 
 @dataclass(frozen=True)
 class StudyInputs:
+    """Everything that a study needs besides its question, and the notes to show about it."""
+
     corpus: Corpus
     model: Model | None
-    """None stands for the starter, adapted to the corpus."""
+    """The model to use. None stands for the starter, adapted to the corpus."""
     selection: Selection
     labels: Sequence[HumanLabel] = ()
     notes: Sequence[str] = ()
@@ -42,6 +44,7 @@ def read_study_inputs(path: Path, title: str = "") -> StudyInputs:
 
 
 def _about_the_table(corpus: Corpus) -> Iterator[str]:
+    """Yield notes on the table of who is who: its open questions, and whether it is confirmed and current."""
     # A study stops at a question about who is who, and prints that one itself.
     yield from (each.text for each in corpus.report.questions if not each.is_about_people)
     if not corpus.manifest.confirmed:
@@ -52,6 +55,7 @@ def _about_the_table(corpus: Corpus) -> Iterator[str]:
 
 
 def _corpus_titled(contents: Contents, title: str) -> Corpus:
+    """Return the project's corpus whose path ends in `title` or, without one, its target or only corpus."""
     corpora = {each.root: each for each in contents.corpora}
     missing = {each.root: each for each in contents.missing}
     roots = [*corpora, *missing]

@@ -34,11 +34,15 @@ class VoiceGroup:
         return len({each.path for each in self.samples})
 
     def voice_in(self, key: str) -> Voice | None:
+        """Return the group's voice in the recording with this key, if it speaks there."""
         return next((each for each in self.samples if each.key == key), None)
 
 
 def group_voices(rows: Sequence[Prediction], voices: VoiceSettings) -> list[VoiceGroup]:
-    """Those in most recordings first. A name that the user gave joins voices of different corpora."""
+    """Group the voices by person, and list those in the most recordings first.
+
+    A name that the user gave joins voices of different corpora.
+    """
     names = _chosen_names(voices)
     found: dict[Hashable, dict[Voice, list[Prediction]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
@@ -50,30 +54,33 @@ def group_voices(rows: Sequence[Prediction], voices: VoiceSettings) -> list[Voic
         seconds = {voice: sum(map(_seconds, own)) for voice, own in members.items()}
         # A participant who was matched by mistake is likely to be at one end.
         typical = sorted(members, key=seconds.__getitem__)[(len(members) - 1) // 2]
-        samples = {voice: max(members[voice], key=_as_a_sample) for voice in (typical, *members)}
+        samples = {voice: max(members[voice], key=_rank_as_sample) for voice in (typical, *members)}
         groups.append(VoiceGroup(samples, sum(seconds.values())))
     return sorted(groups, key=lambda each: -each.recordings)
 
 
 def likely_interviewer(groups: Sequence[VoiceGroup]) -> VoiceGroup | None:
-    """A voice that recurs, and that is not left out anywhere yet."""
+    """Return the first voice that recurs in several recordings and is not left out yet, if any."""
     recurring = [each for each in groups if any(voice.recurs for voice in each.samples)]
     shared = [each for each in recurring if each.recordings > 1]
     return next((each for each in shared if not each.voice.left_out), None)
 
 
 def named(voices: VoiceSettings, group: VoiceGroup, name: str) -> VoiceSettings:
-    """An empty name goes back to the one that was found."""
+    """Return the settings with this name given to a group. An empty name restores the one that was found."""
     name = " ".join(name.split()) or (_unused_name(voices) if group.voice.left_out else "")
     return _changed(voices, group, lambda choice: replace(choice, name=name))
 
 
 def left_out_everywhere(voices: VoiceSettings, group: VoiceGroup) -> VoiceSettings:
+    """Return the settings with a group's voices left out, named as an interviewer unless named already."""
     name = group.voice.speaker if group.voice.speaker in _chosen_names(voices) else _unused_name(voices)
     return _changed(voices, group, lambda _: VoiceChoice(name, left_out=True))
 
 
 def taken_back(voices: VoiceSettings, group: VoiceGroup) -> VoiceSettings:
+    """Return the settings with a group's voices counting again, and no longer named as an interviewer."""
+
     def change(choice: VoiceChoice) -> VoiceChoice:
         is_role = choice.name.rstrip("0123456789 ") == INTERVIEWER
         return VoiceChoice("" if is_role else choice.name, everywhere=choice.everywhere)
@@ -103,7 +110,10 @@ def found_again(
 def _changed(
     voices: VoiceSettings, group: VoiceGroup, change: Callable[[VoiceChoice], VoiceChoice]
 ) -> VoiceSettings:
-    """Changes the choices that the group rests on, wherever they were made. With none, makes the first."""
+    """Return the settings with `change` applied to the choices that a group rests on, wherever made.
+
+    If the group rests on none, its first choice is made.
+    """
     first, members = group.voice, {(each.key, each.number): each for each in group.samples}
     held = [
         (key, number, choice)
@@ -129,7 +139,10 @@ def _changed(
 
 
 def _with_voiceprint(choice: VoiceChoice, voice: Voice, before: VoiceChoice) -> VoiceChoice:
-    """None is stored for one participant's name, since it could pass to a stranger who sounds alike."""
+    """Return a choice with the voiceprint by which its voice is known in other recordings, if it may be.
+
+    None is stored for one participant's name, since the name could pass to a stranger who sounds alike.
+    """
     is_shared = choice.left_out or (choice.name and (voice.recurs or before.voiceprint))
     if not (choice.everywhere and is_shared) or voice.voiceprint is None:
         return replace(choice, voiceprint=())
@@ -146,15 +159,18 @@ def _handed_on(voices: VoiceSettings, group: VoiceGroup, key: str) -> VoiceSetti
 
 
 def _choice_of(voices: VoiceSettings, voice: Voice) -> VoiceChoice | None:
+    """Return what the user has chosen for this voice, if anything."""
     kept = voices.kept.get(voice.key)
     return kept.choices.get(voice.number) if kept else None
 
 
 def _chosen_names(voices: VoiceSettings) -> set[str]:
+    """Return all the names that the user has given to voices."""
     return {each.name for kept in voices.kept.values() for each in kept.choices.values()} - {""}
 
 
 def _unused_name(voices: VoiceSettings) -> str:
+    """Return the first name for an interviewer, numbered if need be, that is not taken."""
     taken = _chosen_names(voices)
     names = (f"{INTERVIEWER} {number}" if number > 1 else INTERVIEWER for number in count(1))
     return next(name for name in names if name not in taken)
@@ -164,5 +180,6 @@ def _seconds(row: Prediction) -> float:
     return (row.end or 0) - (row.start or 0)
 
 
-def _as_a_sample(row: Prediction) -> tuple[bool, float]:
+def _rank_as_sample(row: Prediction) -> tuple[bool, float]:
+    """Rank an utterance as a sample of its voice: usable turns come first, and then longer ones."""
     return bool(row.segment.turn and row.segment.turn.status == OK), _seconds(row)

@@ -15,7 +15,7 @@ _PREFIX = "voices:"
 
 
 NOT_LOOKED_FOR = VoiceSettings(count=1)
-"""One voice to a recording, as in release 0.1.0."""
+"""The settings that take each recording for one voice, as release 0.1.0 did."""
 
 
 def read_voices(entries: dict[str, Any]) -> VoiceSettings:
@@ -52,6 +52,7 @@ def erase_voices(database: Database) -> None:
 
 
 def _values(settings: VoiceSettings) -> dict[str, Any]:
+    """Return the settings as values for the project's entries, by the entries' names."""
     usual = VoiceSettings()
     general = {
         name: value

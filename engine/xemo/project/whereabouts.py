@@ -38,5 +38,6 @@ def _is_copy(copy: Path, original: Path) -> bool:
 
 
 def _middle(path: Path) -> tuple[int, bytes]:
+    """Return the offset of a file's middle and 64 kB from there, as a quick way to compare two files."""
     with path.open("rb") as file:
         return file.seek(path.stat().st_size // 2), file.read(1 << 16)

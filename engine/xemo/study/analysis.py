@@ -120,6 +120,7 @@ class Study:
         return self.scatter(slope) if slope else None
 
     def scatter(self, slope: Slope) -> Scatter:
+        """Return the points and the fitted line for the plot of a slope."""
         return self.analysis.best.scatter(slope)
 
     @cached_property
@@ -186,10 +187,12 @@ class Study:
 
     @cached_property
     def _uncorrected(self) -> "Study":
+        """A copy of the study without its correction by ear."""
         analysis = replace(self.analysis, corrected=None)
         return replace(self, analysis=analysis, remarks=notes_about(analysis))
 
     def _values(self, members: Indices) -> Vector:
+        """Return the measure's value for each of these utterances."""
         if not self.measure.is_voice_measure:
             return self.data.values[self.measure.key][members]
         return np.array([getattr(self.data.rows[at].measures, self.measure.key) for at in members], float)

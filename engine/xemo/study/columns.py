@@ -28,6 +28,7 @@ class Column:
 
     @classmethod
     def of(cls, name: str, values: Sequence[str]) -> "Column":
+        """Make a column from each utterance's value. Values that differ only in spelling become one level."""
         spellings: dict[str, str] = {}
         for value, _ in Counter(values).most_common():
             spellings.setdefault(spelling_key(value), value.strip())
@@ -64,9 +65,11 @@ class Column:
         return np.append(self.level_numbers, np.nan)[self.codes]
 
     def kept_by(self, values: Sequence[str]) -> Mask:
+        """Mark the utterances that have one of these values. An empty value selects those that have none."""
         return np.isin(self.codes, [self.code_of(each) if spelling_key(each) else -1 for each in values])
 
     def code_of(self, level: str) -> int:
+        """Return a level's position, however it is spelt, or raise `XemoError` if the column lacks it."""
         if (code := self._codes_by_key.get(spelling_key(level))) is None:
             problem = tr("The column “{}” has no value “{}”. It has {}.")
             raise XemoError(problem.format(self.name, level, some_of(list(self.levels))))

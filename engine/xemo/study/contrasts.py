@@ -22,6 +22,8 @@ _SLOPE_TITLES = {
 
 
 class Kind(StrEnum):
+    """The kinds of question that a contrast can ask."""
+
     DIFFERENCE = "difference"
     OVERALL = "overall"
     TREND = "trend"
@@ -59,7 +61,7 @@ class Contrast:
 
     @property
     def name(self) -> str:
-        """Its name in tables and on the command line."""
+        """The contrast's name in tables and on the command line."""
         if self.kind is Kind.OVERALL and self.other_factor:
             return f"{self.column} x {self.other_factor}: overall"
         what = f"{self.level} - {self.baseline}" if self.kind is Kind.DIFFERENCE else self.slope or self.kind
@@ -71,7 +73,7 @@ class Contrast:
 
     @property
     def title(self) -> str:
-        """Its name for a reader."""
+        """The contrast's name for a reader."""
         if self.slope:
             return _SLOPE_TITLES[self.slope].format(self.column)
         if self.kind is Kind.OVERALL:

@@ -26,6 +26,8 @@ from xemo.study.terms import Terms
 
 @dataclass(frozen=True, eq=False)
 class Correction:
+    """A study's model corrected by ear: a fit to all the scores, and a fit to the labels."""
+
     terms: Terms
     sample: LabelSample
     scores_model: MixedModel
@@ -39,6 +41,7 @@ class Correction:
 
     @classmethod
     def fit(cls, terms: Terms, sample: LabelSample) -> "Correction":
+        """Regress the labels on the terms and the score, and fit the mixed model to all the scores."""
         regressors, roots = sample.regressors(terms), sample.weights**0.5
         weighted = regressors * roots[:, None]
         pulls = np.linalg.pinv(weighted) * roots

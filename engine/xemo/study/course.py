@@ -14,6 +14,8 @@ _LEAST_REACH_SECONDS = 10
 
 @dataclass(frozen=True, eq=False)
 class Course:
+    """A measure's values over the time of one recording, with their running mean."""
+
     path: Path
     rows: Sequence[Prediction]
     times: Vector
@@ -37,6 +39,7 @@ def courses_of(rows: Sequence[Prediction], values: Vector) -> list[Course]:
 
 
 def _running_mean(times: Vector, values: Vector) -> Vector:
+    """Return the mean of the values near each time, within a reach that grows with the recording."""
     reach = max(_LEAST_REACH_SECONDS, (times[-1] - times[0]) / 20)
     firsts, lasts = np.searchsorted(times, [times - reach, times + reach])
     sums = np.concatenate([[0], values.cumsum()])

@@ -219,6 +219,7 @@ class StudyData:
         return self.columns.get(visit_among(self.columns, self.corpus))
 
     def is_section(self, name: str) -> bool:
+        """Tell whether the column with this name holds sections."""
         return name in self.selection.sections.columns
 
     def is_score(self, column: Column) -> bool:
@@ -260,12 +261,14 @@ def is_numeric_variable(corpus: Corpus, column: Column) -> bool:
 
 
 def _is_an_id(corpus: Corpus, name: str) -> bool:
+    """Tell whether a column only identifies the participant, as a sheet's ID or a copy of the speaker."""
     if any(name == sheet.id_heading for sheet in corpus.manifest.sheets):
         return True
     return all(clip.columns.get(name, "") in ("", clip.recording.speaker) for clip in corpus.clips)
 
 
 def _notes(predictions: Predictions, rows: Sequence[Prediction]) -> Iterator[str]:
+    """Yield the notes on files with several marked speakers, on doubtful voices and on missing sound."""
     if shared := marked_speakers(rows):
         note = tr(
             "Several speakers are marked in {}, and each counts as a participant. "

@@ -9,10 +9,11 @@ from xemo.results.predictions import Prediction
 from xemo.segments.voices import Voice
 
 _MUCH = 0.2
-"""Of what the participant says."""
+"""An unknown voice raises a doubt if it speaks for more than this share of the participant's time."""
 
 
 def about_voices(predictions: Sequence[Prediction]) -> Iterator[str]:
+    """Yield a note for each kind of doubt about the participant's voice, naming its recordings."""
     files: dict[Path, list[Voice]] = defaultdict(list)
     for voice in filter(None, {each.segment.voice for each in predictions}):
         files[voice.path].append(voice)
@@ -25,6 +26,7 @@ def about_voices(predictions: Sequence[Prediction]) -> Iterator[str]:
 
 
 def _doubt(voices: Sequence[Voice], are_interviews: bool) -> str:
+    """Return the doubt about one recording's voices, with {} in place of its name, or "" if there is none."""
     if not (main := next((each for each in voices if each.is_main), None)):
         return ""
     if main.diarisation.on_tracks:

@@ -52,6 +52,8 @@ class Effect:
 
 @dataclass(frozen=True, eq=False)
 class MeasureAnalysis:
+    """The fit for one measure, by the model and perhaps corrected by ear, with its questions."""
+
     measure: StudyMeasure
     contrasts: Sequence[Contrast]
     primary: Contrast
@@ -61,7 +63,7 @@ class MeasureAnalysis:
     """The corrected numbers. Either every question of a measure has them, or none has."""
     sample: LabelSample | None
     shortage: str
-    """Why there are no corrected numbers, though there are labels that bear on this measure."""
+    """The reason why nothing is corrected, though there are labels that bear on this measure."""
 
     @classmethod
     def of(
@@ -72,6 +74,7 @@ class MeasureAnalysis:
         primary: Contrast,
         setup_differences: Mapping[Contrast, str],
     ) -> "MeasureAnalysis":
+        """Fit the mixed model to a measure, and correct it by ear if there are enough labels."""
         values = terms.observations.values(measure.key)[terms.rows]
         model = MixedModel.fit(terms.matrix, values, terms.participants, measure.is_skewed(values))
         by_model = Estimates(terms, values, model)
@@ -107,6 +110,7 @@ class MeasureAnalysis:
 
     @cached_property
     def effects(self) -> list[Effect]:
+        """The answer to each contrast, with the secondary questions' p-values adjusted."""
         primary = self.contrasts.index(self.primary)
         by_model = with_secondaries_adjusted(list(map(self._by_model, self.contrasts)), primary)
         by_ear = [self.corrected.infer(each) if self.corrected else None for each in self.contrasts]
@@ -114,6 +118,10 @@ class MeasureAnalysis:
         return [self._effect(*each) for each in answers]
 
     def _by_model(self, contrast: Contrast) -> Inference | None:
+        """Answer a contrast from the uncorrected fit.
+
+        It gets no test where the recordings were made differently, and Hedges' g if it is a plain difference.
+        """
         found = self.by_model.infer(contrast)
         if found and contrast in self.setup_differences:
             return found.without_test()
@@ -127,6 +135,7 @@ class MeasureAnalysis:
         return replace(found, effect_size=hedges_g(found.estimate, one, other, count))
 
     def _effect(self, contrast: Contrast, by_model: Inference | None, by_ear: Inference | None) -> Effect:
+        """Combine a contrast's uncorrected and corrected answers with its number of participants."""
         sets = participants_of(self.terms, contrast)
         count = len(set[int]().union(*sets))
         return Effect(

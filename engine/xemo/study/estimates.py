@@ -46,6 +46,7 @@ class Scatter:
     """The line's height at each of `line_x`, and the ends of its 95% interval, which may be NaN."""
 
     def axis_titles(self, measure: str) -> tuple[str, str]:
+        """Return the titles of the x and y axes, given the measure's title."""
         if self.slope is Slope.WITHIN:
             from_own = tr("{}, from own average")
             return from_own.format(self.column), from_own.format(measure)
@@ -56,6 +57,8 @@ class Scatter:
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
+    """The means, contrasts and slopes that follow from one fit, whether corrected by ear or not."""
+
     terms: Terms
     values: Vector
     """The value of each row of the terms."""
@@ -83,6 +86,7 @@ class Estimates:
         return self._infer(weights, min(map(len, participants_of(self.terms, contrast))))
 
     def scatter(self, slope: Slope) -> Scatter:
+        """Return a slope's points, adjusted for the other terms, with the line and its interval."""
         terms, against = self.terms, self.terms.observations.against
         assert against
         term, coefficients = terms.slope_terms[slope], self.fit.coefficients
@@ -105,6 +109,7 @@ class Estimates:
         return Scatter(slope, against.name, rows, x[rows] + x_centre, y[rows], line_x + x_centre, line)
 
     def _mean(self, cell: int) -> CellMean:
+        """Estimate one cell's mean. An uncorrected one also gets its observed mean and standard deviation."""
         terms, count = self.terms, len(self.terms.participants_in(cell))
         found = self._infer(terms.unit_weights(terms.cell_terms[cell]), count)
         assert found.estimate is not None
@@ -116,6 +121,7 @@ class Estimates:
         return replace(mean, observed_mean=float(values.mean()), sd=sd)
 
     def _infer(self, weights: Matrix, participants: int) -> Inference:
+        """Estimate a weighted sum of the coefficients, and test it if there are enough participants."""
         found = infer(self.fit.estimate(weights))
         return found if participants >= FEWEST_PARTICIPANTS else found.without_test()
 

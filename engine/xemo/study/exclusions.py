@@ -14,8 +14,10 @@ from xemo.segments.selection import NOT_ON_TIER
 
 @dataclass(frozen=True)
 class Exclusion:
+    """Some recordings or rows that a study leaves out for one reason."""
+
     reason: str
-    """It completes the words "Left out, …"."""
+    """The reason, as words that complete "Left out, …"."""
     names: Sequence[str]
     """The recordings, or the participants."""
 

@@ -49,6 +49,7 @@ class Inference:
         return self.p is not None and self.p < LEVEL
 
     def without_test(self) -> "Inference":
+        """Return the estimate alone, with no interval or p-value."""
         return Inference(self.estimate, numerator_degrees=self.numerator_degrees)
 
 

@@ -41,6 +41,7 @@ class LabelSample:
 
     @classmethod
     def of(cls, terms: Terms, measure: StudyMeasure) -> "LabelSample":
+        """Gather the labels that bear on a measure, each with its row, the model's score and its weight."""
         data, all_rows = terms.observations.data, terms.utterance_rows.copy()
         all_rows[list(data.by_ear.learned)] = -1
         counts, scores = np.bincount(all_rows + 1, minlength=len(terms.rows) + 1)[1:], _scores(data, measure)
@@ -59,6 +60,7 @@ class LabelSample:
         )
 
     def regressors(self, terms: Terms) -> Matrix:
+        """Return what the labels are regressed on: each one's terms, and then the model's score."""
         return np.column_stack([terms.matrix[self.rows], self.scores])
 
     def shortage(self, terms: Terms) -> str:
@@ -114,12 +116,14 @@ class LabelSample:
         return [names[at] for at in skipped.tolist()] if log_chance < log(_TOO_UNLIKELY) else []
 
     def _covers(self, terms: Terms, cell: int) -> bool:
+        """Tell whether a cell has enough labels, from enough of its participants."""
         labelled = terms.participants[self.rows[terms.cells[self.rows] == cell]]
         fewest_participants = min(FEWEST_PARTICIPANTS, len(terms.participants_in(cell)))
         return len(labelled) >= FEWEST_LABELS and len(np.unique(labelled)) >= fewest_participants
 
 
 def about_new_speech(by_ear: ByEar) -> str:
+    """Return the note that more clips must be checked, since speech was added after the check."""
     return trn(
         "Speech has joined the study since the check by ear. Check {:,} more clip to make the sample even.",
         "Speech has joined the study since the check by ear. Check {:,} more clips to make the sample even.",
@@ -128,6 +132,7 @@ def about_new_speech(by_ear: ByEar) -> str:
 
 
 def about_labels_set_aside(by_ear: ByEar) -> str:
+    """Return the note on labels that do not count, or "" if all do."""
     note = trn(
         "{:,} label by ear does not count: the model learned from its clip, or no participant said it.",
         "{:,} labels by ear do not count: the model learned from their clips, or no participant said them.",

@@ -14,10 +14,12 @@ _RARE = 0.25
 
 @dataclass(frozen=True)
 class StudyMeasure:
+    """A quantity that a study can compare, such as valence or pitch."""
+
     key: str
-    """Its heading in tables."""
+    """The measure's heading in tables."""
     name: str
-    """Its name as it stands within a sentence."""
+    """The measure's name as it stands within a sentence."""
     unit: str
     share_of: str = ""
     """The class whose share it is, if it is a share."""
@@ -26,7 +28,7 @@ class StudyMeasure:
 
     @property
     def title(self) -> str:
-        """Its name with the unit, for an axis or a list."""
+        """The measure's name with its unit, for an axis or a list."""
         name = self.name.removeprefix("the ")
         return f"{name[:1].upper()}{name[1:]} ({self.unit})"
 

@@ -18,6 +18,8 @@ _MOST_CORRELATION = 0.999
 
 @dataclass(frozen=True, eq=False)
 class MixedModel:
+    """A fitted linear model with a random intercept for each participant, and its robust variance."""
+
     coefficients: Vector
     correlation: float
     """The share of the unexplained variance that lies between participants."""

@@ -10,6 +10,7 @@ _MOST_DECIMALS = 8
 
 
 def written(number: float | None, decimals: int = 2) -> str:
+    """Format a number with a true minus sign, or return "" for None."""
     return "" if number is None else f"{number:z.{decimals}f}".replace("-", "−")
 
 
@@ -27,26 +28,31 @@ def decimals_for(found: Inference) -> int:
 
 
 def signed_estimate(found: Inference) -> str:
+    """Format an estimate, with a plus sign if it is above zero."""
     text = written(found.estimate, decimals_for(found))
     return f"+{text}" if text.strip("0.") and not text.startswith("−") else text
 
 
 def interval(found: Inference) -> str:
+    """Format an interval as "low to high", or return "" if there is none."""
     ends = (written(each, decimals_for(found)) for each in (found.low, found.high))
     return "" if found.low is None else tr("{} to {}").format(*ends)
 
 
 def estimate_with_interval(found: Inference | None) -> str:
+    """Format an estimate, followed by its interval in brackets if it has one."""
     estimate = written(found.estimate, decimals_for(found)) if found else ""
     return f"{estimate} ({interval(found)})" if found and found.low is not None else estimate
 
 
 def mean_with_interval(cell: CellMean) -> str:
+    """Format a cell's estimated mean, followed by its interval in brackets if it has one."""
     ends = "" if cell.low is None else tr(" ({} to {})").format(written(cell.low), written(cell.high))
     return written(cell.mean) + ends
 
 
 def mean_and_sd(cell: CellMean) -> str:
+    """Format a cell's observed mean, followed by its standard deviation in brackets if it has one."""
     return written(cell.observed_mean) + ("" if cell.sd is None else f" ({written(cell.sd)})")
 
 

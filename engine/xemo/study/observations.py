@@ -24,7 +24,7 @@ from xemo.study.design_check import check_roles
 MOST_CELLS = 64
 _MOST_VALUES_IN_SCOPE = 3
 Levels = tuple[str, ...]
-"""One level for each factor."""
+"""A cell of the design, given as one level for each factor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,7 @@ class Variable:
 
     @classmethod
     def of(cls, column: Column, is_numeric: bool, used: Mask) -> "Variable":
+        """Read a column as numbers or as the codes of its categories, with NaN where it has no value."""
         values = column.numbers(used) if is_numeric else np.where(column.codes < 0, np.nan, column.codes)
         return cls(column, is_numeric, values)
 
@@ -48,6 +49,8 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Observations:
+    """The rows that one design makes of a study's utterances, with its factors and other variables."""
+
     data: StudyData
     factors: tuple[Column, ...]
     """The factors, with only the levels that are left after the filters."""
@@ -65,6 +68,7 @@ class Observations:
 
     @classmethod
     def of(cls, data: StudyData, design: StudyDesign, adjusts_for_visit: bool = False) -> "Observations":
+        """Filter the utterances as the design says, and group those that are left into rows."""
         check_roles(design, data.column)
         factors = list(map(data.column, design.by))
         used = np.ones(len(data.rows), bool)
@@ -171,6 +175,7 @@ class Observations:
         return bool((column.codes[self.firsts][self.rows[used]] == column.codes[used]).all())
 
     def _levels_per_participant(self, factor: Column) -> float:
+        """Return the mean number of a factor's levels that a participant has."""
         pairs = self.participants * len(factor.levels) + factor.codes[self.firsts]
         return len(np.unique(pairs)) / len(np.unique(self.participants))
 
@@ -217,12 +222,14 @@ def _distinct_rows(keys: Sequence[Vector | Indices], used: Mask) -> tuple[Indice
 
 
 def _varies_within(participants: Indices, values: Vector) -> bool:
+    """Tell whether any participant has more than one value."""
     some_value = np.zeros(participants.max() + 1)
     some_value[participants] = values
     return bool((some_value[participants] != values).any())
 
 
 def _baselines(data: StudyData, design: StudyDesign, factors: Sequence[Column]) -> Levels:
+    """Return each factor's baseline, which is the level that the design names, or else the first."""
     chosen = {data.column(name).name: level for name, level in design.baselines.items()}
     return tuple(
         each.levels[each.code_of(chosen[each.name]) if each.name in chosen else 0] for each in factors
@@ -230,6 +237,7 @@ def _baselines(data: StudyData, design: StudyDesign, factors: Sequence[Column]) 
 
 
 def _scope(data: StudyData, design: StudyDesign, used: Mask) -> dict[str, tuple[str, ...]]:
+    """Return the few values that the filters leave, for each filtered column that is not compared."""
     compared = [data.participants, *map(data.column, design.by)]
     filtered = (each for each in map(data.column, design.filters) if each not in compared)
     left = (each.narrowed(used) for each in filtered if (each.codes[used] >= 0).all())
@@ -237,6 +245,7 @@ def _scope(data: StudyData, design: StudyDesign, used: Mask) -> dict[str, tuple[
 
 
 def _check_levels(data: StudyData, factors: Sequence[Column]) -> None:
+    """Raise `XemoError` if a factor has one level, too many or scores, or if there are too many cells."""
     for each in factors:
         if len(each.levels) == 1:
             problem = tr("All of this speech has “{}” in the column “{}”, so there is nothing to compare.")

@@ -12,7 +12,10 @@ from xemo.segments.speaker_names import titles_of
 
 
 def of_participants(predictions: Iterable[Prediction]) -> list[Prediction]:
-    """A table's row is about one person. Others who speak in their recording are not of their group."""
+    """Keep the analysed utterances of the participants, without interviewers and other voices.
+
+    A table's row is about one person, so others who speak in their recording are not of their group.
+    """
     rows = [each for each in predictions if each.row is not None]
     interviewers = {
         (path, name)
@@ -28,13 +31,16 @@ def of_participants(predictions: Iterable[Prediction]) -> list[Prediction]:
 
 
 def marked_speakers(rows: Iterable[Prediction]) -> dict[Path, set[str]]:
-    """Of the files in which a table or a tier names several."""
+    """Return the speakers' names for each file in which a table or a tier names several."""
     speakers = _speakers_by_file(each.recording for each in rows if not each.segment.voice)
     return {path: names for path, names in speakers.items() if len(names) > 1}
 
 
 def participant_names(corpus: Corpus, rows: Sequence[Prediction]) -> list[str]:
-    """A long recording that names nobody counts as one person, and all such clips as another."""
+    """Return the name of each row's participant.
+
+    A long recording that names nobody counts as one person, and all such short clips together as another.
+    """
     # A transcript may call someone otherwise at each visit, and by their real name.
     owners = {path: min(own) for path, own in _speakers_by_file(corpus.recordings).items() if len(own) == 1}
     counts = Counter(each.recording.path for each in rows if not each.recording.speaker)

@@ -23,6 +23,7 @@ _NO_DIAGNOSIS = tr(
 
 
 def cautions_about(analysis: MeasureAnalysis) -> list[str]:
+    """List the warnings that a reader must see before the findings."""
     terms = analysis.terms
     # With several visits, people whose recordings name nobody are surely counted twice.
     unnamed = _about_unnamed(terms) if terms.observations.data.visit else ""
@@ -37,6 +38,7 @@ def cautions_about(analysis: MeasureAnalysis) -> list[str]:
 
 
 def notes_about(analysis: MeasureAnalysis) -> list[str]:
+    """List the notes that follow the findings."""
     terms, data = analysis.terms, analysis.terms.observations.data
     notes = [
         "" if data.visit else _about_unnamed(terms),
@@ -52,6 +54,7 @@ def notes_about(analysis: MeasureAnalysis) -> list[str]:
 
 
 def _about_unnamed(terms: Terms) -> str:
+    """Return the note on recordings that name no speaker, or "" if there are none."""
     data = terms.observations.data
     paths = {data.rows[at].recording.path for at in data.unnamed if terms.utterance_rows[at] >= 0}
     note = tr(
@@ -62,6 +65,7 @@ def _about_unnamed(terms: Terms) -> str:
 
 
 def _about_setups(analysis: MeasureAnalysis) -> str:
+    """Return the caution that compared recordings were made differently, or "" if they were not."""
     if not (clauses := list(dict.fromkeys(analysis.setup_differences.values()))):
         return ""
     text = tr("The recordings were not all made alike: {}.").format("; ".join(clauses[:2]))
@@ -102,6 +106,7 @@ def _about_trust(analysis: MeasureAnalysis) -> str:
 
 
 def _what_to_label(terms: Terms) -> str:
+    """Say how many clips to label for a correction by ear, or why there are too few."""
     left = terms.observations.data.left_to_check
     if not left:
         return tr("No clip is left to check: those that the model learned from cannot count.")
@@ -115,11 +120,13 @@ def _what_to_label(terms: Terms) -> str:
 
 
 def _about_sample(analysis: MeasureAnalysis) -> str:
+    """Return the caution that the corrected estimates rest on a sample that is no longer even, or ""."""
     by_ear = analysis.terms.observations.data.by_ear
     return about_new_speech(by_ear) if by_ear.passed_over and analysis.corrected else ""
 
 
 def _about_more_labels(analysis: MeasureAnalysis) -> str:
+    """Say how much more labels would narrow the corrected intervals, or return "" if it does not apply."""
     by_ear, weights = analysis.terms.observations.data.by_ear, analysis.primary.weights(analysis.terms)
     found = next(each for each in analysis.effects if each.is_primary).corrected
     if (
@@ -138,6 +145,7 @@ def _about_more_labels(analysis: MeasureAnalysis) -> str:
 
 
 def _about_numeric_factors(terms: Terms) -> Iterator[str]:
+    """Yield a caution for each column of scores that is being compared as groups."""
     for factor in terms.observations.factors:
         if _holds_scores(terms, factor):
             text = tr("Each number in “{0}” is a group here. For a slope on it, ask against “{0}” instead.")
@@ -152,6 +160,7 @@ def _holds_scores(terms: Terms, factor: Column) -> bool:
 
 
 def _about_visits(terms: Terms) -> str:
+    """Say whether the visits were adjusted for or pooled, or return "" if neither."""
     observations, visit = terms.observations, terms.observations.data.visit
     if visit and observations.adjusts_for_visit:
         note = tr(
@@ -166,6 +175,7 @@ def _about_visits(terms: Terms) -> str:
 
 
 def _about_factors(terms: Terms) -> Iterator[str]:
+    """Yield notes on the participants who have more of a factor's levels than most, or lack some."""
     observations, data = terms.observations, terms.observations.data
     for factor in observations.factors:
         if not observations.is_repeated(factor) or _holds_scores(terms, factor):
@@ -183,6 +193,7 @@ def _about_factors(terms: Terms) -> Iterator[str]:
 
 
 def _about_tests(analysis: MeasureAnalysis) -> Iterator[str]:
+    """Yield notes on reading the tests: that p is adjusted and intervals not, and that a study is small."""
     tested = [(each, each.best) for each in analysis.effects if each.best and each.best.p is not None]
     if any(not found.is_found and (found.p_unadjusted or 1) < LEVEL for _, found in tested):
         yield tr(

@@ -16,6 +16,8 @@ _NEGLIGIBLE = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class RobustVariance:
+    """The cluster-robust variance of a linear model's estimates, with participants as the clusters."""
+
     participants: Indices
     """The participant of each row."""
     residuals: Vector
@@ -63,6 +65,7 @@ class RobustVariance:
         return float(count * (count + 1) / variance) if variance > 0 else 0.0
 
     def _by_participant(self, rows: Matrix) -> Matrix:
+        """Add up the rows of each participant."""
         sums = np.zeros((self.participants.max() + 1, *rows.shape[1:]))
         np.add.at(sums, self.participants, rows)
         return sums

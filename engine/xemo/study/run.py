@@ -50,7 +50,7 @@ def run_study(
         baselines: For a factor, the level that the others are set against; by default the first.
         labels: From the check by ear. They correct the estimates for the model's errors.
         selection: One channel, one tier, which voices, and the sections.
-        progress: Hears how far the work is, and can cancel it.
+        progress: Receives reports of progress, and can cancel the work.
         against: A numeric column, on which the measure's slope is estimated.
         adjust: Columns to hold equal, such as age.
         primary: The name of the contrast that gets the headline. By default the design suggests it.
@@ -67,12 +67,12 @@ def run_study(
         print(*study.cautions, study.headline, sep="\\n")
     """
     design = StudyDesign(
-        by=_several(by),
+        by=_as_tuple(by),
         against=against,
-        adjust=_several(adjust),
+        adjust=_as_tuple(adjust),
         primary=primary,
         measure=measure,
-        filters={name: _several(kept) for name, kept in (filters or {}).items()},
+        filters={name: _as_tuple(kept) for name, kept in (filters or {}).items()},
         baselines=dict(baselines or {}),
     )
     data = gather_study(corpus, design, model, selection, progress.part(0, 0.98))
@@ -112,5 +112,5 @@ def adapt_and_predict(corpus: Corpus, selection: Selection, progress: Progress) 
     return predict(model, corpus, progress=progress.part(0.92, 1), selection=selection)
 
 
-def _several(values: str | Sequence[str]) -> tuple[str, ...]:
+def _as_tuple(values: str | Sequence[str]) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)

@@ -91,6 +91,7 @@ def sentence(effect: Effect, analysis: MeasureAnalysis) -> str:
 
 
 def _wording_of(contrast: Contrast) -> _Wording:
+    """Choose the sentence templates for this kind of contrast."""
     if contrast.slope:
         return _SLOPE_WITHIN if contrast.slope is Slope.WITHIN else _SLOPE_BETWEEN
     if contrast.kind is Kind.OVERALL:
@@ -140,6 +141,7 @@ def _adjustment(effect: Effect, analysis: MeasureAnalysis) -> str:
 
 
 def _figures(effect: Effect, found: Inference) -> str:
+    """Format a finding's numbers: its estimate, interval, test and number of participants."""
     p = written_p(found.p)
     test = f"{written_test(found)}, p {p if p.startswith('<') else f'= {p}'}, {_participants(effect)}"
     if found.estimate is None:
@@ -148,6 +150,7 @@ def _figures(effect: Effect, found: Inference) -> str:
 
 
 def _untested(effect: Effect, found: Inference) -> str:
+    """Say why an effect has no test, with its estimate if it has one."""
     if found.estimate is None:
         return tr("{} are too few, or too much alike").format(_participants(effect))
     reason = tr("{} in {}; a test needs {} in each group, who are not all alike")
@@ -155,6 +158,7 @@ def _untested(effect: Effect, found: Inference) -> str:
 
 
 def _estimate(effect: Effect, found: Inference) -> str:
+    """Format an estimate with its sign, its unit for a slope or trend, and its source."""
     text, contrast = signed_estimate(found), effect.contrast
     if contrast.slope:
         text = tr("{} per unit of “{}”").format(text, contrast.column)
@@ -164,4 +168,5 @@ def _estimate(effect: Effect, found: Inference) -> str:
 
 
 def _participants(effect: Effect) -> str:
+    """Count an effect's participants in words."""
     return trn("{} participant", "{} participants", effect.participants).format(effect.participants)

@@ -58,7 +58,7 @@ class Setups:
         participants: Indices,
         progress: Progress = SILENT,
     ) -> "Setups":
-        """Measure a sample of `rows`, which are judged utterances of `predictions`.
+        """Measure a sample of `rows`, which are analysed utterances of `predictions`.
 
         `participants` has a number for each row, counted from 0. Files that cannot be read are passed over.
         """
@@ -85,24 +85,27 @@ class Setups:
         side or on both. Only the first difference is named, since each also moves the measures after it.
         """
         (length,) = shifts_between(self.log_seconds[:, None], None, self.participants, one, other)
-        if _counts(length, np.log(LEAST_LENGTH_RATIO)):
+        if _is_clear(length, np.log(LEAST_LENGTH_RATIO)):
             return tr("have much longer turns") if length.size > 0 else tr("have much shorter turns")
         # These are in the order of the fields of `Acoustics`.
         echo, treble, noise, softness = shifts_between(
             self.acoustics, self.weights, self.participants, one, other
         )
         noisier = noise.size * np.sign(echo.size)
-        if _counts(echo, LEAST_ECHO + max(0, ECHO_PER_NOISE_DB * noisier)):
+        if _is_clear(echo, LEAST_ECHO + max(0, ECHO_PER_NOISE_DB * noisier)):
             return tr("have more echo") if echo.size > 0 else tr("have less echo")
         softer = softness.size * np.sign(noise.size)
-        if _counts(noise, LEAST_NOISE_DB + max(NOISE_PER_SOFTER_DB * softer, -NOISE_PER_LOUDER_DB * softer)):
+        if _is_clear(
+            noise, LEAST_NOISE_DB + max(NOISE_PER_SOFTER_DB * softer, -NOISE_PER_LOUDER_DB * softer)
+        ):
             return tr("have more noise") if noise.size > 0 else tr("have less noise")
-        if _counts(treble, LEAST_TREBLE_DB):
+        if _is_clear(treble, LEAST_TREBLE_DB):
             return tr("have much more treble") if treble.size > 0 else tr("have much less treble")
         return ""
 
 
-def _counts(shift: Shift, least: float) -> bool:
+def _is_clear(shift: Shift, least: float) -> bool:
+    """Tell whether a shift is at least this large, and significant."""
     return abs(shift.size) >= least and shift.p < LEVEL
 
 

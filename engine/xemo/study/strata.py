@@ -76,6 +76,7 @@ def _can_be_studied(corpus: Corpus, name: str) -> bool:
 
 
 def _gathered(corpus: Corpus, rows: Sequence[Prediction]) -> list[_Speech]:
+    """Group the utterances by participant, file and the values of the corpus's own columns."""
     names, speech = _own_columns(corpus), dict[Hashable, _Speech]()
     for each, participant in zip(rows, participant_names(corpus, rows), strict=True):
         path, values = each.recording.path, tuple(map(each.segment.columns.get, names))
@@ -145,12 +146,15 @@ def _are_like_visits(speech: Sequence[_Speech], parts: Sequence[tuple[Hashable, 
 
 
 def _count_levels(speech: Sequence[_Speech], *names: str) -> int:
+    """Count the different combinations of values that these columns have."""
     return len({tuple(each.values[name] for name in names) for each in speech})
 
 
 def _names_the_design(name: str) -> bool:
+    """Tell whether a heading means a group or a visit."""
     return is_heading_for(name, "group", "visit")
 
 
 def _plain(value: str) -> str:
+    """Return a value without case or spare spaces."""
     return " ".join(value.casefold().split())

@@ -66,6 +66,7 @@ def _rank(column: Column) -> tuple[bool, bool]:
 
 
 def _names_a_factor(name: str) -> bool:
+    """Tell whether a heading has a word for an occasion or a grouping."""
     return says(name, "occasions") or not _GROUPINGS.isdisjoint(words_in(name))
 
 

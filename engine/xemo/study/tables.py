@@ -152,6 +152,7 @@ def _cells(columns: Sequence[Column], utterances: Indices) -> Iterator[list[Any]
 
 
 def _cell(column: Column, code: int) -> str | float:
+    """Return a column's level for a table, as a number where it is an amount."""
     if code < 0:
         return ""
     text, number = column.levels[code], float(column.level_numbers[code])
@@ -167,6 +168,7 @@ def _place(study: Study, utterance: int) -> list[str]:
 
 
 def _clip(study: Study, utterance: int) -> tuple[str, float | None, float | None]:
+    """Return an utterance's file, start and end."""
     files, row = study.data.files, study.data.rows[utterance]
     return files.levels[files.codes[utterance]], rounded(row.start, 3), rounded(row.end, 3)
 

@@ -20,6 +20,8 @@ _NEGLIGIBLE = 1e-7
 
 
 class Slope(StrEnum):
+    """The kinds of slope on a numeric column: plain or, with repeated visits, within and between people."""
+
     PLAIN = "slope"
     """The slope where each participant has one row."""
     WITHIN = "slope within"
@@ -129,6 +131,7 @@ def _slopes(scores: Vector, participants: Indices) -> Iterator[tuple[Slope, Vect
 
 
 def _covariate_terms(covariate: Variable, values: Vector) -> list[Vector]:
+    """Return a covariate's centred terms: one for a number, or one for each category but the first."""
     if covariate.is_numeric:
         return [values - values.mean()]
     if len(categories := np.unique(values)) > MOST_LEVELS:

@@ -31,6 +31,7 @@ def setup_differences(terms: Terms, contrasts: Sequence[Contrast]) -> dict[Contr
 
 
 def _between_cells(terms: Terms, contrast: Contrast) -> str:
+    """Say how the recordings of a contrast's two cells differ, or return "" if they do not."""
     assert contrast.cell_weights is not None
     baseline, level = contrast.cell_weights.argmin(), contrast.cell_weights.argmax()
     if not (phrase := _difference(terms, terms.cells == baseline, terms.cells == level)):
@@ -53,10 +54,12 @@ def _along_slope(terms: Terms, contrast: Contrast) -> str:
 
 
 def _difference(terms: Terms, one: Mask, other: Mask) -> str:
+    """Return a phrase for how the recordings of two sets of rows differ, or "" if they do not."""
     if not (one.any() and other.any()):
         return ""
     return terms.observations.data.setups.difference(_utterances(terms, one), _utterances(terms, other))
 
 
 def _utterances(terms: Terms, rows: Mask) -> Indices:
+    """Return the positions of the utterances that make up these rows of the model."""
     return np.concatenate([terms.observations.members[row] for row in terms.rows[rows].tolist()])

@@ -67,6 +67,7 @@ def _headed_sheet(path: Path, rows: Iterable[Iterable[object]], progress: Progre
 
 
 def _json_sheet(path: Path, text: str, progress: Progress) -> Sheet:
+    """Read JSON records as a sheet, with a column for each key."""
     records = read_records(path, text)
     headings = list(dict.fromkeys(key for record in records for key in record))
     check_cells(path, len(records) * len(headings))

@@ -39,11 +39,12 @@ def split_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, lis
     """Yield each row with the number of its first line. A quotation mark that is left open is an error."""
     for number, cells in _split(path, io.StringIO(text, None), delimiter):
         if any(_swallows_rows(cell, delimiter, len(cells)) for cell in cells if "\n" in cell):
-            raise _open_quote(path, number)
+            raise _unclosed_quote_error(path, number)
         yield number, cells
 
 
 def _split(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row's line number and its cells."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     number = 1
     try:
@@ -51,7 +52,7 @@ def _split(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[i
             yield number, cells
             number = reader.line_num + 1
     except csv.Error:
-        raise _open_quote(path, number) from None
+        raise _unclosed_quote_error(path, number) from None
 
 
 def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
@@ -61,7 +62,7 @@ def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
     return 2 * rows > len(later)
 
 
-def _open_quote(path: Path, number: int) -> XemoError:
+def _unclosed_quote_error(path: Path, number: int) -> XemoError:
     return XemoError(
         tr("{}, row {}: a quotation mark is opened and not closed. Remove it.").format(path.name, number)
     )

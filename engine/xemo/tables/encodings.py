@@ -22,6 +22,11 @@ class Decoder:
         """This holds the encoding used, and a few lines that depend on it, for each file not in Unicode."""
 
     def decode(self, path: Path, data: bytes) -> str:
+        """Return a file's text, as Unicode or else in the chosen or a Western encoding.
+
+        For a file that is not Unicode, a few lines are kept in `samples`. Raise `XemoError` if it is not
+        text.
+        """
         from charset_normalizer import from_bytes
 
         # These options make the library go by validity alone. Its guesses from a few names are mostly wrong.

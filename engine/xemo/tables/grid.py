@@ -46,6 +46,7 @@ class Grid:
         return [column for column in range(len(self.given)) if self.is_headed(column, *roles)]
 
     def is_headed(self, column: int, *roles: str) -> bool:
+        """Tell whether a column's heading means one of these roles."""
         return is_heading_for(self.given[column], *roles)
 
     def cells(self, column: int) -> list[str]:

@@ -31,6 +31,7 @@ _UNIT_AT_END = re.compile(f"(?:in)?(?:(?:hh)?mmss(?:ms)?|ssmsec|{'|'.join(_UNITS
 
 @cache
 def _words() -> dict[str, list[str]]:
+    """Return the words for each role in columns.toml, without case or accents."""
     table = shipped_table("columns")
     return {role: list(map(folded, words)) for role, words in table.items()}
 
@@ -95,4 +96,5 @@ def is_blank(cell: str) -> bool:
 
 @cache
 def _blanks() -> frozenset[str]:
+    """Return the words that stand for an empty cell."""
     return frozenset(_words()["blank"])

@@ -73,6 +73,7 @@ def _parsed(cell: str) -> list[Any]:
 
 
 def _is_region(item: Any) -> bool:
+    """Tell whether a JSON value is a region, which has a start and an end."""
     return isinstance(item, dict) and "start" in item and "end" in item
 
 

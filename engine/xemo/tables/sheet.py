@@ -24,7 +24,7 @@ class Sheet:
 
     path: Path
     rows: list[SheetRow]
-    """Empty rows are left out."""
+    """The rows, without the empty ones."""
     title: str = ""
     """The worksheet's title, if the workbook has several."""
     splits_at_commas: bool = False

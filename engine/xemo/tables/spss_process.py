@@ -18,6 +18,10 @@ _MORE_DATE_FORMATS = ["MOYR", "QYR", "WKYR"]
 
 
 def _read(data: bytes, most_rows: int, most_cells: int) -> tuple[int, int, list[Any]]:
+    """Return the numbers of cases and variables, and the headings followed by the cases.
+
+    A file that is too large is read no further than it takes to show that.
+    """
     _, about = pyreadstat.read_sav(io.BytesIO(data), output_format="dict", metadataonly=True)
     variables = len(about.column_names)
     most_cases = min(most_rows, most_cells // variables)

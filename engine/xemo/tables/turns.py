@@ -60,6 +60,7 @@ def turn_time(cell: str) -> float | None:
 
 
 def _columns_by_heading(headings: list[str]) -> dict[str, int]:
+    """Return the position of each of a transcript's columns that its heading identifies."""
     columns: dict[str, int] = {}
     for column, lists in _HEADINGS.items():
         for name in lists:
@@ -70,6 +71,7 @@ def _columns_by_heading(headings: list[str]) -> dict[str, int]:
 
 
 def _belongs_to_label_table(heading: str) -> bool:
+    """Tell whether a heading is for files or emotions, which a transcript would not have."""
     is_of_turns = is_heading_for(heading, "turn_words", "turn_speaker", "turn_number")
     names_files = is_heading_for(heading, "file") and not is_of_turns
     return names_files or is_heading_for(heading, "emotion", "valence")
@@ -126,4 +128,5 @@ def _without_header(sheet: Sheet) -> TurnTable | None:
 
 
 def _most(cells: list[str], test: Callable[[str], bool]) -> bool:
+    """Tell whether more than half of the cells pass the test."""
     return 2 * sum(map(test, cells)) > len(cells)

@@ -67,4 +67,5 @@ def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
 
 
 def _column_number(letters: bytes) -> int:
+    """Convert a column's letters to its number, so that A is 1 and AA is 27."""
     return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)

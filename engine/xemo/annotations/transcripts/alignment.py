@@ -59,6 +59,7 @@ def align(cues: Sequence[Cue], speech: SpeechTimes) -> Alignment:
 
 
 def _aligned(edges: Edges, speech: SpeechTimes) -> Alignment:
+    """Weigh the evidence that a transcript's edges fit the speech, as they are and at every offset."""
     pauses, voices = PauseEvidence(speech), VoiceEvidence(speech)
 
     def weigh(some: Edges) -> tuple[Vector, Vector]:
@@ -86,6 +87,7 @@ def _aligned(edges: Edges, speech: SpeechTimes) -> Alignment:
 
 
 def _evidence_near(offset: float, offsets: Vector, evidence: Vector) -> float:
+    """Return the evidence for an offset, averaged over the offsets within the tolerance of it."""
     near = evidence[np.abs(offsets - offset) <= TOLERANCE_SECONDS]
     return log_mean_exp(near).item() if len(near) else 0.0
 

@@ -90,10 +90,12 @@ def _begin_with_names(turns: list[list[str]]) -> bool:
 
 
 def _is_event(line: str, speakers: set[str]) -> bool:
+    """Tell whether a line is a notice from Teams about one of the speakers, and not speech."""
     return bool(_EVENT.search(line)) and any(
         line.startswith(name) and _EVENT.fullmatch(line, len(name)) for name in speakers
     )
 
 
 def _seconds(clock: str) -> float:
+    """Convert a time on a clock to seconds, or to 0 if it cannot be read."""
     return parse_seconds(clock) or 0.0

@@ -107,14 +107,17 @@ def _transcript(
 
 
 def _words(cues: Iterable[Cue]) -> list[Cue]:
+    """Keep the cues that have text."""
     return [cue for cue in cues if cue.text]
 
 
 def _turns(cues: Iterable[Cue]) -> list[Cue]:
+    """Return the cues that name a speaker, or their single words where those have times."""
     return [each for cue in cues for each in cue.words or [cue] if each.speaker]
 
 
 def _notes_on(fit: Fit, name: str) -> Iterator[str]:
+    """Yield notes for the user if a transcript was set aside or moved, or its turns were not used."""
     if not fit.cues:
         yield tr("the transcript {} was set aside: {}").format(name, fit.reason)
         return

@@ -29,7 +29,10 @@ class Fit:
     offset: float = 0.0
     """The seconds that were added to the transcript's own times."""
     reason: str = ""
-    """Why the transcript is set aside. If there are cues, their words count but their turns do not."""
+    """The reason why the transcript is set aside.
+
+    If there are cues, their words count but not their turns.
+    """
 
 
 def fit_to_speech(cues: Sequence[Cue], speech: SpeechTimes) -> Fit:
@@ -79,5 +82,6 @@ def _refined(cues: list[Cue], speech: SpeechTimes) -> list[Cue]:
 
 
 def _clock(seconds: float) -> str:
+    """Format seconds as h:mm:ss."""
     minutes, seconds = divmod(round(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

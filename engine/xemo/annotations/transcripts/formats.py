@@ -88,6 +88,7 @@ def read_transcript(file: AnnotationFile, recording: Path, progress: Progress) -
 
 
 def _cues(file: AnnotationFile, recording: Path, decoder: Decoder, progress: Progress) -> list[Cue]:
+    """Read a file's cues with the reader that its suffix or its content calls for."""
     path, suffix = file.path, file.path.suffix.lower()
     if is_annotation(path.name):
         return read_tier_cues(marked_tiers([file._replace(coder="")]) or [])

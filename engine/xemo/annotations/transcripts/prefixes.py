@@ -56,6 +56,7 @@ def with_speakers(cues: list[Cue]) -> list[Cue]:
 
 
 def _prefix(line: str) -> _Prefix | None:
+    """Split a name from the start of a line, or return None if there is none or it only names a sound."""
     if not (match := _PREFIX.match(line)):
         return None
     name, has_colon = plain(match["bare"] or match["bracketed"]), bool(match["bare"] or match["colon"])

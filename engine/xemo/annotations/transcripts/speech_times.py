@@ -91,5 +91,6 @@ def _frames(files: Sequence[Path], progress: Progress) -> Matrix:
 
 
 def _spectra(samples: Samples) -> Matrix:
+    """Return the level in decibels of each band in each frame."""
     power = np.abs(np.fft.rfft(samples.reshape(-1, FRAME) * np.hanning(FRAME))) ** 2
     return np.asarray(10 * np.log10(np.add.reduceat(power, _BAND_EDGES, axis=1) + 1e-9))

@@ -38,6 +38,7 @@ def with_full_milliseconds(text: str) -> str:
 
 
 def _captions(text: str) -> Iterator[Cue]:
+    """Yield the cues of SRT or WebVTT text with their markup. Raise `ValueError` if it is malformed."""
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
@@ -111,6 +112,7 @@ def _without_highlighting(cues: list[Cue]) -> Iterator[Cue]:
 
 
 def _bare(text: str) -> str:
+    """Return a cue's text without its styles and timestamps."""
     return plain(_STAMP.sub("", _STYLE.sub("", text)))
 
 
@@ -135,4 +137,5 @@ def _with_stamps_read(cue: Cue) -> Cue:
 
 
 def _seconds(stamp: str) -> float:
+    """Convert a timestamp such as 01:02:03.5 to seconds."""
     return float(sum(float(part) * 60**power for power, part in enumerate(reversed(stamp.split(":")))))

@@ -11,6 +11,7 @@ from xemo.text.emotions import meaning_of
 
 
 def _any_of(words: str) -> re.Pattern[str]:
+    """Compile a pattern that finds any of these alternatives as a whole word, in any case."""
     return re.compile(rf"(?<![^\W_])(?:{words})(?![^\W_])", re.IGNORECASE)
 
 

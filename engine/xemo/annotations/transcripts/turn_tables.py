@@ -55,12 +55,17 @@ def _times_in_seconds(table: TurnTable, rows: list[dict[str, str]]) -> dict[str,
 
 
 def _number(cell: str, column: str) -> float:
+    """Read a cell that holds a time. An empty one, unless a start, is infinite, and an unreadable one NaN."""
     if is_blank(cell) and column != "start":
         return math.inf
     return math.nan if (number := turn_time(cell)) is None else number
 
 
 def _in_seconds(number: float, cell: str, unit: str) -> float:
+    """Convert a cell's number from its column's unit to seconds.
+
+    A time with a colon is in seconds already.
+    """
     if ":" in cell or not math.isfinite(number):
         return number
     if unit == "min.s":
@@ -76,4 +81,5 @@ def _unnamed_unit(starts: list[float]) -> str:
 
 
 def _speaker(cell: str) -> str:
+    """Read a speaker's name from a cell, without any colon after it."""
     return "" if is_blank(cell) else plain(re.sub(r":$", "", cell))

@@ -24,6 +24,7 @@ def read_whisper(text: str) -> list[Cue]:
 
 
 def _cues(entries: list[Any]) -> Iterator[Cue]:
+    """Yield a cue for each of Whisper's segments, with the times of its words where they are given."""
     for entry in entries:
         if cue := _cue(entry):
             # openai-whisper's tokens are mere numbers, and WhisperX gives no times to numerals.
@@ -33,6 +34,10 @@ def _cues(entries: list[Any]) -> Iterator[Cue]:
 
 
 def _cue(entry: Any) -> Cue | None:
+    """Read one segment, word or token in any of the programs' forms.
+
+    Return None if it lacks text or a start.
+    """
     if not isinstance(entry, dict) or not isinstance(text := entry.get("text", entry.get("word")), str):
         return None
     if "offsets" in entry:

@@ -97,10 +97,12 @@ def code_of(text: str) -> Code | None:
 
 
 def is_date(key: str) -> bool:
+    """Tell whether an atom's key is a date, the only kind of key that has a hyphen."""
     return "-" in key
 
 
 def _key(match: re.Match[str]) -> str:
+    """Return the one spelling of a matched word, date or number, by which atoms are compared."""
     if not match.lastgroup:
         return _folded_word(match[0])
     if match["iso"]:

@@ -55,6 +55,8 @@ def corrected(
 
 
 class _Corrector:
+    """Applies the rows of a corrected list to the rows of a manifest."""
+
     def __init__(self, manifest: Manifest, headings: Collection[str], settings: CorpusSettings) -> None:
         self._manifest = manifest
         self._meanings = interpret_labels(list(manifest.rows), settings).meanings
@@ -69,6 +71,8 @@ class _Corrector:
         }
 
     def correct(self, row: Row, reading: Reading) -> Row:
+        """Return a row with an edit for each value that the list gives differently."""
+
         def cells(values: Mapping[Heading, str]) -> dict[Heading, Cell]:
             return {name: Cell(value, Origin.CORRECTION, reading.where) for name, value in values.items()}
 

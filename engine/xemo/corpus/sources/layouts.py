@@ -30,6 +30,7 @@ class Layout:
     """A narrower pattern, which tells this layout from another of the same shape."""
 
     def read(self, path: str) -> Reading | None:
+        """Return the speaker and emotion that a path has in this layout, or None if it does not fit."""
         if not (match := self.pattern.search(path)):
             return None
         parts = match.groupdict()
@@ -65,6 +66,7 @@ class Recognition:
         return Reading(speaker, labels.pop() if self.knows_the_codes and len(labels) == 1 else "")
 
     def _readings(self, path: str) -> list[Reading]:
+        """Read a path in each of the candidate layouts that it fits."""
         return [reading for layout in self.candidates if (reading := layout.read(path))]
 
 

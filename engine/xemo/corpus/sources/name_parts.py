@@ -57,6 +57,8 @@ KINDS_OF_ID = (Kind.CODE, Kind.NUMBER, Kind.WORD)
 
 
 class Part(NamedTuple):
+    """One piece of a path, such as a code, a word or a number, with its kind and its key for comparison."""
+
     text: str
     kind: Kind
     heading: str
@@ -118,6 +120,7 @@ class NameColumn:
         return some_of(sorted(set(self.values) - {""}))
 
     def is_mostly(self, *kinds: Kind) -> bool:
+        """Tell whether more than half of the column's parts are of these kinds."""
         return (
             2 * sum(count for part, count in self.counts.items() if part.kind in kinds) > self.counts.total()
         )
@@ -153,6 +156,7 @@ class NameParts:
 
     @classmethod
     def _in_columns(cls, paths: Sequence[HeadedParts]) -> "NameParts":
+        """Arrange the paths' parts in columns by heading, with one more for codes' prefixes if they vary."""
         parts: dict[str, list[Part | None]] = {}
         positions: dict[str, int] = {}
         for place, path in enumerate(paths):
@@ -319,6 +323,7 @@ def _numbered_word(word: Atom, number: Atom, name: str) -> tuple[Kind, str] | No
 
 @lru_cache(4096)
 def _kind_of_word(word: str) -> Kind:
+    """Classify a word as a role, a group, a common word such as a task, or an unknown word."""
     if kind_of(word, "roles"):
         return Kind.ROLE
     if kind_of(word, "groups", "controls") or word == "patient":

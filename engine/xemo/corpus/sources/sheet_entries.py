@@ -170,6 +170,7 @@ def _told_apart(entries: list[SheetEntry]) -> list[SheetEntry]:
 
 
 def _disagreement(layout: SheetLayout, column: int, one: int, other: int) -> str:
+    """Return the note that two rows of one participant disagree in a column."""
     grid = layout.grid
     return tr(
         "{} has two rows for “{}” (rows {} and {}) that disagree: “{}” is “{}” in one and "

@@ -57,6 +57,7 @@ def _runs_through(grid: Grid, column: int) -> bool:
 
 
 def _with_ids_filled_down(grid: Grid, column: int) -> Grid:
+    """Copy an ID down into the rows below it that have none, and that seem to be further visits."""
     # A row of totals has no ID either, but it repeats none of the other rows' words, such as the visit.
     counts = Counter(item for _, cells in grid.rows for item in enumerate(cells) if item[1])
     rows: list[SheetRow] = []
@@ -94,15 +95,18 @@ def with_a_row_for_each_file(grid: Grid, columns: Sequence[int]) -> Grid:
 
 
 def holds_file_names(grid: Grid, column: int) -> bool:
+    """Tell whether most of a column's values are names of audio files."""
     values = grid.values(column)
     return 2 * sum(suffix_of(value) in SUFFIXES for value in values) > len(values)
 
 
 def unused_heading(grid: Grid, wanted: str) -> str:
+    """Return the wanted heading, with a number after it if the grid has it already."""
     return f"{wanted} (2)" if wanted in map(key_of, grid.headings) else wanted
 
 
 def place_in_words(grid: Grid, row: int) -> str:
+    """Name a row for the user by its sheet and its number."""
     return tr("{}, row {}").format(grid.sheet.name, grid.rows[row][0])
 
 

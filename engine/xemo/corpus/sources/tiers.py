@@ -143,6 +143,7 @@ def _emotion_kinds(found: dict[int, list[Tier]], meaning_of: Meaning) -> tuple[l
 
 
 def _readings(marks: list[Marked], tiers: list[Tier], meaning_of: Meaning) -> dict[Span | None, Reading]:
+    """Return the speaker and the agreed label of each marked interval, by its times."""
     turns = next((tier.intervals for tier in tiers if is_heading_for(tier.name, "speaker")), [])
     readings: dict[Span | None, Reading] = {}
     for interval, participant, texts in marks:
@@ -155,6 +156,7 @@ def _readings(marks: list[Marked], tiers: list[Tier], meaning_of: Meaning) -> di
 
 
 def _speaker(interval: Interval, turns: list[Interval]) -> str:
+    """Return the speaker whose turn covers the middle of an interval, or "" if none does."""
     middle = (interval.start + interval.end) / 2
     return next((turn.text for turn in coinciding(Interval(middle, middle + 1e-6, ""), turns)), "")
 

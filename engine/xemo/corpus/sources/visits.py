@@ -58,6 +58,7 @@ def occasion_at(atoms: Sequence[Atom], at: int, text: str) -> Occasion | None:
 
 
 def occasions_in(text: str) -> Iterator[Occasion]:
+    """Yield each mention of a visit in a text, such as `before` or `week 8`."""
     atoms, text, at = atoms_of(text), composed(text), 0
     while at < len(atoms):
         if occasion := occasion_at(atoms, at, text):
@@ -133,6 +134,7 @@ def _count_at(atoms: Sequence[Atom], at: int, text: str) -> tuple[float, int]:
 
 
 def _without(visits: dict[str, Occasion], paired: Collection[str]) -> dict[str, Occasion]:
+    """Return the visits that are not paired yet."""
     return {text: each for text, each in visits.items() if text not in paired}
 
 

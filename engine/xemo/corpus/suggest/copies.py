@@ -80,4 +80,5 @@ def find_contradictions(groups: Sequence[list[str]]) -> list[tuple[str, str]]:
 
 
 def _pattern_of(name: str) -> str:
+    """Return a name without its extension, and with every number replaced by 0."""
     return re.sub(r"\d+", "0", stem_of(name))

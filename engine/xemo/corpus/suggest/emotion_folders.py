@@ -1,6 +1,6 @@
 """Finding the folders that are emotions.
 
-A folder is judged together with the others on its level, so that `Joy` beside `Anna` is a person.
+A folder is considered together with the others on its level, so that `Joy` beside `Anna` is a person.
 """
 
 from collections import Counter, defaultdict

@@ -61,6 +61,7 @@ def people_columns(grid: Grid, with_files: Sequence[int]) -> list[int]:
 
 
 def _is_in_the_names(grid: Grid, column: int, with_files: Sequence[int]) -> bool:
+    """Tell whether a column's codes mostly occur in the file names of their own rows."""
     count = sum(
         any(part.kind is Kind.CODE and part.key == key_of(cells[column]) for part in parts_of(cells[at]))
         for _, cells in grid.rows
@@ -70,6 +71,7 @@ def _is_in_the_names(grid: Grid, column: int, with_files: Sequence[int]) -> bool
 
 
 def _counts_the_rows(grid: Grid, column: int) -> bool:
+    """Tell whether a column only numbers the rows from 1."""
     return list(map(parse_number, grid.cells(column))) == list(range(1, len(grid.rows) + 1))
 
 

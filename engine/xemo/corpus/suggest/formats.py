@@ -59,5 +59,6 @@ def is_systematic(groups: Sequence[list[str]]) -> bool:
 
 @lru_cache(4096)
 def _without_formats(folder: str) -> tuple[str, ...]:
+    """Return the words of a folder's name, apart from those that name a format."""
     words = re.findall(r"[^\W_]+", spaced(folder).lower())
     return tuple(word for word in words if not {word, word.removesuffix("s")} & _FORMAT_WORDS)

@@ -74,10 +74,13 @@ def reconciled(
 
 
 def _one_to_one(keys: Sequence[str], values: Sequence[str]) -> dict[str, str]:
+    """Map each key that always has the same value to that value."""
     return {key: min(own) for key, own in values_by(keys, values).items() if len(own) == 1}
 
 
 def _with_headings(sheet: JoinedSheet, renamed: Mapping[str, str]) -> JoinedSheet:
+    """Return a sheet with its headings renamed."""
+
     def rename(values: Mapping[str, str]) -> dict[str, str]:
         return {renamed.get(heading, heading): value for heading, value in values.items()}
 
@@ -86,6 +89,7 @@ def _with_headings(sheet: JoinedSheet, renamed: Mapping[str, str]) -> JoinedShee
 
 
 def _which_file(details: Sequence[str], files: Sequence[str]) -> Question:
+    """Return the question of which sheet is right where two disagree."""
     text = tr(
         "{} and {} disagree about {}: “{}” is “{}” in one and “{}” in the other. "
         "Which is right? For now it is the first."

@@ -61,6 +61,7 @@ class IdCandidate:
 
     @cached_property
     def unused_rows(self) -> int:
+        """The number of the sheet's rows with an ID that no name matches."""
         used = {row for rows in set(self.rows.values()) for row in rows}
         return sum(bool(cells[self.column]) for _, cells in self.grid.rows) - len(used)
 
@@ -78,6 +79,7 @@ class IdSearch:
         self.names, self._visits, self._speakers, self._progress = names, visits, speakers, progress
 
     def candidates(self, grid: Grid, columns: Sequence[int], are_chosen: bool) -> list[IdCandidate]:
+        """List the ways in which these columns match the names: exactly, by number, or inside their cells."""
         ids = {column: _ids_in(grid, column) for column in columns}
         ids = {column: own for column, own in ids.items() if are_chosen or _may_be_ids(own)}
         wanted = {key_of(cell) for own in ids.values() for cell in own if parse_number(cell) is None}
@@ -122,6 +124,7 @@ class IdSearch:
         return best if best and best.people > 1 and 2 * best.files > len(self.names.paths) else None
 
     def _exact(self, grid: Grid, column: int, runs: Mapping[str, list[tuple[int, range]]]) -> IdCandidate:
+        """Match a column by its whole IDs, given where each occurs in the names. A name with two is torn."""
         hits: dict[int, list[tuple[str, range]]] = defaultdict(list)
         for key, own in runs.items():
             for place, atoms in own:
@@ -161,6 +164,7 @@ class IdSearch:
         codes: Sequence[Code | None],
         is_strict: bool = False,
     ) -> IdCandidate:
+        """Match the rows' codes with one part of the names by their numbers, if the letters allow it."""
         typed: dict[str, list[tuple[int, Code]]] = defaultdict(list)
         for row, code in enumerate(codes):
             if code:
@@ -184,7 +188,7 @@ class IdSearch:
 
     @cached_property
     def _numbers(self) -> dict[NameColumn, dict[str, dict[Code, list[int]]]]:
-        """For each part that may be an ID: the places of the names, by their number and their whole code."""
+        """The names' positions by their number and whole code, for each part that may be an ID."""
         numbers: dict[NameColumn, dict[str, dict[Code, list[int]]]] = {}
         for heading, column in self.names.columns.items():
             for place, part in enumerate(column.parts):
@@ -229,6 +233,7 @@ def are_unlike(one: Code, other: Code) -> bool:
 
 
 def _ids_in(grid: Grid, column: int) -> set[str]:
+    """Return a column's values that are short enough to be IDs."""
     return {cell for _, cells in grid.rows if 0 < len(cell := cells[column]) <= _LONGEST_ID}
 
 
@@ -239,4 +244,5 @@ def _may_be_ids(cells: set[str]) -> bool:
 
 
 def _lies_within(inner: range, outer: range) -> bool:
+    """Tell whether one range lies inside a longer one."""
     return inner != outer and outer.start <= inner.start and inner.stop <= outer.stop

@@ -71,6 +71,7 @@ def column_answer(heading: str, example: str) -> Answer:
 
 
 def answer_for(candidate: IdCandidate, names: Sequence[str], rivals: Sequence[IdCandidate] = ()) -> Answer:
+    """Return the answer that chooses this candidate's column, with an example of its match."""
     return column_answer(candidate.heading, _example_of(candidate, names, rivals))
 
 

@@ -141,4 +141,5 @@ def _contradicts(row: Reading, named: str, meaning_of: Meaning) -> bool:
 
 
 def _names_of(tables: Sequence[LabelTable]) -> str:
+    """Name the files of these tables for a message, listing only the first few."""
     return some_of(list(dict.fromkeys(table.grid.sheet.path.name for table in tables)))

@@ -97,6 +97,7 @@ def _clashes(ids: IdCandidate, participants: Mapping[int, str]) -> dict[str, str
 
 
 def _synonyms(visit: SheetKey | None) -> list[str]:
+    """Return a note on the visits that the names and the sheet call differently, if there are any."""
     pairs = sorted(visit.cells.items()) if visit and visit.part is None else []
     unlike = [tr("“{}” is “{}”").format(name, cell) for name, cell in pairs if key_of(name) != key_of(cell)]
     return [tr("Of the visits in the names, {}.").format(some_of(unlike, 6))] if unlike else []

@@ -124,6 +124,7 @@ def _left_out(
 
 
 def _about_copies(copies: Sequence[list[str]]) -> list[str]:
+    """Return a note that copies count once, if there are any."""
     note = trn(
         "{:,} recording is there more than once, as {} and {}. It counts once.",
         "{:,} recordings are there more than once, such as {} and {}. Each counts once.",
@@ -146,6 +147,7 @@ def _about_annotations(copies: Sequence[list[str]], others: Sequence[str]) -> li
 
 
 def _about_contradictions(pairs: Sequence[tuple[str, str]]) -> str:
+    """Return the note that one sound lies under the names of different participants or visits."""
     note = tr("The same sound is there under the names of different participants or visits: {}.")
     named = [tr("{} counts and {} does not").format(*pair) for pair in pairs]
     return note.format(some_of(named, _MOST_NAMED))
@@ -165,6 +167,7 @@ def _question_about_contradictions(pairs: Sequence[tuple[str, str]], other: Ques
 
 
 def _about_tracks(track_sets: Sequence[TrackSet]) -> list[str]:
+    """Return a note that a meeting with separate tracks counts once, if there is any."""
     note = trn(
         "{:,} meeting has separate tracks for its parties, such as {}. It counts once.",
         "{:,} meetings have separate tracks for their parties, such as {}. Each counts once.",

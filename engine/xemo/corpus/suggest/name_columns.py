@@ -14,6 +14,8 @@ from xemo.text.spelling import folded
 
 @dataclass(frozen=True)
 class NameColumns:
+    """The columns that the parts of the names add to a manifest, and which of them is the visit."""
+
     values: dict[str, Sequence[str]]
     """Every row's value in each column that is to be added."""
     spare_parts: tuple[str, ...]
@@ -67,6 +69,7 @@ def propose_name_columns(rows: Sequence[Row], names: Names, used: Collection[str
 
 
 def _in_names(heading: str) -> str:
+    """Return the heading for a part of the names, to tell it from a sheet's column of that name."""
     return tr("{} in the names").format(heading)
 
 

@@ -102,15 +102,17 @@ class SharedCodes:
 
     @property
     def position(self) -> float:
-        """Where in the paths the speakers stand."""
+        """The position in the paths of the first part that names the speaker."""
         return min((self.names.parts.columns[heading].position for heading in self.speakers.parts), default=0)
 
     def _examples(self, columns: Sequence[NameColumn]) -> str:
+        """List a few of the people that one code would become if it were split by these columns."""
         people = values_by(self.speakers.names, self.split(columns))
         most = max(sorted(people), key=lambda speaker: len(people[speaker]))
         return some_of([f"“{name}”" for name in sorted(people[most])])
 
     def _verdict(self, column: NameColumn) -> _Verdict:
+        """Decide whether a part of the names may show that one code stands for several people."""
         if column.heading == PREFIX or not column.varies or not any(self.speakers.names):
             return _Verdict.ONE_PERSON
         if column.heading in self.speakers.parts:

@@ -30,6 +30,7 @@ class SheetKey:
     """Each name's own value."""
 
     def cell(self, place: int) -> str:
+        """Return the sheet's spelling of the value in the name at this position, or "" if it has none."""
         return self.cells.get(self.named[place], "")
 
     def divides_people(self, ids: IdCandidate) -> bool:
@@ -115,6 +116,7 @@ def narrowed(grid: Grid, rows: Mapping[int, tuple[int, ...]], key: SheetKey) -> 
 
 
 def _visit_keys(ids: IdCandidate, names: NameParts, visits: Visits, chosen: list[int]) -> Iterator[SheetKey]:
+    """Yield the sheet's columns that may be the visit, each paired with the visits in the names."""
     grid, named = ids.grid, set(visits.values) - {""}
     varying = _varying_columns(grid, ids.rows)
     for column in chosen or range(len(grid.headings)):
@@ -168,6 +170,7 @@ def _varying_columns(grid: Grid, rows: Mapping[int, tuple[int, ...]]) -> list[in
 
 
 def _counts_takes(key: SheetKey) -> bool:
+    """Tell whether a key is matched with a part of the names that only numbers the takes."""
     return key.part is not None and key.part.is_mostly(Kind.TAKE)
 
 
@@ -205,6 +208,7 @@ def _which_part_is_the_visit(ids: IdCandidate, parts: Sequence[NameColumn]) -> Q
 
 
 def _which_visit(grid: Grid, rivals: Sequence[SheetKey]) -> Question:
+    """Return the question of which of several columns is the visit."""
     headings = [grid.headings[key.column] for key in rivals]
     answers = tuple(Answer(heading, "sheet_columns.visit", heading) for heading in headings)
     text = tr("In {}, the columns {} could each be the visit. Which is it? For now it is “{}”.")

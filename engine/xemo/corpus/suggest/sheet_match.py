@@ -32,6 +32,8 @@ class SheetMatch:
 
 @dataclass(frozen=True)
 class SheetOutcome:
+    """The match that was found for a sheet, if any, and the questions that it raises."""
+
     match: SheetMatch | None = None
     questions: tuple[Question, ...] = ()
 

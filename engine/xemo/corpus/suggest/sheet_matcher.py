@@ -92,6 +92,7 @@ class SheetMatcher:
         return SheetOutcome(match, tuple(filter(None, questions)))
 
     def _is_convincing(self, ids: IdCandidate) -> bool:
+        """Tell whether a column matches exact codes, or most of the files, or with all its rows."""
         is_a_code = ids.strength is Strength.EXACT and any(part.code for part in ids.parts[0].counts)
         return (
             is_a_code
@@ -105,6 +106,7 @@ class SheetMatcher:
         return ids.strength is Strength.BARE_NUMBER and not determines(people, self.speakers.names)
 
     def _is_it_right(self, ids: IdCandidate, reason: str, is_joined: bool) -> Question:
+        """Return the question of whether a column that fits by numbers alone is the participant."""
         yes = answer_for(ids, self.files)
         text = tr("Is “{}” in {} the participant? It fits the names by its numbers alone. {}")
         for_now = tr("For now it is.") if is_joined else tr("For now the sheet is not joined.")
@@ -112,6 +114,7 @@ class SheetMatcher:
         return Question("sheet", text, (yes, NO_COLUMN), proposed=yes if is_joined else NO_COLUMN)
 
     def _about_torn_names(self, ids: IdCandidate) -> Question | None:
+        """Return the question of which part is the participant, where a name holds two IDs."""
         if not ids.torn or self.speakers.basis.is_stated:
             return None
         text = trn(

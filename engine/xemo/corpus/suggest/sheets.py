@@ -63,6 +63,7 @@ class ProposedSheets:
 
     @property
     def report(self) -> SheetReport | None:
+        """What the user is told about the joined sheets, or None if there are none."""
         if not self.matches:
             return None
         paths = tuple(dict.fromkeys(match.layout.grid.sheet.path for match in self.matches))

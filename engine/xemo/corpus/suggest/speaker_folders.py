@@ -55,10 +55,12 @@ def find_speakers(
 
 
 def _may_be_people(folders: list[str]) -> bool:
+    """Tell whether there are several folders, whose names are neither all impersonal nor groups."""
     return len(folders) > 1 and not all(map(is_impersonal, folders)) and not are_groups(folders)
 
 
 def _speakers(trails: Collection[Trail], levels: Sequence[int]) -> dict[Trail, str]:
+    """Return the speaker for each trail of folders, from the folders at these levels."""
     found = {trail: " ".join(trail[level - 1] for level in levels if level <= len(trail)) for trail in trails}
     # `P01_day1` and `P01_day2` are one person's.
     folders_of = defaultdict(set)
@@ -73,6 +75,7 @@ def _speakers(trails: Collection[Trail], levels: Sequence[int]) -> dict[Trail, s
 
 
 def _distinct(speakers: dict[Trail, str]) -> list[str]:
+    """List the speakers' names once each, in order."""
     return sorted(set(speakers.values()) - {""}, key=speaker_key)
 
 

@@ -79,6 +79,7 @@ def _has_controls(column: NameColumn) -> bool:
 
 
 def _without_visits(column: NameColumn, visits: Visits) -> NameColumn:
+    """Return a column of parts with those that name a visit taken out."""
     if not any((column.heading, part.key) in visits.parts for part in column.counts):
         return column
     parts = [

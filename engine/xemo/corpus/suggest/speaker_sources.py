@@ -93,6 +93,7 @@ def by_sheet(sheet: SheetMatch, rows: Sequence[Row], before: Speakers) -> Speake
 
 
 def _as_read(paths: PathReadings, basis: Basis) -> Speakers:
+    """Return the speakers just as the paths give them, with any question about them."""
     question = paths.about_speakers
     names = [reading.speaker for reading in paths.readings]
     return Speakers(basis, speaker_cells(names, Origin.FOLDER if question else paths.origin), (), question)

@@ -48,6 +48,7 @@ class TableSearch:
         self._search()
 
     def _search(self) -> None:
+        """Read the folder's likely tables, smallest first, and then the companions of single recordings."""
         root = self._listing.root
         chosen = {(root / path).resolve() for path in self._reader.settings.files.values()}
         names = [name for name in self._listing.others if suffix_of(name) in _SEARCHED]
@@ -86,6 +87,7 @@ class TableSearch:
             self._pass_over(rest, tr("Others of the kind hold no labels."))
 
     def _read(self, path: Path, is_companion: bool) -> None:
+        """Read one file and sort its grids, unless it is too large or XEmo wrote it."""
         size, suffix = path.stat().st_size, path.suffix.lower()
         may_be_a_transcript = is_companion and suffix in _SELDOM_TABLES
         if size > (_MOST_BYTES_OF_A_COMPANION if is_companion else self._bytes_left):
@@ -106,6 +108,7 @@ class TableSearch:
                 self.unused.append(UnusedTable(path, str(error), may_hold_labels=True))
 
     def _sort(self, grid: Grid, is_companion: bool) -> None:
+        """File a grid as a label table, another sheet or an unused table. A transcript is ignored."""
         path = grid.sheet.path
         if is_own_export(grid):
             self.unused.append(UnusedTable(path, tr("XEmo wrote it.")))
@@ -128,6 +131,7 @@ class TableSearch:
             self.other_sheets.append(grid.sheet)
 
     def _add(self, table: LabelTable, names_its_files: bool) -> None:
+        """Keep a label table, unless it seems to be about other recordings."""
         if not names_its_files:
             self.companions.append(table)
         elif not (reason := self._why_unrelated(table)):
@@ -151,6 +155,7 @@ class TableSearch:
         return "" if names_most else tr("It names few of the recordings.")
 
     def _pass_over(self, paths: list[Path], reason: str) -> None:
+        """Record these files as unused, apart from those of kinds that are seldom tables."""
         self.unused += [
             UnusedTable(path, reason) for path in paths if path.suffix.lower() not in _SELDOM_TABLES
         ]

@@ -30,7 +30,7 @@ class TrackSet:
     is_complete: bool = True
     """Whether every party that is heard in the mix has a track."""
     is_sure: bool = True
-    """False where only the taking of turns joins the files, and none is named as the host's."""
+    """Whether more than the taking of turns joins the files, or one is named as the host's."""
 
     @property
     def counted(self) -> str:
@@ -137,6 +137,7 @@ def _are_unrelated(tracks: Sequence[LongFile]) -> bool:
 
 
 def _equally_long_in_one_folder(names: Iterable[str], files: Mapping[str, LongFile]) -> list[list[str]]:
+    """Group the files that lie in one folder and have nearly the same length."""
     groups: list[list[str]] = []
     last_folder, last_seconds = None, 0.0
     for folder, seconds, name in sorted(

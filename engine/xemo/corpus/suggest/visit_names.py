@@ -177,4 +177,5 @@ def _is_no_take(ending: HeadedParts) -> bool:
 
 
 def _written(ending: HeadedParts) -> str:
+    """Join parts of a name as they were written, with their separators."""
     return "".join(part.gap + part.text for _, part in ending)

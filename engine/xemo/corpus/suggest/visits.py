@@ -15,6 +15,8 @@ _MOST_VISITS = 60
 
 @dataclass(frozen=True)
 class Visits:
+    """Each recording's visit, the parts of the paths that name it, and any question about that."""
+
     values: Sequence[str]
     """Each path's visit, or an empty string. It may be the same for all, while a study is under way."""
     parts: frozenset[tuple[str, str]] = frozenset()
@@ -86,6 +88,7 @@ def _as_written(columns: Sequence[NameColumn]) -> list[str]:
 
 
 def _is_lettered(part: Part) -> bool:
+    """Tell whether a part is a code whose letter may mean a visit, as in `T1`."""
     return part.kind is Kind.CODE and part.code is not None and part.code.prefix in LETTERS
 
 

@@ -24,11 +24,12 @@ class Wanted:
 
     root: Path
     files: Mapping[Path, AwaitedFile]
-    """By where each belongs."""
+    """The awaited files, keyed by the path at which each belongs."""
     found: Mapping[Path, Path]
 
     @classmethod
     def of(cls, root: Path) -> "Wanted":
+        """List the files that the corpus at `root` still lacks, from its hand-over's packing list."""
         folder = unpacked_folder(root)
         packed = read_packing_list(folder)
         own = [each.awaited for each in packed.corpora if place_of(each.folder, folder) == root]
@@ -42,7 +43,10 @@ class Wanted:
         return [place for place in self.files if place not in self.found]
 
     def looked_for(self, folder: Path, progress: Progress) -> "Wanted":
-        """Only files of a wanted size are read."""
+        """Search a folder for the lacking files by their hashes, and return a copy with those found.
+
+        Only files of a wanted size are read.
+        """
         progress = progress.part(0, 1, tr("Looking for the recordings"))
         sizes, candidates = {self.files[place].size for place in self.lacking}, {}
         for name in list_folder(folder, progress).audio:
@@ -57,7 +61,7 @@ class Wanted:
         return Wanted(self.root, self.files, {**self.found, **found})
 
     def copy_in(self, progress: Progress) -> None:
-        """Those that were found. Until that has ended, the corpus is still awaited."""
+        """Copy the files that were found into their places. Until that has ended, the corpus is awaited."""
         size = sum(self.files[place].size for place in self.found)
         check_room(self.root, size)
         transfer = Transfer(size, progress.part(0, 1, tr("Copying the recordings")))
@@ -74,6 +78,7 @@ class Wanted:
 
 
 def unpacked_folder(root: Path) -> Path:
+    """Return the folder above a corpus into which its hand-over was unpacked."""
     for folder in root.parents:
         if os.path.isfile(folder / PACKING_LIST):  # noqa: PTH113
             return folder

@@ -31,6 +31,7 @@ class Transfer:
         return digest.hexdigest()
 
     def _blocks(self, source: IO[bytes]) -> Iterator[bytes]:
+        """Yield a file's bytes in blocks, and report the progress."""
         while block := source.read(_BLOCK_BYTES):
             self._done += len(block)
             self._progress.update(min(self._done / self._total, 1))
@@ -38,6 +39,7 @@ class Transfer:
 
 
 def check_room(folder: Path, size: int) -> None:
+    """Raise `XemoError` unless the folder's drive has this many bytes free."""
     if size > (free := shutil.disk_usage(folder).free):
         problem = tr("This needs {:,.0f} MB in {}, where only {:,.0f} MB are free.")
         raise XemoError(problem.format(size / 1e6, folder, free / 1e6))

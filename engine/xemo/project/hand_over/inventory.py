@@ -29,6 +29,8 @@ PackedNames = Mapping[Path, str]
 
 @dataclass(frozen=True)
 class CorpusFiles:
+    """The recordings, tables and annotations of one corpus, each with its name in the archive."""
+
     corpus: Corpus
     folder: str
     recordings: PackedNames
@@ -41,17 +43,21 @@ class CorpusFiles:
 
 @dataclass(frozen=True)
 class Inventory:
+    """All the files that a hand-over of a project can hold."""
+
     contents: Contents
     corpora: list[CorpusFiles]
     samples: PackedNames
 
     @property
     def not_for_windows(self) -> list[str]:
+        """The names of the recordings and tables that Windows would not allow."""
         names = (name for each in self.corpora for name in (*each.recordings.values(), *each.tables.values()))
         return [name.split("/", 2)[2] for name in names if windows_name(name) != name]
 
 
 def take_inventory(contents: Contents, progress: Progress) -> Inventory:
+    """List the files of each corpus and the samples of voices, with their names in the archive."""
     if not contents.corpora:
         raise XemoError(tr("There is nothing to hand over yet. Add your recordings first."))
     corpora = []
@@ -61,19 +67,24 @@ def take_inventory(contents: Contents, progress: Progress) -> Inventory:
         has_namesake = sum(each.name == corpus.name for each in contents.corpora) > 1
         corpora.append(_files_of(corpus, number + 1, int(has_namesake), part))
     samples = {
-        path: _named(f"samples/{at}", path, path.parent) for at, path in enumerate(contents.voices.without, 1)
+        path: _archive_name(f"samples/{at}", path, path.parent)
+        for at, path in enumerate(contents.voices.without, 1)
     }
     return Inventory(contents, corpora, samples)
 
 
 def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress) -> CorpusFiles:
+    """List the files that one corpus rests on. Raise `XemoError` if they have changed since it was read.
+
+    Their names in the archive keep at least `least_levels` of the folders above the corpus.
+    """
     listing = list_folder(corpus.root, progress)
     now = read_listing(listing, corpus.settings, progress, corpus.manifest)
     if clips_digest(now) != clips_digest(corpus):
         problem = tr("“{}” or its tables have changed since they were read. Open the project again.")
         raise XemoError(problem.format(corpus.name))
     listing = replace(listing, audio=files_in_use(corpus.manifest))
-    root = _full(corpus.root)
+    root = _full_path(corpus.root)
     recordings = [root / name for name in listing.audio]
     marked = pair(
         map(full_name, recordings), (root / each for each in filter(is_annotation, listing.others)), progress
@@ -81,14 +92,14 @@ def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress
     counted = (row for row in corpus.manifest.rows if row.counts)
     in_use = {root / row.file: [root / name for name in row.tracks] for row in counted}
     beside = (*marked.files.values(), *transcript_files(in_use, progress).values())
-    annotations = {_full(each.path) for files in beside for each in files}
+    annotations = {_full_path(each.path) for files in beside for each in files}
 
     # They are found by where they lie, so those outside the folder keep their way to it.
     above = root.parents[: 1 + max(least_levels, _levels_that_are_read(listing, corpus))]
     base = Path(os.path.commonpath([root, *above, *(path.parent for path in annotations)]))
 
     def names(paths: Iterable[Path]) -> dict[Path, str]:
-        return {path: _named(f"{CORPORA}/{number}", path, base) for path in sorted(paths)}
+        return {path: _archive_name(f"{CORPORA}/{number}", path, base) for path in sorted(paths)}
 
     tables = _tables_of(corpus)
     outside = {path for path in tables if not path.is_relative_to(root)}
@@ -98,22 +109,26 @@ def _files_of(corpus: Corpus, number: int, least_levels: int, progress: Progress
     }
     return CorpusFiles(
         corpus,
-        _named(f"{CORPORA}/{number}", root, base),
+        _archive_name(f"{CORPORA}/{number}", root, base),
         names(recordings),
         sum(path.stat().st_size for path in recordings if path.exists()),
-        names(tables - outside) | {path: _named(homes[path.parent], path, path.parent) for path in outside},
+        names(tables - outside)
+        | {path: _archive_name(homes[path.parent], path, path.parent) for path in outside},
         names(annotations - tables),
     )
 
 
 def chosen_tables(corpus: Corpus) -> dict[str, Path]:
     """Return the full paths of the tables that the user chose, by the name of their setting."""
-    return {name: _full(corpus.root / path) for name, path in corpus.settings.files.items()}
+    return {name: _full_path(corpus.root / path) for name, path in corpus.settings.files.items()}
 
 
 def _tables_of(corpus: Corpus) -> set[Path]:
+    """Return the paths of the label tables and participant sheets that a corpus uses."""
     tables = {
-        *map(_full, (*corpus.report.tables, *(corpus.report.sheet.paths if corpus.report.sheet else ()))),
+        *map(
+            _full_path, (*corpus.report.tables, *(corpus.report.sheet.paths if corpus.report.sheet else ()))
+        ),
         *chosen_tables(corpus).values(),
     }
     for path in list(tables):
@@ -131,7 +146,7 @@ def _levels_that_are_read(listing: Listing, corpus: Corpus) -> int:
         )
         return named.readings, named.described
 
-    root = _full(listing.root)
+    root = _full_path(listing.root)
     whole = read(root)
     return next(
         levels
@@ -141,11 +156,12 @@ def _levels_that_are_read(listing: Listing, corpus: Corpus) -> int:
     )
 
 
-def _full(path: Path) -> Path:
+def _full_path(path: Path) -> Path:
     return Path(full_name(path))
 
 
-def _named(folder: str, path: Path, base: Path) -> str:
+def _archive_name(folder: str, path: Path, base: Path) -> str:
+    """Return a file's name in the archive, which is its path from `base` under `folder`."""
     return storable("/".join([folder, *path.relative_to(base).parts]))
 
 

@@ -88,6 +88,7 @@ def pack_voices(
 
 
 def _found_in(segments: Sequence[Segment]) -> FoundInRecording:
+    """Gather the voices that were found in one recording, without the voiceprints of the user's choices."""
     if not (voices := list(dict.fromkeys(each.voice for each in segments if each.voice))):
         notes = (each.audio_note for each in segments if NOT_LOOKED_FOR in each.audio_note)
         return FoundInRecording(audio_note=next(notes, ""))

@@ -60,8 +60,8 @@ def pack(
             sounds |= {name: file for file, name in each.recordings.items()}
         else:
             left.update(each.recordings)
-    size, names = _size([*texts.values(), *sounds.values()]), _ArchiveNames(inventory)
-    transfer = Transfer(size + _size(left), progress.part(0, 1, tr("Packing")))
+    size, names = _total_bytes([*texts.values(), *sounds.values()]), _ArchiveNames(inventory)
+    transfer = Transfer(size + _total_bytes(left), progress.part(0, 1, tr("Packing")))
 
     with output_draft(path, KIND) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         check_room(draft.parent, size + sum(map(measurements_size, extras.measured.values())))
@@ -121,13 +121,15 @@ def _pack_measurements(
             pack_voices(archive, folder, wholes, predictions, contents.voices, progress)
 
 
-def _size(files: Iterable[Path]) -> int:
+def _total_bytes(files: Iterable[Path]) -> int:
     return sum(file.stat().st_size for file in files)
 
 
 def _packing_list(
     inventory: Inventory, contents: Contents, title: str, packed: Collection[str], hashes: Mapping[Path, str]
 ) -> PackingList:
+    """Describe the hand-over, with the size and hash of each recording or sample that it does not hold."""
+
     def awaited(files: PackedNames) -> list[AwaitedFile]:
         return [
             AwaitedFile(name=name, size=file.stat().st_size, sha256=hashes[file])
@@ -157,9 +159,11 @@ class _ArchiveNames:
         self._known: dict[Path, str] = {}
 
     def in_row(self, row: Sequence[CsvCell]) -> list[CsvCell]:
+        """Return a table's row with each path replaced by its name in the archive."""
         return [self._name_of(cell) if isinstance(cell, Path) else cell for cell in row]
 
     def _name_of(self, path: Path) -> Path:
+        """Return a path's name in the archive. One that is not there keeps only its file name."""
         if path not in self._known:
             top = next((each for each in (path, *path.parents) if each in self._names), None)
             name = (
@@ -171,6 +175,7 @@ class _ArchiveNames:
         return Path(self._known[path])
 
     def in_project(self, path: Path) -> Path:
+        """Return a path as the packed project stores it."""
         return Path(PACKED, self._name_of(path))
 
 
@@ -199,6 +204,7 @@ def _project(contents: Contents, labels: Sequence[HumanLabel], names: _ArchiveNa
 def _result_files(
     inventory: Inventory, labels: Sequence[HumanLabel], results: Mapping[Path, CorpusResults]
 ) -> dict[str, CsvTable]:
+    """Return the tables of results and of labels by ear, by their names in the archive."""
     files = {
         f"{number} {PurePosixPath(each.folder).name}/{title}": table
         for number, each in enumerate(inventory.corpora, 1)

@@ -13,6 +13,7 @@ RESULTS = "results"
 
 
 def inside(name: str) -> str:
+    """Return a name from the archive unchanged, or raise `ValueError` if it leads out of the folder."""
     if {"", ".", ".."} & set(name.replace("\\", "/").split("/")) or "\0" in name:
         raise ValueError(f"{name} leads out of the folder")
     return name
@@ -32,6 +33,8 @@ class AwaitedFile(BaseModel):
 
 
 class PackedCorpus(BaseModel):
+    """One corpus of a hand-over: its folder, a digest of its clips, and the recordings left out."""
+
     folder: _Name
     clips: str
     """What `clips_digest` gave for the corpus as it was handed over."""
@@ -39,6 +42,8 @@ class PackedCorpus(BaseModel):
 
 
 class PackingList(BaseModel):
+    """The description of a hand-over's contents, which is stored in the archive."""
+
     format: int = FORMAT
     xemo_version: str
     project: _Name

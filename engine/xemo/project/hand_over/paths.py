@@ -18,10 +18,12 @@ _NOT_ON_WINDOWS = re.compile(
 
 
 def windows_name(name: str) -> str:
+    """Replace whatever Windows does not allow in a name with an underscore."""
     return _NOT_ON_WINDOWS.sub("_", name)
 
 
 def local_name(name: str) -> str:
+    """Return a name from the archive as this computer's system allows it."""
     return windows_name(name) if ON_WINDOWS else name
 
 

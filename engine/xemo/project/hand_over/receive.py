@@ -98,6 +98,7 @@ def differences(folder: Path, corpora: Iterable[Corpus]) -> list[str]:
 
 
 def _packing_list_in(archive: zipfile.ZipFile, path: Path) -> PackingList:
+    """Read an archive's packing list, and refuse one from a newer version of XEmo."""
     with archive.open(PACKING_LIST) as file:
         written = json.loads(file.read(_MOST_LIST_BYTES))
     if written["format"] > FORMAT:
@@ -106,6 +107,7 @@ def _packing_list_in(archive: zipfile.ZipFile, path: Path) -> PackingList:
 
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, place: Path, transfer: Transfer) -> None:
+    """Copy one entry of the archive to a new file. An existing file is never replaced."""
     if entry.header_offset < 0 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile
     try:
@@ -122,6 +124,7 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, place: Path, tran
 
 @contextmanager
 def _new_folder(parent: Path, name: str) -> Iterator[Path]:
+    """Make and yield a folder with an unused name, which is removed again if the block fails."""
     for number in count(1):
         with suppress(FileExistsError):
             (folder := place_of(f"{name} {number}" if number > 1 else name, parent)).mkdir()
@@ -135,6 +138,7 @@ def _new_folder(parent: Path, name: str) -> Iterator[Path]:
 
 @contextmanager
 def _damage_explained(path: Path) -> Iterator[None]:
+    """Turn the errors of a damaged archive within the block into a `XemoError`."""
     try:
         yield
     except _SIGNS_OF_DAMAGE as error:

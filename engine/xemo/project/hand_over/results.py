@@ -27,6 +27,8 @@ _Clip = TypeVar("_Clip", bound=Clip)
 
 @dataclass(frozen=True)
 class CorpusResults:
+    """The tables of results for one corpus, by title, and the files that its labels by ear are about."""
+
     tables: dict[str, CsvTable]
     """The tables by their titles."""
     labelled_files: Mapping[HumanLabel, Path] = field(default_factory=dict)
@@ -77,6 +79,7 @@ def corpus_results(
 def _labelled_files(
     predictions: Predictions, labels: Sequence[HumanLabel], progress: Progress
 ) -> dict[HumanLabel, Path]:
+    """Return the file that holds each label's clip, for the labels that are about these predictions."""
     if not (labels and len(predictions.features.rows)):
         return {}
     labelling = LabellingRound(predictions, progress)

@@ -57,6 +57,7 @@ def about_the_check(study: Study) -> Iterator[str]:
 
 
 def _blindness(labels: Collection[HumanLabel]) -> str:
+    """Say whether the listener was blind to the groups and visits."""
     answers = [each.is_blind for each in labels]
     if set(answers) == {True}:
         return "By their own account, the listener was blind to the groups and visits."
@@ -71,4 +72,5 @@ def _blindness(labels: Collection[HumanLabel]) -> str:
 
 
 def _percent(score: Estimate) -> str:
+    """Format a percentage with its interval."""
     return f"{score.value:.1f}% (95% interval {score.low:.1f} to {score.high:.1f})"

@@ -25,16 +25,17 @@ def study_command(
     source = source.resolve()
     # Nobody would find the folder of a project that has not been given a name.
     start = None if source.is_relative_to(data_dir().resolve()) else source.parent
-    words = ["xemo", "study", _path(source, start)]
+    words = ["xemo", "study", _path_argument(source, start)]
     for option, value in [("--corpus", corpus), *_options_of(design), *options]:
         if value is True:
             words.append(option)
         elif value:
-            words += [option, _path(value, start) if isinstance(value, Path) else quoted(value)]
+            words += [option, _path_argument(value, start) if isinstance(value, Path) else quoted(value)]
     return " ".join(words)
 
 
 def _options_of(design: StudyDesign) -> list[CommandOption]:
+    """List the command-line options that give this design."""
     options = [
         *(("--by", name) for name in design.by),
         ("--against", design.against),
@@ -48,7 +49,8 @@ def _options_of(design: StudyDesign) -> list[CommandOption]:
     return [(option, " ".join(value.split())) for option, value in options]
 
 
-def _path(path: Path, start: Path | None) -> str:
+def _path_argument(path: Path, start: Path | None) -> str:
+    """Write a path for the command, from `start` or the home folder, so that it names nobody."""
     path, home = path.parent.resolve() / path.name, Path.home().resolve()
     if start and path.is_relative_to(start) and not (path.is_relative_to(home) and start in home.parents):
         way = path.relative_to(start).as_posix()

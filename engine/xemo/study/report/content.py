@@ -41,11 +41,11 @@ def report_of(study: Study, command: str) -> StudyReport:
             tables.means(study, next(table_numbers)),
             *figures,
         ],
-        "The model’s own figures": list(_of_the_model(study, figure_numbers, table_numbers)),
+        "The model’s own figures": list(_uncorrected_blocks(study, figure_numbers, table_numbers)),
         "Notes": [ListBlock(study.remarks)] if study.remarks else [],
         "Check by ear": list(map(TextBlock, about_the_check(study))),
         "Methods": list(map(TextBlock, methods.paragraphs)),
-        "Repeating this": [*_repeating(command), TextBlock(f"Made with {versions()}.", "small")],
+        "Repeating this": [*_how_to_repeat(command), TextBlock(f"Made with {versions()}.", "small")],
         "References": [ListBlock(methods.references, "numbers")],
     }
     for heading, own in sections.items():
@@ -65,6 +65,7 @@ def drawings_of(study: Study) -> dict[str, Drawing]:
 
 
 def _title(study: Study) -> str:
+    """Return the report's title, which names the measure and what it is compared by or set against."""
     against = study.rows.against
     parts = [
         f"by {listed(list(study.factors))}" if study.factors else "",
@@ -80,9 +81,10 @@ def _figures(study: Study, numbers: Iterator[int]) -> Iterator[FigureBlock]:
             yield FigureBlock(next(numbers), *_caption_and_description(study, name), drawing)
 
 
-def _of_the_model(
+def _uncorrected_blocks(
     study: Study, figure_numbers: Iterator[int], table_numbers: Iterator[int]
 ) -> Iterator[ReportBlock]:
+    """Yield the tables and figures from before the correction by ear, if the study has one."""
     if not study.is_corrected:
         return
     yield TextBlock(
@@ -131,6 +133,7 @@ def _caption_and_description(study: Study, figure: str) -> tuple[str, str]:
 
 
 def _about_scatter(study: Study, slope: Slope) -> tuple[str, str]:
+    """Return the caption of a slope's plot, and its description for readers who cannot see it."""
     rows = study.rows
     assert rows.against
     points = {
@@ -148,7 +151,8 @@ def _about_scatter(study: Study, slope: Slope) -> tuple[str, str]:
     )
 
 
-def _repeating(command: str) -> Iterator[TextBlock]:
+def _how_to_repeat(command: str) -> Iterator[TextBlock]:
+    """Yield the paragraphs that give the command which repeats the study."""
     if command:
         yield TextBlock("For the same numbers, run this in a folder that holds what it names.")
         yield TextBlock(command, "command")

@@ -31,7 +31,7 @@ class TableBlock:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
-    """These name the row, and the others hold numbers."""
+    """The number of leading columns that name the row. The others hold numbers."""
     note: str = ""
 
 
@@ -41,7 +41,7 @@ class FigureBlock:
     number: int
     caption: str
     description: str
-    """For those who cannot see it."""
+    """The alternative text, for readers who cannot see the figure."""
     drawing: "Drawing"
 
 
@@ -50,6 +50,8 @@ ReportBlock = TextBlock | ListBlock | TableBlock | FigureBlock
 
 @dataclass(frozen=True)
 class StudyReport:
+    """A report's title, and its paragraphs, lists, tables and figures in order."""
+
     title: str
     blocks: Sequence[ReportBlock]
 

@@ -30,7 +30,10 @@ _TIMES = np.linspace(0, 100, 51)
 _FEWEST_UTTERANCES = 3
 
 CourseLines = dict[tuple[int, int], list[Matrix]]
-"""By panel and level, for each participant, a row for each recording with its values at `_TIMES`."""
+"""The courses to draw, by panel and level.
+
+Each participant has a matrix, with a row for each recording that holds its values at `_TIMES`.
+"""
 
 
 def course_drawing(study: Study) -> Drawing | None:
@@ -40,6 +43,7 @@ def course_drawing(study: Study) -> Drawing | None:
 
 
 def participants_figure(study: Study) -> Figure:
+    """Draw each participant's value at each level, with the estimated means and their intervals."""
     name, levels = list(study.factors.items())[study.axis_factor]
     figure, panels, letters = _panels(study, name, across=min(4, max(2, 12 // len(levels))))
     name_the_source(figure, study)
@@ -73,6 +77,7 @@ def participants_figure(study: Study) -> Figure:
 
 
 def _course_figure(study: Study, courses: CourseLines) -> Figure:
+    """Draw the measure's mean course over a recording for each level, with single courses if few."""
     name, levels = list(study.factors.items())[study.axis_factor]
     figure, panels, _ = _panels(study, "Time from the first utterance to the last (%)", across=4)
     name_the_source(figure, study.by_model)
@@ -109,6 +114,7 @@ def _course_figure(study: Study, courses: CourseLines) -> Figure:
 
 
 def _courses(study: Study) -> CourseLines:
+    """Resample the running mean of each recording that has enough utterances onto one scale of time."""
     courses: CourseLines = defaultdict(list)
     for observation in study.observations:
         if lines := [
@@ -121,7 +127,7 @@ def _courses(study: Study) -> CourseLines:
 
 
 def _place(study: Study, cell: Levels) -> tuple[int, int]:
-    """The panel of a cell, and its level along the axis."""
+    """Return a cell's panel, and its level's position along the axis."""
     places = [levels.index(each) for levels, each in zip(study.factors.values(), cell, strict=True)]
     level = places.pop(study.axis_factor)
     return (places[0] if places else 0), level

@@ -63,6 +63,7 @@ def save_r_script(study: Study, path: Path) -> None:
 
 
 def check_file(path: Path, kind: str) -> None:
+    """Raise `XemoError` if the path has the wrong suffix for this kind of output, or cannot be written."""
     if path.suffix.lower() not in map(str.lower, _SUFFIXES[kind]):
         endings = tr(" or ").join(_SUFFIXES[kind])
         raise XemoError(tr("Cannot write {}: its name must end in {}.").format(path, endings))

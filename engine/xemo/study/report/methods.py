@@ -33,6 +33,8 @@ _VOICE_MEASURES = {
 
 
 class MethodsText:
+    """Writes the report's methods section, and collects the works that it cites in `references`."""
+
     def __init__(self, study: Study) -> None:
         self._study, self._model = study, study.data.predictions.model
         self._rows = [study.data.rows[at] for each in study.observations for at in each.members.tolist()]
@@ -45,17 +47,20 @@ class MethodsText:
 
     @property
     def material(self) -> str:
+        """A phrase that counts the recordings, participants, speech and utterances."""
         participants = counted(len({each.participant for each in self._study.observations}), "participant")
         recordings, utterances = counted(len(self._paths), "recording"), counted(len(self._rows), "utterance")
         return f"{recordings} of {participants}, with {_duration(self._rows)} of speech in {utterances}"
 
     def _cite(self, *used: str) -> str:
+        """Add the named works to the references, and return their numbers in brackets."""
         works = citations(used)
         self.references += [each for each in works if each not in self.references]
         numbers = sorted(self.references.index(each) + 1 for each in works)
         return f" {numbers}" if numbers else ""
 
     def _speech(self) -> Iterator[str]:
+        """Yield the sentences on which speech was used, and how it was found."""
         data, selection = self._study.data, self._study.data.selection
         yield f"We analysed {self.material}, using XEmo {__version__}{self._cite('xemo')}."
         for name, kept in self._study.design.filters.items():
@@ -81,6 +86,7 @@ class MethodsText:
             yield f"In these recordings, {counted(unusable, 'further segment')} held no usable speech."
 
     def _sections(self) -> Iterator[str]:
+        """Yield a sentence on where each column of sections came from."""
         data, sections = self._study.data, self._study.data.selection.sections
         for name in dict.fromkeys(data.column(each).name for each in self._study.design.columns):
             if name == sections.tier:
@@ -89,6 +95,7 @@ class MethodsText:
                 yield f"The sections in “{name}” were marked on the timeline or by searching the transcripts."
 
     def _voices(self, heard: Sequence[Prediction]) -> Iterator[str]:
+        """Yield the sentences on how voices were told apart, and whose speech was left out."""
         settings = self._study.data.selection.voices
         found = {voice.key: voice.diarisation for each in heard if (voice := each.segment.voice)}
         if not found:
@@ -130,6 +137,7 @@ class MethodsText:
             yield f"We left out {listed(parts)}."
 
     def _measure(self) -> Iterator[str]:
+        """Yield the sentences that define the measure."""
         measure, card = self._study.measure, self._model.card
         if measure.is_voice_measure:
             source = self._cite("pitch") if measure.key.startswith("pitch") else ""
@@ -165,6 +173,7 @@ class MethodsText:
         yield "A participant’s value in a condition was the mean over their utterances."
 
     def _valence_definition(self) -> str:
+        """Say how the valence score follows from this model's probabilities."""
         outputs, negative = self._study.data.predictions.outputs, "the probability that it sounded negative"
         if Task.VALENCE3 in outputs:
             return f"was the probability that it sounded positive less {negative}"
@@ -177,6 +186,7 @@ class MethodsText:
         return f"{not_negative} less {negative}"
 
     def _about_model(self, card: Card) -> Iterator[str]:
+        """Yield the sentences on how the model was trained, adapted and taught."""
         features = self._model.feature_set.title.removesuffix(" (faster)")
         sources, method = (*card.public_sources, *card.own_sources), METHODS.get(card.method)
         model = "XEmo’s starter model" if card.public_sources else "a model"
@@ -204,6 +214,7 @@ class MethodsText:
             yield "Its output was adjusted to each speaker, over all of that speaker’s recordings together."
 
     def _limits(self) -> Iterator[str]:
+        """Yield the sentences on what the model's estimates cannot show."""
         if self._study.measure.is_voice_measure:
             return
         yield "The model estimates how speech sounds, and not what a person feels."
@@ -218,5 +229,6 @@ class MethodsText:
 
 
 def _duration(rows: Iterable[Prediction]) -> str:
+    """Give the total length of these utterances in words, as seconds or minutes."""
     seconds = sum((each.end or 0) - (each.start or 0) for each in rows)
     return f"{seconds:.1f} seconds" if seconds < 60 else f"{seconds / 60:,.1f} minutes"

@@ -32,18 +32,18 @@ def _data(study: Study) -> Iterator[tuple[str, str]]:
     analysis, terms, rows = study.analysis, study.analysis.terms, study.rows
     yield "measure", _literal(study.measure.key)
     yield "is_skewed", _literal(analysis.is_skewed)
-    yield "cells", _vector(", ".join(rows.levels[cell]) or "all" for cell in terms.cell_terms)
+    yield "cells", _r_vector(", ".join(rows.levels[cell]) or "all" for cell in terms.cell_terms)
     table = {
-        "participant": _vector(each.participant for each in study.observations),
-        "cell": _vector(terms.cell_terms[cell] + 1 for cell in terms.cells.tolist()),
-        "value": _vector(analysis.by_model.values.tolist()),
+        "participant": _r_vector(each.participant for each in study.observations),
+        "cell": _r_vector(terms.cell_terms[cell] + 1 for cell in terms.cells.tolist()),
+        "value": _r_vector(analysis.by_model.values.tolist()),
     }
-    yield "rows", _call("data.frame", table)
+    yield "rows", _r_call("data.frame", table)
     yield "against", _values(study, rows.against) if rows.against else "NULL"
-    yield "slopes", _vector(map(str, terms.slope_terms))
+    yield "slopes", _r_vector(map(str, terms.slope_terms))
     # The names are set apart, since R would read an argument's name in the computer's own encoding.
-    yield "covariates", _list(_values(study, each) for each in rows.covariates)
-    yield "names(covariates)", _vector(each.name for each in rows.covariates)
+    yield "covariates", _r_list(_values(study, each) for each in rows.covariates)
+    yield "names(covariates)", _r_vector(each.name for each in rows.covariates)
     if correction := analysis.correction:
         sample = correction.sample
         columns = {
@@ -52,20 +52,27 @@ def _data(study: Study) -> Iterator[tuple[str, str]]:
             "score": sample.scores,
             "weight": sample.weights,
         }
-        yield "labels", _call("data.frame", {name: _vector(own.tolist()) for name, own in columns.items()})
-        yield "row_scores", _vector(sample.row_scores.tolist())
+        yield (
+            "labels",
+            _r_call("data.frame", {name: _r_vector(own.tolist()) for name, own in columns.items()}),
+        )
+        yield "row_scores", _r_vector(sample.row_scores.tolist())
     else:
         yield "labels", "NULL"
     yield "primary", _literal(study.primary.contrast.name)
-    yield "questions", _list(_question(study, each) for each in study.effects if each.uncorrected)
+    yield "questions", _r_list(_question(study, each) for each in study.effects if each.uncorrected)
 
 
 def _values(study: Study, variable: Variable) -> str:
+    """Write a variable's value in each of the model's rows as an R vector."""
     values = variable.values[study.rows.firsts[study.analysis.terms.rows]].tolist()
-    return _vector(values if variable.is_numeric else (variable.column.levels[int(each)] for each in values))
+    return _r_vector(
+        values if variable.is_numeric else (variable.column.levels[int(each)] for each in values)
+    )
 
 
 def _question(study: Study, effect: Effect) -> str:
+    """Write one contrast as an R list, with its weights and which of its tests the report shows."""
     contrast, by_model, by_ear = effect.contrast, effect.uncorrected, effect.corrected
     assert by_model
     fields = {"name": _literal(contrast.name)}
@@ -73,23 +80,26 @@ def _question(study: Study, effect: Effect) -> str:
         fields["slope"] = _literal(str(contrast.slope))
     else:
         weights = contrast.cell_weights[:, list(study.analysis.terms.cell_terms)] + 0.0
-        fields["cells"] = f"rbind({', '.join(map(_vector, weights.tolist()))})"
+        fields["cells"] = f"rbind({', '.join(map(_r_vector, weights.tolist()))})"
     fields["is_tested"] = _literal(by_model.p is not None)
     fields["is_tested_by_ear"] = _literal(bool(by_ear and by_ear.p is not None))
     fields["has_effect_size"] = _literal(by_model.effect_size is not None)
-    return _call("list", fields)
+    return _r_call("list", fields)
 
 
-def _call(function: str, arguments: Mapping[str, str]) -> str:
-    return _list((f"{name} = {value}" for name, value in arguments.items()), function)
+def _r_call(function: str, arguments: Mapping[str, str]) -> str:
+    """Write a call of an R function with named arguments."""
+    return _r_list((f"{name} = {value}" for name, value in arguments.items()), function)
 
 
-def _list(items: Iterable[str], function: str = "list") -> str:
+def _r_list(items: Iterable[str], function: str = "list") -> str:
+    """Write a call of `list`, or of another R function, with an item on each line."""
     body = ",\n".join(items).replace("\n", "\n  ")
     return f"{function}(\n  {body}\n)" if body else f"{function}()"
 
 
-def _vector(values: Iterable[str | float]) -> str:
+def _r_vector(values: Iterable[str | float]) -> str:
+    """Write values as an R vector, in lines of limited length."""
     lines = [""]
     for literal in map(_literal, values):
         if lines[-1] and len(lines[-1]) + len(literal) > _LINE_LENGTH:

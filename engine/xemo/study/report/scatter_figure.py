@@ -8,6 +8,7 @@ from xemo.study.terms import Slope
 
 
 def scatter_figure(study: Study, slope: Slope) -> Figure:
+    """Draw the points for a slope, with the fitted line and its interval."""
     scatter = study.scatter(slope)
     figure = Figure((WIDTH, 3.6))
     axes = figure.add_subplot()

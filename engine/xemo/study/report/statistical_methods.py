@@ -14,10 +14,11 @@ from xemo.study.report.prose import counted, listed
 from xemo.study.terms import Slope
 
 Cite = Callable[..., str]
-"""Add the works with these keys to the references, and return their numbers in brackets."""
+"""A function that adds the works with these keys to the references, and returns their numbers in brackets."""
 
 
 def about_the_model(study: Study, cite: Cite) -> Iterator[str]:
+    """Yield the sentences that describe the statistical model and its tests."""
     terms, rows = study.analysis.terms, study.rows
     count, people = len(terms.rows), len(set(terms.participants.tolist()))
     if count > people:
@@ -61,6 +62,7 @@ def about_the_model(study: Study, cite: Cite) -> Iterator[str]:
 
 
 def _about_the_slope(name: str, slopes: list[Slope]) -> str:
+    """Say how a numeric column entered the model."""
     if slopes == [Slope.PLAIN]:
         return f"“{name}” entered as a straight line."
     parts = {
@@ -74,6 +76,7 @@ def _about_the_slope(name: str, slopes: list[Slope]) -> str:
 
 
 def _about_the_tests(study: Study, cite: Cite) -> Iterator[str]:
+    """Yield the sentences on standard errors, tests, corrections for their number, and effect sizes."""
     tested = [each for each in study.effects if each.best and each.best.p is not None]
     if any(each.is_withheld for each in study.effects):
         yield (
@@ -115,6 +118,7 @@ def _about_the_tests(study: Study, cite: Cite) -> Iterator[str]:
 
 
 def about_the_correction(study: Study, cite: Cite) -> Iterator[str]:
+    """Yield the sentences on how the estimates were corrected by ear, or why they were not."""
     if not (correction := study.analysis.correction):
         if shortage := study.analysis.shortage:
             yield f"No figure was corrected by ear. {shortage}"
@@ -158,6 +162,7 @@ def about_the_correction(study: Study, cite: Cite) -> Iterator[str]:
 
 
 def _how_drawn(study: Study, correction: Correction) -> str:
+    """Say how the labelled clips were drawn: evenly over strata, as a simple random sample, or both."""
     labels = [study.data.by_ear.labels[at] for at in correction.sample.utterances.tolist()]
     evenly, simple = (
         "drawn at random and evenly over participants and visits",

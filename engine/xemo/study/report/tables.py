@@ -65,6 +65,7 @@ def _described_columns(study: Study) -> list[Column]:
 
 
 def _mean_and_sd(study: Study, column: Column, own: Mask) -> str:
+    """Format the mean and SD of a numeric column over the participants whose utterances are in `own`."""
     firsts = study.rows.firsts[own[study.rows.firsts]]
     numbers = np.append(column.level_numbers, np.nan)[column.codes[firsts]]
     people = study.data.participants.codes[firsts][~np.isnan(numbers)]
@@ -75,6 +76,7 @@ def _mean_and_sd(study: Study, column: Column, own: Mask) -> str:
 
 
 def means(study: Study, number: int) -> TableBlock:
+    """Return the table of each cell's participants, observed mean and estimated mean."""
     terms, correction, body = study.analysis.terms, study.analysis.correction, []
     for cell, each in zip(terms.cell_terms, study.means, strict=True):
         middle = str((terms.cells[correction.sample.rows] == cell).sum()) if correction else mean_and_sd(each)
@@ -89,6 +91,7 @@ def means(study: Study, number: int) -> TableBlock:
 
 
 def effects(study: Study, number: int) -> TableBlock:
+    """Return the table of each question's estimate and test, with the primary question first."""
     ordered = [study.primary, *study.secondary]
     has_sizes = any(each.best and each.best.effect_size is not None for each in ordered)
     header = ["Question", "n", "Estimate (95% interval)", "Test", "p", *(["g"] if has_sizes else [])]
@@ -113,6 +116,7 @@ def _effect_row(effect: Effect) -> list[str]:
 
 
 def _effect_notes(secondary: Sequence[Effect], has_sizes: bool) -> Iterator[str]:
+    """Yield the sentences of the note under the table of effects."""
     yield f"n is the number of participants{', and g is Hedges’ effect size' if has_sizes else ''}."
     if (tests := sum(bool(each.best and each.best.p is not None) for each in secondary)) > 1:
         yield (
@@ -122,6 +126,7 @@ def _effect_notes(secondary: Sequence[Effect], has_sizes: bool) -> Iterator[str]
 
 
 def exclusions(study: Study, number: int) -> TableBlock:
+    """Return the table of what was left out, and why."""
     body = [
         [each.reason[:1].upper() + each.reason[1:], some_of(each.names, _MOST_NAMES), f"{len(each.names):,}"]
         for each in study.exclusions

@@ -43,7 +43,7 @@ _TABLE_STYLE = f"""
 
 
 def as_word(report: StudyReport, progress: Progress) -> bytes:
-    document = _blank(plain(report.title))
+    document = _blank_document(plain(report.title))
     for done, block in enumerate(report.blocks):
         progress.update(done / len(report.blocks))
         if isinstance(block, FigureBlock):
@@ -57,7 +57,8 @@ def as_word(report: StudyReport, progress: Progress) -> bytes:
     return content.getvalue()
 
 
-def _blank(title: str) -> Document:
+def _blank_document(title: str) -> Document:
+    """Start a document with the report's page size, styles and title."""
     document = docx.Document()
     about, page, styles = document.core_properties, document.sections[0], document.styles
     about.title, about.author, about.comments = title[:255], "", ""
@@ -123,7 +124,7 @@ def _widths(block: TableBlock) -> list[int]:
 
 
 def _add_caption(document: Document, label: str, number: int, text: str) -> Paragraph:
-    """Its number is a field, which Word renumbers in the article that it is pasted into."""
+    """Add a numbered caption. The number is a field, which Word renumbers when pasted into an article."""
     caption = document.add_paragraph(style="Caption")
     runs = [caption.add_run(each) for each in (f"{label} ", str(number), ". ")]
     for run in runs:

@@ -25,7 +25,7 @@ from xemo.study.tables import (
 MOST_SHEET_ROWS = 1_048_575
 _RESERVED_IN_SPSS = re.compile(r"all|and|by|eq|g[et]|l[et]|ne|not|or|to|with", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 56
-"""SPSS takes 64, and a number may follow."""
+"""The longest a column's name may be. SPSS takes 64 bytes, and a number may follow."""
 
 
 def as_workbook(study: Study, progress: Progress) -> bytes:

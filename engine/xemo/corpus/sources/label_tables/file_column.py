@@ -53,6 +53,7 @@ def find_file_columns(grid: Grid, index: FileIndex) -> list[int]:
 
 
 def _candidates(grid: Grid, index: FileIndex, is_thorough: bool) -> list[_Candidate]:
+    """List the columns whose cells name recordings. Unless `is_thorough`, only a sample of rows is tried."""
     # Columns of numbers are many in a table of measurements, and matter only beside a heading for files.
     may_be_numbered = grid.has("file") and index.has_numbered_files
     candidates = []
@@ -77,6 +78,7 @@ def _candidates(grid: Grid, index: FileIndex, is_thorough: bool) -> list[_Candid
 
 
 def _has_another_role(heading: str) -> bool:
+    """Tell whether a heading means something other than a file, such as a time or a label."""
     roles = (*TIMES, "emotion", "valence", "arousal", "channel", "rater", "trait")
     return is_index_heading(heading) or is_heading_for(heading, *roles)
 

@@ -127,6 +127,7 @@ class FileIndex:
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
+        """The files' positions, keyed by their names without folder or extension."""
         found = defaultdict(list)
         for place, path in enumerate(self.listing.audio):
             found[_name_key(path.rpartition("/")[2])].append(place)
@@ -143,6 +144,7 @@ class FileIndex:
 
     @cached_property
     def _by_number(self) -> dict[str, list[int]]:
+        """The positions of the files whose names are numbers, keyed by the number without leading zeros."""
         found: dict[str, list[int]] = defaultdict(list)
         for name in filter(str.isdecimal, self._by_name):
             found[name.lstrip("0")] += self._by_name[name]
@@ -150,6 +152,7 @@ class FileIndex:
 
     @cached_property
     def _by_slug(self) -> dict[str, list[int]]:
+        """The files' positions, keyed by the `_slug` of their names."""
         found = defaultdict(list)
         for place, trail in enumerate(self._trails):
             found[_slug(trail[-1])].append(place)
@@ -176,12 +179,14 @@ def _slug(name: str) -> str:
 
 
 def _trail_of(path: str) -> tuple[str, ...]:
+    """Split a path from any system into its folders and its name, each spelt for comparison."""
     folders, _, name = path.replace("\\", "/").rpartition("/")
     return (*_split_folders(folders), _name_key(name))
 
 
 @lru_cache(4096)
 def _name_key(name: str) -> str:
+    """Spell a file's name for comparison, without any audio extension."""
     key = _key(name.rpartition("\\")[2])
     return stem_of(key) if suffix_of(key) in SUFFIXES else key
 

@@ -120,6 +120,7 @@ def _clips_of(stretches: dict[Stretch, Reading]) -> dict[Stretch, Reading]:
 
 
 def _merged(earlier: Reading, later: Claim) -> Reading:
+    """Combine two rows about one clip, or raise `XemoError` if they disagree."""
     for role, problem in _DISAGREEMENTS.items():
         one, other = getattr(earlier, role), getattr(later.reading, role)
         if one and other and _sense(one, role) != _sense(other, role):

@@ -103,6 +103,7 @@ class TableReader:
 
 
 def _which_file_column(table: LabelTable) -> Question | None:
+    """Return the question of which column names the recordings, if several could."""
     if not table.rival_file_columns:
         return None
     grid, columns = table.grid, [table.roles["file"], *table.rival_file_columns]

@@ -80,6 +80,7 @@ def _seconds(cell: Mapping[str, str], units: Mapping[str, str], role: str, audio
 
 
 def _rate(audio: Path) -> int:
+    """Return a file's sample rate, or raise `XemoError` if its header gives none."""
     if not (rate := _header(audio, audio.stat().st_mtime_ns).rate):
         problem = tr("{} does not say how many samples a second has. Give the times in seconds.")
         raise XemoError(problem.format(audio.name))
