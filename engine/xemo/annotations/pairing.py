@@ -228,7 +228,7 @@ def _origin_in(recording: str, media: list[Media]) -> float:
 
 
 def _may_be_kept_apart(annotation: Path, recording: str) -> bool:
-    """Say whether the folders allow the pair.
+    """Tell whether an annotation's folder allows it to belong to this recording.
 
     `grids/talk.TextGrid` can belong to `wav/talk.wav`, but `P1/talk.TextGrid` cannot belong to `P2/talk.wav`.
     """

@@ -12,7 +12,7 @@ def usual_arousals() -> dict[str, float]:
 
 
 def intensity_of(recording: Recording) -> float:
-    """-1 for weak, 1 for strong, and 0 for medium or unknown."""
+    """Return how strongly a clip was acted: -1 for weak, 1 for strong, and 0 for medium or unknown."""
     patterns = shipped_table("arousal")["intensities"].get(recording.origin)
     if not patterns:
         return 0

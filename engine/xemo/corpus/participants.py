@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 
 def people(intervals: Sequence[tuple[Hashable, str, str]]) -> list[str]:
-    """Who speaks in each interval, given its file, that file's own speaker and the name on its tier.
+    """Return who speaks in each interval, given its file, that file's own speaker and its tier's name.
 
     A name that comes with several people's files is a role, such as "participant", and not one person.
     """

@@ -80,7 +80,10 @@ def _download(corpus: PublicCorpus, archive: Path, progress: Progress) -> None:
 
 
 def _unpack(corpus: PublicCorpus, archive: Path, folder: Path, progress: Progress) -> None:
-    """zipfile makes no links, and stops a member at the size that the archive declares for it."""
+    """Unpack an archive, unless it is too large or has a file outside its own folder.
+
+    The stated sizes can be trusted, since zipfile stops a member at its stated size. It also makes no links.
+    """
     try:
         with zipfile.ZipFile(archive) as zipped:
             members = zipped.infolist()

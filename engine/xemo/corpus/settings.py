@@ -40,7 +40,7 @@ class SheetColumns(_Value):
 
 
 class Thresholds(_Value):
-    """A rating that is neither below the one nor above the other is neutral."""
+    """The ratings that part negative from positive. One that is beyond neither is neutral."""
 
     negative_below: float
     positive_above: float
@@ -53,7 +53,10 @@ class Thresholds(_Value):
 
 
 class CorpusSettings(_Value):
-    """None leaves a setting to be worked out, and an empty string says that there is none."""
+    """The user's choices of how to read one folder.
+
+    None leaves a setting to be worked out, and an empty string says that there is none.
+    """
 
     layout: str | None = None
     """The public corpus whose file names these are."""

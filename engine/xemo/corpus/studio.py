@@ -32,7 +32,7 @@ class Prompt:
 
     @property
     def earlier_takes(self) -> dict[int, Path]:
-        """The latest has the highest number."""
+        """The files of the takes that were replaced, by number. The latest has the highest."""
         paths = (self.path.parent / _REPLACED).glob(f"{self.path.stem}_*.wav")
         return {int(found[1]): path for path in paths if (found := re.fullmatch(r"\d+_(-?\d+)", path.stem))}
 
@@ -40,7 +40,7 @@ class Prompt:
 def plan_prompts(
     root: Path, speaker: str, emotions: Sequence[str], sentences: Sequence[str], last_used: Sequence[str] = ()
 ) -> list[Prompt]:
-    """Every sentence in every emotion, so that the words say nothing about the emotion.
+    """Plan every sentence in every emotion, so that the words say nothing about the emotion.
 
     A sentence keeps its number when others are added or removed. Takes of release 0.1.0 have no record of
     theirs, and are taken to follow `last_used`.

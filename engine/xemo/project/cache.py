@@ -22,7 +22,7 @@ def cache_size(progress: Progress = SILENT) -> int:
 
 
 def clear_cache(progress: Progress = SILENT, folders: Sequence[str] = _FOLDERS) -> None:
-    """Work that is going on is not disturbed: it keeps its folders and the files that it is writing."""
+    """Delete the cached files. Work that is going on keeps its folders and the files that it is writing."""
     for path in _cached_files(progress, folders):
         if path.suffix != ".part":
             path.unlink(missing_ok=True)

@@ -53,7 +53,10 @@ def drive_refuses_locks(path: Path) -> bool:
 
 
 def uri(path: PurePath) -> str:
-    """SQLite refuses `file://server/…`, and takes a share's server as part of the path."""
+    """Return the URI by which SQLite opens an existing file for reading and writing.
+
+    SQLite refuses `file://server/…`, so a share's server is given as part of the path.
+    """
     usual = path.as_uri()
     return f"{usual if usual.startswith('file:///') else usual.replace('file://', 'file:////', 1)}?mode=rw"
 

@@ -38,7 +38,7 @@ _CAUSES = {
 
 
 class Database:
-    """Any thread may use it. With no path it is kept in memory."""
+    """A project's SQLite database, which any thread may use. With no path it is kept in memory."""
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
@@ -51,7 +51,7 @@ class Database:
 
     @classmethod
     def create(cls, path: Path | None = None) -> "Database":
-        """Made in memory first, so that a file is whole from the moment that it exists."""
+        """Create an empty project. It is made in memory first, so that its file is whole from the start."""
         database = cls(None)
         with database.transaction(tr("create")) as connection:
             connection.executescript(_SCHEMA)
@@ -63,7 +63,7 @@ class Database:
 
     @classmethod
     def open(cls, path: Path) -> "Database":
-        """Nothing is written to a file that is refused."""
+        """Open and check a project's file. Nothing is written to a file that is refused."""
         if not path.is_file():
             raise XemoError(tr("There is no project {}.").format(path))
         database = cls(path.resolve())
@@ -76,7 +76,10 @@ class Database:
 
     @contextmanager
     def transaction(self, action: str) -> Iterator[sqlite3.Connection]:
-        """`action` completes the words "Cannot … the project", for when it fails."""
+        """Yield a connection whose changes are committed together if the block raises no error.
+
+        `action` completes the words "Cannot … the project", for when it fails.
+        """
         reaching = connected(self.path, self._with_lock_file) if self.path else nullcontext(self._memory)
         with self._lock, self._explained(action), reaching as connection, connection:
             # A commit ends by deleting the journal, and only this level makes that outlast a power cut.

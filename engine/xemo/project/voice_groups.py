@@ -22,7 +22,7 @@ class VoiceGroup:
 
     @property
     def voice(self) -> Voice:
-        """The one that is played, and that bears a choice for the others."""
+        """The voice that is played as the group's sample, and that holds a choice for the others."""
         return next(iter(self.samples))
 
     @property
@@ -89,7 +89,7 @@ def taken_back(voices: VoiceSettings, group: VoiceGroup) -> VoiceSettings:
 
 
 def chosen_here(voices: VoiceSettings, group: VoiceGroup, voice: Voice, left_out: bool) -> VoiceSettings:
-    """Leaves a voice out, or takes it back, in its own recording alone."""
+    """Return the settings with a voice left out, or taken back, in its own recording alone."""
     if len(group.samples) == 1 and not left_out and _choice_of(voices, voice):
         return taken_back(voices, group)
     name = voice.speaker if left_out and voice.speaker in _chosen_names(voices) else ""
@@ -99,7 +99,10 @@ def chosen_here(voices: VoiceSettings, group: VoiceGroup, voice: Voice, left_out
 def found_again(
     voices: VoiceSettings, groups: Sequence[VoiceGroup], key: str, number: int | None
 ) -> VoiceSettings:
-    """Drops a recording's corrections, and gives it its own number of voices, or with None that of all."""
+    """Return the settings without a recording's corrections, so that its voices are found anew.
+
+    `number` is its own number of voices. With None, the setting for all recordings holds.
+    """
     for group in groups:
         voices = _handed_on(voices, group, key)
     kept = {each: found for each, found in voices.kept.items() if each != key}
@@ -151,7 +154,7 @@ def _with_voiceprint(choice: VoiceChoice, voice: Voice, before: VoiceChoice) -> 
 
 
 def _handed_on(voices: VoiceSettings, group: VoiceGroup, key: str) -> VoiceSettings:
-    """Before a recording loses its choices, those that hold everywhere pass to another one."""
+    """Pass a choice that holds everywhere to another recording, before this one loses its choices."""
     own, heir = group.voice_in(key), next((each for each in group.samples if each.key != key), None)
     if own and heir and (choice := _choice_of(voices, own)) and choice.everywhere:
         return voices.choosing(heir, _with_voiceprint(choice, heir, VoiceChoice()))

@@ -30,7 +30,7 @@ class RobustVariance:
     def of(
         cls, terms: Matrix, residuals: Vector, participants: Indices, correlation: float = 0.0
     ) -> "RobustVariance":
-        """Take the terms and residuals of a fit, after a participant's rows have been decorrelated."""
+        """Work out the variance from a fit's terms and residuals, which have been decorrelated already."""
         basis, triangle = np.linalg.qr(terms)
         pulls = np.linalg.solve(triangle, basis.T).T
         order, counts = np.argsort(participants, kind="stable"), np.bincount(participants)
@@ -48,7 +48,7 @@ class RobustVariance:
         return self._by_participant(self.pulls @ contrasts.T * self.residuals[:, None])
 
     def degrees_of_freedom(self, contrasts: Matrix) -> float:
-        """Return those of the Wishart distribution that best matches the contrasts' estimated covariance.
+        """Return the degrees of freedom of the Wishart distribution that best fits the contrasts' covariance.
 
         For one contrast these are Satterthwaite's. They depend on the design alone, and not on the values.
         """

@@ -75,7 +75,7 @@ class IdSearch:
     """Looks for sheets' columns in the names. `P1` is in `P01_T2`, and in neither `P10` nor `SP1`."""
 
     def __init__(self, names: NameParts, visits: Visits, speakers: Sequence[str], progress: Progress) -> None:
-        """`speakers` are those that the names suggest without any sheet."""
+        """Set up a search. `speakers` are those that the names suggest without any sheet."""
         self.names, self._visits, self._speakers, self._progress = names, visits, speakers, progress
 
     def candidates(self, grid: Grid, columns: Sequence[int], are_chosen: bool) -> list[IdCandidate]:

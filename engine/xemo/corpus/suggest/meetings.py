@@ -109,7 +109,7 @@ def _by_sound(
 def _left_out(
     copies: Sequence[list[str]], track_sets: Sequence[TrackSet]
 ) -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
-    """Return the `left_out` and the `tracks` of `Meetings`."""
+    """Return the reason for each file that is left out, and the tracks of each meeting that has them all."""
     left_out = {name: tr("the same sound as {}").format(kept) for kept, *rest in copies for name in rest}
     tracks = {}
     for each in track_sets:

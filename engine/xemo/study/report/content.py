@@ -20,7 +20,7 @@ from xemo.study.terms import Slope
 
 
 def report_of(study: Study, command: str) -> StudyReport:
-    """Lead with the answer and its figure, and follow with what a reviewer would ask for."""
+    """Assemble a study's report: the answer and its figure first, and then what a reviewer would ask for."""
     methods, figure_numbers, table_numbers = MethodsText(study), count(1), count(1)
     figures = _figures(study, figure_numbers)
     blocks: list[ReportBlock] = [

@@ -57,5 +57,5 @@ class StudyReport:
 
 
 def plain(text: str) -> str:
-    """On one line, and without the characters that XML forbids."""
+    """Return a text on one line, without the characters that XML forbids."""
     return printable(re.sub(r"[\t\n\r]+", " ", text))

@@ -57,7 +57,10 @@ def participants_by_group(study: Study, number: int) -> TableBlock:
 
 
 def _described_columns(study: Study) -> list[Column]:
-    """Other columns stay out of the report, since they may identify people."""
+    """Return the columns that describe the groups: the model's variables, and traits such as age.
+
+    Other columns stay out of the report, since they may identify people.
+    """
     rows = study.rows
     used = [each.name for each in (rows.against, *rows.covariates) if each]
     others = [name for name in study.data.columns if is_heading_for(name, "trait")]

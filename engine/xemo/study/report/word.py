@@ -117,7 +117,7 @@ def _add_table(document: Document, block: TableBlock) -> None:
 
 
 def _widths(block: TableBlock) -> list[int]:
-    """Numbers get a line's room, and names share the rest."""
+    """Return the width of each column. Numbers get room for one line, and names share the rest."""
     columns = list(zip(block.header, *block.rows, strict=True))[block.text_columns :]
     numbers = [_CELL_MARGINS + _LETTER * max(map(len, [*name.split(), *cells])) for name, *cells in columns]
     return [max(_WIDTH - sum(numbers), Mm(25)) // block.text_columns] * block.text_columns + numbers
