@@ -289,7 +289,7 @@ def test_a_second_look_decodes_nothing_until_a_file_changes(talk, tmp_path, monk
     paths = [save(tmp_path / name, sum(talk(0))) for name in ("a.wav", "b.wav")]
     first = found_in(tmp_path)
     with monkeypatch.context() as patch:
-        patch.delattr(long_file, "_read")
+        patch.delattr(long_file, "_read_excerpt")
         patch.delattr(long_file, "stated_seconds")
         assert found_in(tmp_path) == first
     save(paths[1], sum(talk(1)))
