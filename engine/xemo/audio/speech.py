@@ -13,8 +13,10 @@ from xemo_resources import ROOT
 FRAME = 512
 CONTEXT = 64
 LIKELY = 0.5
-_FEWEST_FRAMES, _FEWEST_DOUBTFUL = 5, 12
+FEWEST_FRAMES, _FEWEST_DOUBTFUL = 5, 12
 _SLOWED_FRAMES, _SLOWED_SURE = 24, 0.69
+DETECTOR_PATH = ROOT / "speech_detector" / "silero.onnx"
+STATE_SHAPE = (1, 1, 128)
 
 
 @cache
@@ -23,7 +25,7 @@ def _session() -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    model = (ROOT / "speech_detector" / "silero.onnx").read_bytes()
+    model = DETECTOR_PATH.read_bytes()
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
@@ -32,7 +34,7 @@ class SpeechDetector:
 
     def __init__(self) -> None:
         self._held = np.zeros(CONTEXT, np.float32)
-        self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
+        self._hidden = self._cell = np.zeros(STATE_SHAPE, np.float32)
 
     def probabilities(self, samples: Samples) -> Vector:
         audio = np.concatenate([self._held, samples])
@@ -49,11 +51,13 @@ class SpeechDetector:
 def is_speech(frames: Samples, probabilities: Vector) -> bool:
     """Whether enough frames sound like speech. The detector takes some hums for it, but they never swell."""
     spoken = frames[probabilities >= LIKELY]
-    if len(spoken) < _FEWEST_FRAMES:
-        return False
-    power = np.convolve(spoken.var(axis=1), np.ones(3), "valid")
-    soft, loud = np.percentile(power, [15, 100])
-    return bool(loud > 1.5 * soft)
+    return len(spoken) >= FEWEST_FRAMES and bool(swells(spoken))
+
+
+def swells(frames: Samples) -> np.bool_:
+    """Tell whether the loudest of three or more frames stand out from the soft ones, as syllables do."""
+    power = np.convolve(frames.var(axis=1), np.ones(3), "valid")
+    return power.max() > 1.5 * np.percentile(power, 15)
 
 
 def has_speech(samples: Samples) -> bool:
@@ -61,7 +65,7 @@ def has_speech(samples: Samples) -> bool:
     centred = samples - samples.mean()
     # The detector is not blind to level, and at any one level it misses the odd scream or whisper.
     # At full level it half believes in sneezes and engines, so there it must hear more.
-    for level, fewest in (0.2, _FEWEST_FRAMES), (0.03, _FEWEST_FRAMES), (1.0, _FEWEST_DOUBTFUL):
+    for level, fewest in (0.2, FEWEST_FRAMES), (0.03, FEWEST_FRAMES), (1.0, _FEWEST_DOUBTFUL):
         levelled = centred * np.float32(level / max(peak(centred), 1e-9))
         detector, probabilities = SpeechDetector(), np.zeros(0)
         for start in range(0, len(levelled), RATE // 2):

@@ -27,7 +27,7 @@ def trim(samples: Samples) -> Samples:
     if not len(sound):
         return np.zeros(FRAME, np.float32)
     sound = np.pad(sound - sound.mean(), 2 * FRAME)
-    power = _speech_band_power(sound)
+    power = speech_band_power(sound)
 
     # Frames are counted from the loudest instant and not from the first sample,
     # so that silence of any length, put in front, leaves every frame as it was.
@@ -38,7 +38,7 @@ def trim(samples: Samples) -> Samples:
     return np.asarray(kept - kept.mean(), np.float32)
 
 
-def _speech_band_power(sound: NDArray[np.float64]) -> NDArray[np.float64]:
+def speech_band_power(sound: NDArray[np.float64]) -> NDArray[np.float64]:
     """Power around each sample, from about 200 to 1,800 Hz, which every recording keeps."""
     band = _moving_mean(sound, 5) - _moving_mean(sound, 61)
     return _moving_mean(_moving_mean(band**2, FRAME + 1), FRAME // 2 + 1)
@@ -46,20 +46,21 @@ def _speech_band_power(sound: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def _moving_mean(values: NDArray[np.float64], width: int) -> NDArray[np.float64]:
     sums = np.pad(values, (width // 2 + 1, width // 2)).cumsum()
-    return np.asarray((sums[width:] - sums[:-width]) / width)
+    means: NDArray[np.float64] = (sums[width:] - sums[:-width]) / width
+    return means
 
 
 def _frames_to_keep(power: NDArray[np.float64]) -> NDArray[np.bool_]:
     level = 10 * np.log10(np.maximum(power, 1e-30))
-    level -= np.sort(level)[-min(_LOUD_FRAMES, len(level))]
+    level -= np.sort(level)[-np.minimum(_LOUD_FRAMES, level.size)]
     sounding = (level > _SILENT_DB) & ~_is_background(level)
     lasting = _windows(sounding, _SHORTEST_SOUND_FRAMES).min(axis=1)
-    if not lasting.any():
-        return sounding
     keep = _cover(lasting, _SHORTEST_SOUND_FRAMES, _PAUSE_FRAMES)
-    first, last = np.flatnonzero(keep & sounding)[[0, -1]]
-    keep[:first] = keep[last + 1 :] = False
-    return keep
+    heard = keep & sounding
+    from_first, until_last = heard.cumsum() > 0, heard[::-1].cumsum()[::-1] > 0
+    # Where no sound lasts, the clicks are all that there is to keep.
+    chosen: NDArray[np.bool_] = (keep & from_first & until_last) | (sounding & ~lasting.any())
+    return chosen
 
 
 def _is_background(level: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -76,4 +77,4 @@ def _windows(values: NDArray[Any], width: int) -> NDArray[Any]:
 
 def _cover(starts: NDArray[np.bool_], width: int, margin: int) -> NDArray[np.bool_]:
     """Mark the frames of the chosen windows, and `margin` more on each side."""
-    return np.convolve(starts, np.ones(width + 2 * margin))[margin:][: len(starts)] > 0
+    return np.convolve(starts, np.ones(width + 2 * margin))[margin:][: starts.size] > 0

@@ -11,12 +11,12 @@ from xemo.audio.segmenter import PAUSE, STILL_LIKELY
 from xemo.audio.signal import RATE
 from xemo.audio.speech import FRAME, SpeechDetector, is_speech
 from xemo.audio.trim import trim
-from xemo.data.arrays import Indices, Samples, Vector
+from xemo.data.arrays import Indices, Mask, Samples, Vector
 
 LONGEST = 4 * RATE
 SHORTEST = RATE // 4
 _MARGIN = 3  # frames: the detector hears a word a little after it starts
-_GAP = 4  # frames between two bursts of sound
+GAP = 4  # frames between two bursts of sound
 _SURE, _SURE_FRAMES = 0.7, 5
 _LEVEL = 0.05
 
@@ -33,13 +33,12 @@ def speech_windows(samples: Samples) -> list[Samples]:
 def _spoken(samples: Samples) -> Iterator[Samples]:
     """The stretches between pauses, as the segmenter of long recordings would find them."""
     centred = samples - samples.mean()
-    levelled = centred * np.float32(_LEVEL / max(_usual_level(centred), 1e-9))
-    frames = np.pad(levelled, (0, -len(levelled) % FRAME)).reshape(-1, FRAME)
+    frames = levelled_frames(centred)
     speech = SpeechDetector().probabilities(frames.ravel())
-    sure = np.convolve(speech, np.full(_SURE_FRAMES, 1 / _SURE_FRAMES))[_SURE_FRAMES // 2 :] >= _SURE
+    sure = is_sure_speech(speech)
     for run in _runs(np.flatnonzero(speech >= STILL_LIKELY), PAUSE):
         # The detector half believes in a sneeze or a cough, so a stretch begins and ends with sure speech.
-        bursts = [burst for burst in _runs(run, _GAP) if sure[burst].any()]
+        bursts = [burst for burst in _runs(run, GAP) if sure[burst].any()]
         if bursts and is_speech(frames[run], speech[run]):
             yield samples[max(bursts[0][0] - _MARGIN, 0) * FRAME : (bursts[-1][-1] + 1 + _MARGIN) * FRAME]
 
@@ -48,11 +47,24 @@ def _runs(frames: Indices, gap: int) -> list[Indices]:
     return np.split(frames, np.flatnonzero(np.diff(frames) > gap) + 1)
 
 
-def _usual_level(samples: Samples) -> float:
+def levelled_frames(centred: Samples) -> Samples:
+    """Cut a sound into the detector's frames, at the one level at which the detector hears all speech."""
+    gain = _LEVEL / np.maximum(_usual_level(centred), 1e-9)
+    levelled: Samples = centred * gain.astype(np.float32)
+    return np.pad(levelled, (0, -levelled.size % FRAME)).reshape(-1, FRAME)
+
+
+def is_sure_speech(probabilities: Vector) -> Mask:
+    """Mark the frames around which the detector is sure that it hears speech."""
+    return np.convolve(probabilities, np.full(_SURE_FRAMES, 1 / _SURE_FRAMES))[_SURE_FRAMES // 2 :] >= _SURE
+
+
+def _usual_level(samples: Samples) -> np.float64:
     """The median frame's amplitude, with frames counted by its root: neither pauses nor one bang move it."""
-    levels = np.sort(samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).std(axis=1))
+    levels = np.sort(samples[: samples.size // FRAME * FRAME].reshape(-1, FRAME).std(axis=1))
     counts = np.sqrt(levels).cumsum()
-    return float(levels[np.searchsorted(counts, counts[-1] / 2)])
+    level: np.float64 = levels[np.searchsorted(counts, counts[-1] / 2)].astype(np.float64)
+    return level
 
 
 def _split(speech: Samples) -> Iterator[Samples]:
@@ -60,8 +72,13 @@ def _split(speech: Samples) -> Iterator[Samples]:
     if len(speech) <= LONGEST:
         yield speech
         return
-    power: Vector = speech[: len(speech) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
-    edge = len(power) // 4
-    cut = (edge + int(np.convolve(power, np.ones(5), "same")[edge:-edge].argmin())) * FRAME
+    cut = softest_moment(speech)
     yield from _split(speech[:cut])
     yield from _split(speech[cut:])
+
+
+def softest_moment(speech: Samples) -> np.intp:
+    """Return the first sample of the softest frame in the middle half of a stretch."""
+    power: Vector = speech[: speech.size // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
+    edge = power.size // 4
+    return (edge + np.convolve(power, np.ones(5), "same")[edge:-edge].argmin()) * FRAME

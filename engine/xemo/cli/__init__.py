@@ -10,6 +10,7 @@ from xemo.cli.compare import compare, reproduce
 from xemo.cli.corpus import corpus
 from xemo.cli.doctor import doctor
 from xemo.cli.encoder import encoder
+from xemo.cli.export import export
 from xemo.cli.live import devices, live
 from xemo.cli.predict import predict
 from xemo.cli.study import study
@@ -23,6 +24,7 @@ app.command()(train)
 app.command()(predict)
 app.command()(study)
 app.command()(live)
+app.command()(export)
 app.command()(compare)
 app.command()(reproduce)
 app.command()(devices)

@@ -24,7 +24,8 @@ def valence_scores(model: Model, outputs: Mapping[str, Matrix]) -> Vector | None
         return None
     shares, none = dict(zip(model.classes(task), outputs[task].T, strict=True)), np.zeros(len(outputs[task]))
     not_calm = outputs[POSITIVE_SHARE][:, 0].clip(0, 1) if POSITIVE_SHARE in outputs else 1
-    return np.asarray(shares.get(POSITIVE, none) * not_calm - shares.get(NEGATIVE, none))
+    scores: Vector = shares.get(POSITIVE, none) * not_calm - shares.get(NEGATIVE, none)
+    return scores
 
 
 def likeliest(probabilities: dict[str, float]) -> str:

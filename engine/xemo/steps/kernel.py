@@ -65,7 +65,7 @@ class KernelSum(Step):
 
     def apply(self, rows: Matrix) -> Matrix:
         anchors = self.anchors.astype(np.float64)
-        mapped = np.empty((len(rows), len(self.bias)))
+        mapped = [np.empty((0, len(self.bias)))]
         for chunk in chunks(len(rows)):
             centred = rows[chunk] - self.centre
             products = centred @ anchors.T
@@ -73,5 +73,5 @@ class KernelSum(Step):
             kernel = self.linear_share * products
             for gamma, share in zip(self.gammas, self.rbf_shares, strict=True):
                 kernel += share * np.exp(-gamma * distances)
-            mapped[chunk] = kernel @ self.weights + self.bias
-        return mapped
+            mapped.append(kernel @ self.weights + self.bias)
+        return np.concatenate(mapped)

@@ -88,7 +88,8 @@ class SpeakerMixture(Step):
         return self.output(probabilities)
 
     def output(self, probabilities: Matrix) -> Matrix:
-        return np.asarray(self.power * np.log(probabilities + self.least_probability))
+        scores: Matrix = self.power * np.log(probabilities + self.least_probability)
+        return scores
 
     def read(self, rows: Matrix, speaker_ids: SpeakerIds, progress: Progress = SILENT) -> Posterior:
         shape = len(rows), len(self.centres)

@@ -61,9 +61,9 @@ class Pipeline:
     def window_outputs(self, windows: Windows, speaker_ids: SpeakerIds | None) -> dict[str, Matrix]:
         """Before any correction."""
         speaker_ids = speaker_ids and speaker_ids.take(windows.owners)
-        shared = run(self.front, np.asarray(windows.rows, np.float64), speaker_ids)
+        shared = run(self.front, windows.rows.astype(np.float64, copy=False), speaker_ids)
         # Bayesian fusion: under equal priors, the branches' posteriors multiply.
-        fused = np.sum([log_softmax(run(branch, shared, speaker_ids)) for branch in self.branches], axis=0)
+        fused = np.stack([log_softmax(run(each, shared, speaker_ids)) for each in self.branches]).sum(axis=0)
         classes = {task: softmax(run(head.steps, fused, speaker_ids)) for task, head in self.heads.items()}
         numbers = {name: run(steps, shared, speaker_ids) for name, steps in self.continuous.items()}
         return dict([*classes.items(), *numbers.items()])

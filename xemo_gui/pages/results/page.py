@@ -1,4 +1,4 @@
-"""The Results page: the model's score, and saving and opening models."""
+"""The Results page: the model's score, and saving, exporting and opening models."""
 
 from pathlib import Path
 from typing import Any
@@ -6,9 +6,12 @@ from typing import Any
 from PySide6.QtWidgets import QTabWidget
 
 from xemo.corpus.clips import Corpus
+from xemo.errors import XemoError
+from xemo.export.onnx import file as onnx_file
 from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
+from xemo.model.starter import load_starter
 from xemo_gui.pages.results.score_tab import ScoreTab
 from xemo_gui.pages.start.analysis import show_own_results
 from xemo_gui.widgets.basics import button
@@ -19,6 +22,7 @@ from xemo_gui.widgets.page import Page
 from xemo_gui.workspace.project import Project
 
 MODEL_FILES = tr("XEmo models") + f" (*{file.SUFFIX})"
+ONNX_FILES = tr("ONNX models") + f" (*{onnx_file.SUFFIX})"
 TABS = {
     "compare": (tr("Compare methods"), "compare.tab:CompareTab"),
     "trust": (tr("How good is it on my language?"), "trust.tab:TrustTab"),
@@ -33,6 +37,8 @@ class ResultsPage(Page):
         self.score_tab = ScoreTab(project)
         self.open_button = button(tr("Open a model…"), "folder-open-outline", self.choose_model)
         self.save_button = button(tr("Save the model…"), "content-save-outline", self.save_model)
+        self.export_button = button(tr("Export as ONNX…"), "export-variant", self.export_model)
+        self.export_button.setToolTip(tr("Write the model in use as one file that other programs can run."))
         self._next = button(tr("Try it live"), "microphone-outline", lambda: self.go_to.emit("live"))
         self.own_results_button = button(
             tr("See my results"), "arrow-right", lambda: show_own_results(self), True
@@ -49,7 +55,7 @@ class ResultsPage(Page):
         self.score_tab.check_wanted.connect(lambda: self.show_tab("trust"))
         self.lay_out(
             tr("Results"),
-            [self.open_button, self.save_button, self._next, self.own_results_button],
+            [self.open_button, self.save_button, self.export_button, self._next, self.own_results_button],
             self.job,
             (self.tabs, 1),
         )
@@ -69,6 +75,21 @@ class ResultsPage(Page):
         suggestion = f"{model.card.target or 'model'}{file.SUFFIX}"
         if path := ask_save_path(self, tr("Save the model"), suggestion, MODEL_FILES):
             self.job.save(path, lambda _: file.save_model(model, path))
+
+    def export_model(self) -> None:
+        """Write the model in use, which may be the starter, as an ONNX file. A refusal comes first."""
+        model = self.project.model
+        try:
+            if model:
+                onnx_file.check_exportable(model)
+        except XemoError as refusal:
+            self.job.notice.fail(refusal)
+            return
+        name = (model.card.target or "model") if model else "starter"
+        if path := ask_save_path(self, tr("Export as ONNX"), name + onnx_file.SUFFIX, ONNX_FILES):
+            self.job.save(
+                path, lambda progress: onnx_file.save_onnx(model or load_starter(), path, progress=progress)
+            )
 
     @property
     def current_tab(self) -> str:

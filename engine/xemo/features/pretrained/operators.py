@@ -21,12 +21,12 @@ Attribute = int | float | str | list[int]
 _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "QuickGelu"}
 _ATTRIBUTES = {int: ("INT", "i"), float: ("FLOAT", "f"), str: ("STRING", "s"), list: ("INTS", "ints")}
-_DATA_TYPES = {"float32": 1, "int8": 3, "int64": 7}
+DATA_TYPES = {"float32": 1, "int8": 3, "int64": 7, "bool": 9, "float64": 11}
 """As the format numbers them."""
 
 
 @cache
-def _model_class() -> Any:
+def model_class() -> Any:
     """The format's message class alone: `import onnx` holds the GIL for a second, freezing the window."""
     path = importlib.metadata.distribution("onnx").locate_file("onnx/onnx_ml_pb2.py")
     return runpy.run_path(str(path))["ModelProto"]
@@ -49,7 +49,7 @@ class Graph:
                 "domain": _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else "",
                 "input": [value if isinstance(value, str) else self._constant(value) for value in inputs],
                 "output": [output],
-                "attribute": [_attribute(name, value) for name, value in attributes.items()],
+                "attribute": [attribute(name, value) for name, value in attributes.items()],
             }
         )
         return output
@@ -76,16 +76,27 @@ class Graph:
             "input": _floats(*self._inputs),
             "output": _floats(*outputs),
         }
-        versions = [{"domain": "", "version": 18}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
-        model = _model_class()(ir_version=9, opset_import=versions, graph=graph)
-        return b"".join([model.SerializeToString(), *self._constants])
+        return b"".join([model_message(graph), *self._constants])
 
     def _constant(self, value: NDArray[Any] | list[int]) -> str:
-        name, array = f"constant_{len(self._constants)}", np.asarray(value)
-        data_type = _DATA_TYPES[array.dtype.name]
-        tensor = {"name": name, "dims": array.shape, "data_type": data_type, "raw_data": array.tobytes()}
-        self._constants.append(_model_class()(graph={"initializer": [tensor]}).SerializeToString())
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(constant_message(name, np.asarray(value)))
         return name
+
+
+def model_message(graph: dict[str, Any], **fields: Any) -> bytes:
+    """Return the start of an ONNX file, which the messages of the graph's constants must follow."""
+    versions = [{"domain": "", "version": 18}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
+    return bytes(
+        model_class()(ir_version=9, opset_import=versions, graph=graph, **fields).SerializeToString()
+    )
+
+
+def constant_message(name: str, array: NDArray[Any]) -> bytes:
+    """Return the bytes that add one constant to the ONNX file that they are appended to."""
+    data_type = DATA_TYPES[array.dtype.name]
+    tensor = {"name": name, "dims": array.shape, "data_type": data_type, "raw_data": array.tobytes()}
+    return bytes(model_class()(graph={"initializer": [tensor]}).SerializeToString())
 
 
 def times(matrix: Matrix, vector: Vector) -> Vector:
@@ -93,10 +104,11 @@ def times(matrix: Matrix, vector: Vector) -> Vector:
     return matrix.astype(np.float64) @ vector
 
 
-def _attribute(name: str, value: Attribute) -> dict[str, Any]:
+def attribute(name: str, value: Attribute) -> dict[str, Any]:
+    """Return the fields of the message for one of an operator's settings."""
     kind, field = _ATTRIBUTES[type(value)]
     return {"name": name, "type": kind, field: value.encode() if isinstance(value, str) else value}
 
 
 def _floats(*names: str) -> list[dict[str, Any]]:
-    return [{"name": name, "type": {"tensor_type": {"elem_type": _DATA_TYPES["float32"]}}} for name in names]
+    return [{"name": name, "type": {"tensor_type": {"elem_type": DATA_TYPES["float32"]}}} for name in names]

@@ -68,11 +68,13 @@ class EncoderStore:
     def is_whole(self) -> bool:
         return bool(self._read(len))
 
-    def sessions(self, progress: Progress = SILENT) -> list[Session]:
+    def sessions(
+        self, progress: Progress = SILENT, open_graph: Callable[[bytes], Session] = open_session
+    ) -> list[Session]:
         """The first use downloads and prepares the encoder, as does a use that finds it damaged."""
-        if not (sessions := self._read(open_session)):
+        if not (sessions := self._read(open_graph)):
             self.install(progress)
-            sessions = self._read(open_session)
+            sessions = self._read(open_graph)
         if not sessions:
             raise XemoError(tr("Cannot read the speech encoder, {}.").format(self.path))
         return sessions

@@ -21,15 +21,17 @@ class W2vBertEncoder:
     def __call__(self, samples: Samples) -> Row:
         """The mean of the last layers over time, in which loud frames count most."""
         frames, weights = self.frames(samples)
-        return np.asarray(np.average(frames, axis=0, weights=weights), np.float32)
+        row: Row = np.average(frames, axis=0, weights=weights).astype(np.float32)
+        return row
 
     def frames(self, samples: Samples) -> tuple[Matrix, Vector]:
         """The mean of the last layers every 20 ms, and how much each counts."""
-        samples = np.pad(samples, (0, max(_FEWEST_SAMPLES - len(samples), 0)))
-        power = band_power(samples / max(np.abs(samples).max(), np.float32(1e-20)))
-        layers = self.layers(encoder_input(np.maximum(power, max(power.max() * _FLOOR, 1e-12))))
-        frames = np.mean(layers[-_POOLED_LAYERS:], axis=0)
-        loudness = power[: 2 * len(frames)].reshape(len(frames), -1).sum(axis=1) ** _POWER_EXPONENT
+        samples = np.pad(samples, (0, np.maximum(_FEWEST_SAMPLES - samples.size, 0)))
+        power = band_power(samples / np.maximum(np.abs(samples).max(), np.float32(1e-20)))
+        layers = self.layers(encoder_input(np.maximum(power, np.maximum(power.max() * _FLOOR, 1e-12))))
+        frames = np.stack(layers[-_POOLED_LAYERS:]).mean(axis=0)
+        count = frames.shape[0]
+        loudness = power[: 2 * count].reshape(count, -1).sum(axis=1) ** _POWER_EXPONENT
         return frames, loudness + 1e-9
 
     def layers(self, frames: Matrix) -> list[Matrix]:

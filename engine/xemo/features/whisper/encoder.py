@@ -19,19 +19,23 @@ class WhisperEncoder:
         self._session = session
 
     def __call__(self, samples: Samples) -> Row:
-        power = levelled_power(trim(samples)[: _MOST_FRAMES * FRAME])
+        return self.row(trim(samples))
+
+    def row(self, speech: Samples) -> Row:
+        """Return the features of a clip that has been trimmed already."""
+        power = levelled_power(speech[: _MOST_FRAMES * FRAME])
         return pool(self.layers(log_mel(power)), power.sum(axis=1))
 
     def layers(self, mel: Matrix) -> list[Matrix]:
         """Each layer's normalised output, a row for every 20 ms in the first and every 40 ms in the rest."""
-        return [output[0] for output in self._session.run(None, {"mel": np.ascontiguousarray(mel[None])})]
+        return [output[0] for output in self._session.run(None, {"mel": mel[None]})]
 
 
 def pool(layers: list[Matrix], power: Vector) -> Row:
     """Three means over time, in which loud frames count most. `power` has a value for each mel row."""
-    starts = np.arange(0, len(power), _MEL_ROWS_PER_FRAME)
+    starts = np.arange(0, power.size, _MEL_ROWS_PER_FRAME, like=power)
     loudness = np.add.reduceat(power, starts) ** _POWER_EXPONENT
-    ending = loudness * ((np.arange(len(starts)) + 0.5) / len(starts)) ** 3
+    ending = loudness * ((starts // _MEL_ROWS_PER_FRAME + 0.5) / starts.size) ** 3
     blocks = [(layers[1:3], loudness), (layers[3:6], loudness), (layers[2:6], ending)]
-    means = [np.average(np.mean(chosen, axis=0), axis=0, weights=weights) for chosen, weights in blocks]
-    return np.concatenate(means, dtype=np.float32)
+    means = [np.average(np.stack(each).mean(axis=0), axis=0, weights=weights) for each, weights in blocks]
+    return np.concatenate(means).astype(np.float32)

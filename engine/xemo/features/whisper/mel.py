@@ -36,20 +36,20 @@ _HANN = np.hanning(_WINDOW + 1)[:-1].astype(np.float32)
 def mel_power(samples: Samples) -> Matrix:
     """Return the power in each band, a row for every 10 ms, as Whisper measures it."""
     windows = sliding_window_view(np.pad(samples, _WINDOW // 2), _WINDOW)[:-1:_HOP]
-    spectrum = np.fft.rfft(windows * _HANN)
+    spectrum = np.fft.rfft(windows * _HANN, _WINDOW)
     power = spectrum.real**2 + spectrum.imag**2
     return np.add.reduceat(power[:, _BINS] * _FILTERS[_BAND_OF, _BINS], _BAND_STARTS, axis=1)
 
 
 def levelled_power(samples: Samples) -> Matrix:
     """The power in each band, whatever the clip's gain and sample rate were."""
-    power = mel_power(samples / max(np.abs(samples).max(), np.float32(1e-20)))
-    power[:, _TRUSTED_BANDS:] = power[:, _TRUSTED_BANDS - 1, None]
+    power = mel_power(samples / np.maximum(np.abs(samples).max(), np.float32(1e-20)))
+    power = power.take(np.minimum(np.arange(BANDS), _TRUSTED_BANDS - 1), axis=1)
     total = power.sum(axis=1) + 1e-10
     # Weighting each frame by its amplitude leaves pauses out of the loudness.
     power *= _LOUDNESS**2 * _FULL_SCALE_POWER / np.average(total, weights=np.sqrt(total))
-    floor = max(float(power.max()) * 10 ** (_FLOOR_DB / 10), 1e-10)
-    return np.maximum(power, floor, out=power)
+    floor = np.maximum(power.max().astype(np.float64) * 10 ** (_FLOOR_DB / 10), 1e-10)
+    return np.maximum(power, floor.astype(power.dtype), out=power)
 
 
 def log_mel(power: Matrix) -> Matrix:
