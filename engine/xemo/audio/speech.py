@@ -57,7 +57,8 @@ def is_speech(frames: Samples, probabilities: Vector) -> bool:
 def swells(frames: Samples) -> np.bool_:
     """Tell whether the loudest of three or more frames stand out from the soft ones, as syllables do."""
     power = np.convolve(frames.var(axis=1), np.ones(3), "valid")
-    return power.max() > 1.5 * np.percentile(power, 15)
+    stands_out: np.bool_ = power.max() > 1.5 * np.percentile(power, 15)
+    return stands_out
 
 
 def has_speech(samples: Samples) -> bool:

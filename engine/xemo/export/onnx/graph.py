@@ -123,7 +123,7 @@ class TracedGraph:
             *start,
         )[1:]
 
-    def file_parts(self, outputs: Mapping[str, tuple[Value, Shape]], **fields: Any) -> list[bytes]:
+    def file_parts(self, outputs: Mapping[str, tuple[Value, Shape | None]], **fields: Any) -> list[bytes]:
         """Return the bytes that make the ONNX file when they are written one after another.
 
         `outputs` gives each output's value and shape by its name. `fields` describe the model as a whole.

@@ -31,7 +31,7 @@ def trace_model(
 
     def analyse() -> list[Traced]:
         speech, edges = encoder.windows(graph, samples)
-        outputs = _pooled_outputs(graph, model.pipeline, speech, edges, extractor, encoder.width)
+        outputs = pooled_outputs(graph, model.pipeline, speech, edges, extractor, encoder.width)
         found = {
             VALENCE_SCORE: valence_scores(model, outputs),
             AROUSAL_SCORE: arousal_scores(outputs),
@@ -52,7 +52,7 @@ def _is_usable(samples: Traced) -> Traced:
     return (samples.size >= SHORTEST_SECONDS * RATE) & finite & varied
 
 
-def _pooled_outputs(
+def pooled_outputs(
     graph: TracedGraph,
     pipeline: Pipeline,
     speech: Traced,

@@ -37,6 +37,7 @@ def band_power(samples: Samples) -> Matrix:
 
 def encoder_input(power: Matrix) -> Matrix:
     """A row for every 20 ms, which holds two of `power`."""
-    logs: Matrix = np.log(power)
+    logs = np.log(power)
     logs = (logs - logs.mean(axis=0)) / np.sqrt(logs.var(axis=0, ddof=1) + 1e-7)
-    return logs[: logs.shape[0] // 2 * 2].reshape(-1, 2 * BANDS)
+    pairs: Matrix = logs[: logs.shape[0] // 2 * 2].reshape(-1, 2 * BANDS)
+    return pairs

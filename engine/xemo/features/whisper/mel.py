@@ -49,7 +49,8 @@ def levelled_power(samples: Samples) -> Matrix:
     # Weighting each frame by its amplitude leaves pauses out of the loudness.
     power *= _LOUDNESS**2 * _FULL_SCALE_POWER / np.average(total, weights=np.sqrt(total))
     floor = np.maximum(power.max().astype(np.float64) * 10 ** (_FLOOR_DB / 10), 1e-10)
-    return np.maximum(power, floor.astype(power.dtype), out=power)
+    np.maximum(power, floor.astype(power.dtype), out=power)
+    return power
 
 
 def log_mel(power: Matrix) -> Matrix:
