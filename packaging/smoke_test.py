@@ -8,8 +8,10 @@ import ast
 import importlib
 import re
 import sys
+import tempfile
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -19,6 +21,9 @@ import xemo
 import xemo_gui
 from xemo.cli.terminal import show
 from xemo.doctor import State, examine, report
+from xemo.export.onnx.file import save_onnx
+from xemo.features.pretrained.store import open_session
+from xemo.model.starter import load_starter
 from xemo_gui.app import prepare, start
 from xemo_gui.help import manual
 from xemo_gui.help.about import LICENCES
@@ -42,6 +47,15 @@ def import_all_that_the_app_names() -> None:
                         importlib.import_module(alias.name)
                 elif isinstance(node, ast.ImportFrom) and node.module:
                     __import__(node.module, fromlist=[alias.name for alias in node.names])
+
+
+def export_the_starter() -> None:
+    """Write the ONNX file and run it, which needs ONNX's message classes and the licences that it carries."""
+    with tempfile.TemporaryDirectory() as folder:
+        save_onnx(load_starter(), path := Path(folder, "starter.onnx"))
+        session = open_session(path.read_bytes())
+    hiss = np.random.default_rng(0).random(16_000, np.float32)
+    assert np.isfinite(np.hstack(session.run(None, {"samples": hiss}))).all()
 
 
 def settle(window: QWidget) -> None:
@@ -106,6 +120,7 @@ assert states["Speech encoder"] is states["Fast encoder"] is State.OK
 for name in ("numpy", "python-docx", "lxml", "xlsxwriter", "webvtt-py", "pyannote", "w2v-BERT"):
     assert (LICENCES / f"{name}.txt").exists(), name
 import_all_that_the_app_names()
+export_the_starter()
 faults: list[BaseException] = []
 sys.excepthook = lambda kind, error, at: faults.append(error)
 try:

@@ -1,6 +1,5 @@
-"""`xemo export` writes one file that gives what `predict --no-adapt` gives, and loses nothing of the user's."""
+"""`xemo export` writes one file that gives what `predict --no-adapt` gives, and replaces no other file."""
 
-import ast
 import json
 import re
 import subprocess
@@ -74,7 +73,8 @@ def test_the_starter_gives_what_predict_gives(starter, utterances):
 
 
 def test_a_taught_model_of_release_010_gives_what_predict_gives(encoders, utterances, tmp_path):
-    assert xemo("export", "--model", TAUGHT, "--onnx", path := tmp_path / "old.onnx").returncode == 0
+    path = tmp_path / "old.onnx"
+    assert xemo("export", "--model", TAUGHT, "--onnx", path).returncode == 0
     session = open_session(path.read_bytes())
     assert_agreement(session, load_model(TAUGHT), None, utterances, ["valence_score"])
     assert [each.name for each in session.get_outputs()] == [
@@ -114,17 +114,16 @@ def test_samples_that_cannot_be_an_utterance_get_no_scores(starter, speech):
 
 def test_the_manuals_five_lines_print_the_scores(starter_file, starter, speech):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "onnx.md").read_text("utf-8"), re.S)
-    assert len(example.splitlines()) == 5
+    assert len(list(filter(None, example.splitlines()))) == 5
     soundfile.write(starter_file.with_name("interviewer.wav"), clip := read_audio(speech[0]), RATE)
     without_xemo = f"import sys; sys.modules['xemo'] = None\n{example}"
     printed = subprocess.check_output(
         [sys.executable, "-c", without_xemo], cwd=starter_file.parent, text=True
     )
-    valence, arousal, shares = printed.split(maxsplit=2)
-    shares = ast.literal_eval(shares)
-    assert tuple(shares) == load_starter().classes("emotion")
+    valence, arousal, shares, classes = map(json.loads, re.findall(r"\[.*?\]|\S+", printed))
+    assert tuple(classes) == load_starter().classes("emotion")
     expected = np.hstack(starter.run(None, {"samples": clip})[:3])
-    assert [float(valence), float(arousal), *shares.values()] == pytest.approx(expected, abs=ROUNDING)
+    assert [valence, arousal, *shares] == pytest.approx(expected, abs=ROUNDING)
 
 
 def test_another_method_is_refused_by_name(tmp_path):

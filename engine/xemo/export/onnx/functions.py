@@ -71,7 +71,7 @@ def _range(graph: "TracedGraph", start: Any, stop: Any, step: int = 1) -> Any:
 
 
 def _nonzero(graph: "TracedGraph", vector: Any) -> Any:
-    return graph.apply("NonZero", vector, dtype=np.int64)[0]
+    return graph.apply("NonZero", vector.astype(np.bool_), dtype=np.int64)[0]
 
 
 def _trim_zeros(_: "TracedGraph", vector: Any) -> Any:

@@ -79,9 +79,9 @@ class TracedGraph:
         self, operator: str, inputs: list[str], outputs: list[str], settings: Sequence[Any], domain: str = ""
     ) -> None:
         """Add a node whose inputs and outputs are known by their names."""
-        self._nodes.append(
-            {"op_type": operator, "domain": domain, "input": inputs, "output": outputs, "attribute": settings}
-        )
+        # The optimiser of ONNX Runtime 1.20 fails on nodes that have no names.
+        node = {"name": self.new_name("node"), "op_type": operator, "domain": domain}
+        self._nodes.append(node | {"input": inputs, "output": outputs, "attribute": settings})
 
     def add_constant(self, message: bytes) -> None:
         """Add a constant to the outermost graph, where the bodies of loops and choices can see it too."""
