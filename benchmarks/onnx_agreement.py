@@ -69,20 +69,24 @@ def other_models() -> Iterator[tuple[str, Model]]:
     yield "that is adapted", (adapted := train_model(target=target))
     yield "with an added source", train_model([source], target)
     # These ratings only give the model its heads. How true they are does not matter here.
-    ratings = {"valence (0-100)": ("happiness", "surprise"), "arousal (0-100)": ("anger", "fear")}
+    valences, arousals = {"positive": "80", "neutral": "50"}, {"anger": "80", "fear": "70", "happiness": "60"}
     clips = [
         replace(
-            clip, columns={name: "80" if clip.emotion in high else "30" for name, high in ratings.items()}
+            clip,
+            columns={
+                "valence (0-100)": valences.get(clip.valence, "20"),
+                "arousal (0-100)": arousals.get(clip.emotion, "30"),
+            },
         )
         for clip in source.clips
     ]
     rated = train_model([replace(source, clips=tuple(clips))], target, Recipe(sources_only=True))
-    assert len(rated.card.rated) == len(ratings)
+    assert len(rated.card.rated) == 2
     yield "from its own rated source", rated
     heard = predict(adapted, target)
-    valences = {clip.recording.path: clip.valence for clip in target.clips}
+    truths = {clip.recording.path: clip.valence for clip in target.clips}
     labels = {
-        row: adapted.card.task.label("", valences[segment.recording.path])
+        row: adapted.card.task.label("", truths[segment.recording.path])
         for row, segment in enumerate(heard.features.segments.usable)
     }
     yield "that is taught", Teacher(adapted, heard.features.unlabelled()).teach(labels, {})

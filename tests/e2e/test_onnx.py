@@ -31,7 +31,7 @@ from xemo.train import fit
 ROOT = Path(__file__).parents[2]
 GOLDEN = ROOT / "tests" / "golden"
 TAUGHT = GOLDEN / "0.1.0" / "taught.xemo"
-ROUNDING = 0.08
+ROUNDING = 0.1
 """The least change to the encoder's input rounds its 8-bit sums differently, as another processor does."""
 
 

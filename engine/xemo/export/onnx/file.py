@@ -24,7 +24,7 @@ def check_exportable(model: Model) -> None:
     """Raise an error that names the cause if the model cannot be exported."""
     card = model.card
     if card.method != "auto":
-        problem = tr("Only models of the method auto can be exported as ONNX, and this one is of {}.")
+        problem = tr("Only a model of the method auto can be exported as ONNX. This one was trained with {}.")
         raise XemoError(problem.format(card.method))
     if card.features_version not in ENCODERS:
         problem = tr(
