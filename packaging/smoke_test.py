@@ -29,7 +29,6 @@ from xemo_gui.help import manual
 from xemo_gui.help.about import LICENCES
 from xemo_gui.help.topics import TOPICS
 from xemo_gui.help.window import HelpWindow
-from xemo_gui.pages.results.page import TABS
 from xemo_gui.runner import Runner
 from xemo_gui.window import PAGES, MainWindow
 from xemo_resources import ROOT
@@ -102,9 +101,6 @@ def show_every_page() -> None:
         settle(window)
     for name in PAGES:
         window.show_page(name)
-        look_at(window, name)
-    for name in TABS:
-        window.show_page("results").show_tab(name)
         look_at(window, name)
     if DROPPED:
         assert window.page("study").study.effects

@@ -76,9 +76,16 @@ def first_clip(tab, until):
     return tab.candidate
 
 
-def show_tab(window, name, until):
-    """A tab of the Results page, once its work is done."""
-    tab = window.show_page("results").show_tab(name)
+def settled_page(window, name, until):
+    """Turns to a page, and returns it once its work is done."""
+    page = window.show_page(name)
+    until(lambda: not page.job.runner.busy)
+    return page
+
+
+def compare_tab(window, until):
+    """Turns to the Compare page, and returns its contents once their work is done."""
+    tab = window.show_page("compare").tab
     until(lambda: not tab.job.runner.busy)
     return tab
 

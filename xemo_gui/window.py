@@ -22,11 +22,13 @@ from xemo_gui.workspace.project import Project
 
 PAGES = {
     "start": (tr("Start"), "home-outline", "start.page:StartPage"),
+    "recordings": (tr("Recordings"), "waveform", "recordings.page:RecordingsPage"),
+    "check": (tr("Check by ear"), "ear-hearing", "check.page:CheckPage"),
+    "study": (tr("Findings"), "account-group-outline", "study.page:StudyPage"),
     "corpora": (tr("Corpora"), "folder-music-outline", "corpora.page:CorporaPage"),
     "train": (tr("Train"), "school-outline", "train.page:TrainPage"),
     "results": (tr("Results"), "chart-box-outline", "results.page:ResultsPage"),
-    "recordings": (tr("Recordings"), "waveform", "recordings.page:RecordingsPage"),
-    "study": (tr("Study"), "account-group-outline", "study.page:StudyPage"),
+    "compare": (tr("Compare"), "scale-balance", "compare.page:ComparePage"),
     "live": (tr("Live"), "microphone-outline", "live.page:LivePage"),
 }
 """Each one's title, icon and class."""
@@ -149,14 +151,11 @@ class MainWindow(QMainWindow):
             menu.clear()
             menu.deleteLater()
         self.menuBar().clear()
-        add_menus(self, self.controller, _TITLES, self.show_page, self._in_view)
+        add_menus(self, self.controller, _TITLES, self.show_page, lambda: self.current_page)
         path = project.database.path
         self.setWindowTitle(f"{path.stem} – XEmo" if path else "XEmo")
         project.model_changed.connect(self._name_model)
         self._name_model()
-
-    def _in_view(self) -> str:
-        return self.page(self.current_page).current_tab or self.current_page
 
     def _connect_page(self, page: Page) -> None:
         page.go_to.connect(self.show_page)

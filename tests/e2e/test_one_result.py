@@ -10,7 +10,7 @@ import textgrid
 
 import xemo
 from sounds import joined
-from study import first_clip, show_tab
+from study import first_clip, settled_page
 from xemo.corpus.load import load_corpus
 from xemo.corpus.revise import confirmed
 from xemo.recipe import Recipe
@@ -108,13 +108,12 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
             for _, visit in VISITS
         }
 
-        labelling = show_tab(window, "trust", until).labelling
+        labelling = settled_page(window, "check", until).labelling
         assert [each.recording for each in labelling.features.segments] == [
             each.recording for each in expected
         ]
 
         results = window.show_page("results")
-        results.tabs.setCurrentIndex(0)
         until(lambda: not results.score_tab.job.runner.busy)
         assert project.result.score.confusion.tolist() == xemo.score(expected).confusion.tolist()
         assert results.score_tab.view.uar.text() == f"{xemo.score(expected).uar.value:.1f}%"
@@ -130,7 +129,7 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
     guests = everywhere("guest")
     assert (len(guests), len(worked_out)) == (16, 2)
 
-    trust = show_tab(window, "trust", until)
+    trust = settled_page(window, "check", until)
     click(trust.check.check_button)
     first_clip(trust, until)
     while trust.candidate:

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from PySide6.QtWidgets import QPushButton
 
-from study import show_tab
+from study import settled_page
 from xemo.corpus.load import load_corpus
 from xemo.data.tasks import Task
 from xemo.model.file import to_bytes
@@ -69,7 +69,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     until(lambda: project.model)
     assert window.current_page == "results"
     assert project.result.score is None
-    tab = show_tab(window, "trust", until)
+    tab = settled_page(window, "check", until)
     assert len(tab.labelling.candidates) == 200
     assert not tab.check.figure.isVisible()
 
@@ -109,7 +109,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     assert [each.probabilities for each in again.page("recordings").findings.predictions] == [
         each.probabilities for each in recordings.findings.predictions
     ]
-    assert shown(show_tab(again, "trust", until)) == before
+    assert shown(settled_page(again, "check", until)) == before
     assert again.close()
 
     moved = folder.rename(tmp_path / "Archiwum")
@@ -119,7 +119,7 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
         next(each for each in later.controller.missing.findChildren(QPushButton) if each.text() == "Find it…")
     )
     until(lambda: later.project.target)
-    assert shown(show_tab(later, "trust", until)) == before
+    assert shown(settled_page(later, "check", until)) == before
     page = later.show_page("recordings")
     until(lambda: page.findings)
     assert [each.label for each in page.findings.predictions] == [row["label"] for row in rows]

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from made_up import folder_of, xemo
-from study import first_clip, show_tab
+from study import first_clip, settled_page
 from xemo.corpus.load import load_corpus
 from xemo.model.file import load_model
 from xemo.model.predict import predict
@@ -59,7 +59,7 @@ def test_a_model_that_knows_no_sadness_has_no_such_column(folder, small_model):
 
 def test_the_answer_sad_tests_the_score_in_the_window(window, folder, encoders, played, press, click, until):
     window.project.put_corpus(load_corpus(folder))
-    tab = show_tab(window, "trust", until)
+    tab = settled_page(window, "check", until)
     click(tab.check.check_button)
     first_clip(tab, until)
     assert "sadness" in tab.panel.choices[3].text()

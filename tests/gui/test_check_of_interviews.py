@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import xemo
-from study import first_clip, show_tab
+from study import first_clip, settled_page
 from xemo.progress import SILENT
 from xemo.segments.voices import VoiceChoice
 
@@ -15,7 +15,7 @@ def tab(window, interviews, small_model, played, until):
     corpus = xemo.load_corpus(next(iter(interviews)).parent)
     window.project.put_corpus(replace(corpus, clips=corpus.clips[:3]))
     window.project.set_model(xemo.load_model(small_model))
-    return show_tab(window, "trust", until)
+    return settled_page(window, "check", until)
 
 
 @pytest.fixture

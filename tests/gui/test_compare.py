@@ -16,8 +16,7 @@ Key = Qt.Key
 def tab(window, speech, tmp_path):
     for corpus in small_corpora(tmp_path, speech, ["one", "<b>two"]):
         window.project.put_corpus(corpus)
-    page = window.show_page("results")
-    tab = page.show_tab("compare")
+    tab = window.show_page("compare").tab
     setup = tab.setup
     setup.methods.tick_only(["kcca-linear"])
     setup.classifier.setCurrentIndex(setup.classifier.findData("simple-logistic"))

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 from xemo.corpus.load import load_corpus
 from xemo.model.file import load_model
 from xemo_gui import theme
-from xemo_gui.pages.results.page import TABS
 from xemo_gui.window import PAGES
 
 
@@ -23,8 +22,6 @@ def pages(request, window, corpora, small_model):
     if request.param == "filled":
         window.project.put_corpus(load_corpus(corpora / "turev"))
         window.project.set_model(load_model(small_model))
-    for name in TABS:
-        window.show_page("results").show_tab(name)
     return [window.show_page(name) for name in PAGES]
 
 

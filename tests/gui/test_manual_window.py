@@ -10,7 +10,6 @@ from xemo_gui import theme
 from xemo_gui.help import manual
 from xemo_gui.help.topics import TOPICS
 from xemo_gui.help.window import HelpWindow
-from xemo_gui.pages.results.page import TABS
 from xemo_gui.window import PAGES
 
 FILES = sorted(path.name for path in manual.FOLDER.glob("*.md"))
@@ -65,9 +64,9 @@ def click_link(qtbot, browser, fits):
     return style.anchorHref()
 
 
-def test_f1_opens_each_page_and_tab_at_its_own_topic(window, qtbot):
-    for name in [*PAGES, *TABS]:
-        window.show_page(name) if name in PAGES else window.show_page("results").show_tab(name)
+def test_f1_opens_each_page_at_its_own_topic(window, qtbot):
+    for name in PAGES:
+        window.show_page(name)
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
         qtbot.keyClick(window, Qt.Key.Key_F1)

@@ -73,7 +73,7 @@ def tour(window, speech, tmp_path, until, played):
         settle()
         window.show_page("recordings").judge_target()
         yield from every_page()
-        trust = window.show_page("results").show_tab("trust")
+        trust = window.show_page("check")
         settle()
         trust.check.check_button.click()
         for number in range(12):
@@ -84,10 +84,10 @@ def tour(window, speech, tmp_path, until, played):
         while trust.candidate:
             trust.panel.choices[0].click()
         yield "second rater"
-        window.page("results").tabs.setCurrentIndex(0)
+        window.show_page("results")
         settle()
         yield "score by ear"
-        compare = window.page("results").show_tab("compare")
+        compare = window.show_page("compare").tab
         compare.setup.methods.tick_only(["direct-sc"])
         compare.start()
         settle()

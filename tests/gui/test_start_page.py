@@ -63,7 +63,7 @@ def test_several_folders_are_corpora_and_the_other_jobs_are_one_click_away(
     click(page.live_button)
     assert window.current_page == "live"
     click(window.show_page("start").compare_button)
-    assert (window.current_page, window.page("results").current_tab) == ("results", "compare")
+    assert window.current_page == "compare"
     window.show_page("start")
     drop(*(small_folder(tmp_path / str(number), speech, number) for number in range(2)))
     until(lambda: len(window.project.corpora) == 2)

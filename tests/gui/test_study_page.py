@@ -236,7 +236,7 @@ def test_the_check_by_ear_is_one_click_away_and_leads_back_to_corrected_figures(
     assert page.banner.text().endswith("Label all 48 clips to correct them.")
     assert not page.view.models_own.isVisible()
     click(named(page.banner, "Check by ear"))
-    tab = ready.page("results").tabs.currentWidget().content
+    tab = ready.page("check")
     first_clip(tab, until)
     while tab.candidate:
         press(visits[1][tab.candidate.recording.path])
@@ -286,7 +286,7 @@ def test_the_check_plays_participants_alone_though_the_interviewer_is_not_left_o
     assert len(counted) < sum(bool(each.label) for each in data.predictions) - 10
     assert f"Label all {len(counted)} clips" in page.banner.text()
     click(named(page.banner, "Check by ear"))
-    tab, asked = window.page("results").tabs.currentWidget().content, set()
+    tab, asked = window.page("check"), set()
     first_clip(tab, until)
     assert tab.panel.heading.text() == f"Check: clip 1 of {len(counted)}"
     while tab.candidate:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 import xemo
 from interviews import Interview
-from study import menu_item, show_tab
+from study import menu_item, settled_page
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.labelling.labels import Purpose
@@ -282,7 +282,7 @@ def test_wrong_speaker_leaves_an_utterance_out_and_the_other_labels_count(
     window, project = page.window(), page.project
     # The starter has learned from these clips, so they would not be asked about.
     project.set_model(xemo.load_model(small_model))
-    tab = show_tab(window, "trust", until)
+    tab = settled_page(window, "check", until)
     click(tab.check.check_button)
     for _ in range(3):
         press("1")
@@ -355,7 +355,7 @@ def test_a_project_of_format_1_keeps_its_rows_and_labels(launch, folders, small_
         connection.execute("PRAGMA user_version = 1")
 
     window = launch()
-    assert len(show_tab(window, "trust", until).labelling.counted(window.project.labels)) == len(then)
+    assert len(settled_page(window, "check", until).labelling.counted(window.project.labels)) == len(then)
     (page := window.show_page("recordings")).judge_target()
     rows = settle(page).findings.predictions
     assert [(each.recording, each.valence_score) for each in rows] == [

@@ -7,9 +7,9 @@ TOPICS = {
     "train": "training.md#train",
     "results": "training.md#results",
     "compare": "compare-methods.md",
-    "trust": "training.md#check-by-ear",
+    "check": "training.md#check-by-ear",
     "recordings": "recordings.md",
     "study": "analyse-my-recordings.md#the-study-page",
     "live": "try-my-voice.md",
 }
-"""For each page of the window, and each tab of Results."""
+"""The part of the manual that F1 opens on each page of the window."""

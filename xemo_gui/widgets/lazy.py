@@ -15,14 +15,14 @@ from xemo_gui.workspace.project import Project
 
 
 class Lazy(QWidget):
-    """Holds the place of a page or tab, whose class is imported and built when it is first needed."""
+    """Holds the place of a page, whose class is imported and built when it is first needed."""
 
     built = Signal(object)
 
-    def __init__(self, class_name: str, project: Project, top_margin: int = 0) -> None:
+    def __init__(self, class_name: str, project: Project) -> None:
         super().__init__()
         self._class_name, self._project = class_name, project
-        self._layout = column(margins=(0, top_margin, 0, 0))
+        self._layout = column()
         self.setLayout(self._layout)
 
     @cached_property

@@ -23,11 +23,6 @@ class Page(QWidget):
         super().__init__()
         self.project = project
 
-    @property
-    def current_tab(self) -> str:
-        """The name of the tab in view, if that has a topic of its own in the manual."""
-        return ""
-
     def lay_out(self, title: str, buttons: list[QWidget], *parts: LayoutItem) -> None:
         top = row(label(title, "title", wrap=False), STRETCH, *buttons)
         self.setLayout(column(top, *parts, spacing=10, margins=(20, 14, 20, 14)))

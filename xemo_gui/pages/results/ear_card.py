@@ -7,9 +7,9 @@ from xemo.labelling.check import Check
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.language import tr
-from xemo_gui.pages.trust.cards import about_check
-from xemo_gui.pages.trust.figure import Figure
-from xemo_gui.pages.trust.rounds import preparing
+from xemo_gui.pages.check.cards import about_check
+from xemo_gui.pages.check.figure import Figure
+from xemo_gui.pages.check.rounds import preparing
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.lazy import Refresher

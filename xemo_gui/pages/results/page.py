@@ -1,11 +1,7 @@
 """The Results page: the model's score, and saving, exporting and opening models."""
 
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
-
-from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
 from xemo.export.onnx import file as onnx_file
 from xemo.language import tr
@@ -17,17 +13,11 @@ from xemo_gui.pages.start.analysis import show_own_results
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_file, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
-from xemo_gui.widgets.lazy import Lazy
 from xemo_gui.widgets.page import Page
 from xemo_gui.workspace.project import Project
 
 MODEL_FILES = tr("XEmo models") + f" (*{file.SUFFIX})"
 ONNX_FILES = tr("ONNX models") + f" (*{onnx_file.SUFFIX})"
-TABS = {
-    "compare": (tr("Compare methods"), "compare.tab:CompareTab"),
-    "trust": (tr("How good is it on my language?"), "trust.tab:TrustTab"),
-}
-_TAB_MARGIN = 10
 
 
 class ResultsPage(Page):
@@ -43,21 +33,13 @@ class ResultsPage(Page):
         self.own_results_button = button(
             tr("See my results"), "arrow-right", lambda: show_own_results(self), True
         )
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName(tr("Kinds of result"))
-        self.score_tab.setContentsMargins(0, _TAB_MARGIN, 0, 0)
-        self.tabs.addTab(self.score_tab, tr("This model"))
-        self._tabs = {name: Lazy(class_name, project, _TAB_MARGIN) for name, (_, class_name) in TABS.items()}
-        for name, tab in self._tabs.items():
-            tab.built.connect(lambda built: built.go_to.connect(self.go_to))
-            self.tabs.addTab(tab, TABS[name][0])
         self.score_tab.go_to.connect(self.go_to)
-        self.score_tab.check_wanted.connect(lambda: self.show_tab("trust"))
+        self.score_tab.check_wanted.connect(lambda: self.go_to.emit("check"))
         self.lay_out(
             tr("Results"),
             [self.open_button, self.save_button, self.export_button, self._next, self.own_results_button],
             self.job,
-            (self.tabs, 1),
+            (self.score_tab, 1),
         )
         project.model_changed.connect(self._follow_model)
         self._follow_model()
@@ -91,27 +73,10 @@ class ResultsPage(Page):
                 path, lambda progress: onnx_file.save_onnx(model or load_starter(), path, progress=progress)
             )
 
-    @property
-    def current_tab(self) -> str:
-        return next((name for name, tab in self._tabs.items() if tab is self.tabs.currentWidget()), "")
-
-    def check_by_ear(self, corpus: Corpus) -> None:
-        """Come into view, and ask for as many labels as a study needs. The model is then for this corpus."""
-        if self.project.target_root != corpus.root:
-            self.project.set_target(corpus.root)
-        tab = self.show_tab("trust")
-        self.go_to.emit("results")
-        tab.check_for_study()
-
-    def show_tab(self, name: str) -> Any:
-        self.tabs.setCurrentWidget(self._tabs[name])
-        return self._tabs[name].content
-
     def _opened(self, model: Model) -> None:
         project, target = self.project, self.project.target
         result = project.unscored(target) if target and target.name == model.card.target else None
         project.set_model(model, result)
-        self.tabs.setCurrentIndex(0)
 
     def _follow_model(self) -> None:
         has_model = self.project.model is not None

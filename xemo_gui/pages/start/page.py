@@ -37,7 +37,9 @@ class StartPage(Page):
         self.choose_button = button(tr("Choose a folder…"), "folder-open-outline", self.choose_folder, True)
         self.results_button = button(tr("See my results"), "arrow-right", lambda: show_own_results(self))
         self.live_button = button(tr("Go to Live"), "microphone-outline", lambda: self.go_to.emit("live"))
-        self.compare_button = button(tr("Go to Compare methods"), "scale-balance", self._compare)
+        self.compare_button = button(
+            tr("Go to Compare methods"), "scale-balance", lambda: self.go_to.emit("compare")
+        )
         invitation = EmptyState(
             "tray-arrow-down",
             tr("Analyse my recordings"),
@@ -177,9 +179,6 @@ class StartPage(Page):
         self.project.take_analysis(corpus, model)
         if self.isVisible():
             show_own_results(self)
-
-    def _compare(self) -> None:
-        self.call_on.emit("results", lambda results: results.show_tab("compare"))
 
     def _offer(self) -> None:
         busy = self.job.runner.busy

@@ -126,7 +126,7 @@ class StudyPage(Page):
         self._refresh()
 
     def check_by_ear(self) -> None:
-        self.call_on.emit("results", lambda results: results.check_by_ear(self.corpus))
+        self.call_on.emit("check", lambda check: check.check_for_study(self.corpus))
 
     def _leave_table(self) -> None:
         self._wants_table = False

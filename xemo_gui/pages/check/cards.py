@@ -10,7 +10,7 @@ from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import FEWEST_FOR_A_SCORE, LabellingRound
 from xemo.language import tr
 from xemo.model.model import Model
-from xemo_gui.pages.trust.figure import Figure
+from xemo_gui.pages.check.figure import Figure
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 
 Begin = Callable[[Purpose], object]

@@ -12,7 +12,7 @@ from xemo.compare.folds import speaker_notes
 from xemo.evaluate.metrics import Estimate
 from xemo.language import tr
 from xemo.train import adds_to_starter
-from xemo_gui.pages.trust.figure import Figure
+from xemo_gui.pages.check.figure import Figure
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row, tooltip
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.workspace.project import Project

@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from made_up import folder_of
 from small_corpora import small_corpora
-from study import first_clip, show_tab
+from study import first_clip, settled_page
 from window_fixtures import cells_of
 from xemo.audio.decode import read_audio
 from xemo.corpus.load import load_corpus
@@ -54,7 +54,7 @@ def ready(launch, study):
 
 @pytest.fixture
 def tab(ready, until, played):
-    return show_tab(ready, "trust", until)
+    return settled_page(ready, "check", until)
 
 
 def test_without_labels_the_only_figure_says_that_it_is_from_other_speech(ready, tab, study, until):
@@ -151,8 +151,7 @@ def test_results_lead_with_the_score_by_ear_and_follow_labels_and_models(
     assert tab.check.x() < tab.expectation.x()
     in_the_tab = tab.check.figure.value.text(), tab.check.figure.interval.text()
     assert "Guessing gives 50%" in in_the_tab[1]
-    results = ready.page("results")
-    results.tabs.setCurrentIndex(0)
+    results = ready.show_page("results")
     card = results.score_tab.by_ear
     until(card.isVisible)
     assert results.score_tab.layout().indexOf(card) == 0
@@ -175,12 +174,12 @@ def test_the_starter_model_is_checked_by_ear_too(window, encoders, corpora, tmp_
     clips = sorted((corpora / "turev").glob("*/*.wav"))[::7][:10]
     mine = load_corpus(folder_of(tmp_path / "mine", [f"take{at}.wav" for at in range(10)], clips))
     window.project.put_corpus(mine)
-    results = window.page("results")
-    results.check_by_ear(mine)
-    until(lambda: results.show_tab("trust").candidate)
+    check = window.show_page("check")
+    check.check_for_study(mine)
+    until(lambda: check.candidate)
     for key in "1313131313":
         press(key)
-    window.show_page("results").tabs.setCurrentIndex(0)
+    results = window.show_page("results")
     until(results.score_tab.by_ear.isVisible)
     assert "of 10 clips" in results.score_tab.by_ear.text.text()
 
@@ -197,10 +196,10 @@ def test_a_check_asks_for_no_more_clips_than_there_are(tab, click, press, until)
 def test_another_page_can_start_the_check_of_any_corpus(ready, study, played, until, press, monkeypatch):
     monkeypatch.setattr("xemo.labelling.batch.BATCH", 5)
     ready.project.set_target(None)
-    ready.page("results").check_by_ear(study[1])
-    tab = ready.page("results").tabs.currentWidget().content
+    tab = ready.show_page("check")
+    tab.check_for_study(study[1])
     first_clip(tab, until)
-    assert (ready.current_page, tab.panel.heading.text()) == ("results", "Check: clip 1 of 26")
+    assert (ready.current_page, tab.panel.heading.text()) == ("check", "Check: clip 1 of 26")
     press("1")
     assert [each.word for each in ready.project.labels] == ["negative"]
 

@@ -1,11 +1,10 @@
-"""How good is it on my language? A check by ear, teaching, and a hint from other speech."""
+"""The Check by ear page, where the user labels clips to score the model, correct a study or teach."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
 
+from xemo.corpus.clips import Corpus
 from xemo.data.tasks import NEGATIVE
 from xemo.errors import XemoError
 from xemo.labelling.batch import FOR_A_STUDY, Batch
@@ -18,16 +17,17 @@ from xemo.progress import Progress
 from xemo.project.result import TrainingResult
 from xemo.segments.edits import leave_out
 from xemo.segments.voices import VoiceSettings
-from xemo_gui.pages.trust.blind_question import BlindQuestion
-from xemo_gui.pages.trust.cards import CheckCard, ImproveCard
-from xemo_gui.pages.trust.expectation import Expectation
-from xemo_gui.pages.trust.label_list import LabelList
-from xemo_gui.pages.trust.labelling_panel import LabellingPanel
-from xemo_gui.pages.trust.rounds import preparing
+from xemo_gui.pages.check.blind_question import BlindQuestion
+from xemo_gui.pages.check.cards import CheckCard, ImproveCard
+from xemo_gui.pages.check.expectation import Expectation
+from xemo_gui.pages.check.label_list import LabelList
+from xemo_gui.pages.check.labelling_panel import LabellingPanel
+from xemo_gui.pages.check.rounds import preparing
 from xemo_gui.widgets.basics import button, column, label, panel, row, stacked
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
 from xemo_gui.widgets.job_bar import JobBar
+from xemo_gui.widgets.page import Page
 from xemo_gui.wording import PURPOSE_TITLES, selected
 from xemo_gui.workspace.predictions import PredictionInputs
 from xemo_gui.workspace.project import Project
@@ -40,12 +40,9 @@ ADVICE = {
 SAD_ADVICE = tr("To test sadness too, choose it in place of negative whenever a clip sounds sad.")
 
 
-class TrustTab(QWidget):
-    go_to = Signal(str)
-
+class CheckPage(Page):
     def __init__(self, project: Project) -> None:
-        super().__init__()
-        self._project = project
+        super().__init__(project)
         self.labelling: LabellingRound | None = None
         self.batch: Batch | None = None
         self.candidate: Candidate | None = None
@@ -69,7 +66,7 @@ class TrustTab(QWidget):
         self._body = EmptyOr(
             empty, panel(column(self._heading, cards, self.job, (self._lower, 1), spacing=6))
         )
-        self.setLayout(column(self._body))
+        self.lay_out(tr("Check by ear"), [], (self._body, 1))
 
         offer_encoder_help(self.job, self._prepare)
         self.job.runner.busy_changed.connect(self._refresh)
@@ -86,8 +83,14 @@ class TrustTab(QWidget):
         project.predictions_changed.connect(self._follow_inputs)
         project.plan_changed.connect(self._follow_inputs)
 
-    def check_for_study(self) -> None:
-        """Begin the check, as soon as the model has heard the recordings. Its end leads back to Study."""
+    def check_for_study(self, corpus: Corpus) -> None:
+        """Ask for as many labels as a study of this corpus needs. The corpus becomes the project's target."""
+        if self.project.target_root != corpus.root:
+            self.project.set_target(corpus.root)
+        self._begin_for_study()
+
+    def _begin_for_study(self) -> None:
+        """Begin the check as soon as the model has heard the recordings. Its end leads to the findings."""
         self._check_when_ready = self.labelling is None
         self.begin(Purpose.CHECK, FOR_A_STUDY)
         self._back_to_study = self.batch is not None
@@ -96,7 +99,7 @@ class TrustTab(QWidget):
 
     def begin(self, purpose: Purpose, least: int = 0) -> None:
         if labelling := self.labelling:
-            labels = self._project.labels
+            labels = self.project.labels
             chosen = Batch.next(labelling, purpose, labels, least)
             if purpose is Purpose.TEACH:
                 self.job.runner.start(lambda _: chosen.candidate(labels), lambda _: self._start_batch(chosen))
@@ -104,7 +107,7 @@ class TrustTab(QWidget):
                 self._start_batch(chosen)
 
     def retrain(self) -> None:
-        project, labelling = self._project, self.labelling
+        project, labelling = self.project, self.labelling
         if labelling and (target := project.target):
             labels, scoring = project.labels, project.scoring(target)
 
@@ -125,8 +128,8 @@ class TrustTab(QWidget):
         self._end_batch()
 
     def _follow_inputs(self) -> None:
-        target = self._project.target
-        inputs = self._project.inputs_of(target) if target else None
+        target = self.project.target
+        inputs = self.project.inputs_of(target) if target else None
         if self.batch and inputs and self._is_the_batchs_own_change(inputs):
             # The listener is not kept waiting: the new rows are worked out when the batch is over.
             self.batch.labelling.follow(inputs.selection.voices)
@@ -145,7 +148,7 @@ class TrustTab(QWidget):
         return bool(is_own and old and replace(old, selection=replace(old.selection, voices=voices)) == new)
 
     def _prepare(self) -> None:
-        project = self._project
+        project = self.project
         if target := project.target:
             self._inputs = project.inputs_of(target)
             self.job.runner.start(preparing(project, target), self._prepared)
@@ -154,7 +157,7 @@ class TrustTab(QWidget):
         self.labelling = labelling
         self._refresh()
         if self._check_when_ready:
-            self.check_for_study()
+            self._begin_for_study()
 
     def _offer_resume(self) -> None:
         if self.labelling is None:
@@ -167,8 +170,8 @@ class TrustTab(QWidget):
 
     def _start_batch(self, chosen: Batch) -> None:
         if self.isVisible():
-            self.batch, self._edits_before = chosen, len(self._project.history.done)
-            self._voices_of_batch = [self._project.voices]
+            self.batch, self._edits_before = chosen, len(self.project.history.done)
+            self._voices_of_batch = [self.project.voices]
             choices, advice = chosen.labelling.choices, ADVICE[chosen.purpose]
             if chosen.labelling.offers_sad and ("", NEGATIVE) in choices:
                 advice = f"{advice} {SAD_ADVICE}"
@@ -193,14 +196,14 @@ class TrustTab(QWidget):
     def _leave_out(self) -> None:
         if not (self.batch and self.candidate):
             return
-        current, voices = self.batch, self._project.voices
+        current, voices = self.batch, self.project.voices
         segment = current.labelling.segment_of(self.candidate)
         if (voice := segment.voice) and segment.turn:
             found = voices.kept.get(voice.key, voice.diarisation)
             if segment.turn in found.turns:
                 edited, _ = leave_out(found, segment.turn)
                 self._voices_of_batch.append(changed := voices.keeping(voice.key, edited))
-                self._project.change_voices(tr("leaving out an utterance"), changed)
+                self.project.change_voices(tr("leaving out an utterance"), changed)
             if current.correcting or segment.turn not in found.turns:
                 self._end_batch()
 
@@ -209,7 +212,7 @@ class TrustTab(QWidget):
             return
         current = self.batch
         try:
-            self._project.add_label(current.label(self.candidate, self._project.labels, emotion, valence))
+            self.project.add_label(current.label(self.candidate, self.project.labels, emotion, valence))
         except XemoError as error:
             advice = tr("Earlier labels are safe. Press the key again once that is put right.")
             self.panel.notice.say(f"{error} {advice}", problem=True)
@@ -219,16 +222,16 @@ class TrustTab(QWidget):
 
     def _go_back(self) -> None:
         try:
-            self._project.history.undo()
+            self.project.history.undo()
         except XemoError as error:
             self.panel.notice.fail(error)
 
     def _offer_undo(self) -> None:
         """Let the panel undo this batch's labels only. The Edit menu goes further back."""
-        self.panel.back_button.setEnabled(len(self._project.history.done) > self._edits_before)
+        self.panel.back_button.setEnabled(len(self.project.history.done) > self._edits_before)
 
     def _refresh(self) -> None:
-        project, labelling = self._project, self.labelling
+        project, labelling = self.project, self.labelling
         labels, target = project.labels, project.target
         was_asking = self._lower.currentWidget() is not self.label_list
         self._body.set_filled(target is not None)
@@ -257,7 +260,7 @@ class TrustTab(QWidget):
             (retrain if retrain.isEnabled() else self.label_list.table).setFocus()
 
     def _ask(self, current: Batch, candidate: Candidate) -> None:
-        labels = self._project.labels
+        labels = self.project.labels
         done, goal = (0, 1) if current.correcting else (current.done(labels), current.reachable(labels))
         heading = tr("{}: clip {} of {}").format(PURPOSE_TITLES[current.purpose], done + 1, goal)
         self.panel.offer_wrong_speaker(current.labelling.segment_of(candidate).voice is not None)
