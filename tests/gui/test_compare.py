@@ -1,3 +1,4 @@
+import csv
 import threading
 
 import pytest
@@ -5,8 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from small_corpora import small_corpora, small_folder
+from window_fixtures import cells_of
 from xemo.compare import runner
 from xemo.corpus.load import load_corpus
+from xemo.recipe import Recipe
+from xemo_gui.pages.compare.sweep_dialog import SweepDialog
+from xemo_gui.theme import look
 from xemo_gui.widgets import player
 
 Key = Qt.Key
@@ -129,3 +134,101 @@ def test_choosing_a_cell_leaves_its_shade(tab, qtbot):
     before = shade()
     tab.heat_map.setCurrentCell(1, 1)
     assert shade() == before
+
+
+def test_methods_stand_under_their_papers(window, tab, qtbot):
+    methods, box = tab.setup.methods, window.show_page("train").settings.choices["method"]
+    listed = [methods.item(number).text() for number in range(methods.count())]
+    assert listed == [box.itemText(number) for number in range(box.count())]
+    assert listed[:4] == ["XEmo", "Auto", "Sagha et al. (2016)", "Direct C"]
+    assert listed[listed.index("Song et al. (2015)") + 1 :][::3] == ["Direct", "Sparse transfer"]
+    qtbot.keyClick(box, Key.Key_Down)
+    assert window.project.recipe.method == "direct-c"
+
+    window.show_page("compare")
+    methods.tick_only(["kcca-linear", "direct-sc", "direct"])
+    tab.setup.against.setCurrentIndex(tab.setup.against.findData("tdr"))
+    tab.setup.features.setCurrentIndex(tab.setup.features.findData("is09"))
+    press(qtbot, tab, tab.run_button)
+    assert tab.heat_map.papers.groups == {"Sagha et al. (2016)": 2, "Song et al. (2015)": 2}
+    tab.heat_map.setCurrentCell(0, 2)
+    assert tab.details.heading.text().startswith("TDR")
+    assert tab.heat_map.horizontalHeaderItem(2).text().startswith("TDR")
+
+
+def test_a_cell_becomes_the_model_in_use_and_its_score_is_called_optimistic(window, tab, qtbot, click, until):
+    press(qtbot, tab, tab.run_button)
+    tab.heat_map.setCurrentCell(2, 1)
+    assert not tab.details.use_button.isVisible(), "a mean has no one model"
+    tab.heat_map.setCurrentCell(1, 1)
+    cell = tab.comparison.cells[tab.heat_map.place]
+    click(tab.details.use_button)
+    until(lambda: window.current_page == "results")
+    card, results = window.project.model.card, window.page("results").score_tab
+    assert (card.method, card.sources, card.target) == ("kcca-linear", ("<b>two",), "one")
+    until(lambda: results.heading.text().endswith("scored on one (optimistic)"))
+    assert results.view.uar.text() == f"{cell.score.uar.value:.1f}%"
+    assert "A score on “one” is optimistic" in results.notes.text()
+
+
+@pytest.mark.parametrize("compared", [False, True])
+def test_a_method_chosen_on_train_is_optimistic_only_after_a_comparison(window, tab, qtbot, until, compared):
+    if compared:
+        press(qtbot, tab, tab.run_button)
+    window.project.set_recipe(Recipe(method="kcca-linear"))
+    window.show_page("train").train()
+    until(lambda: window.current_page == "results")
+    results = window.page("results").score_tab
+    until(lambda: "scored on" in results.heading.text())
+    assert results.heading.text().endswith("(optimistic)") == compared
+
+
+@pytest.fixture
+def sweeping(tab, qtbot, click):
+    press(qtbot, tab, tab.run_button)
+    assert not tab.details.sweep_button.isVisible(), "Direct SC has no setting"
+    tab.heat_map.setCurrentCell(0, 1)
+    click(tab.details.sweep_button)
+    return tab.findChild(SweepDialog)
+
+
+def test_a_sweep_is_plotted_exported_and_gives_a_model(window, sweeping, click, until, answer, tmp_path):
+    sweeping.setting.setCurrentText("Canonical variates (N)")
+    sweeping.values.setText("8, many")
+    click(sweeping.run_button)
+    assert sweeping.job.notice.text() == "“many” is not a number."
+    sweeping.values.setText("8, 2")
+    click(sweeping.run_button)
+    until(lambda: not sweeping.job.runner.busy)
+    uars = [point.entry.uar for point in sweeping.sweep.points]
+    assert cells_of(sweeping.table) == [["2", str(uars[0])], ["8", str(uars[1])]]
+    plot = sweeping.plot
+    for number, uar in enumerate(uars):
+        dot = plot.position(number, uar.value).toPoint()
+        assert plot.grab().toImage().pixelColor(dot).name() == look.colours.accent
+    answer(tmp_path / "sweep.csv")
+    click(sweeping.export_button)
+    until(lambda: "Saved" in sweeping.job.notice.text())
+    rows = csv.DictReader((tmp_path / "sweep.csv").read_text("utf-8-sig").splitlines())
+    assert [(float(row["value"]), float(row["uar"])) for row in rows] == [
+        (value, round(uar.value, 2)) for value, uar in zip((2, 8), uars, strict=True)
+    ]
+
+    assert not sweeping.use_button.isEnabled(), "no value is chosen for the user"
+    sweeping.table.selectRow(0)
+    click(sweeping.use_button)
+    until(lambda: window.current_page == "results")
+    assert window.project.model.card.recipe["kcca"]["sizes"] == [2]
+    assert window.project.result.score.uar == uars[0]
+    assert "is optimistic" in window.page("results").score_tab.notes.text()
+
+
+def test_a_cancelled_sweep_keeps_its_points(sweeping, click, until, monkeypatch):
+    turns, run_trial = threading.Semaphore(1), runner.run_trial
+    monkeypatch.setattr(runner, "run_trial", lambda *given: turns.acquire(timeout=30) and run_trial(*given))
+    click(sweeping.run_button)
+    until(lambda: sweeping.sweep.points)
+    click(sweeping.job.cancel_button)
+    turns.release(10)
+    assert (len(sweeping.table.shown), sweeping.run_button.isEnabled()) == (1, True)
+    sweeping.reject()

@@ -150,6 +150,11 @@ class Comparison:
         """Return a method's entry in the main row, or None if it has none yet."""
         return self.entries.get((self.main_row, name))
 
+    def has_model(self, place: ComparisonKey) -> bool:
+        """Tell whether a place stands for one model. A mean, or a test within a corpus, has several."""
+        row, _ = place
+        return row is not None and not row.within and place in self.entries
+
     def splits_of(self, row: ComparisonRow) -> list[Split]:
         """Return the splits that a row covers: its own, or all cross-corpus splits for the mean."""
         return [row] if row else self.crossings

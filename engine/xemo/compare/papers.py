@@ -1,7 +1,7 @@
 """Each paper's own protocol, and the figures that it printed. Both are data, in papers.toml."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
@@ -9,6 +9,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
+from xemo.adapt.table import method
 from xemo.compare.plan import (
     Plan,
     Trial,
@@ -94,6 +95,16 @@ def papers() -> dict[str, Paper]:
     return {name: Paper(**entry) for name, entry in table.items()}
 
 
+def by_paper(names: Iterable[str]) -> dict[str, list[str]]:
+    """Group the names of methods under the titles of their papers. Those from no paper come first."""
+    titles = {"": "XEmo"} | {key: paper.title for key, paper in papers().items()}
+    groups: dict[str, list[str]] = {title: [] for title in titles.values()}
+    for name in names:
+        paper = method(name).paper
+        groups.setdefault(titles.get(paper, paper), []).append(name)
+    return {title: members for title, members in groups.items() if members}
+
+
 def paper_named(name: str) -> Paper:
     return choose(papers(), name, tr("There is no paper called “{}”."))
 
@@ -122,9 +133,9 @@ def plan_reproduction(name: str, corpora: Sequence[Corpus], seed: int = 0) -> Pl
         corpora = tuple(corpus.only(shared) for corpus in corpora)
         notes += [tr("As in the paper, the targets hold no clips of other emotions."), note]
     trials = [
-        Trial(split, method, paper.rounds.get(method, 1), paper.target_parts)
+        Trial(split, each, paper.rounds.get(each, 1), paper.target_parts)
         for split in pair_splits(len(corpora))
-        for method in paper.methods
+        for each in paper.methods
     ]
     if paper.baseline:
         trials += [Trial(split, paper.baseline) for split in within_splits(len(corpora))]

@@ -1,7 +1,7 @@
 """Running a comparison, cell by cell."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -13,6 +13,7 @@ from xemo.compare.cell import Cell, run_trial
 from xemo.compare.comparison import Comparison
 from xemo.compare.folds import check_speakers, fold_count, speaker_notes
 from xemo.compare.plan import Plan, Trial
+from xemo.corpus.clips import Corpus
 from xemo.data.dataset import Labelled
 from xemo.diarisation.diarise import diarise_and_extract
 from xemo.errors import XemoError
@@ -34,26 +35,30 @@ def fill_table(plan: Plan, progress: Progress = SILENT) -> Iterator[Comparison]:
 
     A cell that fails keeps its reason, and the rest go on.
     """
-    comparison, runner = Comparison(plan), _Runner(plan)
-    marks = list(accumulate(map(fold_count, plan.trials), initial=0))
-    for trial, (start, end) in zip(plan.trials, pairwise(marks), strict=True):
-        part = progress.part(start / marks[-1], end / marks[-1], tr("Training and scoring"))
-        comparison = comparison.with_cell(runner.run(trial, part))
-        yield comparison
-    progress.update(1)
+    return TrialRunner(plan.corpora).fill_table(plan, progress)
 
 
-class _Runner:
-    """Runs the trials of a plan, reading each target's features once, and each row's sources once."""
+class TrialRunner:
+    """Runs trials on some corpora, reading each target's features once, and each row's sources once."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, corpora: Sequence[Corpus]) -> None:
+        self._corpora = corpora
         self._targets: dict[tuple[int, str], Features] = {}
         self._sources: dict[tuple[tuple[int, ...], str, tuple[Degradation, ...]], Labelled] = {}
 
-    def run(self, trial: Trial, progress: Progress) -> Cell:
+    def fill_table(self, plan: Plan, progress: Progress) -> Iterator[Comparison]:
+        """Run a plan whose corpora are this runner's, and yield the comparison after each cell."""
+        comparison = Comparison(plan)
+        marks = list(accumulate(map(fold_count, plan.trials), initial=0))
+        for trial, (start, end) in zip(plan.trials, pairwise(marks), strict=True):
+            part = progress.part(start / marks[-1], end / marks[-1], tr("Training and scoring"))
+            comparison = comparison.with_cell(self._run(trial, plan.recipe_for(trial.method), part))
+            yield comparison
+        progress.update(1)
+
+    def _run(self, trial: Trial, recipe: Recipe, progress: Progress) -> Cell:
         """Run one trial. A failure gives a cell with its reason and no score."""
-        recipe, corpus = self._plan.recipe_for(trial.method), self._plan.corpora[trial.split.target]
+        corpus = self._corpora[trial.split.target]
         try:
             if trial.split.within:
                 check_speakers(corpus)
@@ -81,7 +86,7 @@ class _Runner:
         self._sources = {key: rows for key, rows in self._sources.items() if key[0] == numbers}
         key = numbers, recipe.features, method(recipe.method).copies
         if key not in self._sources:
-            corpora = [self._plan.corpora[number] for number in numbers]
+            corpora = [self._corpora[number] for number in numbers]
             self._sources[key], _ = measure_sources(corpora, recipe, progress)
         return self._sources[key]
 
@@ -90,7 +95,7 @@ class _Runner:
         assert recipe.features
         key = number, recipe.features
         if key not in self._targets:
-            uncut = EVERYTHING.of(self._plan.corpora[number].clips)
+            uncut = EVERYTHING.of(self._corpora[number].clips)
             self._targets[key] = diarise_and_extract(
                 uncut, feature_set(recipe.features), EVERYTHING.voices, progress
             )

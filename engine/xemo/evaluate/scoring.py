@@ -7,6 +7,7 @@ from statistics import mode
 from xemo.corpus.clips import Corpus, Recording
 from xemo.data.tasks import Task
 from xemo.evaluate.metrics import Score, score_labels
+from xemo.evaluate.picked import picked_on
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import predict
@@ -16,6 +17,10 @@ from xemo.results.predictions import Predictions
 _OLD_MODEL = tr(
     "This model is from XEmo 0.1.0, and may not know its own training clips. "
     "If any of them are among these, the score is too high."
+)
+_PICKED = tr(
+    "A score on “{}” is optimistic, since this model's method or settings were picked after seeing scores "
+    "there. For a fair figure, score it on other speech."
 )
 
 
@@ -118,8 +123,9 @@ def notes_on_sources(
 
 
 def notes_on_model(model: Model) -> list[str]:
-    """Return a warning if the model is too old to recognise its own training clips."""
-    return [] if model.knows_copies else [_OLD_MODEL]
+    """Return warnings that the model was picked by its score, or is too old to know its training clips."""
+    notes = [_PICKED.format(corpus)] if (corpus := picked_on(model)) else []
+    return notes if model.knows_copies else [*notes, _OLD_MODEL]
 
 
 def _class_notes(classes: Sequence[str], truths: Sequence[str]) -> list[str]:

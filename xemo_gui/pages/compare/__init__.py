@@ -1,1 +1,1 @@
-"""The Results page's tab that compares methods and reproduces the papers."""
+"""The Compare page, which compares methods, sweeps their settings and reproduces the papers."""

@@ -6,9 +6,10 @@ from xemo.adapt.table import method
 from xemo.compare.cell import Cell
 from xemo.compare.comparison import Comparison, ComparisonKey
 from xemo.compare.publish.reproduction import published
+from xemo.compare.settings import settings_of
 from xemo.language import tr
 from xemo_gui.pages.compare.scatter_view import ScatterView
-from xemo_gui.widgets.basics import STRETCH, LayoutItem, card, column, label, panel, row
+from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, card, column, label, panel, row
 from xemo_gui.widgets.confusion import ConfusionMatrix
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
@@ -31,6 +32,8 @@ _CLIP_COLUMNS = (
 
 
 class Details(QWidget):
+    """Shows the chosen cell, with buttons to use its model and to sweep one of its method's settings."""
+
     def __init__(self, notice: Notice) -> None:
         super().__init__()
         self.heading = label(kind="heading")
@@ -56,9 +59,13 @@ class Details(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self.tabs.setSizePolicy(policy)
         self._cell: Cell | None = None
-        self.setLayout(
-            row((card(self.heading, self._about_method, self.summary), 2), (self.tabs, 3), spacing=12)
-        )
+        self.use_button = button(tr("Use this model"), "check")
+        self.use_button.setToolTip(tr("Train this cell's model, and use it on every page."))
+        self.sweep_button = button(tr("Sweep a setting…"), "chart-line")
+        self.sweep_button.setToolTip(tr("Plot this score against one of the method's settings."))
+        actions = row(self.use_button, self.sweep_button, STRETCH)
+        about = card(self.heading, self._about_method, (self.summary, 1), actions)
+        self.setLayout(row((about, 2), (self.tabs, 3), spacing=12))
 
     def show_place(self, comparison: Comparison, place: ComparisonKey) -> None:
         split, name = place
@@ -66,10 +73,12 @@ class Details(QWidget):
         self.heading.setText(f"{method(name).title}: {comparison.title(split)}")
         self._about_method.setText(method(name).summary)
         text = "\n".join(_summary(comparison, place))
-        # Cells arrive while the user reads and listens, and should not move anything.
+        # Other cells arrive while the user reads, and setting the same text again would scroll it back.
         if text != self.summary.toPlainText():
             self.summary.setPlainText(text)
         self.tabs.setVisible(bool(cell and cell.score))
+        self.use_button.setVisible(comparison.has_model(place))
+        self.sweep_button.setVisible(place in comparison.entries and bool(settings_of(name)))
         if cell is not self._cell and cell and cell.score and cell.scatter:
             self.confusion.set_score(cell.score)
             for number, each in enumerate(cell.score.classes):
@@ -84,6 +93,7 @@ class Details(QWidget):
 
 
 def _summary(comparison: Comparison, place: ComparisonKey) -> list[str]:
+    """Return the lines that describe a place: its scores, test and notes, or why it has no score."""
     entry, cell = comparison.entries.get(place), comparison.cells.get(place)
     if entry is None:
         if cell:

@@ -13,7 +13,9 @@ from PySide6.QtWidgets import (
 
 from xemo.adapt.table import method
 from xemo.compare.comparison import Comparison, ComparisonKey
+from xemo.compare.papers import by_paper
 from xemo.language import tr
+from xemo_gui.pages.compare.grouped_header import GroupedHeader
 from xemo_gui.theme import look
 from xemo_gui.widgets.basics import tooltip
 
@@ -21,7 +23,7 @@ WIDEST_ROW_TITLE = 230
 
 
 class _Outlined(QStyledItemDelegate):
-    """Marks the chosen cell by a frame, since its fill is its value."""
+    """Draws a frame around the chosen cell, since a fill would hide the shade that shows its score."""
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -35,6 +37,8 @@ class _Outlined(QStyledItemDelegate):
 
 
 class HeatMap(QTableWidget):
+    """A comparison's UARs, with a column for each method under its paper. A higher score is shaded deeper."""
+
     chosen = Signal()
 
     def __init__(self) -> None:
@@ -47,7 +51,9 @@ class HeatMap(QTableWidget):
         self.setItemDelegate(_Outlined(self))
         # The view fills a chosen cell before the delegate paints, which would pass for a higher score.
         self.setStyleSheet("QTableView { selection-background-color: transparent; }")
-        across, down = self.horizontalHeader(), self.verticalHeader()
+        self.papers = GroupedHeader(self)
+        self.setHorizontalHeader(self.papers)
+        across, down = self.papers, self.verticalHeader()
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("100.0↑") + 10)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -58,19 +64,22 @@ class HeatMap(QTableWidget):
             header.setHighlightSections(False)
             header.setSectionsClickable(False)
         self._comparison: Comparison | None = None
+        self._methods: list[str] = []
         self._running = False
         self.currentCellChanged.connect(self.chosen)
         look.changed.connect(self._draw)
 
     @property
     def place(self) -> ComparisonKey | None:
+        """The row and the method of the chosen cell, if one is chosen."""
         if self._comparison is None or self.currentRow() < 0:
             return None
-        return self._comparison.rows[self.currentRow()], self._comparison.plan.methods[self.currentColumn()]
+        return self._comparison.rows[self.currentRow()], self._methods[self.currentColumn()]
 
     @property
     def wanted_height(self) -> int:
-        return (self.rowCount() + 2) * (self.verticalHeader().minimumSectionSize() + 2)
+        """The height in pixels at which every row is in view."""
+        return (self.rowCount() + 3) * (self.verticalHeader().minimumSectionSize() + 2)
 
     def show_comparison(self, comparison: Comparison, running: bool) -> None:
         is_new = self._comparison is None or self._comparison.plan is not comparison.plan
@@ -82,10 +91,13 @@ class HeatMap(QTableWidget):
     def _lay_out(self, comparison: Comparison) -> None:
         self.setCurrentCell(-1, -1)
         self.setRowCount(len(comparison.rows))
-        self.setColumnCount(len(comparison.plan.methods))
+        groups = by_paper(comparison.plan.methods)
+        self._methods = [name for names in groups.values() for name in names]
+        self.setColumnCount(len(self._methods))
+        self.papers.set_groups({paper: len(names) for paper, names in groups.items()})
         for number, title in enumerate(map(comparison.title, comparison.rows)):
             self.setVerticalHeaderItem(number, _item(title, title))
-        for number, each in enumerate(map(method, comparison.plan.methods)):
+        for number, each in enumerate(map(method, self._methods)):
             title = each.title.replace(", ", " ").replace(" ", "\n", 1)
             self.setHorizontalHeaderItem(number, _item(title, each.summary))
         self.setCurrentCell(0, 0)
@@ -94,14 +106,14 @@ class HeatMap(QTableWidget):
         if comparison := self._comparison:
             for y, row in enumerate(comparison.rows):
                 best = comparison.best(row)
-                for x, name in enumerate(comparison.plan.methods):
+                for x, name in enumerate(self._methods):
                     self.setItem(y, x, self._cell(comparison, (row, name), name == best))
 
     def _cell(self, comparison: Comparison, place: ComparisonKey, best: bool) -> QTableWidgetItem:
         if entry := comparison.entries.get(place):
             item = _item(f"{entry.uar.value:.1f}{entry.mark}", f"UAR {entry.uar}. {entry.test}")
             shade = QColor(look.colours.accent)
-            # Never so strong that the text's own colour stops being readable.
+            # A deeper shade would make the text hard to read.
             shade.setAlphaF(0.55 * comparison.shade(entry))
             item.setBackground(shade)
             font = self.font()

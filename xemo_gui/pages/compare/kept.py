@@ -1,4 +1,4 @@
-"""The last comparison, kept in the project as what to run again: the cache holds its cells."""
+"""Remembering the last comparison. The project keeps only its plan, since the cache holds its cells."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,6 +13,7 @@ from xemo_gui.workspace.project import Project
 
 
 def keep_comparison(project: Project, comparison: Comparison) -> None:
+    """Record in the project how to run this comparison again, and how many of its cells are done."""
     plan = comparison.plan
     kept = LastComparison(
         corpora=tuple(corpus.root for corpus in plan.corpora),

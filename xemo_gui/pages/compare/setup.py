@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetIt
 
 from xemo.adapt.table import METHODS
 from xemo.classify.registry import CLASSIFIERS
-from xemo.compare.papers import papers, plan_reproduction
+from xemo.compare.papers import by_paper, papers, plan_reproduction
 from xemo.compare.plan import Plan, plan_comparison
 from xemo.features.table import FEATURE_SETS
 from xemo.language import tr
 from xemo.recipe import ComparisonSettings
 from xemo_gui.widgets.basics import STRETCH, button, card, choice, fill, label, row, tooltip
+from xemo_gui.widgets.method_choice import fill_with_methods
 from xemo_gui.wording import SETTINGS_MEANING, TASK_CHOICES
 from xemo_gui.workspace.project import Project
 
@@ -28,6 +29,8 @@ _PROTOCOLS = {
 
 
 class TickList(QListWidget):
+    """A list of entries to tick, which may stand under headings."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -38,10 +41,19 @@ class TickList(QListWidget):
         unticked = {item.data(_VALUE) for item in self._items()} - set(self.ticked)
         self.clear()
         for text, tip, value in entries:
-            item = QListWidgetItem(text, self)
-            item.setData(_VALUE, value)
-            item.setToolTip(tooltip(tip))
-            item.setCheckState(Qt.CheckState.Unchecked if value in unticked else Qt.CheckState.Checked)
+            self.add_entry(text, tip, value, ticked=value not in unticked)
+
+    def add_entry(self, text: str, tip: str, value: str, ticked: bool = True) -> None:
+        item = QListWidgetItem(text, self)
+        item.setData(_VALUE, value)
+        item.setToolTip(tooltip(tip))
+        item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+    def add_heading(self, text: str) -> None:
+        item, font = QListWidgetItem(text, self), self.font()
+        font.setBold(True)
+        item.setFont(font)
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
 
     @property
     def ticked(self) -> list[str]:
@@ -54,21 +66,25 @@ class TickList(QListWidget):
             )
 
     def _items(self) -> list[QListWidgetItem]:
-        return [self.item(number) for number in range(self.count())]
+        """Return the entries, without the headings."""
+        return [item for item in map(self.item, range(self.count())) if item.data(_VALUE) is not None]
 
 
 class Setup(QWidget):
+    """The form in which the user says what to compare."""
+
     changed = Signal()
 
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
         self.corpora, self.methods = TickList(tr("Corpora to compare on")), TickList(tr("Methods to compare"))
-        self.methods.offer(
-            [(f"{each.title}: {each.summary}", each.summary, name) for name, each in METHODS.items()]
-        )
-        self.methods.setWordWrap(True)
+        for paper, names in by_paper(METHODS).items():
+            self.methods.add_heading(paper)
+            for name in names:
+                self.methods.add_entry(METHODS[name].title, METHODS[name].summary, name)
         self._own_methods: list[str] | None = None
+        """The methods that the user had ticked, while a paper's stand in their place."""
         self._ticks = (
             button(tr("All"), "check-all", lambda: self.methods.tick_only(list(METHODS))),
             button(tr("None"), "checkbox-blank-outline", lambda: self.methods.tick_only([])),
@@ -76,8 +92,8 @@ class Setup(QWidget):
         self._about = label(kind="muted")
         self.setLayout(
             row(
-                (card(label(tr("1. Labelled corpora"), "heading"), self.corpora), 2),
-                (card(row((label(tr("2. Methods"), "heading"), 1), *self._ticks), self.methods), 4),
+                (card(label(tr("1. Labelled corpora"), "heading"), self.corpora), 3),
+                (card(row((label(tr("2. Methods"), "heading"), 1), *self._ticks), self.methods), 3),
                 (card(label(tr("3. How to test"), "heading"), self._form(), STRETCH), 4),
                 spacing=12,
             )
@@ -91,11 +107,12 @@ class Setup(QWidget):
 
     @property
     def paper(self) -> str:
+        """The name of the paper to reproduce, or "" if the user has chosen another protocol."""
         return str(self.protocol.currentData()) if self.protocol.currentData() in papers() else ""
 
     @property
     def obstacle(self) -> str:
-        """What the user must do before anything can run."""
+        """What the user must do before the comparison can run, or "" if it is ready."""
         if self.paper and len(self.corpora.ticked) < 2:
             return tr("Tick at least two corpora: one to learn from, and one to test on.")
         if not self.corpora.ticked:
@@ -103,7 +120,7 @@ class Setup(QWidget):
         return "" if self.methods.ticked else tr("Tick at least one method.")
 
     def planner(self) -> Callable[[], Plan]:
-        """Planning reads every clip's label, so it is left for the worker to call."""
+        """Return a function that plans what the form says. It reads every label, so call it in a worker."""
         corpora = [each for root, each in self._project.corpora.items() if str(root) in self.corpora.ticked]
         recipe = self._project.recipe
         if self.paper:
@@ -115,7 +132,7 @@ class Setup(QWidget):
             shared_emotions=self.shared_emotions.isChecked(),
             against=self.against.currentData(),
         )
-        # The Train page's choice of these is for its one method; each method's own settings do carry over.
+        # Train's features, classifier and normalisation suit only its one method, so they do not carry over.
         chosen = {"features": self.features.currentData(), "classifier": self.classifier.currentData()}
         recipe = recipe.model_copy(update={"normalisation": None, **chosen})
         return partial(
@@ -133,12 +150,9 @@ class Setup(QWidget):
         fill(self.protocol, [*protocols, *reproductions], None)
         fill(self.task, TASK_CHOICES, self._project.recipe.task)
         own = tr("Each method's own")
-        for box, first, table in (
-            (self.features, own, FEATURE_SETS),
-            (self.classifier, own, CLASSIFIERS),
-            (self.against, tr("No adaptation"), METHODS),
-        ):
-            fill(box, [(first, None), *((each.title, name) for name, each in table.items())], None)
+        for box, table in ((self.features, FEATURE_SETS), (self.classifier, CLASSIFIERS)):
+            fill(box, [(own, None), *((each.title, name) for name, each in table.items())], None)
+        fill_with_methods(self.against, None, first=tr("No adaptation"))
         self._options = form = QFormLayout()
         form.addRow(self.protocol)
         form.addRow(self._about)
@@ -159,7 +173,7 @@ class Setup(QWidget):
         self.changed.emit()
 
     def _follow_protocol(self) -> None:
-        """A paper fixes everything but the corpora."""
+        """Describe the chosen protocol. A paper's protocol also locks everything but the corpora."""
         paper = papers().get(self.paper)
         self._about.setText(paper.protocol if paper else _PROTOCOLS[self.protocol.currentData()][1])
         for number in range(2, self._options.rowCount()):

@@ -1,4 +1,4 @@
-"""The tab: first what to compare, then the table as it fills."""
+"""The body of the Compare page: first the choice of what to compare, then the table as it fills."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,19 +8,23 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from xemo.compare.comparison import Comparison
+from xemo.compare.cell_model import model_of_cell
+from xemo.compare.comparison import Comparison, ComparisonKey
 from xemo.compare.plan import Plan
 from xemo.compare.publish import sheets
 from xemo.compare.publish.reproduction import reproduction_sheets
 from xemo.compare.runner import fill_table
 from xemo.language import tr
+from xemo.model.model import Model
 from xemo.progress import Progress
+from xemo.project.result import TrainingResult
 from xemo_gui.pages.compare.details import Details
 from xemo_gui.pages.compare.exports import ExportMenu
 from xemo_gui.pages.compare.heat_map import HeatMap
 from xemo_gui.pages.compare.kept import keep_comparison, kept_comparison
 from xemo_gui.pages.compare.paper_view import PaperView
 from xemo_gui.pages.compare.setup import Setup
+from xemo_gui.pages.compare.sweep_dialog import SweepDialog
 from xemo_gui.widgets.axes import TitledAxes
 from xemo_gui.widgets.basics import button, column, label, panel, row, stacked, tooltip, with_menu
 from xemo_gui.widgets.empty_state import EmptyOr, EmptyState
@@ -28,10 +32,12 @@ from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.workspace.project import Project
 
 Snapshot = tuple[Comparison, str, list[sheets.ReportTable]]
-"""A table so far, with its conclusion and the paper's sheets, whose tests the worker has done too."""
+"""The comparison so far, its conclusion, and its tables beside the paper. The worker makes all three."""
 
 
 class CompareTab(QWidget):
+    """Sets up and runs a comparison, and shows its table above the details of the chosen cell."""
+
     go_to = Signal(str)
 
     def __init__(self, project: Project) -> None:
@@ -51,9 +57,7 @@ class CompareTab(QWidget):
         self.export_button = with_menu(button(tr("Export"), "export-variant"), exports)
 
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        table = TitledAxes(
-            self.heat_map, tr("Method: click a cell to see what it does"), tr("Corpora"), headed=True
-        )
+        table = TitledAxes(self.heat_map, tr("Method"), tr("Corpora"), headed=True)
         self._splitter.addWidget(table)
         self._splitter.addWidget(self.details)
         self._splitter.setStretchFactor(1, 1)
@@ -78,6 +82,8 @@ class CompareTab(QWidget):
 
         self.paper_button.toggled.connect(lambda shown: self._figures.setCurrentIndex(int(shown)))
         self.heat_map.chosen.connect(self._show_details)
+        self.details.use_button.clicked.connect(self._use_chosen_cell)
+        self.details.sweep_button.clicked.connect(self._sweep_chosen_cell)
         self.setup.changed.connect(self._refresh)
         self.job.runner.busy_changed.connect(self._refresh)
         self._filling = False
@@ -91,22 +97,52 @@ class CompareTab(QWidget):
             self._fill(lambda: comparison.plan)
 
     def showEvent(self, event: QShowEvent) -> None:
+        """Bring back the project's last comparison from the cache, as far as it had come."""
         if not (self.comparison or self.job.runner.busy) and (kept := kept_comparison(self._project)):
             planner, cells = kept
             self._filling = True
             self.job.runner.stream(
-                lambda progress: islice(_snapshots(planner, progress), cells + 1), self._land
+                lambda progress: islice(_snapshots(planner, progress), cells + 1), self._show_snapshot
             )
+
+    def _use_chosen_cell(self) -> None:
+        if self.comparison and (place := self.heat_map.place):
+            self._use_model(self.comparison.plan, place)
+
+    def _sweep_chosen_cell(self) -> None:
+        if self.comparison and (place := self.heat_map.place):
+            dialog = SweepDialog(self, self.comparison, place)
+            dialog.model_wanted.connect(self._use_model)
+            dialog.open()
+
+    def _use_model(self, plan: Plan, place: ComparisonKey) -> None:
+        """Train a cell's model, make it the model in use, and show it on the Results page."""
+        split, name = place
+        assert split
+        project = self._project
+        target = project.corpora.get(plan.corpora[split.target].root)
+        scoring = project.scoring(target) if target else None
+
+        def work(progress: Progress) -> tuple[Model, TrainingResult | None]:
+            model = model_of_cell(plan, split, name, progress.part(0, 0.9))
+            return model, scoring(progress.part(0.9, 1), model) if scoring else None
+
+        def use(trained: tuple[Model, TrainingResult | None]) -> None:
+            project.set_model(*trained)
+            if self.isVisible():
+                self.go_to.emit("results")
+
+        self.job.runner.start(work, use)
 
     def _fill(self, planner: Callable[[], Plan]) -> None:
         self._filling = True
-        self.job.runner.stream(partial(_snapshots, planner), self._keep)
+        self.job.runner.stream(partial(_snapshots, planner), self._keep_and_show)
 
-    def _keep(self, snapshot: Snapshot) -> None:
+    def _keep_and_show(self, snapshot: Snapshot) -> None:
         keep_comparison(self._project, snapshot[0])
-        self._land(snapshot)
+        self._show_snapshot(snapshot)
 
-    def _land(self, snapshot: Snapshot) -> None:
+    def _show_snapshot(self, snapshot: Snapshot) -> None:
         comparison, conclusion, paper_sheets = snapshot
         self.comparison = comparison
         done = tr("{} of {} cells are done.").format(len(comparison.cells), len(comparison.plan.trials))
@@ -155,7 +191,8 @@ class CompareTab(QWidget):
         self.run_button.setText(tr("Reproduce") if self.setup.paper else tr("Compare"))
         self.run_button.setEnabled(not self.setup.obstacle and not busy)
         self.back_button.setVisible(comparison is not None)
-        self.change_button.setEnabled(not busy)
+        for each in (self.change_button, self.details.use_button, self.details.sweep_button):
+            each.setEnabled(not busy)
         if comparison:
             self.resume_button.setVisible(not busy and not comparison.finished)
             self.export_button.setEnabled(not busy and bool(comparison.entries))
@@ -163,6 +200,7 @@ class CompareTab(QWidget):
 
 
 def _snapshots(planner: Callable[[], Plan], progress: Progress) -> Iterator[Snapshot]:
+    """Plan a comparison and run it. Yield its empty table first, and then the table after each cell."""
     plan = planner()
     for comparison in chain([Comparison(plan)], fill_table(plan, progress)):
         yield comparison, sheets.conclusion(comparison), reproduction_sheets(comparison)

@@ -1,4 +1,4 @@
-"""How the current model does by ear, and on a labelled corpus."""
+"""The body of the Results page: the score of the model in use, by ear and on a labelled corpus."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from xemo.adapt.table import METHODS
 from xemo.corpus.ratings import read_ratings
 from xemo.evaluate.concordance import RatingScore
+from xemo.evaluate.picked import picked_on
 from xemo.language import tr
 from xemo.project.result import TrainingResult
 from xemo_gui.pages.results.concordance_card import ConcordanceCard
@@ -23,13 +24,16 @@ from xemo_gui.workspace.project import Project, is_labelled
 
 
 class ScoreTab(QWidget):
+    """Shows the model's score with its notes, and scores the model again on any labelled corpus."""
+
     check_wanted = Signal()
     go_to = Signal(str)
 
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
-        self._confirmed = True
+        self._is_current = True
+        """Whether the project's score is known to be up to date."""
         self.heading, self.about_model = label(kind="heading"), label(kind="muted")
         self.by_ear = EarCard(project, self)
         self.view, self.notes, self.job = ScoreView(), Notice(), JobBar()
@@ -70,24 +74,24 @@ class ScoreTab(QWidget):
 
     def score(self) -> None:
         if corpus := self._project.corpora.get(self.corpus.currentData()):
-            self.job.runner.start(self._project.scoring(corpus), self._land)
+            self.job.runner.start(self._project.scoring(corpus), self._take_score)
 
     def _score_again(self) -> None:
-        """The score that was kept may be from before a change to the labels or the tier."""
+        """Work the kept score out again, since the labels or the chosen tier may have changed."""
         kept, corpus = self._project.result, self._project.scored_corpus
-        self._confirmed = corpus is None
+        self._is_current = corpus is None
         if kept and corpus:
             scoring = self._project.scoring(corpus)
-            self.job.runner.start(scoring, lambda found: self._confirm(replace(found, notes=kept.notes)))
+            self.job.runner.start(scoring, lambda found: self._keep_result(replace(found, notes=kept.notes)))
         self._show_result()
 
-    def _confirm(self, result: TrainingResult) -> None:
-        self._confirmed = True
+    def _keep_result(self, result: TrainingResult) -> None:
+        self._is_current = True
         self._project.set_result(result)
 
-    def _land(self, result: TrainingResult) -> None:
+    def _take_score(self, result: TrainingResult) -> None:
         if result.score or result.rated.concordances:
-            self._confirm(result)
+            self._keep_result(result)
         else:
             problem = tr("“{}” gives no score: the model has other classes, or learned from that corpus.")
             self.job.notice.say(" ".join([problem.format(result.corpus), *result.rated.notes]), problem=True)
@@ -112,14 +116,16 @@ class ScoreTab(QWidget):
             return
         model = project.model_in_use
         # A kept score is greyed while it is worked out again, and goes if that fails or is cancelled.
-        shown = self._confirmed or self.job.runner.busy
+        shown = self._is_current or self.job.runner.busy
         score, rated = (result.score, result.rated) if shown else (None, RatingScore())
         has_score = bool(score or rated.concordances)
-        self.view.setEnabled(self._confirmed)
-        self.concordances.setEnabled(self._confirmed)
+        self.view.setEnabled(self._is_current)
+        self.concordances.setEnabled(self._is_current)
         title = selected(result.corpus, project.selection_of(corpus)) if corpus else result.corpus
         scored = tr("{}, scored on {}").format(project.model_title, title)
-        self.heading.setText(scored if has_score and self._confirmed else project.model_title)
+        if corpus and corpus.name == picked_on(model):
+            scored = tr("{} (optimistic)").format(scored)
+        self.heading.setText(scored if has_score and self._is_current else project.model_title)
         method = known.described if (known := METHODS.get(model.card.method)) else ""
         self.about_model.setText(f"{method} {model.card.licence}".strip())
         self._body.set_filled(has_score or is_checked)

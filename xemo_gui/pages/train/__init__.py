@@ -1,1 +1,1 @@
-"""Train on these, for those."""
+"""The Train page, which learns from labelled corpora and adapts to the user's recordings."""

@@ -1,4 +1,4 @@
-"""The Train page: one button with good defaults, and the settings one step deeper."""
+"""The Train page: one button that trains with good defaults, and the settings folded away below it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea
 from xemo.adapt.table import METHODS
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import changed_on_disk
+from xemo.evaluate.picked import marked_as_picked
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
 from xemo.segments.selection import EVERYTHING
-from xemo.train import Target, adds_to_starter, obstacle, train
+from xemo.train import Target, adds_to_starter, obstacle, suits_starter, train
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row
@@ -29,6 +30,8 @@ MOST_SKIPPED_NAMED = 3
 
 
 class TrainPage(Page):
+    """Trains a model as the project's plan says, and then opens its score on the Results page."""
+
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.plan = PlanPicker(project)
@@ -62,14 +65,15 @@ class TrainPage(Page):
 
     def train(self) -> None:
         project = self.project
-        # A shortcut leaves the cursor in its field, and a setting counts only once the cursor has left.
+        # A typed setting counts only once its field loses the focus, which a keyboard shortcut leaves there.
         if isinstance(typing := self.focusWidget(), QLineEdit):
             typing.clearFocus()
         if self.train_button.isEnabled():
             used = [*project.sources, *filter(None, [project.target])]
-            self.job.runner.start(partial(_look_ahead, used), self._train_on_what_is_there)
+            self.job.runner.start(partial(_check_disk, used), self._train_after_changes)
 
-    def _train_on_what_is_there(self, changes: list[tuple[Corpus, Corpus]]) -> None:
+    def _train_after_changes(self, changes: list[tuple[Corpus, Corpus]]) -> None:
+        """Take in the changes that were found on disk, and start the training itself."""
         had_sources = bool(self.project.sources)
         self.project.follow_disk(changes)
         if had_sources and not self.project.sources:
@@ -78,13 +82,13 @@ class TrainPage(Page):
             )
         else:
             self.get_ready.emit("results")
-            self.job.runner.start(_training(self.project), self._land)
+            self.job.runner.start(_training(self.project), self._use_model)
 
     def _train_on_opensmile(self) -> None:
         self.project.set_recipe(self.project.recipe.changed(features="is10"))
         self.train()
 
-    def _land(self, trained: tuple[Model, TrainingResult]) -> None:
+    def _use_model(self, trained: tuple[Model, TrainingResult]) -> None:
         self.project.set_model(*trained)
         if self.isVisible():
             self.go_to.emit("results")
@@ -112,25 +116,36 @@ class TrainPage(Page):
         self._body.set_filled(bool(project.corpora) or busy)
 
 
-def _look_ahead(used: list[Corpus], progress: Progress) -> list[tuple[Corpus, Corpus]]:
-    # Results is built next, in the window's thread, which would stall if it had to import that too.
+def _check_disk(used: list[Corpus], progress: Progress) -> list[tuple[Corpus, Corpus]]:
+    """Return the corpora that have changed on disk, each as its old and its new version."""
+    # The Results page is built next, in the window's thread. Importing it here keeps that from stalling.
     import_module("xemo_gui.pages.results.page")
     return changed_on_disk(used, progress)
 
 
+def _follows_comparison(project: Project) -> bool:
+    """Tell whether the user has left the default method or settings after seeing scores on the target."""
+    compared = project.state.comparison
+    has_seen_scores = compared is not None and compared.cells > 0 and project.target_root in compared.corpora
+    return has_seen_scores and not suits_starter(project.recipe)
+
+
 def _training(project: Project) -> Callable[[Progress], tuple[Model, TrainingResult]]:
+    """Return work for a runner that trains as the project now says, and scores the model on its target."""
     sources, corpus, recipe, labels = project.sources, project.target, project.recipe, project.labels
     selection = project.selection_of(corpus) if corpus else EVERYTHING
     scoring = project.scoring(corpus) if corpus else None
+    is_picked = _follows_comparison(project)
 
     def work(progress: Progress) -> tuple[Model, TrainingResult]:
         target = Target.of(corpus, selection) if corpus else None
         trained, notes = train(sources, target, recipe, progress.part(0, 0.95), labels), []
-        result = scoring(progress.part(0.95, 1), trained.model) if scoring else TrainingResult("", None)
+        model = marked_as_picked(trained.model, corpus.name) if corpus and is_picked else trained.model
+        result = scoring(progress.part(0.95, 1), model) if scoring else TrainingResult("", None)
         if trained.skipped:
             named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]
             note = tr("Files skipped: {}, such as {}. The Corpora page lists them all.")
             notes.append(note.format(len(trained.skipped), ", ".join(named)))
-        return trained.model, replace(result, notes=tuple(notes))
+        return model, replace(result, notes=tuple(notes))
 
     return work

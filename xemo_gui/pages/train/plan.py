@@ -13,6 +13,8 @@ from xemo_gui.workspace.project import Project
 
 
 class PlanPicker(QWidget):
+    """Three cards that edit the project's sources, target and task."""
+
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
@@ -79,6 +81,7 @@ class PlanPicker(QWidget):
         self._about_sources.setText(self._advice(can_add))
 
     def _advice(self, can_add: bool) -> str:
+        """Say what the model will learn from. `can_add` is whether the recipe can build on the starter."""
         if not self._labelled:
             return tr(
                 "The starter model, which has learned from six corpora. "

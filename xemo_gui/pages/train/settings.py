@@ -13,6 +13,7 @@ from xemo.features.table import FEATURE_SETS
 from xemo.language import tr
 from xemo.recipe import Recipe, parse_recipe
 from xemo_gui.widgets.basics import STRETCH, button, choice, column, fill, label, row
+from xemo_gui.widgets.method_choice import fill_with_methods
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.wording import SETTINGS_MEANING
 from xemo_gui.workspace.project import Project
@@ -25,6 +26,8 @@ NORMALISATIONS = {
 
 
 class SettingsForm(QWidget):
+    """A form that edits the project's recipe: the general settings, and beside them the method's own."""
+
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
@@ -48,7 +51,7 @@ class SettingsForm(QWidget):
             self._general.addRow(title, box)
         self._seed = QLineEdit()
         self._seed.setToolTip(
-            tr("For all that is drawn at random. Adapting the starter model draws nothing.")
+            tr("The same seed gives the same model. Adapting the starter model does not use it.")
         )
         self._seed.editingFinished.connect(lambda: self._change(seed=self._seed.text()))
         self._general.addRow(tr("Random seed"), self._seed)
@@ -64,6 +67,7 @@ class SettingsForm(QWidget):
         self._project.set_recipe(Recipe(task=self._project.recipe.task))
 
     def _change(self, **changes: Any) -> None:
+        """Put these settings into the recipe, or else say what is wrong and show the old ones again."""
         try:
             self._project.set_recipe(parse_recipe({**dict(self._project.recipe), **changes}))
         except XemoError as error:
@@ -71,6 +75,7 @@ class SettingsForm(QWidget):
             self.notice.fail(error)
 
     def _change_own(self) -> None:
+        """Put what the method's own fields hold into the recipe."""
         settings = getattr(self._project.recipe, self._section)
         typed: dict[str, Any] = dict(settings)
         for name, field in self.fields.items():
@@ -85,7 +90,7 @@ class SettingsForm(QWidget):
     def _show_recipe(self) -> None:
         recipe = self._project.recipe
         method = METHODS[recipe.method]
-        fill(self.choices["method"], [(each.title, name) for name, each in METHODS.items()], recipe.method)
+        fill_with_methods(self.choices["method"], recipe.method)
         options = {
             "features": {name: each.title for name, each in FEATURE_SETS.items()},
             "classifier": {name: each.title for name, each in CLASSIFIERS.items()},
