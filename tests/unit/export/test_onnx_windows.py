@@ -7,9 +7,17 @@ from sounds import joined, noise
 from traced import as_graph
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
+from xemo.audio.speech import FRAME
 from xemo.audio.trim import trim
 from xemo.audio.windows import speech_windows
 from xemo.export.onnx import windows
+
+
+def without_swell(clip):
+    """Return speech in which each of the detector's frames is equally loud, as in a hum."""
+    speech = trim(clip)
+    frames = speech[: len(speech) // FRAME * FRAME].reshape(-1, FRAME)
+    return (0.1 * frames / frames.std(axis=1, keepdims=True)).ravel()
 
 
 @pytest.fixture(scope="module")
@@ -19,17 +27,19 @@ def sounds(speech, corpora):
     gap, click = np.zeros(RATE // 4, np.float32), np.array([0, 1, -1, 0], np.float32)
     noises = sorted(path for path in (corpora.parent / "sounds" / "noises").rglob("*") if path.is_file())
     made = [
-        joined(speech[:5], pause=0.8)[0],
+        *(joined(speech[:4], pause)[0] for pause in (0.3, 0.5, 0.8)),
         np.concatenate([trim(clip) / clip.std() / 20 for clip in clips]),
         np.concatenate([gap, gap, clips[0] / 1000, gap]),
         np.concatenate([0.5 * noise("tone", 0.5), gap, clips[1]]),
-        np.concatenate([clips[2], gap, gap, clips[3][RATE // 2 :][: RATE // 5]]) + 0.1,
+        clips[2] + 0.1,
+        *(np.concatenate([clips[2], gap, gap, gap, trim(each)[RATE // 4 :][:3400], gap]) for each in clips),
+        np.concatenate([without_swell(clips[0]), gap, gap, gap, clips[1]]),
         np.concatenate([gap, click]),
         np.concatenate([click, gap, click]),
         noise("hiss", 0.25),
         noise("tone", 9),
     ]
-    heard = [read_audio(path) for path in noises[::4]]
+    heard = [read_audio(path) for path in noises[::8]]
     before_speech = [np.concatenate([each[: 2 * RATE], clips[4]]) for each in heard]
     return [each.astype(np.float32) for each in (*clips, *made, *heard, *before_speech) if each.any()]
 
