@@ -7,12 +7,12 @@ from xemo.system.paths import shipped_table
 
 
 def usual_arousals() -> dict[str, float]:
-    """From -1 to 1, of the emotions that have one."""
+    """Return the usual arousal, from -1 to 1, of each emotion that has one."""
     return dict(shipped_table("arousal")["emotions"])
 
 
 def intensity_of(recording: Recording) -> float:
-    """-1 for weak, 1 for strong, and 0 for medium or unknown."""
+    """Return how strongly a clip was acted: -1 for weak, 1 for strong, and 0 for medium or unknown."""
     patterns = shipped_table("arousal")["intensities"].get(recording.origin)
     if not patterns:
         return 0

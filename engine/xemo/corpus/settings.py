@@ -12,6 +12,8 @@ Valence = Literal["negative", "neutral", "positive", ""]
 
 
 class _Value(BaseModel):
+    """The base of the settings' types, which are immutable and refuse unknown names."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
@@ -38,20 +40,23 @@ class SheetColumns(_Value):
 
 
 class Thresholds(_Value):
-    """A rating that is neither below the one nor above the other is neutral."""
+    """The ratings that part negative from positive. One that is beyond neither is neutral."""
 
     negative_below: float
     positive_above: float
 
     @model_validator(mode="after")
-    def _in_order(self) -> Self:
+    def _check_order(self) -> Self:
         if self.negative_below > self.positive_above:
             raise ValueError("negative_below must not be above positive_above")
         return self
 
 
 class CorpusSettings(_Value):
-    """None leaves a setting to be worked out, and an empty string says that there is none."""
+    """The user's choices of how to read one folder.
+
+    None leaves a setting to be worked out, and an empty string says that there is none.
+    """
 
     layout: str | None = None
     """The public corpus whose file names these are."""
@@ -97,7 +102,7 @@ class CorpusSettings(_Value):
 
     @field_validator("encoding")
     @classmethod
-    def _known(cls, name: str | None) -> str | None:
+    def _check_encoding(cls, name: str | None) -> str | None:
         try:
             "".encode(name or "utf-8")
         except LookupError:
@@ -123,6 +128,7 @@ class CorpusSettings(_Value):
             raise XemoError(tr("“{}” cannot be “{}”: {}.").format(setting, value, problem)) from error
 
     def changed(self, **changes: Any) -> "CorpusSettings":
+        """Return a validated copy with these settings changed."""
         return CorpusSettings.model_validate({**dict(self), **changes})
 
     @property
