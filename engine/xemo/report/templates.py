@@ -2,11 +2,12 @@
 
 import base64
 
+from xemo.report.palette import LIGHT
 from xemo_resources import ROOT
 
 
 def filled(template: str, **values: object) -> str:
-    """Fill in the Jinja template with this file name. The values are escaped for HTML."""
+    """Fill in the Jinja template with this file name. The values are escaped, and `colours` is the palette."""
     import jinja2
 
     templates = jinja2.Environment(
@@ -16,7 +17,7 @@ def filled(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return templates.get_template(template).render(values)
+    return templates.get_template(template).render(values, colours=LIGHT)
 
 
 def data_url(content: bytes, kind: str) -> str:

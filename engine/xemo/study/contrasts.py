@@ -85,6 +85,21 @@ class Contrast:
             return tr("Interaction: ({}) × ({} − {})").format(what, self.other_level, self.other_baseline)
         return f"{self.other_level}: {what}" if self.other_factor else what
 
+    @property
+    def question(self) -> str:
+        """The title, with an interaction put as a question that needs no knowledge of statistics."""
+        if not self.is_interaction:
+            return self.title
+        if self.kind is Kind.OVERALL:
+            return tr("Does the difference by {} depend on {}?").format(self.column, self.other_factor)
+        if self.kind is Kind.TREND:
+            what = tr("the trend per {}").format(self.time_unit)
+        elif names_a_time(self.column):
+            what = tr("the change from {} to {}").format(self.baseline, self.level)
+        else:
+            what = tr("the gap from {} to {}").format(self.baseline, self.level)
+        return tr("Does {} differ between {} and {}?").format(what, self.other_level, self.other_baseline)
+
     def __str__(self) -> str:
         return self.name
 

@@ -74,12 +74,22 @@ class StudyData:
     by_ear: ByEar = field(default_factory=ByEar)
     labelling: LabellingRound | None = None
     """The check by ear is kept for the next labels, since it takes seconds to prepare in a large study."""
+    simulation_note: str = ""
+    """The warning that a simulated study carries wherever it is shown. A real study has none."""
 
     @classmethod
     def of(
-        cls, corpus: Corpus, selection: Selection, predictions: Predictions, progress: Progress = SILENT
+        cls,
+        corpus: Corpus,
+        selection: Selection,
+        predictions: Predictions,
+        progress: Progress = SILENT,
+        setups: Setups | None = None,
     ) -> "StudyData":
-        """Gather the participants' speech from the predictions for that selection of the corpus."""
+        """Gather the participants' speech from the predictions for that selection of the corpus.
+
+        Unless `setups` is given, some of the recordings are read to measure how they were made.
+        """
         rows = of_participants(predictions)
         if not rows:
             raise XemoError(tr("None of these recordings holds speech that can be used."))
@@ -109,7 +119,7 @@ class StudyData:
             measures,
             {key: np.array(own, float)[places] for key, own in (values | scores).items() if key in measures},
             places,
-            Setups.of(predictions, rows, participants.codes, progress),
+            setups or Setups.of(predictions, rows, participants.codes, progress),
             corpus_exclusions(corpus, selection.tier, predictions, rows),
             tuple(_notes(predictions, rows)),
         )

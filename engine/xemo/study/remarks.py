@@ -28,6 +28,7 @@ def cautions_about(analysis: MeasureAnalysis) -> list[str]:
     # With several visits, people whose recordings name nobody are surely counted twice.
     unnamed = _about_unnamed(terms) if terms.observations.data.visit else ""
     cautions = [
+        terms.observations.data.simulation_note,
         unnamed,
         *_about_numeric_factors(terms),
         _about_setups(analysis),

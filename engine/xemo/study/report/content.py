@@ -71,7 +71,8 @@ def _title(study: Study) -> str:
         f"by {listed(list(study.factors))}" if study.factors else "",
         f"against {against.name}" if against else "",
     ]
-    return f"{study.measure.title.rpartition(' (')[0]} {', '.join(filter(None, parts))}"
+    title = f"{study.measure.title.rpartition(' (')[0]} {', '.join(filter(None, parts))}"
+    return f"{title} (a simulated study)" if study.data.simulation_note else title
 
 
 def _figures(study: Study, numbers: Iterator[int]) -> Iterator[FigureBlock]:
@@ -126,7 +127,7 @@ def _caption_and_description(study: Study, figure: str) -> tuple[str, str]:
     )
     return (
         f"{tables.with_source(study, f'{title} of every participant')}. Each point is a "
-        f"participant{adjusted}{lines}. Black diamonds are the estimated means, with their 95% "
+        f"participant{adjusted}{lines}. Large diamonds are the estimated means, with their 95% "
         f"intervals.{scale}",
         f"A plot of {name} for each participant{by_factors}. The means run from {ends[0]} to {ends[1]}.",
     )

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from xemo.data.arrays import Matrix, Vector
+from xemo.report.palette import GROUP_COLOURS, LIGHT, group_colour
 from xemo.report.rendering import Drawing, shortened
 from xemo.study.analysis import Study
 from xemo.study.observations import Levels
@@ -23,8 +24,6 @@ MOST_SINGLE_COURSES = 24
 """The most single recordings that a panel shows, since more would hide the means."""
 WIDTH, _MOST_HEIGHT = 6.5, 8.2
 _LETTERS_ACROSS = 84
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
-"""Colour-blind readers can tell these apart. They are Okabe and Ito's, with grey for their yellow."""
 _DASHES = ("-", "--", "-.", ":")
 _TIMES = np.linspace(0, 100, 51)
 _FEWEST_UTTERANCES = 3
@@ -60,7 +59,7 @@ def participants_figure(study: Study) -> Figure:
         table = np.reshape(list(own.values()), (-1, len(levels)))
         # Each participant keeps one small shift, so that equal values do not hide each other.
         shifts = 0.3 * (np.arange(1, len(table) + 1) * 0.618 % 1 - 0.5)
-        places, colour = np.arange(len(levels)) + shifts[:, None], COLOURS[panel % 6]
+        places, colour = np.arange(len(levels)) + shifts[:, None], group_colour(panel)
         alpha = float(np.clip(2.5 / np.isfinite(table).sum(axis=0).max(initial=1) ** 0.5, 0.25, 0.7))
         lines = [np.column_stack(each)[~np.isnan(each[1])] for each in zip(places, table, strict=True)]
         axes.add_collection(LineCollection(lines, colors=colour, linewidths=0.7, alpha=0.8 * alpha))
@@ -68,9 +67,17 @@ def participants_figure(study: Study) -> Figure:
         means = {at[1]: each for each in study.means if (at := _place(study, each.levels))[0] == panel}
         for level, each in means.items():
             if each.low is not None and each.high is not None:
-                axes.plot([level, level], [each.low, each.high], "_-", color="black", lw=1.4, ms=8, mew=1.4)
+                axes.plot([level, level], [each.low, each.high], "_-", color=colour, lw=2, ms=9, mew=2)
         line = "-" if any(len(each) > 1 for each in lines) else ""
-        axes.plot(list(means), [each.mean for each in means.values()], f"D{line}", c="black", ms=4.5)
+        axes.plot(
+            list(means),
+            [each.mean for each in means.values()],
+            f"D{line}",
+            c=colour,
+            lw=2.2,
+            ms=8,
+            mec=LIGHT.surface,
+        )
         axes.set_xlim(-0.5, len(levels) - 0.5)
         _label_levels(axes, levels, letters // len(levels))
     return figure
@@ -83,7 +90,10 @@ def _course_figure(study: Study, courses: CourseLines) -> Figure:
     name_the_source(figure, study.by_model)
     many = colormaps["cividis"](np.linspace(0, 0.9, len(levels)))
     looks: list[dict[str, Any]] = [
-        {"color": COLOURS[at] if len(levels) <= len(COLOURS) else many[at], "linestyle": _DASHES[at % 4]}
+        {
+            "color": group_colour(at) if len(levels) <= len(GROUP_COLOURS) else many[at],
+            "linestyle": _DASHES[at % 4],
+        }
         for at in range(len(levels))
     ]
     for panel, axes in enumerate(panels):
@@ -153,12 +163,12 @@ def _panels(study: Study, axis_title: str, across: int) -> tuple[Figure, list[Ax
 
 def name_the_source(figure: Figure, study: Study) -> None:
     """Say in a corner whose numbers these are, since a saved figure has no caption."""
-    figure.text(0.995, 0.012, study.analysis.source.capitalize(), ha="right", fontsize=7, color="#555555")
+    figure.text(0.995, 0.012, study.analysis.source.capitalize(), ha="right", fontsize=7, color=LIGHT.muted)
 
 
 def style_axes(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", color="#e8e8e8", linewidth=0.6)
+    axes.grid(axis="y", color=LIGHT.sidebar, linewidth=0.6)
     axes.set_axisbelow(True)
 
 
