@@ -29,8 +29,9 @@ from xemo_gui.help import manual
 from xemo_gui.help.about import LICENCES
 from xemo_gui.help.topics import TOPICS
 from xemo_gui.help.window import HelpWindow
+from xemo_gui.pages.registry import PAGES
 from xemo_gui.runner import Runner
-from xemo_gui.window import PAGES, MainWindow
+from xemo_gui.window import MainWindow
 from xemo_resources import ROOT
 
 DROPPED = [Path(each).resolve() for each in sys.argv[1:]]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from xemo.language import tr
 from xemo_gui.help.about import AboutDialog
 from xemo_gui.help.topics import GLOSSARY, TOPICS
+from xemo_gui.pages.registry import PAGES
 from xemo_gui.runner import Runner
 from xemo_gui.theme import set_icon
 from xemo_gui.workspace.controller import Entries, ProjectController
@@ -29,11 +30,10 @@ def add_action(
 def add_menus(
     window: QMainWindow,
     controller: ProjectController,
-    pages: dict[str, str],
     show: Callable[[str], Any],
     in_view: Callable[[], str],
 ) -> None:
-    """`pages` has each one's title, `show` turns to one and gives it, and `in_view` names the page or tab."""
+    """Fill the menu bar. `show` turns to a page and returns it, and `in_view` names the page in view."""
     file = window.menuBar().addMenu(tr("&File"))
     add_action(file, tr("&New project…"), controller.choose_new, "Ctrl+N", "file-outline")
     add_action(file, tr("Open a &project…"), controller.choose_project, "Ctrl+O", "folder-open-outline")
@@ -62,8 +62,8 @@ def add_menus(
     _add_edit_menu(window, controller)
 
     go = window.menuBar().addMenu(tr("&Go"))
-    for number, (name, title) in enumerate(pages.items(), 1):
-        add_action(go, title, partial(show, name), f"Ctrl+{number}")
+    for number, (name, page) in enumerate(PAGES.items(), 1):
+        add_action(go, page.title, partial(show, name), f"Ctrl+{number}")
     go.addSeparator()
     add_action(go, tr("&Train now"), lambda: show("train").train(), "Ctrl+T", "school-outline")
     add_action(
@@ -81,7 +81,7 @@ def add_menus(
 
 
 def _add_list(parent: QMenu, title: str, entries: Callable[[], Entries]) -> None:
-    """A submenu that is filled as it opens."""
+    """Add a submenu that asks for its entries each time it opens."""
     menu = parent.addMenu(title)
 
     def fill() -> None:

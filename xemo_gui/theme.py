@@ -1,6 +1,6 @@
-"""The light and dark looks. Valence is orange against blue, which colour-blind eyes tell apart."""
+"""Giving the window its light or dark look, and icons that follow it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -11,60 +11,36 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
+from xemo.report.palette import DARK as DARK
+from xemo.report.palette import LIGHT as LIGHT
+from xemo.report.palette import Colours as Colours
 from xemo.text.emotions import valence_of
+from xemo_gui.preferences import recall, remember
 from xemo_resources import ROOT
 
-
-@dataclass(frozen=True)
-class Colours:
-    window: str
-    surface: str
-    sidebar: str
-    border: str
-    text: str
-    muted: str
-    disabled: str
-    accent: str
-    on_accent: str
-    tint: str
-    warning_tint: str
-    negative: str
-    neutral: str
-    positive: str
-
-    def of_class(self, name: str) -> str:
-        return {NEGATIVE: self.negative, POSITIVE: self.positive}.get(valence_of(name), self.neutral)
-
-
-LIGHT = Colours(
-    window="#f5f6f8", surface="#ffffff", sidebar="#e9ecf1", border="#ccd2db", text="#1b2028", muted="#566070",
-    disabled="#98a0ac", accent="#2259c4", on_accent="#ffffff", tint="#dbe6fb", warning_tint="#fdeedb",
-    negative="#c24e00", neutral="#6b7482", positive="#0072b2",
-)  # fmt: skip
-DARK = Colours(
-    window="#1b1e24", surface="#252932", sidebar="#15171c", border="#414857", text="#e8ebf0", muted="#a6afbd",
-    disabled="#6a7280", accent="#7fa9f8", on_accent="#0e1626", tint="#2c3c5c", warning_tint="#4a3720",
-    negative="#f5994b", neutral="#a0a8b5", positive="#56b4e9",
-)  # fmt: skip
+_LOOKS = {"light": LIGHT, "dark": DARK}
 _MARKS = {NEGATIVE: "▼", NEUTRAL: "●", POSITIVE: "▲"}
 
 
 class _Look(QObject):
+    """Holds the colours in use, and tells widgets that draw themselves when those change."""
+
     changed = Signal()
     colours = LIGHT
+    system_colours = LIGHT
 
 
 look = _Look()
 
 
 def marked(name: str, valence: str | None = None) -> str:
-    """A class's name behind its valence's shape, so that colour is never the only sign."""
+    """Put the shape of a class's valence before its name, so that colour is never the only sign."""
     return f"{_MARKS.get(valence_of(name) if valence is None else valence, '')} {name}".strip()
 
 
 @cache
 def _icon_font() -> qtawesome.IconicFont:
-    """Left to itself, QtAwesome loads all twelve of its fonts, and on Windows installs them for the user."""
+    """Load the one icon font in use. QtAwesome would load twelve, and on Windows install them too."""
     font, folder = qtawesome.IconicFont(), Path(qtawesome.__file__).with_name("fonts")
     outlines, names = (next(folder.glob(f"materialdesignicons6-*.{kind}")).name for kind in ("ttf", "json"))
     font.load_font("mdi6", outlines, names, str(folder))
@@ -72,7 +48,7 @@ def _icon_font() -> qtawesome.IconicFont:
 
 
 def icon(name: str, role: str = "text") -> QIcon:
-    """A Material Design icon in one of the look's colours."""
+    """Return a Material Design icon, in the colour that has this role in the current look."""
     colours = look.colours
     return QIcon(
         _icon_font().icon(f"mdi6.{name}", color=getattr(colours, role), color_disabled=colours.disabled)
@@ -80,25 +56,41 @@ def icon(name: str, role: str = "text") -> QIcon:
 
 
 def set_icon(target: QAbstractButton | QAction, name: str, role: str = "text") -> None:
-    """Give an icon that follows the look."""
+    """Give a button or an action an icon that is drawn again when the look changes."""
     target.setProperty("iconChoice", [name, role])
     target.setIcon(icon(name, role))
 
 
 def follow_system(app: QApplication) -> None:
+    """Take the system's light or dark look, now and whenever it changes, unless the user has chosen one."""
     # Some desktops name no scheme, but do hand over a dark palette.
     started_dark = app.palette().window().color().lightness() < 128
 
     def follow(scheme: Qt.ColorScheme) -> None:
         dark = started_dark if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
-        apply(app, DARK if dark else LIGHT)
+        look.system_colours = DARK if dark else LIGHT
+        apply(app, chosen_colours() or look.system_colours)
 
     app.setStyle("Fusion")
     follow(app.styleHints().colorScheme())
     app.styleHints().colorSchemeChanged.connect(follow)
 
 
+def chosen_colours() -> Colours | None:
+    """Return the look that the user chose in Settings, or None if it follows the system."""
+    return _LOOKS.get(recall("look"))
+
+
+def choose_look(name: str) -> None:
+    """Change to the look "light" or "dark", and remember it. An empty name goes back to the system's."""
+    remember("look", name)
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    apply(app, chosen_colours() or look.system_colours)
+
+
 def apply(app: QApplication, colours: Colours) -> None:
+    """Repaint the whole application in these colours."""
     look.colours = colours
     app.setPalette(_palette(colours))
     sheet = Template((ROOT / "styles" / "xemo.qss").read_text("utf-8"))

@@ -1,38 +1,25 @@
-"""The main window: the list of pages, the menus, and drops."""
+"""The main window: the sidebar, the page in view, the menus, and files that are dropped on it."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QFrame, QListWidget, QMainWindow, QMenu, QStackedWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
-from xemo.language import tr
 from xemo.model.file import SUFFIX
 from xemo.project import database, hand_over
 from xemo_gui.menus import add_menus
+from xemo_gui.pages.registry import PAGES
 from xemo_gui.runner import Runner
-from xemo_gui.theme import icon, look
-from xemo_gui.widgets.basics import column, label, panel, row
+from xemo_gui.sidebar import Sidebar
+from xemo_gui.widgets.basics import column, panel, row
 from xemo_gui.widgets.lazy import Lazy
 from xemo_gui.widgets.page import Page, is_sheet
 from xemo_gui.workspace.controller import ProjectController
 from xemo_gui.workspace.project import Project
-
-PAGES = {
-    "start": (tr("Start"), "home-outline", "start.page:StartPage"),
-    "recordings": (tr("Recordings"), "waveform", "recordings.page:RecordingsPage"),
-    "check": (tr("Check by ear"), "ear-hearing", "check.page:CheckPage"),
-    "study": (tr("Findings"), "account-group-outline", "study.page:StudyPage"),
-    "corpora": (tr("Corpora"), "folder-music-outline", "corpora.page:CorporaPage"),
-    "train": (tr("Train"), "school-outline", "train.page:TrainPage"),
-    "results": (tr("Results"), "chart-box-outline", "results.page:ResultsPage"),
-    "compare": (tr("Compare"), "scale-balance", "compare.page:ComparePage"),
-    "live": (tr("Live"), "microphone-outline", "live.page:LivePage"),
-}
-"""Each one's title, icon and class."""
-_TITLES = {name: title for name, (title, _, _) in PAGES.items()}
+from xemo_gui.workspace.steps import next_step
 
 
 class MainWindow(QMainWindow):
@@ -40,31 +27,21 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._pages: dict[str, Lazy] = {}
         self._stack = QStackedWidget()
-        self._list = QListWidget()
-        self._list.setIconSize(QSize(22, 22))
-        self._list.setObjectName("pages")
-        self._list.setAccessibleName(tr("Pages"))
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.addItems(list(_TITLES.values()))
-        self._model_name = label(kind="muted")
-        self._on_air = label(tr("● The microphone is on"))
-        self._on_air.hide()
         self.controller = ProjectController(project)
-        self._sidebar_frame = self._sidebar()
+        self.sidebar = Sidebar(project)
         beside = column(self.controller, (self._stack, 1), spacing=0)
-        self.setCentralWidget(panel(row(self._sidebar_frame, (beside, 1), spacing=0)))
+        self.setCentralWidget(panel(row(self.sidebar, (beside, 1), spacing=0)))
         self.setAcceptDrops(True)
         self.resize(QSize(1240, 680).boundedTo(self.screen().availableSize()))
 
-        self._list.currentRowChanged.connect(self._stack.setCurrentIndex)
+        self.sidebar.page_chosen.connect(lambda name: self._stack.setCurrentWidget(self._pages[name]))
+        self.sidebar.next_wanted.connect(self._take_next_step)
         controller = self.controller
         controller.job.runner.busy_changed.connect(self._set_waiting)
         controller.leaving.connect(self._remember_page)
         controller.closing.connect(self._stop_pages)
         controller.opened.connect(self._show_project)
         controller.paths_waiting.connect(self.open_paths)
-        look.changed.connect(self._draw_icons)
-        self._draw_icons()
         self._show_project()
 
     @property
@@ -72,18 +49,20 @@ class MainWindow(QMainWindow):
         return self.controller.project
 
     def page(self, name: str) -> Any:
+        """Return the page with this name, building it first if it has not been needed yet."""
         return self._pages[name].content
 
     def show_page(self, name: str) -> Any:
-        self._list.setCurrentRow(list(PAGES).index(name))
+        """Bring the page with this name into view, and return it."""
+        self.sidebar.choose(name)
         return self.page(name)
 
     @property
     def current_page(self) -> str:
-        return list(PAGES)[self._list.currentRow()]
+        return self.sidebar.current_page
 
     def open_paths(self, paths: list[Path]) -> None:
-        """Dropped things go to the page in view if it takes them, or else to the page that does."""
+        """Give dropped files and folders to the page in view, or else to the page that has a use for them."""
         if projects := [path for path in paths if path.suffix.lower() in (database.SUFFIX, hand_over.SUFFIX)]:
             self.controller.open(projects[0])
         elif models := [path for path in paths if path.suffix.lower() == SUFFIX]:
@@ -97,7 +76,7 @@ class MainWindow(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        # Never a move, after which a file manager would delete the originals.
+        # The drop must count as a copy, since a file manager deletes the originals after a move.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
@@ -112,6 +91,7 @@ class MainWindow(QMainWindow):
         Runner.stop_all()
 
     def _page_for(self, paths: list[Path]) -> str:
+        """Name the page that best suits these dropped paths."""
         if all(map(Path.is_dir, paths)):
             return "corpora"
         if len(paths) == 1 and is_sheet(paths[0]):
@@ -122,22 +102,18 @@ class MainWindow(QMainWindow):
             else "recordings"
         )
 
-    def _sidebar(self) -> QFrame:
-        sidebar = QFrame()
-        sidebar.setObjectName("sidebar")
-        sidebar.setFixedWidth(180)
-        parts = (self._list, 1), self._on_air, label(tr("Model"), "heading"), self._model_name
-        sidebar.setLayout(column(*parts, spacing=4, margins=(10, 12, 10, 14)))
-        return sidebar
+    def _take_next_step(self) -> None:
+        if step := next_step(self.project):
+            step.begin(self.show_page(step.page))
 
     def _remember_page(self) -> None:
         self.project.set_state(replace(self.project.state, open_page=self.current_page))
 
     def _show_project(self) -> None:
-        """Pages and menus are made anew, so that nothing of another project can linger in them."""
+        """Make the pages and menus anew for the open project, so that nothing of another lingers in them."""
         project, old = self.project, self._pages
         self._stop_pages()
-        self._pages = {name: Lazy(class_name, project) for name, (_, _, class_name) in PAGES.items()}
+        self._pages = {name: Lazy(page.class_name, project) for name, page in PAGES.items()}
         for number, page in enumerate(self._pages.values()):
             page.built.connect(self._connect_page)
             self._stack.insertWidget(number, page)
@@ -151,33 +127,24 @@ class MainWindow(QMainWindow):
             menu.clear()
             menu.deleteLater()
         self.menuBar().clear()
-        add_menus(self, self.controller, _TITLES, self.show_page, lambda: self.current_page)
+        add_menus(self, self.controller, self.show_page, lambda: self.current_page)
         path = project.database.path
         self.setWindowTitle(f"{path.stem} – XEmo" if path else "XEmo")
-        project.model_changed.connect(self._name_model)
-        self._name_model()
+        self.sidebar.follow(project)
 
     def _connect_page(self, page: Page) -> None:
         page.go_to.connect(self.show_page)
         page.call_on.connect(lambda name, action: action(self.show_page(name)))
         page.get_ready.connect(self.page)
-        page.microphone_open.connect(self._on_air.setVisible)
+        page.microphone_open.connect(self.sidebar.on_air.setVisible)
+        page.project_wanted.connect(self.controller.open)
 
     def _set_waiting(self, waiting: bool) -> None:
-        """While a project is being opened, nothing can be changed in the one before."""
-        for part in (self._sidebar_frame, self._stack, self.menuBar()):
+        """Disable the window while a project is being opened, so that the one before cannot be changed."""
+        for part in (self.sidebar, self._stack, self.menuBar()):
             part.setEnabled(not waiting)
         self.setAcceptDrops(not waiting)
 
     def _stop_pages(self) -> None:
         for runner in self._stack.findChildren(Runner):
             runner.cancel()
-
-    def _draw_icons(self) -> None:
-        for number, (_, name, _) in enumerate(PAGES.values()):
-            drawn = QIcon(icon(name).pixmap(QSize(22, 22), 2))
-            drawn.addPixmap(drawn.pixmap(QSize(22, 22), 2), QIcon.Mode.Selected)
-            self._list.item(number).setIcon(drawn)
-
-    def _name_model(self) -> None:
-        self._model_name.setText(self.project.model_title)

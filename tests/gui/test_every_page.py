@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from xemo.corpus.load import load_corpus
 from xemo.model.file import load_model
 from xemo_gui import theme
-from xemo_gui.window import PAGES
+from xemo_gui.pages.registry import PAGES
 
 
 @pytest.fixture(params=["empty", "filled"])

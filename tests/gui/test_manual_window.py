@@ -10,7 +10,7 @@ from xemo_gui import theme
 from xemo_gui.help import manual
 from xemo_gui.help.topics import TOPICS
 from xemo_gui.help.window import HelpWindow
-from xemo_gui.window import PAGES
+from xemo_gui.pages.registry import PAGES
 
 FILES = sorted(path.name for path in manual.FOLDER.glob("*.md"))
 

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import (
 from small_corpora import small_corpora
 from xemo.adapt.table import METHODS
 from xemo.recipe import Recipe
+from xemo_gui.pages.registry import PAGES
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.axes import TitledAxes
 from xemo_gui.widgets.bars import Bars
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.plane import Plane
-from xemo_gui.window import PAGES
 
 EXPLANATIONS = {
     r"\bUAR\b": r"UAR is the % of right answers|averaged over the classes \(UAR\)",

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QShortcutEvent
+from PySide6.QtCore import QEvent, QObject, QUrl
+from PySide6.QtGui import QDesktopServices, QShortcutEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from xemo.language import tr
@@ -39,7 +39,23 @@ class JobBar(QWidget):
         self.runner.failed.connect(self.notice.fail)
 
     def save(self, path: Path, write: Callable[[Progress], object]) -> None:
+        """Run `write` in the background, and then say where the file is."""
         self.runner.start(write, lambda _: self.notice.confirm(tr("Saved as {}").format(path)))
+
+    def save_to_open(
+        self, path: Path, write: Callable[[Progress], object], saved: Callable[[], object] = lambda: None
+    ) -> None:
+        """Save a file as `save` does, call `saved`, and offer to open the file in the user's own program."""
+
+        def show() -> None:
+            if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+                self.notice.say(tr("No program on this computer opens {}").format(path), problem=True)
+
+        def land(_: object) -> None:
+            self.notice.confirm(tr("Saved as {}").format(path), button(tr("Open it"), "open-in-new", show))
+            saved()
+
+        self.runner.start(write, land)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """With two jobs in view, Qt would let Esc press neither button. Each Esc cancels one."""

@@ -1,6 +1,7 @@
 """A message in its place on the page, with any buttons that answer it.
 
 Of the notices in view in one window, only the most important shows. A button on it leads through the rest.
+A confirmation, such as "Saved as…", shows beside that one for a while, so it can never hide a warning.
 """
 
 from enum import IntEnum, auto
@@ -15,22 +16,22 @@ from xemo.language import tr, trn
 from xemo_gui.theme import icon, look
 from xemo_gui.widgets.basics import button, column, label, row
 
-_CONFIRMATION_MILLISECONDS = 6000
+_CONFIRMATION_MILLISECONDS = 20_000
 _moments = count()
 
 
 class _Importance(IntEnum):
+    CONFIRMATION = auto()
     NOTE = auto()
     WARNING = auto()
     QUESTION = auto()
     PROBLEM = auto()
-    CONFIRMATION = auto()
     VITAL = auto()
 
 
 class Notice(QWidget):
     def __init__(self, vital: bool = False) -> None:
-        """What a `vital` notice says, such as that work is not being saved, goes before all else."""
+        """Make a hidden notice. A `vital` one, as for work that is not being saved, comes before all else."""
         super().__init__()
         self._vital, self._importance, self._said_at = vital, _Importance.NOTE, 0
         self._icon, self._text = QLabel(), label()
@@ -44,7 +45,7 @@ class Notice(QWidget):
         self.banner.setLayout(row(*parts, margins=(10, 8, 10, 8)))
         self.setLayout(column(self.banner))
         self._fading = QTimer(self, singleShot=True, interval=_CONFIRMATION_MILLISECONDS)
-        self._fading.timeout.connect(self._step_back)
+        self._fading.timeout.connect(self.clear)
         self.hide()
         look.changed.connect(self._draw_icon)
 
@@ -52,17 +53,19 @@ class Notice(QWidget):
         return self._text.text()
 
     def say(self, text: str, *buttons: QPushButton, problem: bool = False) -> None:
-        """An empty text hides the notice."""
+        """Show a note, a question with the buttons that answer it, or a problem. An empty text hides it."""
         importance = _Importance.PROBLEM if problem else _Importance.QUESTION if buttons else _Importance.NOTE
         self._put(text, importance, buttons)
 
     def warn(self, text: str) -> None:
-        """Of something that needs no answer, and so can wait behind a question."""
+        """Show a warning that needs no answer, and so can wait behind a question."""
         self._put(text, _Importance.WARNING)
 
-    def confirm(self, text: str) -> None:
-        """That what the user asked for is done. For a moment, this goes before the page's other messages."""
-        self._put(text, _Importance.CONFIRMATION)
+    def confirm(self, text: str, *buttons: QPushButton) -> None:
+        """Say that what the user asked for is done. The message goes away by itself."""
+        self._put(text, _Importance.CONFIRMATION, buttons)
+        self.more_button.hide()
+        self.banner.show()
         self._fading.start()
 
     def fail(self, error: XemoError | OSError) -> None:
@@ -102,13 +105,14 @@ class Notice(QWidget):
             if self.isVisible():
                 self._show_first()
 
-    def _step_back(self) -> None:
-        self._put(self.text(), _Importance.NOTE)
-
     def _queue(self) -> list["Notice"]:
-        """The most important first, and among equals the newest. A dialog has a queue of its own."""
+        """List the messages that compete in this window or dialog, by importance and then newest first."""
         window = self.window()
-        speaking = (each for each in window.findChildren(Notice) if each.isVisible())
+        speaking = (
+            each
+            for each in window.findChildren(Notice)
+            if each.isVisible() and each._importance is not _Importance.CONFIRMATION
+        )
         return sorted(
             (each for each in speaking if each.window() is window),
             key=lambda each: (_Importance.VITAL if each._vital else each._importance, each._said_at),

@@ -17,6 +17,8 @@ class Page(QWidget):
     """The name of the page to show, and a function that is then given that page."""
     get_ready = Signal(str)
     """The name of a page to build now, since building it and showing it in one go would stall."""
+    project_wanted = Signal(Path)
+    """The file of a project to open in place of this one."""
     microphone_open = Signal(bool)
 
     def __init__(self, project: Project) -> None:
@@ -28,7 +30,7 @@ class Page(QWidget):
         self.setLayout(column(top, *parts, spacing=10, margins=(20, 14, 20, 14)))
 
     def take_drop(self, paths: list[Path]) -> bool:
-        """Whether the page has a use for files or folders that were dropped on it."""
+        """Use files or folders that were dropped on the page, or return False if it has no use for them."""
         return False
 
 

@@ -64,9 +64,9 @@ class ProjectController(QWidget):
         self._claim: QLockFile | None = None
         self._refusal: XemoError | OSError | None = None
         self.job, self.missing = JobBar(), MissingCorpora()
-        self.unsaved, self.notice = Notice(vital=True), Notice()
+        self.unsaved, self.notice, self.saved = Notice(vital=True), Notice(), Notice()
         # Margins would take room from the pages even while there is nothing to say.
-        self.setLayout(column(self.job, self.unsaved, self.notice, self.missing, spacing=0))
+        self.setLayout(column(self.job, self.unsaved, self.notice, self.saved, self.missing, spacing=0))
         self.job.setContentsMargins(20, 10, 20, 4)
         self.job.hide()
         self.job.runner.busy_changed.connect(self.job.setVisible)
@@ -129,7 +129,9 @@ class ProjectController(QWidget):
             if self._autosave:
                 self._autosave.flush()
             saved = tr("Saved as {}").format(path)
-            self.job.runner.start(lambda _: store.save_copy(path, contents), lambda _: self._say(saved))
+            self.job.runner.start(
+                lambda _: store.save_copy(path, contents), lambda _: self.saved.confirm(saved)
+            )
 
     def hand_over(self) -> None:
         from xemo_gui.workspace.hand_over import HandOverDialog  # It brings the study, a slow import.
@@ -140,8 +142,7 @@ class ProjectController(QWidget):
         SettingsDialog(self.window(), self.project.database.path).open()
 
     def recent_projects(self) -> Entries:
-        paths = dict.fromkeys([*recent.recent_projects(), *recent.own_projects()])
-        others = [path for path in paths if path != self.project.database.path]
+        others = recent.other_projects(self.project.database.path)
         return [(f"{path.stem}  ({path.parent})", partial(self.open, path)) for path in others]
 
     def earlier_models(self) -> Entries:
@@ -179,7 +180,7 @@ class ProjectController(QWidget):
     def _open_last(self) -> None:
         if self._autosave:
             self._open_waiting_paths()
-        elif projects := [*recent.recent_projects(), *recent.own_projects()]:
+        elif projects := recent.other_projects(None):
             self.open(projects[0])
         else:
             self._ensure_project()

@@ -107,6 +107,12 @@ class Project(QObject):
         return self.corpora[self.target_root] if self.target_root else None
 
     @property
+    def studied(self) -> Corpus | None:
+        """The corpus that the study is about: the one chosen on Findings, the target, or else the first."""
+        chosen = self.corpora.get(self.state.study.corpus) if self.state.study else None
+        return chosen or self.target or next(iter(self.corpora.values()), None)
+
+    @property
     def labelled_corpora(self) -> list[Corpus]:
         return list(filter(is_labelled, self.corpora.values()))
 

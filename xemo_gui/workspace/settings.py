@@ -1,13 +1,15 @@
-"""The Settings dialog: where the project is, and the cache."""
+"""The Settings dialog: dark mode, where the project is, and the cache."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.project.cache import cache_size, clear_cache
+from xemo.report.palette import DARK
+from xemo_gui.theme import choose_look, chosen_colours, look
 from xemo_gui.widgets.basics import STRETCH, button, card, label, row
 from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.job_bar import JobBar
@@ -20,6 +22,9 @@ class SettingsDialog(Dialog):
         self.setMinimumWidth(560)
         self.job, self.size_label = JobBar(), label(tr("Measuring…"))
         self.clear_button = button(tr("Clear the cache"), "broom", self._clear)
+        self.dark_mode = QCheckBox(tr("Dark mode"))
+        self.dark_mode.clicked.connect(lambda is_dark: choose_look("dark" if is_dark else "light"))
+        self.system_button = button(tr("Follow the system"), "theme-light-dark", lambda: choose_look(""))
         place = label(tr("It saves itself, as {}").format(project) if project else tr("It has no file."))
         place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         about = tr(
@@ -28,6 +33,7 @@ class SettingsDialog(Dialog):
         )
         close = button(tr("Close"), "check", self.accept, primary=True)
         self.lay_out(
+            card(label(tr("Look"), "heading"), row((self.dark_mode, 1), self.system_button)),
             card(label(tr("This project"), "heading"), place),
             card(
                 label(tr("Cache"), "heading"),
@@ -41,7 +47,13 @@ class SettingsDialog(Dialog):
             titled=False,
         )
         close.setFocus()
+        look.changed.connect(self._show_look)
+        self._show_look()
         self.job.runner.start(cache_size, self._show_size)
+
+    def _show_look(self) -> None:
+        self.dark_mode.setChecked(look.colours is DARK)
+        self.system_button.setEnabled(chosen_colours() is not None)
 
     def _clear(self) -> None:
         def clear(progress: Progress) -> int:

@@ -52,12 +52,16 @@ class RecordingList:
 
 @dataclass(frozen=True)
 class StudyChoice:
-    """The corpus that the Study page is about, and the question that it last answered."""
+    """The corpus that the Findings page is about, and the question that it last answered."""
 
     corpus: Path
     design: StudyDesign | None = None
     is_chosen: bool = False
     """Whether the user chose the design. One that XEmo only suggested is suggested anew each time."""
+    is_checked: bool = False
+    """Whether the check by ear had all the labels that a study needs, when they were last counted."""
+    is_reported: bool = False
+    """Whether a report has been saved since the question or `is_checked` last changed."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ class PageState:
         return replace(self, corpus_options={**self.corpus_options, corpus: options})
 
     def design_for(self, corpus: Path) -> StudyDesign | None:
-        """Return the design that the Study page last showed, if that was for this corpus."""
+        """Return the design that the Findings page last showed, if that was for this corpus."""
         return self.study.design if self.study and self.study.corpus == corpus else None
 
     def is_not_interviewer(self, voice: Voice) -> bool:

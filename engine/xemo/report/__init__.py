@@ -1,1 +1,1 @@
-"""The parts that the reports of a study and of a comparison share: colours, templates, citations and figures."""
+"""What the reports of a study and of a comparison share: colours, templates, citations and figures."""

@@ -7,7 +7,7 @@ from xemo_resources import ROOT
 
 
 def filled(template: str, **values: object) -> str:
-    """Fill in the Jinja template with this file name. The values are escaped, and `colours` is the palette."""
+    """Fill in the Jinja template with this file name. Values are escaped, and `colours` is the palette."""
     import jinja2
 
     templates = jinja2.Environment(

@@ -31,6 +31,7 @@ from xemo_gui.widgets.page import Page
 from xemo_gui.wording import PURPOSE_TITLES, selected
 from xemo_gui.workspace.predictions import PredictionInputs
 from xemo_gui.workspace.project import Project
+from xemo_gui.workspace.steps import note_check
 
 ADVICE = {
     Purpose.CHECK: tr("How does the speaker sound? The model's answer is hidden."),
@@ -58,9 +59,13 @@ class CheckPage(Page):
         self._lower = stacked(self.label_list, self.question, self.panel)
         empty = EmptyState(
             "ear-hearing",
-            tr("Which recordings is the model for?"),
-            tr("Add them under Corpora, and choose them under Train. Then you can check the model by ear."),
-            button(tr("Go to Train"), "school-outline", lambda: self.go_to.emit("train"), primary=True),
+            tr("No recordings to check yet"),
+            tr(
+                "Here you listen to some of your clips and say how they sound. That shows how often the "
+                "model is right, and corrects your findings for its errors."
+            ),
+            button(tr("Analyse my recordings"), "arrow-left", lambda: self.go_to.emit("start"), primary=True),
+            button(tr("Choose a corpus on Train"), "school-outline", lambda: self.go_to.emit("train")),
         )
         cards = row((self.check, 12), (self.improve, 9), (self.expectation, 10), spacing=10)
         self._body = EmptyOr(
@@ -250,6 +255,8 @@ class CheckPage(Page):
         else:
             self._lower.setCurrentWidget(self.label_list)
             self.label_list.show_labels(labelling, labels)
+        if labelling and target:
+            note_check(project, target, len(labelling.usable(labels)), any(labelling.checkable(labels)))
         free = self.batch is None and not self.job.runner.busy
         self.check.show_labels(labelling, labels, free)
         self.improve.show_labels(labelling, labels, free)

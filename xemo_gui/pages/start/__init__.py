@@ -1,1 +1,1 @@
-"""The first page: the three jobs, and the whole of the main one."""
+"""The Start page, where a study begins."""

@@ -1,6 +1,7 @@
-"""The first page: analyse my recordings, try my voice, or compare methods."""
+"""The Start page, which analyses a folder, shows the example, and lists recent projects."""
 
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,9 @@ from xemo.corpus.load import load_corpus
 from xemo.corpus.manifest import Origin
 from xemo.language import tr
 from xemo.model.model import Model
+from xemo.progress import Progress
 from xemo_gui.pages.start.analysis import offer_to_recordings, show_own_results
+from xemo_gui.pages.start.recent_list import RecentList
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, row, stacked
 from xemo_gui.widgets.empty_state import EmptyState
 from xemo_gui.widgets.encoder_help import offer_encoder_help
@@ -22,6 +25,8 @@ from xemo_gui.widgets.page import Page, is_sheet
 from xemo_gui.workspace.project import Project
 
 if TYPE_CHECKING:
+    from xemo.study.data import StudyData
+    from xemo_gui.pages.start.example import ExampleView
     from xemo_gui.widgets.manifest.review import Review
 
 
@@ -33,13 +38,15 @@ class StartPage(Page):
         """A sheet that was dropped, and waits for its folder to be read."""
         self._is_new = False
         """Whether the folder came into the project by the last drop."""
-        self.job = JobBar()
+        self.job, self.example_job = JobBar(), JobBar()
+        self.example: ExampleView | None = None
+        self.recent = RecentList(project.database.path)
+        self.example_button = button(tr("See an example"), "lightbulb-outline", self.show_example)
+        self.example_button.setToolTip(tr("A finished, simulated study. It needs none of your files."))
         self.choose_button = button(tr("Choose a folder…"), "folder-open-outline", self.choose_folder, True)
         self.results_button = button(tr("See my results"), "arrow-right", lambda: show_own_results(self))
         self.live_button = button(tr("Go to Live"), "microphone-outline", lambda: self.go_to.emit("live"))
-        self.compare_button = button(
-            tr("Go to Compare methods"), "scale-balance", lambda: self.go_to.emit("compare")
-        )
+        self.compare_button = button(tr("Go to Compare"), "scale-balance", lambda: self.go_to.emit("compare"))
         invitation = EmptyState(
             "tray-arrow-down",
             tr("Analyse my recordings"),
@@ -49,18 +56,28 @@ class StartPage(Page):
                 "groups and visits, and writes the report. The recordings need no labels."
             ),
             self.choose_button,
+            self.example_button,
             self.results_button,
         )
-        for each in (self.choose_button, self.results_button):
+        for each in (self.choose_button, self.example_button, self.results_button):
             each.setMinimumSize(170, 40)
         private = label(tr("No audio leaves this computer, and your files stay as they are."), "muted")
         private.setAlignment(Qt.AlignmentFlag.AlignCenter)
         main = QFrame()
         main.setObjectName("dropZone")
-        main.setLayout(column((invitation, 1), self.job, private, spacing=14, margins=(40, 12, 40, 16)))
+        main.setLayout(
+            column(
+                (invitation, 1),
+                column(self.job, self.example_job, spacing=0),
+                private,
+                spacing=14,
+                margins=(40, 12, 40, 16),
+            )
+        )
         voice = tr("Speak into the microphone, and see at once how you sound.")
         methods = tr("For research: score ways of adapting a model, on labelled corpora.")
         others = row(
+            (self.recent, 1),
             (_job_card(tr("Try my voice"), voice, self.live_button), 1),
             (_job_card(tr("Compare methods"), methods, self.compare_button), 1),
             spacing=10,
@@ -70,6 +87,7 @@ class StartPage(Page):
         self._body = stacked(self._welcome)
         self.setLayout(column(self._body, margins=(20, 14, 20, 14)))
 
+        self.recent.chosen.connect(self.project_wanted)
         offer_encoder_help(self.job, self._adapt)
         self.job.cancel_button.clicked.connect(self._forget_sheet)
         self.job.runner.failed.connect(self._forget_sheet)
@@ -91,11 +109,20 @@ class StartPage(Page):
         if folder := ask_folder(self, tr("Choose a folder of recordings")):
             self.open_folder(folder)
 
+    def show_example(self) -> None:
+        if self.example:
+            self._body.setCurrentWidget(self.example)
+        else:
+            self.example_job.runner.start(_read_example, self._build_example)
+
     def take_drop(self, paths: list[Path]) -> bool:
-        """Several folders are corpora, and loose files are for Recordings."""
+        """Take one folder, a sheet, or both. Several folders go to Corpora, and loose files to Recordings."""
         folders, sheets = list(filter(Path.is_dir, paths)), list(filter(is_sheet, paths))
         if len(folders) > 1 or len(folders) + len(sheets) < len(paths):
             return False
+        if not self._is_reviewing:
+            # The messages about a drop stand on the first view, which the example would cover.
+            self._body.setCurrentWidget(self._welcome)
         if sheets[1:]:
             self.job.notice.say(tr("Drop one participant sheet at a time."), problem=True)
         elif folders or self.job.runner.busy or self._is_reviewing:
@@ -110,6 +137,7 @@ class StartPage(Page):
     def open_folder(self, folder: Path, sheet: Path | None = None) -> None:
         """Show who is who in a folder. The analysis starts when the user confirms that."""
         folder = folder.resolve()
+        self.example_job.runner.cancel()
         self.job.runner.cancel()
         if folder != self._folder:
             self._go_back()
@@ -128,10 +156,17 @@ class StartPage(Page):
 
     @property
     def _is_reviewing(self) -> bool:
-        return self._body.currentWidget() is not self._welcome
+        return self._body.currentWidget() not in (self._welcome, self.example)
+
+    def _build_example(self, data: "StudyData") -> None:
+        from xemo_gui.pages.start.example import ExampleView
+
+        self.example = ExampleView(self.project, data, lambda: self._body.setCurrentWidget(self._welcome))
+        self._body.addWidget(self.example)
+        self.show_example()
 
     def _add(self, corpus: Corpus) -> None:
-        """The corpus joins the project, which saves its edits. It takes no role until it is analysed."""
+        """Add the corpus to the project, so that its edits are saved. It has no role until it is analysed."""
         self._is_new = True
         self.project.put_corpus(corpus, "")
         self._show_table()
@@ -160,7 +195,7 @@ class StartPage(Page):
         return corpus.manifest.confirmed or has_role or any(cell.origin is Origin.HAND for cell in cells)
 
     def _leave_removed(self) -> None:
-        if self._folder not in self.project.corpora:
+        if self._is_reviewing and self._folder not in self.project.corpora:
             self._body.setCurrentWidget(self._welcome)
 
     def _adapt(self) -> None:
@@ -169,7 +204,7 @@ class StartPage(Page):
             self.job.runner.start(self.project.adapting(corpus), partial(self._land, corpus))
 
     def _land(self, analysed: Corpus, model: Model) -> None:
-        """The table may have been changed on another page meanwhile, and those changes must stand."""
+        """Use the adapted model, or show the table again if another page has changed it meanwhile."""
         if (corpus := self.project.corpora.get(analysed.root)) is None:
             return
         if corpus.recordings != analysed.recordings:
@@ -184,6 +219,15 @@ class StartPage(Page):
         busy = self.job.runner.busy
         self.choose_button.setEnabled(not busy)
         self.results_button.setVisible(self.project.target is not None and not busy)
+
+
+def _read_example(progress: Progress) -> "StudyData":
+    """Read the example, and import its view too, which would stall the window's thread."""
+    from xemo.study.example import load_example
+
+    progress.update(0, tr("Opening the example"))
+    import_module("xemo_gui.pages.start.example")
+    return load_example()
 
 
 def _job_card(title: str, text: str, action: QPushButton) -> QFrame:

@@ -86,7 +86,7 @@ class DesignControls(QWidget):
         """Show what only the answer knows: its questions, and its baselines, which a filter can change."""
         for box, level in zip(self.baselines, study.baselines.values(), strict=False):
             box.setCurrentIndex(box.findData(level))
-        questions = [(each.title, each.name) for each in study.analysis.contrasts]
+        questions = [(each.question, each.name) for each in study.analysis.contrasts]
         fill(self.primary, questions, study.primary.contrast.name)
         self.primary.setEnabled(len(questions) > 1)
 

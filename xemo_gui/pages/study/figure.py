@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 
 from xemo.language import tr
+from xemo.report.palette import group_colour
 from xemo.study.analysis import Study
 from xemo.study.observations import Levels
 from xemo_gui.pages.study.plot import PLAY_KEYS, Place, PointPlot
 from xemo_gui.theme import look
 
-# Not the orange and blue of valence. Each has a shape too, so that colour is never the only sign.
-_COLOURS = ("#8a63d2", "#009e73", "#d1609b", "#b8860b", "#3d8fa8", "#8c8c8c", "#c0504d")
+# Each group has a shape too, so that colour is never the only sign.
 _SHAPES = (("o", "●"), ("s", "■"), ("t1", "▲"), ("d", "◆"), ("t", "▼"))
 _STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
 
@@ -154,6 +154,6 @@ class StudyFigure(PointPlot):
 
 
 def _colour(group: int, opacity: int = 255) -> QColor:
-    colour = QColor(_COLOURS[group % len(_COLOURS)])
+    colour = QColor(group_colour(group))
     colour.setAlpha(opacity)
     return colour

@@ -18,7 +18,7 @@ class StudyButton(QPushButton):
         self._needs_sheet = False
         self.setProperty("kind", "primary")
         self.clicked.connect(lambda: page.call_on.emit("study", self._go_on))
-        relabel(self, tr("Next: Study"), "arrow-right")
+        relabel(self, tr("See the findings"), "arrow-right")
 
     def offer(self, corpus: Corpus | None) -> None:
         self.setVisible(corpus is not None)
@@ -27,7 +27,7 @@ class StudyButton(QPushButton):
             if self._needs_sheet:
                 relabel(self, tr("Add a participant sheet…"), "table-account")
             else:
-                relabel(self, tr("Next: Study"), "arrow-right")
+                relabel(self, tr("See the findings"), "arrow-right")
 
     def _go_on(self, study: Any) -> None:
         assert self._corpus

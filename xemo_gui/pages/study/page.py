@@ -1,4 +1,4 @@
-"""The Study page: did it differ between my groups or visits, and what do I write?"""
+"""The Findings page, which says whether speech differed between groups or visits, and saves the report."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -32,6 +32,7 @@ from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.page import Page, is_sheet
 from xemo_gui.wording import selected
 from xemo_gui.workspace.project import Project
+from xemo_gui.workspace.steps import note_check, note_question
 
 if TYPE_CHECKING:
     from xemo_gui.pages.study.view import StudyView
@@ -77,7 +78,7 @@ class StudyPage(Page):
         self._content = panel(column(self.banner, self.controls, self.usual_voice, (self._answer, 1)))
         self._body = stacked(self._no_recordings, self._no_columns, self._content)
         self.lay_out(
-            tr("Study"),
+            tr("Findings"),
             [self.corpus_choice, self.table_button, self.check_button, self.save_buttons],
             self.changes,
             (self._body, 1),
@@ -97,9 +98,7 @@ class StudyPage(Page):
 
     @property
     def corpus(self) -> Corpus | None:
-        project, kept = self.project, self.project.state.study
-        chosen = project.corpora.get(kept.corpus) if kept else None
-        return chosen or project.target or next(iter(project.corpora.values()), None)
+        return self.project.studied
 
     def choose_corpus(self, root: Path) -> None:
         if self.corpus and root != self.corpus.root:
@@ -128,6 +127,10 @@ class StudyPage(Page):
     def check_by_ear(self) -> None:
         self.call_on.emit("check", lambda check: check.check_for_study(self.corpus))
 
+    def save_report(self) -> None:
+        """Ask where to save the report, if the findings are in view and can be saved."""
+        self.save_buttons.report_button.click()
+
     def _leave_table(self) -> None:
         self._wants_table = False
         self._refresh()
@@ -146,8 +149,7 @@ class StudyPage(Page):
 
     def _keep(self, design: StudyDesign, is_chosen: bool) -> None:
         assert self.corpus
-        study = StudyChoice(self.corpus.root, design, is_chosen)
-        self.project.set_state(replace(self.project.state, study=study))
+        note_question(self.project, self.corpus, design, is_chosen)
 
     def _ask(self, design: StudyDesign) -> None:
         self._keep(design, is_chosen=True)
@@ -270,6 +272,8 @@ class StudyPage(Page):
         self.banner.say(" ".join(study.cautions), *buttons, problem=True)
         self.check_button.setVisible(can_check and not study.cautions)
         self._set_study(study)
+        if corpus := self.corpus:
+            note_check(self.project, corpus, len(study.data.by_ear.labels), study.data.left_to_check > 0)
 
     def _set_study(self, study: Study | None) -> None:
         self.study = study

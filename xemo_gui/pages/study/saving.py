@@ -17,6 +17,7 @@ from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
 from xemo_gui.workspace.project import Project
+from xemo_gui.workspace.steps import note_report
 
 _TABLES: dict[str, tuple[str, Callable[[Study], CsvTable]]] = {
     "participants": (tr("Participants (CSV)…"), participant_table),
@@ -70,17 +71,17 @@ class SaveButtons(QWidget):
                 command = study_command(
                     path, study.design, named, [("--measures", study.data.predictions.prosody is not None)]
                 )
-            self._save(
-                tr("report"),
-                suffix,
-                lambda study, path, progress: save_report(study, path, command, progress),
-            )
+            if path := self._ask_path(study, tr("report"), suffix):
+                saved = partial(note_report, project, study.data.corpus)
+                self._job.save_to_open(path, partial(save_report, study, path, command), saved)
+
+    def _ask_path(self, study: Study, name: str, suffix: str) -> Path | None:
+        suggestion = f"{study.data.corpus.name} {name}.{suffix}"
+        return ask_save_path(self, tr("Save the {}").format(name), suggestion, f"*.{suffix}")
 
     def _save(self, name: str, suffix: str, write: Callable[[Study, Path, Progress], object]) -> None:
-        if study := self._shown():
-            suggestion = f"{study.data.corpus.name} {name}.{suffix}"
-            if path := ask_save_path(self, tr("Save the {}").format(name), suggestion, f"*.{suffix}"):
-                self._job.save(path, partial(write, study, path))
+        if (study := self._shown()) and (path := self._ask_path(study, name, suffix)):
+            self._job.save(path, partial(write, study, path))
 
     def _save_csv(self, kind: str) -> None:
         if study := self._shown():

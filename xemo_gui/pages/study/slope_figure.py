@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 
 from xemo.language import tr
+from xemo.report.palette import group_colour
 from xemo.study.estimates import Scatter
 from xemo_gui.pages.study.plot import PLAY_KEYS, PointPlot
 from xemo_gui.theme import look
@@ -54,7 +55,7 @@ class SlopeFigure(PointPlot):
         line = pg.mkPen(look.colours.text, width=2.5)
         self.view.addItem(pg.PlotCurveItem(scatter.line_x, height, pen=line, antialias=True))
         self.view.addItem(
-            pg.ScatterPlotItem(pos=self.places, size=8, brush=look.colours.accent, pen=None, antialias=True)
+            pg.ScatterPlotItem(pos=self.places, size=8, brush=group_colour(0), pen=None, antialias=True)
         )
         self.view.enableAutoRange()
         self.choose(self.chosen)

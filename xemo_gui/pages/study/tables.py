@@ -38,4 +38,6 @@ def mean_columns(study: Study) -> list[Column]:
 
 
 def _title(effect: Effect) -> str:
-    return tr("{} (primary)").format(effect.contrast.title) if effect.is_primary else effect.contrast.title
+    return (
+        tr("{} (primary)").format(effect.contrast.question) if effect.is_primary else effect.contrast.question
+    )

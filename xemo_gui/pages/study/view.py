@@ -49,7 +49,7 @@ class StudyView(QTabWidget):
         self.tabBar().setAccessibleName(tr("Views of the study"))
         picture = card(self.legend, (self._figures, 1), self.key)
         words = column((card(self.findings), 1), (self.speech, 1), spacing=10)
-        self.addTab(panel(row((picture, 1), (words, 1), spacing=10, margins=_GAP)), tr("Findings"))
+        self.addTab(panel(row((picture, 1), (words, 1), spacing=10, margins=_GAP)), tr("Summary"))
         self.addTab(panel(column((self.table, 1), self._about_effects, margins=_GAP)), tr("Table of effects"))
         self.addTab(panel(column((self.means, 1), self._about_means, margins=_GAP)), tr("Means"))
 
@@ -62,6 +62,11 @@ class StudyView(QTabWidget):
     def shown(self) -> Study:
         assert self._study
         return self._study.by_model if self.models_own.isChecked() else self._study
+
+    @property
+    def _has_sound(self) -> bool:
+        """Whether the points can be heard. The simulated example comes without its recordings."""
+        return not self.shown.data.simulation_note
 
     def show_study(self, study: Study) -> None:
         self._study = study
@@ -79,14 +84,16 @@ class StudyView(QTabWidget):
         self.speech.clear()
         if scatter := study.primary_scatter:
             self.slope_figure.show_scatter(scatter, study.measure.title)
-            key = tr("The line is the slope, with its 95% interval. Click a point to listen.")
+            key = tr("The line is the slope, with its 95% interval.")
         else:
             self.figure.show_study(study)
-            key = tr("Large: means, with 95% intervals. Small: participants. Click one to listen.")
+            key = tr("Large: means, with 95% intervals. Small: participants.")
+        if self._has_sound:
+            key = tr("{} Click a point to listen.").format(key)
         if study.analysis.terms.is_adjusted and (study.factors or study.rows.covariates):
             key = tr("{} All are adjusted for the other columns.").format(key)
         if study.is_corrected:
-            key = tr("{} Their spread is the model's, so judge by the interval.").format(key)
+            key = tr("{} Their spread is the model's, so go by the interval.").format(key)
         self._figures.setCurrentWidget(self.slope_figure if scatter else self.figure)
         self.legend.setText("" if scatter else self.figure.legend)
         self.legend.setVisible(bool(self.legend.text()))
@@ -104,12 +111,13 @@ class StudyView(QTabWidget):
         figure = self.slope_figure if scatter else self.figure
         figure.choose(number)
         figure.setAccessibleDescription(", ".join([point.participant, *point.levels, written(point.value)]))
-        self.speech.show_point(study, point, play)
+        if self._has_sound:
+            self.speech.show_point(study, point, play)
 
 
 def _findings(study: Study, is_for_reference: bool) -> str:
     """Write the headline and the notes as HTML."""
-    parts = [_heading(study.primary.contrast.title)]
+    parts = [_heading(study.primary.contrast.question)]
     if is_for_reference:
         caution = tr("These numbers are from before the correction by ear, and are no findings.")
         parts.append(_paragraph(caution, bold=True))
