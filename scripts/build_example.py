@@ -88,8 +88,9 @@ def build(corpora: Path, into: Path) -> None:
         labels = check_by_votes(data, {name: votes[original] for name, original in originals.items()})
         data = data.with_labels(labels)
     save_example(data, into)
-    study = Study.of(load_example(into), DESIGN)
-    if not study.is_corrected or study.findings != Study.of(data, DESIGN).findings:
+    study, run = Study.of(load_example(into), DESIGN), Study.of(data, DESIGN)
+    is_same = (study.findings, study.data.by_ear.sadness) == (run.findings, data.by_ear.sadness)
+    if not (is_same and study.is_corrected):
         raise SystemExit(f"{into} does not give the corrected findings of the run. Do not ship it.")
     print(*study.cautions, study.headline, sep="\n")
 

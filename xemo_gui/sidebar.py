@@ -13,7 +13,7 @@ from xemo_gui.workspace.steps import done_steps, next_step
 
 _WIDTH, _MARGIN = 180, 10
 _ICON_SIZE = QSize(22, 22)
-_HEADING_HEIGHT, _BUTTON_HEIGHT = 32, 38
+_HEADING_HEIGHT, _BUTTON_HEIGHT = 34, 44
 
 
 class Sidebar(QFrame):
@@ -62,7 +62,7 @@ class Sidebar(QFrame):
         name = path.stem if path else tr("Not saved")
         self.project_name.ensurePolished()
         room = _WIDTH - 3 * _MARGIN - 2
-        shortened = self.project_name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+        shortened = self.project_name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
         self.project_name.setText(shortened)
         self.project_name.setToolTip(tooltip(str(path)) if path else "")
         project.model_changed.connect(self._name_model)
@@ -77,20 +77,20 @@ class Sidebar(QFrame):
         for name, page in PAGES.items():
             if page.group != group:
                 if group == STUDY:
-                    self._add_row(self.next_button, _BUTTON_HEIGHT, 0)
+                    self._add_row(self.next_button, _BUTTON_HEIGHT)
                 group = page.group
                 heading = label(group, "group", wrap=False)
                 heading.setAlignment(Qt.AlignmentFlag.AlignBottom)
-                self._add_row(heading, _HEADING_HEIGHT, _MARGIN)
+                self._add_row(heading, _HEADING_HEIGHT)
             self.items[name] = QListWidgetItem(page.title, self.list)
             self.items[name].setData(Qt.ItemDataRole.UserRole, name)
 
-    def _add_row(self, content: QWidget, height: int, indent: int) -> None:
+    def _add_row(self, content: QWidget, height: int) -> None:
         """Add a row that is no page, and which the arrow keys therefore pass over."""
         item = QListWidgetItem(self.list)
         item.setFlags(Qt.ItemFlag.NoItemFlags)
         item.setSizeHint(QSize(0, height))
-        self.list.setItemWidget(item, panel(column(content, margins=(indent, 2, 0, 2))))
+        self.list.setItemWidget(item, panel(column(content, margins=(1, 0, 0, 0))))
 
     def _show_steps(self) -> None:
         """Draw each page's icon, with the state of the study's steps, and offer the next step."""

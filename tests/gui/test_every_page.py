@@ -15,6 +15,7 @@ from xemo.corpus.load import load_corpus
 from xemo.model.file import load_model
 from xemo_gui import theme
 from xemo_gui.pages.registry import PAGES
+from xemo_gui.workspace.settings import SettingsDialog
 
 
 @pytest.fixture(params=["empty", "filled"])
@@ -57,6 +58,23 @@ def test_the_look_follows_the_system(window, app):
     for scheme, dark in ((Qt.ColorScheme.Dark, True), (Qt.ColorScheme.Light, False)):
         app.styleHints().colorSchemeChanged.emit(scheme)
         assert (window.grab().toImage().pixelColor(600, 80).lightness() < 128) == dark
+
+
+def test_dark_mode_outranks_the_system_until_it_is_given_back(window, app, click, request):
+    def is_dark():
+        return window.grab().toImage().pixelColor(600, 80).lightness() < 128
+
+    request.addfinalizer(lambda: theme.choose_look(""))
+    window.controller.show_settings()
+    settings = window.findChild(SettingsDialog)
+    assert not (is_dark() or settings.dark_mode.isChecked())
+    settings.dark_mode.click()
+    assert is_dark()
+    app.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Light)
+    assert is_dark()
+    click(settings.system_button)
+    assert not (is_dark() or settings.dark_mode.isChecked())
+    settings.close()
 
 
 @pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])

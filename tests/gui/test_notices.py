@@ -45,11 +45,14 @@ def test_a_message_on_another_page_or_in_a_dialog_hides_none(window):
     assert [each.text() for each in on_show(window)] == ["problem"]
 
 
-def test_a_confirmation_is_seen_and_then_gives_way(window, until, monkeypatch):
+@pytest.mark.parametrize("kind", ["say", "warn"])
+def test_a_confirmation_never_hides_a_message_and_goes_by_itself(window, until, monkeypatch, kind):
     monkeypatch.setattr(notices, "_CONFIRMATION_MILLISECONDS", 1)
     window.controller.layout().addWidget(saved := Notice())
-    window.controller.notice.say("problem", problem=True)
-    saved.confirm("saved")
-    assert on_show(window) == [saved]
-    until(lambda: on_show(window) == [window.controller.notice])
-    assert saved.text() == "saved"
+    caution = window.controller.notice
+    getattr(caution, kind)("The recordings were not all made alike.")
+    saved.confirm("Saved as report.html", button("Open it", "check"))
+    assert set(on_show(window)) == {caution, saved}
+    assert not (caution.more_button.isVisible() or saved.more_button.isVisible())
+    until(lambda: on_show(window) == [caution])
+    assert saved.text() == ""

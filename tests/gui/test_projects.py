@@ -258,7 +258,7 @@ def test_a_copy_beside_its_corpora_moves_with_them(launch, speech, tmp_path, ans
     window.project.put_corpus(corpus)
     answer(tmp_path / "study" / "copy.xemoproject")
     menu_item(window, "File", "Save a copy").trigger()
-    until(lambda: "Saved" in window.controller.notice.text())
+    until(lambda: "Saved" in window.controller.saved.text())
     window.close()
     moved = (tmp_path / "study").rename(tmp_path / "elsewhere")
     assert list(launch(moved / "copy.xemoproject").project.corpora) == [moved / "one"]

@@ -134,3 +134,18 @@ def test_the_first_page_imports_nothing_slow():
     script = "import sys, xemo_gui.app, xemo_gui.pages.start.page; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"pyqtgraph", "scipy", "sklearn", "matplotlib", "xemo.train", "xemo.study.data"}
+
+
+def test_the_project_is_named_in_the_sidebar_and_start_leads_to_the_others(launch, tmp_path, click, until):
+    window = launch()
+    first = window.project.database.path
+    assert not window.page("start").recent.isVisible()
+    window.controller.new(tmp_path / "R&D.xemoproject")
+    assert window.sidebar.project_name.text() == "R&D"
+    (listed,) = window.page("start").recent.buttons
+    assert listed.text() == first.stem
+    until(listed.isVisible)
+    click(listed)
+    until(lambda: window.project.database.path == first)
+    assert window.sidebar.project_name.text() == first.stem
+    assert [each.text() for each in window.page("start").recent.buttons] == ["R&&D"]

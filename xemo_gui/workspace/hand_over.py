@@ -127,15 +127,15 @@ class HandOverDialog(Dialog):
         with_audio += inventory.samples if self.samples.isChecked() else ()
         extras = Extras(with_audio, self.tables.isChecked(), self.transcripts.isChecked())
         labels = project.labels
-        tabulating = {each.root: self._tabulating(each, extras) for each in _judged(project)}
-        to_measure = _judged(project) if self.measurements.isChecked() else []
+        tabulating = {each.root: self._tabulating(each, extras) for each in _analysed(project)}
+        to_measure = _analysed(project) if self.measurements.isChecked() else []
         predicting = {each.root: project.predicting_for_study(each) for each in to_measure}
 
         def work(progress: Progress) -> None:
             check_output(path, KIND)
-            judging = progress.part(0, 0.5)
+            analysing = progress.part(0, 0.5)
             results = {
-                root: tables(judging.item(at, len(tabulating)))
+                root: tables(analysing.item(at, len(tabulating)))
                 for at, (root, tables) in enumerate(tabulating.items())
             }
             measured = {root: predict(progress.part(0.5, 0.5)) for root, predict in predicting.items()}
@@ -162,7 +162,7 @@ class HandOverDialog(Dialog):
         )
 
 
-def _judged(project: Project) -> list[Corpus]:
+def _analysed(project: Project) -> list[Corpus]:
     """List the corpora that get tables of results. What a model says of its own sources is no result."""
     return [
         each
@@ -178,7 +178,7 @@ def _personal_data(inventory: Inventory, labels: int) -> list[str]:
         named = ", ".join(f"“{name}”" for name in names)
         lines.append(tr("These columns, and no other unless you tick them below: {}").format(named))
     elif any(each.columns for each in contents.corpora):
-        lines.append(tr("None of your columns, unless you tick them below or first open the Study page"))
+        lines.append(tr("None of your columns, unless you tick them below or first open the Findings page"))
     if labels:
         lines.append(tr("Your labels by ear on the recordings that count"))
     lines.append(tr("Measurements by which a voice can be recognised, unless you untick them below"))

@@ -28,7 +28,7 @@ class NextStep:
 def done_steps(project: Project) -> set[str]:
     """Return the names of the study's pages whose step is done."""
     corpus = project.studied
-    if corpus is None or not corpus.manifest.confirmed:
+    if not (corpus and corpus.manifest.confirmed and _has_begun(project, corpus)):
         return set()
     kept = _choice_for(project, corpus)
     steps = {"recordings": True, "check": kept.is_checked, "study": kept.is_reported}
@@ -38,8 +38,10 @@ def done_steps(project: Project) -> set[str]:
 def next_step(project: Project) -> NextStep | None:
     """Return the first step that is not done, or None once the study is finished."""
     corpus, done = project.studied, done_steps(project)
-    if corpus is None:
-        return NextStep("recordings", tr("Next: add a folder"), "start", lambda start: start.choose_folder())
+    if corpus is None or (corpus.root in project.source_roots and not _has_begun(project, corpus)):
+        return NextStep("recordings", tr("Next: add a folder"), "start", lambda page: page.choose_folder())
+    if not _has_begun(project, corpus):
+        return NextStep("recordings", tr("Next: analyse"), "start", lambda page: page.resume(corpus.root))
     if "recordings" not in done:
         return NextStep("recordings", tr("Next: who is who"), "study")
     if "check" not in done:
@@ -49,12 +51,14 @@ def next_step(project: Project) -> NextStep | None:
     return None
 
 
-def note_check(project: Project, corpus: Corpus, given: int, is_more_to_check: bool) -> None:
-    """Record whether a study has all the labels by ear that it needs. `given` counts those that it has.
+def note_check(project: Project, corpus: Corpus, given: int, can_go_on: bool, is_uneven: bool) -> None:
+    """Record whether a study has all the labels by ear that it needs.
 
     Only a page that holds the predictions knows which labels count, so the project keeps the outcome.
+    `given` counts those labels, `can_go_on` says that clips are left to check, and `is_uneven` that speech
+    has joined the study since the labels were drawn.
     """
-    is_checked = given >= FOR_A_STUDY or (given > 0 and not is_more_to_check)
+    is_checked = not is_uneven and given >= (FOR_A_STUDY if can_go_on else 1)
     if corpus is project.studied and is_checked != (kept := _choice_for(project, corpus)).is_checked:
         # A report from before the check has other numbers than the study has now.
         _keep(project, replace(kept, is_checked=is_checked, is_reported=False))
@@ -71,6 +75,11 @@ def note_question(project: Project, corpus: Corpus, design: StudyDesign, is_chos
     kept = _choice_for(project, corpus)
     is_reported = kept.is_reported and design == kept.design
     _keep(project, replace(kept, design=design, is_chosen=is_chosen, is_reported=is_reported))
+
+
+def _has_begun(project: Project, corpus: Corpus) -> bool:
+    """Tell whether a corpus has been made the project's target, or has had its findings shown."""
+    return corpus.root == project.target_root or project.state.design_for(corpus.root) is not None
 
 
 def _choice_for(project: Project, corpus: Corpus) -> StudyChoice:

@@ -12,8 +12,9 @@ from pydantic import BaseModel
 
 from xemo.corpus.clips import Corpus, Recording
 from xemo.features.extract import Features
-from xemo.labelling.check import check
+from xemo.labelling.check import check, sadness_check
 from xemo.labelling.labels import HumanLabel
+from xemo.labelling.round import FEWEST_SAD
 from xemo.language import tr
 from xemo.model.model import Card
 from xemo.model.starter import load_starter
@@ -28,7 +29,7 @@ EXAMPLE_FILE = ROOT / "example" / "study.json"
 SIMULATED = tr(
     "This study is simulated: nobody was treated. Its participants are actors from the corpus CREMA-D, whose "
     "clips were dealt out so that one group sounds better afterwards. Its labels by ear are the votes of "
-    "that corpus's listeners."
+    "that corpus's listeners. The sound is not included."
 )
 
 
@@ -80,7 +81,8 @@ def load_example(path: Path = EXAMPLE_FILE) -> StudyData:
     """Read the example, ready for `Study.of`. It offers no voice measures, since those need the sound."""
     saved = SavedExample.model_validate_json(path.read_bytes())
     predictions = _predictions(saved)
-    corpus = Corpus(saved.name, Path(), "", tuple(predictions.features.segments))
+    # The corpus has whole files. It is the analysis that gives each its start and end.
+    corpus = Corpus(saved.name, Path(), "", tuple(each.at(None) for each in predictions.features.segments))
     data = StudyData.of(corpus, EVERYTHING, predictions, setups=_setups(saved))
     return replace(
         data,
@@ -116,4 +118,12 @@ def _by_ear(saved: SavedExample, predictions: Predictions) -> ByEar:
     """Gather the saved labels, and score the model against them. No clip can be checked without its sound."""
     labels = {at: each.label for at, each in enumerate(saved.utterances) if each.label}
     heard = [each.label(predictions.task) for each in labels.values()]
-    return ByEar(labels, check(predictions.classes, heard, [predictions.labels[at] for at in labels]), left=0)
+    found = check(predictions.classes, heard, [predictions.labels[at] for at in labels])
+    by_ear = ByEar(labels, found, left=0)
+    if (scores := predictions.sadness_scores) is None:
+        return by_ear
+    sad, others = (
+        np.array([scores[at] for at, each in labels.items() if each.is_sad is side]) for side in (True, False)
+    )
+    is_testable = min(len(sad), len(others)) >= FEWEST_SAD
+    return replace(by_ear, sadness=sadness_check(sad, others) if is_testable else None)

@@ -256,7 +256,8 @@ class CheckPage(Page):
             self._lower.setCurrentWidget(self.label_list)
             self.label_list.show_labels(labelling, labels)
         if labelling and target:
-            note_check(project, target, len(labelling.usable(labels)), any(labelling.checkable(labels)))
+            can_go_on, is_uneven = any(labelling.checkable(labels)), any(labelling.passed_over(labels))
+            note_check(project, target, len(labelling.usable(labels)), can_go_on, is_uneven)
         free = self.batch is None and not self.job.runner.busy
         self.check.show_labels(labelling, labels, free)
         self.improve.show_labels(labelling, labels, free)

@@ -109,6 +109,13 @@ class StartPage(Page):
         if folder := ask_folder(self, tr("Choose a folder of recordings")):
             self.open_folder(folder)
 
+    def resume(self, folder: Path) -> None:
+        """Show who is who in a folder that has not been analysed, unless that work is under way."""
+        if self.job.runner.busy:
+            self._body.setCurrentWidget(self._welcome)
+        else:
+            self.open_folder(folder)
+
     def show_example(self) -> None:
         if self.example:
             self._body.setCurrentWidget(self.example)

@@ -46,10 +46,14 @@ class DesignControls(QWidget):
         first, second = ((each, 3) for each in self.factors)
         one, other = ((each, 4) for each in self._baseline_panels)
         factors = row((self.measure, 7), _word(tr("by")), first, one, _word(tr("and by")), second, other)
-        slope = _word(tr("against")), (self.against, 2)
+        self._slope_panel = panel(row(_word(tr("against")), (self.against, 1)))
         primary = _word(tr("Primary question")), (self.primary, 5)
         self.setLayout(
-            column(factors, row(*slope, self.adjust_button, self.filter_button, *primary), spacing=6)
+            column(
+                factors,
+                row(*primary, (self._slope_panel, 2), self.adjust_button, self.filter_button),
+                spacing=6,
+            )
         )
 
         self.measure.activated.connect(lambda: self._change(measure=self.measure.currentData()))
@@ -73,7 +77,7 @@ class DesignControls(QWidget):
             fill(box, [(each, each) for each in levels if each], design.baselines.get(name))
             own_panel.setEnabled(bool(name))
         fill(self.against, [*nothing, *((name, name) for name in data.numeric_columns)], design.against)
-        self.against.setEnabled(bool(data.numeric_columns))
+        self._slope_panel.setVisible(bool(data.numeric_columns))
         self._show_covariates(data, design)
         count = len(design.filters)
         text, icon = (
@@ -97,7 +101,7 @@ class DesignControls(QWidget):
                 action = self.adjust_menu.addAction(caption(name), partial(self._toggle_covariate, name))
                 action.setCheckable(True)
                 action.setChecked(name in design.adjust)
-        self.adjust_button.setEnabled(not self.adjust_menu.isEmpty())
+        self.adjust_button.setVisible(not self.adjust_menu.isEmpty())
         names = caption(some_of(design.adjust, 2), 24)
         relabel(
             self.adjust_button,

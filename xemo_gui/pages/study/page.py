@@ -273,7 +273,8 @@ class StudyPage(Page):
         self.check_button.setVisible(can_check and not study.cautions)
         self._set_study(study)
         if corpus := self.corpus:
-            note_check(self.project, corpus, len(study.data.by_ear.labels), study.data.left_to_check > 0)
+            by_ear, can_go_on = study.data.by_ear, study.data.left_to_check > 0
+            note_check(self.project, corpus, len(by_ear.labels), can_go_on, by_ear.passed_over > 0)
 
     def _set_study(self, study: Study | None) -> None:
         self.study = study

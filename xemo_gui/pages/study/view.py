@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QTextBrowser
 
 from xemo.language import tr, trn
 from xemo.study.analysis import Study
+from xemo.study.measures import AROUSAL, VALENCE
 from xemo.study.numbers import written
 from xemo_gui.pages.study.figure import StudyFigure
 from xemo_gui.pages.study.interviewer import InterviewerOffer
@@ -19,6 +20,10 @@ from xemo_gui.widgets.table import TableView
 from xemo_gui.workspace.project import Project
 
 _GAP = (0, 8, 0, 0)
+_MEANINGS = {
+    VALENCE: tr("Valence is how negative (−1) or positive (+1) speech sounds."),
+    AROUSAL: tr("Arousal is how calm (−1) or excited (+1) speech sounds."),
+}
 
 
 class StudyView(QTabWidget):
@@ -122,6 +127,8 @@ def _findings(study: Study, is_for_reference: bool) -> str:
         caution = tr("These numbers are from before the correction by ear, and are no findings.")
         parts.append(_paragraph(caution, bold=True))
     parts.append(_paragraph(study.headline, bold=not is_for_reference))
+    if meaning := _MEANINGS.get(study.measure.key):
+        parts.append(_paragraph(meaning))
     if count := len(study.secondary):
         clear = sum(bool(each.best and each.best.is_found) for each in study.secondary)
         text = trn(
