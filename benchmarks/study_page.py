@@ -1,4 +1,4 @@
-"""How soon the Study page answers with 100 hours of recordings, and how smooth the window stays.
+"""How soon the Findings page answers with 100 hours of recordings, and how smooth the window stays.
 
 xvfb-run -a .venv/bin/python benchmarks/study_page.py
 

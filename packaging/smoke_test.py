@@ -10,6 +10,7 @@ import re
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
@@ -87,6 +88,21 @@ def read_the_manual(window: MainWindow) -> None:
     reader.close()
 
 
+def report_the_example(window: MainWindow) -> None:
+    """Go from the first page to the example's report with the buttons that a newcomer presses."""
+    page = window.show_page("start")
+    page.example_button.click()
+    settle(window)
+    look_at(window, "example")
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder, "example.html")
+        with patch("xemo_gui.pages.start.example.ask_save_path", return_value=saved):
+            page.example.report_button.click()
+        settle(window)
+        assert "simulated" in saved.read_text("utf-8")
+    page.example.back_button.click()
+
+
 def show_every_page() -> None:
     app = QApplication([])
     prepare(app)
@@ -94,6 +110,7 @@ def show_every_page() -> None:
     window = start([])
     assert QTest.qWaitForWindowExposed(window, 60_000)
     look_at(window, "first")
+    report_the_example(window)
     if DROPPED:
         window.show_page("start")
         window.open_paths(DROPPED)
@@ -114,7 +131,16 @@ show(report(findings))
 states = {each.part: each.state for each in findings}
 assert State.FAILED not in states.values()
 assert states["Speech encoder"] is states["Fast encoder"] is State.OK
-for name in ("numpy", "python-docx", "lxml", "xlsxwriter", "webvtt-py", "pyannote", "w2v-BERT"):
+for name in (
+    "numpy",
+    "python-docx",
+    "lxml",
+    "xlsxwriter",
+    "webvtt-py",
+    "pyannote",
+    "w2v-BERT",
+    "Example study",
+):
     assert (LICENCES / f"{name}.txt").exists(), name
 import_all_that_the_app_names()
 export_the_starter()

@@ -15,11 +15,12 @@ from pathlib import Path
 import soundfile
 from PySide6.QtWidgets import QApplication
 
-from xemo_gui import theme
+from xemo_gui import preferences, theme
 from xemo_gui.app import prepare
 from xemo_gui.preferences import remember
 from xemo_gui.runner import Runner
 from xemo_gui.window import MainWindow
+from xemo_gui.workspace import recent
 from xemo_gui.workspace.project import Project
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -38,10 +39,13 @@ def main(into: Path, dark: bool, scratch: Path) -> None:
     from planted_study import MISNAMED, awkward_study
     from sounds import joined
 
+    # The pictures must show none of the user's own projects, and must leave their settings alone.
+    preferences.data_dir = recent.data_dir = lambda: scratch
     app = QApplication([])
     prepare(app)
     theme.apply(app, theme.DARK if dark else theme.LIGHT)
     window = MainWindow(Project())
+    window.controller.new(scratch / "Mood study.xemoproject")
     window.resize(1280, 690)
     window.show()
 
@@ -52,6 +56,10 @@ def main(into: Path, dark: bool, scratch: Path) -> None:
         window.grab().save(str(into / f"{name}.png"))
 
     picture("start")
+    window.page("start").show_example()
+    wait(lambda: window.page("start").example and window.page("start").example.study)
+    picture("example")
+    window.page("start").example.back_button.click()
     window.open_paths([CORPORA / "ravdess", CORPORA / "emodb"])
     picture("corpora")
     train = window.show_page("train")

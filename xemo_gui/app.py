@@ -20,7 +20,7 @@ from xemo_resources import ROOT
 
 class Application(QApplication):
     asked_to_open = Signal(list)
-    """macOS hands over a double-clicked file as an event, where other systems give an argument."""
+    """Carries a file that was double-clicked on macOS, which sends an event and no argument."""
 
     def event(self, event: QEvent) -> bool:
         if files := files_of(event):
@@ -29,16 +29,18 @@ class Application(QApplication):
 
 
 def files_of(event: QEvent) -> list[Path]:
+    """List the file that the system asks XEmo to open by this event, if it is such an event."""
     return [Path(event.file())] if isinstance(event, QFileOpenEvent) and event.file() else []
 
 
 def prepare(app: QApplication) -> None:
+    """Give the application its name, icon and look."""
     app.setApplicationName("XEmo")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("xemo")
     app.setWindowIcon(QIcon(str(ROOT / "icons" / "xemo.svg")))
     theme.follow_system(app)
-    # The window takes the GIL many times to draw one frame, and each time waits this long for a worker.
+    # Drawing one frame takes the GIL many times, so a worker thread must give it up quickly.
     sys.setswitchinterval(0.0005)
 
 

@@ -18,17 +18,19 @@ class GarbageCollector(QObject):
         super().__init__(app)
         self._has_frozen = False
         _freeze_all()
-        # A full collection after some 30,000 new objects, and not 90,000.
+        # These thresholds bring a full collection after some 30,000 new objects, and not Python's 90,000.
         gc.set_threshold(700, 10, 2)
         gc.callbacks.append(self._freeze_survivors)
         app.applicationStateChanged.connect(self._sweep)
 
     def _freeze_survivors(self, phase: str, info: dict[str, int]) -> None:
+        """Freeze the objects that have just outlived a full collection."""
         if phase == "stop" and info["generation"] == _FULL:
             gc.freeze()
             self._has_frozen = True
 
     def _sweep(self, state: Qt.ApplicationState) -> None:
+        """Collect the frozen objects too, if the user has turned to another program."""
         if self._has_frozen and state != Qt.ApplicationState.ApplicationActive:
             gc.unfreeze()
             gc.collect()

@@ -10,6 +10,7 @@ def _settings() -> QSettings:
 
 
 def recall(name: str) -> str:
+    """Return the choice that is remembered under this name, or an empty text."""
     return str(_settings().value(name, ""))
 
 

@@ -1,4 +1,4 @@
-"""Long work in a worker thread. The result of cancelled work never lands."""
+"""Running long work in a worker thread. The result of cancelled work is never delivered."""
 
 import sys
 import threading
@@ -22,7 +22,7 @@ class Runner(QObject):
 
     progressed = Signal(float, str)
     failed = Signal(Exception)
-    """With a XemoError or an OSError. Anything else is a fault, and goes to `sys.excepthook`."""
+    """Carries a XemoError or an OSError. Any other error is a bug, and goes to `sys.excepthook`."""
     busy_changed = Signal(bool)
     _posted = Signal(object, object)
 
@@ -40,6 +40,7 @@ class Runner(QObject):
     def start(
         self, work: Callable[[Progress], Returned], done: Callable[[Returned], object] | None = None
     ) -> None:
+        """Run `work` in the background, and give its result to `done` in the main thread."""
         self._launch(lambda progress, _: work(progress), done)
 
     def stream(
@@ -48,7 +49,7 @@ class Runner(QObject):
         each: Callable[[Any], object],
         done: Callable[[], object] | None = None,
     ) -> None:
-        """Hand each item that `work` yields to `each`, as it comes."""
+        """Run work that yields items, and give each item to `each` as it comes."""
 
         def run(progress: Progress, post: Callable[[Callable[[], object]], None]) -> None:
             for item in work(progress):
@@ -57,13 +58,13 @@ class Runner(QObject):
         self._launch(run, lambda _: done() if done else None)
 
     def cancel(self) -> None:
-        """Stop, and drop whatever is still to come."""
+        """Stop the job, and discard any results that it has yet to deliver."""
         if self._job:
             self._job.set()
             self._end()
 
     def wind_up(self) -> None:
-        """Ask the work to stop, but keep what it still gives."""
+        """Ask the job to stop, but still deliver the results that it gives until then."""
         if self._job:
             self._job.set()
 
@@ -76,6 +77,7 @@ class Runner(QObject):
             cls._threads.popitem()[0].join()
 
     def _launch(self, work: Callable[[Progress, Any], Any], done: Callable[[Any], object] | None) -> None:
+        """Start a thread for the work, which gets a `Progress` and a way to post calls to the main thread."""
         self.wind_up()
         job = self._job = threading.Event()
         last_report, last_message = 0.0, ""
@@ -111,6 +113,7 @@ class Runner(QObject):
         self.busy_changed.emit(True)
 
     def _deliver(self, job: threading.Event, call: Callable[[], object]) -> None:
+        """Make a call that a job has posted, unless that job has been cancelled or replaced."""
         if job is self._job:
             call()
 

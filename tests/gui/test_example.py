@@ -6,6 +6,7 @@ import re
 
 import pytest
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QPushButton
 
 from xemo.report.palette import group_colour
 from xemo.study.example import EXAMPLE_FILE, SIMULATED
@@ -44,11 +45,7 @@ def test_two_clicks_lead_to_a_checked_report_that_says_it_is_simulated(
 
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()) or True)
-    click(
-        next(
-            each for each in example.saving.findChildren(type(example.report_button)) if "Open" in each.text()
-        )
-    )
+    click(next(each for each in example.saving.findChildren(QPushButton) if "Open" in each.text()))
     assert opened == [str(path)]
     click(example.back_button)
     assert window.page("start").choose_button.isVisible()

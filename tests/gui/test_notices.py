@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QDialog
 
 from xemo_gui.widgets import notice as notices

@@ -10,7 +10,7 @@ from xemo_gui.widgets.basics import label, row
 from xemo_resources import ROOT
 
 LICENCES = ROOT / "licences"
-"""An installer adds a file for every library that it carries."""
+"""The folder of licence texts. An installer adds a file for every library that it carries."""
 
 
 class AboutDialog(TextDialog):
@@ -20,14 +20,14 @@ class AboutDialog(TextDialog):
         self.terms = label(_terms())
         self.parts = QListWidget()
         self.parts.setAccessibleName(tr("What comes with XEmo"))
-        # Those that restrict their use come first.
+        # The licences that forbid commercial use come first.
         names = ["Starter model", "opensmile", *sorted(self._files, key=str.casefold)]
         self.parts.addItems([name for name in dict.fromkeys(names) if name in self._files])
         self.parts.setFixedWidth(200)
         self.parts.currentTextChanged.connect(self._show_licence)
         self.lay_out_text(self.terms, label(tr("Licences"), "heading"), (row(self.parts, (self.text, 1)), 1))
         self.parts.setCurrentRow(0)
-        # Choosing a row lays them all out, at their height before the style sheet.
+        # Choosing a row has fixed the rows' heights before the style sheet applied, so lay them out again.
         self.parts.scheduleDelayedItemsLayout()
 
     def _show_licence(self, name: str) -> None:
@@ -35,6 +35,7 @@ class AboutDialog(TextDialog):
 
 
 def _terms() -> str:
+    """Return the sentences on what XEmo may be used for."""
     sentences = [
         tr("XEmo is free software under the MIT licence. The starter model is for non-commercial use only.")
     ]

@@ -22,7 +22,7 @@ class ManualBrowser(QTextBrowser):
         super().__init__(openLinks=False)
         self._pictures: dict[QUrl, QImage] = {}
         self.setAccessibleName(tr("Manual"))
-        # A bar that came and went would change the width that the pictures are fitted to.
+        # A scroll bar that came and went would change the width that the pictures are fitted to.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.document().setDocumentMargin(_MARGIN)
         self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
@@ -40,7 +40,7 @@ class ManualBrowser(QTextBrowser):
         self.setSource(QUrl.fromLocalFile(f"{manual.FOLDER}/").resolved(QUrl(address)), _HTML)
 
     def mark(self, words: list[str]) -> None:
-        """Highlights the words wherever they stand on the page."""
+        """Highlight these words wherever they stand on the page."""
         marks = []
         for word in words:
             pattern = QRegularExpression(manual.pattern_of(word))
@@ -53,12 +53,13 @@ class ManualBrowser(QTextBrowser):
                 marks.append(mark)
                 found = self.document().find(pattern, found)
         self.setExtraSelections(marks)
-        # The first may lie far down a long section.
+        # Scroll to the first match, which may lie far down a long section.
         if below := [top for mark in marks if (top := self.cursorRect(mark.cursor).top()) >= 0]:
             bar, height = self.verticalScrollBar(), self.viewport().height()
             bar.setValue(bar.value() + max(0, min(below) - height * 2 // 3))
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Give Qt a page or a picture from the manual, and never anything from elsewhere."""
         url = QUrl(name)
         if kind == _IMAGE:
             self._pictures[url] = QImage(manual.FOLDER / "images" / url.fileName())
@@ -69,12 +70,12 @@ class ManualBrowser(QTextBrowser):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for url, picture in self._pictures.items():
             self.document().addResource(_IMAGE, url, self._fitted(picture))
-        # A little short, since rounding can make a table wider than the text.
+        # Leave a little room, since rounding can make a table wider than the text.
         self.setLineWrapColumnOrWidth(self.viewport().width() - 4)
         super().resizeEvent(event)
 
     def _fitted(self, picture: QImage) -> QImage:
-        """Qt can shrink a picture itself, but too coarsely to read the text in it."""
+        """Shrink a picture to the page's width. Qt's own shrinking makes the text in it unreadable."""
         width = min(picture.width(), self.viewport().width() - 3 * _MARGIN - self.document().indentWidth())
         ratio = self.devicePixelRatio()
         fitted = picture.scaledToWidth(int(width * ratio), Qt.TransformationMode.SmoothTransformation)
@@ -88,6 +89,7 @@ class ManualBrowser(QTextBrowser):
             self.setSource(self.source().resolved(url), _HTML)
 
     def _follow_look(self) -> None:
+        """Restyle the page in the current look, keeping the reader's place."""
         sheet = Template((ROOT / "styles" / "manual.css").read_text("utf-8"))
         self.document().setDefaultStyleSheet(sheet.substitute(asdict(look.colours)))
         if self.page:

@@ -10,7 +10,10 @@ from xemo_gui.widgets.dialog import Dialog
 
 
 class TextDialog(Dialog):
-    """A title, whatever `lay_out_text` is given, and Close. `text` shows plain text that can be selected."""
+    """A dialog with a title, the parts given to `lay_out_text`, and a Close button.
+
+    Its `text` shows plain text that can be selected.
+    """
 
     def __init__(self, parent: QWidget | None, title: str, text_name: str) -> None:
         super().__init__(parent, title)
@@ -22,7 +25,9 @@ class TextDialog(Dialog):
         self.lay_out(*parts, row(*buttons, STRETCH, button(tr("Close"), "close", self.reject)), spacing=12)
         self.resize(self.screen().availableSize().boundedTo(QSize(900, 560)))
 
-    def copier(self) -> QPushButton:
+    def make_copy_button(self) -> QPushButton:
+        """Make a button that copies the dialog's text."""
+
         def copy() -> None:
             QApplication.clipboard().setText(self.text.toPlainText())
 

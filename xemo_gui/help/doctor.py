@@ -11,7 +11,7 @@ from xemo_gui.widgets.job_bar import JobBar
 class DoctorDialog(TextDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Check this computer"), tr("Report"))
-        self.job, self.copy_button = JobBar(), self.copier()
+        self.job, self.copy_button = JobBar(), self.make_copy_button()
         self.copy_button.setEnabled(False)
         self.lay_out_text(self.job, (self.text, 1), buttons=(self.copy_button,))
         self.job.cancel_button.clicked.connect(self.reject)

@@ -34,7 +34,9 @@ class FaultDialog(TextDialog):
             "Your project is kept. To help us mend the fault, put this report into a bug report."
         )
         where = tr("It is also in {}").format(log_path()) if logged else tr("The log could not be written.")
-        self.lay_out_text(label(advice), (self.text, 1), label(where, "muted"), buttons=(self.copier(),))
+        self.lay_out_text(
+            label(advice), (self.text, 1), label(where, "muted"), buttons=(self.make_copy_button(),)
+        )
 
 
 class FaultReporter(QObject):
@@ -46,7 +48,7 @@ class FaultReporter(QObject):
         super().__init__(app)
         self.dialog: FaultDialog | None = None
         self._last = ""
-        # Queued even within the main thread, which may be in the middle of painting.
+        # The call is queued even in the main thread, which may be in the middle of painting.
         self._found.connect(self._show, Qt.ConnectionType.QueuedConnection)
         sys.excepthook = self._report
         threading.excepthook = lambda fault: self._report(
@@ -56,6 +58,7 @@ class FaultReporter(QObject):
     def _report(
         self, kind: type[BaseException], error: BaseException | None, at: TracebackType | None
     ) -> None:
+        """Log an uncaught error and have it shown, unless it repeats the last one."""
         details = "".join(traceback.format_exception(kind, error, at)).replace(str(Path.home()), "~")
         # A fault in painting or in a timer comes again many times a second.
         if details == self._last:
@@ -65,7 +68,7 @@ class FaultReporter(QObject):
         report = f"{datetime.now():%Y-%m-%d %H:%M:%S} XEmo {__version__} on {platform.platform()}\n{details}"
         logged = _log(report)
         if QThread.isMainThread() and not self.thread().loopLevel():
-            # While starting, no event would ever be delivered.
+            # The event loop has not begun yet, so a queued signal would never arrive.
             FaultDialog(report, logged).exec()
         else:
             self._found.emit(report, logged)
@@ -81,6 +84,7 @@ class FaultReporter(QObject):
 
 
 def _log(report: str) -> bool:
+    """Add a report to the log of errors, and tell whether that worked."""
     path = log_path()
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -22,7 +22,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 class Topic:
     title: str
     address: str
-    """A page's file, perhaps with a heading's anchor; empty for a title over other topics."""
+    """The page's file, perhaps with a heading's anchor. It is empty for a title above other topics."""
 
 
 def html_of(page: str) -> str:
@@ -30,7 +30,7 @@ def html_of(page: str) -> str:
 
 
 def contents() -> list[Topic]:
-    """The contents page, then its headings and links."""
+    """List the manual's contents page, followed by that page's headings and links."""
     topics = []
     for before, token in pairwise(_tokens(CONTENTS)):
         if before.type == "heading_open":
@@ -42,12 +42,15 @@ def contents() -> list[Topic]:
 
 
 def pattern_of(word: str) -> str:
-    """It matches where a word starts, so that “UAR” does not find “square”."""
+    """Return a pattern that matches where a word starts, so that “UAR” does not find “square”."""
     return f"(?<![a-z]){re.escape(word)}"
 
 
 def search(words: list[str]) -> list[Topic]:
-    """The sections that hold all the words, under their pages' titles. Those with one in the heading lead."""
+    """List the sections that hold all the words, under their pages' titles.
+
+    Sections with one of the words in their heading come first.
+    """
 
     def missing(text: str) -> int:
         return sum(not re.search(pattern_of(word), text, re.IGNORECASE) for word in words)
@@ -66,10 +69,11 @@ def search(words: list[str]) -> list[Topic]:
 
 @cache
 def _tokens(page: str) -> list[Token]:
+    """Parse a page of the manual, and give its headings anchors."""
     tokens = _MARKDOWN.parse((FOLDER / page).read_text("utf-8"))
     for token, heading in pairwise(tokens):
         if token.type == "heading_open":
-            # As GitHub names it, so that one link serves in both places.
+            # The anchor is named as on GitHub, so that one link works in both places.
             token.attrs["id"] = re.sub(r"[^\w -]", "", _text(heading)).lower().replace(" ", "-")
     for token in tokens:
         token.content = token.content.rstrip()  # Qt would end a block of code with an empty line.
@@ -78,6 +82,7 @@ def _tokens(page: str) -> list[Token]:
 
 @cache
 def _sections(page: str) -> dict[Topic, str]:
+    """Return the plain text under each of a page's headings."""
     sections: dict[Topic, str] = {}
     for before, token in pairwise(_tokens(page)):
         if before.type == "heading_open":
@@ -87,6 +92,7 @@ def _sections(page: str) -> dict[Topic, str]:
 
 
 def _text(token: Token) -> str:
+    """Return a token's text without its markup."""
     if token.children is None:
         return token.content
     return "".join(" " if child.type == "softbreak" else child.content for child in token.children)

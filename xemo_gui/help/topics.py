@@ -1,4 +1,4 @@
-"""Where the manual opens."""
+"""The places in the manual that the Help menu opens."""
 
 GLOSSARY = "glossary.md"
 TOPICS = {
@@ -9,7 +9,7 @@ TOPICS = {
     "compare": "compare-methods.md",
     "check": "training.md#check-by-ear",
     "recordings": "recordings.md",
-    "study": "analyse-my-recordings.md#the-study-page",
+    "study": "analyse-my-recordings.md#the-findings-page",
     "live": "try-my-voice.md",
 }
 """The part of the manual that F1 opens on each page of the window."""

@@ -42,8 +42,9 @@ class HelpWindow(QWidget):
         self._list_topics()
 
     def open_at(self, address: str) -> None:
+        """Bring up the window at a page of the manual, or at a heading in one."""
         self.search.clear()
-        # Shown first, since a heading's place depends on the width.
+        # The window is shown first, since a heading's place depends on the width.
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.browser.show_topic(address)
@@ -52,6 +53,7 @@ class HelpWindow(QWidget):
         self.activateWindow()
 
     def _list_topics(self) -> None:
+        """List the search's results, or the contents while nothing is searched for."""
         words = self.search.text().split()
         topics = manual.search(words) if words else manual.contents()
         self.topics.clear()
@@ -71,6 +73,7 @@ class HelpWindow(QWidget):
             self.browser.mark(self.search.text().split())
 
     def _follow_page(self) -> None:
+        """Mark the page that is being read in the list of topics."""
         for number in range(self.topics.count()):
             item = self.topics.item(number)
             if item.data(_ADDRESS) and item.data(_ADDRESS) == self.browser.page:

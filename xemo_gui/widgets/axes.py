@@ -31,7 +31,10 @@ class _UprightTitle(_AxisTitle):
 
 class TitledAxes(QWidget):
     def __init__(self, plot: QWidget, across: str, up: str = "", headed: bool = False) -> None:
-        """A plot with one scale needs no `up`. A `headed` one has its columns' names at the top."""
+        """Put the title `across` under a plot, and `up`, if any, beside it.
+
+        A `headed` plot has its columns' names at the top, so `across` goes there too.
+        """
         super().__init__()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)

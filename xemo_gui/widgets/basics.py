@@ -23,21 +23,24 @@ from xemo_gui.theme import set_icon
 
 STRETCH = None
 LayoutItem = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-"""A widget or a layout, alone or with its share of the spare room; or STRETCH."""
+"""A part of a layout: a widget or a layout, alone or with its share of the spare room, or STRETCH."""
 Margins = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
+"""The left, top, right and bottom margins, in pixels."""
 _NO_MARGINS = (0, 0, 0, 0)
 
 
 def label(text: str = "", kind: str = "", wrap: bool = True) -> QLabel:
-    """Always plain text, whatever a user's names hold. Kinds: title, heading, figure, muted."""
+    """Make a label that never reads its text as HTML.
+
+    Its `kind` is title, heading, group, figure or muted.
+    """
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("kind", kind)
     return made
 
 
 def tooltip(text: str) -> str:
-    """Qt reads tooltips as HTML."""
+    """Escape a text for a tooltip, which Qt would otherwise read as HTML."""
     return f"<qt>{escape(text)}</qt>".replace("\n", "<br>")
 
 
@@ -53,6 +56,7 @@ def button(
     primary: bool = False,
     shortcut: str = "",
 ) -> QPushButton:
+    """Make a button with an icon. A `primary` one stands out as the page's main action."""
     made = QPushButton(autoDefault=True)
     made.setProperty("kind", "primary" if primary else "")
     if shortcut:
@@ -65,13 +69,14 @@ def button(
 
 
 def with_menu(target: QPushButton, menu: QMenu) -> QPushButton:
-    """The style sheet leaves room for the arrow."""
+    """Give a button a menu, and room for the arrow that shows it."""
     target.setProperty("hasMenu", True)
     target.setMenu(menu)
     return target
 
 
 def relabel(target: QPushButton, text: str, icon: str) -> None:
+    """Change a button's text and icon, keeping its shortcut."""
     target.setText(text)
     set_icon(target, icon, "on_accent" if target.property("kind") == "primary" else "text")
     # Setting the text forgets the shortcut.
@@ -80,7 +85,7 @@ def relabel(target: QPushButton, text: str, icon: str) -> None:
 
 
 def choice(name: str, width: int = 14) -> QComboBox:
-    """A drop-down list that a long entry cannot stretch."""
+    """Make a drop-down list that a long entry cannot stretch. Screen readers call it `name`."""
     made = QComboBox(minimumContentsLength=width)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setAccessibleName(name)
@@ -105,12 +110,14 @@ def column(*parts: LayoutItem, spacing: int = 8, margins: Margins = _NO_MARGINS)
 
 
 def panel(layout: QLayout) -> QWidget:
+    """Wrap a layout in a widget, so that it can be hidden or stacked."""
     made = QWidget()
     made.setLayout(layout)
     return made
 
 
 def stacked(*widgets: QWidget) -> QStackedWidget:
+    """Make a stack that shows one of these widgets at a time."""
     made = QStackedWidget()
     for widget in widgets:
         made.addWidget(widget)
@@ -118,6 +125,7 @@ def stacked(*widgets: QWidget) -> QStackedWidget:
 
 
 def card(*parts: LayoutItem) -> QFrame:
+    """Put these parts in a column, inside a rounded frame."""
     made = QFrame()
     made.setObjectName("card")
     made.setLayout(column(*parts, margins=(14, 12, 14, 12)))

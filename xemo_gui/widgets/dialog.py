@@ -8,7 +8,7 @@ from xemo_gui.widgets.basics import LayoutItem, column, label
 
 
 class Dialog(QDialog):
-    """Show it with `open()`. Closing it stops its work."""
+    """A dialog that is shown with `open()`, and whose background work stops when it is closed."""
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
@@ -26,6 +26,7 @@ class Dialog(QDialog):
 
 
 def agrees_to_lose(parent: QWidget, text: str, what_goes: str, yes: QMessageBox.StandardButton) -> bool:
+    """Warn that something will be lost, and tell whether the user goes on all the same."""
     box = QMessageBox(QMessageBox.Icon.Warning, "XEmo", text, yes | QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(what_goes)

@@ -25,12 +25,12 @@ class _Typing(QStyledItemDelegate):
 
 
 class EditableTable(TableView):
-    """Whatever is typed goes to the column's `edit`, for every selected row."""
+    """A table that gives whatever is typed to the column's `edit`, for every selected row."""
 
     selection_changed = Signal()
 
     def __init__(self, name: str, identity: Callable[[Any], object]) -> None:
-        """`identity` recognises an item after its values have changed."""
+        """Make an empty table. `identity` recognises an item after its values have changed."""
         super().__init__(name)
         self._identity = identity
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
@@ -80,7 +80,7 @@ class EditableTable(TableView):
         self.selection_changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter opens a cell for typing, and Delete empties the selected ones."""
+        """Open a cell for typing on Enter, and empty the selected cells on Delete."""
         index = self.currentIndex()
         is_editable = index.isValid() and self.columns[index.column()].edit
         if self.state() == QTableView.State.EditingState:
@@ -94,6 +94,7 @@ class EditableTable(TableView):
             super().keyPressEvent(event)
 
     def _take_typed(self, row: int, column: int, text: str) -> None:
+        """Give typed text to the column's `edit`, for the selected rows or else for this one."""
         selected = self.selected_rows
         if edit := self.columns[column].edit:
             edit([self.shown[each] for each in (selected if row in selected else [row])], text)

@@ -1,4 +1,4 @@
-"""The ways on when the speech encoder cannot be downloaded."""
+"""What the user can do when the speech encoder cannot be downloaded."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ from xemo_gui.widgets.job_bar import JobBar
 def offer_encoder_help(
     job: JobBar, retry: Callable[[], object], use_opensmile: Callable[[], object] | None = None
 ) -> None:
-    """From now on, that failure of the job comes with buttons."""
+    """Add buttons that offer a way forward whenever this job fails to download the encoder."""
 
     def take_from_folder(repository: str) -> None:
         if folder := ask_folder(job, tr("Choose the folder that holds {}").format(repository)):

@@ -31,6 +31,7 @@ def ask_save_path(parent: QWidget, title: str, suggestion: str, kinds: str) -> P
 
 
 def _remembered(name: str) -> Path | None:
+    """Return a chosen path, or None for none, and remember its folder for the next dialog."""
     if not name:
         return None
     remember("folder", str(Path(name).parent))

@@ -18,7 +18,7 @@ _STEPS = 1000
 
 
 class JobBar(QWidget):
-    """Takes no room while there is nothing to show. Start work with `runner.start`."""
+    """Shows a job's progress, and takes no room when idle. Start the job with `runner.start`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -58,7 +58,7 @@ class JobBar(QWidget):
         self.runner.start(write, land)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """With two jobs in view, Qt would let Esc press neither button. Each Esc cancels one."""
+        """Let Esc cancel one job at a time. With two jobs in view, Qt would press neither Cancel button."""
         if isinstance(event, QShortcutEvent) and event.isAmbiguous():
             self.cancel_button.click()
             return True
@@ -86,6 +86,7 @@ class JobBar(QWidget):
 
 
 def time_left(seconds: float) -> str:
+    """Put a number of seconds in words, rounded so that it does not flicker."""
     if seconds < 90:
         return tr("about {} s left").format(max(5, round(seconds / 5) * 5))
     return tr("about {} min left").format(round(seconds / 60))

@@ -28,14 +28,14 @@ class MicrophoneNotice(Dialog):
 
 
 def agreed_to_listen(parent: QWidget) -> bool:
-    """Shows the notice until the user has once gone on from it."""
+    """Ask whether the microphone may be used, unless the user has agreed before, and return the answer."""
     if not recall("microphone-notice") and MicrophoneNotice(parent).exec():
         remember("microphone-notice", "read")
     return bool(recall("microphone-notice"))
 
 
 class MicrophoneChoice(QComboBox):
-    """Remembers the choice, and looks for devices afresh whenever it is shown or opened."""
+    """A list of microphones that remembers the choice, and is refreshed whenever it is shown or opened."""
 
     device_changed = Signal()
 
@@ -49,7 +49,7 @@ class MicrophoneChoice(QComboBox):
 
     @property
     def device(self) -> str:
-        """Empty for the system's default."""
+        """The name of the chosen microphone, or an empty text for the system's default."""
         return str(self.currentData())
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -65,6 +65,7 @@ class MicrophoneChoice(QComboBox):
             self.device_changed.emit()
 
     def _list(self, names: list[str] | None) -> None:
+        """List these microphones, and the remembered one even if it is not connected."""
         chosen = recall("microphone")
         entries: list[tuple[str, object]] = [(tr("Default microphone"), "")]
         entries += [(name, name) for name in names or ()]
@@ -87,7 +88,7 @@ class LevelMeter(QWidget):
 
     def show_sound(self, samples: Samples) -> None:
         level = peak(samples)
-        # It falls back gently, as meters do.
+        # The level sinks slowly after a peak, so that the eye can follow it.
         lit = max(round(loudness(level) * self._SEGMENTS), self.lit - 2)
         if lit != self.lit:
             self.lit, self._clipping = lit, level >= CLIPPING

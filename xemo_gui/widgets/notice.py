@@ -85,6 +85,7 @@ class Notice(QWidget):
         self._show_first()
 
     def _put(self, text: str, importance: _Importance, buttons: tuple[QPushButton, ...] = ()) -> None:
+        """Replace the message and its buttons."""
         self._fading.stop()
         for old in self._buttons:
             old.hide()
@@ -120,6 +121,7 @@ class Notice(QWidget):
         )
 
     def _show_first(self) -> None:
+        """Show the most important message in this window."""
         if queue := self._queue():
             queue[0]._come_forward(queue)
 
@@ -130,6 +132,7 @@ class Notice(QWidget):
         following.more_button.setFocus()
 
     def _come_forward(self, queue: list["Notice"]) -> None:
+        """Show this message, and hide the others in the queue behind a button that counts them."""
         others = len(queue) - 1
         self.more_button.setText(trn("{} more message", "{} more messages", others).format(others))
         self.more_button.setVisible(others > 0)

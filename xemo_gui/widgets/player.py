@@ -28,9 +28,9 @@ LONGEST_SECONDS = 600
 
 class PlayButton(QPushButton):
     position_changed = Signal(float)
-    """The share of the clip that has been played."""
+    """Carries the share of the clip that has been played."""
     loaded = Signal(object)
-    """The clip's envelope, as it starts."""
+    """Carries the clip's envelope, for drawing, when playing starts."""
 
     def __init__(self, chosen: Callable[[], Playable | None], notice: Notice) -> None:
         super().__init__(autoDefault=True)
@@ -55,6 +55,7 @@ class PlayButton(QPushButton):
 
 
 def _playing(clip: Playable, progress: Progress) -> Iterator[Samples]:
+    """Yield a clip's envelope for drawing, and then play the clip."""
     samples = _samples_of(clip, progress)
     yield envelope_of([samples])
     play(samples, progress)

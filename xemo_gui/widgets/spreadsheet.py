@@ -13,7 +13,10 @@ from xemo_gui.widgets.job_bar import JobBar
 
 
 def export_table(job: JobBar, suggestion: str, table: Callable[[], CsvTable], kind: str = "") -> None:
-    """Ask where, then make and write the table in the job's thread. By default its name is its kind."""
+    """Ask where to save a table, then make and write it in the job's thread.
+
+    Unless `kind` says what kind of output it is, the suggested name does.
+    """
     path = ask_save_path(job, tr("Export a table"), suggestion, tr("Spreadsheets") + " (*.csv)")
     if path is None:
         return

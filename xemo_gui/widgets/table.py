@@ -22,11 +22,11 @@ _READ_ONLY = Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEnabled
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _DIGITS = re.compile(r"\d+")
 MOST_SORTED_NATURALLY = 3000
-"""More would stall the window."""
+"""The most rows that are sorted by `natural_key`, since more would stall the window."""
 
 
 def natural_key(text: str) -> str:
-    """A key by which take2 comes before take10."""
+    """Return a sort key by which take2 comes before take10."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(12), text.casefold())
 
 
@@ -43,9 +43,9 @@ class Column:
     title: str
     text: Callable[[Any], str]
     width: int = 0
-    """0 shares the spare room."""
+    """The width in pixels. Columns with a width of 0 share the spare room."""
     key: Callable[[Any], Any] | None = None
-    """What it sorts by, if not its text."""
+    """Gives the value that an item is sorted by, where that is not the cell's text."""
     colour: Callable[[Any], str | None] | None = None
     tip: Callable[[Any], str] | None = None
     """Gives a cell's tooltip, where that says more than its text."""
@@ -57,7 +57,7 @@ class Column:
 
 
 def class_column(title: str, class_of: Callable[[Any], str], width: int = 0, blank: str = "") -> Column:
-    """Each class with its valence's shape and colour."""
+    """Make a column that shows each item's class, with the shape and colour of its valence."""
     return Column(
         title,
         lambda item: marked(class_of(item)) or blank,
@@ -114,9 +114,9 @@ class _Rows(QAbstractTableModel):
 
 class TableView(QTableView):
     chosen = Signal(object)
-    """The current item changed."""
+    """Carries the current item whenever that changes."""
     triggered = Signal(object)
-    """An item got a double click, Enter or Space."""
+    """Carries an item that got a double click, Enter or Space."""
 
     def __init__(self, name: str, columns: Sequence[Column] = (), sortable: bool = True) -> None:
         super().__init__()
@@ -166,14 +166,17 @@ class TableView(QTableView):
 
     def set_items(self, items: Sequence[Any], columns: Sequence[Column] = ()) -> None:
         if columns:
-            # New columns could not read the old items.
+            # The old items go first, since the new columns could not read them.
             self.set_items(())
             self._set_columns(columns)
         self._items = items
         self._arrange()
 
     def replace_items(self, items: Sequence[Any], current: Any, columns: Sequence[Column] = ()) -> None:
-        """New values for much the same rows. The place and the widths stay, and `chosen` is not sent."""
+        """Show new values for much the same rows.
+
+        The scroll position and the widths stay, and `chosen` is not sent.
+        """
         scrolled = [(bar, bar.value()) for bar in (self.verticalScrollBar(), self.horizontalScrollBar())]
         with QSignalBlocker(self):
             self.set_items(())
@@ -210,7 +213,7 @@ class TableView(QTableView):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        """The header takes no keys, so the keyboard sorts from here."""
+        """Offer sorting in the context menu, since the header cannot be reached by keyboard."""
         if self.horizontalHeader().sectionsClickable():
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -220,6 +223,7 @@ class TableView(QTableView):
             menu.popup(event.globalPos())
 
     def _sort_by(self, number: int) -> None:
+        """Sort by this column, or reverse the order if the table is sorted by it already."""
         header, order = self.horizontalHeader(), Qt.SortOrder
         again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (number, order.AscendingOrder)
         header.setSortIndicator(number, order.DescendingOrder if again else order.AscendingOrder)
@@ -242,6 +246,7 @@ class TableView(QTableView):
         return shown
 
     def _arrange(self) -> None:
+        """Filter and sort the items anew, keeping the current one chosen."""
         current, shown = self.current, self._arranged(self._rows.columns)
         self._rows.beginResetModel()
         self._rows.shown = shown

@@ -88,6 +88,7 @@ class Timeline(QWidget):
         return first, last
 
     def set_sound(self, peaks: Samples, start: float, view: tuple[float, float]) -> None:
+        """Draw a waveform that begins at the second `start`, and show the span of seconds in `view`."""
         self._peaks, self._peaks_start = peaks, start
         self._view.setLimits(xMin=min(start, view[0]), xMax=view[1], minXRange=min(0.5, view[1] - view[0]))
         self._view.setXRange(*view, padding=0)
@@ -116,10 +117,11 @@ class Timeline(QWidget):
         self._caps.setVisible(bool(marks))
 
     def set_trace(self, points: Sequence[tuple[float, float]]) -> None:
-        """(time, valence) points; a NaN valence lifts the pen."""
+        """Draw a line through these (time, valence) points. A valence of NaN leaves a gap."""
         self._trace.setData([time for time, _ in points], [valence for _, valence in points])
 
     def set_chosen(self, span: tuple[float, float] | None) -> None:
+        """Shade this span of seconds, and scroll to it if it is out of view."""
         self._chosen.setVisible(span is not None)
         if span:
             self._chosen.setRegion(span)
@@ -133,7 +135,7 @@ class Timeline(QWidget):
         self._playhead.setValue(time or 0)
 
     def _set_axis(self, below: list[tuple[float, str]], lowest: float, pixels: int) -> None:
-        """With more names, and room for them, below the valence."""
+        """Label the vertical axis, with these further names and room for them below the valence."""
         self._below = below, lowest, pixels
         above, highest = self._above
         sides = [(-0.8, marked(NEGATIVE)), (0.8, marked(POSITIVE)), (_WAVE_CENTRE, tr("sound"))]
@@ -157,6 +159,7 @@ class Timeline(QWidget):
         self.clicked.emit(self._view.getViewBox().mapSceneToView(event.scenePos()).x())
 
     def _colour(self) -> None:
+        """Repaint the plot in the current look."""
         colours = look.colours
         self._view.setBackground(colours.surface)
         for side in ("left", "bottom"):

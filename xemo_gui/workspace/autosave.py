@@ -14,7 +14,7 @@ RETRY_SECONDS = 10.0
 
 class Autosave(QObject):
     tried = Signal(str)
-    """Why saving failed; empty where it worked."""
+    """Follows each attempt to save. It carries the reason for a failure, or an empty text."""
 
     def __init__(self, project: Project, store: Store) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class Autosave(QObject):
         project.save_wanted.connect(self.flush)
 
     def flush(self) -> str:
-        """Save now, and wait. Gives the reason if that fails."""
+        """Save now and wait for it. Return the reason if that fails, or else an empty text."""
         self._timer.stop()
         problem = self._writer.submit(self._write, self._project.contents).result()
         self._retry(problem)
@@ -60,6 +60,7 @@ class Autosave(QObject):
         saving.add_done_callback(lambda done: self.tried.emit(done.result()))
 
     def _write(self, contents: Contents) -> str:
+        """Save the contents, and return the reason if that fails, or else an empty text."""
         try:
             self.store.save(contents)
         except XemoError as error:

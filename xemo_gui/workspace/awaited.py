@@ -27,7 +27,7 @@ class AwaitedRecordings:
     project: Project
     missing: SavedCorpus
     wanted: Wanted | None = None
-    """What the folders that were shown so far have given."""
+    """The files that are needed, and which of them were found in the folders shown so far."""
 
     def ask(self, problem: str) -> None:
         about = tr(
@@ -56,6 +56,7 @@ class AwaitedRecordings:
             )
 
     def _looked(self, wanted: Wanted) -> None:
+        """Copy the recordings in if all were found, and otherwise ask how to go on."""
         lacking = [path.name for path in wanted.lacking]
         if not lacking:
             self._copy(wanted)
@@ -78,6 +79,7 @@ class AwaitedRecordings:
             )
 
     def _copy(self, wanted: Wanted) -> None:
+        """Copy the recordings that were found beside the project, and read them as its corpus."""
         contents = self.project.contents
 
         def work(progress: Progress) -> tuple[Corpus, dict[str, str], list[str]]:

@@ -1,4 +1,4 @@
-"""New, Open and saving, with their progress and their messages, above whichever page is in view."""
+"""Making, opening and saving projects, with progress and messages above whichever page is in view."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -48,11 +48,11 @@ class _Opened:
 
 class ProjectController(QWidget):
     leaving = Signal()
-    """The last moment to keep something with the project."""
+    """Is sent just before the project's last save, so that the window can still put something in it."""
     closing = Signal()
     opened = Signal()
     paths_waiting = Signal(list)
-    """Given at the start, to be opened as if they were dropped."""
+    """Carries the paths that XEmo was started with, to be opened as if they had been dropped."""
 
     def __init__(self, project: Project) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class ProjectController(QWidget):
         self.rereader.failed.connect(lambda error: self._say(explain(error), problem=True))
 
     def start(self, paths: list[Path]) -> None:
-        """Open the project among `paths`, or else the last one; then the rest, as if dropped."""
+        """Open the project among `paths`, or else the last one. Then open the other paths as if dropped."""
         droppable = {MODEL_SUFFIX, HAND_OVER_SUFFIX, *SUFFIXES}
         dropped = [path for path in paths if path.is_dir() or path.suffix.lower() in droppable]
         self._then_open += dropped
@@ -91,21 +91,22 @@ class ProjectController(QWidget):
             self._open_last()
 
     def open(self, path: Path, otherwise: Callable[[], None] | None = None) -> None:
-        """`otherwise` follows if that fails while no project is open."""
+        """Open a project or a hand-over. If that fails while no project is open, call `otherwise`."""
         self._otherwise = otherwise
         if path.suffix.lower() == HAND_OVER_SUFFIX:
-            # Not before the window shows, nor while a drop holds up the file manager.
+            # The question waits, since the window may not show yet, or a drop may hold up the file manager.
             QTimer.singleShot(0, self, partial(self._unpack, path))
         else:
             is_open_here = path.resolve() == self.project.database.path
             self._open(partial(_read, path, self._claim if is_open_here else None))
 
     def new(self, path: Path) -> None:
+        """Make an empty project in this file, and open it."""
         if self._may_leave():
             self.attempt(lambda: self._take(_created(path)))
 
     def reread(self, state: Qt.ApplicationState) -> None:
-        """Someone who comes back from another program may have changed a table or added a recording there."""
+        """Look for changed tables and new recordings when the user comes back from another program."""
         if state is Qt.ApplicationState.ApplicationActive and self.project.corpora:
             corpora = list(self.project.corpora.values())
             self.rereader.start(partial(changed_on_disk, corpora), self.project.follow_disk)
@@ -134,7 +135,7 @@ class ProjectController(QWidget):
             )
 
     def hand_over(self) -> None:
-        from xemo_gui.workspace.hand_over import HandOverDialog  # It brings the study, a slow import.
+        from xemo_gui.workspace.hand_over import HandOverDialog  # This import is slow.
 
         HandOverDialog(self.window(), self.project).open()
 
@@ -142,10 +143,12 @@ class ProjectController(QWidget):
         SettingsDialog(self.window(), self.project.database.path).open()
 
     def recent_projects(self) -> Entries:
+        """Return the menu entries that open the other known projects."""
         others = recent.other_projects(self.project.database.path)
         return [(f"{path.stem}  ({path.parent})", partial(self.open, path)) for path in others]
 
     def earlier_models(self) -> Entries:
+        """Return the menu entries that bring back the models which the project has kept."""
         if self._autosave is None:
             return []
         store, project = self._autosave.store, self.project
@@ -156,6 +159,7 @@ class ProjectController(QWidget):
         return [(_title_of(kept), partial(use, kept.hash)) for kept in store.models()]
 
     def attempt(self, change: Callable[[], object]) -> None:
+        """Make a change, and show the reason if it is refused or the disk fails."""
         try:
             change()
         except (XemoError, OSError) as error:
@@ -174,10 +178,12 @@ class ProjectController(QWidget):
             self._opening = True
 
     def _unpack(self, path: Path) -> None:
+        """Ask where to unpack a hand-over, and then open the project in it."""
         if folder := ask_folder(self, tr("Choose where to unpack “{}”").format(path.stem)):
             self._open(partial(_read_handed_over, path, folder))
 
     def _open_last(self) -> None:
+        """Open the last project, or make a first one, unless one is open already."""
         if self._autosave:
             self._open_waiting_paths()
         elif projects := recent.other_projects(None):
@@ -194,6 +200,7 @@ class ProjectController(QWidget):
             self.paths_waiting.emit(paths)
 
     def _may_leave(self) -> bool:
+        """Save the project, and tell whether it may be closed. If saving fails, the user decides."""
         if self._autosave is None:
             return True
         self.leaving.emit()
@@ -202,6 +209,7 @@ class ProjectController(QWidget):
         return not problem or agrees_to_lose(self, problem, lost, QMessageBox.StandardButton.Discard)
 
     def _close(self, keeping: QLockFile | None = None) -> None:
+        """Stop saving the open project, and release its lock unless that is the one in `keeping`."""
         if self._autosave:
             self.closing.emit()
             self._autosave.close()
@@ -211,6 +219,7 @@ class ProjectController(QWidget):
         self._claim = keeping
 
     def _take(self, opened: _Opened) -> None:
+        """Make a project that has been read the open one, and start saving its changes."""
         store = opened.store
         assert store.database.path
         project = Project(store.database, opened.contents)
@@ -231,7 +240,7 @@ class ProjectController(QWidget):
         self._open_waiting_paths()
 
     def _ensure_project(self) -> None:
-        """Work must never go into a project that has no file without the user's knowing."""
+        """Make a project if none is open, or else warn that the user's work is not being saved."""
         if self._autosave is None:
             try:
                 self._take(_created(recent.unused_path()))
@@ -240,6 +249,7 @@ class ProjectController(QWidget):
                 self.unsaved.say(f"{error} {advice}", problem=True)
 
     def _fail(self, error: XemoError | OSError) -> None:
+        """Report an error, and fall back on another project if none is open."""
         otherwise, self._otherwise = self._otherwise, None
         self._report(error)
         if self._autosave is None:
@@ -249,6 +259,7 @@ class ProjectController(QWidget):
             self._open_waiting_paths()
 
     def _report(self, error: XemoError | OSError | None, notes: Sequence[str] = ()) -> None:
+        """Show an error, with any notes on how the project was read."""
         buttons = []
         if isinstance(error, OpenElsewhere):
             insist = partial(self._open_anyway, error.project)
@@ -273,10 +284,12 @@ def _title_of(kept: KeptModel) -> str:
 
 
 def _created(path: Path) -> _Opened:
+    """Make a new project's file, and lock it."""
     return _Opened(Store(Database.create(path)), Contents(), claim(path))
 
 
 def _read(path: Path, own_claim: QLockFile | None, progress: Progress) -> _Opened:
+    """Lock and read a project. `own_claim` is the lock where this window holds it already."""
     progress.update(0, tr("Opening {}").format(path.stem))
     store = Store(Database.open(path))
     try:
@@ -288,6 +301,7 @@ def _read(path: Path, own_claim: QLockFile | None, progress: Progress) -> _Opene
 
 
 def _read_handed_over(path: Path, folder: Path, progress: Progress) -> _Opened:
+    """Unpack a hand-over and read its project, noting how it differs from the sender's."""
     from xemo.project.hand_over.receive import differences, unpack
 
     project = unpack(path, folder, progress.part(0, 0.9))

@@ -111,7 +111,10 @@ class HandOverDialog(Dialog):
         self.adjustSize()
 
     def _follow_recordings(self) -> None:
-        """Recordings need the samples to give the same numbers, and they give away their words anyway."""
+        """Tick the samples and transcripts along with any recordings.
+
+        Recordings need the samples to give the same numbers, and they give away their words anyway.
+        """
         needed = any(box.isChecked() for box in self.recordings.values())
         self.transcripts.setChecked(needed)
         self.samples.setChecked(needed)
@@ -144,6 +147,7 @@ class HandOverDialog(Dialog):
         self.job.save(path, work)
 
     def _tabulating(self, corpus: Corpus, extras: Extras) -> Callable[[Progress], CorpusResults]:
+        """Return work for a runner that makes a corpus's tables of results."""
         project = self._project
         predicting, selection, labels = (
             project.predicting_for_study(corpus),
@@ -172,6 +176,7 @@ def _analysed(project: Project) -> list[Corpus]:
 
 
 def _personal_data(inventory: Inventory, labels: int) -> list[str]:
+    """List the kinds of personal data that the hand-over will hold, in words for the sender."""
     lines = [tr("The names of files and speakers, their labels, how each utterance sounded, and the model")]
     contents = inventory.contents
     if names := dict.fromkeys(name for each in contents.corpora for name in needed_columns(contents, each)):
@@ -191,6 +196,7 @@ def _personal_data(inventory: Inventory, labels: int) -> list[str]:
 
 
 def _remarks(inventory: Inventory) -> list[str]:
+    """List what the sender should know about missing corpora and names that Windows forbids."""
     remarks = []
     if missing := [each.root.name for each in inventory.contents.missing]:
         remarks.append(tr("Left out, since it cannot be read: {}.").format(some_of(missing)))

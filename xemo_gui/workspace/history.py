@@ -1,4 +1,4 @@
-"""Undo and redo. QUndoStack cannot hear that a step failed, as one does on a full disk."""
+"""Undo and redo. Qt's QUndoStack is no use here, since it cannot handle a step that fails on a full disk."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 @dataclass(frozen=True)
 class Edit:
     title: str
-    """It follows the word "Undo"."""
+    """The edit's name, as it follows the word "Undo" in the menu."""
     undo: Callable[[], object]
     redo: Callable[[], object]
     of_voices: bool = False
@@ -19,7 +19,7 @@ class Edit:
 
 
 class History(QObject):
-    """An edit that raises an error stays where it was."""
+    """The edits that can be undone and redone. One whose undoing or redoing fails stays where it was."""
 
     changed = Signal()
 
@@ -34,6 +34,7 @@ class History(QObject):
         self.changed.emit()
 
     def forget_voices(self) -> None:
+        """Drop the edits of voices, so that Undo cannot bring back voices that were deleted."""
         self.done = [each for each in self.done if not each.of_voices]
         self.undone = [each for each in self.undone if not each.of_voices]
         self.changed.emit()

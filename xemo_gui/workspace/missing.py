@@ -17,7 +17,7 @@ from xemo_gui.workspace.project import Project
 
 
 class MissingCorpora(JobBar):
-    """Asks about one at a time, and takes no room when none is missing."""
+    """A bar that asks where each missing corpus is, one at a time. It takes no room otherwise."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,12 +26,14 @@ class MissingCorpora(JobBar):
         self.cancel_button.clicked.connect(lambda: self._ask())
 
     def follow(self, project: Project) -> None:
+        """Ask about this project's missing corpora from now on."""
         self.runner.cancel()
         self._project = project
         project.corpora_changed.connect(lambda: self._ask())
         self._ask()
 
     def _ask(self, problem: str = "") -> None:
+        """Ask about the first missing corpus. `problem` says why the last attempt to find it failed."""
         assert self._project
         if (missing := next(iter(self._project.missing.values()), None)) is None:
             self.notice.clear()
@@ -82,6 +84,7 @@ class MissingCorpora(JobBar):
         self.runner.start(work, lambda found: self._found(missing, *found))
 
     def _found(self, missing: SavedCorpus, corpus: Corpus, new_keys: dict[str, str]) -> None:
+        """Use a corpus that was read in a new place, after asking if it has another number of clips."""
         assert self._project
         if corpus.root in self._project.corpora or missing.root not in self._project.missing:
             self._ask(tr("“{}” is in this project already.").format(corpus.name))

@@ -16,12 +16,14 @@ from xemo.segments.selection import Selection
 
 @dataclass(frozen=True, eq=False)
 class PredictionInputs:
+    """Everything that a corpus's predictions depend on."""
+
     model: Model
     corpus: Corpus
     selection: Selection
 
     def __eq__(self, other: object) -> bool:
-        """Models and corpora are replaced and never changed, so they need no comparing in depth."""
+        """Compare models and corpora by identity, since they are replaced and never changed."""
         return (
             isinstance(other, PredictionInputs)
             and self.model is other.model
@@ -31,13 +33,14 @@ class PredictionInputs:
 
 
 class PredictionStore:
-    """For worker threads. It holds the latest of each corpus."""
+    """Keeps the latest predictions for each corpus. Worker threads may call it at the same time."""
 
     def __init__(self) -> None:
         self._latest: dict[Path, tuple[PredictionInputs, Predictions]] = {}
         self._locks: dict[Path, threading.Lock] = {}
 
     def get(self, inputs: PredictionInputs, progress: Progress, model: Model | None = None) -> Predictions:
+        """Return the predictions for these inputs, working them out unless they are kept already."""
         inputs, corpus = replace(inputs, model=model or inputs.model), inputs.corpus
         lock = self._locks.setdefault(corpus.root, threading.Lock())
         while not lock.acquire(timeout=0.1):
@@ -57,12 +60,13 @@ class PredictionStore:
         return kept is not None and kept[0] == inputs
 
     def adapt(self, corpus: Corpus, selection: Selection, progress: Progress) -> Model:
-        """The starter, adapted to the corpus. Its predictions are then ready for every page."""
-        from xemo.study.run import adapt_and_predict  # Too much to import before the window appears.
+        """Adapt the starter to the corpus and return it, keeping its predictions ready for every page."""
+        from xemo.study.run import adapt_and_predict  # This import would slow the start.
 
         predictions = adapt_and_predict(corpus, selection, progress)
         self._latest[corpus.root] = PredictionInputs(predictions.model, corpus, selection), predictions
         return predictions.model
 
     def keep_only(self, roots: Collection[Path]) -> None:
+        """Forget the predictions of every corpus but these."""
         self._latest = {root: kept for root, kept in dict(self._latest).items() if root in roots}

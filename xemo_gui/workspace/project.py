@@ -38,20 +38,20 @@ from xemo_gui.workspace.predictions import PredictionInputs, PredictionStore
 class Project(QObject):
     corpora_changed = Signal()
     plan_changed = Signal()
-    """The sources, the target or the recipe."""
+    """Is sent when the sources, the target or the recipe change."""
     model_changed = Signal()
     predictions_changed = Signal()
-    """The model, a corpus, which part of one is selected, the voices, or the sections."""
+    """Is sent when the model, a corpus, its selected part, the voices or the sections change."""
     voices_changed = Signal()
     sections_changed = Signal()
     result_changed = Signal()
     labels_changed = Signal()
     state_changed = Signal()
     save_wanted = Signal()
-    """The file is about to be named, as what repeats a result."""
+    """Asks for a save at once, since a report is about to name the project's file as its source."""
 
     def __init__(self, database: Database | None = None, contents: Contents | None = None) -> None:
-        """With no database, nothing outlasts the window."""
+        """Hold a project's contents. Without a database, nothing is saved."""
         super().__init__()
         contents = contents or Contents()
         self.database = database or Database.create()
@@ -123,10 +123,14 @@ class Project(QObject):
 
     @property
     def model_in_use(self) -> Model:
+        """The project's own model, or else the starter."""
         return self.model or load_starter()
 
     def predicting(self, corpus: Corpus) -> Callable[..., Predictions]:
-        """Work for a runner, which gives it a `Progress`. A newly trained `model` may follow."""
+        """Return work for a runner that predicts a corpus.
+
+        The work takes a `Progress`, and optionally a `model` to use in place of the project's.
+        """
         return partial(self._predictions.get, self.inputs_of(corpus))
 
     def predicting_for_study(self, corpus: Corpus) -> Callable[..., Predictions]:
@@ -135,11 +139,11 @@ class Project(QObject):
         return partial(self._predictions.get, replace(self.inputs_of(corpus), selection=selection))
 
     def adapting(self, corpus: Corpus) -> Callable[[Progress], Model]:
-        """Work for a runner: the starter is adapted, whatever Train is set to."""
+        """Return work for a runner that adapts the starter to a corpus, whatever Train is set to."""
         return partial(self._predictions.adapt, corpus, self.selection_of(corpus))
 
     def predicting_loose(self) -> Callable[..., Predictions]:
-        """`predict` with the model in use, for files that belong to no corpus."""
+        """Return `predict` with the model in use, for files that belong to no corpus."""
         return partial(predict, self.model_in_use)
 
     def predicting_early(self) -> Callable[..., Iterator[Predictions]]:
@@ -151,7 +155,7 @@ class Project(QObject):
         return self._predictions.has(self.inputs_of(corpus))
 
     def scoring(self, corpus: Corpus) -> Callable[..., TrainingResult]:
-        """Work like `predicting`. A corpus with no labels or ratings has no score."""
+        """Return work like that of `predicting`, which scores the model on the corpus's labels or ratings."""
         unscored, predicting, in_use = self.unscored(corpus), self.predicting(corpus), self.model_in_use
 
         def work(progress: Progress, model: Model = in_use) -> TrainingResult:
@@ -167,6 +171,7 @@ class Project(QObject):
         return TrainingResult(self.title_of(corpus), None, root=corpus.root)
 
     def inputs_of(self, corpus: Corpus) -> PredictionInputs:
+        """Return what the corpus's predictions depend on, by which a page can tell when they are stale."""
         return PredictionInputs(self.model_in_use, corpus, self.selection_of(corpus))
 
     def selection_of(self, corpus: Corpus) -> Selection:
@@ -190,14 +195,14 @@ class Project(QObject):
         self.predictions_changed.emit()
 
     def change_voices(self, title: str, voices: VoiceSettings) -> None:
-        """`title` follows the word "Undo"."""
+        """Replace the voice settings, as one step of Undo. `title` follows the word "Undo"."""
         if voices != self.voices:
             undo, redo = (partial(self.set_voices, each) for each in (self.voices, voices))
             self.history.add(Edit(title, undo, redo, of_voices=True))
             redo()
 
     def forget_voices(self) -> None:
-        """For good. They are not looked for again until the user asks."""
+        """Delete the voices beyond Undo. They are not looked for again until the user asks."""
         self.history.forget_voices()
         self.set_voices(NOT_LOOKED_FOR)
 
@@ -219,6 +224,7 @@ class Project(QObject):
         self.predictions_changed.emit()
 
     def title_of(self, corpus: Corpus) -> str:
+        """Return a name for the corpus that tells it from the project's others."""
         return title_among(corpus.root, [*self.corpora, *self.missing])
 
     def put_corpus(self, corpus: Corpus, role: CorpusRole | None = None, title: str = "") -> None:
@@ -231,7 +237,7 @@ class Project(QObject):
         self._put(corpus, role)
 
     def follow_disk(self, changes: list[tuple[Corpus, Corpus]]) -> None:
-        """Take what `changed_on_disk` found. Each corpus keeps its role."""
+        """Replace each corpus that `changed_on_disk` found to have changed. Each keeps its role."""
         for old, new in changes:
             if self.corpora.get(old.root) is old:
                 if not is_labelled(new):
@@ -268,6 +274,7 @@ class Project(QObject):
         put(False)
 
     def set_source(self, root: Path, chosen: bool) -> None:
+        """Add a corpus to those that a model learns from, or take it away from them."""
         self.source_roots = self.source_roots | {root} if chosen else self.source_roots - {root}
         if chosen and self.target_root == root:
             self.target_root = None
@@ -290,7 +297,10 @@ class Project(QObject):
         self.result_changed.emit()
 
     def take_analysis(self, corpus: Corpus, model: Model) -> None:
-        """The starter was adapted to this corpus. Undo brings back the model and the roles from before."""
+        """Use a model that was adapted to this corpus, and make the corpus the target.
+
+        Undo brings back the earlier model and roles.
+        """
 
         def put(
             model: Model | None, result: TrainingResult | None, sources: set[Path], target: Path | None
@@ -315,7 +325,7 @@ class Project(QObject):
         self.state_changed.emit()
 
     def add_label(self, label: HumanLabel) -> None:
-        """The label is on the disk when this returns. If it raises XemoError, nothing has changed."""
+        """Save a label by ear at once, as one step of Undo. If this raises XemoError, nothing has changed."""
         mark = partial(self._set_undone, add_label(self.database, label))
         self.history.add(Edit(tr("the label"), partial(mark, True), partial(mark, False)))
         self._read_labels()
@@ -325,11 +335,15 @@ class Project(QObject):
         self._read_labels()
 
     def _read_labels(self) -> None:
-        """From the file, so that those given in another copy of the app show too."""
+        """Read the labels from the project's file, which may hold some from another copy of the app."""
         self._labels = read_labels(self.database, self._labels)
         self.labels_changed.emit()
 
     def _put(self, corpus: Corpus, role: CorpusRole | None = None) -> None:
+        """Store a corpus, with no step of Undo.
+
+        A `role` of None leaves the choice of role to `_give_role`.
+        """
         before = self.corpora.get(corpus.root)
         self.corpora[corpus.root] = corpus
         self.missing.pop(corpus.root, None)
@@ -347,7 +361,7 @@ class Project(QObject):
         self.plan_changed.emit()
 
     def _let_target_stand(self) -> None:
-        """A missing target that comes back must not undo the choice that was made since."""
+        """Take the role of target from any missing corpus, so that its return cannot undo a newer choice."""
         for root, each in self.missing.items():
             if each.role == "target":
                 self.missing[root] = replace(each, role="")
@@ -362,6 +376,7 @@ class Project(QObject):
         self.plan_changed.emit()
 
     def _give_role(self, corpus: Corpus) -> None:
+        """Make a corpus a source or the target, whichever its labels and the other corpora suggest."""
         target = self.target
         if not is_labelled(corpus):
             self.source_roots.discard(corpus.root)
@@ -376,4 +391,5 @@ class Project(QObject):
 
 
 def is_labelled(corpus: Corpus) -> bool:
+    """Tell whether any of the corpus's clips has an emotion or a valence."""
     return any(clip.label(Task.VALENCE) or clip.emotion for clip in corpus.clips)

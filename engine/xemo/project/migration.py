@@ -120,7 +120,7 @@ def _page_state(pages: Entries, format_: int) -> Entries:
     """Turn the values that each page kept under a name of its own into the fields of `PageState`."""
     declined, study = pages.get("declined") or [], pages.get("study")
     voices = [each.rpartition("/") for each in declined if each != "transcripts"]
-    # The "Valence by group" tab of release 0.1.0 became the Study page.
+    # The "Valence by group" tab of release 0.1.0 became the Findings page.
     groups = pages.get("groups")
     if groups and (not study or (study["corpus"] == groups["corpus"] and not study.get("is_chosen"))):
         baselines = {groups["column"]: groups["reference"]} if groups["reference"] else {}

@@ -32,7 +32,10 @@ class CheckCard(QWidget):
         self.setLayout(column(card(heading, self.figure, self.text, self.raters, STRETCH, buttons)))
 
     def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel], free: bool) -> None:
-        """Buttons work only while the tab is `free`."""
+        """Show the score that the labels give.
+
+        The buttons work only while the page is `free` of other work.
+        """
         found = labelling.check(labels) if labelling else None
         count = len(labelling.counted(labels)) if labelling else 0
         self.figure.show_uar(found.uar if found else None, found.chance if found else 0)
@@ -101,6 +104,7 @@ class ImproveCard(QWidget):
 
 
 def about_check(found: Check, model: Model, sadness: SadnessCheck | None) -> str:
+    """Say in words how far the model agrees with the listener, and what limits that figure."""
     accuracy = found.accuracy
     agrees = tr("The model agrees with you on {:.0f}% ({:.0f} to {:.0f}) of {:,} clips.")
     said = [agrees.format(accuracy.value, accuracy.low, accuracy.high, found.count)]
@@ -121,10 +125,12 @@ def about_check(found: Check, model: Model, sadness: SadnessCheck | None) -> str
 
 
 def _next_size(labelling: LabellingRound, purpose: Purpose, labels: Sequence[HumanLabel]) -> int:
+    """Count the labels that there will be after the next batch for this purpose."""
     return Batch.next(labelling, purpose, labels).reachable(labels)
 
 
 def _raters(labelling: LabellingRound, labels: Sequence[HumanLabel]) -> str:
+    """Say how far the two raters agree, or return an empty text if there is only one."""
     if (found := labelling.agreement(labels)) is None:
         return ""
     text = tr("The two raters agree on {:.0f}% of {:,} clips").format(found.percent, found.count)
@@ -135,6 +141,7 @@ def _raters(labelling: LabellingRound, labels: Sequence[HumanLabel]) -> str:
 
 
 def _effect(labelling: LabellingRound, labels: Sequence[HumanLabel]) -> str:
+    """Say how teaching has changed the score by ear."""
     before, after = labelling.check(labels, taught=False), labelling.check(labels)
     if not (before and before.uar and after and after.uar):
         return tr("Check by ear to see what that did.")

@@ -26,7 +26,7 @@ class Expectation(QWidget):
         self._project = project
         self._working_on, self._outranked = "", False
         self.figure, self.text, self.job = Figure(), label(), JobBar()
-        # Escape belongs to the listening that goes on beside this.
+        # Escape must stop the labelling beside this card, and not this job.
         self.job.cancel_button.setShortcut("")
         self.run_button = button(tr("Work it out"), "play", self._run)
         heading = label(tr("A hint from other speech"), "heading")
@@ -37,7 +37,7 @@ class Expectation(QWidget):
         project.plan_changed.connect(self._follow_plan)
 
     def give_way(self, outranked: bool) -> None:
-        """Beside a score by ear, its figure is only mentioned."""
+        """Show the figure in words alone while it is `outranked` by a score by ear."""
         if outranked != self._outranked:
             self._outranked = outranked
             self._show()
@@ -46,6 +46,7 @@ class Expectation(QWidget):
         self._follow_plan()
 
     def _follow_plan(self) -> None:
+        """Work the score out anew if the sources or the recipe have changed."""
         if self._working_on != self._question():
             self.job.runner.cancel()
             self.job.notice.clear()
@@ -63,9 +64,11 @@ class Expectation(QWidget):
         self._show()
 
     def _question(self) -> str:
+        """Return a key for the sources and recipe, which tells whether a kept score still applies."""
         return question_of(self._project.sources, self._project.recipe)
 
     def _expected(self) -> ExpectedScore | None:
+        """Return the project's kept score, unless it is for other sources or another recipe."""
         kept = self._project.state.expected_score
         return kept if kept and kept.question == self._question() else None
 

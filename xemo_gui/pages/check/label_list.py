@@ -1,4 +1,4 @@
-"""The labels given so far: to hear again, change and export."""
+"""The list of the labels given so far, from which they can be heard again, changed and exported."""
 
 from collections.abc import Sequence
 

@@ -71,6 +71,7 @@ class LabellingPanel(QWidget):
             self._key(key, partial(self._press, number - 1))
 
     def begin(self, advice: str, choices: Sequence[tuple[str, str]]) -> None:
+        """Set up a button and a key for each (emotion, valence) answer, and for "cannot tell"."""
         for old in self.choices:
             self._grid.removeWidget(old)
             old.hide()
@@ -89,6 +90,7 @@ class LabellingPanel(QWidget):
         self.recording = None
 
     def ask(self, recording: Recording, heading: str, done: int, goal: int) -> None:
+        """Play a clip, and show how far the batch has come."""
         self.heading.setText(heading)
         self._bar.setMaximum(goal)
         self._bar.setValue(done)
@@ -103,6 +105,7 @@ class LabellingPanel(QWidget):
         self.wrong_button.setVisible(offered)
 
     def _press(self, number: int) -> None:
+        """Press the answer with this index. An index of -1 is "cannot tell"."""
         if -1 <= number < len(self.choices) - 1:
             self.choices[number].click()
 

@@ -103,6 +103,7 @@ class CheckPage(Page):
             self._prepare()
 
     def begin(self, purpose: Purpose, least: int = 0) -> None:
+        """Start a batch of labels for this purpose, which goes on until there are at least `least`."""
         if labelling := self.labelling:
             labels = self.project.labels
             chosen = Batch.next(labelling, purpose, labels, least)
@@ -112,6 +113,7 @@ class CheckPage(Page):
                 self._start_batch(chosen)
 
     def retrain(self) -> None:
+        """Let the model learn from the labels that were given for teaching."""
         project, labelling = self.project, self.labelling
         if labelling and (target := project.target):
             labels, scoring = project.labels, project.scoring(target)
@@ -133,6 +135,7 @@ class CheckPage(Page):
         self._end_batch()
 
     def _follow_inputs(self) -> None:
+        """Start afresh if the model or the recordings have changed since the clips were prepared."""
         target = self.project.target
         inputs = self.project.inputs_of(target) if target else None
         if self.batch and inputs and self._is_the_batchs_own_change(inputs):
@@ -153,6 +156,7 @@ class CheckPage(Page):
         return bool(is_own and old and replace(old, selection=replace(old.selection, voices=voices)) == new)
 
     def _prepare(self) -> None:
+        """Predict the target's clips and plan their check, in the background."""
         project = self.project
         if target := project.target:
             self._inputs = project.inputs_of(target)
@@ -170,6 +174,7 @@ class CheckPage(Page):
             self.job.notice.say(advice, button(tr("Go on"), "play", self._prepare))
 
     def _correct(self, purpose: Purpose, candidate: Candidate) -> None:
+        """Ask about one labelled clip again."""
         if self.labelling:
             self._start_batch(Batch(self.labelling, purpose, 1, candidate))
 
@@ -186,6 +191,7 @@ class CheckPage(Page):
             (self.question if chosen.awaits_blindness else self.panel).setFocus()
 
     def _take_answer(self, is_blind: bool) -> None:
+        """Record whether the listener is blind to the groups and visits, and go on to the first clip."""
         if self.batch:
             self.batch = replace(self.batch, is_blind=is_blind)
             self._refresh()
@@ -199,6 +205,7 @@ class CheckPage(Page):
             self.go_to.emit("study")
 
     def _leave_out(self) -> None:
+        """Leave the current utterance out everywhere, since it is the wrong speaker's."""
         if not (self.batch and self.candidate):
             return
         current, voices = self.batch, self.project.voices
@@ -236,6 +243,7 @@ class CheckPage(Page):
         self.panel.back_button.setEnabled(len(self.project.history.done) > self._edits_before)
 
     def _refresh(self) -> None:
+        """Show the next clip or the list of labels, and bring the cards up to date."""
         project, labelling = self.project, self.labelling
         labels, target = project.labels, project.target
         was_asking = self._lower.currentWidget() is not self.label_list

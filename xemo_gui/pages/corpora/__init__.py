@@ -1,1 +1,1 @@
-"""What did it make of my folders?"""
+"""The Corpora page, which shows how each of the project's folders was read."""

@@ -14,7 +14,7 @@ from xemo.segments.health import Condition, Examiner, Finding, diagnose
 @dataclass(frozen=True)
 class Durations:
     seconds: list[float]
-    """Of each clip; 0 where that is not known."""
+    """The length of each clip, or 0 where it is not known."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,11 @@ class AudioChecker:
         self._examined: dict[Path, tuple[Corpus, list[Condition]]] = {}
 
     def check(self, shown: Corpus, corpora: list[Corpus], progress: Progress) -> Iterator[Durations]:
-        """The shown corpus's lengths, its check, and a fuller one as each other corpus becomes known."""
+        """Yield ever fuller results for the shown corpus.
+
+        First come its clips' lengths, then its check, and then a new check as each other corpus has been
+        read.
+        """
         order = [shown, *(corpus for corpus in corpora if corpus is not shown)]
         examined = []
         for number, corpus in enumerate(order):

@@ -113,6 +113,7 @@ class CorpusDetails(QWidget):
         return 0 <= line.number < len(clips) and clips[line.number] is line.clip
 
     def _status(self, line: Line) -> str:
+        """Return what the audio check found for a recording, or an ellipsis while it is awaited."""
         if self.audio_check and self._is_checked(line):
             return self.audio_check.statuses[line.number]
         return "…" if line.clip else ""
@@ -125,6 +126,7 @@ class CorpusDetails(QWidget):
         return self._findings[number].positions if 0 <= number < len(self._findings) else ()
 
     def _show_finding(self) -> None:
+        """List the recordings that the chosen finding of the health check is about."""
         if self.corpus and (positions := self._chosen_clips()):
             rows = [each for each in self.corpus.manifest.rows if each.counts]
             self.editor.list_rows([rows[number] for number in positions])

@@ -64,13 +64,14 @@ class LabelsDialog(Dialog):
         )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The wheel scrolls the list, and never changes a label that it passes over."""
+        """Make the mouse wheel scroll the list, and never change a label that it passes over."""
         if event.type() == QEvent.Type.Wheel:
             event.ignore()
             return True
         return False
 
     def _mapping(self, uses: tuple[LabelUse, ...]) -> QWidget:
+        """Make the grid in which each label is given an emotion and a valence."""
         grid = QGridLayout()
         for place, title in enumerate((tr("Label"), tr("Clips"), tr("Emotion"), tr("Valence"))):
             grid.addWidget(label(title, "muted"), 0, place)
@@ -99,6 +100,7 @@ class LabelsDialog(Dialog):
         return area
 
     def _thresholds(self, ratings: Ratings) -> LayoutItem:
+        """Make the fields that say which ratings are negative and which are positive."""
         middle = (ratings.lowest + ratings.highest) / 2
         start = ratings.thresholds or Thresholds(negative_below=middle, positive_above=middle)
         self.below, self.above = QDoubleSpinBox(), QDoubleSpinBox()
@@ -144,6 +146,7 @@ class LabelsDialog(Dialog):
             self.change(labels=self.settings.labels | {word: valence})
 
     def _show(self, corpus: Corpus) -> None:
+        """Count the clips of each valence under the chosen meanings."""
         self.corpus = corpus
         clips = Counter(clip.valence for clip in corpus.clips)
         counts = tr("Clips: {:,} negative · {:,} neutral · {:,} positive · {:,} with no valence")

@@ -98,6 +98,7 @@ class CorporaPage(Page):
         return bool(folders)
 
     def _use_file(self, path: Path, is_sheet: bool) -> None:
+        """Join a dropped file to the corpus, as a participant sheet or as a label table."""
         reviser = self.details.editor.reviser
         if is_sheet:
             reviser.use_sheet(path)
@@ -114,10 +115,11 @@ class CorporaPage(Page):
         self._check()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """The other pages need the cores. What has been checked so far is remembered."""
+        """Stop checking the audio, since other pages need the cores. What is checked so far is kept."""
         self.checking.runner.cancel()
 
     def _ask_meanings(self) -> None:
+        """Open the dialog in which the user says what each label means."""
         if corpus := self.current:
             dialog = LabelsDialog(self, corpus)
             dialog.applied.connect(self.details.editor.reviser.read_with)
@@ -131,7 +133,7 @@ class CorporaPage(Page):
     def _record(self) -> None:
         if agreed_to_listen(self):
             dialog = RecordDialog(self)
-            # Its first folders are known to be speakers, even where there is only one.
+            # The subfolders of a recorded corpus are known to be speakers, even where there is only one.
             dialog.recorded.connect(
                 lambda root: self.add_folders([root], CorpusSettings(speaker_folders="1"))
             )
@@ -139,6 +141,7 @@ class CorporaPage(Page):
             dialog.open()
 
     def _export(self) -> None:
+        """Save a table of the corpus's clips, with the health of each."""
         corpus, audio_check = self.details.corpus, self.details.audio_check
         if corpus and audio_check:
             export_table(
@@ -181,6 +184,7 @@ class CorporaPage(Page):
         self._check()
 
     def _check(self) -> None:
+        """Start to check the audio of the corpus in view, and then of the others."""
         self.checking.runner.cancel()
         if (corpus := self.current) and self.isVisible():
             work = partial(self._checker.check, corpus, list(self.project.corpora.values()))

@@ -49,6 +49,7 @@ class PublicDialog(Dialog):
         return card(row((about, 1), get, spacing=14))
 
     def _name_button(self, corpus: PublicCorpus) -> None:
+        """Make a corpus's button say Add if it has been downloaded, and otherwise Download."""
         text, icon = (tr("Add"), "plus") if corpus.folder.is_dir() else (tr("Download"), "download")
         relabel(self.buttons[corpus.name], text, icon)
         self.buttons[corpus.name].setAccessibleName(f"{text} {corpus.name}")

@@ -27,7 +27,7 @@ SENTENCES = (
 
 class RecordDialog(Dialog):
     recorded = Signal(Path)
-    """On closing, if any take was kept."""
+    """Carries the corpus's folder when the dialog closes, if any take was kept."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Record a corpus"))
@@ -65,17 +65,18 @@ class RecordDialog(Dialog):
         self.resize(760, 540)
         self.takes.listener.busy_changed.connect(self.next_speaker_button.setDisabled)
         self.takes.listener.busy_changed.connect(self.done_button.setDisabled)
-        self.finished.connect(self._hand_over)
+        self.finished.connect(self._announce_takes)
         self._show_form()
 
     def _choose_folder(self) -> None:
         if folder := ask_folder(self, tr("Choose a folder for the recordings")):
-            self._hand_over()
+            self._announce_takes()
             self._root = folder
             self._folder.setText(tr("The recordings go in {}").format(folder))
             self.speaker.setFocus()
 
     def _start(self) -> None:
+        """Begin the speaker's takes, or say what the form still lacks."""
         if self._root is None:
             self.notice.say(tr("Choose a folder for the recordings first."), problem=True)
             return
@@ -99,13 +100,15 @@ class RecordDialog(Dialog):
         (self.speaker if self._root else self.folder_button).setFocus()
 
     def _show_step(self, taking: bool) -> None:
+        """Show the takes if `taking`, and otherwise the form."""
         self.notice.clear()
         self._steps.setCurrentIndex(int(taking))
         self.next_speaker_button.setVisible(taking)
         self.start_button.setVisible(not taking)
         self.start_button.setDefault(not taking)
 
-    def _hand_over(self) -> None:
+    def _announce_takes(self) -> None:
+        """Give the recorded folder to the project, if it has new takes."""
         if self._root and self.takes.kept_any:
             self.takes.kept_any = False
             self.recorded.emit(self._root)

@@ -70,7 +70,7 @@ class Takes(QWidget):
         self.listener.busy_changed.connect(self._show_prompt)
 
     def begin(self, speaker: str, prompts: list[Prompt]) -> None:
-        """A speaker who was recorded before goes on where they stopped."""
+        """Start on a speaker's prompts. One who was recorded before goes on where they stopped."""
         self._speaker, self._prompts = speaker, prompts
         self._place = next((place for place, each in enumerate(prompts) if not each.path.exists()), 0)
         self._move(0)
@@ -80,6 +80,7 @@ class Takes(QWidget):
         return self._prompts[self._place]
 
     def _move(self, step: int) -> None:
+        """Go forwards or backwards by this many prompts."""
         self.play_button.runner.cancel()
         self.notice.clear()
         self._place += step
@@ -97,6 +98,7 @@ class Takes(QWidget):
         self.listener.stream(take, self._hear, self._save)
 
     def _hear(self, block: Samples) -> None:
+        """Keep a block of sound from the microphone, and show its level."""
         self._blocks.append(block)
         self._meter.show_sound(block)
         self._watch.hear(block)
@@ -107,6 +109,7 @@ class Takes(QWidget):
         self.listener.start(lambda _: save_take(prompt, np.concatenate([NO_SAMPLES, *blocks])), self._saved)
 
     def _bring_back(self) -> None:
+        """Restore the take that the last one replaced."""
         self.play_button.runner.cancel()
         prompt = self._prompt
         self.listener.start(lambda _: bring_back_take(prompt), self._brought_back)

@@ -17,7 +17,7 @@ def is_analysis_of(model: Model, corpus: Corpus) -> bool:
 
 
 def show_own_results(page: Page) -> None:
-    """Of the recordings that the model is for. With none, Recordings asks for some."""
+    """Turn to the findings for the target corpus, or to Recordings if there is nothing to compare."""
     from xemo.study.suggestion import has_factors
 
     if (corpus := page.project.target) is None:
@@ -31,5 +31,5 @@ def show_own_results(page: Page) -> None:
 
 
 def offer_to_recordings(project: Project, corpus: Corpus) -> None:
-    """That page may not be built yet. It adds the corpus to its list when it is next in view."""
+    """Have the Recordings page, which may not be built yet, list this corpus when it is next in view."""
     project.set_state(replace(project.state, newly_analysed=corpus.root))

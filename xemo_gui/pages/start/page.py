@@ -179,6 +179,7 @@ class StartPage(Page):
         self._show_table()
 
     def _show_table(self) -> None:
+        """Show who is who in the folder, joined to any sheet that was dropped for it."""
         self.review.editor.show_corpus(self._folder)
         self._body.setCurrentWidget(self.review)
         if self._sheet:
@@ -202,10 +203,12 @@ class StartPage(Page):
         return corpus.manifest.confirmed or has_role or any(cell.origin is Origin.HAND for cell in cells)
 
     def _leave_removed(self) -> None:
+        """Leave the table if its corpus has been removed from the project."""
         if self._is_reviewing and self._folder not in self.project.corpora:
             self._body.setCurrentWidget(self._welcome)
 
     def _adapt(self) -> None:
+        """Start to adapt the starter model to the folder whose table was confirmed."""
         if corpus := self.project.corpora.get(self._folder):
             self._body.setCurrentWidget(self._welcome)
             self.job.runner.start(self.project.adapting(corpus), partial(self._land, corpus))
@@ -223,6 +226,7 @@ class StartPage(Page):
             show_own_results(self)
 
     def _offer(self) -> None:
+        """Enable and show the buttons that can be used now."""
         busy = self.job.runner.busy
         self.choose_button.setEnabled(not busy)
         self.results_button.setVisible(self.project.target is not None and not busy)

@@ -1,1 +1,1 @@
-"""The Study page: differences between groups and visits."""
+"""The Findings page, which shows the differences between groups and visits."""

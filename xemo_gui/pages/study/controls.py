@@ -1,4 +1,4 @@
-"""The question: a measure, its factors and their baselines, a slope, covariates, and filters."""
+"""The controls for a study's question: its measure, factors, baselines, slope, covariates and filters."""
 
 from functools import partial
 
@@ -65,6 +65,7 @@ class DesignControls(QWidget):
             box.activated.connect(self._choose_baselines)
 
     def show_design(self, data: StudyData, design: StudyDesign) -> None:
+        """Fill the controls with what the data offers, and hide those for which it has nothing."""
         self._data, self._design = data, design
         fill(self.measure, [(each.title, key) for key, each in data.measures.items()], design.measure)
         nothing, by = [(tr("nothing"), "")], [*design.by, "", ""]
@@ -95,6 +96,7 @@ class DesignControls(QWidget):
         self.primary.setEnabled(len(questions) > 1)
 
     def _show_covariates(self, data: StudyData, design: StudyDesign) -> None:
+        """List the columns that can be adjusted for, and tick those that are."""
         self.adjust_menu.clear()
         for name in dict.fromkeys([*data.numeric_columns, *data.factors, *design.adjust]):
             if name not in (*design.by, design.against):

@@ -21,7 +21,7 @@ _STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (
 
 
 class StudyFigure(PointPlot):
-    """Its points are the study's `observations`."""
+    """Plots a study's `observations` by group, with the estimated means."""
 
     moved_to = Signal(int)
 
@@ -36,7 +36,7 @@ class StudyFigure(PointPlot):
 
     @property
     def legend(self) -> str:
-        """As HTML."""
+        """The name, colour and shape of each group, as HTML. It is empty where there is one factor."""
         assert self._study
         if not self._groups:
             return ""
@@ -65,7 +65,10 @@ class StudyFigure(PointPlot):
         self._name_levels()
 
     def _neighbour(self, number: int, across: int, up: int) -> int:
-        """Up and down within a level. Sideways it is the same participant, or else the nearest value."""
+        """Return the point that an arrow key leads to.
+
+        Up and down stay within a level. Sideways leads to the same participant, or else to the nearest value.
+        """
         assert self._study
         points = self._study.observations
         here, level = points[number], self._cell(points[number].levels)[0] + across
@@ -80,7 +83,7 @@ class StudyFigure(PointPlot):
         return there[min(max(there.index(number) + up, 0), len(there) - 1)]
 
     def _cell(self, levels: Levels) -> tuple[int, int]:
-        """Its place on the axis, and its group."""
+        """Return the position on the axis and the number of the group for these levels."""
         assert self._study
         axis = self._study.axis_factor
         return self._levels.index(levels[axis]), self._groups.index(levels[1 - axis]) if self._groups else 0
@@ -146,6 +149,7 @@ class StudyFigure(PointPlot):
             self.view.addItem(points)
 
     def _name_levels(self) -> None:
+        """Write the levels under the axis, shortened to the room that each has."""
         room = (self.width() - 90) // max(len(self._levels), 1)
         names = [
             self.fontMetrics().elidedText(each, Qt.TextElideMode.ElideMiddle, room) for each in self._levels

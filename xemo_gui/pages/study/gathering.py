@@ -17,6 +17,8 @@ from xemo_gui.workspace.project import Project
 
 @dataclass(frozen=True)
 class Gathered:
+    """A corpus's data for a study, its recurring voices, and the labels by ear that the data includes."""
+
     data: StudyData
     voices: list[VoiceGroup]
     labels: Sequence[HumanLabel] = ()
@@ -27,7 +29,7 @@ class Gathered:
 
     def with_measures(self, progress: Progress) -> "Gathered":
         data = self.data.with_measures(progress)
-        # Summed here, where the progress shows, and not at the first question.
+        # The sums are made here, where progress shows, so that the first question does not wait for them.
         _ = data.tallies
         return replace(self, data=data)
 
@@ -41,12 +43,13 @@ def answer(data: StudyData, design: StudyDesign) -> Study:
 
 
 def gathering(project: Project, corpus: Corpus) -> Callable[[Progress], Gathered]:
+    """Return work for a runner that predicts a corpus and gathers its participants' speech."""
     selection, predicting = project.contents.study_selection_of(corpus), project.predicting_for_study(corpus)
 
     def work(progress: Progress) -> Gathered:
         predictions = predicting(progress.part(0, 0.95))
         progress.update(0.95, tr("Gathering the participants"))
-        # The window's thread should wait for neither the plots' library nor the tests'.
+        # These slow imports are done here, so that the window's thread need not wait for them.
         for name in ("xemo_gui.pages.study.view", "scipy.optimize", "scipy.special"):
             importlib.import_module(name)
         data = StudyData.of(corpus, selection, predictions, progress.part(0.96, 1))

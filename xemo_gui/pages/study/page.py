@@ -43,7 +43,7 @@ class StudyPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.study: Study | None = None
-        """Only while it answers what the controls ask, about the project as it now is."""
+        """The study in view. It is None while the controls or the project have changed since its answer."""
         self._gathered: Gathered | None = None
         self._wants_table = False
         self.job, self.saving, self.estimator = JobBar(), JobBar(), Runner(self)
@@ -101,6 +101,7 @@ class StudyPage(Page):
         return self.project.studied
 
     def choose_corpus(self, root: Path) -> None:
+        """Make the corpus in this folder the one that is studied."""
         if self.corpus and root != self.corpus.root:
             self.project.set_state(replace(self.project.state, study=StudyChoice(root)))
             self._forget()
@@ -136,22 +137,27 @@ class StudyPage(Page):
         self._refresh()
 
     def _needs_adapting(self, corpus: Corpus) -> bool:
-        """Adapting uses who speaks. The numbers must not depend on whether the sheet came first or later."""
+        """Tell whether who is who has changed since the starter was adapted to this corpus.
+
+        Adapting uses the speakers, and the numbers must not depend on whether the sheet came first or later.
+        """
         earlier = self.project.adapted_to
         if earlier is None or earlier is corpus or earlier.root != corpus.root:
             return False
         return is_analysis_of(self.project.model_in_use, corpus) and earlier.recordings != corpus.recordings
 
     def _wanted(self, corpus: Corpus) -> StudyDesign | None:
-        """What was only suggested is suggested anew, since there may be better columns now."""
+        """Return the design that the user chose, or None, so that one is suggested for today's columns."""
         state = self.project.state
         return state.design_for(corpus.root) if state.study and state.study.is_chosen else None
 
     def _keep(self, design: StudyDesign, is_chosen: bool) -> None:
+        """Save the design with the project. `is_chosen` tells the user's choice from a suggestion."""
         assert self.corpus
         note_question(self.project, self.corpus, design, is_chosen)
 
     def _ask(self, design: StudyDesign) -> None:
+        """Answer the question that the user has put with the controls."""
         self._keep(design, is_chosen=True)
         self.saving.notice.clear()
         self._refresh()
@@ -161,15 +167,17 @@ class StudyPage(Page):
         self.project.allow_for_usual_voice(self.corpus.root, allowed)
 
     def _forget(self) -> None:
+        """Discard the gathered data, since the predictions have changed."""
         self._gathered = None
         self._withhold()
 
     def _withhold(self) -> None:
+        """Stop offering the study for saving, since it is out of date."""
         self.estimator.cancel()
         self._set_study(None)
 
     def _refresh(self) -> None:
-        """Takes the next step towards the answer. Each long one comes back here."""
+        """Take the next step towards the answer. A step that runs in the background calls this again."""
         self.job.runner.cancel()
         self.job.notice.clear()
         self._withhold()
@@ -224,13 +232,14 @@ class StudyPage(Page):
         self._body.setCurrentWidget(self.review)
 
     def _wait_for(self, work: Callable[[Progress], Returned], done: Callable[[Returned], object]) -> None:
+        """Hide the answer while long work runs."""
         self._answer.set_filled(False)
         self.banner.clear()
         self.job.runner.start(work, done)
 
     def _land(self, gathered: Gathered) -> None:
         self._gathered = gathered
-        # Built now and filled later, since both at once would stall the window.
+        # The view is built now and filled later, since doing both at once would stall the window.
         _ = self.view
         self._refresh()
 
@@ -281,6 +290,7 @@ class StudyPage(Page):
         self.save_buttons.setEnabled(study is not None)
 
     def _refuse(self, error: XemoError | OSError) -> None:
+        """Say why a question has no answer, as when a filter leaves nothing to compare."""
         self._answer.set_filled(False)
         self.banner.say(explain(error), problem=True)
 

@@ -19,7 +19,7 @@ _REACH_PIXELS = 14
 
 class PointPlot(QWidget):
     picked = Signal(int)
-    """The number of a point, among `places`."""
+    """Carries the index in `places` of the point that the user wants to hear."""
 
     def __init__(self, name: str, bottom: Any = None) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class PointPlot(QWidget):
         self.view.scene().sigMouseClicked.connect(self._click)
 
     def begin(self, across: str, up: str) -> None:
-        """An empty plot, with these titles on its axes."""
+        """Clear the plot, and put these titles on its axes."""
         colours = look.colours
         self.view.clear()
         self.view.setBackground(colours.surface)
@@ -57,12 +57,13 @@ class PointPlot(QWidget):
         self.view.addItem(self._ring, ignoreBounds=True)
 
     def choose(self, number: int | None) -> None:
+        """Draw a ring round the point with this index, or round none."""
         self.chosen = number
         pen = pg.mkPen(look.colours.accent if self.hasFocus() else look.colours.text, width=2)
         self._ring.setData(pos=[] if number is None else [self.places[number]], pen=pen)
 
     def pixel_of(self, number: int) -> QPoint:
-        """Within `view`."""
+        """Return where a point is drawn, in the pixels of `view`."""
         scene = self.view.getViewBox().mapViewToScene(QPointF(*self.places[number]))
         return QPoint(self.view.mapFromScene(scene))
 
@@ -73,6 +74,7 @@ class PointPlot(QWidget):
         self.choose(self.chosen)
 
     def _click(self, event: Any) -> None:
+        """Pick the point nearest to a click, if it is within reach."""
         box = self.view.getViewBox()
         at, (width, height) = box.mapSceneToView(event.scenePos()), box.viewPixelSize()
         gaps = [abs(complex((x - at.x()) / width, (y - at.y()) / height)) for x, y in self.places]

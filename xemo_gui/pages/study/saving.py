@@ -53,11 +53,12 @@ class SaveButtons(QWidget):
         self.setLayout(row(with_menu(button(tr("Save more"), "export-variant"), menu), self.report_button))
 
     def _hand_over(self) -> None:
-        from xemo_gui.workspace.hand_over import HandOverDialog  # It would hold up the opening of the page.
+        from xemo_gui.workspace.hand_over import HandOverDialog  # This import would slow the page's opening.
 
         HandOverDialog(self.window(), self._project).open()
 
     def _save_report(self, suffix: str) -> None:
+        """Ask where to save the report, and write it with the command that repeats the study."""
         project = self._project
         if study := self._shown():
             command = ""

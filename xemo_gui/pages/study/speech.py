@@ -77,9 +77,11 @@ class SpeechPanel(QWidget):
         self.recording.activated.connect(lambda at: self._show(self._courses[at].rows[0]))
 
     def show_point(self, study: Study, point: Observation, play: bool) -> None:
+        """Show the utterances behind a point of the figure, and with `play` play the most typical one."""
+
         def land(found: tuple[list[Prediction], list[Course]]) -> None:
             self._typical, self._courses = found
-            # Short, as the plot is low.
+            # The title leaves out its unit, since the plot is not tall enough for it.
             self._title = study.measure.share_of or study.measure.title.partition(" (")[0]
             self.heading.setText(", ".join([speaker_in_words(point.participant), *point.levels]))
             count = trn("{:,} utterance", "{:,} utterances", len(point.members)).format(len(point.members))

@@ -27,7 +27,7 @@ _MEANINGS = {
 
 
 class StudyView(QTabWidget):
-    """Everything here shows one set of numbers: the corrected ones, or the model's own."""
+    """Shows a study in three tabs, all with the corrected numbers or all with the model's own."""
 
     def __init__(self, project: Project, problems: Notice) -> None:
         super().__init__()
@@ -65,6 +65,7 @@ class StudyView(QTabWidget):
 
     @property
     def shown(self) -> Study:
+        """The study whose numbers are in view, which lacks the correction if the user asked for that."""
         assert self._study
         return self._study.by_model if self.models_own.isChecked() else self._study
 
@@ -111,6 +112,7 @@ class StudyView(QTabWidget):
         self._about_means.setText(source + tr("Estimated means allow for missed visits and for covariates."))
 
     def _choose(self, number: int, play: bool) -> None:
+        """Mark a point of the figure, and show the speech behind it."""
         study, scatter = self.shown, self.shown.primary_scatter
         point = study.observations[scatter.rows[number] if scatter else number]
         figure = self.slope_figure if scatter else self.figure

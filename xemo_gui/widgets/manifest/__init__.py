@@ -1,1 +1,1 @@
-"""The table of who is who, which the Start, Corpora and Study pages share."""
+"""The table of who is who, which the Start, Corpora and Findings pages share."""

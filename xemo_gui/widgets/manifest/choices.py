@@ -23,6 +23,7 @@ class Choices:
     settings: CorpusSettings
 
     def add(self, menu: QMenu, title: str, is_ticked: bool | None = None, **changes: object) -> None:
+        """Add an entry that reads the folder again with these settings changed."""
         settings = self.settings.changed(**changes)
         action = menu.addAction(caption(title), partial(self.reviser.read_with, settings))
         action.setCheckable(True)

@@ -24,7 +24,7 @@ _NO_SPEAKER_CHOSEN = dict.fromkeys(("speaker_columns", "speaker_folders", "speak
 
 
 class ColumnsMenu(QMenu):
-    """It is filled as it opens, from the corpus as it then is."""
+    """A menu of the columns' sources, which is filled from the corpus each time it opens."""
 
     column_added = Signal(object)
     """Carries the heading of an empty column that the user wants to type into."""
@@ -100,7 +100,7 @@ class ColumnsMenu(QMenu):
             self._reviser.read_with(choices.settings.answered(f"name_columns.{heading}", pattern))
 
     def _ask_pattern(self, choices: Choices) -> None:
-        """A pattern reaches what the parts cannot, such as one letter in the middle of a code."""
+        """Ask for a pattern, which can pick what the parts of names cannot, such as one letter of a code."""
         asked = tr("For a name such as p07H12, where p07 is the speaker and H the emotion: {}")
         example, settings = "{speaker:3}{emotion:1}*", choices.settings
         text, is_given = QInputDialog.getText(

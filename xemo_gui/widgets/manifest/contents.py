@@ -63,6 +63,7 @@ class TableContents:
 
 
 def contents_of(corpus: Corpus, progress: Progress) -> TableContents:
+    """Work out everything that the table shows of a corpus."""
     overview = overview_of(corpus.manifest)
     lines = _lines(corpus, overview, progress)
     participants = sorted(overview.participants, key=lambda name: (not name, natural_key(name)))
@@ -83,6 +84,7 @@ def name_of(row: Row) -> str:
 
 
 def _lines(corpus: Corpus, overview: Overview, progress: Progress) -> list[Line]:
+    """Make a line for each row of the manifest, with its clip and its mark."""
     clips, unmatched, lines = enumerate(corpus.clips), set(corpus.manifest.unmatched_files), []
     for row in corpus.manifest.rows:
         progress.check()
@@ -99,6 +101,7 @@ def _lines(corpus: Corpus, overview: Overview, progress: Progress) -> list[Line]
 
 
 def _headings(corpus: Corpus, visit: str, lines: list[Line]) -> list[Heading]:
+    """List the columns that are worth showing."""
     manifest = corpus.manifest
     # The sheet's column of IDs is not shown where it only repeats the participant.
     repeats = {
@@ -113,6 +116,7 @@ def _headings(corpus: Corpus, visit: str, lines: list[Line]) -> list[Heading]:
 
 
 def _counts(overview: Overview, lines: list[Line]) -> str:
+    """Say in one line how many participants, visits and recordings there are, and what needs a look."""
     marks = Counter(overview.mark(name, visit) for name in overview.participants for visit in overview.visits)
     people = len({name for name, _ in overview.rows if name})
     visits = len(set(overview.visits) - {""})

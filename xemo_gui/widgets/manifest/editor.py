@@ -33,7 +33,10 @@ class ManifestEditor(QWidget):
     shown = Signal()
 
     def __init__(self, project: Project, confirm_button: QPushButton, asks_meanings: bool = False) -> None:
-        """The page places `confirm_button`. With `asks_meanings`, unknown labels are asked about too."""
+        """Make the editor, whose owner places `confirm_button`.
+
+        With `asks_meanings`, it also asks what unknown labels mean.
+        """
         super().__init__()
         self.contents: TableContents | None = None
         self.confirm_button = confirm_button
@@ -103,6 +106,7 @@ class ManifestEditor(QWidget):
         self.recordings.table.setFocus()
 
     def _prepare(self) -> None:
+        """Work out the table's contents in the background, unless they are up to date."""
         self._preparer.cancel()
         corpus = self.reviser.corpus
         if corpus and not (self.contents and self.contents.corpus is corpus):
@@ -153,6 +157,7 @@ class ManifestEditor(QWidget):
         self.tabs.setCurrentWidget(self.recordings)
 
     def _offer_table_columns(self, error: XemoError | OSError) -> None:
+        """Offer to choose a label table's columns, if this error refused the table."""
         menu = self.menu.label_table
         if menu.has_refused_table:
             choose = with_menu(button(tr("Choose its columns"), "table-cog"), menu)

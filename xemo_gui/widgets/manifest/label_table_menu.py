@@ -32,7 +32,10 @@ _ROLES = {
 
 
 class LabelTableMenu(QMenu):
-    """It also serves a table that was refused, since choosing its columns is what makes that readable."""
+    """A menu of a label table's columns.
+
+    It is offered for a table that was refused too, since choosing the columns can make that readable.
+    """
 
     def __init__(self, parent: QWidget, reviser: Reviser, notice: Notice) -> None:
         super().__init__(tr("Label table"), parent)
@@ -43,6 +46,7 @@ class LabelTableMenu(QMenu):
 
     @property
     def has_refused_table(self) -> bool:
+        """Whether the user chose a label table that could not be used."""
         refused, corpus = self._reviser.refused, self._reviser.corpus
         if not (refused and corpus and refused.table):
             return False
@@ -75,6 +79,7 @@ class LabelTableMenu(QMenu):
             self._read(path, corpus.root, choices)
 
     def _read(self, path: Path, root: Path, choices: Choices) -> None:
+        """Read a table in the background, and then list its columns in the menu."""
         self.addSeparator()
         self.addAction(tr("The columns of {}:").format(caption(path.name))).setEnabled(False)
         work = partial(preview_table, path, root, choices.settings)

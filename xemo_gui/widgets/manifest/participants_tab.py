@@ -30,7 +30,7 @@ _PARTICIPANTS_MEASURED = 200
 
 
 class ParticipantsTab(TableTab):
-    """Its items are the participants' names. The first column is the name, and the visits follow it."""
+    """A table with a row for each participant, whose name is followed by a column for each visit."""
 
     rows_opened = Signal(object)
     """Carries the rows of a visit that the user wants listed."""
@@ -42,7 +42,7 @@ class ParticipantsTab(TableTab):
         self.table.triggered.connect(self._open_visit)
 
     def selected(self) -> list[Row]:
-        """A visit's cell stands for its recordings, and any other cell for all the participant's."""
+        """Return the recordings of the selected visits. Any other cell selects all of its participant's."""
         if not (contents := self.contents):
             return []
         places: dict[tuple[str, str], None] = {}
@@ -64,6 +64,8 @@ class ParticipantsTab(TableTab):
         self.table.show_items(contents.participants, columns)
 
     def _visit(self, overview: Overview, visit: str, sample: list[str]) -> Column:
+        """Make the column for one visit. The participants in `sample` decide its width."""
+
         def mark(name: str) -> CellMark | None:
             found = overview.mark(name, visit)
             return _MARKS[found] if found is Mark.GAP or (name, visit) in overview.rows else None

@@ -22,7 +22,10 @@ _MOST_LETTERS = 700
 
 
 class Prompt(QFrame):
-    """Unlike a `Notice`, it never waits behind another message, since confirming accepts what it says."""
+    """A banner above the table.
+
+    Unlike a `Notice`, it never waits behind another message, since confirming the table accepts what it says.
+    """
 
     meanings_asked = Signal()
     """The user wants to say what the labels mean."""
@@ -67,6 +70,7 @@ class Prompt(QFrame):
         self._ask()
 
     def _ask(self, otherwise: str = "") -> None:
+        """Show the current question with its answers, or the text `otherwise` if there is none."""
         for old in self.answer_buttons:
             old.hide()
             for line in self._answer_rows:

@@ -12,7 +12,7 @@ from xemo_gui.workspace.project import Project
 
 class Review(QWidget):
     def __init__(self, project: Project, go_on: str, back: Callable[[], object]) -> None:
-        """`go_on` is the text of the button that confirms the table."""
+        """Lay out the table under its heading. `go_on` is the text of the button that confirms it."""
         super().__init__()
         self.confirm_button = button(go_on, "check", primary=True)
         self.back_button = button(tr("Back"), "arrow-left", back)

@@ -24,7 +24,7 @@ _MEANINGS_OF_LABELS = {"labels", "valences", "thresholds"}
 class _Change:
     root: Path
     title: str
-    """It follows the word "Undo"."""
+    """The change's name, as it follows the word "Undo" in the menu."""
     work: Callable[[Corpus, Progress], Corpus]
     then: Callable[[Corpus], object] | None
 
@@ -102,6 +102,7 @@ class Reviser:
         work: Callable[[Corpus, Progress], Corpus],
         then: Callable[[Corpus], object] | None = None,
     ) -> None:
+        """Queue a change, and call `then` with the corpus once it is made."""
         assert self.root
         change = _Change(self.root, title, work, then)
         if self._runner.busy:
@@ -116,6 +117,7 @@ class Reviser:
             self._runner.start(partial(self._waiting[0].work, corpus), partial(self._land, corpus))
 
     def _land(self, before: Corpus, after: Corpus) -> None:
+        """Put a finished change into the project, and start on the next."""
         # If the corpus was replaced meanwhile, the change is made again on the new one.
         if self._project.corpora.get(before.root) is before:
             change, self.refused = self._waiting.popleft(), None

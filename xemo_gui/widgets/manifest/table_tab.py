@@ -54,6 +54,7 @@ class TableTab(QWidget):
         return min(self.fontMetrics().horizontalAdvance(max(texts, key=len)) + 44, most)
 
     def _offer(self) -> None:
+        """Enable and name the buttons to suit the selected recordings."""
         rows, corpus = self.selected(), self.reviser.corpus
         for each in (self.play_button, self.match_button, self.leave_button):
             each.setEnabled(bool(rows))

@@ -44,7 +44,7 @@ def corpus_results(
     extras: Extras,
     progress: Progress,
 ) -> CorpusResults:
-    """Tabulate the study that the Study page last showed, with no more than `extras` allows.
+    """Tabulate the study that the Findings page last showed, with no more than `extras` allows.
 
     `wanted` is that study's design. No other is guessed, since its columns would leave unseen.
     """
@@ -71,7 +71,7 @@ def corpus_results(
                 "effects": effects_table(study),
             }
     except XemoError as reason:
-        # The Study page shows no finding either, and the project is worth handing over all the same.
+        # The Findings page shows no finding either, and the project is worth handing over all the same.
         tables = {"no study": [["reason"], [str(reason)]]}
     return CorpusResults({"utterances": prediction_table(predictions), **tables}, labelled_files)
 
