@@ -111,7 +111,10 @@ class HandOverDialog(Dialog):
         self.adjustSize()
 
     def _follow_recordings(self) -> None:
-        """Recordings need the samples to give the same numbers, and they give away their words anyway."""
+        """Tick the samples and transcripts along with any recordings.
+
+        Recordings need the samples to give the same numbers, and they give away their words anyway.
+        """
         needed = any(box.isChecked() for box in self.recordings.values())
         self.transcripts.setChecked(needed)
         self.samples.setChecked(needed)
@@ -127,15 +130,15 @@ class HandOverDialog(Dialog):
         with_audio += inventory.samples if self.samples.isChecked() else ()
         extras = Extras(with_audio, self.tables.isChecked(), self.transcripts.isChecked())
         labels = project.labels
-        tabulating = {each.root: self._tabulating(each, extras) for each in _judged(project)}
-        to_measure = _judged(project) if self.measurements.isChecked() else []
+        tabulating = {each.root: self._tabulating(each, extras) for each in _analysed(project)}
+        to_measure = _analysed(project) if self.measurements.isChecked() else []
         predicting = {each.root: project.predicting_for_study(each) for each in to_measure}
 
         def work(progress: Progress) -> None:
             check_output(path, KIND)
-            judging = progress.part(0, 0.5)
+            analysing = progress.part(0, 0.5)
             results = {
-                root: tables(judging.item(at, len(tabulating)))
+                root: tables(analysing.item(at, len(tabulating)))
                 for at, (root, tables) in enumerate(tabulating.items())
             }
             measured = {root: predict(progress.part(0.5, 0.5)) for root, predict in predicting.items()}
@@ -144,6 +147,7 @@ class HandOverDialog(Dialog):
         self.job.save(path, work)
 
     def _tabulating(self, corpus: Corpus, extras: Extras) -> Callable[[Progress], CorpusResults]:
+        """Return work for a runner that makes a corpus's tables of results."""
         project = self._project
         predicting, selection, labels = (
             project.predicting_for_study(corpus),
@@ -162,7 +166,7 @@ class HandOverDialog(Dialog):
         )
 
 
-def _judged(project: Project) -> list[Corpus]:
+def _analysed(project: Project) -> list[Corpus]:
     """List the corpora that get tables of results. What a model says of its own sources is no result."""
     return [
         each
@@ -172,13 +176,14 @@ def _judged(project: Project) -> list[Corpus]:
 
 
 def _personal_data(inventory: Inventory, labels: int) -> list[str]:
+    """List the kinds of personal data that the hand-over will hold, in words for the sender."""
     lines = [tr("The names of files and speakers, their labels, how each utterance sounded, and the model")]
     contents = inventory.contents
     if names := dict.fromkeys(name for each in contents.corpora for name in needed_columns(contents, each)):
         named = ", ".join(f"“{name}”" for name in names)
         lines.append(tr("These columns, and no other unless you tick them below: {}").format(named))
     elif any(each.columns for each in contents.corpora):
-        lines.append(tr("None of your columns, unless you tick them below or first open the Study page"))
+        lines.append(tr("None of your columns, unless you tick them below or first open the Findings page"))
     if labels:
         lines.append(tr("Your labels by ear on the recordings that count"))
     lines.append(tr("Measurements by which a voice can be recognised, unless you untick them below"))
@@ -191,6 +196,7 @@ def _personal_data(inventory: Inventory, labels: int) -> list[str]:
 
 
 def _remarks(inventory: Inventory) -> list[str]:
+    """List what the sender should know about missing corpora and names that Windows forbids."""
     remarks = []
     if missing := [each.root.name for each in inventory.contents.missing]:
         remarks.append(tr("Left out, since it cannot be read: {}.").format(some_of(missing)))
