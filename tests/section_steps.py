@@ -41,7 +41,7 @@ def open_search(window, until, phrase, name, ending=Ending.NEXT_SECTION, end_phr
     """
     page = window.show_page("recordings")
     if not (page.findings or page.job.runner.busy):
-        page.judge_target()
+        page.analyse_target()
     tabs = settled(page, until).tables.tabs
     tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index("Sections"))
     QTest.mouseClick(page.sections.search_button, Qt.MouseButton.LeftButton)

@@ -9,7 +9,7 @@
   <description>
     <p>
       XEmo learns emotion from labelled speech in other languages, adapts to your own recordings, and
-      judges files and the microphone. It needs no network, and no audio leaves your computer.
+      analyses files and the microphone. It needs no network, and no audio leaves your computer.
     </p>
     {% for paragraph in app.notice.strip().split("\n\n") %}
     <p>{{ paragraph | e }}</p>

@@ -67,7 +67,7 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
 
     def recordings():
         page = window.show_page("recordings")
-        page.judge_target()
+        page.analyse_target()
         until(lambda: page.findings and not page.job.runner.busy)
         return page
 

@@ -49,7 +49,7 @@ def test_compare_and_look_into_a_cell_by_keyboard(window, tab, qtbot, monkeypatc
     assert len(details.wrong.shown) == score.count - score.confusion.trace() > 0
 
     details.tabs.setCurrentIndex(2)
-    for _ in range(4):
+    for _ in range(6):
         if QApplication.focusWidget() is not details.wrong:
             qtbot.keyClick(QApplication.focusWidget(), Key.Key_Tab)
     assert QApplication.focusWidget() is details.wrong
@@ -138,7 +138,7 @@ def test_choosing_a_cell_leaves_its_shade(tab, qtbot):
 
 def test_methods_stand_under_their_papers(window, tab, qtbot):
     methods, box = tab.setup.methods, window.show_page("train").settings.choices["method"]
-    listed = [methods.item(number).text() for number in range(methods.count())]
+    listed = [methods.item(number).text().split(":")[0] for number in range(methods.count())]
     assert listed == [box.itemText(number) for number in range(box.count())]
     assert listed[:4] == ["XEmo", "Auto", "Sagha et al. (2016)", "Direct C"]
     assert listed[listed.index("Song et al. (2015)") + 1 :][::3] == ["Direct", "Sparse transfer"]

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 import soundfile
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLabel
 
+from small_corpora import small_corpora
 from sounds import joined, whispered
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import Utterance
@@ -15,8 +16,10 @@ from xemo.live.predictor import LivePrediction, LiveUtterance
 from xemo.live.voices import TunedVoice, delete_voice, save_voice, saved_voices
 from xemo.model.file import load_model
 from xemo.model.starter import FIRST_STARTER, load_earlier_starter, load_starter
+from xemo.recipe import Recipe
+from xemo.train import train_model
 from xemo_gui.pages.live import guide
-from xemo_gui.pages.live.state import TRAIL_POINTS, LiveHistory, history_table
+from xemo_gui.pages.live.history import TRAIL_POINTS, LiveHistory, history_table
 from xemo_gui.preferences import recall, remember
 from xemo_gui.theme import look
 from xemo_gui.widgets.microphone import MicrophoneChoice
@@ -108,6 +111,7 @@ def test_the_plane_keeps_a_trail_of_the_latest_speech(live):
         prediction = LivePrediction({Task.VALENCE: {"negative": 0.9, "positive": 0.1}}, valence, "", arousal)
         live.display.show_utterance(LiveUtterance(Utterance(0, [0.0] * 16000), None, prediction, None), "")
 
+    live.project.set_model(load_starter())
     plane = live.display.plane
     points = [(-number / 20, number / 25) for number in range(TRAIL_POINTS + 3)]
     for point in points:
@@ -120,10 +124,36 @@ def test_the_plane_keeps_a_trail_of_the_latest_speech(live):
     headings, first, *_ = history_table(list(live.display.history.entries))
     assert first[headings.index("arousal_score")] == 0.56
     hear(0.5, None)
-    assert (plane.points, plane.message) == ((), "This model does not give both scores.")
+    assert plane.points == ()
     hear(0.5, 0.5)
     live.project.set_model(None)
-    assert (plane.points, plane.message) == ((), "")
+    assert plane.points == ()
+
+
+def test_a_two_class_model_draws_no_positive_bar_below_zero_and_no_empty_panel(live, speech, tmp_path):
+    def headings():
+        table = live.display.utterances.table
+        header = table.horizontalHeader()
+        shown = (at for at in range(header.count()) if not header.isSectionHidden(at))
+        return [table.model().headerData(at, Qt.Orientation.Horizontal) for at in shown]
+
+    source, target = small_corpora(tmp_path, speech, ["one", "two"])
+    live.project.set_model(train_model([source], target, Recipe(method="kcca-linear")))
+    for score in (-0.1, 0.4):
+        calm = LivePrediction({Task.VALENCE: {"negative": 0.15, "positive": 0.85}}, score)
+        live.display.show_utterance(LiveUtterance(Utterance(0, [0.0] * 16000), [], calm, None), "")
+    assert [(mark.valence, mark.label) for mark in live.display.timeline.marks] == [
+        (-0.1, "neutral"),
+        (0.4, "positive"),
+    ]
+    texts = " ".join(each.text() for each in live.findChildren(QLabel) if each.isVisible())
+    assert ("counts calm speech as positive" in texts, "arousal" in texts) == (True, False)
+    assert (live.display.plane.isVisible(), live.tune_button.isVisible()) == (False, False)
+    assert headings() == ["At", "Length", "Sounds", "Confidence"]
+    live.display.utterances.correct("neutral")
+    live.project.set_model(None)
+    assert (live.display.plane.isVisible(), live.tune_button.isVisible()) == (True, True)
+    assert headings()[4:] == ["Likeliest emotion", "You said"]
 
 
 def test_a_new_model_stops_listening_and_says_so(live, microphone, click, until):
@@ -149,7 +179,7 @@ def test_a_take_is_judged_whole_and_a_silent_one_gets_a_reason(
 
     soundfile.write(tmp_path / "silence.wav", [0.0] * 16000, 16000)
     record(tmp_path / "silence.wav")
-    assert "could not be judged (silent)" in live.notice.text()
+    assert "could not be analysed (silent)" in live.notice.text()
     soundfile.write(tmp_path / "two.wav", joined(speech[:2], pause=0.7)[0], 16000)
     record(tmp_path / "two.wav")
     [entry] = live.display.history.entries

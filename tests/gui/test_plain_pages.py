@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QComboBox,
+    QHeaderView,
     QLabel,
     QListWidget,
     QPlainTextEdit,
@@ -71,7 +72,7 @@ def tour(window, speech, tmp_path, until, played):
         train.settings_button.click()
         train.train()
         settle()
-        window.show_page("recordings").judge_target()
+        window.show_page("recordings").analyse_target()
         yield from every_page()
         trust = window.show_page("check")
         settle()
@@ -127,7 +128,7 @@ def unexplained(text):
 def is_plot(widget):
     """Whatever the app draws itself, and the shaded tables."""
     drawn = type(widget).__module__.startswith("xemo_gui") and "paintEvent" in vars(type(widget))
-    is_gauge = isinstance(widget, QLabel) or type(widget).__name__ == "LevelMeter"
+    is_gauge = isinstance(widget, QLabel | QHeaderView) or type(widget).__name__ == "LevelMeter"
     return isinstance(widget, pg.PlotWidget | QTableWidget) or (drawn and not is_gauge)
 
 

@@ -7,13 +7,18 @@ import soundfile
 import textgrid
 from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from made_up import folder_of
+from small_corpora import small_corpora
 from sounds import joined
+from window_fixtures import cells_of
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.model.file import load_model
+from xemo.model.predict import predict
 from xemo.project.voices import NOT_LOOKED_FOR
+from xemo.recipe import Recipe
+from xemo.train import train_model
 
 
 @pytest.fixture
@@ -138,3 +143,49 @@ def test_undo_brings_back_a_cleared_list_and_leaves_the_labels(page, until):
     assert (len(page.findings.predictions), len(project.labels)) == (rows, 1)
     project.history.redo()
     assert page.findings is None
+
+
+def test_calm_speech_is_shown_as_neutral_and_exported_as_the_command_does(
+    window, speech, tmp_path, answer, until
+):
+    def exported():
+        answer(path := tmp_path / f"{len(list(tmp_path.iterdir()))}.csv")
+        page.export_button.export_table("utterances")
+        until(lambda: path.name in page.exporting.notice.text())
+        return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+    source, target = small_corpora(tmp_path, speech, ["one", "two"])
+    model = train_model([source], target, Recipe(features="is09"))
+    two, three = (predict(model, target, task).labels for task in (None, "valence3"))
+    window.project.put_corpus(target)
+    window.project.set_model(model)
+    (page := window.show_page("recordings")).take_drop([target.root])
+    until(lambda: page.findings)
+    assert [each.label for each in page.tables.utterances.shown] == three
+    assert "neutral" in set(three) - set(two)
+    assert page.tables.speakers.model().headerData(4, Qt.Orientation.Horizontal) == "● neutral"
+    page.tables.utterances.selectRow(row := three.index("neutral"))
+    assert "● neutral" in cells_of(page.tables.utterances)[row]
+    assert [mark.label for mark in page.view.timeline.marks] == ["neutral"]
+    assert [page.task.itemData(at) for at in range(page.task.count())] == ["valence3", "emotion"]
+
+    rows = exported()
+    assert ([row["label"] for row in rows], "p_neutral" in rows[0]) == (two, False)
+    page.export_button.two_classes.trigger()
+    until(lambda: not page.job.runner.busy)
+    rows = exported()
+    assert ([row["label"] for row in rows], "p_neutral" in rows[0]) == (three, True)
+
+
+def test_a_two_class_model_says_so_and_offers_no_choice_of_classes(window, speech, tmp_path, until):
+    source, target = small_corpora(tmp_path, speech, ["one", "two"])
+    window.project.set_model(train_model([source], target, Recipe(method="kcca-linear")))
+    (page := window.show_page("recordings")).take_drop([target.root])
+    until(lambda: page.findings)
+    assert (page.task.isVisible(), page.export_button.two_classes.isVisible()) == (False, False)
+    texts = " ".join(each.text() for each in page.findChildren(QLabel) if each.isVisible())
+    assert ("counts calm speech as positive" in texts, "arousal" in texts) == (True, False)
+    rows = page.findings.predictions
+    calm = next(each for each in rows if each.label == "positive" and each.valence_score < 0)
+    page.tables.utterances.choose(calm)
+    assert [mark.label for mark in page.view.timeline.marks] == ["neutral"]

@@ -36,7 +36,7 @@ def talks(interviews, tmp_path):
 def page(launch, talks, played, until):
     window = launch()
     window.project.put_corpus(load_corpus(next(iter(talks)).parent))
-    (page := window.show_page("recordings")).judge_target()
+    (page := window.show_page("recordings")).analyse_target()
     return settled(page, until)
 
 

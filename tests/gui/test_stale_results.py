@@ -24,7 +24,7 @@ def corpus(window, small_model, speech, tmp_path):
 @pytest.fixture
 def recordings(window, corpus, until):
     page = window.show_page("recordings")
-    page.judge_target()
+    page.analyse_target()
     until(lambda: page.findings)
     return page
 

@@ -12,7 +12,7 @@ def test_each_track_is_a_lane_and_plays_its_own_sound(launch, played, until, spe
     save_as_zoom(tmp_path / "study" / "P01", tracks, ("Host", "Guest"), with_mix=False)
     window = launch()
     window.project.put_corpus(load_corpus(tmp_path / "study"))
-    (page := window.show_page("recordings")).judge_target()
+    (page := window.show_page("recordings")).analyse_target()
     until(lambda: page.findings and not (page.job.runner.busy or page.view.loader.busy))
     turns = page.view.editor.diarisation.turns
     assert [turn.voice for turn in turns] == [2, 1, 2, 1]

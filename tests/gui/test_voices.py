@@ -50,7 +50,7 @@ def folders(interviews, tmp_path):
 def page(launch, folders, played, settle):
     window = launch()
     window.project.put_corpus(load_corpus(folders[0]))
-    (page := window.show_page("recordings")).judge_target()
+    (page := window.show_page("recordings")).analyse_target()
     return settle(page)
 
 
@@ -81,7 +81,8 @@ def test_a_voice_is_left_out_of_other_corpora_of_loose_files_and_of_adapting(
     click(page.voices.everywhere_button)
     assert not page.export_button.isEnabled()
     settle(page)
-    assert page._count.text().endswith("skipped: 0")
+    assert "left out" in page._count.text()
+    assert "skipped" not in page._count.text()
     project.put_corpus(second := load_corpus(folders[1]))
     page.take_drop(list(folders[1:]))
     assert lines(settle(page)) == [("Interviewer", 5, True), *((f"P{n}", 1, False) for n in range(1, 6))]
@@ -356,7 +357,7 @@ def test_a_project_of_format_1_keeps_its_rows_and_labels(launch, folders, small_
 
     window = launch()
     assert len(settled_page(window, "check", until).labelling.counted(window.project.labels)) == len(then)
-    (page := window.show_page("recordings")).judge_target()
+    (page := window.show_page("recordings")).analyse_target()
     rows = settle(page).findings.predictions
     assert [(each.recording, each.valence_score) for each in rows] == [
         (each.recording, each.valence_score) for each in then

@@ -1,4 +1,4 @@
-"""A few named bars, each with its figure in words."""
+"""A small chart of horizontal bars, each between its name and its figure."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,27 +13,27 @@ from xemo_gui.theme import look, marked
 @dataclass(frozen=True)
 class Bar:
     name: str
-    """A class, whose valence gives the colour."""
+    """The name of a class, whose valence gives the bar its colour."""
     length: float
-    """From 0 to 1."""
+    """The share of the track that the bar fills, from 0 to 1."""
     figure: str
 
 
 class Bars(QWidget):
     def __init__(self, name: str) -> None:
-        """`name` says what their lengths mean, and stands below them."""
+        """Make an empty chart. `name` says what the lengths mean, and is written below the bars."""
         super().__init__()
         self.setAccessibleName(name)
         self.bars: Sequence[Bar] = ()
 
     def set_bars(self, bars: Sequence[Bar]) -> None:
         self.bars = bars
-        self.setFixedHeight((len(bars) + 1) * self._line if bars else 0)
+        self.setFixedHeight((len(bars) + 1) * self._line_height if bars else 0)
         self.setAccessibleDescription(", ".join(f"{bar.name} {bar.figure}" for bar in bars))
         self.update()
 
     @property
-    def _line(self) -> int:
+    def _line_height(self) -> int:
         return self.fontMetrics().height() + 6
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -47,10 +47,10 @@ class Bars(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(colours.muted))
-            below = QRectF(0, len(self.bars) * self._line, self.width(), self._line)
+            below = QRectF(0, len(self.bars) * self._line_height, self.width(), self._line_height)
             painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self.accessibleName())
             for number, bar in enumerate(self.bars):
-                line = QRectF(0, number * self._line, self.width(), self._line)
+                line = QRectF(0, number * self._line_height, self.width(), self._line_height)
                 painter.setPen(QColor(colours.text))
                 name = metrics.elidedText(marked(bar.name), Qt.TextElideMode.ElideRight, names - 6)
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)

@@ -26,6 +26,7 @@ class ConfusionMatrix(QTableWidget):
         look.changed.connect(self._draw)
 
     def with_axes(self) -> TitledAxes:
+        """Return the matrix inside a widget that says what its rows and columns are."""
         return TitledAxes(self, tr("The model's answer"), tr("The label"), headed=True)
 
     def set_score(self, score: Score) -> None:
@@ -43,11 +44,11 @@ class ConfusionMatrix(QTableWidget):
         for truth, true_name in enumerate(score.classes):
             for predicted, name in enumerate(score.classes):
                 count, share = counts[truth][predicted], shares[truth][predicted]
-                roomy = len(score.classes) <= 4
-                cell = QTableWidgetItem(f"{share:.0f}%\n{count}" if roomy else f"{share:.0f}%")
+                has_room_for_counts = len(score.classes) <= 4
+                cell = QTableWidgetItem(f"{share:.0f}%\n{count}" if has_room_for_counts else f"{share:.0f}%")
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 shade = QColor(colours.accent)
-                # Never so strong that the text's own colour stops being readable.
+                # A deeper shade would make the text hard to read.
                 shade.setAlphaF(0.55 * share / 100)
                 cell.setBackground(shade)
                 cell.setToolTip(

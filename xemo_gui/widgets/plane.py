@@ -15,27 +15,30 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Plane(QWidget):
+    """Plots valence across and arousal upwards, with a large dot for the newest point and a fading trail."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(tr("Valence and arousal of the latest speech"))
         self.setMinimumSize(150, 150)
         self.points: Sequence[tuple[float, float]] = ()
-        self.message = ""
 
-    def set_trail(self, points: Sequence[tuple[float, float]], message: str = "") -> None:
-        """Each point is a valence and an arousal from -1 to 1, and the newest comes last."""
-        self.points, self.message = points, message
-        newest = tr("Valence {:+z.2f}, arousal {:+z.2f}").format(*points[-1]) if points else message
+    def set_trail(self, points: Sequence[tuple[float, float]]) -> None:
+        """Show these points. Each is a valence and an arousal from -1 to 1, and the newest comes last."""
+        self.points = points
+        newest = tr("Valence {:+z.2f}, arousal {:+z.2f}").format(*points[-1]) if points else ""
         self.setAccessibleDescription(newest)
         self.setToolTip(newest)
         self.update()
 
     def place(self, valence: float, arousal: float) -> QPointF:
+        """Return the position in the widget at which these two scores are drawn."""
         square = self._square
         return square.center() + QPointF(valence, -arousal) * (square.width() / 2)
 
     @property
     def _square(self) -> QRectF:
+        """The largest square that leaves room for the titles of the axes."""
         titles = self.fontMetrics().height() + _DOT
         side = min(self.width(), self.height()) - titles - _DOT - 1
         return QRectF(
@@ -52,12 +55,8 @@ class Plane(QWidget):
         square, colours, height = self._square, look.colours, self.fontMetrics().height()
         painter.setPen(QColor(colours.border))
         painter.drawRect(square)
-        if self.message:
-            painter.setPen(QColor(colours.muted))
-            painter.drawText(square, _CENTRED | Qt.TextFlag.TextWordWrap, self.message)
-        else:
-            painter.drawLine(self.place(-1, 0), self.place(1, 0))
-            painter.drawLine(self.place(0, -1), self.place(0, 1))
+        painter.drawLine(self.place(-1, 0), self.place(1, 0))
+        painter.drawLine(self.place(0, -1), self.place(0, 1))
         strip = QRectF(0, 0, square.width(), height)
         for title, corner, angle in (
             (tr("Valence"), square.bottomLeft() + QPointF(0, _DOT), 0),

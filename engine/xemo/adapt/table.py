@@ -106,7 +106,7 @@ METHODS = {
     ),
     "kcca-rbf": _sagha_method(
         "KCCA, RBF",
-        tr("Keeps what the main axes of both corpora share, in curves."),
+        tr("Keeps what the main axes of both corpora share, with an RBF kernel."),
         kcca.rbf,
         "kcca",
     ),
@@ -115,7 +115,7 @@ METHODS = {
     ),
     "kpca-rbf": _sagha_method(
         "KPCA, RBF",
-        tr("Fuses the main axes of each corpus and of both, in curves."),
+        tr("Fuses the main axes of each corpus and of both, with an RBF kernel."),
         kpca.rbf,
         "kpca",
     ),

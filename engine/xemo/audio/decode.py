@@ -184,7 +184,7 @@ def _choose_track(path: Path, count: int) -> tuple[int, str]:
         )
         cache.write_entry(entry, spoken)
     track = int(spoken.argmax())
-    note = f"only sound track {track + 1} of {count} is judged, though another holds speech too"
+    note = f"only sound track {track + 1} of {count} is analysed, though another holds speech too"
     return track, note if np.count_nonzero(spoken) > 1 else ""
 
 

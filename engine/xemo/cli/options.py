@@ -43,12 +43,12 @@ SheetOption = Annotated[
     Path | None,
     typer.Option("--sheet", metavar="TABLE", help="A table with a row for each participant or visit."),
 ]
-NoAdaptOption = Annotated[bool, typer.Option("--no-adapt", help="Judge each clip alone.")]
+NoAdaptOption = Annotated[bool, typer.Option("--no-adapt", help="Analyse each clip alone.")]
 MeasuresOption = Annotated[
     bool, typer.Option("--measures", help="Add pitch, loudness, speaking rate and pauses to the tables.")
 ]
 
-ChannelOption = Annotated[int | None, typer.Option(min=1, help="Judge one channel; 1 is the left.")]
+ChannelOption = Annotated[int | None, typer.Option(min=1, help="Analyse one channel; 1 is the left.")]
 TierOption = Annotated[
     str | None,
     typer.Option(help="Analyse only this tier of TextGrid or ELAN files, and skip recordings without it."),

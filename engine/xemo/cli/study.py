@@ -220,7 +220,7 @@ def _with_checked_labels(data: StudyData, table: Path, progress: Progress) -> St
     if unmatched:
         # The reasons can hold full paths, so the report gets only their number.
         tell(f"Not used: {some_of(unmatched)}.")
-        note = f"Labels by ear that fit no judged utterance, and were not used: {len(unmatched)}."
+        note = f"Labels by ear that fit no analysed utterance, and were not used: {len(unmatched)}."
         data = replace(data, notes=(*data.notes, note))
     data = data.with_labels(labels, progress.part(0.5, 1))
     # A table can hold a sample that was drawn in another order than the window's.

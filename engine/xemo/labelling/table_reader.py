@@ -229,4 +229,4 @@ def _utterance_of_row(
         return shared if shared > min(end - start, last - first) / 2 else 0
 
     best = max(candidates, key=overlap, default=None)
-    return best if best and overlap(best) > 0 else tr("nothing was judged there in {}").format(audio.name)
+    return best if best and overlap(best) > 0 else tr("nothing was analysed there in {}").format(audio.name)

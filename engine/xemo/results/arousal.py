@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 
 from xemo.data.arrays import Matrix, Vector
+from xemo.model.model import Model
 from xemo.steps.pipeline import AROUSAL_SCORE
+
+
+def gives_arousal(model: Model) -> bool:
+    """Tell whether `arousal_scores` gives scores for this model."""
+    return AROUSAL_SCORE in model.pipeline.continuous
 
 
 def arousal_scores(outputs: Mapping[str, Matrix]) -> Vector | None:

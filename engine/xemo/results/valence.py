@@ -29,6 +29,11 @@ def valence_scores(model: Model, outputs: Mapping[str, Matrix]) -> Vector | None
     return scores
 
 
+def gives_valence(model: Model) -> bool:
+    """Tell whether `valence_scores` gives scores for this model."""
+    return not model.pipeline.widths.keys().isdisjoint({VALENCE_SCORE, Task.VALENCE3, Task.VALENCE})
+
+
 def likeliest(probabilities: dict[str, float]) -> str:
     """Return the class with the highest probability, or "" if there is none."""
     return max(probabilities, key=probabilities.__getitem__, default="")

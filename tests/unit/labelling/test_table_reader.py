@@ -111,16 +111,16 @@ def test_rows_that_fit_nothing_are_named_with_the_reason(read):
     assert len(labels) == 1
     assert unmatched == [
         "labels.csv, row 3: there is no recording “P03/pre.wav”",
-        "labels.csv, row 4: nothing was judged there in pre.wav",
+        "labels.csv, row 4: nothing was analysed there in pre.wav",
         "labels.csv, row 5: pre.wav has several utterances, and the row has no times",
     ]
 
 
 def test_a_label_does_not_pass_to_an_utterance_that_it_only_touches(read):
-    """As does that of an interviewer's turn, which was judged in the window and is left out here."""
+    """As does that of an interviewer's turn, which was analysed in the window and is left out here."""
     labels, unmatched = read(f"{HEADER}P01/pre.wav,8.99,12,,,negative\nP01/pre.wav,70,72.5,,,positive")
     assert [each.start for each in labels] == [70]
-    assert unmatched == ["labels.csv, row 2: nothing was judged there in pre.wav"]
+    assert unmatched == ["labels.csv, row 2: nothing was analysed there in pre.wav"]
 
 
 @pytest.mark.parametrize(

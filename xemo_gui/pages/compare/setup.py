@@ -82,7 +82,9 @@ class Setup(QWidget):
         for paper, names in by_paper(METHODS).items():
             self.methods.add_heading(paper)
             for name in names:
-                self.methods.add_entry(METHODS[name].title, METHODS[name].summary, name)
+                each = METHODS[name]
+                self.methods.add_entry(f"{each.title}: {each.summary}", each.summary, name)
+        self.methods.setWordWrap(True)
         self._own_methods: list[str] | None = None
         """The methods that the user had ticked, while a paper's stand in their place."""
         self._ticks = (
@@ -92,8 +94,8 @@ class Setup(QWidget):
         self._about = label(kind="muted")
         self.setLayout(
             row(
-                (card(label(tr("1. Labelled corpora"), "heading"), self.corpora), 3),
-                (card(row((label(tr("2. Methods"), "heading"), 1), *self._ticks), self.methods), 3),
+                (card(label(tr("1. Labelled corpora"), "heading"), self.corpora), 2),
+                (card(row((label(tr("2. Methods"), "heading"), 1), *self._ticks), self.methods), 5),
                 (card(label(tr("3. How to test"), "heading"), self._form(), STRETCH), 4),
                 spacing=12,
             )

@@ -49,8 +49,8 @@ class SweepDialog(Dialog):
         self.use_button = button(tr("Use the model with this value"), "check", self._use_model)
         self.export_button = button(tr("Export the table…"), "table-arrow-right", self._export)
         caution = tr(
-            "These scores use the target's labels. The highest is partly luck, so it overstates how well "
-            "that value does on other speech."
+            "UAR is the % of right answers, with each class counting equally. The highest is partly luck, "
+            "so it overstates how well that value would do on other speech."
         )
         self.lay_out(
             row(self.setting, label(tr("Values"), wrap=False), (self.values, 1), self.run_button),
@@ -76,6 +76,8 @@ class SweepDialog(Dialog):
         except XemoError as error:
             self.job.notice.fail(error)
             return
+        # The focus would otherwise pass to the table, and choose its first value for the user.
+        self.values.setFocus()
         self._show(sweep)
         self.job.runner.stream(partial(run_sweep, sweep), self._show)
 
@@ -105,7 +107,7 @@ class SweepDialog(Dialog):
 
     def _enable(self) -> None:
         idle, point = not self.job.runner.busy, self.table.current
-        for control in (self.setting, self.values, self.run_button):
+        for control in (self.setting, self.run_button):
             control.setEnabled(idle)
         self.use_button.setEnabled(idle and point is not None and point.entry is not None)
         self.export_button.setEnabled(idle and bool(self.sweep and self.sweep.points))

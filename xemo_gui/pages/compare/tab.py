@@ -57,7 +57,9 @@ class CompareTab(QWidget):
         self.export_button = with_menu(button(tr("Export"), "export-variant"), exports)
 
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        table = TitledAxes(self.heat_map, tr("Method"), tr("Corpora"), headed=True)
+        table = TitledAxes(
+            self.heat_map, tr("Method: click a cell to see what it does"), tr("Corpora"), headed=True
+        )
         self._splitter.addWidget(table)
         self._splitter.addWidget(self.details)
         self._splitter.setStretchFactor(1, 1)

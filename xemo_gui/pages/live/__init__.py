@@ -1,1 +1,1 @@
-"""What does it hear now?"""
+"""The Live page, which analyses speech from the microphone as it comes."""

@@ -1,4 +1,4 @@
-"""The guided minute: a few sentences said as asked, kept as a named voice."""
+"""Tuning to a voice: the user says a few sentences in given moods, which are kept under a name."""
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
@@ -29,6 +29,8 @@ PROMPTS = [(emotion, sentence) for sentence in SENTENCES for emotion in MANNERS]
 
 
 class GuideDialog(Dialog):
+    """Prompts for each sentence in turn, takes what is said as an example, and saves the tuned voice."""
+
     def __init__(self, parent: QWidget, predictor: LivePredictor, device: str, taken_names: set[str]) -> None:
         super().__init__(parent, tr("Tune to a voice"))
         self._predictor, self._taken_names = predictor, taken_names

@@ -13,7 +13,7 @@ from xemo.live.voices import starter_for
 from xemo.progress import Progress
 from xemo_gui.pages.live.display import LiveDisplay
 from xemo_gui.pages.live.guide import GuideDialog
-from xemo_gui.pages.live.state import LiveEntry
+from xemo_gui.pages.live.history import LiveEntry
 from xemo_gui.pages.live.voice_choice import TunedVoicePicker
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.basics import button, label, relabel, row
@@ -25,6 +25,8 @@ from xemo_gui.workspace.project import Project
 
 
 class LivePage(Page):
+    """Opens and closes the microphone, and passes what the model hears to the display."""
+
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._predictor: LivePredictor | None = None
@@ -56,18 +58,21 @@ class LivePage(Page):
         self.listener.failed.connect(self._show_failure)
         self.microphone.device_changed.connect(self._change_microphone)
         self.voices.changed.connect(self._change_voice)
-        self.display.utterances.corrected.connect(self._learn)
+        self.display.utterances.corrected.connect(self._learn_correction)
         self.display.utterances.play_button.runner.busy_changed.connect(self._mute)
         project.model_changed.connect(self._change_model)
+        self.display.set_model(project.model_in_use)
         self._show_state()
 
     def toggle_listening(self, taking: bool = False) -> None:
+        """Close the microphone if it is open, or else start listening. With `taking`, record a take."""
         if self.listener.busy:
             self.listener.wind_up()
         else:
             self._with_predictor(partial(self._open_microphone, taking))
 
     def _with_predictor(self, proceed: Callable[[LivePredictor], None]) -> None:
+        """Call `proceed` with the predictor, once the user agrees to listening and the model is loaded."""
         if not agreed_to_listen(self):
             return
         self.notice.clear()
@@ -83,7 +88,7 @@ class LivePage(Page):
 
         def ready(predictor: LivePredictor) -> None:
             self._predictor = predictor
-            self._take_voice()
+            self._start_with_voice()
             proceed(predictor)
 
         self.preparing.runner.start(prepare, ready)
@@ -123,25 +128,25 @@ class LivePage(Page):
 
     def _show_failure(self, error: XemoError | OSError) -> None:
         if isinstance(error, UnusableAudio):
-            error = XemoError(tr("The take could not be judged ({}). Try again.").format(error))
+            error = XemoError(tr("The take could not be analysed ({}). Try again.").format(error))
         self.notice.fail(error)
 
     def _show_state(self) -> None:
-        open_, preparing = self.listener.busy, self.preparing.runner.busy
+        is_open, preparing = self.listener.busy, self.preparing.runner.busy
         for control, taking, idle in (
             (self.listen_button, False, (tr("Listen"), "microphone-outline")),
             (self.take_button, True, (tr("Record a take"), "record-circle-outline")),
         ):
-            running = open_ and taking == self._taking
+            running = is_open and taking == self._taking
             relabel(control, *((tr("Stop"), "stop") if running else idle))
-            control.setEnabled(running or not open_)
+            control.setEnabled(running or not is_open)
         tunable = self.project.model is None or self.project.model.learns_voices
         self.voices.setVisible(tunable)
-        self.tune_button.setEnabled(tunable and not open_ and not preparing)
-        self.tune_button.setToolTip("" if tunable else tr("Only the starter and Auto models can be tuned."))
-        self.status.setText(tr("Opening the microphone…") if open_ else tr("The microphone is off."))
-        self.microphone_open.emit(open_)
-        if not open_:
+        self.tune_button.setEnabled(tunable and not is_open and not preparing)
+        self.tune_button.setVisible(tunable)
+        self.status.setText(tr("Opening the microphone…") if is_open else tr("The microphone is off."))
+        self.microphone_open.emit(is_open)
+        if not is_open:
             self.meter.clear()
             self._show_hint("")
             if self._why_stopped:
@@ -154,6 +159,7 @@ class LivePage(Page):
         dialog.open()
 
     def _change_voice(self) -> None:
+        """Follow the choice of a tuned voice, which may need the earlier starter that it was tuned with."""
         predictor = self._predictor
         if (
             predictor
@@ -161,9 +167,10 @@ class LivePage(Page):
             and starter_for(self.voices.voice).card != predictor.model.card
         ):
             self._change_model()
-        self._take_voice()
+        self._start_with_voice()
 
-    def _take_voice(self) -> None:
+    def _start_with_voice(self) -> None:
+        """Make the predictor forget what it has heard, and start from the chosen voice's examples."""
         if (predictor := self._predictor) and predictor.model.learns_voices:
             try:
                 predictor.start_afresh(
@@ -173,18 +180,19 @@ class LivePage(Page):
                 predictor.start_afresh()
                 self.notice.fail(error)
 
-    def _learn(self, entry: LiveEntry) -> None:
+    def _learn_correction(self, entry: LiveEntry) -> None:
+        """Give the predictor an utterance that the user has corrected, as an example."""
         predictor = self._predictor
         if predictor and entry.speech and len(entry.speech.row) == predictor.model.card.width:
             predictor.add_example(Example(entry.speech.row, entry.correction))
 
     def _mute(self, playing: bool) -> None:
-        """A replay from the loudspeakers is not a new utterance."""
+        """Ignore the microphone during a replay, which it would otherwise hear as a new utterance."""
         if self._predictor:
             self._predictor.muted = playing
 
     def _change_microphone(self) -> None:
-        self._take_voice()
+        self._start_with_voice()
         if self._predictor and self.listener.busy and not self._taking:
             self._open_microphone(False, self._predictor)
 
@@ -196,4 +204,4 @@ class LivePage(Page):
         elif not self._taking:
             self.listener.wind_up()
             self._why_stopped = tr("The model has changed, so listening stopped. Press Listen to go on.")
-        self.display.clear_latest()
+        self.display.set_model(self.project.model_in_use)

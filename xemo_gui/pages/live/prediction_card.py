@@ -1,24 +1,27 @@
-"""How the latest speech sounds, large enough to read from across a desk."""
+"""The card that says how the latest speech sounds, large enough to read from across a desk."""
 
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
+from xemo.data.tasks import NEGATIVE, POSITIVE
 from xemo.language import tr
 from xemo.live.predictor import LivePrediction
 from xemo.results.valence import is_sure, likeliest
 from xemo_gui.theme import look, marked
 from xemo_gui.widgets.bars import Bar, Bars
 from xemo_gui.widgets.basics import STRETCH, card, column, label
-from xemo_gui.wording import no_class_note, sureness
+from xemo_gui.wording import NEUTRAL_AS_POSITIVE, confidence_in_words, no_class_note
 
 
 class PredictionCard(QWidget):
+    """Shows the likeliest class as a headline, and a bar for each class's probability."""
+
     def __init__(self) -> None:
         super().__init__()
         self._prediction: LivePrediction | None = None
         self.headline, self._detail = label(kind="figure"), label(kind="muted")
         self._reason = ""
-        self._bars = Bars(tr("How likely each is"))
+        self._bars = Bars(tr("Probability"))
         self.setLayout(
             column(card(label(tr("It sounds"), "heading"), self.headline, self._detail, STRETCH, self._bars))
         )
@@ -43,13 +46,23 @@ class PredictionCard(QWidget):
             self._detail.setText(no_class_note(self._reason) if self._reason else invitation)
         else:
             self.headline.setText(marked(name) if sure else tr("not sure"))
-            how_sure = tr("{} sure.").format(sureness(shares)) if sure else tr("Perhaps {}.").format(name)
-            emotion = self._prediction.emotion
-            self._detail.setText(
-                f"{how_sure} {tr('Likeliest emotion: {}.').format(emotion) if emotion else ''}"
-            )
+            self._detail.setText(_details(self._prediction))
         palette = QPalette()
         colour = look.colours.of_class(name) if sure else look.colours.muted
         palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
         self.headline.setPalette(palette)
         self._bars.set_bars([Bar(each, share, f"{share:.0%}") for each, share in reversed(shares.items())])
+
+
+def _details(prediction: LivePrediction) -> str:
+    """Return the sentences below the headline: the confidence, and what else the model can tell."""
+    shares = prediction.valences
+    if is_sure(shares):
+        sentences = [tr("Confidence: {}.").format(confidence_in_words(shares))]
+    else:
+        sentences = [tr("Perhaps {}.").format(likeliest(shares))]
+    if prediction.emotion:
+        sentences.append(tr("Likeliest emotion: {}.").format(prediction.emotion))
+    if shares.keys() == {NEGATIVE, POSITIVE}:
+        sentences.append(NEUTRAL_AS_POSITIVE)
+    return " ".join(sentences)

@@ -1,4 +1,4 @@
-"""The list that each utterance settles into, to be replayed, corrected and saved."""
+"""The list of finished utterances, which can be replayed, corrected and saved."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from xemo.data.arrays import Samples
 from xemo.data.tasks import NEGATIVE, NEUTRAL, POSITIVE
 from xemo.language import tr
 from xemo.system.outputs import write_output
-from xemo_gui.pages.live.state import LiveEntry, LiveHistory, history_table
+from xemo_gui.pages.live.history import LiveEntry, LiveHistory, history_table
 from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, button, column, label, row, with_menu
 from xemo_gui.widgets.file_dialogs import ask_save_path
@@ -18,27 +18,30 @@ from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.player import PlayButton
 from xemo_gui.widgets.spreadsheet import export_table
 from xemo_gui.widgets.table import Column, TableView, class_column
-from xemo_gui.wording import clock, sureness
+from xemo_gui.wording import clock, confidence_in_words
 
-COLUMNS = [
+_COLUMNS = [
     Column(tr("At"), lambda entry: clock(entry.start), 80),
     Column(tr("Length"), lambda entry: tr("{:.1f} s").format(entry.end - entry.start), 80),
     class_column(tr("Sounds"), lambda entry: entry.label),
-    Column(tr("How sure"), lambda entry: sureness(entry.prediction.valences)),
-    Column(tr("Likeliest emotion"), lambda entry: entry.prediction.emotion),
-    Column(tr("You said"), lambda entry: marked(entry.correction)),
+    Column(tr("Confidence"), lambda entry: confidence_in_words(entry.prediction.valences)),
 ]
+_EMOTION = Column(tr("Likeliest emotion"), lambda entry: entry.prediction.emotion)
+_CORRECTION = Column(tr("You said"), lambda entry: marked(entry.correction))
 
 
 class UtteranceList(QWidget):
+    """The table of utterances, newest first, below its buttons."""
+
     corrected = Signal(LiveEntry)
 
     def __init__(self, history: LiveHistory) -> None:
         super().__init__()
         self._history = history
         self._newest: LiveEntry | None = None
+        self._expects_emotions = True
         self.job = JobBar()
-        self.table = TableView(tr("Utterances"), COLUMNS, sortable=False)
+        self.table = TableView(tr("Utterances"), [*_COLUMNS, _EMOTION, _CORRECTION], sortable=False)
         self.play_button = PlayButton(self._chosen_audio, self.job.notice)
         self._corrections = QMenu(self)
         self.correct_button = with_menu(button(tr("Correct"), "pencil-outline"), self._corrections)
@@ -55,19 +58,33 @@ class UtteranceList(QWidget):
         self.table.chosen.connect(self._enable)
         self.refresh()
 
+    def expect_emotions(self, expected: bool) -> None:
+        """Say whether the model in use names emotions, which decides whether their column shows."""
+        self._expects_emotions = expected
+        self._hide_empty_columns()
+
     def refresh(self) -> None:
-        """The choice follows the newest utterance, unless the user has picked another or is correcting."""
+        """List the history's entries, and select the newest unless the user is busy with another."""
         follows = self.table.current is self._newest and not self._corrections.isVisible()
         self.table.set_items(self._history.entries)
         self._newest = self._history.entries[0] if self._history.entries else None
         if follows:
             self.table.selectRow(0)
+        self._hide_empty_columns()
         self._enable()
 
     def correct(self, valence: str) -> None:
+        """Record the valence that the speaker meant the chosen utterance to have."""
         self.table.current.correction = valence
         self.corrected.emit(self.table.current)
+        self._hide_empty_columns()
         self.table.viewport().update()
+
+    def _hide_empty_columns(self) -> None:
+        entries = self._history.entries
+        has_emotions = self._expects_emotions or any(each.prediction.emotion for each in entries)
+        self.table.setColumnHidden(len(_COLUMNS), not has_emotions)
+        self.table.setColumnHidden(len(_COLUMNS) + 1, not any(each.correction for each in entries))
 
     def _chosen_audio(self) -> Samples | None:
         entry: LiveEntry | None = self.table.current

@@ -1,4 +1,4 @@
-"""Choosing among the named voices."""
+"""Choosing among the voices that the user has tuned to."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -11,6 +11,8 @@ from xemo_gui.widgets.notice import Notice
 
 
 class TunedVoicePicker(QWidget):
+    """A drop-down list of the tuned voices, with a button that deletes the chosen one."""
+
     changed = Signal()
 
     def __init__(self, notice: Notice) -> None:

@@ -1,1 +1,1 @@
-"""What is in these files?"""
+"""The Recordings page, where files are analysed, heard, corrected and exported."""

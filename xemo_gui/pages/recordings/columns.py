@@ -13,10 +13,11 @@ from xemo.results.predictions import Prediction
 from xemo.results.summary import Summary
 from xemo_gui.theme import look, marked
 from xemo_gui.widgets.table import Column
-from xemo_gui.wording import clock, sureness
+from xemo_gui.wording import clock, confidence_in_words
 
 
 def file_title(path: Path) -> str:
+    """Return a file's name behind that of its folder."""
     return "/".join(path.parts[-2:])
 
 
@@ -24,7 +25,8 @@ def _file_name(prediction: Prediction) -> str:
     return file_title(prediction.recording.path)
 
 
-def _number(title: str, value: Callable[[Any], float | None], form: str, width: int) -> Column:
+def _number_column(title: str, value: Callable[[Any], float | None], form: str, width: int) -> Column:
+    """Return a column that shows a number in the format `form`, and sorts by that number."""
     return Column(
         title,
         lambda each: "" if (number := value(each)) is None else format(number, form),
@@ -33,12 +35,13 @@ def _number(title: str, value: Callable[[Any], float | None], form: str, width: 
     )
 
 
-def _scores(rows: Sequence[Prediction]) -> list[Column]:
-    valence = _number(tr("Valence"), lambda each: each.valence_score, "+z.2f", 80)
-    arousal = _number(tr("Arousal"), lambda each: each.arousal_score, "+z.2f", 80)
-    sadness = _number(tr("Sounds sad"), lambda each: each.sadness_score, ".2f", 95)
+def _score_columns(rows: Sequence[Prediction]) -> list[Column]:
+    """Return a column for each score that the model gives, and for the voice measures if there are any."""
+    valence = _number_column(tr("Valence"), lambda each: each.valence_score, "+z.2f", 80)
+    arousal = _number_column(tr("Arousal"), lambda each: each.arousal_score, "+z.2f", 80)
+    sadness = _number_column(tr("Sounds sad"), lambda each: each.sadness_score, ".2f", 95)
     measures = [
-        _number(title, attrgetter(f"measures.{name}"), form, width)
+        _number_column(title, attrgetter(f"measures.{name}"), form, width)
         for title, name, form, width in (
             (tr("Pitch, st"), "pitch_median_st", "z.1f", 80),
             (tr("Range, st"), "pitch_range_st", ".1f", 85),
@@ -48,10 +51,11 @@ def _scores(rows: Sequence[Prediction]) -> list[Column]:
             (tr("Pauses/min"), "pauses_per_min", ".1f", 95),
         )
     ]
+    has_valence = any(each.among.valence_scores is not None for each in rows)
     has_arousal = any(each.among.arousal_scores is not None for each in rows)
     has_sadness = any(each.among.sadness_scores is not None for each in rows)
     return [
-        valence,
+        *([valence] if has_valence else []),
         *([arousal] if has_arousal else []),
         *([sadness] if has_sadness else []),
         *(measures if _are_measured(rows) else []),
@@ -59,7 +63,7 @@ def _scores(rows: Sequence[Prediction]) -> list[Column]:
 
 
 def _are_measured(rows: Sequence[Prediction]) -> bool:
-    """Then there is no spare room to share, and the table scrolls."""
+    """Tell whether the rows have voice measures. Their columns leave no spare room, so the table scrolls."""
     return rows[0].among.prosody is not None
 
 
@@ -67,7 +71,8 @@ def _colour(row: Prediction) -> str:
     return look.colours.muted if row.segment.is_left_out else look.colours.of_class(row.valence)
 
 
-def _sounds(row: Prediction, briefly: bool) -> str:
+def _class_or_reason(row: Prediction, briefly: bool) -> str:
+    """Return a row's class, or the reason why it has none. `briefly` shortens a reason for leaving it out."""
     if briefly and row.segment.is_left_out:
         return tr("left out")
     return marked(row.label, row.valence) or row.status
@@ -95,22 +100,23 @@ def utterance_columns(rows: Sequence[Prediction], sections: Sequence[str]) -> li
         *([words] if has_words else []),
         Column(
             tr("Sounds"),
-            partial(_sounds, briefly=bool(has_words or wide)),
+            partial(_class_or_reason, briefly=bool(has_words or wide)),
             130 if has_words or wide else 220,
             colour=_colour,
         ),
         Column(
-            tr("How sure"),
-            lambda each: sureness(each.probabilities) if each.probabilities else "",
+            tr("Confidence"),
+            lambda each: confidence_in_words(each.probabilities) if each.probabilities else "",
             110,
             key=lambda each: max(each.probabilities.values(), default=0),
         ),
-        *_scores(rows),
+        *_score_columns(rows),
         *(notes if any(each.audio_note for each in rows) else []),
     ]
 
 
 def _whereabouts(group: VoiceGroup) -> str:
+    """Name the recording that a voice speaks in, or count them if there are several."""
     return (
         tr("{:,} recordings").format(group.recordings) if group.recordings > 1 else _file_name(group.sample)
     )
@@ -120,14 +126,14 @@ VOICE_COLUMNS = [
     Column(tr("Voice"), lambda each: each.voice.speaker or tr("(not named)")),
     Column(tr("Speaks in"), _whereabouts),
     Column(tr("Speech"), lambda each: clock(each.seconds), 85, key=lambda each: each.seconds),
-    Column(tr("Judged"), lambda each: tr("left out") if each.voice.left_out else tr("yes"), 110),
+    Column(tr("Analysed"), lambda each: tr("left out") if each.voice.left_out else tr("yes"), 110),
 ]
 
 
 def summary_columns(
     rows: Sequence[Prediction], summaries: Sequence[Summary], classes: dict[str, str], of_files: bool
 ) -> list[Column]:
-    """`classes` has each one's title."""
+    """Return the columns of the table of files, or of speakers. `classes` maps each class to its heading."""
 
     def share(name: str, summary: Summary) -> float | None:
         return summary.shares.get(name, 0) if summary.utterances else None
@@ -154,7 +160,7 @@ def summary_columns(
         *map(own, leading),
         Column(tr("Utterances"), lambda each: f"{each.utterances:,}", 100, key=lambda each: each.utterances),
         Column(tr("Speech"), lambda each: clock(each.seconds), 85, key=lambda each: each.seconds),
-        *(_number(title, partial(share, name), ".0%", 100) for name, title in classes.items()),
-        *_scores(rows),
+        *(_number_column(title, partial(share, name), ".0%", 100) for name, title in classes.items()),
+        *_score_columns(rows),
         *map(own, rest),
     ]

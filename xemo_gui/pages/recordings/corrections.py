@@ -1,4 +1,4 @@
-"""The menu of corrections, which is also where their keys are found."""
+"""The menu of corrections to the chosen utterance. Its entries also carry the keyboard shortcuts."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ STEP_SECONDS = 0.1
 
 
 def key_action(parent: QWidget, text: str, action: Callable[[], object], *keys: str) -> QAction:
-    """Its keys work in the widgets that it is added to, so they take nothing from a field of text."""
+    """Make an action whose keys work only in the widgets that it is added to, and so not in a text field."""
     made = QAction(text, parent)
     made.setShortcuts([QKeySequence(each) for each in keys])
     made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -47,7 +47,7 @@ class CorrectionMenu(QMenu):
             (tr("End later"), "end", STEP_SECONDS, "Shift+Right"),
         ):
             self._add(text, partial(editor.nudge_edge, edge, seconds), keys)
-        editor.changed.connect(self._follow)
+        editor.changed.connect(self._update_entries)
 
     def _add(self, text: str, action: Callable[[], object], *keys: str) -> QAction:
         self.addAction(made := key_action(self, text, action, *keys))
@@ -56,7 +56,8 @@ class CorrectionMenu(QMenu):
     def _give_to(self, place: int) -> None:
         self._editor.give_to(list(self._editor.lanes)[place])
 
-    def _follow(self) -> None:
+    def _update_entries(self) -> None:
+        """Name and enable the entries for the chosen turn and the recording's voices."""
         turn, lanes = self._editor.turn, list(self._editor.lanes.values())
         for place, action in enumerate(self._voices):
             action.setVisible(place < len(lanes))

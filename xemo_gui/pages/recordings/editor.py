@@ -1,4 +1,4 @@
-"""The turns of the recording on show, as they are now: ahead of its rows, which are worked out afterwards."""
+"""Editing the turns of the recording on show. An edit shows at once, and the rows are worked out later."""
 
 import math
 from collections.abc import Callable, Hashable, Sequence
@@ -15,6 +15,8 @@ from xemo_gui.workspace.project import Project
 
 
 class TurnEditor(QObject):
+    """Holds the chosen turn, and saves each edit of it in the project as one step of Undo."""
+
     changed = Signal()
     refused = Signal(Exception)
 
@@ -23,19 +25,19 @@ class TurnEditor(QObject):
         self._project = project
         self._voices: dict[int, Voice] = {}
         self._found: dict[Hashable, Diarisation] = {}
-        """As they were before any correction, for Undo to show at once."""
+        """Each recording's turns as they were found, so that Undo can show them without waiting for rows."""
         self.key = ""
         self.turn: Turn | None = None
         self.cursor: float | None = None
-        """Where a split falls."""
+        """The time at which a split would fall, or None for the middle of the turn."""
         self.seconds = math.inf
         project.voices_changed.connect(lambda: self.choose(self.turn, self.cursor))
 
     @property
     def diarisation(self) -> Diarisation | None:
-        """None where the recording has no voices, or they are being found again."""
+        """The recording's current turns, or None if it has no voices or they are being found again."""
         settings = self._project.voices
-        return settings.kept.get(self.key) or self._found.get(self._way_found(settings))
+        return settings.kept.get(self.key) or self._found.get(self._finding_key(settings))
 
     @property
     def lanes(self) -> dict[int, Lane]:
@@ -48,15 +50,15 @@ class TurnEditor(QObject):
         }
 
     def set_rows(self, rows: Sequence[Prediction], settings: VoiceSettings) -> None:
-        """Of one recording, with the settings that gave them."""
+        """Take one recording's rows, and the voice settings that gave them."""
         self._voices = {voice.number: voice for each in rows if (voice := each.segment.voice)}
         first = next(iter(self._voices.values()), None)
         self.key = first.key if first else ""
         if first and first.key not in settings.kept:
-            self._found[self._way_found(settings)] = first.diarisation
+            self._found[self._finding_key(settings)] = first.diarisation
 
     def choose(self, turn: Turn | None, cursor: float | None = None) -> None:
-        """That turn, or what is most like it now."""
+        """Choose this turn or, if it has been edited since, the one that is most like it."""
         turns = self.diarisation.turns if self.diarisation else ()
         self.turn = turn and min(turns, key=lambda each: _distance(each, turn), default=None)
         is_inside = self.turn and cursor is not None and self.turn.start < cursor < self.turn.end
@@ -64,6 +66,7 @@ class TurnEditor(QObject):
         self.changed.emit()
 
     def step(self, places: int) -> None:
+        """Choose the turn that is this many places later, or earlier if the number is negative."""
         if self.turn and self.diarisation:
             turns = self.diarisation.turns
             self.choose(turns[min(max(turns.index(self.turn) + places, 0), len(turns) - 1)])
@@ -113,7 +116,8 @@ class TurnEditor(QObject):
     def _split_time(self, turn: Turn) -> float:
         return (turn.start + turn.end) / 2 if self.cursor is None else self.cursor
 
-    def _way_found(self, settings: VoiceSettings) -> Hashable:
+    def _finding_key(self, settings: VoiceSettings) -> Hashable:
+        """Return a key made of everything that decides which turns are found in this recording."""
         return self.key, settings.counts.get(self.key, settings.count), settings.transcripts
 
 

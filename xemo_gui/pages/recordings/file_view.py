@@ -16,6 +16,7 @@ from xemo.corpus.clips import Recording
 from xemo.data.arrays import Samples
 from xemo.language import tr
 from xemo.results.predictions import Prediction
+from xemo.results.shown import drawn_valence
 from xemo.results.summary import Summary
 from xemo.segments.voices import Turn, VoiceSettings
 from xemo_gui.pages.recordings.corrections import CorrectionMenu, key_action
@@ -34,6 +35,8 @@ _ZOOM = 2
 
 
 class FileView(QWidget):
+    """The timeline of one recording, with the buttons and keys that play and correct it."""
+
     picked = Signal(Prediction)
 
     def __init__(self, project: Project, notice: Notice) -> None:
@@ -71,7 +74,7 @@ class FileView(QWidget):
         self.play_button.runner.busy_changed.connect(lambda: self.timeline.set_playhead(None))
 
     def show_prediction(self, chosen: Prediction, file: Summary, settings: VoiceSettings) -> None:
-        """`settings` gave the rows."""
+        """Show a file with one of its rows chosen. `settings` are the voice settings that gave the rows."""
         if chosen is not self.chosen:
             self.play_button.runner.cancel()
             self.chosen, self._stretch = chosen, None
@@ -86,7 +89,7 @@ class FileView(QWidget):
         self.play_button.play()
 
     def follow_rows(self, file: Summary, settings: VoiceSettings) -> Prediction:
-        """Takes the same recording's new rows, and gives the one that is where the user was."""
+        """Take new rows for the recording on show, and return the one at the place where the user was."""
         span, turn = self._row_span, self.editor.turn
         self._show_file(file, settings)
         self.chosen = self._row_of(turn, span)
@@ -146,11 +149,7 @@ class FileView(QWidget):
         # The score of a turn that has been edited is out of date.
         current = {None, *turns}
         self.timeline.set_marks(
-            [
-                Mark(*_span(each), each.valence_score or 0, each.valence)
-                for each in rows
-                if each.label and (each.segment.turn in current or not turns)
-            ]
+            [_mark(each) for each in rows if each.label and (each.segment.turn in current or not turns)]
         )
         self.timeline.set_turns(editor.lanes, turns, editor.turn)
         self.timeline.set_cursor(editor.cursor)
@@ -164,6 +163,7 @@ class FileView(QWidget):
 
     @property
     def _span(self) -> Span:
+        """The chosen turn's times, or the chosen row's where the recording has no turns."""
         turn = self.editor.turn
         return (turn.start, turn.end) if turn else _span(self.chosen) if self.chosen else (0, 0)
 
@@ -175,9 +175,11 @@ class FileView(QWidget):
 
     @property
     def _heard_span(self) -> Span:
+        """The times of what the Play button plays."""
         return (self._stretch and self._stretch.span) or self._row_span
 
     def _row_of(self, turn: Turn | None, span: Span) -> Prediction:
+        """Return the row nearest to these times, preferring one that belongs to this turn."""
         assert self._file
         return min(
             self._file.predictions, key=lambda each: (each.segment.turn != turn, math.dist(_span(each), span))
@@ -219,13 +221,15 @@ class FileView(QWidget):
             self._pick(rows[min(max(rows.index(self.chosen) + places, 0), len(rows) - 1)])
 
     def _listen_at(self, time: float) -> None:
+        """Choose the utterance nearest to this time, and play it."""
+
         def distance(span: Span) -> float:
             return max(span[0] - time, time - span[1])
 
         if found := self.editor.diarisation:
             self._pick_turn(min(found.turns, key=lambda each: distance((each.start, each.end))), time)
-        elif judged := [each for each in (self._file.predictions if self._file else ()) if each.label]:
-            self._pick(min(judged, key=lambda each: distance(_span(each))))
+        elif analysed := [each for each in (self._file.predictions if self._file else ()) if each.label]:
+            self._pick(min(analysed, key=lambda each: distance(_span(each))))
         else:
             return
         self.play_button.play()
@@ -234,6 +238,12 @@ class FileView(QWidget):
         start, end = self._heard_span
         if end:
             self.timeline.set_playhead(start + share * (end - start))
+
+
+def _mark(prediction: Prediction) -> Mark:
+    """Return an utterance's bar for the timeline."""
+    score = prediction.valence_score or 0
+    return Mark(*_span(prediction), score, drawn_valence(prediction.valence, score))
 
 
 def _span(prediction: Prediction) -> Span:

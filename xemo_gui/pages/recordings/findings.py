@@ -10,6 +10,7 @@ from pathlib import Path
 from xemo.annotations.transcripts.files import transcripts_with_speakers
 from xemo.corpus.clips import Clip, Corpus
 from xemo.corpus.load import gather_clips
+from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.progress import Progress
@@ -18,6 +19,7 @@ from xemo.project.voice_groups import VoiceGroup, group_voices
 from xemo.results.predictions import Prediction, Predictions
 from xemo.results.reading import RecordingText, texts_of
 from xemo.results.sections import SectionSummary, by_section
+from xemo.results.shown import shown_task
 from xemo.results.summary import Summary, by_file, by_speaker
 from xemo.segments.section_lookup import keys_of, tier_sections
 from xemo.segments.sections import Marks, Sections
@@ -28,22 +30,26 @@ from xemo_gui.workspace.project import Project
 
 @dataclass(frozen=True)
 class Findings:
+    """Everything that the page shows for one request, with the inputs that it was worked out from."""
+
     request: RecordingList
     corpora: list[Corpus]
-    """All that the project had."""
+    """All the corpora that the project had at the time."""
     selections: dict[Path | None, Selection]
-    """By corpus; None stands for the other files."""
+    """The selection of each corpus on show, by its root. None stands for the files that are in no corpus."""
     predictions: list[Prediction]
     files: list[Summary]
     speakers: list[Summary]
     voices: VoiceSettings
     groups: list[VoiceGroup]
     transcripts: list[Path]
-    """Those whose turns and names could be used, and are not."""
+    """The transcripts whose turns and names could be used, but are not yet."""
     tiers: list[str]
     warnings: list[str]
+    exported_task: Task
+    """The task whose classes an export gives. It can have two valences where the rows on show have three."""
     sections: Sections
-    """The marks by hand that gave these rows."""
+    """The sections that had been marked by hand when these rows were made."""
     section_summaries: list[SectionSummary]
     on_tiers: dict[Path, Marks]
     """The sections that the chosen tier gives in each recording."""
@@ -63,20 +69,20 @@ class Findings:
         return self.voices == project.voices and self.sections == project.sections
 
     def is_about(self, project: Project) -> bool:
-        """Whether it still has the same model and corpora."""
+        """Tell whether the project still has the model and the corpora that gave these rows."""
         corpora = project.corpora.values()
         same = len(corpora) == len(self.corpora) and all(map(is_, corpora, self.corpora))
         return same and self.predictions[0].among.model is project.model_in_use
 
     def selections_now(self, project: Project) -> dict[Path, Selection]:
-        """Of the corpora on show. They differ from `selections` while a change is under way."""
+        """Return the project's current selections for the corpora on show, which may be ahead of the rows."""
         return {
             each.root: project.selection_of(each) for each in self.corpora if each.root in self.selections
         }
 
 
 @dataclass(frozen=True)
-class _Origin:
+class _FileGroup:
     """The files that are asked for from one corpus, or from none."""
 
     root: Path | None
@@ -90,8 +96,8 @@ class _Origin:
         return {each.recording.path for each in self.clips}
 
 
-class Finding:
-    """Work for a runner's `stream`. A file of one of the project's corpora gets the numbers it has there.
+class FindingsJob:
+    """Work for a runner's `stream` that yields `Findings`. A corpus's file gets the numbers it has there.
 
     Recordings that are new to the list are first analysed one by one, which gives preliminary findings.
     The last findings are the complete ones.
@@ -99,7 +105,9 @@ class Finding:
 
     def __init__(self, project: Project, request: RecordingList, shown: Findings | None) -> None:
         self._request, self._voices, self._sections = request, project.voices, project.sections
-        self._task = request.task if request.task in project.model_in_use.pipeline.heads else None
+        model = project.model_in_use
+        self._exported_task = model.task_for(request.task if request.task in model.pipeline.heads else None)
+        self._shown_task = shown_task(model, self._exported_task)
         self._corpora, self._listed = list(project.corpora.values()), set(project.state.recordings.paths)
         self._predicting_loose, self._predicting_early = (
             project.predicting_loose(),
@@ -121,33 +129,34 @@ class Finding:
 
     def __call__(self, progress: Progress) -> Iterator[Findings]:
         warnings: list[str] = []
-        origins = self._origins(progress, warnings)
+        file_groups = self._file_groups(progress, warnings)
         rows, unreported = list(self._earlier_rows), Progress(cancel=progress.cancel)
-        for origin in origins:
-            new = [each for each in origin.clips if not _lies_in(each.recording.path, self._listed)]
-            for early in () if origin.is_ready else self._predicting_early(new, origin.selection, progress):
+        for group in file_groups:
+            new = [each for each in group.clips if not _lies_in(each.recording.path, self._listed)]
+            for early in () if group.is_ready else self._predicting_early(new, group.selection, progress):
                 rows += self._as_asked(early, unreported)
-                yield self._findings(list(rows), origins, warnings, unreported)
+                yield self._findings(list(rows), file_groups, warnings, unreported)
         rows = [
             each
-            for origin in origins
-            for each in self._as_asked(origin.predicting(progress=progress), progress)
-            if each.recording.path in origin.paths
+            for group in file_groups
+            for each in self._as_asked(group.predicting(progress=progress), progress)
+            if each.recording.path in group.paths
         ]
         if not rows:
             raise XemoError("\n".join(warnings))
-        yield replace(self._findings(rows, origins, warnings, progress), files_to_come=0)
+        yield replace(self._findings(rows, file_groups, warnings, progress), files_to_come=0)
 
-    def _origins(self, progress: Progress, warnings: list[str]) -> list[_Origin]:
-        request, asked, origins = self._request, set(self._request.paths), []
+    def _file_groups(self, progress: Progress, warnings: list[str]) -> list[_FileGroup]:
+        """Sort the requested files by the corpus that they belong to. Any problem is added to `warnings`."""
+        request, asked, file_groups = self._request, set(self._request.paths), []
         found: set[Path] = set()
         for corpus, selection, predicting, is_ready in self._offered:
             paths = {each.recording.path for each in corpus.clips_to_judge} - found
             if own := {path for path in paths if _lies_in(path, asked)}:
                 clips = [each for each in corpus.clips_to_judge if each.recording.path in own]
-                origins.append(_Origin(corpus.root, selection, clips, predicting, is_ready))
+                file_groups.append(_FileGroup(corpus.root, selection, clips, predicting, is_ready))
                 found |= own
-        roots = {each.root for each in origins}
+        roots = {each.root for each in file_groups}
         outside = [path for path in request.paths if path not in roots and path not in found]
         gone = [path for path in outside if not path.exists()]
         warnings += [tr("There is no file or folder {}.").format(path) for path in gone]
@@ -161,33 +170,34 @@ class Finding:
             sections = self._sections.on_tier(request.sections_tier)
             selection = Selection(request.channel, request.tier, self._voices, sections=sections)
             predicting = partial(self._predicting_loose, clips, selection=selection)
-            origins.append(_Origin(None, selection, clips, predicting))
-        return origins
+            file_groups.append(_FileGroup(None, selection, clips, predicting))
+        return file_groups
 
     def _as_asked(self, predictions: Predictions, progress: Progress) -> Predictions:
+        """Return the predictions with the classes to show, and with voice measures if they are wanted."""
         measured = predictions.with_measures(progress) if self._request.measures else predictions
-        return measured.for_task(self._task)
+        return measured.for_task(self._shown_task)
 
     def _findings(
-        self, rows: list[Prediction], origins: list[_Origin], warnings: list[str], progress: Progress
+        self, rows: list[Prediction], file_groups: list[_FileGroup], warnings: list[str], progress: Progress
     ) -> Findings:
         request, voices, sections = self._request, self._voices, self._sections
         tiers = tiers_beside((each.recording.path for each in rows), progress)
         summaries, groups = (by_file(rows), by_speaker(rows)), group_voices(rows, voices)
         for summary in chain(*summaries):
-            # Pooled here, and not as the window's thread draws them.
+            # These are cached at first use, which would otherwise fall on the window's thread.
             progress.check()
             _ = summary.columns, request.measures and summary.measures
         transcripts = _unused_transcripts(voices, rows, progress)
         done = {each.recording.path for each in rows}
-        chosen = [(each.selection, each.paths & done) for each in origins]
+        chosen = [(each.selection, each.paths & done) for each in file_groups]
         columns = list(dict.fromkeys(name for each, _ in chosen for name in each.sections.columns))
         in_part = {path for each, own in chosen if (each.tier, each.channel) != (None, None) for path in own}
         texts = texts_of(summaries[0], in_part, progress)
         return Findings(
             request,
             self._corpora,
-            {each.root: each.selection for each in origins},
+            {each.root: each.selection for each in file_groups},
             rows,
             *summaries,
             voices,
@@ -195,12 +205,13 @@ class Finding:
             transcripts,
             tiers,
             warnings,
+            exported_task=self._exported_task,
             sections=sections,
             section_summaries=by_section(rows, columns),
             on_tiers=_on_tiers(chosen, progress),
             keys=keys_of([path for path, each in texts.items() if each.has_words], sections.marks, progress),
             texts=texts,
-            files_to_come=len({path for each in origins for path in each.paths} - done),
+            files_to_come=len({path for each in file_groups for path in each.paths} - done),
         )
 
 
@@ -209,6 +220,7 @@ def _lies_in(path: Path, listed: set[Path]) -> bool:
 
 
 def _on_tiers(chosen: list[tuple[Selection, set[Path]]], progress: Progress) -> dict[Path, Marks]:
+    """Return the sections that the chosen tier gives in each file, leaving out those where that fails."""
     return {
         path: marks
         for selection, paths in chosen
@@ -218,6 +230,7 @@ def _on_tiers(chosen: list[tuple[Selection, set[Path]]], progress: Progress) -> 
 
 
 def _unused_transcripts(voices: VoiceSettings, rows: list[Prediction], progress: Progress) -> list[Path]:
+    """Return the transcripts that name speakers, for recordings whose voices the user has not corrected."""
     if voices.transcripts:
         return []
     heard = ((each.segment.voice, each.recording.tracks) for each in rows)

@@ -14,7 +14,7 @@ from xemo_gui.widgets.timeline import LOWEST, Timeline
 from xemo_gui.wording import speaker_in_words
 
 _LANE_HEIGHT, _MOST_HEIGHT = 0.85, 6.0
-"""Where valence runs from -1 to 1."""
+"""The heights of one lane and of all lanes together, in units in which valence runs from -1 to 1."""
 _NAME_PIXELS, EDGE_PIXELS, DRAG_PIXELS = 160, 5, 4
 
 
@@ -26,15 +26,19 @@ class Lane:
 
 @dataclass(frozen=True)
 class _Grip:
+    """The part of a turn that the pointer has taken hold of, and where it did."""
+
     turn: Turn
     edge: str
-    """"start", "end", or empty for the whole turn."""
+    """Either "start" or "end", or empty if the whole turn is held."""
     at: QPointF
 
 
 class LaneTimeline(Timeline):
+    """Adds a lane for each voice below the valence, and turns mouse gestures in them into signals."""
+
     turn_picked = Signal(Turn, float)
-    """And the time under the pointer."""
+    """Gives the turn that was pressed, and the time under the pointer."""
     turn_clicked = Signal()
     edge_dragged = Signal(str, float)
     voice_dragged = Signal(int)
@@ -80,12 +84,12 @@ class LaneTimeline(Timeline):
         self._view.getViewBox().scaleBy(x=1 / factor, center=(around, 0))
 
     def point_of(self, time: float, voice: int) -> QPoint:
-        """In `plot`."""
+        """Return the point of `plot` at which this voice's lane has this time."""
         in_scene = self._view.getViewBox().mapViewToScene(QPointF(time, self._middle_of(voice)))
         return QPoint(self._view.mapFromScene(in_scene))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """What does not start on a turn is left to the plot, which pans."""
+        """Handle presses and drags that start on a turn. Any others go to the plot, which pans."""
         if not isinstance(event, QMouseEvent):
             return False
         if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
@@ -125,6 +129,7 @@ class LaneTimeline(Timeline):
             self.voice_dragged.emit(dragged.voice)
 
     def _dragged(self, grip: _Grip, at: QPointF) -> Turn:
+        """Return the turn as it would be if it were dropped at this point."""
         turn, place = grip.turn, self._place_of(at)
         if grip.edge == "start":
             return replace(turn, start=min(place.x(), turn.end))
@@ -146,7 +151,7 @@ class LaneTimeline(Timeline):
         if not (near and first <= time <= last):
             return None
         turn = min(near, key=lambda each: max(each.start - time, time - each.end))
-        # A turn that is a few pixels wide is not all edge.
+        # A turn that is only a few pixels wide is held as a whole, or it could never change lanes.
         if turn.end - turn.start < 3 * reach:
             return _Grip(turn, "", at)
         return _Grip(
@@ -167,7 +172,7 @@ class LaneTimeline(Timeline):
         return dict(enumerate(self.lanes)).get(int((LOWEST - place.y()) // self._lane_height))
 
     def _draw_turns(self, dragged: Turn | None = None) -> None:
-        """What counts is solid, what is left out is hollow, and an overlap is hatched in both lanes."""
+        """Draw turns that count solid, those that are left out hollow, and overlaps hatched in both lanes."""
         colours, chosen = look.colours, dragged or self._turn
         solid, hollow, hatched = [], [], []
         for turn in self.turns:

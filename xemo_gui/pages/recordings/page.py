@@ -1,4 +1,4 @@
-"""The Recordings page: files of any length in, a table and a timeline out."""
+"""The Recordings page: it analyses files of any length, and shows them as a timeline and as tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,10 +16,11 @@ from xemo.language import tr
 from xemo.project.state import RecordingList
 from xemo.results.predictions import Prediction, audio_notes
 from xemo.results.reading import ReadingTurn
+from xemo.results.shown import shown_task
 from xemo.results.summary import Summary
 from xemo_gui.pages.recordings.exports import ExportButton
 from xemo_gui.pages.recordings.file_view import FileView
-from xemo_gui.pages.recordings.findings import Finding, Findings
+from xemo_gui.pages.recordings.findings import Findings, FindingsJob
 from xemo_gui.pages.recordings.section_dialog import SectionDialog
 from xemo_gui.pages.recordings.section_list import SectionListPanel
 from xemo_gui.pages.recordings.suggestions import Suggestions
@@ -33,7 +34,7 @@ from xemo_gui.widgets.file_dialogs import ask_files, ask_folder
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.lazy import Refresher
 from xemo_gui.widgets.page import Page, is_sheet
-from xemo_gui.wording import SCALES_MEANING, TASK_TITLES
+from xemo_gui.wording import NEUTRAL_AS_POSITIVE, TASK_TITLES, scales_meaning
 from xemo_gui.workspace.history import Edit
 from xemo_gui.workspace.project import Project
 
@@ -43,15 +44,17 @@ _PRELIMINARY = tr(
 )
 _TIMELINE_PIXELS = 285
 _VARIOUS = -1
-"""In place of a channel or tier, where the corpora on show have different ones."""
+"""The value of the entry that stands for a channel or tier where the corpora on show have different ones."""
 
 
 class RecordingsPage(Page):
+    """Keeps a request, which lists files and options, and shows the findings that a worker makes for it."""
+
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.findings: Findings | None = None
         self._early: Findings | None = None
-        """The preliminary findings that are on show in place of those, while the work goes on."""
+        """The preliminary findings that are on show in place of `findings` while the work goes on."""
         self._request = self._last_tried = RecordingList()
         self._files: dict[Path, Summary] = {}
         self.job, self.exporting = JobBar(), JobBar()
@@ -60,11 +63,12 @@ class RecordingsPage(Page):
         self.tables = FindingsTables(self.voices, self.sections)
         self.suggestions = Suggestions(project, self.job.notice)
         self.task, self.channel = choice(tr("What to tell apart"), 22), choice(tr("Channel"), 12)
-        self.tier, self._count = choice(tr("What to judge"), 20), label(kind="muted")
+        self.tier, self._count = choice(tr("What to analyse"), 20), label(kind="muted")
+        self._scales = label(kind="muted")
         self.measures = QCheckBox(tr("Measures"))
         self.measures.setToolTip(tr("Pitch, loudness, speaking rate and pauses, in the tables and exports"))
         self.export_button = ExportButton(self.exporting)
-        self._target_button = button(tr("Judge my recordings"), "folder-music-outline", self.judge_target)
+        self._target_button = button(tr("Analyse my recordings"), "folder-music-outline", self.analyse_target)
         self.study_button = StudyButton(self)
         self._tools = [
             button(tr("Add files…"), "file-plus-outline", self.choose_files),
@@ -83,7 +87,7 @@ class RecordingsPage(Page):
         options = row(self.task, self.channel, self.tier, (self._count, 1), self.measures)
         # Progress and messages come and go at the foot, so that the timeline stays under the pointer.
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        lower = column(self.suggestions, (self.tables, 1), label(SCALES_MEANING, "muted"), spacing=4)
+        lower = column(self.suggestions, (self.tables, 1), self._scales, spacing=4)
         for share, part in enumerate((self.view, panel(lower))):
             parts.addWidget(part)
             parts.setStretchFactor(share, share)
@@ -93,8 +97,11 @@ class RecordingsPage(Page):
             tr("Recordings"), [*self._tools, self.study_button], (self._body, 1), self.job, self.exporting
         )
 
-        self.measures.clicked.connect(lambda wanted: self._ask(measures=wanted))
-        self.task.activated.connect(lambda: self._ask(task=Task(self.task.currentData())))
+        self.measures.clicked.connect(lambda wanted: self._analyse(measures=wanted))
+        self.task.activated.connect(self._choose_task)
+        self.export_button.two_classes.triggered.connect(
+            lambda merged: self._analyse(task=Task.VALENCE if merged else Task.VALENCE3)
+        )
         self.channel.activated.connect(lambda: self._select(channel=self.channel.currentData()))
         self.tier.activated.connect(lambda: self._select(tier=self.tier.currentData()))
         self.sections.tier.activated.connect(lambda: self._select_sections(self.sections.tier.currentData()))
@@ -107,10 +114,10 @@ class RecordingsPage(Page):
         self.tables.triggered.connect(self.view.play_button.play)
         self.tables.utterances.addActions(self.view.menu.actions())
         self.view.picked.connect(self.tables.utterances.choose)
-        self.job.runner.failed.connect(self._keep_findings)
+        self.job.runner.failed.connect(self._restore_findings)
         self.job.runner.failed.connect(self._offer_to_drop_samples)
-        offer_encoder_help(self.job, lambda: self._ask(**vars(self._last_tried)))
-        self.job.cancel_button.clicked.connect(self._keep_findings)
+        offer_encoder_help(self.job, lambda: self._analyse(**vars(self._last_tried)))
+        self.job.cancel_button.clicked.connect(self._restore_findings)
         self.job.runner.busy_changed.connect(self._offer_export)
         project.voices_changed.connect(self._offer_export)
         project.sections_changed.connect(self._offer_export)
@@ -138,7 +145,8 @@ class RecordingsPage(Page):
         self.project.history.add(Edit(tr("the clearing of the list"), undo, redo))
         redo()
 
-    def judge_target(self) -> None:
+    def analyse_target(self) -> None:
+        """Add the recordings that the model is for to the list."""
         if target := self.project.target:
             self.take_drop([target.root])
 
@@ -149,7 +157,7 @@ class RecordingsPage(Page):
     def take_drop(self, paths: list[Path]) -> bool:
         if len(paths) == 1 and is_sheet(paths[0]):
             return False
-        self._ask(paths=self._request.adding(path.resolve() for path in paths).paths)
+        self._analyse(paths=self._request.adding(path.resolve() for path in paths).paths)
         return True
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -164,17 +172,24 @@ class RecordingsPage(Page):
     def _put_list(self, listed: RecordingList) -> None:
         self.project.set_state(replace(self.project.state, recordings=listed))
         self._request = listed
-        self._ask()
+        self._analyse()
 
-    def _ask(self, **changes: Any) -> None:
+    def _analyse(self, **changes: Any) -> None:
+        """Change these fields of the request, and start working out its findings."""
         self._request = self._last_tried = replace(self._request, **changes)
         if self._request.paths:
-            self.job.runner.stream(Finding(self.project, self._request, self.findings), self._take)
+            self.job.runner.stream(FindingsJob(self.project, self._request, self.findings), self._receive)
         else:
             self.job.runner.cancel()
             self._show(None)
 
+    def _choose_task(self) -> None:
+        """Show the chosen task. Going back to the usual one also puts exports back to the model's own."""
+        chosen = Task(self.task.currentData())
+        self._analyse(task=None if chosen is shown_task(self.project.model_in_use) else chosen)
+
     def _select(self, **change: Any) -> None:
+        """Change the channel or the tier of every corpus on show, and of the other files."""
         if (found := self._on_show) and _VARIOUS not in change.values():
             self._request, now = replace(self._request, **change), found.selections_now(self.project)
             self.project.select({root: replace(each, **change) for root, each in now.items()})
@@ -190,16 +205,17 @@ class RecordingsPage(Page):
             )
 
     def _catch_up(self) -> None:
+        """Analyse again if the project has changed since the findings were made."""
         if analysed := self.project.state.newly_analysed:
             self.project.set_state(replace(self.project.state, newly_analysed=None))
             self._request = self._request.adding(self.project.corpora.keys() & {analysed})
         found = self.findings
         same = found and found.selections_now(self.project).items() <= found.selections.items()
         if not (found and same and found.request == self._request and found.has_changes_of(self.project)):
-            self._ask()
+            self._analyse()
 
-    def _keep_findings(self) -> None:
-        """After a failure or Cancel, the list and the controls go back to the last complete findings."""
+    def _restore_findings(self) -> None:
+        """Put the list and the controls back to the last complete findings, after a failure or Cancel."""
         found = self.findings
         if self._early:
             self._early = None
@@ -213,12 +229,12 @@ class RecordingsPage(Page):
                 stale = tr("Your changes are saved, but these rows are from before them.")
                 self.job.notice.say(
                     f"{self.job.notice.text()} {stale}".strip(),
-                    button(tr("Update"), "refresh", self._ask),
+                    button(tr("Update"), "refresh", self._analyse),
                     problem=True,
                 )
 
     def _offer_to_drop_samples(self) -> None:
-        """While one is missing, no row can be worked out, and so the Voices tab is out of reach."""
+        """Offer to go on without a missing voice sample, which blocks all rows and so the Voices tab too."""
         voices = self.project.voices
         there = tuple(filter(Path.exists, voices.without))
 
@@ -244,7 +260,7 @@ class RecordingsPage(Page):
         if (found := self._on_show) and not found.is_about(self.project):
             self._show(None)
 
-    def _take(self, found: Findings) -> None:
+    def _receive(self, found: Findings) -> None:
         if found.files_to_come:
             self._early = found
             self._fill(found)
@@ -252,7 +268,9 @@ class RecordingsPage(Page):
             self._show(found)
 
     def _show(self, found: Findings | None) -> None:
-        self._early, self.findings, self.export_button.findings = None, found, found
+        """Show complete findings, and remember their request in the project. None empties the page."""
+        self._early, self.findings = None, found
+        self.export_button.set_findings(found)
         if found:
             self.project.set_state(replace(self.project.state, recordings=found.request))
         self._fill(found)
@@ -276,7 +294,7 @@ class RecordingsPage(Page):
             self._show_rows(found)
 
     def _show_rows(self, found: Findings) -> None:
-        """The user stays at the same utterance."""
+        """Fill the timeline and the tables, keeping the user at the same utterance."""
         was, current = self.view.chosen, found.predictions[0]
         self.view.sections.set_found(found.keys, found.on_tiers)
         if was and (file := self._files.get(was.recording.path)):
@@ -288,22 +306,26 @@ class RecordingsPage(Page):
 
     def _show_options(self, found: Findings) -> None:
         among = found.predictions[0].among
-        tasks = [(TASK_TITLES[task], task.value) for task in among.model.pipeline.heads]
-        fill(self.task, tasks, among.task.value)
+        tasks = dict.fromkeys(shown_task(among.model, task) for task in among.model.pipeline.heads)
+        fill(self.task, [(TASK_TITLES[task], task.value) for task in tasks], among.task.value)
+        self.task.setVisible(len(tasks) > 1)
+        two_classes = NEUTRAL_AS_POSITIVE if among.task is Task.VALENCE else ""
+        self._scales.setText(f"{scales_meaning(among.model)} {two_classes}".strip())
         self.measures.setChecked(found.request.measures)
         selections = found.selections.values()
         names = sorted({*found.tiers, *(each.tier for each in selections if each.tier)})
-        _offer(self.channel, CHANNELS, {each.channel for each in selections})
+        _fill_choices(self.channel, CHANNELS, {each.channel for each in selections})
         tiers = [(tr("Tier: {}").format(name), name) for name in names]
-        _offer(self.tier, [(tr("All speech"), None), *tiers], {each.tier for each in selections})
+        _fill_choices(self.tier, [(tr("All speech"), None), *tiers], {each.tier for each in selections})
         self.tier.setVisible(bool(tiers))
         self._show_section_tiers(found)
-        judged = sum(file.utterances for file in found.files)
+        analysed = sum(file.utterances for file in found.files)
         left_out = sum(each.segment.is_left_out for each in found.predictions)
+        skipped = len(found.predictions) - analysed - left_out
         counts = [
-            tr("Files: {:,} · utterances: {:,}").format(len(found.files), judged),
+            tr("Files: {:,} · utterances: {:,}").format(len(found.files), analysed),
             *([tr("left out: {:,}").format(left_out)] if left_out else []),
-            tr("skipped: {:,}").format(len(found.predictions) - judged - left_out),
+            *([tr("skipped: {:,}").format(skipped)] if skipped else []),
         ]
         self._count.setText(" · ".join(counts))
 
@@ -311,7 +333,7 @@ class RecordingsPage(Page):
         chosen = {each.sections.tier for each in found.selections.values()}
         names = sorted({*found.tiers, *filter(None, chosen)})
         tiers = [(tr("Sections from the tier: {}").format(name), name) for name in names]
-        _offer(self.sections.tier, [(tr("No sections from a tier"), None), *tiers], {*chosen})
+        _fill_choices(self.sections.tier, [(tr("No sections from a tier"), None), *tiers], {*chosen})
         self.sections.tier.setVisible(bool(tiers))
 
     def _show_turn(self, turn: ReadingTurn) -> None:
@@ -326,7 +348,8 @@ class RecordingsPage(Page):
             self.tables.read_at(prediction)
 
 
-def _offer(box: QComboBox, choices: Sequence[tuple[str, object]], chosen: set[object]) -> None:
+def _fill_choices(box: QComboBox, choices: Sequence[tuple[str, object]], chosen: set[object]) -> None:
+    """Fill a drop-down list and show the chosen value, or an entry that says that several are chosen."""
     if len(chosen) > 1:
         choices, chosen = [(tr("As chosen for each"), _VARIOUS), *choices], {_VARIOUS}
     fill(box, choices, chosen.pop())

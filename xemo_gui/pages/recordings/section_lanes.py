@@ -22,9 +22,9 @@ _BY_HAND, _ON_TIER = HIGHEST + 0.5 * _LANE_HEIGHT, HIGHEST + 1.5 * _LANE_HEIGHT
 @dataclass(frozen=True)
 class _SectionGrip:
     section: Section | None
-    """None where the drag draws a new section."""
+    """The section that is held, or None if the drag draws a new one."""
     edge: str
-    """"start", "end", or empty for the whole section."""
+    """Either "start" or "end", or empty if the whole section is held."""
     at: QPointF
 
 

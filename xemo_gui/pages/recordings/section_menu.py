@@ -1,4 +1,4 @@
-"""The menu that marks and changes the sections of one recording, which is also where their keys are found."""
+"""The menu that marks and changes the sections of one recording. Its entries carry the shortcuts too."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ class SectionMenu(QMenu):
     search_wanted = Signal()
 
     def __init__(self, editor: SectionEditor, utterance: Callable[[], Span], parent: QWidget) -> None:
-        """`utterance` gives the start and end of the chosen utterance."""
+        """Make the menu. `utterance` gives the start and end of the chosen utterance."""
         super().__init__(parent)
         self._editor, self._utterance = editor, utterance
         self._new = self._add(

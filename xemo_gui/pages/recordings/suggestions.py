@@ -1,4 +1,4 @@
-"""One question at a time above the timeline, each answered with a click."""
+"""Questions about transcripts and the interviewer, asked one at a time and answered with a click."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -52,7 +52,7 @@ class Suggestions(Notice):
 def interviewer_question(
     project: Project, groups: Sequence[VoiceGroup], problems: Notice, answered: Callable[[], object]
 ) -> tuple[str, list[QPushButton]]:
-    """Empty where no voice recurs, or the user has said no."""
+    """Return the question about the interviewer, and its buttons. Both are empty if there is none to ask."""
     group = likely_interviewer(groups)
     if not group or any(map(project.state.is_not_interviewer, group.samples)):
         return "", []

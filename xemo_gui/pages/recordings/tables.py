@@ -18,10 +18,12 @@ from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row, stacked
 from xemo_gui.widgets.table import TableView
 
 _LEFT_OUT = 0
-"""In place of a class to show."""
+"""The value of the filter's entry that shows the rows which are left out. Other entries hold a class."""
 
 
 class FindingsTables(QWidget):
+    """The tabs below the timeline, with the filter and the search field that they share."""
+
     chosen = Signal(Prediction)
     triggered = Signal()
 

@@ -44,7 +44,7 @@ class VoiceListPanel(QWidget):
         self.table.chosen.connect(self._follow_choice)
         self.table.triggered.connect(self.play_button.play)
         project.voices_changed.connect(self._await_rows)
-        self._offer()
+        self._update_buttons()
 
     @property
     def group(self) -> VoiceGroup | None:
@@ -57,31 +57,33 @@ class VoiceListPanel(QWidget):
         self._why_none.setVisible(not groups)
         same = (each for each in groups if any((own.key, own.number) in was for own in each.samples))
         self.table.replace_items(groups, next(same, groups[0] if groups else None))
-        self._offer()
+        self._update_buttons()
 
     def show_recording(self, key: str, path: Path) -> None:
         self._key = key
         self.options.show_recording(key, path)
-        self._offer()
+        self._update_buttons()
 
     def _await_rows(self) -> None:
-        """A choice on a voice from before the last change could bring back what was undone."""
+        """Disable the buttons until new rows come, since acting on old ones could redo what was undone."""
         self._is_current = False
         if self.isAncestorOf(self.window().focusWidget()):
             self.table.setFocus()
-        self._offer()
+        self._update_buttons()
 
     @property
     def _voice_here(self) -> Voice | None:
+        """The chosen voice in the recording on show, or None if it does not speak there."""
         return self.group.voice_in(self._key) if self.group else None
 
     def _follow_choice(self) -> None:
         self.play_button.runner.cancel()
         if group := self.group:
             self.chosen.emit(group.samples[self._voice_here or group.voice])
-        self._offer()
+        self._update_buttons()
 
-    def _offer(self) -> None:
+    def _update_buttons(self) -> None:
+        """Enable and label the buttons for the chosen voice."""
         group = self.group
         self.play_button.setEnabled(group is not None)
         for each in (self.name_button, self.everywhere_button):
@@ -109,13 +111,14 @@ class VoiceListPanel(QWidget):
     def _choose_everywhere(self) -> None:
         if group := self.group:
             change = voice_groups.taken_back if group.voice.left_out else voice_groups.left_out_everywhere
-            self._project.change_voices(_title(group), change(self._project.voices, group))
+            self._project.change_voices(_undo_title(group), change(self._project.voices, group))
 
     def _choose_here(self) -> None:
         if (group := self.group) and (voice := self._voice_here):
             chosen = voice_groups.chosen_here(self._project.voices, group, voice, not voice.left_out)
-            self._project.change_voices(_title(group), chosen)
+            self._project.change_voices(_undo_title(group), chosen)
 
 
-def _title(group: VoiceGroup) -> str:
+def _undo_title(group: VoiceGroup) -> str:
+    """Return the words that follow "Undo" after this voice is left out or taken back."""
     return tr("taking back a voice") if group.voice.left_out else tr("leaving out a voice")

@@ -1,1 +1,1 @@
-"""How good is it?"""
+"""The Results page, which shows how well the model in use scores."""

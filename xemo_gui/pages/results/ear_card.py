@@ -19,11 +19,13 @@ from xemo_gui.workspace.project import Project
 
 
 class EarCard(QWidget):
+    """Shows how often the model agrees with the user's labels by ear. It is hidden until there is a score."""
+
     changed = Signal()
     _outdated = Signal()
 
     def __init__(self, project: Project, tab: QWidget) -> None:
-        """It does its work while `tab` is in view."""
+        """Make the card, which works out its score only while `tab` is in view."""
         super().__init__()
         self._project = project
         self._inputs: PredictionInputs | None = None
@@ -41,19 +43,20 @@ class EarCard(QWidget):
         Refresher(tab, self._outdated, self.job.runner, self._catch_up)
 
     def _catch_up(self) -> None:
+        """Show the score for the current labels, predicting the target again if that is needed."""
         project, target = self._project, self._project.target
         if (inputs := project.inputs_of(target) if target else None) != self._inputs:
             self._inputs, self._labelling = inputs, None
             self.job.notice.clear()
         if target and not self._labelling and any(each.purpose is Purpose.CHECK for each in project.labels):
-            self.job.runner.start(preparing(project, target), self._land)
+            self.job.runner.start(preparing(project, target), self._take_round)
         self._show()
 
     def _offer_resume(self) -> None:
         advice = tr("The model has to hear your recordings before your labels give a score.")
         self.job.notice.say(advice, button(tr("Go on"), "play", self._catch_up))
 
-    def _land(self, labelling: LabellingRound) -> None:
+    def _take_round(self, labelling: LabellingRound) -> None:
         self._labelling = labelling
         self._show()
 
