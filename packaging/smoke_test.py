@@ -10,7 +10,6 @@ import re
 import sys
 import tempfile
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
@@ -31,6 +30,7 @@ from xemo_gui.help.about import LICENCES
 from xemo_gui.help.topics import TOPICS
 from xemo_gui.help.window import HelpWindow
 from xemo_gui.pages.registry import PAGES
+from xemo_gui.pages.start import example
 from xemo_gui.runner import Runner
 from xemo_gui.window import MainWindow
 from xemo_resources import ROOT
@@ -96,8 +96,8 @@ def report_the_example(window: MainWindow) -> None:
     look_at(window, "example")
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "example.html")
-        with patch("xemo_gui.pages.start.example.ask_save_path", return_value=saved):
-            page.example.report_button.click()
+        example.ask_save_path = lambda *_: saved
+        page.example.report_button.click()
         settle(window)
         assert "simulated" in saved.read_text("utf-8")
     page.example.back_button.click()

@@ -78,6 +78,10 @@ def test_ten_clicks_lead_from_a_folder_with_a_sheet_to_a_checked_report(
     until(lambda: report.name in findings.saving.notice.text())
     assert findings.study.is_corrected
     assert findings.study.headline in html.unescape(report.read_text("utf-8"))
+    findings.view.figure.moved_to.emit(0)
+    until(findings.view.speech.isVisible)
+    app.processEvents()
+    assert window.minimumSizeHint().height() <= 650
     assert 0 < clicks.count <= 10 - 2 * CLICKS_IN_A_FILE_DIALOG
     assert steps(window) == (finished := ("done", "done", "done", "All steps are done"))
 

@@ -41,7 +41,8 @@ def next_step(project: Project) -> NextStep | None:
     if corpus is None or (corpus.root in project.source_roots and not _has_begun(project, corpus)):
         return NextStep("recordings", tr("Next: add a folder"), "start", lambda page: page.choose_folder())
     if not _has_begun(project, corpus):
-        return NextStep("recordings", tr("Next: analyse"), "start", lambda page: page.resume(corpus.root))
+        text = tr("Next: analyse") if corpus.manifest.confirmed else tr("Next: who is who")
+        return NextStep("recordings", text, "start", lambda page: page.resume(corpus.root))
     if "recordings" not in done:
         return NextStep("recordings", tr("Next: who is who"), "study")
     if "check" not in done:

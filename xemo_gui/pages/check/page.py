@@ -249,7 +249,7 @@ class CheckPage(Page):
         was_asking = self._lower.currentWidget() is not self.label_list
         self._body.set_filled(target is not None)
         title = selected(f"“{project.title_of(target)}”", project.selection_of(target)) if target else ""
-        self._heading.setText(tr("Recordings: {} · Model: {}").format(title, project.model_title))
+        self._heading.setText(tr("Recordings: {}").format(title))
         self.candidate = self.batch.candidate(labels) if self.batch else None
         if self.batch and self.candidate and self.batch.awaits_blindness:
             self.candidate = None

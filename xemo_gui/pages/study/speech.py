@@ -71,7 +71,7 @@ class SpeechPanel(QWidget):
         self.next_button.setToolTip(tr("The utterances that are most like the point come first."))
         top = row((column(self.heading, self._about, spacing=0), 1), self.play_button, self.next_button)
         self.setLayout(column(card(top, self.recording, (self.plot, 1), self._words)))
-        self.plot.setMinimumHeight(130)
+        self.plot.setMinimumHeight(120)
         self.hide()
         self.plot.picked.connect(self._play_picked)
         self.recording.activated.connect(lambda at: self._show(self._courses[at].rows[0]))

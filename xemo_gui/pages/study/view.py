@@ -38,6 +38,7 @@ class StudyView(QTabWidget):
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.findings = QTextBrowser()
         self.findings.setFrameShape(QTextBrowser.Shape.NoFrame)
+        self.findings.setMinimumHeight(40)
         self.findings.setAccessibleName(tr("Findings"))
         self.findings.document().setDocumentMargin(0)
         self.table, self.means = (
@@ -94,12 +95,12 @@ class StudyView(QTabWidget):
         else:
             self.figure.show_study(study)
             key = tr("Large: means, with 95% intervals. Small: participants.")
-        if self._has_sound:
-            key = tr("{} Click a point to listen.").format(key)
         if study.analysis.terms.is_adjusted and (study.factors or study.rows.covariates):
             key = tr("{} All are adjusted for the other columns.").format(key)
         if study.is_corrected:
             key = tr("{} Their spread is the model's, so go by the interval.").format(key)
+        if self._has_sound:
+            key = tr("{} Click a point to listen.").format(key)
         self._figures.setCurrentWidget(self.slope_figure if scatter else self.figure)
         self.legend.setText("" if scatter else self.figure.legend)
         self.legend.setVisible(bool(self.legend.text()))
