@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from common import Targets
-from speakers_in_rooms import as_recorded, room, through
 from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, adapted_to, folder, run, show, without
 from xemo.data.arrays import Vector, groups
 from xemo.data.tasks import NEGATIVE, NEUTRAL, SADNESS
@@ -23,8 +22,8 @@ SPLITS = 5
 
 
 def areas(targets: Targets) -> None:
-    """Every speaker has a mean for each emotion. Adapting leaves the score as it is."""
-    found = {name: _scores(name, folder(name)) for name in ALL}
+    """Every speaker has a mean for each emotion, which is taken for a visit of its own."""
+    found = {name: _scores(name, folder(name).recorded_at(folder(name).emotions)) for name in ALL}
     for higher, lower, target in CONTRASTS:
         title = f"{higher} above {lower}"
         each = [_area(folder(name), found[name], higher, lower) for name in ALL]
@@ -60,18 +59,6 @@ def calm_reading(_: Targets) -> None:
     print(f"       {len(means)} calm readers: mean {np.mean(means):.2f}, highest {max(means):.2f}")
 
 
-def rooms(_: Targets) -> None:
-    """Each speaker sits in a recorded room with noise, which should not make calm speech sound sad."""
-    shifts = []
-    for name in ALL:
-        clean, heard = as_recorded(name), through(room, name)
-        before, after = _scores(name, clean), _scores(name, heard)
-        sad, calm = (before[clean.emotions == each].mean() for each in (SADNESS, NEUTRAL))
-        shifts.append(after[heard.emotions == NEUTRAL].mean() - calm)
-        print(f"       {name}: from calm to sad is {sad - calm:.2f}")
-    show("shift of calm speech in a room", shifts, 2)
-
-
 def _trial(name: str, turn: int) -> tuple[float, float, float, float]:
     whole = folder(name)
     speakers = np.random.default_rng(turn // 2).permutation(np.unique(whole.speakers))
@@ -102,4 +89,4 @@ def _area(clips: Folder, scores: Vector, higher: str, lower: str) -> float:
 
 
 if __name__ == "__main__":
-    run(areas, clinical, calm_reading, rooms)
+    run(areas, clinical, calm_reading)

@@ -106,7 +106,7 @@ def _extractor() -> Extractor:
 @cache
 def _encoded(sitting: Sitting) -> list[tuple[Segment, Windows]]:
     """Write each turn to a file, and return it with its features."""
-    found = []
+    found, visit = [], repr(sitting.setup)
     for turn in sitting.turns:
         sound = sitting.setup.record(turn)
         digest = digest_of(sound)
@@ -114,7 +114,7 @@ def _encoded(sitting: Sitting) -> list[tuple[Segment, Windows]]:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             soundfile.write(path, (sound * 32768).astype(np.int16), RATE)
-        recording = Recording(path, str(sitting.speaker), "study", (0, len(sound) / RATE))
+        recording = Recording(path, str(sitting.speaker), "study", (0, len(sound) / RATE), visit=visit)
         windows = cached_windows(sound, feature_set(RECIPE.features), _extractor())
         found.append((Segment(recording, digest=digest), windows))
     return found

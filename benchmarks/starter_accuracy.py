@@ -1,4 +1,4 @@
-"""The starter in rooms, on calm and altered speech, and at the microphone.
+"""The starter on calm and altered speech, and at the microphone.
 
 python benchmarks/starter_accuracy.py [--development] [PART...]
 """
@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from common import Targets
-from speakers_in_rooms import as_recorded, line, recorded, room, through
-from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, Outcomes, adapted, alone, folder, run, show, without
+from speakers_in_rooms import recorded
+from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, Outcomes, folder, run, show, without
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
@@ -28,16 +28,6 @@ TURNS, CLIPS_IN_A_TURN = 20, 4
 HEARD = 20
 GUIDED = ("happiness", "anger", "sadness", "neutral")
 GUIDED_TAKES = 3
-
-
-def degraded(targets: Targets) -> None:
-    for score in (adapted, alone):
-        clean = np.array([score(name, as_recorded(name)).uar for name in ALL])
-        for channel in (room, line):
-            title = f"loss, {channel.__name__}, {score.__name__}"
-            loss = show(title, list(clean - [score(name, through(channel, name)).uar for name in ALL]))
-            if channel is room:
-                targets.at_most(title, loss, 3)
 
 
 def calm(targets: Targets) -> None:
@@ -151,4 +141,4 @@ def _last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) ->
 
 
 if __name__ == "__main__":
-    run(calm, shifts, degraded, listening, one_mood)
+    run(calm, shifts, listening, one_mood)

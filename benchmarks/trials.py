@@ -12,7 +12,8 @@ import numpy as np
 from common import CORPORA, SHARED, Targets
 
 # isort: split
-from build_starter import RECIPE, SOURCES, measure, write_starter
+from build_starter import RECIPE, SOURCES, measure, record_in_setups, write_starter
+from room_correction import InSetups
 from sounds_in_halves import Sounds
 from xemo.adapt.sources import measure_sources
 from xemo.corpus.clips import Corpus
@@ -54,9 +55,15 @@ class Folder:
         return self.take(np.sort(np.random.default_rng(seed).permutation(len(self.emotions))[:count]))
 
     def spoken_by(self, speakers: Names) -> "Folder":
-        pairs = zip(self.features.segments.usable, speakers.tolist(), strict=True)
+        return self._with("speaker", speakers)
+
+    def recorded_at(self, visits: Names) -> "Folder":
+        return self._with("visit", visits)
+
+    def _with(self, field: str, values: Names) -> "Folder":
+        pairs = zip(self.features.segments.usable, values.tolist(), strict=True)
         segments = Segments(
-            replace(each, recording=replace(each.recording, speaker=name)) for each, name in pairs
+            replace(each, recording=replace(each.recording, **{field: value})) for each, value in pairs
         )
         return Folder(replace(self.features, segments=segments))
 
@@ -121,13 +128,19 @@ def starter_sources(names: tuple[str, ...]) -> Labelled:
 
 
 @cache
+def in_random_setups(name: str) -> InSetups:
+    return record_in_setups(corpus(name), LEARNED_SOUNDS)
+
+
+@cache
 def starter_without(name: str) -> Path:
     """Return the folder of a starter that is built again without this corpus, if it is one of its own."""
     if name not in SOURCES:
         return STARTER_FOLDER
     (place := Path(_STARTERS.name, name)).mkdir()
     whole = starter_sources(SOURCES)
-    write_starter(whole.take(whole.corpora != SOURCES.index(name)), others(name), place)
+    setups = [in_random_setups(other) for other in others(name)]
+    write_starter(whole.take(whole.corpora != SOURCES.index(name)), others(name), place, setups)
     return place
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -34,7 +35,10 @@ from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
 from xemo.segments.selection import EVERYTHING, Selection
 from xemo.segments.voices import VoiceSettings
+from xemo.steps.base import Step, run
 from xemo.text.emotions import valence_of
+
+Rows = TypeVar("Rows", Labelled, Unlabelled)
 
 MOST_ROWS = 200_000
 FEWEST_TARGET_ROWS = 5
@@ -147,7 +151,8 @@ def fit(
     recipe = complete(recipe)
     _check_size(len(source) + len(target or ()))
     _check_roles(True, target is not None, recipe)
-    return _as_saved(_learn(source, target, recipe, progress, source_names, target_name, notes, classes_only))
+    model = _learn(source, target, recipe, progress, source_names, target_name, notes, (), classes_only)
+    return _as_saved(model)
 
 
 def add_to_starter(
@@ -165,10 +170,11 @@ def add_to_starter(
     _check_size(len(source) + len(target or ()))
     own = in_order_of_sound(source, recipe, rated=True)
     numbers = starter.numbers if target is None else starter.apart_from(target, progress)
-    together = starter.beside(own, numbers, recipe.task, progress)
+    front = starter.model.pipeline.front
+    together = starter.beside(_through(front, own.by_window()), numbers, recipe.task, progress)
     if not together.scatters:
         return fit(source, target, recipe, progress, source_names, target_name, [*notes, _NOTHING_TO_ADD])
-    model = _learn(together, target, recipe, progress, (STARTER, *source_names), target_name, notes)
+    model = _learn(together, target, recipe, progress, (STARTER, *source_names), target_name, notes, front)
     return _as_saved(starter.credited(model, together))
 
 
@@ -182,13 +188,14 @@ def adapt_starter(
     """Return what `fit` would give with the starter's corpora as sources, apart from the target."""
     recipe, starter = complete(recipe), StarterSources(folder)
     _check_size(len(target))
+    front = starter.model.pipeline.front
     if (numbers := starter.apart_from(target, progress)) != starter.numbers:
         rest = starter.alone(numbers, progress)
-        model = _learn(rest, target, recipe, progress, [STARTER], target_name)
+        model = _learn(rest, target, recipe, progress, [STARTER], target_name, front=front)
         return _as_saved(starter.credited(model, rest))
     statistics = load_statistics(folder / STATISTICS_FILE)
-    pipeline = adapt(statistics, _target_windows(target), recipe.task, progress)
-    pipeline = replace(pipeline, continuous=starter.model.pipeline.continuous)
+    pipeline = adapt(statistics, _through(front, _target_windows(target)), recipe.task, progress)
+    pipeline = replace(pipeline, front=front, continuous=starter.model.pipeline.continuous)
     card = _card(recipe, starter.model.card.width, [STARTER], target_name)
     card = card.model_copy(update={name: getattr(starter.model.card, name) for name in _ABOUT_SOURCES})
     progress.update(1)
@@ -203,10 +210,12 @@ def _learn(
     source_names: Sequence[str],
     target_name: str | None,
     notes: Sequence[str] = (),
+    front: tuple[Step, ...] = (),
     classes_only: bool = False,
 ) -> Model:
+    """Run the recipe's method. `front` is the starter's correction for rooms, which `source` has had."""
     learner, classed = method(recipe.method), in_order_of_sound(source, recipe)
-    windows = None if target is None else _target_windows(target)
+    windows = None if target is None else _through(front, _target_windows(target))
     pipeline = learner.learn(classed.by_window(), windows, recipe, progress.part(0, 0.8))
     pipeline = replace(pipeline, notes=(*pipeline.notes, *notes))
     card = _card(recipe, source.rows.shape[1], source_names, target_name)
@@ -222,7 +231,12 @@ def _learn(
     card = card.model_copy(update=_about_sources(source))
     digests = np.unique(source.speaker_ids.digests)
     progress.update(1)
-    return Model(card, pipeline, digests, source.fingerprints)
+    return Model(card, replace(pipeline, front=(*front, *pipeline.front)), digests, source.fingerprints)
+
+
+def _through(front: tuple[Step, ...], windows: Rows) -> Rows:
+    """Return windows as the rest of the model will get them, once they have passed the steps in `front`."""
+    return replace(windows, rows=run(front, windows.rows, windows.speaker_ids))
 
 
 def _as_saved(model: Model) -> Model:

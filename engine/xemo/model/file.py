@@ -40,7 +40,7 @@ from xemo.steps.table import STEPS
 from xemo.system.files import atomic_path, check_writable
 from xemo.system.outputs import would_be_lost
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".xemo"
 LARGEST_UNPACKED = 2**30
 LARGEST_MANIFEST = 2**24

@@ -6,13 +6,16 @@ import numpy as np
 
 
 def migrate_step(kind: str, fields: dict[str, Any], format_: int) -> dict[str, Any]:
-    if format_ == 1 and kind == "speaker-mixture":
-        return _mixture_constants_of_format_1(fields["centres"]) | fields
+    """Return a step's fields, with any that its format lacked set so that the step acts as it did then."""
+    if kind == "speaker-mixture" and format_ < 2:
+        fields = _mixture_constants_of_format_1(fields["centres"]) | fields
+    if kind == "speaker-mixture" and format_ < 3:
+        fields = {"clips_for_half_offset": 0, "prior_rounds": 0, "prior_speakers": 0} | fields
     return fields
 
 
 def _mixture_constants_of_format_1(centres: Any) -> dict[str, Any]:
-    """Release 0.1.0 had these in its code."""
+    """Return the numbers that release 0.1.0 had in its code, and not in its files."""
     gains, noises = map(np.ravel, np.meshgrid((0.3, 0.5, 0.8, 1.2), (0.75, 1.25, 2.0)))
     separation = (centres**2).mean(axis=0)
     shape = 0.4 + 0.6 * separation / max(float(separation.mean()), 1e-12)

@@ -11,11 +11,11 @@ under all guesses are averaged.
 For a clip that is judged alone, the offsets count as noise.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xemo.data.arrays import Indices, Matrix, Names, Vector, chunks, groups, softmax
+from xemo.data.arrays import Indices, Mask, Matrix, Names, Vector, chunks, groups, softmax
 from xemo.data.dataset import SpeakerIds
 from xemo.progress import SILENT, Progress
 from xemo.steps.base import Step
@@ -74,6 +74,14 @@ class SpeakerMixture(Step):
     labels_for_half_trust: float
     least_probability: float
     power: float
+    clips_for_half_offset: float
+    """A speaker's clips beyond the first show whether their mean is an offset or a mood. With this many,
+    half of it counts towards the corpus's offset. Otherwise many calm speakers of one clip each would be
+    centred, and half of them called negative."""
+    prior_rounds: int
+    """How often the share of a corpus's speakers who keep to one class is estimated anew from them all."""
+    prior_speakers: float
+    """In that estimate, the share in `mix_priors` counts as this many speakers."""
 
     def apply(self, rows: Matrix) -> Matrix:
         return self.output(self._alone(rows, self.corpus_variance))
@@ -98,13 +106,12 @@ class SpeakerMixture(Step):
         for name, members in groups(speaker_ids.speakers):
             progress.check()
             corpora.setdefault(name.partition("/")[0], []).append(self._speaker(rows, members))
-        varied = self.mixes.max(axis=1) < self.mixes.max()  # a single class has the largest share of all
-        for speakers in corpora.values():
+        for speakers in map(self._with_corpus_prior, corpora.values()):
             offset, variance = self._corpus_offset(speakers)
             for speaker in speakers:
                 progress.check()
                 posterior.offsets[speaker.members] = offset
-                posterior.variety[speaker.members] = speaker.weights[:, varied].sum()
+                posterior.variety[speaker.members] = speaker.weights[:, self._varied].sum()
                 posterior.mixes[speaker.members] = speaker.weights.sum(axis=0) @ self.mixes
                 for chunk in chunks(len(speaker.members)):
                     members = speaker.members[chunk]
@@ -115,6 +122,11 @@ class SpeakerMixture(Step):
     def _grid(self) -> tuple[Matrix, Matrix]:
         """The gains and the noises, shaped for arrays by (gain and noise, mix, axis)."""
         return self.gains[:, None, None], self.noises[:, None, None]
+
+    @property
+    def _varied(self) -> Mask:
+        """Which mixes have several classes. A single class has the largest share of all."""
+        return np.asarray(self.mixes.max(axis=1) < self.mixes.max())
 
     @property
     def _means(self) -> Matrix:
@@ -150,13 +162,29 @@ class SpeakerMixture(Step):
         spread = (deviations**2).sum() / noise + deviations.size * np.log(noise)
         return np.asarray(mixture.sum(axis=1) - 0.5 * spread[:, 0])
 
+    def _with_corpus_prior(self, speakers: list[_Speaker]) -> list[_Speaker]:
+        """Weigh the guesses again, by how common it is among these speakers to show several classes."""
+        if len(speakers) < 2:
+            return speakers
+        varied, own = self._varied, np.array([each.weights for each in speakers])
+        usual, weights = self.mix_priors[varied].sum(), own
+        for _ in range(self.prior_rounds):
+            count = weights[:, :, varied].sum() + self.prior_speakers * usual
+            share = count / (len(speakers) + self.prior_speakers)
+            weights = own * np.where(varied, share / usual, (1 - share) / (1 - usual))
+            weights /= weights.sum(axis=(1, 2), keepdims=True)
+        return [replace(each, weights=new) for each, new in zip(speakers, weights, strict=True)]
+
     def _corpus_offset(self, speakers: list[_Speaker]) -> tuple[Vector, Vector]:
         """The offset that the speakers share, and its variance."""
         precision, total = 1 / self.corpus_variance, np.zeros(self.centres.shape[1])
         for speaker in speakers if len(speakers) > 1 else ():
             own = 1 / (self.speaker_variance + speaker.doubt)
             expected = np.tensordot(speaker.weights, self._means)
-            precision, total = precision + own, total + own * (speaker.mean - expected)
+            trust = 1.0
+            if self.clips_for_half_offset:
+                trust = (len(speaker.members) - 1) / (len(speaker.members) - 1 + self.clips_for_half_offset)
+            precision, total = precision + own, total + own * trust * (speaker.mean - expected)
         return total / precision, 1 / precision
 
     def _judge(self, rows: Matrix, speaker: _Speaker, offset: Vector, variance: Vector) -> Matrix:

@@ -5,6 +5,7 @@ from xemo.steps.kernel import KernelSum, RbfMap
 from xemo.steps.linear import Affine, MergeClasses, Select, Standardise
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.nonlinear import Tanh, UnitLength
+from xemo.steps.rooms import RoomCorrection
 from xemo.steps.sparse import SparseCode
 from xemo.steps.speakers import StandardiseSpeakers
 
@@ -20,4 +21,5 @@ STEPS: dict[str, type[Step]] = {
     "sparse-code": SparseCode,
     "speaker-mixture": SpeakerMixture,
     "merge-classes": MergeClasses,
+    "room-correction": RoomCorrection,
 }

@@ -111,6 +111,9 @@ def _mixture(statistics: Statistics) -> SpeakerMixture:
         labels_for_half_trust=CLIPS_FOR_HALF_TRUST,
         least_probability=1e-4,
         power=1.0,
+        clips_for_half_offset=SETTINGS.clips_for_half_offset,
+        prior_rounds=SETTINGS.prior_rounds,
+        prior_speakers=SETTINGS.prior_speakers,
     )
 
 

@@ -27,6 +27,9 @@ class AutoSettings:
     even_share: float = 0.1
     """Of every mix, so that any class can still be predicted."""
     most_evidence: float = 10
+    clips_for_half_offset: float = 2
+    prior_rounds: int = 3
+    prior_speakers: float = 5
     calm_odds: float = 1.8
     """Most everyday speech is calm. The task that a model is trained and scored for stays balanced."""
 
