@@ -8,7 +8,8 @@ import numpy as np
 from xemo.audio.signal import RATE, UnusableAudio, digest_of
 from xemo.data.arrays import Indices, Mask, Matrix, Samples
 from xemo.data.dataset import Unlabelled, Windows
-from xemo.features.received import received_windows
+from xemo.features.received import received_reasons, received_windows
+from xemo.features.sound_kinds import reason_for_no_class
 from xemo.features.table import Extractor, FeatureSet, feature_set
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass, map_files
@@ -18,6 +19,7 @@ from xemo.system import cache
 from xemo.system.parallel import core_count, map_on_cores
 
 CHANGED = "changed while it was being read"
+_SCRAP_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,18 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
     """Return the features of segments that have been cut already.
 
     They come from the hand-over that the recordings arrived in, or else the cache, or else the audio. If
-    `features` is a name, it stands for the newest version of that feature set.
+    `features` is a name, it stands for the newest version of that feature set. A segment that turns out to
+    be a whisper, or no speech at all, gets that as its status. In a hand-over, the sender's verdict stands.
     """
     chosen = feature_set(features) if isinstance(features, str) else features
-    found: dict[int, Windows | str] = {**received_windows(segments.usable, chosen, progress)}
-    for each in segments.usable:
+    found = received_reasons(segments.usable, chosen) | received_windows(segments.usable, chosen, progress)
+    own = [each for each in segments.usable if each.digest not in found]
+    scraps = _scraps(segments)
+    for digest, measured in windows_by_digest(own, chosen, progress).items():
         progress.check()
-        if each.digest not in found and (kept := _kept_windows(each.digest, chosen)):
-            found[each.digest] = kept
-    if missing := {each.digest: each for each in segments.usable if each.digest not in found}:
-        found.update(zip(missing, _measure(list(missing.values()), chosen, progress), strict=True))
+        found[digest] = measured
+        if isinstance(measured, Windows) and digest not in scraps:
+            found[digest] = reason_for_no_class(measured, chosen) or measured
     segments = Segments(
         replace(each, status=reason) if isinstance(reason := found.get(each.digest), str) else each
         for each in segments
@@ -66,6 +70,38 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
     return Features(
         segments, windows.means(windows.rows), windows if len(windows.rows) > len(parts) else None
     )
+
+
+def _scraps(segments: Segments) -> set[int]:
+    """Return the digests of short segments that touch another, such as turns cut out of running speech.
+
+    They may hold only part of a word, which sounds much like a cry or a cough, and so they pass for speech.
+    """
+    spans = [
+        (each, each.recording.path, round(span[0], 3), round(span[1], 3))
+        for each in segments
+        if (span := each.recording.span)
+    ]
+    starts, ends = {(path, start) for _, path, start, _ in spans}, {(path, end) for _, path, _, end in spans}
+    return {
+        each.digest
+        for each, path, start, end in spans
+        if end - start < _SCRAP_SECONDS and ((path, start) in ends or (path, end) in starts)
+    }
+
+
+def windows_by_digest(
+    segments: list[Segment], features: FeatureSet, progress: Progress = SILENT
+) -> dict[int, Windows | str]:
+    """Return the windows of each segment, speech or not, or the reason why it has none, by its digest."""
+    found: dict[int, Windows | str] = {}
+    for each in segments:
+        progress.check()
+        if each.digest not in found and (kept := _kept_windows(each.digest, features)):
+            found[each.digest] = kept
+    if missing := {each.digest: each for each in segments if each.digest not in found}:
+        found.update(zip(missing, _measure(list(missing.values()), features, progress), strict=True))
+    return found
 
 
 def measure_windows(samples: Samples, features: FeatureSet, extractor: Extractor) -> Windows:

@@ -8,7 +8,7 @@ from xemo.errors import XemoError
 from xemo.language import tr
 from xemo.live.listen import Event, MicrophoneLost, MicrophoneOpen, Sound, listen, record_take
 from xemo.live.predictor import Example, LivePredictor, LiveUtterance
-from xemo.live.stream import InterimPrediction
+from xemo.live.stream import InterimPrediction, NoClass
 from xemo.live.voices import starter_for
 from xemo.progress import Progress
 from xemo_gui.pages.live.display import LiveDisplay
@@ -111,6 +111,8 @@ class LivePage(Page):
                 self._show_hint(event.hint)
             case InterimPrediction():
                 self.display.show_interim(event)
+            case NoClass():
+                self.display.prediction.show_no_class(event.reason)
             case LiveUtterance():
                 self.display.show_utterance(event, predictor.model.card.signature)
 
