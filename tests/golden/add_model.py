@@ -1,14 +1,17 @@
 """Adds golden models for the named methods, with their answers. Those that exist are never remade.
 
-PYTHONPATH=tests .venv/bin/python tests/golden/add_model.py METHOD...
+PYTHONPATH=tests:scripts .venv/bin/python tests/golden/add_model.py METHOD...
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from made_up import labelled
+from made_up_rooms import random_setups
+from room_correction import learn_correction
 from xemo.model.file import FORMAT, save_model
 from xemo.recipe import Recipe
 from xemo.train import fit
@@ -21,6 +24,10 @@ for method in sys.argv[1:]:
         sys.exit(f"{path} exists")
     target = labelled(48, 8, 3, seed=1).without_labels()
     model = fit(labelled(48, 8, 3), target, Recipe(method=method, task="emotion"))
+    if method == "auto":
+        front = (learn_correction(random_setups(8), np.eye(8)),)
+        model = replace(model, pipeline=replace(model.pipeline, front=front))
+    FOLDER.mkdir(exist_ok=True)
     save_model(model, path)
     answers = {
         f"{task} {manner}": found

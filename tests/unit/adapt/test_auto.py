@@ -16,6 +16,7 @@ from xemo.errors import XemoError
 from xemo.model.file import to_bytes
 from xemo.progress import SILENT
 from xemo.recipe import Recipe
+from xemo.steps.base import run
 from xemo.train import fit
 
 SOURCE, TARGET = labelled(480, speakers=12), labelled(240, seed=1)
@@ -60,6 +61,23 @@ def test_a_mixed_speakers_offset_is_taken_out(model):
 def test_a_folder_of_one_emotion_is_not_split(emotion):
     clips = TARGET.take(TARGET.emotions == emotion)
     assert right(fit(SOURCE, clips.without_labels(), Recipe()), clips) > 0.9
+
+
+def test_many_calm_speakers_of_one_clip_each_are_not_centred(model):
+    calm = TARGET.take(TARGET.emotions == "neutral")
+    calm = spoken_by(calm, [f"readers/{number}" for number in range(len(calm))])
+    assert right(model, calm) >= right(model, calm, adapt=False) - 0.02
+
+
+def test_a_speaker_is_likelier_to_keep_to_one_mood_where_the_others_do(model):
+    *steps, mixture = model.pipeline.branches[0]
+    numbers = np.unique(TARGET.speaker_ids.speakers, return_inverse=True)[1]
+    clips = TARGET.take(TARGET.emotions == np.where(numbers % 2, "sadness", "neutral"))
+    first, second = (
+        replace(mixture, prior_rounds=rounds).read(run(steps, clips.rows), clips.speaker_ids).variety
+        for rounds in (0, SETTINGS.prior_rounds)
+    )
+    assert (second < first).all()
 
 
 def test_a_mostly_negative_folder_keeps_its_share():
