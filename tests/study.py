@@ -83,13 +83,6 @@ def settled_page(window, name, until):
     return page
 
 
-def compare_tab(window, until):
-    """Turns to the Compare page, and returns its contents once their work is done."""
-    tab = window.show_page("compare").tab
-    until(lambda: not tab.job.runner.busy)
-    return tab
-
-
 def menu_item(window, *texts):
     """The action that is reached by the entries that begin with these words."""
     menu = window.menuBar()

@@ -35,7 +35,7 @@ def test_a_small_corpus_leaves_the_model_no_worse_than_the_starter(
 
     added = trained()
     assert project.model_title.startswith("The starter model plus turev")
-    assert "non-commercial" in window.page("results").score_tab.about_model.text()
+    assert "non-commercial" in window.page("results").scores.about_model.text()
 
     window.show_page("train")
     click(page.plan.sources_only)

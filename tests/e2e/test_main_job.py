@@ -33,7 +33,7 @@ def test_add_corpora_train_score_save_reopen_and_speak(
     click(train.train_button)
     until(lambda: window.current_page == "results")
     results = window.page("results")
-    shown = results.score_tab.view.uar
+    shown = results.scores.view.uar
     assert shown.isVisible()
     score = project.result.score
     assert shown.text() == f"{score.uar.value:.1f}%"

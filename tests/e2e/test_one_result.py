@@ -117,9 +117,9 @@ def test_a_tier_a_model_and_a_label_reach_every_page(
         ]
 
         results = window.show_page("results")
-        until(lambda: not results.score_tab.job.runner.busy)
+        until(lambda: not results.scores.job.runner.busy)
         assert project.result.score.confusion.tolist() == xemo.score(expected).confusion.tolist()
-        assert results.score_tab.view.uar.text() == f"{xemo.score(expected).uar.value:.1f}%"
+        assert results.scores.view.uar.text() == f"{xemo.score(expected).uar.value:.1f}%"
         return expected
 
     # There are 48 clips, by many people, and the search for voices may cut some in two.

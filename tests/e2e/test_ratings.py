@@ -107,7 +107,7 @@ def test_results_shows_the_concordance_and_keeps_it(window, model, clips, tmp_pa
     target = rated_folder(tmp_path / "target", clips[1], columns)
     window.project.put_corpus(target)
     window.project.set_model(model)
-    tab = window.show_page("results").score_tab
+    tab = window.show_page("results").scores
     tab.score()
     until(lambda: window.project.result and not tab.job.runner.busy)
     expected = score_ratings(xemo.predict(model, target), target)

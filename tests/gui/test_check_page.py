@@ -152,11 +152,11 @@ def test_results_lead_with_the_score_by_ear_and_follow_labels_and_models(
     in_the_tab = tab.check.figure.value.text(), tab.check.figure.interval.text()
     assert "Guessing gives 50%" in in_the_tab[1]
     results = ready.show_page("results")
-    card = results.score_tab.by_ear
+    card = results.scores.by_ear
     until(card.isVisible)
-    assert results.score_tab.layout().indexOf(card) == 0
+    assert results.scores.layout().indexOf(card) == 0
     assert (card.figure.value.text(), card.figure.interval.text()) == in_the_tab
-    assert results.score_tab.view.confusion.isVisible()
+    assert results.scores.view.confusion.isVisible()
     assert not [
         each for each in results.findChildren(QLabel) if each.isVisible() and "no score" in each.text()
     ]
@@ -180,8 +180,8 @@ def test_the_starter_model_is_checked_by_ear_too(window, encoders, corpora, tmp_
     for key in "1313131313":
         press(key)
     results = window.show_page("results")
-    until(results.score_tab.by_ear.isVisible)
-    assert "of 10 clips" in results.score_tab.by_ear.text.text()
+    until(results.scores.by_ear.isVisible)
+    assert "of 10 clips" in results.scores.by_ear.text.text()
 
 
 def test_a_check_asks_for_no_more_clips_than_there_are(tab, click, press, until):

@@ -88,7 +88,7 @@ def tour(window, speech, tmp_path, until, played):
         window.show_page("results")
         settle()
         yield "score by ear"
-        compare = window.show_page("compare").tab
+        compare = window.show_page("compare")
         compare.setup.methods.tick_only(["direct-sc"])
         compare.start()
         settle()

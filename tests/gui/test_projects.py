@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from made_up import folder_of
 from small_corpora import small_corpora
-from study import compare_tab, menu_item
+from study import menu_item, settled_page
 from xemo.compare.expected import question_of
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
@@ -228,12 +228,12 @@ def test_a_full_disk_is_reported_and_saving_goes_on_after(working, full_disk, un
 
 
 def test_the_comparison_comes_back(working, launch, until, click):
-    tab = compare_tab(working, until)
+    tab = settled_page(working, "compare", until)
     tab.setup.methods.tick_only(["direct-c"])
     click(tab.run_button)
     until(lambda: not tab.job.runner.busy)
     working.close()
-    back = compare_tab(launch(), until)
+    back = settled_page(launch(), "compare", until)
     assert back.comparison.entries == tab.comparison.entries != {}
     assert back.heat_map.isVisible()
 

@@ -35,7 +35,7 @@ def pick(box, value):
 
 
 def score_on(window, corpus, until):
-    tab = window.show_page("results").score_tab
+    tab = window.show_page("results").scores
     tab.corpus.setCurrentIndex([*window.project.corpora].index(corpus.root))
     tab.score()
     until(lambda: not tab.job.runner.busy)

@@ -76,10 +76,20 @@ def test_an_unlabelled_folder_becomes_the_target_and_gets_no_score(
     assert [each.name for each in window.project.sources] == ["tess", "turev"]
     click(train.train_button)
     until(lambda: window.current_page == "results")
-    tab = window.page("results").score_tab
+    tab = window.page("results").scores
     assert not tab.view.isVisible()
     assert "broken.wav (unreadable" in tab.notes.text()
     assert (tab.heading.text()[-9:], tab.heading.textFormat()) == ("“<b>mine”", Qt.TextFormat.PlainText)
+
+
+def test_train_opens_the_new_models_score_whichever_page_was_used_last(train, window, click, until):
+    for name in ("results", "check", "compare", "train"):
+        window.show_page(name)
+    click(train.train_button)
+    until(lambda: window.current_page == "results")
+    view = window.page("results").scores.view
+    until(view.uar.isVisible)
+    assert view.uar.text() == f"{window.project.result.score.uar.value:.1f}%"
 
 
 def test_train_waits_for_what_it_needs(train):
@@ -138,7 +148,7 @@ def test_a_damaged_model_is_refused_in_the_page(window, tmp_path, drop, until):
 def test_each_escape_cancels_one_of_two_jobs_in_view(window, small_model, qtbot):
     window.project.set_model(load_model(small_model))
     results = window.show_page("results")
-    runners = [results.job.runner, results.score_tab.job.runner]
+    runners = [results.job.runner, results.scores.job.runner]
     for runner in runners:
         runner.start(lambda progress: progress.cancel.wait())
     for left in (1, 0):

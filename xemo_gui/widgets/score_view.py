@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from xemo.data.tasks import NEGATIVE, POSITIVE
 from xemo.evaluate.metrics import Score
 from xemo.language import tr
 from xemo_gui.widgets.bars import Bar, Bars
@@ -10,6 +11,8 @@ from xemo_gui.widgets.confusion import ConfusionMatrix
 
 
 class ScoreView(QWidget):
+    """Lays a score out as three cards: the headline figures, the recalls and the confusion matrix."""
+
     def __init__(self) -> None:
         super().__init__()
         self.uar, self._interval, self._accuracy = label(kind="figure"), label(), label(kind="muted")
@@ -40,7 +43,10 @@ class ScoreView(QWidget):
             if score.resampled == "speakers"
             else tr("Right in all (accuracy): {} on {:,} clips. The intervals allow for other clips.")
         )
-        self._accuracy.setText(accuracy.format(score.accuracy, score.count))
+        sentences = [accuracy.format(score.accuracy, score.count)]
+        if set(score.classes) == {NEGATIVE, POSITIVE}:
+            sentences.append(tr("In this score, calm speech counts as positive."))
+        self._accuracy.setText(" ".join(sentences))
         self.recalls.set_bars(
             [Bar(name, recall / 100, f"{recall:.1f}%") for name, recall in score.recalls.items()]
         )

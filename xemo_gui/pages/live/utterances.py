@@ -23,7 +23,7 @@ from xemo_gui.wording import clock, confidence_in_words
 _COLUMNS = [
     Column(tr("At"), lambda entry: clock(entry.start), 80),
     Column(tr("Length"), lambda entry: tr("{:.1f} s").format(entry.end - entry.start), 80),
-    class_column(tr("Sounds"), lambda entry: entry.label),
+    class_column(tr("Sounds"), lambda entry: entry.label, 170),
     Column(tr("Confidence"), lambda entry: confidence_in_words(entry.prediction.valences)),
 ]
 _EMOTION = Column(tr("Likeliest emotion"), lambda entry: entry.prediction.emotion)

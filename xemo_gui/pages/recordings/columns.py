@@ -90,12 +90,13 @@ def utterance_columns(rows: Sequence[Prediction], sections: Sequence[str]) -> li
     """Return the columns that would not be empty. `sections` names those that hold sections."""
     has_words, wide = any(each.segment.text for each in rows), 260 if _are_measured(rows) else 0
     words = Column(tr("Words"), lambda each: each.segment.text, wide, colour=_words_colour)
+    speaker = Column(tr("Speaker"), lambda each: each.recording.speaker, 110)
     notes = [Column(tr("Note"), lambda each: each.audio_note, wide)]
     return [
         Column(tr("File"), _file_name, 130 if has_words or wide else 0),
         Column(tr("Start"), lambda each: clock(each.start), 75, key=lambda each: each.start or 0),
         Column(tr("End"), lambda each: clock(each.end), 75, key=lambda each: each.end or 0),
-        Column(tr("Speaker"), lambda each: each.recording.speaker, 110),
+        *([speaker] if any(each.recording.speaker for each in rows) else []),
         *map(_section_column, sections),
         *([words] if has_words else []),
         Column(

@@ -24,8 +24,8 @@ class EarCard(QWidget):
     changed = Signal()
     _outdated = Signal()
 
-    def __init__(self, project: Project, tab: QWidget) -> None:
-        """Make the card, which works out its score only while `tab` is in view."""
+    def __init__(self, project: Project, page: QWidget) -> None:
+        """Make the card, which works out its score only while `page` is in view."""
         super().__init__()
         self._project = project
         self._inputs: PredictionInputs | None = None
@@ -40,7 +40,7 @@ class EarCard(QWidget):
         for change in (project.predictions_changed, project.plan_changed, project.labels_changed):
             change.connect(self._outdated)
         self.job.cancel_button.clicked.connect(self._offer_resume)
-        Refresher(tab, self._outdated, self.job.runner, self._catch_up)
+        Refresher(page, self._outdated, self.job.runner, self._catch_up)
 
     def _catch_up(self) -> None:
         """Show the score for the current labels, predicting the target again if that is needed."""

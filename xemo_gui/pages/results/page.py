@@ -8,7 +8,7 @@ from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
 from xemo.model.starter import load_starter
-from xemo_gui.pages.results.score_tab import ScoreTab
+from xemo_gui.pages.results.score_panel import ScorePanel
 from xemo_gui.pages.start.analysis import show_own_results
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_file, ask_save_path
@@ -21,25 +21,26 @@ ONNX_FILES = tr("ONNX models") + f" (*{onnx_file.SUFFIX})"
 
 
 class ResultsPage(Page):
+    """Shows the score of the model in use, below the buttons that open, save and export a model."""
+
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.job = JobBar()
-        self.score_tab = ScoreTab(project)
+        self.scores = ScorePanel(project)
         self.open_button = button(tr("Open a model…"), "folder-open-outline", self.choose_model)
         self.save_button = button(tr("Save the model…"), "content-save-outline", self.save_model)
         self.export_button = button(tr("Export as ONNX…"), "export-variant", self.export_model)
         self.export_button.setToolTip(tr("Write the model in use as one file that other programs can run."))
-        self._next = button(tr("Try it live"), "microphone-outline", lambda: self.go_to.emit("live"))
         self.own_results_button = button(
             tr("See my results"), "arrow-right", lambda: show_own_results(self), True
         )
-        self.score_tab.go_to.connect(self.go_to)
-        self.score_tab.check_wanted.connect(lambda: self.go_to.emit("check"))
+        self.scores.go_to.connect(self.go_to)
+        self.scores.check_wanted.connect(lambda: self.go_to.emit("check"))
         self.lay_out(
             tr("Results"),
-            [self.open_button, self.save_button, self.export_button, self._next, self.own_results_button],
+            [self.open_button, self.save_button, self.export_button, self.own_results_button],
             self.job,
-            (self.score_tab, 1),
+            (self.scores, 1),
         )
         project.model_changed.connect(self._follow_model)
         self._follow_model()
@@ -49,7 +50,7 @@ class ResultsPage(Page):
             self.open_model(path)
 
     def open_model(self, path: Path) -> None:
-        self.job.runner.start(lambda _: file.load_model(path), self._opened)
+        self.job.runner.start(lambda _: file.load_model(path), self._use_opened_model)
 
     def save_model(self) -> None:
         if (model := self.project.model) is None:
@@ -73,7 +74,7 @@ class ResultsPage(Page):
                 path, lambda progress: onnx_file.save_onnx(model or load_starter(), path, progress=progress)
             )
 
-    def _opened(self, model: Model) -> None:
+    def _use_opened_model(self, model: Model) -> None:
         project, target = self.project, self.project.target
         result = project.unscored(target) if target and target.name == model.card.target else None
         project.set_model(model, result)
@@ -82,5 +83,4 @@ class ResultsPage(Page):
         has_model = self.project.model is not None
         self.job.notice.clear()
         self.save_button.setEnabled(has_model)
-        self._next.setVisible(has_model)
         self.own_results_button.setVisible(has_model)

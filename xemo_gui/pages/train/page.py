@@ -98,11 +98,13 @@ class TrainPage(Page):
         relabel(
             self.settings_button, self.settings_button.text(), "chevron-down" if shown else "chevron-right"
         )
+        self._refresh()
 
     def _refresh(self) -> None:
         project, busy = self.project, self.job.runner.busy
         problem = obstacle(bool(project.sources), project.target is not None, project.recipe)
-        plan = METHODS[project.recipe.method].described
+        # The settings describe the method too.
+        plan = "" if self.settings_button.isChecked() else METHODS[project.recipe.method].described
         if not project.sources:
             plan = tr("The starter model will be adapted to your recordings.")
         elif adds_to_starter(project.recipe):

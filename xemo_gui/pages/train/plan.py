@@ -29,7 +29,7 @@ class PlanPicker(QWidget):
         adapt = tr(
             "The speech that the model is for. If it has labels, they are used only to score the model."
         )
-        tell = tr("With two classes, neutral speech counts as positive.")
+        tell = tr("With two classes, scores and exports count calm speech as positive.")
         learn = label(tr("1. Learn from"), "heading"), self.sources, self.sources_only, self._about_sources
         self.setLayout(
             row(

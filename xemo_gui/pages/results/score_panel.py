@@ -23,7 +23,7 @@ from xemo_gui.wording import selected
 from xemo_gui.workspace.project import Project, is_labelled
 
 
-class ScoreTab(QWidget):
+class ScorePanel(QWidget):
     """Shows the model's score with its notes, and scores the model again on any labelled corpus."""
 
     check_wanted = Signal()
