@@ -54,7 +54,7 @@ class MethodSetting:
 
     def read_values(self, text: str) -> list[float]:
         """Read a list of numbers such as "0.1, 1, 10" or "0,1; 1; 10". Raise `XemoError` for other text."""
-        words = []
+        words: list[str] = []
         for piece in re.findall(r"[^\s;]+", text):
             is_decimal = self.name not in _COUNTS and _WITH_DECIMAL_COMMA.fullmatch(piece.strip(","))
             words += [piece.strip(",")] if is_decimal else filter(None, piece.split(","))

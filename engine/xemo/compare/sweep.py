@@ -4,7 +4,7 @@ A sweep only shows outcomes. It chooses no value, since the target's labels must
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 from xemo.compare.comparison import Comparison, ComparisonEntry, ComparisonKey
 from xemo.compare.plan import Plan
@@ -14,6 +14,7 @@ from xemo.errors import XemoError
 from xemo.export.spreadsheet import CsvTable
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
+from xemo.results.predictions import rounded
 
 MOST_VALUES = 12
 
@@ -101,13 +102,13 @@ def sweep_table(sweep: Sweep) -> CsvTable:
         table = point.comparison
         for cell in table.cells.values():
             split, score = cell.trial.split, cell.score
-            scores = (score.uar.value, score.uar.low, score.uar.high, score.chance) if score else ()
+            scores = (*astuple(score.uar), score.chance) if score else (None,) * len(figures)
             yield (
                 table.source_name(split),
                 table.names[split.target],
                 cell.trial.method,
                 sweep.setting.name,
                 point.value,
-                *([round(each, 2) for each in scores] or [None] * len(figures)),
+                *(rounded(each, 2) for each in scores),
                 cell.reason or "ok",
             )
