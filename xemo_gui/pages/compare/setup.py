@@ -94,7 +94,7 @@ class Setup(QWidget):
         self._about = label(kind="muted")
         self.setLayout(
             row(
-                (card(label(tr("1. Labelled corpora"), "heading"), self.corpora), 2),
+                (card(label(tr("1. Labelled corpora"), "heading", wrap=False), self.corpora), 2),
                 (card(row((label(tr("2. Methods"), "heading"), 1), *self._ticks), self.methods), 6),
                 (card(label(tr("3. How to test"), "heading"), self._form(), STRETCH), 4),
                 spacing=12,
