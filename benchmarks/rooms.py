@@ -3,17 +3,36 @@
 python benchmarks/rooms.py [--development] [PART...]
 """
 
+import shutil
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from common import Targets
 from speakers_in_rooms import as_recorded, line, room, through
-from trials import ALL, Folder, adapted, adapted_to, alone, run, show
+from trials import (
+    ALL,
+    RECIPE,
+    Folder,
+    adapted,
+    adapted_to,
+    alone,
+    predicted,
+    run,
+    show,
+    starter_without,
+    without,
+)
 from xemo.data.arrays import Mask, Vector, groups
 from xemo.data.tasks import NEGATIVE, NEUTRAL, SADNESS
+from xemo.model.file import save_model
 from xemo.model.model import Model
+from xemo.model.starter import MODEL_FILE
 from xemo.results.predictions import Predictions
+from xemo.train import adapt_starter
 
 WAYS = {
     "valence": (NEGATIVE, "happiness"),
@@ -31,15 +50,20 @@ def losses(targets: Targets) -> None:
             loss = show(title, list(clean - [score(name, through(channel, name)).uar for name in ALL]))
             if channel is room and score is adapted:
                 targets.at_most(title, loss, 3)
+    clean, heard = (
+        np.array([predicted(_adapted_without_correction(name, clips(name)), clips(name)).uar for name in ALL])
+        for clips in (as_recorded, partial(through, room))
+    )
+    show("loss, room, adapted but not corrected", list(clean - heard))
 
 
 def shifts(targets: Targets) -> None:
     """Compare each speaker's mean in a room with the same clips as recorded. Each folder is adapted to."""
     folders = {name: (as_recorded(name), through(room, name)) for name in ALL}
-    models = {name: [adapted_to(name, clips) for clips in folders[name]] for name in ALL}
-    for score in WAYS:
-        for title, change in (("corrected", lambda model: model), ("not corrected", _uncorrected)):
-            found = [_shifts(score, folders[name], list(map(change, models[name]))) for name in ALL]
+    for title, adapt in (("corrected", adapted_to), ("not corrected", _adapted_without_correction)):
+        models = {name: [adapt(name, clips) for clips in folders[name]] for name in ALL}
+        for score in WAYS:
+            found = [_shifts(score, folders[name], models[name]) for name in ALL]
             size = show(f"{score}, {title}: size", [np.abs(each).mean() for each in found])
             everyone = show("  with its sign", [each.mean() for each in found])
             show("  worst speaker", [np.abs(each).max() for each in found])
@@ -50,15 +74,16 @@ def shifts(targets: Targets) -> None:
 
 def real_changes(targets: Targets) -> None:
     """Give each speaker a visit in each mood, so that the correction could take the mood for a room."""
-    for place, clips_of in (("as recorded", as_recorded), ("in a room", lambda name: through(room, name))):
+    for place, clips_of in (("as recorded", as_recorded), ("in a room", partial(through, room))):
         folders = {name: _with_a_visit_for_each_mood(clips_of(name)) for name in ALL}
-        models = {name: adapted_to(name, folders[name]) for name in ALL}
+        ways_to_adapt = adapted_to, _adapted_without_correction
+        models = {name: [adapt(name, folders[name]) for adapt in ways_to_adapt] for name in ALL}
         for score, *way in (*((each, *own) for each, own in WAYS.items()), ("valence", NEGATIVE, NEUTRAL)):
             corrected, plain = np.transpose(
                 [
                     [
                         _way(folders[name], _scores(score, model, folders[name]), *way)
-                        for model in (models[name], _uncorrected(models[name]))
+                        for model in models[name]
                     ]
                     for name in ALL
                 ]
@@ -69,8 +94,11 @@ def real_changes(targets: Targets) -> None:
             targets.at_least(f"kept of {title}", 100 * corrected.mean() / plain.mean(), 90, "%")
 
 
-def _uncorrected(model: Model) -> Model:
-    return replace(model, pipeline=replace(model.pipeline, front=()))
+def _adapted_without_correction(name: str, clips: Folder) -> Model:
+    with TemporaryDirectory() as scratch:
+        folder, model = Path(shutil.copytree(starter_without(name), f"{scratch}/starter")), without(name)
+        save_model(replace(model, pipeline=replace(model.pipeline, front=())), folder / MODEL_FILE)
+        return adapt_starter(clips.features.unlabelled(), RECIPE, folder=folder)
 
 
 def _with_a_visit_for_each_mood(clips: Folder) -> Folder:
