@@ -24,7 +24,7 @@ def corpus(window, small_model, speech, tmp_path):
 @pytest.fixture
 def recordings(window, corpus, until):
     page = window.show_page("recordings")
-    page.judge_target()
+    page.analyse_target()
     until(lambda: page.findings)
     return page
 
@@ -35,7 +35,7 @@ def pick(box, value):
 
 
 def score_on(window, corpus, until):
-    tab = window.show_page("results").score_tab
+    tab = window.show_page("results").scores
     tab.corpus.setCurrentIndex([*window.project.corpora].index(corpus.root))
     tab.score()
     until(lambda: not tab.job.runner.busy)
