@@ -108,8 +108,10 @@ def test_the_starters_arousal_serves_once_adapted_and_for_sources_that_cannot_te
     expected = arousal_scores(outputs(load_starter(), target))
     adapted = adapt_starter(target.without_labels(), Recipe())
     borrowing = fit(blank(source, True, "emotions"), None, Recipe())
-    for model in (adapted, borrowing):
-        assert np.array_equal(arousal_scores(outputs(model, target)), expected)
+    assert np.array_equal(arousal_scores(outputs(adapted, target)), expected)
+    # A model from its own sources alone has no correction for rooms.
+    uncorrected = arousal_scores(load_starter().pipeline.outputs(target.rows))
+    assert np.array_equal(arousal_scores(outputs(borrowing, target)), uncorrected)
     assert "non-commercial" in borrowing.pipeline.notes[0]
     assert not load_earlier_starter(FIRST_STARTER).pipeline.continuous
 

@@ -111,35 +111,34 @@ def test_it_is_skipped_without_adapting_and_for_sources_alone(folder):
 
 @pytest.fixture(scope="module")
 def visits(corpora, tmp_path_factory):
-    """Return a corpus in which one speaker says the same words in a studio, and then in a noisy room."""
+    """Return a corpus in which one speaker says the same words in a studio, and then in five noisy rooms."""
     root, sounds = tmp_path_factory.mktemp("visits"), Sounds(corpora.parent / "sounds", kept_aside=True)
-    clips = [
-        each for each in load_corpus(corpora / "tess").clips if each.recording.path.name.startswith("YAF")
-    ]
+    clips = [each for each in load_corpus(corpora / "tess").clips if each.recording.speaker == "YAF"]
+    clips = [each for each in clips[::3] if each.emotion in ("neutral", "happiness")]
     random = np.random.default_rng(0)
-    for number, clip in enumerate(each for each in clips[::3] if each.emotion in ("neutral", "happiness")):
-        clean = read_audio(clip.recording.path)
-        heard = sounds.in_room(clean, 0, 15, random, sounds.noises["rain"][0])
-        for visit, sound in (("before", clean), ("after", heard)):
-            (root / "P01" / visit).mkdir(parents=True, exist_ok=True)
-            soundfile.write(root / "P01" / visit / f"{number}.wav", 0.5 * sound / np.abs(sound).max(), RATE)
+    for visit in range(6):
+        (folder := root / "P01" / f"visit{visit}").mkdir(parents=True)
+        noise = sounds.noise(random)
+        for number, clip in enumerate(clips):
+            sound = read_audio(clip.recording.path)
+            sound = sounds.in_room(sound, 2 * visit, 15, random, noise) if visit else sound
+            soundfile.write(folder / f"{number}.wav", 0.5 * sound / np.abs(sound).max(), RATE)
     return load_corpus(root)
 
 
-def test_a_real_room_at_one_visit_does_not_make_the_speaker_sound_sad(visits, encoders):
-    def change(model):
-        found = predict(model, visits.recordings)
-        before, after = (
-            np.mean([each.sadness_score for each in found if each.recording.visit == visit and each.label])
-            for visit in ("before", "after")
-        )
-        return abs(after - before)
+def test_real_rooms_add_less_sadness_with_it(visits, encoders):
+    def added(model):
+        found = [each for each in predict(model, visits.recordings) if each.label]
+        scores = np.array([each.sadness_score for each in found])
+        in_studio = np.array([each.recording.visit == "visit0" for each in found])
+        return scores[~in_studio].mean() - scores[in_studio].mean()
 
-    assert change(load_starter()) < 0.5 * change(uncorrected(load_starter()))
+    assert abs(added(load_starter())) < 0.75 * added(uncorrected(load_starter()))
 
 
 def test_live_corrects_by_what_it_has_heard_so_far(visits, encoders):
-    recordings = [each for each in visits.recordings if each.visit == "after"]
+    found = predict(load_starter(), [each for each in visits.recordings if each.visit == "visit1"])
+    recordings = [each.recording for each in found if each.label]
     predictor = LivePredictor(load_starter())
     for recording in recordings:
         predictor.remember(last := predictor.predict(Utterance(0, read_audio(recording.path))))

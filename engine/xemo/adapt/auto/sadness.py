@@ -4,7 +4,8 @@
 
 Against calm alone, happy speech would seem sad too. Fear, disgust and boredom are on neither side, since sad
 speech spreads its probability over them. Each window is analysed alone, by the sources' own regression:
-allowing for a speaker's usual voice would take the sadness off someone who is sad throughout.
+allowing for a speaker's usual voice would take the sadness off someone who is sad throughout. Only the
+correction for rooms comes before it.
 """
 
 import numpy as np
