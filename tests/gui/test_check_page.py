@@ -171,8 +171,9 @@ def test_results_lead_with_the_score_by_ear_and_follow_labels_and_models(
 
 
 def test_the_starter_model_is_checked_by_ear_too(window, encoders, corpora, tmp_path, played, until, press):
-    clips = sorted((corpora / "turev").glob("*/*.wav"))[::7][:10]
-    mine = load_corpus(folder_of(tmp_path / "mine", [f"take{at}.wav" for at in range(10)], clips))
+    # A single word can be set aside as no speech, so there are more clips than the ten that are labelled.
+    clips = sorted((corpora / "turev").glob("*/*.wav"))[::7][:14]
+    mine = load_corpus(folder_of(tmp_path / "mine", [f"take{at}.wav" for at in range(14)], clips))
     window.project.put_corpus(mine)
     check = window.show_page("check")
     check.check_for_study(mine)
