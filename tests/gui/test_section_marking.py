@@ -151,7 +151,7 @@ def test_a_section_is_drawn_moved_and_removed_on_the_timeline(page, talks, until
 
     name_next(" ")
     settled(page, until)
-    drag(timeline, turns[8].start, turns[10].end)
+    drag(timeline, turns[-3].start, last.end)
     assert (page.job.notice.text(), timeline.sections) == ("A section needs a name.", (reading,))
 
 
