@@ -50,7 +50,7 @@ def as_recorded(name: str) -> Folder:
 
 @cache
 def through(channel: Channel, name: str) -> Folder:
-    """Return the clips of `as_recorded` through that channel, including any that then get no class."""
+    """Return the clips of `as_recorded` through that channel. Those that then get no class are not scored."""
     clips = as_recorded(name).features.segments
     seeds = [crc32(f"{name} {each.recording.speaker}".encode()) for each in clips]
     sounds = (channel(read_audio(each.recording.path), seed) for each, seed in zip(clips, seeds, strict=True))

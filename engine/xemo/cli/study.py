@@ -13,6 +13,7 @@ from xemo.cli.options import (
     AnswerOption,
     ChannelOption,
     MeasuresOption,
+    NoAdaptOption,
     SectionsOption,
     SheetOption,
     SpeakersOption,
@@ -74,6 +75,7 @@ def study(
     model: Annotated[
         Path | None, typer.Option(metavar="MODEL.xemo", help="By default, the starter adapted to FOLDER.")
     ] = None,
+    no_adapt: NoAdaptOption = False,
     checked: Annotated[
         Path | None, typer.Option(metavar="TABLE", help="Exported labels by ear, to correct the estimates.")
     ] = None,
@@ -108,6 +110,7 @@ def study(
         *(("--answer", _without_home(each, folder)) for each in answer or ()),
         ("--sheet", folder / sheet if sheet and not sheet.exists() else sheet),
         ("--model", model),
+        ("--no-adapt", no_adapt),
         ("--checked", checked),
         ("--speakers", speakers != "auto" and speakers),
         *(("--without", each) for each in without or ()),
@@ -126,7 +129,9 @@ def study(
         raise XemoError(f"--corpus is for a project, and {folder} is none.")
     else:
         voices = voices_from(speakers, without, transcripts)
-        selection = Selection(channel and channel - 1, tier, voices, sections=Sections(sections))
+        selection = Selection(
+            channel and channel - 1, tier, voices, sections=Sections(sections), adapt=not no_adapt
+        )
         found = load_corpus(folder, folder_settings(recipe_from(None, answer), folder, sheet=sheet))
         check_who_is_who(found)
         tell_remarks(found)

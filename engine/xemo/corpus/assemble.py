@@ -34,12 +34,12 @@ def corpus_of(
     rows = [row for row in manifest.rows if row.counts]
     meant = interpret_labels(rows, settings)
     clips, folder_at = [], cache(root.joinpath)
-    for row, speaker, meaning in zip(rows, values_of(rows, Role.SPEAKER), meant.in_order, strict=True):
+    speakers, visits = values_of(rows, Role.SPEAKER), _visits_of(rows, manifest, meant)
+    for row, speaker, visit, meaning in zip(rows, speakers, visits, meant.in_order, strict=True):
         progress.check()
         # Joining one name to its folder takes half as long as joining the whole path to the root.
         folder, _, name = row.file.rpartition("/")
         tracks = tuple(map(root.joinpath, row.tracks)) if row.tracks else ()
-        visit = row.value(manifest.visit)
         recording = Recording(folder_at(folder) / name, speaker, origin, *row.stretch, tracks, visit=visit)
         clips.append(Clip(recording, *meaning, row.columns))
     report = replace(report, labels=meant.uses, ratings=meant.ratings)
@@ -50,6 +50,19 @@ def corpus_of(
     notes = *report.notes, *about_sheet(manifest, settings), *about_gaps(clips, explained)
     title = full_root.name or str(full_root)
     return Corpus(title, root, manifest.layout, tuple(clips), notes, settings, report, manifest, update)
+
+
+def _visits_of(rows: Sequence[Row], manifest: Manifest, meant: Interpretation) -> list[str]:
+    """Return each row's visit, or none at all where the visits' names also serve as the labels.
+
+    Models are adapted and corrected visit by visit, so folders such as `baseline`, `sad` and `happy` would
+    bring the target's labels into training.
+    """
+    visits = values_of(rows, manifest.visit_heading)
+    for row, visit, meaning in zip(rows, visits, meant.in_order, strict=True) if any(visits) else ():
+        if any(meaning) and visit.casefold() == row.value(Role.LABEL).casefold() != "":
+            return [""] * len(rows)
+    return visits
 
 
 def interpret_labels(rows: Sequence[Row], settings: CorpusSettings) -> Interpretation:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from xemo.corpus.reading import WHOLE, Stretch
 from xemo.corpus.spellings import speaker_key
 from xemo.language import tr
+from xemo.tables.headings import is_heading_for
 
 
 class Role(Enum):
@@ -203,6 +204,11 @@ class Manifest:
     @cached_property
     def headings(self) -> list[str]:
         return headings_of(self.rows)
+
+    @cached_property
+    def visit_heading(self) -> str:
+        """The heading of the visits: `visit`, or else one such as "session" in a table or typed by hand."""
+        return self.visit or next((each for each in self.headings if is_heading_for(each, "visit")), "")
 
     def participant_of(self, speaker: str) -> str:
         """Return whose rows of the sheet a speaker has. "P01 mother" may have the family's, under "P01"."""

@@ -7,7 +7,6 @@ from enum import Enum, auto
 
 from xemo.corpus.manifest import Heading, Manifest, Role, Row
 from xemo.corpus.spellings import speaker_key
-from xemo.tables.headings import rank_as
 
 
 class Mark(Enum):
@@ -53,8 +52,7 @@ class Overview:
 
 def overview_of(manifest: Manifest) -> Overview:
     """Arrange a manifest's rows by participant and visit, with the columns that describe each person."""
-    # The user may have typed the visits into a column of their own.
-    visit = manifest.visit or next((each for each in manifest.headings if rank_as("visit", each) == 0), "")
+    visit = manifest.visit_heading
     rows: dict[tuple[str, str], list[Row]] = defaultdict(list)
     values: dict[str, list[Mapping[str, str]]] = defaultdict(list)
     for row in manifest.rows:

@@ -69,7 +69,7 @@ def _with_its_starter(entries: Entries, format_: int, notes: list[str]) -> Entri
     """Name that release's starter as the model. The next save stores the model itself."""
     notes.append(
         tr(
-            "This project keeps the starter model of the XEmo that made it, so that its numbers stay. "
+            "This project keeps the starter model of the XEmo that made it. "
             "For the newer, more accurate one, choose File, then Use the starter model."
         )
     )

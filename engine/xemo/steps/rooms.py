@@ -40,8 +40,8 @@ class RoomCorrection(Step):
         return rows
 
     def adapt(self, rows: Matrix, speaker_ids: SpeakerIds) -> Matrix:
-        # From a single row, the correction adds more noise than it removes.
-        setups = [members for members in speaker_ids.by_setup() if len(members) > 1]
+        # From a single clip, the correction adds more noise than it removes. Its windows share its digest.
+        setups = [members for members in speaker_ids.by_setup() if np.ptp(speaker_ids.digests[members])]
         corrected = rows.copy()
         shift_weights = self.shift_weights.astype(np.float32)
         for chunk in chunks(len(setups)):

@@ -236,8 +236,8 @@ class StudyData:
 
 def visit_among(headings: Collection[str], corpus: Corpus) -> str:
     """Return the heading of the column that holds the visit, or an empty text if none does."""
-    if corpus.manifest.visit in headings:
-        return corpus.manifest.visit
+    if corpus.manifest.visit_heading in headings:
+        return corpus.manifest.visit_heading
     return next(filter(names_a_time, headings), "")
 
 

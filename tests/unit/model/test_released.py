@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored gives the same probabilities as then. That release wrote the golden files."""
+"""What earlier releases stored gives the same probabilities as then. They wrote the golden files."""
 
 import json
 import shutil
@@ -61,14 +61,28 @@ def recordings(corpora, encoders, monkeypatch):
     return [by_name[name] for name in PROBABILITIES["files"]]
 
 
+def on_stored_rows(model, voice):
+    """Return the first emotion's probability for mixtures of the voice's rows, some of them labelled."""
+    rows = np.array([row for _, row in voice.examples])
+    mixed = (2 * rows[:, None] + rows).reshape(16, -1) / 3
+    known = np.where(np.eye(4), [label for label, _ in voice.examples], "").ravel()
+    speaker_ids = SpeakerIds(np.repeat(["a/1", "a/2"], 8), np.arange(16, dtype=np.uint64), known)
+    return model.pipeline.probabilities(mixed, speaker_ids)[Task.EMOTION][:, 0]
+
+
 def test_stored_rows_get_the_very_same_probabilities(released):
     model, stored = released
-    rows = np.array([row for _, row in VOICE.examples])
-    mixed = (2 * rows[:, None] + rows).reshape(16, -1) / 3
-    known = np.where(np.eye(4), [label for label, _ in VOICE.examples], "").ravel()
-    speaker_ids = SpeakerIds(np.repeat(["a/1", "a/2"], 8), np.arange(16, dtype=np.uint64), known)
-    found = model.pipeline.probabilities(mixed, speaker_ids)[Task.EMOTION][:, 0]
-    assert found == pytest.approx(stored["rows"], abs=1e-7)
+    assert on_stored_rows(model, VOICE) == pytest.approx(stored["rows"], abs=1e-7)
+
+
+def test_a_project_and_a_voice_keep_the_second_starter(tmp_path):
+    golden = GOLDEN.with_name("starter-2")
+    voice = TunedVoice.model_validate_json((golden / "voice.json").read_text())
+    expected = pytest.approx(json.loads((golden / "answers.json").read_text()), abs=1e-7)
+    project = shutil.copyfile(golden / "starter.xemoproject", tmp_path / "starter.xemoproject")
+    assert on_stored_rows(model_of(project), voice) == expected
+    assert on_stored_rows(starter_for(voice), voice) == expected
+    assert on_stored_rows(starter_for(voice.model_copy(update={"format": 2})), voice) != expected
 
 
 def test_files_get_the_same_probabilities_offline(released, recordings):

@@ -7,7 +7,7 @@ import pytest
 import soundfile
 
 from build_starter import write_starter
-from made_up import labelled
+from made_up import folder_of, labelled
 from made_up_rooms import in_room, random_setups
 from sounds_in_halves import Sounds
 from xemo.audio.decode import read_audio
@@ -19,6 +19,7 @@ from xemo.model.file import load_model
 from xemo.model.predict import predict
 from xemo.model.starter import MODEL_FILE, load_starter
 from xemo.recipe import Recipe
+from xemo.segments.selection import EVERYTHING
 from xemo.train import adapt_starter, add_to_starter, fit
 
 CLEAN = labelled(240, speakers=2, seed=1)
@@ -60,6 +61,32 @@ def test_a_clean_visit_in_one_mood_is_not_taken_for_a_room(correction, emotion):
     visit = CLEAN.take(CLEAN.emotions == emotion)
     moved = distance(correction.adapt(visit.rows, visit.speaker_ids).mean(0), visit.rows.mean(0))
     assert moved < 0.15 * distance(visit.rows.mean(0), CLEAN.rows.mean(0))
+
+
+def test_a_speakers_only_clip_is_left_alone_however_many_windows_it_has(correction):
+    windows = IN_ROOM.take(np.arange(3))
+    speaker_ids = replace(windows.speaker_ids, digests=np.ones(3, np.uint64))
+    assert np.array_equal(correction.adapt(windows.rows, speaker_ids), windows.rows)
+
+
+@pytest.mark.parametrize(
+    ("folders", "heading", "setups"),
+    [
+        (("pre", "post", "followup"), None, 3),
+        (("a", "b", "c"), "session", 3),
+        (("baseline", "sad", "happy"), None, 1),
+    ],
+)
+def test_each_visit_is_a_setup_unless_its_name_is_the_label(folders, heading, setups, speech, tmp_path):
+    paths = [(who, folder, take) for who in ("P01", "P02") for folder in folders for take in "12"]
+    names = [f"{who}/{folder}/{take}.wav" for who, folder, take in paths]
+    folder_of(tmp_path, names, speech)
+    if heading:
+        lines = [f"{name},{who},{folder}" for name, (who, folder, _) in zip(names, paths, strict=True)]
+        (tmp_path / "files.csv").write_text("\n".join([f"file,speaker,{heading}", *lines]))
+    corpus = load_corpus(tmp_path)
+    assert corpus.manifest.visit_heading
+    assert len(list(EVERYTHING.of(corpus.recordings).speaker_ids.by_setup())) == 2 * setups
 
 
 def test_each_setup_of_a_speaker_is_corrected_as_if_it_were_the_only_one(correction):
@@ -112,7 +139,7 @@ def test_it_is_skipped_without_adapting_and_for_sources_alone(folder):
 @pytest.fixture(scope="module")
 def visits(corpora, tmp_path_factory):
     """Return a corpus in which one speaker says the same words in a studio, and then in five noisy rooms."""
-    root, sounds = tmp_path_factory.mktemp("visits"), Sounds(corpora.parent / "sounds", kept_aside=True)
+    root, sounds = tmp_path_factory.mktemp("visits"), Sounds(corpora.parent / "sounds")
     clips = [each for each in load_corpus(corpora / "tess").clips if each.recording.speaker == "YAF"]
     clips = [each for each in clips[::3] if each.emotion in ("neutral", "happiness")]
     random = np.random.default_rng(0)

@@ -51,7 +51,7 @@ def needed_columns(contents: Contents, corpus: Corpus) -> list[str]:
     design = contents.state.design_for(corpus.root)
     ratings = (heading for each in read_ratings(corpus).columns.values() for heading in each.headings)
     # The correction for rooms takes each visit apart, so every prediction depends on that column.
-    names = dict.fromkeys([*columns_behind(design, corpus), corpus.manifest.visit, *ratings])
+    names = dict.fromkeys([*columns_behind(design, corpus), corpus.manifest.visit_heading, *ratings])
     # A tier brings columns of its own, which the corpus does not list.
     selection = contents.selection_of(corpus)
     has_tier, known = selection.tier is not None, {*corpus.columns, *selection.sections.columns}
