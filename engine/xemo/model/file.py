@@ -11,7 +11,7 @@ The manifest has:
 - `taught`: 64-bit hashes of the audio that it learned from, and `fingerprints`: 512 bits for each, or zeros
 - `notes`: what a report should say about the fit
 
-A step is {"step": NAME, FIELD: VALUE, …}, under the names of steps/table.py, and an array is {"array":
+A step is {"step": NAME, FIELD: VALUE, …}, under the names of steps/registry.py, and an array is {"array":
 MEMBER}. Every number that acts after the features is a field of a step.
 """
 
@@ -36,7 +36,7 @@ from xemo.model.model import Card, Model
 from xemo.steps.base import Step
 from xemo.steps.correction import Correction
 from xemo.steps.pipeline import Head, Pipeline
-from xemo.steps.table import STEPS
+from xemo.steps.registry import STEPS
 from xemo.system.files import atomic_path, check_writable
 from xemo.system.outputs import would_be_lost
 
@@ -56,8 +56,8 @@ def save_model(model: Model, path: Path | str) -> None:
     """Write a model to a file, whole or not at all. It replaces no file but another model.
 
     Args:
-        model: From `train_model`.
-        path: By custom it ends in `.xemo`.
+        model: The model, such as `train_model` returns.
+        path: The file to write. By convention its name ends in `.xemo`.
 
     Example:
         xemo.save_model(xemo.train_model(target=xemo.load_corpus("my-recordings")), "mine.xemo")
@@ -68,7 +68,10 @@ def save_model(model: Model, path: Path | str) -> None:
 
 
 def check_model_path(path: Path) -> None:
-    """A model replaces nothing but a model, which shows what it is wherever it was written."""
+    """Raise `XemoError` if the path cannot be written, or holds something other than a model.
+
+    A model file is known by its content, wherever it was written.
+    """
     check_writable(path)
     if path.exists() and path.stat().st_size:
         try:
@@ -94,15 +97,17 @@ def load_model(path: Path | str) -> Model:
 
 
 def from_bytes(content: bytes) -> Model:
+    """Read a model from the content of its file."""
     return _read(io.BytesIO(content), tr("The model"))
 
 
 def to_bytes(model: Model) -> bytes:
-    """The same model always gives the same bytes."""
+    """Return the content of the model's file. The same model always gives the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
 
         def store(value: Any) -> Any:
+            """Return a value as the manifest holds it. An array goes into the archive, and is referred to."""
             if not isinstance(value, np.ndarray):
                 return value.item() if isinstance(value, np.generic) else value
             name = f"arrays/{len(archive.filelist)}.npy"
@@ -111,6 +116,7 @@ def to_bytes(model: Model) -> bytes:
             return {"array": name}
 
         def describe(steps: tuple[Step, ...]) -> list[dict[str, Any]]:
+            """Return the manifest's entry for each step."""
             return [
                 {"step": _KINDS[type(step)]} | {name: store(value) for name, value in vars(step).items()}
                 for step in steps
@@ -138,6 +144,7 @@ def to_bytes(model: Model) -> bytes:
 
 
 def _read(file: IO[bytes], name: str) -> Model:
+    """Read and check a model, or raise `XemoError` with the reason. `name` is what messages call the file."""
     try:
         with zipfile.ZipFile(file) as archive:
             unpacked = sum(member.file_size for member in archive.filelist)
@@ -145,7 +152,7 @@ def _read(file: IO[bytes], name: str) -> Model:
                 raise XemoError(tr("{} is too large: a model may unpack to 1 GB at most.").format(name))
             manifest = json.loads(archive.read("manifest.json"))
             if manifest["format"] > FORMAT:
-                raise _newer(name)
+                raise _newer_version_error(name)
             model = _build(manifest, archive, name)
         _try_out(model)
     except _SIGNS_OF_DAMAGE as error:
@@ -160,23 +167,26 @@ def _read(file: IO[bytes], name: str) -> Model:
 
 
 def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Model:
+    """Assemble the model from its manifest and the arrays in the archive."""
     unread = set(archive.namelist())
 
     def fetch(value: Any) -> Any:
+        """Return a value of the manifest, reading it from the archive if it refers to an array."""
         if not isinstance(value, dict):
             return value
         # Each array is read once, so the limit on the unpacked size also bounds memory.
         unread.remove(value["array"])
         return from_npy(archive.read(value["array"]))
 
-    def step(described: dict[str, Any]) -> Step:
+    def build_step(described: dict[str, Any]) -> Step:
         if (kind := described.pop("step")) not in STEPS:
-            raise _newer(name)
+            raise _newer_version_error(name)
         fields = {field: fetch(value) for field, value in described.items()}
         return STEPS[kind](**migrate_step(kind, fields, manifest["format"]))
 
     def steps(described: list[dict[str, Any]]) -> tuple[Step, ...]:
-        return tuple(map(step, described))
+        """Build each step in a list of the manifest's entries."""
+        return tuple(map(build_step, described))
 
     heads = {
         Task(task): Head(tuple(map(str, head["classes"])), steps(head["steps"]))
@@ -199,7 +209,10 @@ def _build(manifest: dict[str, Any], archive: zipfile.ZipFile, name: str) -> Mod
 
 
 def _try_out(model: Model) -> None:
-    """Steps that do not fit together fail here, and not in the middle of someone's work."""
+    """Run the model on a row of zeros, and raise an error unless every head gives a proper output.
+
+    Steps that do not fit together thus fail on loading, and not in the middle of someone's work.
+    """
     if not 0 < model.card.width <= _WIDEST_ROW or model.card.task not in model.pipeline.heads:
         raise ValueError("the card does not fit the pipeline")
     for speaker_ids in (None, SpeakerIds(np.array(["/"]), np.zeros(1, np.uint64))):
@@ -210,5 +223,6 @@ def _try_out(model: Model) -> None:
                 raise ValueError("the steps do not give a head's outputs")
 
 
-def _newer(name: str) -> XemoError:
+def _newer_version_error(name: str) -> XemoError:
+    """Return the error for a model that a newer release saved."""
     return XemoError(tr("{} was saved by a newer version of XEmo. Update XEmo to open it.").format(name))

@@ -16,7 +16,7 @@ from xemo.model.file import load_model
 from xemo.model.starter import STARTER_FOLDER
 from xemo.recipe import Recipe
 from xemo.steps.base import run
-from xemo.steps.table import STEPS
+from xemo.steps.registry import STEPS
 from xemo.train import fit
 
 GOLDEN = Path(__file__).parents[2] / "golden"

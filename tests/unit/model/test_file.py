@@ -13,7 +13,7 @@ from xemo.data.dataset import SpeakerIds
 from xemo.errors import XemoError
 from xemo.model import file
 from xemo.recipe import Recipe
-from xemo.steps.table import STEPS
+from xemo.steps.registry import STEPS
 from xemo.train import fit
 
 GOLDEN = Path(__file__).parents[2] / "golden"
