@@ -21,7 +21,7 @@ from xemo.recipe import Recipe
 from xemo.segments.segment import Segment, Segments
 
 MOST_COPIED_ROWS = 1500
-"""Of each corpus."""
+"""At most this many of a corpus's clips get degraded copies, and as many that have only a rating."""
 
 
 def measure_sources(
@@ -31,9 +31,10 @@ def measure_sources(
     more_copies: Sequence[Degradation] = (),
     ratings: Sequence[CorpusRatings] = (),
 ) -> tuple[Labelled, list[tuple[Recording, str]]]:
-    """Features of the clips that the recipe's method learns from, and the clips that gave none.
+    """Return the features of the clips that the recipe's method learns from, and the clips that gave none.
 
-    With the `ratings` of each source, a clip that has a rating is taken even if it has no class.
+    If the `ratings` of each source are given, a clip that has a rating is taken even if it has no class.
+    `more_copies` are degradations to apply besides the method's own.
     """
     chosen, learner = feature_set(recipe.features), method(recipe.method)
     copies = [each.seeded(recipe.seed) for each in (*learner.copies, *more_copies)]
@@ -79,11 +80,14 @@ def measure_sources(
         sample = [rows[np.argsort(digests[rows])[:MOST_COPIED_ROWS]] for _, rows in parts]
         copying = progress.part(split, 1, tr("Listening to the labelled speech in simulated rooms"))
         kinds = [degraded(chosen, degrade) for degrade in copies]
-        source = replace(source, copies=_copies(features.take(np.concatenate(sample)), kinds, copying))
+        source = replace(
+            source, copies=_measure_copies(features.take(np.concatenate(sample)), kinds, copying)
+        )
     return source, features.segments.skipped
 
 
-def _copies(originals: Features, kinds: list[FeatureSet], progress: Progress) -> Unlabelled:
+def _measure_copies(originals: Features, kinds: list[FeatureSet], progress: Progress) -> Unlabelled:
+    """Measure a degraded copy of each original in each of `kinds`, and return a row for each window."""
     copies = [
         extract_features(originals.segments, kind, progress.item(at, len(kinds))).unlabelled().by_window()
         for at, kind in enumerate(kinds)

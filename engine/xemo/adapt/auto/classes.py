@@ -12,32 +12,39 @@ from xemo.steps.linear import MergeClasses
 from xemo.steps.pipeline import Head
 
 FEWEST_EMOTION_ROWS = 5
-"""A rarer emotion counts only as its valence, unless emotions are the task."""
+"""An emotion with fewer rows counts only as its valence, unless emotions are the task."""
 
 
 @dataclass(frozen=True)
 class Classes:
+    """The classes of the regression. Each is an emotion with its valence, or a valence alone."""
+
     emotions: Names
-    """Empty for a class that is only a valence."""
+    """The emotion of each class. It is empty for a class that is only a valence."""
     valences: Names
     shares: Vector
-    """How usual each is: by the corpora that have it, so that no source's own balance matters."""
+    """The usual share of each class.
+
+    It follows from how many corpora have the class, so that no source's own balance of clips matters.
+    """
 
     def __len__(self) -> int:
         return len(self.emotions)
 
     def heads(self, asked: Task) -> dict[Task, Head]:
-        """A head for each task in which these classes make a difference."""
+        """Return a head for each task in which these classes give at least two different labels."""
         heads = {}
         for task in Task:
             labels = np.array(list(map(task.label, self.emotions.tolist(), self.valences.tolist())))
             if task is Task.EMOTION and len(set(labels.tolist()) - {""}) > 1:
-                # Or speech that the sources know only by its valence would get an emotion of the other one.
+                # A class that is only a valence keeps that name, or its speech would get an emotion of the
+                # other valence.
                 labels = np.where(labels == "", self.valences, labels)
             names = np.unique(labels[labels != ""])
             # With no neutral class, three-way valence would only repeat two-way valence.
             if len(names) > 1 and (task is asked or task is not Task.VALENCE3 or NEUTRAL in names):
-                # The classes were learned as equally likely; a mean makes the task's classes so too.
+                # The classes were learned as equally likely. Averaging each label's classes, where summing
+                # would not, makes the task's labels equally likely too.
                 members = (labels[:, None] == names) * self.shares[:, None]
                 weights = members / members.sum(axis=0)
                 if task is not asked:
@@ -47,13 +54,19 @@ class Classes:
 
     @property
     def calm(self) -> int | None:
-        """The class of calm speech. Sources with two valences and no emotions count it as positive."""
+        """The index of the class of calm speech, if there is one.
+
+        Sources with two valences and no emotions count calm speech as positive.
+        """
         bare_positive = (self.emotions == "") & (self.valences == POSITIVE)
         candidates = self.emotions == NEUTRAL, self.valences == NEUTRAL, bare_positive
         return next((int(each.argmax()) for each in candidates if each.any()), None)
 
     def mixes(self) -> tuple[Matrix, Vector]:
-        """The mixes that a speaker may show, with their priors: usual, leaning to a valence, single."""
+        """Return the mixes of classes that a speaker may show, one to a row, and the prior of each.
+
+        They are the usual mix, mixes that lean to one valence, and a mix for each single class.
+        """
         negative, usual = self.valences == NEGATIVE, self.shares
         sides = np.where(negative, usual @ negative, usual @ ~negative)
         leaning = [usual / sides * np.where(negative, each, 1 - each) for each in SETTINGS.negative_shares]
@@ -66,7 +79,10 @@ class Classes:
 
 
 def find_classes(source: Labelled, task: Task) -> tuple[Classes, Mask]:
-    """The classes, and those that fit each row. A row with only a valence fits all of its emotions."""
+    """Return the source's classes, and a mask of the classes that fit each row.
+
+    A row that has only a valence fits every emotion of that valence.
+    """
     emotions, valences = source.emotions.copy(), source.valences
     for _, members in groups(emotions):
         if len(members) < FEWEST_EMOTION_ROWS and task is not Task.EMOTION:

@@ -1,7 +1,8 @@
-"""Valence and arousal as numbers: a ridge regression beside the classes, which it leaves as they are.
+"""Valence and arousal as numbers, from a ridge regression that leaves the model's classes as they are.
 
-Each window is judged alone, so no difference between speakers, or between one speaker's recordings, is taken
-for an offset. Only what was learned from ratings is adapted, by one shift for the whole target.
+Each window is analysed alone, so no difference between speakers, or between one speaker's recordings, is
+mistaken for an offset. Only a score that was learned from ratings is adapted, by one shift for the whole
+target.
 """
 
 from dataclasses import replace
@@ -25,10 +26,13 @@ from xemo.steps.pipeline import AROUSAL_SCORE, SCORE_HEADS, Pipeline
 
 FEWEST_RATED_ROWS = 20
 FEWEST_SIDE_ROWS = 5
-"""Of high arousal and of low, for the sources' emotions to teach it."""
+"""Emotions teach arousal only if the sources have this many rows of high arousal, and as many of low."""
 INTENSITY_STEP = 0.2
+"""Strong acting adds this much to an emotion's usual arousal, and weak acting takes as much off."""
 MOST_GAIN = 3
+"""The regression's scores are stretched by at most this factor to match the spread of the ratings."""
 _EDGE = 0.9
+"""Ratings are clipped to this size before the inverse tanh, which is infinite at 1."""
 BORROWED_AROUSAL = tr(
     "The labelled corpora do not show both high and low arousal, so the arousal score is the starter "
     "model's, which is for non-commercial use only."
@@ -37,7 +41,7 @@ _NO_AROUSAL = tr("The labelled corpora do not show both high and low arousal, so
 
 
 def rated_dimensions(source: Labelled) -> tuple[Dimension, ...]:
-    """Those of which it has enough ratings to learn from."""
+    """Return the dimensions for which the source has enough ratings, not all equal, to learn from."""
     given = {each: ratings[~np.isnan(ratings)] for each, ratings in source.ratings.items()}
     return tuple(each for each, own in given.items() if len(own) >= FEWEST_RATED_ROWS and np.ptp(own) > 0)
 
@@ -49,19 +53,23 @@ def with_dimensions(
     starter: Pipeline | None,
     progress: Progress,
 ) -> Pipeline:
-    """`starter` is given where it has the same features."""
+    """Return the pipeline with a head for arousal, and one for valence if the source has ratings of it.
+
+    Arousal is learned from ratings, or else from the usual arousal of each emotion. Failing both, it is
+    borrowed from `starter`, which the caller passes only if it has the same features.
+    """
     rated, heads = rated_dimensions(source), dict[str, tuple[Step, ...]]()
     too_few = tr("The ratings of {} are not learned: that takes {} usable clips whose ratings differ.")
     notes = [too_few.format(each, FEWEST_RATED_ROWS) for each in source.ratings if each not in rated]
     for number, dimension in enumerate(rated):
-        values = _unbounded(source.ratings[dimension])
-        line = _line(source, values, progress.item(number, 2))
+        values = _inverse_tanh(source.ratings[dimension])
+        regression = _fit_regression(source, values, progress.item(number, 2))
         if target is not None:
-            line = _adapted(line, values, source, target, pipeline)
-        heads[SCORE_HEADS[dimension]] = line, Tanh()
+            regression = _shift_to_target(regression, values, source, target, pipeline)
+        heads[SCORE_HEADS[dimension]] = regression, Tanh()
     if Dimension.AROUSAL not in rated:
         if (usual := _usual_arousal(source)) is not None:
-            heads[AROUSAL_SCORE] = _line(source, _unbounded(usual), progress.item(1, 2)), Tanh()
+            heads[AROUSAL_SCORE] = _fit_regression(source, _inverse_tanh(usual), progress.item(1, 2)), Tanh()
         elif starter:
             heads[AROUSAL_SCORE] = starter.continuous[AROUSAL_SCORE]
             notes.append(BORROWED_AROUSAL)
@@ -71,7 +79,10 @@ def with_dimensions(
 
 
 def _usual_arousal(source: Labelled) -> Vector | None:
-    """NaN where an emotion has none. None where they are not both high and low."""
+    """Return the usual arousal of each row's emotion, adjusted for its intensity, or NaN if it has none.
+
+    Return None if the source has too few rows of high or of low arousal.
+    """
     table = usual_arousals()
     usual = np.array([table.get(emotion, np.nan) for emotion in source.emotions.tolist()])
     if min(np.sum(usual > 0), np.sum(usual < 0)) < FEWEST_SIDE_ROWS:
@@ -81,24 +92,30 @@ def _usual_arousal(source: Labelled) -> Vector | None:
     return usual
 
 
-def _adapted(
-    line: Affine, values: Vector, source: Labelled, target: Unlabelled, pipeline: Pipeline
+def _shift_to_target(
+    regression: Affine, values: Vector, source: Labelled, target: Unlabelled, pipeline: Pipeline
 ) -> Affine:
-    """Moved to where the target's classes would lie, as far as the classes explain the ratings."""
+    """Shift the regression so that the target's mean score is what its predicted classes suggest.
+
+    The shift is scaled by the share of the ratings' variance that the classes explain in the source.
+    """
     task = max(pipeline.heads, key=lambda each: len(each.coarser))
     labels, known = source.labels(task)[~np.isnan(values)], values[~np.isnan(values)]
     levels = {str(name): float(known[rows].mean()) for name, rows in groups(labels) if name}
     mean = float(known.mean())
     explained = np.var([levels.get(name, mean) for name in labels.tolist()]) / (known.var() + 1e-12)
     shares = pipeline.probabilities(target.rows, target.speaker_ids)[task]
-    gaps = np.array([levels.get(name, np.nan) for name in pipeline.heads[task].classes]) - line.apply(
+    gaps = np.array([levels.get(name, np.nan) for name in pipeline.heads[task].classes]) - regression.apply(
         target.rows
     )
-    return Affine(line.weights, line.bias + explained * np.nansum(shares * gaps) / len(target))
+    return Affine(regression.weights, regression.bias + explained * np.nansum(shares * gaps) / len(target))
 
 
-def _line(source: Labelled, values: Vector, progress: Progress) -> Affine:
-    """Fitted as the classes are, on the windows of the rows that have a value and of their copies."""
+def _fit_regression(source: Labelled, values: Vector, progress: Progress) -> Affine:
+    """Fit a ridge regression from features to `values`, which are NaN for the rows to leave out.
+
+    Like the regression of the classes, it learns from the rows' windows and from their degraded copies.
+    """
     known = np.flatnonzero(~np.isnan(values))
     source = source.take(known)
     wanted = values[known][source.windows.owners if source.windows else slice(None), None]
@@ -128,6 +145,9 @@ def _line(source: Labelled, values: Vector, progress: Progress) -> Affine:
     return Affine(weights, wanted.mean() - scaling.mean @ weights)
 
 
-def _unbounded(scores: Vector) -> Vector:
-    """A tanh bounds the score, since clipping would make all strong speech the same."""
+def _inverse_tanh(scores: Vector) -> Vector:
+    """Return the inverse tanh of the scores, which is what the regression learns.
+
+    The head then bounds its output with a tanh, since clipping would give all strong speech the same score.
+    """
     return np.asarray(np.arctanh(scores.clip(-_EDGE, _EDGE)))

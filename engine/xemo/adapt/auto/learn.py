@@ -1,4 +1,4 @@
-"""The course of `auto`: gather the sources' statistics, read the target, self-train if it is varied."""
+"""How `auto` learns: it gathers the sources' statistics, then self-trains if the target's emotions vary."""
 
 from dataclasses import replace
 
@@ -25,6 +25,7 @@ from xemo.steps.pipeline import Head, Pipeline
 
 
 def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress: Progress) -> Pipeline:
+    """Fit `auto` on the source, and adapt it to the target if there is one."""
     normalising: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
     if recipe.normalisation:
@@ -36,9 +37,9 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
     pipeline = adapt(statistics, target, recipe.task, progress.part(0.7, 0.9))
     if recipe.classifier:
         training = progress.part(0.9, 1, tr("Training the classifier"))
-        head = _stacked(statistics, held_out, source, recipe, training)
+        head = _classifier_head(statistics, held_out, source, recipe, training)
         pipeline = replace(pipeline, heads=pipeline.heads | {recipe.task: head})
-    # Not in the front, where normalising each speaker would level their arousal too.
+    # The normalisation stays out of the front, where normalising each speaker would level their arousal too.
     continuous = {name: (*normalising, *steps) for name, steps in pipeline.continuous.items()}
     return replace(
         pipeline, branches=((*normalising, *pipeline.branches[0]),), notes=notes, continuous=continuous
@@ -46,7 +47,10 @@ def learn(source: Labelled, target: Unlabelled | None, recipe: Recipe, progress:
 
 
 def adapt(statistics: Statistics, target: Unlabelled | None, task: Task, progress: Progress) -> Pipeline:
-    """It needs nothing else of the sources, so the starter adapts just as its corpora would."""
+    """Build a pipeline from the sources' statistics, and self-train it on the target if there is one.
+
+    It needs nothing else of the sources, so the starter adapts just as its corpora would.
+    """
     heads = statistics.classes.heads(task)
     weights = ridge(statistics.gram, statistics.products)
     scoring, mixture = _scoring(weights, statistics), _mixture(statistics)
@@ -65,26 +69,34 @@ def adapt(statistics: Statistics, target: Unlabelled | None, task: Task, progres
         scoring = _blend(scoring, _scoring(weights, statistics), share, rows, speakers)
         scoring = Affine(scoring.weights, scoring.bias - share * before.offsets.mean(axis=0))
         after = mixture.output(mixture.read(scoring.apply(rows), target.speaker_ids, progress).probabilities)
-        doubt = _doubt(mixture.output(before.probabilities), heads[task]) * (
+        # Self-training inflates confidence, so choose the power that brings the expected error back up.
+        error = _expected_error(mixture.output(before.probabilities), heads[task]) * (
             1 - share * SETTINGS.errors_mended
         )
-        power = min(np.geomspace(1, 0.2, 30), key=lambda each: abs(_doubt(each * after, heads[task]) - doubt))
+        power = min(
+            np.geomspace(1, 0.2, 30), key=lambda each: abs(_expected_error(each * after, heads[task]) - error)
+        )
         mixture = replace(mixture, power=float(power))
     return Pipeline((), ((statistics.scaling, scoring, mixture),), heads, continuous=sadness)
 
 
 def _scoring(weights: Matrix, statistics: Statistics) -> Affine:
+    """Return the map from scaled features to whitened class scores, given the regression's weights."""
     return Affine(weights, np.zeros(weights.shape[1])).then(statistics.scale.whitening)
 
 
 def _blend(plain: Affine, trained: Affine, share: float, rows: Matrix, speakers: Speakers) -> Affine:
-    """The target's scores keep their mean and spread, so a lopsided target stays lopsided."""
+    """Return the `plain` scoring, moved towards the self-trained one by `share`.
+
+    The target's scores keep their mean and spread, so a lopsided target stays lopsided.
+    """
     spreads = [speakers.centre(each.apply(rows)).std() + 1e-12 for each in (plain, trained)]
     change = share * (trained.weights * spreads[0] / spreads[1] - plain.weights)
     return Affine(plain.weights + change, plain.bias - rows.mean(axis=0) @ change)
 
 
 def _mixture(statistics: Statistics) -> SpeakerMixture:
+    """Build the step that turns whitened scores into class probabilities, allowing for each speaker."""
     classes, scale = statistics.classes, statistics.scale
     separation = (scale.centres**2).mean(axis=0)
     offsets = float((scale.speaker_variance + scale.corpus_variance).mean())
@@ -117,15 +129,15 @@ def _mixture(statistics: Statistics) -> SpeakerMixture:
     )
 
 
-def _doubt(scores: Matrix, head: Head) -> float:
-    """The share of its predictions that a model expects to be wrong."""
+def _expected_error(scores: Matrix, head: Head) -> float:
+    """Return the share of the head's predictions that are wrong, if its confidence is to be believed."""
     return float(1 - softmax(run(head.steps, scores)).max(axis=1).mean())
 
 
-def _stacked(
+def _classifier_head(
     statistics: Statistics, held_out: Matrix, source: Labelled, recipe: Recipe, progress: Progress
 ) -> Head:
-    """The recipe's classifier takes the place of the task's head, trained on held-out scores."""
+    """Train the recipe's classifier on the held-out scores, and return it as the head of the task."""
     scores = run((statistics.scale.whitening, _mixture(statistics)), held_out, source.speaker_ids)
     known = source.labels(recipe.task) != ""
     names, labels = np.unique(source.labels(recipe.task)[known], return_inverse=True)

@@ -1,6 +1,6 @@
-"""What stand-ins leave out of their clips' rows, which `auto` adds back to its sums of squares.
+"""The variation that stand-ins leave out of their clips' rows, which `auto` adds to its sums of squares.
 
-stand_ins.py explains them. For a source of real clips, all of it is zero.
+stand_ins.py explains stand-ins and remainders. For a source of real clips, every remainder is zero.
 """
 
 from dataclasses import dataclass
@@ -15,12 +15,15 @@ from xemo.steps.linear import Standardise
 
 @dataclass(frozen=True)
 class Remainders:
+    """Supplies the sums of squares of a source's remainders."""
+
     source: Labelled
     scaling: Standardise
-    """It gives the clips themselves a variance of 1, and every sum here is in its units."""
+    """This scaling gives the real clips a variance of 1, and every sum here is in its units."""
 
     @classmethod
     def of(cls, source: Labelled, progress: Progress) -> "Remainders":
+        """Fit the scaling to the source, counting the remainders' variance as well as the rows'."""
         scaling = Standardise.fit(source.rows, progress)
         variance = scaling.scale**2
         for number, scatter in source.scatters.items():

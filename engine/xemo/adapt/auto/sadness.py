@@ -18,8 +18,12 @@ from xemo.steps.nonlinear import Tanh
 from xemo.steps.pipeline import SADNESS_SCORE
 
 LIVELY = ("happiness", "surprise", "anger")
+"""These emotions, together with calm speech, are what sadness is weighed against."""
 SOFTENING = 0.5
-"""The full odds would put most calm and happy speech at 0, where a speaker's mean cannot tell it apart."""
+"""The log-odds are multiplied by this factor.
+
+The full odds would put most calm and happy speech at 0, where a speaker's mean cannot tell it apart.
+"""
 
 
 def sadness_head(statistics: Statistics, scoring: Affine) -> dict[str, tuple[Step, ...]]:

@@ -1,4 +1,4 @@
-"""The scale on which the regression's scores are read, fitted on speech that the regression did not meet."""
+"""The scale on which the regression's scores are read, fitted on speech that it did not learn from."""
 
 from dataclasses import dataclass
 
@@ -12,17 +12,24 @@ from xemo.steps.linear import Affine
 
 @dataclass(frozen=True)
 class Scale:
+    """Where the classes lie among whitened scores, and how far speakers and corpora shift those scores."""
+
     whitening: Affine
-    """From the regression's scores to axes along which noise in a new corpus has variance 1."""
+    """It maps the regression's scores to axes along which the noise in a new corpus has variance 1."""
     centres: Matrix
+    """Each row is the expected position of one class on those axes."""
     speaker_variance: Vector
+    """The variance of the speakers' offsets along each axis."""
     corpus_variance: Vector
+    """The variance of the corpora's offsets along each axis."""
     sizes: Vector
-    """How large all of that may turn out, against what was fitted."""
+    """The factors by which the centres and the noise in a new corpus may differ from those fitted."""
 
 
 @dataclass(frozen=True)
 class Scores:
+    """The regression's class scores for each row of the source."""
+
     rows: Matrix
     scatter: Matrix
     """The sum of the outer products of what stand-ins leave out of their clips' scores."""
@@ -31,9 +38,11 @@ class Scores:
 def find_scale(
     fitted: Scores, held_out: Scores, shares: Matrix, speakers: Speakers, corpora: Indices | None
 ) -> Scale:
-    """The final fit's scores say where the classes lie. The held-out ones say how clearly they will show.
+    """Estimate the scale from the scores of the final fit and those of held-out rows.
 
-    `corpora` is None where only speakers or clips were held out, which flatters the fit.
+    The fitted scores say where the classes lie, and the held-out ones how clearly they will show in new
+    speech. `shares` marks each row's class with a 1. `corpora` numbers the held-out group of corpora that
+    each row is in. It is None where only speakers or clips were held out, which flatters the fit.
     """
     whitening, centres = _whiten(fitted, shares, speakers)
     scores, expected = whitening.apply(held_out.rows), speakers.centre(shares) @ centres
@@ -62,13 +71,17 @@ def find_scale(
 
 
 def _whiten(fitted: Scores, shares: Matrix, speakers: Speakers) -> tuple[Affine, Matrix]:
-    """A map that gives noise unit variance and lays the classes along the axes, and their centres."""
+    """Return a map that gives the noise unit variance, and the classes' centres after that map.
+
+    The map is rotated so that its axes are the principal axes of the centres.
+    """
     count = shares.shape[1]
-    # A row's scores add up to nothing, so one of them is spare.
+    # A row's scores sum to zero, so they need one axis fewer than there are classes.
     contrasts = np.linalg.svd(np.eye(count) - 1 / count)[0][:, :-1]
     scores, within = fitted.rows @ contrasts, speakers.centre(shares)
     left_out = contrasts.T @ fitted.scatter @ contrasts / len(scores)
-    # From contrasts within speakers, or an emotion of one corpus would take that corpus's offset along.
+    # The centres come from contrasts within speakers. Otherwise an emotion that only one corpus has would
+    # take that corpus's offset along.
     centres = np.linalg.lstsq(within, speakers.centre(scores), rcond=1e-4)[0]
     residuals = scores - shares @ centres
     noise = speakers.centre(residuals)

@@ -60,7 +60,9 @@ def save_stand_ins(source: Labelled, path: Path) -> None:
             "originals": originals,
             "calm": np.zeros(0) if corpus.calm is None else corpus.calm,
         }
-        own |= _split("rows", corpus.rows, design) | _split("copies", copies, design[originals])
+        own |= _effects_and_scatter("rows", corpus.rows, design) | _effects_and_scatter(
+            "copies", copies, design[originals]
+        )
         arrays |= {f"{number}/{name}": array for name, array in own.items()}
     np.savez_compressed(path, **arrays)
 
@@ -70,7 +72,7 @@ def load_rosters(path: Path) -> list[Roster]:
     with ZipFile(path) as archive:
         count = len({name.partition("/")[0] for name in archive.namelist()})
         return [
-            Roster(*(_member(archive, number, each.name) for each in fields(Roster)))
+            Roster(*(_read_array(archive, number, each.name) for each in fields(Roster)))
             for number in range(count)
         ]
 
@@ -81,7 +83,7 @@ def load_stand_ins(path: Path, numbers: Collection[int], progress: Progress = SI
     with ZipFile(path) as archive:
         for number in sorted(numbers):
             progress.check()
-            roster, read = rosters[number], partial(_member, archive, number)
+            roster, read = rosters[number], partial(_read_array, archive, number)
             design, originals = roster.design().astype(np.float32), read("originals")
             speaker_ids = SpeakerIds(roster.speakers, roster.digests)
             corpora.append(
@@ -94,13 +96,17 @@ def load_stand_ins(path: Path, numbers: Collection[int], progress: Progress = SI
                     Unlabelled(design[originals] @ read("copies.effects"), speaker_ids.take(originals)),
                     calm=calm if (calm := read("calm")).size else None,
                     intensities=roster.intensities,
-                    scatters={number: Scatter(_scatter("rows", read), _scatter("copies", read))},
+                    scatters={number: Scatter(_read_scatter("rows", read), _read_scatter("copies", read))},
                 )
             )
     return joined(corpora)
 
 
-def _split(name: str, rows: Matrix, design: Matrix) -> dict[str, NDArray[Any]]:
+def _effects_and_scatter(name: str, rows: Matrix, design: Matrix) -> dict[str, NDArray[Any]]:
+    """Split the rows by least squares, and return the effects and the remainders' covariance for storing.
+
+    The covariance is stored as standard deviations and the upper triangle of the rounded correlations.
+    """
     effects = np.linalg.lstsq(design, rows.astype(np.float64), rcond=1e-8)[0]
     remainders = rows - design @ effects
     scatter = remainders.T @ remainders / max(len(rows), 1)
@@ -113,12 +119,14 @@ def _split(name: str, rows: Matrix, design: Matrix) -> dict[str, NDArray[Any]]:
     }
 
 
-def _scatter(name: str, read: Callable[[str], NDArray[Any]]) -> Matrix:
+def _read_scatter(name: str, read: Callable[[str], NDArray[Any]]) -> Matrix:
+    """Rebuild the remainders' covariance from the arrays that were stored under this name."""
     spreads = read(f"{name}.spreads")
     upper = np.zeros((len(spreads), len(spreads)), np.float32)
     upper[np.triu_indices(len(upper))] = read(f"{name}.correlations")
     return np.asarray((upper + np.triu(upper, 1).T) * np.outer(spreads, spreads / _STEPS))
 
 
-def _member(archive: ZipFile, number: int, name: str) -> NDArray[Any]:
+def _read_array(archive: ZipFile, number: int, name: str) -> NDArray[Any]:
+    """Read one array of the corpus with this number."""
     return from_npy(archive.read(f"{number}/{name}.npy"))

@@ -23,20 +23,27 @@ MOST_FOLDS = 6
 
 @dataclass(frozen=True)
 class Statistics:
+    """A summary of the sources that is enough to fit the regression and to adapt it to a target."""
+
     classes: Classes
     scaling: Standardise
     gram: Matrix
+    """The mean, over rows, of the outer product of the scaled features with themselves."""
     products: Matrix
-    """Of the scaled features with the classes. Like `gram`, a mean over rows."""
+    """The mean, over rows, of the outer product of the scaled features with the centred class indicators."""
     scale: Scale
 
 
 def ridge(gram: Matrix, products: Matrix) -> Matrix:
+    """Solve a ridge regression from its moments, and return the weights."""
     return np.linalg.solve(gram + SETTINGS.ridge * np.eye(len(gram)), products)
 
 
 def gather(source: Labelled, task: Task, progress: Progress) -> tuple[Statistics, Matrix]:
-    """The statistics, and each row's scores from a fit without its corpus, or else without its speaker."""
+    """Compute the source's statistics, and return them with each row's held-out scores.
+
+    Those scores come from a fit without the row's corpus, or else without its speaker or the row itself.
+    """
     classes, fitting = find_classes(source, task)
     remainders, speakers = Remainders.of(source, progress), Speakers(source.speaker_ids.speakers)
     scaling = remainders.scaling
@@ -64,7 +71,7 @@ def gather(source: Labelled, task: Task, progress: Progress) -> tuple[Statistics
             total += np.hstack([part.T @ part, part.T @ wanted[originals[members[chunk]]]])
         sums.append((total, len(members)))
     everything = np.sum([total for total, _ in sums], axis=0)
-    calm = _calm(source, scaling, classes, shares)
+    calm = _calm_moments(source, scaling, classes, shares)
 
     held_out, held_out_scatter = np.empty(shares.shape), np.zeros((len(classes), len(classes)))
     for fold, (total, count) in enumerate(sums):
@@ -86,20 +93,23 @@ def gather(source: Labelled, task: Task, progress: Progress) -> tuple[Statistics
 def _one_class_each(
     rows: Matrix, fitting: Mask, speakers: Speakers, remainders: Remainders, progress: Progress
 ) -> Matrix:
-    """Where several classes fit a row, it takes the one that the other rows' regression hears in it."""
-    sure = fitting.sum(axis=1) == 1
-    if sure.all():
+    """Return a matrix that marks one class of each row with a 1.
+
+    Where several classes fit a row, a regression on the unambiguous rows chooses among them.
+    """
+    unambiguous = fitting.sum(axis=1) == 1
+    if unambiguous.all():
         return fitting.astype(float)
     centred = speakers.centre(rows)
-    known = centred[sure]
+    known = centred[unambiguous]
     progress.check()
-    gram = known.T @ known + remainders.gram(sure)
-    weights = ridge(gram / len(known), known.T @ fitting[sure] / len(known))
+    gram = known.T @ known + remainders.gram(unambiguous)
+    weights = ridge(gram / len(known), known.T @ fitting[unambiguous] / len(known))
     return np.asarray(np.eye(fitting.shape[1])[np.where(fitting, centred @ weights, -np.inf).argmax(axis=1)])
 
 
 def copies_of(source: Labelled) -> tuple[Matrix, Indices]:
-    """The copies of the rows that are in the source, in the order of their digests, and those rows."""
+    """Return the degraded copies of the source's rows, in order of digest, and each one's original row."""
     if source.copies is None:
         return source.rows[:0], np.zeros(0, np.intp)
     digests = source.copies.speaker_ids.digests
@@ -111,8 +121,11 @@ def copies_of(source: Labelled) -> tuple[Matrix, Indices]:
     ]
 
 
-def _calm(source: Labelled, scaling: Standardise, classes: Classes, shares: Matrix) -> Matrix | float:
-    """Actors' neutral speech is flatter than ordinary speech, so the mean of calm reading is one more row."""
+def _calm_moments(source: Labelled, scaling: Standardise, classes: Classes, shares: Matrix) -> Matrix | float:
+    """Return what calm reading adds to the moments, `gram` and `products` side by side, or else 0.
+
+    Actors' neutral speech is flatter than ordinary speech, so the mean of calm reading is one more row.
+    """
     if source.calm is None or (calm := classes.calm) is None:
         return 0.0
     row = scaling.apply(source.calm[None])[0]
@@ -121,7 +134,11 @@ def _calm(source: Labelled, scaling: Standardise, classes: Classes, shares: Matr
 
 
 def _folds(corpora: Indices, shares: Matrix, speakers: Speakers) -> tuple[Indices, bool]:
-    """By corpus if they have classes in common, else by speaker, else by clip; and whether by corpus."""
+    """Return each row's fold for cross-validation, and whether the folds are made of whole corpora.
+
+    They are if the corpora have most of their classes in common. Otherwise they are made of whole speakers,
+    on the same condition, or else of single clips.
+    """
     for number, units in enumerate((Speakers(corpora).numbers, speakers.numbers)):
         folds = units % MOST_FOLDS
         held = np.eye(folds.max() + 1)[folds].T @ shares > 0

@@ -13,6 +13,7 @@ _SCALE = ("centres", "speaker_variance", "corpus_variance", "sizes")
 
 
 def save_statistics(statistics: Statistics, path: Path) -> None:
+    """Write the statistics to an archive. Of the symmetric `gram`, only the upper triangle is stored."""
     scale, gram = statistics.scale, statistics.gram
     arrays = vars(statistics.classes) | vars(statistics.scaling) | vars(scale.whitening)
     arrays |= {name: vars(scale)[name] for name in _SCALE}
@@ -20,6 +21,7 @@ def save_statistics(statistics: Statistics, path: Path) -> None:
 
 
 def load_statistics(path: Path) -> Statistics:
+    """Read statistics that `save_statistics` wrote."""
     with np.load(path) as kept:
         width = len(kept["products"])
         upper = np.zeros((width, width), np.float32)
