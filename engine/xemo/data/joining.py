@@ -14,11 +14,11 @@ def joined(sources: Sequence[Labelled]) -> Labelled:
     copies = [each.copies for each in parts if each.copies is not None]
     return Labelled(
         np.concatenate([each.rows for each in parts]),
-        _speaker_ids([each.speaker_ids for each in parts]),
+        _join_speaker_ids([each.speaker_ids for each in parts]),
         np.concatenate([each.corpora for each in parts]),
         np.concatenate([each.emotions for each in parts]),
         np.concatenate([each.valences for each in parts]),
-        copies=_unlabelled(copies) if copies else None,
+        copies=_join_unlabelled(copies) if copies else None,
         calm=next((each.calm for each in parts if each.calm is not None), None),
         fingerprints={digest: sound for each in parts for digest, sound in each.fingerprints.items()},
         ratings={
@@ -35,11 +35,11 @@ def joined(sources: Sequence[Labelled]) -> Labelled:
     )
 
 
-def _unlabelled(parts: Sequence[Unlabelled]) -> Unlabelled:
+def _join_unlabelled(parts: Sequence[Unlabelled]) -> Unlabelled:
     rows = np.concatenate([each.rows for each in parts])
-    return Unlabelled(rows, _speaker_ids([each.speaker_ids for each in parts]))
+    return Unlabelled(rows, _join_speaker_ids([each.speaker_ids for each in parts]))
 
 
-def _speaker_ids(parts: Sequence[SpeakerIds]) -> SpeakerIds:
+def _join_speaker_ids(parts: Sequence[SpeakerIds]) -> SpeakerIds:
     speakers = np.concatenate([each.speakers for each in parts])
     return SpeakerIds(speakers, np.concatenate([each.digests for each in parts]))

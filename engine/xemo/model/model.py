@@ -1,4 +1,4 @@
-"""A trained model."""
+"""A trained model, and the card that describes it."""
 
 import hashlib
 import os
@@ -22,10 +22,11 @@ from xemo.steps.pipeline import Pipeline
 from xemo.text.emotions import valence_of
 
 STARTER = "starter"
-"""The name on a card of the starter's corpora together, in a model that was adapted from it or adds to it."""
+"""The name that a card gives to all the starter's corpora, in a model that was made from the starter."""
 
 
 def speaker_digest(speaker_id: str) -> str:
+    """Return a short hash of a speaker's id, which a card holds in place of the name."""
     return hashlib.sha256(os.fsencode(speaker_id)).hexdigest()[:16]
 
 
@@ -39,25 +40,26 @@ class Card(BaseModel):
     features: str
     features_version: str
     width: int
-    """Numbers in a feature row."""
+    """The number of features in a row."""
     sources: tuple[str, ...]
     target: str | None
     recipe: dict[str, Any]
-    """A record only, so that a model still opens after settings are renamed."""
+    """The recipe that trained the model. It is a record only, so renamed settings still let it open."""
     xemo_version: str
     taught_by_ear: int = 0
+    """The number of labels given by ear that the model learned from."""
     public_sources: tuple[str, ...] = ()
-    """Public corpora whose speakers' clips never count in a score, in any encoding."""
+    """The public corpora among the sources. Their speakers' clips never count in a score, in any encoding."""
     source_speakers: tuple[str, ...] = ()
-    """As `speaker_digest` gives them."""
+    """The sources' speakers, each hashed by `speaker_digest`."""
     valences: dict[str, str] = {}
-    """Of the emotions that its sources mapped in another way than usual."""
+    """The valence of each emotion to which the sources gave another than the usual one."""
     rated: tuple[Dimension, ...] = ()
-    """The scores that it learned from ratings."""
+    """The dimensions whose scores the model learned from ratings."""
     settings: dict[str, Any] = {}
-    """Those of the method's that a recipe cannot change. Also a record only."""
+    """The method's settings that a recipe cannot change. Like `recipe`, they are a record only."""
     licence: str = ""
-    """The terms that follow from what it learned from, in words. Models of earlier releases have none."""
+    """The terms that follow from what the model learned from. Models of earlier releases have none."""
 
     @field_validator("recipe")
     @classmethod
@@ -78,6 +80,7 @@ class Card(BaseModel):
 
     @property
     def title(self) -> str:
+        """A line that names the method, the sources, the target and the number of taught labels."""
         target = f" → {self.target}" if self.target else ""
         taught = f", {self.taught_by_ear} taught" if self.taught_by_ear else ""
         title = f"{self.method}: {' + '.join(self.sources)}{target}{taught}"
@@ -86,27 +89,32 @@ class Card(BaseModel):
 
     @property
     def signature(self) -> str:
-        """How an export names what made it."""
+        """The title with XEmo's version, by which an export names what made it."""
         return f"{self.title}, XEmo {__version__}"
 
 
 @dataclass(frozen=True)
 class Model:
+    """A fitted pipeline, with its card and a record of the clips that it learned from."""
+
     card: Card
     pipeline: Pipeline
     training_digests: Digests
-    """The clips whose labels it was given. They never count in a score."""
+    """The digests of the clips whose labels the model was given. Those clips never count in a score."""
     fingerprints: Mapping[int, bytes] = field(default_factory=dict)
-    """By digest, so that copies of those clips do not count either. Models of release 0.1.0 have none."""
+    """The training clips' fingerprints by digest, which keep copies of them out of scores too.
+
+    Models of release 0.1.0 have none.
+    """
 
     @property
     def training_fingerprints(self) -> list[bytes]:
-        """One for each of `training_digests`; empty where it is not known."""
+        """The fingerprint for each of `training_digests`, which is empty where it is not known."""
         return [self.fingerprints.get(digest, b"") for digest in self.training_digests.tolist()]
 
     @property
     def feature_set(self) -> FeatureSet:
-        """The very version that it learned from, whichever its name stands for today."""
+        """The version of the features that the model learned from, even if a newer one has the same name."""
         return RELEASED[self.card.features, self.card.features_version]
 
     @property
@@ -122,7 +130,10 @@ class Model:
         return sum(map(bool, self.training_fingerprints)) > self.card.taught_by_ear
 
     def learned_from(self, segments: Sequence[Segment]) -> list[bool]:
-        """Whether each must stay out of scores."""
+        """Tell for each segment whether the model learned from it, so that it must stay out of scores.
+
+        That holds for a training clip, a copy of one, and any clip by a known speaker of a public source.
+        """
         copied = has_copy([each.fingerprint for each in segments], self.training_fingerprints).tolist()
         digests = set(self.training_digests.tolist())
         return [
@@ -133,13 +144,15 @@ class Model:
         ]
 
     def knows_speaker(self, recording: Recording) -> bool:
+        """Tell whether the recording's speaker is among the sources' speakers."""
         return speaker_digest(person(recording.speaker_id)) in self.card.source_speakers
 
     def valence_of(self, name: str) -> str:
-        """That of one of its classes."""
+        """Return the valence of one of the model's classes, as its sources defined it."""
         return self.card.valences.get(name, valence_of(name))
 
     def task_for(self, asked: Task | str | None) -> Task:
+        """Return the task that was asked for, or else the model's own. Raise `XemoError` if it lacks it."""
         task = asked or self.card.task
         if task not in self.pipeline.heads:
             known = " or ".join(self.pipeline.heads)
@@ -147,4 +160,5 @@ class Model:
         return Task(task)
 
     def classes(self, task: Task | str | None = None) -> tuple[str, ...]:
+        """Return the classes of a task, by default the model's own, in the order of their probabilities."""
         return self.pipeline.heads[self.task_for(task)].classes

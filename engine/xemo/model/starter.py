@@ -9,11 +9,11 @@ from xemo_resources import ROOT
 STARTER_FOLDER = ROOT / "starter"
 MODEL_FILE = "starter.xemo"
 STATISTICS_FILE = "statistics.npz"
-"""The statistics of all its corpora together, which are all that adapting needs as a rule."""
+"""This file has the statistics of all the starter's corpora together. Adapting usually needs no more."""
 CORPORA_FILE = "corpora.npz"
-"""The statistics of each corpus apart, from which it learns again with more corpora or fewer."""
+"""This file has each corpus's own statistics, from which the starter learns again with more or fewer."""
 FIRST_STARTER, SECOND_STARTER = EARLIER_STARTERS = "starter-0.1.0", "starter-2"
-"""The starters of earlier releases still ship, since projects and voices rest on one without holding it."""
+"""The starters of earlier releases still ship, since projects and voices use one without holding a copy."""
 
 
 @cache

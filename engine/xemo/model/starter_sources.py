@@ -26,19 +26,24 @@ from xemo.progress import SILENT, Progress
 FEWEST_CORPORA = 3
 """A target that holds clips of nearly all the starter's corpora leaves them in, and is not scored on them."""
 FEWEST_SHARED_EMOTIONS = 2
+"""Where emotions are the task, the starter is added only if it has this many of the user's emotions."""
 _WITHOUT = tr("The starter model learned again without its own clips of {}.")
 
 
 @dataclass(frozen=True)
 class StarterSources:
+    """Reads the starter's corpora from the files in its folder, and combines them with a user's sources."""
+
     folder: Path = STARTER_FOLDER
 
     @cached_property
     def model(self) -> Model:
+        """The starter model in this folder."""
         return load_model(self.folder / MODEL_FILE)
 
     @cached_property
     def _rosters(self) -> list[Roster]:
+        """The hashes and labels of each corpus's clips."""
         return load_rosters(self.folder / CORPORA_FILE)
 
     @property
@@ -47,7 +52,10 @@ class StarterSources:
         return frozenset(range(len(self._rosters)))
 
     def apart_from(self, target: Unlabelled, progress: Progress = SILENT) -> frozenset[int]:
-        """Return the corpora of which the target has no clip and no speaker."""
+        """Return the numbers of the corpora of which the target has no clip and no speaker.
+
+        If fewer than `FEWEST_CORPORA` would be left, return them all.
+        """
         ids = target.speaker_ids
         apart = frozenset(
             number
@@ -118,7 +126,7 @@ class StarterSources:
 
 
 def _adds_nothing(clips: Labelled, roster: Roster, originals: Indices) -> bool:
-    """Tell whether the user's copies of the starter's clips have no rating, and no other label than its."""
+    """Tell whether the user's copies of the starter's clips have the starter's labels, and no ratings."""
     valences = roster.valences[originals]
     two_way = np.array([Task.VALENCE.label("", each) for each in valences.tolist()], str)
     same_valence = (clips.valences == valences) | (clips.valences == two_way)
