@@ -36,7 +36,8 @@ from xemo.progress import SILENT, Progress
 from xemo.recipe import KccaSettings, Recipe
 from xemo.steps.linear import Standardise
 from xemo.steps.nonlinear import UnitLength
-from xemo.train import MOST_ROWS, fit
+from xemo.train import fit
+from xemo.train_checks import MOST_ROWS
 
 clock = time.process_time
 

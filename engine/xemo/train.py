@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,7 +16,7 @@ from xemo.adapt.auto.statistics_file import load_statistics
 from xemo.adapt.sources import measure_sources
 from xemo.adapt.table import complete, method
 from xemo.corpus.clips import Corpus, Recording, person
-from xemo.corpus.ratings import CorpusRatings, read_ratings
+from xemo.corpus.ratings import read_ratings
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.diarisation.diarise import diarise_and_extract
 from xemo.errors import XemoError
@@ -37,14 +36,15 @@ from xemo.segments.selection import EVERYTHING, Selection
 from xemo.segments.voices import VoiceSettings
 from xemo.steps.base import Step, run
 from xemo.text.emotions import valence_of
+from xemo.train_checks import check_classes, check_plan, check_roles, check_size
+from xemo.train_checks import obstacle as obstacle
+from xemo.train_checks import suits_starter as suits_starter
 
 Rows = TypeVar("Rows", Labelled, Unlabelled)
 
-MOST_ROWS = 200_000
 FEWEST_TARGET_ROWS = 5
 FEWEST_CLASS_ROWS = 2
 _ABOUT_SOURCES = ("public_sources", "source_speakers", "valences")
-_STARTER_SETTINGS = ("method", "features", "classifier", "normalisation")
 _NOTHING_TO_ADD = tr(
     "The starter model has nothing to add to these labelled corpora, so they were used alone."
 )
@@ -52,16 +52,17 @@ _NOTHING_TO_ADD = tr(
 
 @dataclass(frozen=True)
 class Target:
-    """The speech that a model is for, with nowhere to hold a label."""
+    """The speech that a model is for. It has no field for labels, so none can reach training."""
 
     name: str
     recordings: tuple[Recording, ...]
     skipped: tuple[tuple[Recording, str], ...] = ()
-    """Files in which the selection found nothing, each with its reason."""
+    """The files in which the selection found nothing, each with its reason."""
     voices: VoiceSettings = field(default_factory=VoiceSettings)
 
     @classmethod
     def of(cls, corpus: Corpus, selection: Selection = EVERYTHING) -> "Target":
+        """Make a target from the parts of a corpus's recordings that the selection keeps."""
         segments = selection.of(corpus.recordings)
         recordings = tuple(each.recording for each in segments.usable)
         return cls(corpus.name, recordings, tuple(segments.skipped), selection.voices)
@@ -69,6 +70,8 @@ class Target:
 
 @dataclass(frozen=True)
 class Training:
+    """The outcome of `train`: the model, and the recordings that were left out."""
+
     model: Model
     skipped: list[tuple[Recording, str]]
     """Recordings that could not be used, each with its reason."""
@@ -88,8 +91,8 @@ def train_model(
             another method, features, classifier or normalisation than the default.
         target: The speech that the model is for. Its own labels are never read.
         recipe: The task, method and other settings; by default `auto` on two valences.
-        progress: Hears how far the work is, and can cancel it.
-        labels: Given by ear. The model learns from those that were given for teaching.
+        progress: Receives reports of how far the work is, and can cancel it.
+        labels: Labels that were given by ear. The model learns from those that were given for teaching.
 
     Returns:
         The model, just as `load_model` would read it from its file.
@@ -107,11 +110,11 @@ def train(
     progress: Progress = SILENT,
     labels: Sequence[HumanLabel] = (),
 ) -> Training:
-    """As `train_model`, and it tells what was skipped."""
+    """Train as `train_model` does, and return the model together with the recordings that were skipped."""
     recipe = complete(recipe or Recipe())
     assert recipe.features
     ratings = [read_ratings(corpus) for corpus in sources] if method(recipe.method).learns_dimensions else []
-    _check_plan(sources, ratings, target, recipe)
+    check_plan(sources, ratings, target.recordings if target else None, recipe)
     source_count = sum(len(corpus.clips) for corpus in sources)
     split = 0.8 * source_count / max(source_count + (len(target.recordings) if target else 0), 1)
     source, skipped = measure_sources(
@@ -147,10 +150,14 @@ def fit(
     notes: Sequence[str] = (),
     classes_only: bool = False,
 ) -> Model:
-    """Train on these feature rows alone. The model comes back as read from its file, and scores as that."""
+    """Train on these feature rows alone, without the starter's corpora.
+
+    The model is returned as it would be read from its file, so it scores just as the saved one will. With
+    `classes_only`, it learns no regression for arousal or valence.
+    """
     recipe = complete(recipe)
-    _check_size(len(source) + len(target or ()))
-    _check_roles(True, target is not None, recipe)
+    check_size(len(source) + len(target or ()))
+    check_roles(True, target is not None, recipe)
     model = _learn(source, target, recipe, progress, source_names, target_name, notes, (), classes_only)
     return _as_saved(model)
 
@@ -165,13 +172,16 @@ def add_to_starter(
     notes: Sequence[str] = (),
     folder: Path = STARTER_FOLDER,
 ) -> Model:
-    """Return what `fit` would give with the starter's corpora as further sources, apart from the target."""
+    """Train on the source together with the starter's corpora, leaving out any that the target overlaps.
+
+    The result is what `fit` would give with those corpora as further sources.
+    """
     recipe, starter = complete(recipe), StarterSources(folder)
-    _check_size(len(source) + len(target or ()))
+    check_size(len(source) + len(target or ()))
     own = in_order_of_sound(source, recipe, rated=True)
     numbers = starter.numbers if target is None else starter.apart_from(target, progress)
     front = starter.model.pipeline.front
-    together = starter.beside(_through(front, own.by_window()), numbers, recipe.task, progress)
+    together = starter.beside(_apply_front(front, own.by_window()), numbers, recipe.task, progress)
     if not together.scatters:
         return fit(source, target, recipe, progress, source_names, target_name, [*notes, _NOTHING_TO_ADD])
     model = _learn(together, target, recipe, progress, (STARTER, *source_names), target_name, notes, front)
@@ -185,16 +195,19 @@ def adapt_starter(
     target_name: str | None = None,
     folder: Path = STARTER_FOLDER,
 ) -> Model:
-    """Return what `fit` would give with the starter's corpora as sources, apart from the target."""
+    """Adapt the starter to the target, leaving out any of its corpora that the target overlaps.
+
+    The result is what `fit` would give with the remaining corpora as sources.
+    """
     recipe, starter = complete(recipe), StarterSources(folder)
-    _check_size(len(target))
+    check_size(len(target))
     front = starter.model.pipeline.front
     if (numbers := starter.apart_from(target, progress)) != starter.numbers:
         rest = starter.alone(numbers, progress)
         model = _learn(rest, target, recipe, progress, [STARTER], target_name, front=front)
         return _as_saved(starter.credited(model, rest))
     statistics = load_statistics(folder / STATISTICS_FILE)
-    pipeline = adapt(statistics, _through(front, _target_windows(target)), recipe.task, progress)
+    pipeline = adapt(statistics, _apply_front(front, _target_windows(target)), recipe.task, progress)
     pipeline = replace(pipeline, front=front, continuous=starter.model.pipeline.continuous)
     card = _card(recipe, starter.model.card.width, [STARTER], target_name)
     card = card.model_copy(update={name: getattr(starter.model.card, name) for name in _ABOUT_SOURCES})
@@ -213,9 +226,12 @@ def _learn(
     front: tuple[Step, ...] = (),
     classes_only: bool = False,
 ) -> Model:
-    """Run the recipe's method. `front` is the starter's correction for rooms, which `source` has had."""
+    """Run the recipe's method, and return its pipeline as a model with a card.
+
+    `front` is the starter's correction for rooms, which has already been applied to `source`.
+    """
     learner, classed = method(recipe.method), in_order_of_sound(source, recipe)
-    windows = None if target is None else _through(front, _target_windows(target))
+    windows = None if target is None else _apply_front(front, _target_windows(target))
     pipeline = learner.learn(classed.by_window(), windows, recipe, progress.part(0, 0.8))
     pipeline = replace(pipeline, notes=(*pipeline.notes, *notes))
     card = _card(recipe, source.rows.shape[1], source_names, target_name)
@@ -234,17 +250,19 @@ def _learn(
     return Model(card, replace(pipeline, front=(*front, *pipeline.front)), digests, source.fingerprints)
 
 
-def _through(front: tuple[Step, ...], windows: Rows) -> Rows:
-    """Return windows as the rest of the model will get them, once they have passed the steps in `front`."""
+def _apply_front(front: tuple[Step, ...], windows: Rows) -> Rows:
+    """Return the windows after the steps in `front`, which is how the rest of the model will get them."""
     return replace(windows, rows=run(front, windows.rows, windows.speaker_ids))
 
 
 def _as_saved(model: Model) -> Model:
+    """Add the licence to the card, and return the model as it would be read back from its file."""
     card = model.card.model_copy(update={"licence": licence_of(model)})
     return from_bytes(to_bytes(replace(model, card=card)))
 
 
 def _card(recipe: Recipe, width: int, source_names: Sequence[str], target_name: str | None) -> Card:
+    """Return the card of a model that this recipe trains, without the fields that `_about_sources` gives."""
     assert recipe.features
     return Card(
         task=recipe.task,
@@ -261,6 +279,7 @@ def _card(recipe: Recipe, width: int, source_names: Sequence[str], target_name: 
 
 
 def _about_sources(source: Labelled) -> dict[str, object]:
+    """Return the card's fields for the sources' speakers and for any unusual valences of their emotions."""
     pairs = Counter(zip(source.emotions.tolist(), source.valences.tolist(), strict=True))
     # The most common valence of an emotion comes last, and stays.
     valences = dict(sorted(pairs, key=lambda pair: (pairs[pair], pair)))
@@ -273,6 +292,7 @@ def _about_sources(source: Labelled) -> dict[str, object]:
 
 
 def _target_windows(target: Unlabelled) -> Unlabelled:
+    """Return the target with a row for each window, in order of digest. Refuse one that is too small."""
     if len(target) < FEWEST_TARGET_ROWS:
         problem = tr("Adapting needs at least {} usable clips or utterances to adapt to, not {}.")
         raise XemoError(problem.format(FEWEST_TARGET_ROWS, len(target)))
@@ -281,7 +301,11 @@ def _target_windows(target: Unlabelled) -> Unlabelled:
 
 
 def in_order_of_sound(source: Labelled, recipe: Recipe, rated: bool = False) -> Labelled:
-    """The rows whose classes are learned, and the `rated` ones, in an order that owes nothing to names."""
+    """Return the rows that the method learns from, sorted by digest so that file names play no part.
+
+    With `rated`, rows that have only a rating are kept too. Raise `XemoError` if there are fewer than two
+    classes, or if a class has too few clips.
+    """
     labels = source.labels(recipe.task)
     learns_from = partial(method(recipe.method).learns_from, recipe.task)
     taken = np.array(list(map(learns_from, source.emotions.tolist(), source.valences.tolist())), bool)
@@ -289,7 +313,7 @@ def in_order_of_sound(source: Labelled, recipe: Recipe, rated: bool = False) -> 
         taken |= ~np.isnan(ratings)
     rows = np.flatnonzero(taken)
     classes, counts = np.unique(labels[labels != ""], return_counts=True)
-    _check_classes(classes.tolist(), recipe)
+    check_classes(classes.tolist(), recipe)
     if counts.min() < FEWEST_CLASS_ROWS:
         raise XemoError(
             tr("Only one usable labelled clip is “{}”. Add more, or remove it.").format(
@@ -302,80 +326,3 @@ def in_order_of_sound(source: Labelled, recipe: Recipe, rated: bool = False) -> 
 def adds_to_starter(recipe: Recipe) -> bool:
     """Tell whether sources are learned on top of the starter's corpora under this recipe."""
     return suits_starter(recipe) and not recipe.sources_only
-
-
-def suits_starter(recipe: Recipe) -> bool:
-    """Tell whether the starter's statistics are enough for the recipe, which otherwise needs real clips."""
-    return not _unlike_starter(recipe)
-
-
-def _unlike_starter(recipe: Recipe) -> list[tuple[str, str]]:
-    """Return the name and value of each setting that differs from the starter's."""
-    given, usual = dict(complete(recipe)), dict(complete(Recipe()))
-    return [(name, given[name]) for name in _STARTER_SETTINGS if given[name] != usual[name]]
-
-
-def obstacle(has_sources: bool, has_target: bool, recipe: Recipe) -> str:
-    """Why training cannot start, or nothing."""
-    chosen = method(recipe.method)
-    if not has_sources and not has_target:
-        return tr("Choose recordings to adapt the starter model to, or a labelled corpus to learn from.")
-    if not has_sources and (unlike := _unlike_starter(recipe)):
-        return tr(
-            "The starter model cannot be adapted with {} “{}”. "
-            "Go back to the default, or choose a labelled corpus to learn from."
-        ).format(*unlike[0])
-    if not has_sources and recipe.sources_only:
-        return tr("To learn from your own sources only, choose a labelled corpus to learn from.")
-    if chosen.needs_target and not has_target:
-        return tr("The method {} needs recordings to adapt to. Choose some, or another method.").format(
-            recipe.method
-        )
-    return ""
-
-
-def _check_plan(
-    sources: Sequence[Corpus], ratings: Sequence[CorpusRatings], target: Target | None, recipe: Recipe
-) -> None:
-    """Refuse what cannot work before any time goes into features."""
-    _check_roles(bool(sources), target is not None, recipe)
-    classes = sorted({name for corpus in sources for name in corpus.classes(recipe.task)})
-    for corpus, own in zip_longest(sources, ratings):
-        if corpus.classes(recipe.task) or (own and own.columns and classes):
-            continue
-        if own and own.columns:
-            problem = tr(
-                "“{}” has ratings but no {} labels, and a model needs classes too. "
-                "Add a column of labels to its table, or a labelled corpus to learn from."
-            )
-            raise XemoError(problem.format(corpus.name, recipe.task))
-        problem = tr("“{}” has no {} labels, so nothing can be learned from it.").format(
-            corpus.name, recipe.task
-        )
-        raise XemoError(" ".join([problem, *(own.notes if own else ())]))
-    if sources:
-        _check_classes(classes, recipe)
-    _check_size(sum(len(corpus.clips) for corpus in sources) + (len(target.recordings) if target else 0))
-
-
-def _check_classes(classes: list[str], recipe: Recipe) -> None:
-    if not classes:
-        raise XemoError(tr("The labelled corpora have no usable clip with a {} label.").format(recipe.task))
-    if len(classes) == 1:
-        raise XemoError(
-            tr(
-                "The labelled corpora have only one class, “{}”. A model needs at least two to tell apart."
-            ).format(classes[0])
-        )
-
-
-def _check_roles(has_sources: bool, has_target: bool, recipe: Recipe) -> None:
-    if problem := obstacle(has_sources, has_target, recipe):
-        raise XemoError(problem)
-
-
-def _check_size(rows: int) -> None:
-    if rows > MOST_ROWS:
-        raise XemoError(
-            tr("Training takes up to {:,} clips, and these corpora have {:,}.").format(MOST_ROWS, rows)
-        )

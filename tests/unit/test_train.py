@@ -6,7 +6,7 @@ import pytest
 from made_up import folder_of, labelled
 from small_corpora import comparing, small_folder
 from sounds import ffmpeg
-from xemo import train as training
+from xemo import train_checks
 from xemo.compare.plan import Split
 from xemo.compare.run import compare
 from xemo.corpus.clips import Corpus, Recording
@@ -111,7 +111,7 @@ def test_what_cannot_be_trained_is_refused_in_plain_words(monkeypatch):
         fit(source, target.take(np.arange(2)), KCCA)
     with pytest.raises(XemoError, match="no method called “best”"):
         fit(source, target, Recipe(method="best"))
-    monkeypatch.setattr(training, "MOST_ROWS", 200)
+    monkeypatch.setattr(train_checks, "MOST_ROWS", 200)
     with pytest.raises(XemoError, match="up to 200 clips"):
         fit(source, target, KCCA)
 
