@@ -12,7 +12,9 @@ from xemo_resources import ROOT
 
 FRAME = 512
 CONTEXT = 64
+"""The detector sees each frame together with this many samples before it."""
 LIKELY = 0.5
+"""A frame with at least this probability counts as speech."""
 FEWEST_FRAMES, _FEWEST_DOUBTFUL = 5, 12
 _SLOWED_FRAMES, _SLOWED_SURE = 24, 0.69
 DETECTOR_PATH = ROOT / "speech_detector" / "silero.onnx"
@@ -21,6 +23,7 @@ STATE_SHAPE = (1, 1, 128)
 
 @cache
 def _session() -> Any:
+    """Load the detector into ONNX Runtime, once, to run on a single thread."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -30,13 +33,14 @@ def _session() -> Any:
 
 
 class SpeechDetector:
-    """Follows one stream; samples that do not fill a frame wait for the next call."""
+    """Runs the detector over one stream of samples, keeping its state from call to call."""
 
     def __init__(self) -> None:
         self._held = np.zeros(CONTEXT, np.float32)
         self._hidden = self._cell = np.zeros(STATE_SHAPE, np.float32)
 
     def probabilities(self, samples: Samples) -> Vector:
+        """Return the probability of speech in each new frame. Leftover samples wait for the next call."""
         audio = np.concatenate([self._held, samples])
         count = (len(audio) - CONTEXT) // FRAME
         self._held = audio[count * FRAME :]
@@ -49,7 +53,10 @@ class SpeechDetector:
 
 
 def is_speech(frames: Samples, probabilities: Vector) -> bool:
-    """Whether enough frames sound like speech. The detector takes some hums for it, but they never swell."""
+    """Tell whether enough frames sound like speech, and swell as syllables do.
+
+    The detector takes some hums for speech, but they never swell.
+    """
     spoken = frames[probabilities >= LIKELY]
     return len(spoken) >= FEWEST_FRAMES and bool(swells(spoken))
 
@@ -62,10 +69,10 @@ def swells(frames: Samples) -> np.bool_:
 
 
 def has_speech(samples: Samples) -> bool:
-    """Whether a clip holds any speech, however loudly or quietly it was recorded."""
+    """Tell whether a clip holds any speech, however loudly or quietly it was recorded."""
     centred = samples - samples.mean()
     # The detector is not blind to level, and at any one level it misses the odd scream or whisper.
-    # At full level it half believes in sneezes and engines, so there it must hear more.
+    # At full level it half takes sneezes and engines for speech, so there it must find more frames.
     for level, fewest in (0.2, FEWEST_FRAMES), (0.03, FEWEST_FRAMES), (1.0, _FEWEST_DOUBTFUL):
         levelled = centred * np.float32(level / max(peak(centred), 1e-9))
         detector, probabilities = SpeechDetector(), np.zeros(0)
@@ -84,18 +91,19 @@ def has_speech(samples: Samples) -> bool:
 
 
 def is_shouted(samples: Samples) -> bool:
-    """The detector knows no voice that is pitched as high as a scream, so it gets the sound slowed down.
+    """Tell whether the sound is a shout or a scream, by running the detector on it slowed down.
 
-    Cocks and dogs then sound a little like people too, so it must be sure for longer, and at two levels.
+    The detector knows no voice that is pitched as high as a scream. Slowed down, cocks and dogs sound a
+    little like people too, so the detector must be confident for longer, and at two levels.
     """
     for slowing in 1.5, 2.5:
         slow = np.pad(soxr.resample(samples - samples.mean(), RATE, RATE * slowing), (0, FRAME))
-        sureness = 0.0
+        confidence = 0.0
         for level in 1.0, 0.03:
             speech = SpeechDetector().probabilities(slow * np.float32(level / max(peak(slow), 1e-9)))
-            sureness += np.convolve(speech, np.ones(_SLOWED_FRAMES)).max() / _SLOWED_FRAMES / 2
-            if sureness + 0.5 < _SLOWED_SURE:
+            confidence += np.convolve(speech, np.ones(_SLOWED_FRAMES)).max() / _SLOWED_FRAMES / 2
+            if confidence + 0.5 < _SLOWED_SURE:
                 break
-        if sureness >= _SLOWED_SURE and is_speech(slow[: len(speech) * FRAME].reshape(-1, FRAME), speech):
+        if confidence >= _SLOWED_SURE and is_speech(slow[: len(speech) * FRAME].reshape(-1, FRAME), speech):
             return True
     return False

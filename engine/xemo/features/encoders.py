@@ -11,10 +11,11 @@ from xemo.language import tr
 from xemo.progress import SILENT, Progress
 
 ENCODERS = {"w2v-bert": w2v_bert.STORE, "whisper": whisper.STORE}
-"""By the name of their features."""
+"""The store of each encoder's weights, by the name of its features."""
 
 
 def install_all(progress: Progress = SILENT) -> list[EncoderStore]:
+    """Install every encoder and the segmentation network, and return their stores."""
     stores = [*ENCODERS.values(), segmentation.STORE]
     for number, store in enumerate(stores):
         store.install(progress.item(number, len(stores)))

@@ -24,6 +24,8 @@ _SCRAP_SECONDS = 1
 
 @dataclass(frozen=True)
 class Features:
+    """Segments together with their feature rows."""
+
     segments: Segments
     rows: Matrix
     """There is a row for each usable segment."""
@@ -31,15 +33,18 @@ class Features:
     """The windows that the rows are means of. This is None where each row is one window."""
 
     def take(self, rows: Indices | Mask) -> "Features":
+        """Return these rows only, with their segments and windows."""
         usable = self.segments.usable
         segments = Segments(usable[row] for row in np.arange(len(usable))[rows].tolist())
         return Features(segments, self.rows[rows], self.windows and self.windows.take(rows))
 
     def unlabelled(self) -> Unlabelled:
+        """Return the rows and their speakers as a target, without the segments' labels."""
         return Unlabelled(self.rows, self.segments.speaker_ids, self.windows, self.segments.fingerprints)
 
 
 def cut_and_extract(uncut: Segments, features: FeatureSet | str, progress: Progress = SILENT) -> Features:
+    """Cut long recordings into utterances at their pauses, and return the features of every segment."""
     return extract_features(cut_at_pauses(uncut, progress.part(0, 0.15)), features, progress.part(0.15, 1))
 
 
@@ -105,6 +110,7 @@ def windows_by_digest(
 
 
 def measure_windows(samples: Samples, features: FeatureSet, extractor: Extractor) -> Windows:
+    """Split one utterance into windows and extract the features of each, without using the cache."""
     windows = features.windows(samples)
     rows = np.array(list(map(extractor, windows)), np.float32)
     if not np.isfinite(rows).all():

@@ -28,8 +28,10 @@ from xemo.system.files import recording_hash
 
 CORPORA, MEASURED = "corpora", "measured"
 ABOUT = "features.json"
-"""This file has the feature set's `name` and `version`, and the `width` of a row. Any `reasons` say why
-utterances that were measured got no class, under each one's `place_of`."""
+"""This file has the feature set's `name` and `version`, and the `width` of a row.
+
+It may also have `reasons`, which say why measured utterances got no class, keyed by each one's `place_of`.
+"""
 WINDOWS = "windows.npy"
 """This file has a `WINDOW` record for each window. An utterance's windows lie side by side."""
 WINDOW = np.dtype([("utterance", "<u4"), ("digest", "<u8"), ("place", "<u8"), ("seconds", "<f8")])
@@ -45,6 +47,7 @@ def measured_folders(paths: Iterable[Path]) -> dict[Path, Path]:
 
 
 def _folder_for(parent: Path) -> Path | None:
+    """Return the `measured/N` folder for a folder of recordings under `corpora/N`, if there is one."""
     for inner, outer in pairwise((parent, *parent.parents)):
         if outer.name == CORPORA and ((folder := outer.parent / MEASURED / inner.name) / ABOUT).is_file():
             return folder
@@ -66,7 +69,7 @@ def received_windows(
     found: dict[int, Windows] = {}
     for folder, own in _by_folder(segments).items():
         with damage_explained(folder):
-            found.update(_read(folder, own, features, progress))
+            found.update(_read_windows(folder, own, features, progress))
     return found
 
 
@@ -84,6 +87,7 @@ def received_reasons(segments: Sequence[Segment], features: FeatureSet) -> dict[
 
 
 def _by_folder(segments: Sequence[Segment]) -> dict[Path, list[Segment]]:
+    """Group the segments by their folder of measurements, leaving out those that have none."""
     folders, by_folder = measured_folders(each.recording.path for each in segments), defaultdict(list)
     for each in segments if folders else ():
         if folder := folders.get(each.recording.path):
@@ -97,9 +101,10 @@ def _about(folder: Path, features: FeatureSet) -> dict[str, Any]:
     return about if (about["name"], about["version"]) == (features.name, features.version) else {}
 
 
-def _read(
+def _read_windows(
     folder: Path, segments: Sequence[Segment], features: FeatureSet, progress: Progress
 ) -> Iterator[tuple[int, Windows]]:
+    """Yield the digest and the sender's windows of each segment that is found by its sound or its place."""
     if not (about := _about(folder, features)):
         return
     windows = from_npy((folder / WINDOWS).read_bytes())

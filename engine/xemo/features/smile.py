@@ -34,6 +34,7 @@ def is_installed() -> bool:
 
 
 def load(config: str) -> Callable[[Samples], Row]:
+    """Return a function that extracts the features of this openSMILE configuration from samples."""
     library = _library()
     configs = _openable(Path(library.root, "config"))
     options = {name: str(configs / "shared" / f"{file}.conf.inc") for name, file in _INCLUDES.items()}
@@ -44,6 +45,7 @@ def load(config: str) -> Callable[[Samples], Row]:
 
 @cache
 def _library() -> Any:
+    """Load openSMILE's ctypes declarations, without importing its package."""
     package = importlib.util.find_spec("opensmile")
     if package is None or package.origin is None:
         raise XemoError(tr("These features need openSMILE, which is not part of this installation."))
@@ -56,7 +58,10 @@ def _library() -> Any:
 
 
 def _openable(folder: Path) -> Path:
-    """On Windows openSMILE cannot open a name outside ASCII, but it can open the 8.3 form."""
+    """Return a form of the folder's path that openSMILE can open.
+
+    On Windows it cannot open a name outside ASCII, but it can open the short 8.3 form.
+    """
     if sys.platform == "win32":
         short = ctypes.create_unicode_buffer(32768)
         if ctypes.windll.kernel32.GetShortPathNameW(str(folder), short, len(short)):
@@ -65,10 +70,12 @@ def _openable(folder: Path) -> Path:
 
 
 def _extract(library: Any, config: bytes, options: list[bytes], samples: Samples) -> Row:
+    """Run openSMILE on the samples, and return its one row of functionals."""
     api, rows, audio = library.smileapi, [], to_pcm16(samples).tobytes()
 
     @library.ExternalSinkCallback  # type: ignore[untyped-decorator]
     def collect(values: Any, length: int, _: Any) -> int:
+        """Keep a row that openSMILE hands over, and report success."""
         rows.append(np.ctypeslib.as_array(values, (length,)).copy())
         return 1
 

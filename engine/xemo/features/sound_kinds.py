@@ -45,7 +45,7 @@ def reason_for_no_class(windows: Windows, features: FeatureSet) -> str:
 
     Only the encoders' features have a network. With any others, every utterance gets a class.
     """
-    network = _shipped(features.version)
+    network = _load_network(features.version)
     return network.reason(windows) if network else ""
 
 
@@ -55,7 +55,8 @@ def network_path(version: str) -> Path:
 
 
 @cache
-def _shipped(version: str) -> SoundKinds | None:
+def _load_network(version: str) -> SoundKinds | None:
+    """Load the network for this version of features, or return None if XEmo ships none."""
     if not (path := network_path(version)).is_file():
         return None
     with np.load(path) as arrays:

@@ -54,7 +54,7 @@ class Acoustics(NamedTuple):
 
 
 def _echo(speech: Matrix) -> float:
-    """Compare the quickest falls in level with the quickest rises.
+    """Measure how slowly the sound dies away, by comparing its quickest falls in level with its rises.
 
     A room draws out the end of each sound more than its start. Noise and a gentle voice flatten both,
     so half of the rises' steepness is allowed for.
@@ -66,19 +66,28 @@ def _echo(speech: Matrix) -> float:
 
 
 def _treble(powers: Matrix) -> float:
-    """Look at the hissing sounds alone, since the treble of vowels depends on the voice and its mood."""
+    """Measure the level of the treble against that of the middle frequencies, in decibels.
+
+    Only the hissing sounds count, since the treble of vowels depends on the voice and its mood.
+    """
     return float(np.quantile(_decibels(_bands(powers, 4400, 7600) / _bands(powers, 1000, 3400)), 0.97))
 
 
 def _noise(powers: Matrix, speech: Matrix) -> float:
-    """Find each band's quietest moments by itself, since speech leaves gaps in each at different times."""
+    """Measure the noise floor against the mean level of the speech, in decibels.
+
+    Each band's quietest moments are found separately, since speech leaves gaps in each at different times.
+    """
     smoothed = sliding_window_view(_bands(powers, *_NOISE_EDGES_HZ), 3, axis=0).mean(axis=2)
     floors = _decibels(np.quantile(smoothed, 0.05, axis=0) / speech.sum(axis=1).mean())
     return float(np.maximum(floors, _FAINTEST_NOISE_DB).mean())
 
 
 def _softness(powers: Matrix, speech: Matrix) -> float:
-    """Look at the loudest moments alone, which noise changes least."""
+    """Measure the level of the voice's low tones against its higher ones, in decibels.
+
+    Only the loudest moments count, since noise changes them least.
+    """
     loudness = speech.sum(axis=1)
     low, _, high = _bands(powers[loudness >= np.quantile(loudness, 0.7)], 60, 350, 1000, 3400).mean(axis=0)
     return float(10 * np.log10(low / high))

@@ -73,13 +73,14 @@ def _steady_tone(
     fits = np.abs(np.fft.fft(weights * still, len(offsets))) * (np.abs(offsets) <= _OFF_TUNE * hertz)
     offset = float(offsets[fits.argmax()])
     still *= np.exp(-2j * np.pi * offset * (starts + _WIDTH / 2 / RATE))
-    amplitudes = _followed(weights * still) / (_followed(weights) + 1e-30)
+    amplitudes = _moving_sum(weights * still) / (_moving_sum(weights) + 1e-30)
     is_steady = np.sum(weights * np.abs(still - amplitudes) ** 2) < (1 - _LEAST_STEADINESS) * np.sum(
         weights * np.abs(still) ** 2
     )
     return hertz + offset, amplitudes * is_steady
 
 
-def _followed(values: NDArray[np.inexact]) -> NDArray[np.complex128]:
+def _moving_sum(values: NDArray[np.inexact]) -> NDArray[np.complex128]:
+    """Return a weighted moving sum of the values, over the window `_FOLLOWING`."""
     half = len(_FOLLOWING) // 2
     return np.asarray(np.convolve(values, _FOLLOWING)[half:-half], complex)

@@ -19,14 +19,15 @@ from xemo.system import cache
 from xemo.system.parallel import core_count, map_on_cores
 
 LONGEST_PAUSE_SECONDS = 10
-"""A longer silence is a break, or another task."""
+"""A longer silence is no pause in speech, but a break or a change of task."""
 _MARGINS_SECONDS = 0.5
+"""Two segments still count as consecutive with this much speech between them, such as their own margins."""
 
 
 def measure_prosody(segments: Segments, progress: Progress = SILENT) -> list[Prosody | None]:
-    """For each usable segment. None where its file has changed or gone since it was cut."""
-    contours = _contours(segments.usable, progress.part(0, 0.9))
-    silences = dict(_silences(segments, contours, progress.part(0.9, 1)))
+    """Return the prosody of each usable segment, or None if its file has changed or gone since it was cut."""
+    contours = _contours_by_digest(segments.usable, progress.part(0, 0.9))
+    silences = dict(_silences_before(segments, contours, progress.part(0.9, 1)))
     measured = []
     for at, each in enumerate(segments):
         progress.check()
@@ -37,11 +38,12 @@ def measure_prosody(segments: Segments, progress: Progress = SILENT) -> list[Pro
 
 
 def _entry(digest: int) -> Path:
+    """Return the cache entry for the contours of the sound with this digest."""
     return cache.entry_for("features", digest, "contours", VERSION)
 
 
-def _contours(segments: Sequence[Segment], progress: Progress) -> dict[int, Contours]:
-    """By digest."""
+def _contours_by_digest(segments: Sequence[Segment], progress: Progress) -> dict[int, Contours]:
+    """Return the segments' contours by digest, from the cache or else from their files."""
     found = {}
     for each in segments:
         progress.check()
@@ -66,16 +68,16 @@ def _contours(segments: Sequence[Segment], progress: Progress) -> dict[int, Cont
     return found
 
 
-def _silences(
+def _silences_before(
     segments: Segments, contours: dict[int, Contours], progress: Progress
 ) -> Iterator[tuple[int, float]]:
-    """The places of the segments that follow their own speaker's directly, and how long after."""
+    """Yield the index of each segment that directly follows one by its speaker, and the seconds between."""
     by_file = defaultdict(list)
     for at, each in enumerate(segments):
         if each.recording.span:
             by_file[each.recording.path].append((each.recording.span, at))
     several = {path: sorted(rows) for path, rows in by_file.items() if len(rows) > 1}
-    # A tier, a table or one channel leaves out the other party's turns, so the whole recording is asked.
+    # A tier, a table or one channel leaves out the other party's turns, so look at the whole recording.
     tracks = {each.recording.path: each.recording.tracks for each in segments}
     wholes = cut_each(Segments(Segment(Recording(path, tracks=tracks[path])) for path in several), progress)
     for rows, utterances in zip(several.values(), wholes, strict=True):
@@ -87,7 +89,7 @@ def _silences(
                 all(each.status == OK and each.digest in contours for each in (one, following))
                 and (one.recording.speaker, one.voice) == (following.recording.speaker, following.voice)
                 and heard
-                and _covered(heard, last_span[1], span[0]) <= _MARGINS_SECONDS
+                and _seconds_covered(heard, last_span[1], span[0]) <= _MARGINS_SECONDS
             ):
                 ended = last_span[0] + contours[one.digest].stretches[-1, 1]
                 silence = float(span[0] + contours[following.digest].stretches[0, 0] - ended)
@@ -97,7 +99,7 @@ def _silences(
                 last_span, last = span, at
 
 
-def _covered(spans: list[Span], start: float, end: float) -> float:
-    """The seconds between these times that the spans take up. They are in order, and apart."""
+def _seconds_covered(spans: list[Span], start: float, end: float) -> float:
+    """Return the seconds from `start` to `end` that the spans cover. They must be sorted and not overlap."""
     near = spans[bisect_right(spans, start, key=lambda span: span[1]) : bisect_left(spans, (end, end))]
     return sum(min(end, last) - max(start, first) for first, last in near)

@@ -16,21 +16,21 @@ _WIDTH = 3 * RATE // FLOOR_HZ
 _WINDOW = np.hanning(_WIDTH + 2)[1:-1].astype(np.float32)
 _FFT = 1024
 _FINER = 2
-"""Lags to a sample. With only one, a sharp peak is missed in favour of the octave below."""
+"""The autocorrelation has this many lags a sample. With one, a sharp peak loses to the octave below."""
 _CANDIDATES = 8
 _SILENCE, _VOICING = 0.03, 0.45
 _OCTAVE_COST, _JUMP_COST, _SWITCH_COST = 0.01, 0.35, 0.14
 
 
 def frames_of(samples: Samples) -> Matrix:
-    """One for every 10 ms, centred on it, without its mean and tapered."""
+    """Return a frame centred on every 10 ms, with its mean subtracted and a Hann window applied."""
     frames = sliding_window_view(np.pad(samples, _WIDTH // 2, "edge"), _WIDTH)[::STEP]
     tapered: Matrix = (frames - frames.mean(axis=1, keepdims=True)) * _WINDOW
     return tapered
 
 
 def pitch_of(frames: Matrix) -> Vector:
-    """In Hz, and 0 where a frame is not voiced."""
+    """Return the pitch of each frame in Hz, or 0 where the frame is not voiced."""
     hertz, strengths = _candidates(frames)
     peaks = np.abs(frames[:, _WIDTH // 3 : -_WIDTH // 3]).max(axis=1)
     unvoiced = _VOICING + np.maximum(0, 2 - peaks / max(peaks.max(), 1e-9) * (1 + _VOICING) / _SILENCE)
@@ -38,18 +38,19 @@ def pitch_of(frames: Matrix) -> Vector:
 
 
 def _autocorrelation(frames: Matrix) -> Matrix:
+    """Return each frame's autocorrelation, scaled to 1 at lag 0, up to the period of the lowest pitch."""
     spectra = np.fft.rfft(frames, _FFT)
     lags = np.fft.irfft(spectra.real**2 + spectra.imag**2, _FINER * _FFT)[:, : _FINER * RATE // FLOOR_HZ + 2]
     return lags / np.maximum(lags[:, :1], 1e-20)
 
 
 def _candidates(frames: Matrix) -> tuple[Matrix, Matrix]:
-    """The frequencies and strengths of each frame's highest peaks."""
+    """Return the frequencies and strengths of the highest peaks in each frame's autocorrelation."""
     first = _FINER * RATE // CEILING_HZ + 1
     lags = _autocorrelation(frames) / _autocorrelation(_WINDOW[None])
     before, at, after = lags[:, first - 1 : -2], lags[:, first:-1], lags[:, first + 1 :]
     is_peak = (at > before) & (at >= after) & (at > _VOICING / 2)
-    # The top of the parabola through each peak and its neighbours.
+    # Find the top of the parabola through each peak and its neighbours.
     shifts = np.divide(after - before, 2 * (2 * at - before - after), out=np.zeros_like(at), where=is_peak)
     heights = at + shifts * (after - before) / 4
     hertz = _FINER * RATE / (np.arange(first, first + at.shape[1], dtype=np.float32) + shifts)
@@ -60,7 +61,10 @@ def _candidates(frames: Matrix) -> tuple[Matrix, Matrix]:
 
 
 def _best_path(hertz: Matrix, strengths: Matrix) -> Vector:
-    """The strongest candidates with the fewest jumps. The first of each frame is to be unvoiced."""
+    """Choose a pitch for each frame by Viterbi search, preferring strong candidates and few jumps.
+
+    The first candidate of each frame must be the one that stands for "unvoiced".
+    """
     octaves = np.log2(np.maximum(hertz, 1))
     costs = _JUMP_COST * np.abs(octaves[1:, :, None] - octaves[:-1, None, :])
     costs[:, 0, 1:] = costs[:, 1:, 0] = _SWITCH_COST

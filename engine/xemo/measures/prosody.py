@@ -14,7 +14,10 @@ _FEWEST_VOICED_FRAMES = 5
 
 @dataclass(frozen=True, slots=True)
 class Measures:
-    """The names are the tables' headings. None is what could not be measured, such as a whisper's pitch."""
+    """The pitch, loudness, rate and pauses of some speech. The fields' names are the tables' headings.
+
+    A field is None if it could not be measured, such as the pitch of a whisper.
+    """
 
     pitch_median_st: float | None = None
     pitch_range_st: float | None = None
@@ -27,11 +30,15 @@ class Measures:
 
     @classmethod
     def of(cls, contours: Sequence[Contours], between: Sequence[float] = ()) -> "Measures":
-        """Frames and counts are pooled. `between` has the silences between the utterances, in seconds."""
+        """Measure utterances together, by pooling their frames and counts.
+
+        `between` has the silences between the utterances, in seconds.
+        """
         return cls.pooled([Tally.of(contours, between)] if contours else [])
 
     @classmethod
     def pooled(cls, tallies: Sequence["Tally"]) -> "Measures":
+        """Compute the measures of all the speech in these tallies together."""
         if not tallies:
             return cls()
         semitones = np.concatenate([each.semitones for each in tallies])
@@ -55,7 +62,7 @@ class Measures:
 
     @property
     def cells(self) -> list[float | None]:
-        """Under `HEADINGS`."""
+        """The values in the order of `HEADINGS`, rounded for a table."""
         values = (getattr(self, name) for name in HEADINGS)
         return [None if value is None else round(value, 2) for value in values]
 
@@ -65,17 +72,22 @@ HEADINGS = tuple(each.name for each in fields(Measures))
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Tally:
-    """What the measures need of some utterances, so that pooling them anew is quick."""
+    """The raw material for the measures of some utterances, kept so that pooling them anew is quick."""
 
     semitones: Vector
+    """The pitch of each voiced frame, in semitones above 100 Hz."""
     pauses: Vector
+    """The length of each pause, in seconds."""
     energy: float
+    """The sum of the power of the frames of speech, whose number is `frames`."""
     frames: int
     talking: float
+    """The seconds of speech, including gaps that are too short to be pauses."""
     syllables: int
 
     @classmethod
     def of(cls, contours: Sequence[Contours], between: Sequence[float]) -> "Tally":
+        """Tally the utterances' contours, and the silences `between` them in seconds."""
         powers, gaps = np.concatenate([each.powers for each in contours]), np.array(between, float)
         inner = [np.diff(each.stretches.ravel())[1::2] for each in contours]
         return cls(
@@ -90,7 +102,7 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Prosody:
-    """Of one utterance."""
+    """The contours and measures of one utterance, and the silence before it."""
 
     contours: Contours
     measures: Measures

@@ -37,15 +37,19 @@ def read_acoustics(segments: Sequence[Segment], progress: Progress = SILENT) -> 
 
 
 def _measure(segment: Segment) -> Vector:
+    """Measure one segment's acoustics, and cache them if its sound could be read."""
     row = np.full(len(Acoustics._fields), np.nan)
-    if (samples := _samples(segment)) is not None:
+    if (samples := _read_samples(segment)) is not None:
         row[:] = Acoustics.of(samples) or np.nan
         cache.write_entry(_entry(segment), row)
     return row
 
 
-def _samples(segment: Segment) -> Samples | None:
-    """Seek to the segment, so that a few utterances of a long recording cost no pass over all of it."""
+def _read_samples(segment: Segment) -> Samples | None:
+    """Read a segment's samples, or return None if its file is unreadable or now holds another sound.
+
+    It seeks to the segment, so that a few utterances of a long recording cost no pass over all of it.
+    """
     recording = segment.recording
     try:
         tracks = [[read_audio(path, recording.span, recording.channel)] for path in recording.sound_files]
@@ -60,4 +64,5 @@ def _samples(segment: Segment) -> Samples | None:
 
 
 def _entry(segment: Segment) -> Path:
+    """Return the cache entry for this segment's acoustics."""
     return cache.entry_for("features", segment.digest, "acoustics", VERSION)
