@@ -1,4 +1,4 @@
-"""`xemo live`."""
+"""The commands `xemo live` and `xemo devices`."""
 
 import json
 import math
@@ -72,6 +72,7 @@ def devices() -> None:
 
 
 def _give_notice_once() -> None:
+    """Print the notice about the microphone, unless this user has been shown it before."""
     marker = data_dir() / "microphone-notice-shown"
     if not marker.exists() and input_devices():
         tell("\n".join(microphone_notice()))
@@ -81,6 +82,7 @@ def _give_notice_once() -> None:
 
 
 def _as_json(heard: LiveUtterance, task: Task) -> str:
+    """Format an utterance's prediction as one line of JSON."""
     probabilities = heard.prediction.probabilities[task]
     return json.dumps(
         {
@@ -97,6 +99,7 @@ def _as_json(heard: LiveUtterance, task: Task) -> str:
 
 
 def _as_text(heard: LiveUtterance, task: Task) -> str:
+    """Format an utterance's times, class and confidence as one line for the terminal."""
     probabilities = heard.prediction.probabilities[task]
     label = likeliest(probabilities)
     doubt = "" if is_sure(probabilities) else ", not sure"

@@ -34,12 +34,14 @@ class MicrophoneOpen:
 
 @dataclass(frozen=True)
 class MicrophoneLost:
+    """The microphone has stopped working, and listening will try to open it again."""
+
     message: str
 
 
 @dataclass(frozen=True)
 class Sound:
-    """What has just come in: the waveform's outline up to `time`, and a hint if the level is wrong."""
+    """A block of sound has come in. It has the waveform's outline up to `time`, and any hint on the level."""
 
     time: float
     peaks: Samples
@@ -56,7 +58,11 @@ def listen(
     interims: bool = True,
     progress: Progress = SILENT,
 ) -> Generator[Event, None, None]:
-    """Ends after `seconds`, or on Cancel, with the last words judged. Raises only if it could never start."""
+    """Listen to the microphone and yield events, until `seconds` have passed or the user cancels.
+
+    The last words are still analysed. A microphone that is lost is opened again, so an error is raised only
+    if listening could never start.
+    """
     began, lost = math.inf, False
     while not progress.cancel.is_set() and time.monotonic() - began < seconds:
         try:
@@ -65,7 +71,7 @@ def listen(
                 began, lost = min(began, time.monotonic()), False
                 yield MicrophoneOpen()
                 start = time.monotonic() - began
-                yield from _follow(
+                yield from _stream_events(
                     StreamPredictor(predictor, start, interims), chain([first], blocks), start, seconds
                 )
                 return
@@ -80,13 +86,16 @@ def listen(
             progress.cancel.wait(RETRY_SECONDS)
 
 
-def _follow(stream: StreamPredictor, blocks: Iterator[Samples], start: float, end: float) -> Iterator[Event]:
+def _stream_events(
+    stream: StreamPredictor, blocks: Iterator[Samples], start: float, end: float
+) -> Iterator[Event]:
+    """Feed one opening of the microphone to the stream, and yield its events until the time `end`."""
     meter = _Meter(start)
     least_lag = math.inf
     try:
-        for block in _gathered(blocks, stream):
+        for block in _joined_while_idle(blocks, stream):
             yield meter.hear(block)
-            # The sound card's clock drifts from the computer's, so lag counts from its recent least.
+            # The sound card's clock drifts from the computer's, so lag counts from its recent minimum.
             lag = time.monotonic() - meter.time
             least_lag = min(least_lag + 1e-4, lag)
             for event in stream.feed(block, behind=lag - least_lag > _BEHIND_SECONDS):
@@ -101,8 +110,11 @@ def _follow(stream: StreamPredictor, blocks: Iterator[Samples], start: float, en
     yield from stream.finish()
 
 
-def _gathered(blocks: Iterator[Samples], stream: StreamPredictor) -> Iterator[Samples]:
-    """Larger blocks while nobody speaks: most of the cost of a block does not depend on its size."""
+def _joined_while_idle(blocks: Iterator[Samples], stream: StreamPredictor) -> Iterator[Samples]:
+    """Yield the blocks, joined into larger ones while nobody speaks.
+
+    That saves work, since most of the cost of a block does not depend on its size.
+    """
     held: list[Samples] = []
     for block in blocks:
         held.append(block)
@@ -112,7 +124,7 @@ def _gathered(blocks: Iterator[Samples], stream: StreamPredictor) -> Iterator[Sa
 
 
 def record_take(predictor: LivePredictor, device: str = "", progress: Progress = SILENT) -> Iterator[Event]:
-    """Record until Cancel, then judge the take as a file would be judged."""
+    """Record until the user cancels, then analyse the take as a file would be analysed."""
     take: list[Samples] = []
     meter, failure = _Meter(0), None
     try:
@@ -132,12 +144,15 @@ def record_take(predictor: LivePredictor, device: str = "", progress: Progress =
 
 
 class _Meter:
+    """Keeps track of the time, the level and the waveform's outline of incoming sound."""
+
     def __init__(self, start: float) -> None:
         self.time = start
         self.watch = LevelWatch()
         self._envelope = Envelope()
 
     def hear(self, block: Samples) -> Sound:
+        """Take in a block of samples, and return the event that describes it."""
         self.time += len(block) / RATE
         self.watch.hear(block)
         return Sound(self.time, self._envelope.feed(block), self.watch.hint)

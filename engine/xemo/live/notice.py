@@ -4,6 +4,7 @@ from xemo.language import tr
 
 
 def microphone_notice() -> list[str]:
+    """Return the notice's points, in the user's language."""
     return [
         tr("Everything runs on this computer. No audio leaves it, and none is kept unless you save it."),
         tr("XEmo estimates how speech sounds. It cannot know what a person feels."),

@@ -1,4 +1,4 @@
-"""Judging one person's utterances as they come."""
+"""Analysing one person's utterances as they come."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,11 +17,13 @@ from xemo.results.sadness import sadness_scores
 from xemo.results.valence import likeliest, valence_scores
 
 REMEMBERED = 100
-"""Utterances from which the model learns the voice and the room."""
+"""The model learns the voice and the room from at most this many recent utterances, and as many examples."""
 
 
 @dataclass(frozen=True)
 class LivePrediction:
+    """The model's class probabilities and scores for one utterance."""
+
     probabilities: dict[Task, dict[str, float]]
     valence_score: float | None = None
     emotion: str = ""
@@ -31,6 +33,7 @@ class LivePrediction:
 
     @classmethod
     def of_last(cls, model: Model, outputs: dict[str, Matrix]) -> "LivePrediction":
+        """Build the prediction from the last row of a pipeline's outputs, which is the newest utterance."""
         heads = {
             task: dict(zip(head.classes, outputs[task][-1].tolist(), strict=True))
             for task, head in model.pipeline.heads.items()
@@ -46,29 +49,36 @@ class LivePrediction:
 
     @property
     def valences(self) -> dict[str, float]:
-        """With neutral apart, where the model can tell it."""
+        """The probability of each valence, with neutral as its own class if the model has it.
+
+        A model without valences gives its emotions here.
+        """
         heads = self.probabilities
         return heads.get(Task.VALENCE3) or heads.get(Task.VALENCE) or heads[Task.EMOTION]
 
 
 @dataclass(frozen=True, eq=False)
 class LiveUtterance:
+    """An utterance from the microphone, with its features and its prediction."""
+
     utterance: Utterance
     row: Row
-    """The mean of its windows."""
+    """The mean of the features of the utterance's windows."""
     prediction: LivePrediction
     windows: Windows
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    """The features of an utterance that the speaker has labelled, for tuning the model to their voice."""
+
     row: Row
     label: str
-    """An emotion or a valence."""
+    """The emotion or valence that the speaker meant."""
 
 
 class LivePredictor:
-    """Runs the same model as files go through, on the speaker's recent utterances and the new one."""
+    """Predicts each new utterance in the light of the speaker's recent ones, with the same model as files."""
 
     def __init__(self, model: Model, adapt: bool = True, progress: Progress = SILENT) -> None:
         self.model = model
@@ -83,7 +93,7 @@ class LivePredictor:
         self.predict(Utterance(0, np.random.default_rng(0).normal(0, 0.1, RATE // 2).astype(np.float32)))
 
     def predict(self, utterance: Utterance) -> LiveUtterance:
-        """Judge without remembering."""
+        """Analyse an utterance, without adding it to those that are remembered."""
         own = measure_windows(utterance.samples, self.model.feature_set, self._extractor)
         windows, speaker_ids = own, None
         if self._adapt:
@@ -103,14 +113,15 @@ class LivePredictor:
         outputs = self.model.pipeline.outputs(rows, speaker_ids, windows)
         return LiveUtterance(utterance, rows[-1].copy(), LivePrediction.of_last(self.model, outputs), own)
 
-    def remember(self, judged: LiveUtterance) -> None:
-        self._recent = (*self._recent, (judged.row, judged.windows))[-REMEMBERED:]
+    def remember(self, analysed: LiveUtterance) -> None:
+        """Keep an analysed utterance, so that later predictions adapt to the voice and the room."""
+        self._recent = (*self._recent, (analysed.row, analysed.windows))[-REMEMBERED:]
 
     def add_example(self, example: Example) -> None:
-        """Take the speaker's own word for how an utterance was meant."""
+        """Add the speaker's own label for an utterance, in place of any earlier label for it."""
         others = [each for each in self._examples if each.row is not example.row]
         self._examples = (*others, example)[-REMEMBERED:]
 
     def start_afresh(self, examples: Sequence[Example] = ()) -> None:
-        """Forget what was heard, for another speaker."""
+        """Forget what was heard, and start on another speaker with these examples of their voice."""
         self._recent, self._examples = (), tuple(examples)

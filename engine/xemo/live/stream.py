@@ -1,4 +1,4 @@
-"""From a stream to predictions: a running one while someone speaks, and a settled one at each pause."""
+"""Predicting from a stream: provisionally while someone speaks, and finally at each pause."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,7 +17,7 @@ FIRST_INTERIM_SECONDS = 0.9
 
 @dataclass(frozen=True)
 class InterimPrediction:
-    """How the last moments of an unfinished utterance sound."""
+    """A provisional prediction from the last moments of an unfinished utterance."""
 
     time: float
     prediction: LivePrediction
@@ -33,15 +33,20 @@ class NoClass:
     """The status that the same sound gets in a file."""
 
 
-def settle(predictor: LivePredictor, judged: LiveUtterance) -> LiveUtterance | NoClass:
-    """Keep a finished utterance's result and learn the voice from it, if it is voiced speech."""
-    if reason := reason_for_no_class(judged.windows, predictor.model.feature_set):
-        return NoClass(judged.utterance.start, judged.utterance.end, reason)
-    predictor.remember(judged)
-    return judged
+def settle(predictor: LivePredictor, analysed: LiveUtterance) -> LiveUtterance | NoClass:
+    """Return the final result for a finished utterance, which is `NoClass` unless it is voiced speech.
+
+    The predictor remembers voiced speech, to learn the voice from it.
+    """
+    if reason := reason_for_no_class(analysed.windows, predictor.model.feature_set):
+        return NoClass(analysed.utterance.start, analysed.utterance.end, reason)
+    predictor.remember(analysed)
+    return analysed
 
 
 class StreamPredictor:
+    """Cuts a stream of samples into utterances, and predicts each while it lasts and when it ends."""
+
     def __init__(self, predictor: LivePredictor, start: float = 0.0, interims: bool = True) -> None:
         self._predictor = predictor
         self._segmenter = Segmenter(start, LIVE_PAUSE)
@@ -52,26 +57,31 @@ class StreamPredictor:
     def feed(
         self, samples: Samples, behind: bool = False
     ) -> Iterator[InterimPrediction | LiveUtterance | NoClass]:
-        """A caller that has fallen `behind` the microphone gets settled results only, to catch up."""
+        """Take in more samples, and yield the results that are due.
+
+        A caller that has fallen `behind` the microphone gets settled results only, so that it can catch up.
+        """
         yield from self._settle(self._segmenter.feed(0 * samples if self._predictor.muted else samples))
         if behind or not (utterance := self._segmenter.so_far):
             return
         with suppress(UnusableAudio):
             if self._segmenter.is_ending:
-                # Judged while the pause is still being timed, so the result is there when it settles.
-                self._ready = self._judge(utterance)
+                # Analyse it while the pause is still being timed, so that the result is ready at its end.
+                self._ready = self._analyse(utterance)
             elif self._interims and self._is_interim_due(utterance):
                 self._last_interim = utterance.end
                 latest = utterance.samples[-round(INTERIM_BACK_SECONDS * RATE) :]
-                judged = self._predictor.predict(Utterance(0, latest))
-                if not reason_for_no_class(judged.windows, self._predictor.model.feature_set):
-                    yield InterimPrediction(utterance.end, judged.prediction)
+                analysed = self._predictor.predict(Utterance(0, latest))
+                if not reason_for_no_class(analysed.windows, self._predictor.model.feature_set):
+                    yield InterimPrediction(utterance.end, analysed.prediction)
 
     @property
     def is_idle(self) -> bool:
+        """Whether no utterance is under way."""
         return self._segmenter.is_idle
 
     def finish(self) -> Iterator[LiveUtterance | NoClass]:
+        """End the stream, and yield the result for any utterance that was still under way."""
         return self._settle(self._segmenter.finish())
 
     def _is_interim_due(self, utterance: Utterance) -> bool:
@@ -79,11 +89,13 @@ class StreamPredictor:
         return utterance.end >= due
 
     def _settle(self, utterances: list[Utterance]) -> Iterator[LiveUtterance | NoClass]:
+        """Yield the final result for each finished utterance, skipping any that cannot be measured."""
         for utterance in utterances:
             with suppress(UnusableAudio):
-                yield settle(self._predictor, self._judge(utterance))
+                yield settle(self._predictor, self._analyse(utterance))
 
-    def _judge(self, utterance: Utterance) -> LiveUtterance:
+    def _analyse(self, utterance: Utterance) -> LiveUtterance:
+        """Analyse the utterance, or reuse the result that was prepared during its closing pause."""
         ready = self._ready
         if ready and (ready.utterance.start, ready.utterance.end) == (utterance.start, utterance.end):
             return ready

@@ -18,16 +18,19 @@ from xemo.system.files import atomic_path
 from xemo.system.paths import data_dir
 
 SHORTEST_SECONDS = 0.9
+"""A shorter utterance is not taken for a sentence of the guided minute."""
 READING_SECONDS = 0.6
 """Speech that follows a sentence sooner than this is the rest of it: nobody has read the next prompt yet."""
 
 
 class SentenceFinder:
+    """Picks out the utterances that answer the prompts of the guided minute."""
+
     def __init__(self) -> None:
         self._said_until = -np.inf
 
     def takes(self, utterance: Utterance) -> bool:
-        """Whether it is the next sentence of the guided minute. A cough or an "um" is not."""
+        """Note an utterance, and tell whether it is the next sentence. A cough or an "um" is not."""
         goes_on = utterance.start - self._said_until < READING_SECONDS
         is_long = utterance.end - utterance.start >= SHORTEST_SECONDS
         if goes_on or is_long:
@@ -36,6 +39,8 @@ class SentenceFinder:
 
 
 class TunedVoice(BaseModel):
+    """A person's labelled examples, as they are saved under the person's name."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     format: Literal[1, 2] = 2
@@ -48,21 +53,27 @@ class TunedVoice(BaseModel):
 
     @classmethod
     def of(cls, name: str, card: Card, examples: Sequence[Example]) -> "TunedVoice":
+        """Make a voice from examples that were measured with the features on this card."""
         rows = [(example.label, example.row.tolist()) for example in examples]
         return cls(name=name, features=card.features, features_version=card.features_version, examples=rows)
 
     def fits(self, card: Card) -> bool:
+        """Tell whether the voice has the same features as the model with this card."""
         same_features = (self.features, self.features_version) == (card.features, card.features_version)
         return same_features and all(len(row) == card.width for _, row in self.examples)
 
     def examples_for(self, card: Card) -> list[Example]:
+        """Return the examples for the model with this card, or raise `XemoError` if its features differ."""
         if not self.fits(card):
             raise XemoError(tr("The voice “{}” was tuned for a model with other features.").format(self.name))
         return [Example(np.array(row, np.float32), label) for label, row in self.examples]
 
 
 def starter_for(voice: TunedVoice | None) -> Model:
-    """A voice holds no audio to measure again, so it keeps the starter that it was tuned with."""
+    """Return the starter that this voice was tuned with, or else the current one.
+
+    A voice holds no audio that could be measured again, so it has to keep its starter.
+    """
     if voice and voice.format == 1:
         for starter in map(load_earlier_starter, EARLIER_STARTERS):
             if voice.fits(starter.card):
@@ -82,7 +93,7 @@ def delete_voice(name: str) -> None:
 
 
 def saved_voices() -> tuple[dict[str, TunedVoice], list[Path]]:
-    """The voices by name, and the files that are damaged or from a newer version."""
+    """Return the saved voices by name, and the files that are damaged or from a newer version."""
     voices, unreadable = {}, []
     for path in (data_dir() / "voices").glob("*.json"):
         try:
@@ -94,5 +105,5 @@ def saved_voices() -> tuple[dict[str, TunedVoice], list[Path]]:
 
 
 def _path_of(name: str) -> Path:
-    # A name may hold anything, including what no file's name can.
+    """Return a voice's file. It is named by a hash, since a voice's name may hold what no file's name can."""
     return data_dir() / "voices" / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.json"
