@@ -26,20 +26,25 @@ EMOTIONS = ("anger", "happiness", "neutral", "sadness")
 
 
 def small(targets: Targets) -> None:
+    """Measure the gain in UAR from adding a small corpus to the starter."""
     _against_the_starter(targets, f"{SMALL} clips", _sample)
 
 
 def whole(targets: Targets) -> None:
+    """Measure the gain in UAR from adding a whole corpus to the starter."""
     _against_the_starter(targets, "a whole corpus", lambda name: source((name,)))
 
 
 def sources_only(_: Targets) -> None:
-    gains = _table(lambda own, name: trained(_sample(own), folder(name)).uar - _starter(own, name))
+    """Measure the gain in UAR from using a small corpus in place of the starter."""
+    gains = _gain_table(
+        lambda own, name: trained(_sample(own), folder(name)).uar - _uar_of_starter(own, name)
+    )
     _show_gains(f"{SMALL} clips in the starter's place", gains)
 
 
 def own_classes(_: Targets) -> None:
-    """Four emotions are the task, and the user has names of their own for some, which the starter lacks."""
+    """Measure the UAR on four emotions, when the user has names for some that the starter lacks."""
     recipe = RECIPE.changed(task=Task.EMOTION)
     for renamed in ((), ("sadness",), ("sadness", "anger")):
         added, alone = [], []
@@ -59,18 +64,20 @@ def own_classes(_: Targets) -> None:
 
 
 def _against_the_starter(targets: Targets, title: str, given: Callable[[str], Labelled]) -> None:
-    gains = _table(lambda own, name: _added(given(own), own, name) - _starter(own, name))
+    """Add what `given` returns for each corpus, and hold the gains over the starter to their targets."""
+    gains = _gain_table(lambda own, name: _uar_with_added(given(own), own, name) - _uar_of_starter(own, name))
     _show_gains(f"{title} added", gains)
     targets.at_least(f"{title} added, mean gain", float(np.nanmean(gains)), 0)
     targets.at_least(f"{title} added, worst pair", float(np.nanmin(gains)), -MOST_LOSS)
 
 
-def _table(gain: Callable[[str, str], float]) -> Matrix:
+def _gain_table(gain: Callable[[str, str], float]) -> Matrix:
     """Return the gains, with a row for each of the user's corpora and a column for each target."""
     return np.array([[np.nan if own == name else gain(own, name) for name in ALL] for own in ALL])
 
 
 def _show_gains(title: str, gains: Matrix) -> None:
+    """Print a table of gains, each target's mean, and how many pairs lose more than `MOST_LOSS`."""
     for own, row in zip(ALL, gains, strict=True):
         show(f"{title}, of {own}", list(row))
     show(f"{title}, mean for each target", list(np.nanmean(gains, axis=0)), 2)
@@ -78,19 +85,22 @@ def _show_gains(title: str, gains: Matrix) -> None:
 
 
 def _sample(name: str, emotions: tuple[str, ...] = ()) -> Labelled:
+    """Return a small random sample of a corpus as a source, from only these emotions if any are given."""
     clips = source((name,))
     clips = clips.take(np.isin(clips.emotions, emotions)) if emotions else clips
     # Digests are hashes, so the smallest are a random sample, and are among the clips that have copies.
     return clips.take(np.argsort(clips.speaker_ids.digests)[:SMALL])
 
 
-def _added(given: Labelled, own: str, name: str) -> float:
+def _uar_with_added(given: Labelled, own: str, name: str) -> float:
+    """Return the UAR on the corpus `name` after adding `given` to the starter that lacks the corpus `own`."""
     target = folder(name).features.unlabelled()
     return predicted(add_to_starter(given, target, RECIPE, folder=starter_without(own)), folder(name)).uar
 
 
 @cache
-def _starter(own: str, name: str) -> float:
+def _uar_of_starter(own: str, name: str) -> float:
+    """Return the UAR on the corpus `name` of the starter that lacks the corpus `own`, with nothing added."""
     model = adapt_starter(folder(name).features.unlabelled(), RECIPE, folder=starter_without(own))
     return predicted(model, folder(name)).uar
 

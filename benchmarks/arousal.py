@@ -20,15 +20,19 @@ from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
 
 HIGH, LOW = ("anger", "fear", "happiness", "surprise"), ("boredom", "neutral", "sadness")
-"""Disgust is acted either way, so it is neither."""
+"""These are the emotions of high and of low arousal. Disgust is acted either way, so it is in neither."""
 
 
 def scores(model: Model, clips: Folder) -> Vector:
+    """Return the model's arousal score for each clip."""
     return np.array(Predictions.of(model, clips.features).arousal_scores)
 
 
 def high_against_low(targets: Targets) -> None:
-    """The adapted starter gives the same scores."""
+    """Measure how well the score tells emotions of high arousal from those of low, in each corpus.
+
+    The starter is not adapted, since adapting leaves these scores as they are.
+    """
     areas = []
     for name in ALL:
         clips = folder(name).take(np.isin(folder(name).emotions, HIGH + LOW))
@@ -38,6 +42,7 @@ def high_against_low(targets: Targets) -> None:
 
 
 def intensities(_: Targets) -> None:
+    """Measure how well the score tells strong acting from weak, within each emotion."""
     for name in ("cremad", "ravdess"):
         clips = folder(name)
         strengths = np.array([intensity_of(each.recording) for each in clips.features.segments.usable])
@@ -49,7 +54,10 @@ def intensities(_: Targets) -> None:
 
 
 def ratings(_: Targets) -> None:
-    """CREMA-D's listeners rated intensity, which stands in for arousal. Half of the actors are the source."""
+    """Measure the concordance with listeners' ratings, for a model that learned from them and the starter.
+
+    CREMA-D's listeners rated intensity, which stands in for arousal. Half of the actors are the source.
+    """
     with (CORPORA / "cremad-listeners.csv").open() as file:
         # A tied vote has a level for each side.
         given = {

@@ -34,14 +34,16 @@ from xemo.data.tasks import NEGATIVE, POSITIVE, Task
 from xemo.train import fit
 
 FIVE_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness")
-"""Those of Song et al. (2015)."""
+"""These are the emotions that Song et al. (2015) tell apart."""
 SINGLE_EMOTIONS = ("anger", "happiness", "sadness", "neutral")
 BASELINE = RECIPE.changed(method="direct", classifier="logistic", normalisation="speaker")
 MOST_LOSS = 2
+"""Adapting may lower the UAR by at most this many points."""
 DRAWS = 10
 
 
 def left_out(targets: Targets) -> None:
+    """Measure UAR and calibration on each corpus, with a starter that has not learned from it."""
     found = [adapted(name, folder(name)) for name in ALL]
     after = [each.uar for each in found]
     targets.at_least("adapted, mean UAR", show("adapted", after), 84)
@@ -58,6 +60,7 @@ def left_out(targets: Targets) -> None:
 
 
 def baseline(_: Targets) -> None:
+    """Measure the UAR of a logistic regression on features that are normalised for each speaker."""
     whole = starter_sources(SOURCES)
     sources = [whole.take(np.array(SOURCES)[whole.corpora] != name) for name in ALL]
     show(
@@ -67,7 +70,10 @@ def baseline(_: Targets) -> None:
 
 
 def one_emotion(targets: Targets) -> None:
+    """Measure how often the valence is right in a folder that holds only one emotion."""
+
     def right(name: str, emotion: str) -> float:
+        """Return the accuracy on a corpus's clips of one emotion, or NaN if it has none."""
         clips = folder(name).take(folder(name).emotions == emotion)
         return adapted(name, clips).accuracy if len(clips.emotions) else np.nan
 
@@ -77,7 +83,10 @@ def one_emotion(targets: Targets) -> None:
 
 
 def awkward_folders(targets: Targets) -> None:
-    """A folder that is drawn at random is drawn several times, since few clips give a noisy score."""
+    """Measure what adapting gains or loses on folders that are small, lopsided or poorly named.
+
+    A folder that is drawn at random is drawn several times, since few clips give a noisy score.
+    """
     makers: dict[str, tuple[int, Callable[[Folder, int], Folder]]] = {
         "no speaker names": (1, lambda clips, _: _unnamed(clips)),
         "three clips to a speaker": (1, _in_threes),
@@ -90,8 +99,8 @@ def awkward_folders(targets: Targets) -> None:
     for title, (draws, make) in makers.items():
         drawn = {name: [make(folder(name), seed) for seed in range(draws)] for name in ALL}
         after, before = (
-            np.array([np.mean([judge(name, clips).uar for clips in drawn[name]]) for name in ALL])
-            for judge in (adapted, alone)
+            np.array([np.mean([analyse(name, clips).uar for clips in drawn[name]]) for name in ALL])
+            for analyse in (adapted, alone)
         )
         show(title, list(after))
         show("  each clip alone", list(before))
@@ -99,6 +108,7 @@ def awkward_folders(targets: Targets) -> None:
 
 
 def one_speaker_sources(targets: Targets) -> None:
+    """Measure what adapting gains or loses when the source has only one speaker."""
     for taught in (*LARGE, "tess"):
         whole = source((taught,))
         sources = whole.take(max((members for _, members in groups(whole.speaker_ids.speakers)), key=len))
@@ -111,28 +121,34 @@ def one_speaker_sources(targets: Targets) -> None:
 
 
 def drift(_: Targets) -> None:
-    """With far more rounds of self-training than it takes, the guard alone has to stop a drift."""
+    """Measure the UAR with and without the guard against drift.
+
+    Self-training gets far more rounds than usual, so that the guard alone has to stop a drift.
+    """
     for title, most_move in (("guarded", SETTINGS.most_move), ("unguarded", np.inf)):
         with patch.dict(vars(SETTINGS), most_rounds=12, most_move=most_move):
             show(f"twelve rounds, {title}", [adapted(name, folder(name)).uar for name in ALL])
 
 
 def pairs(_: Targets) -> None:
+    """Measure the UAR from each large corpus to each other one."""
     names = list(permutations(LARGE, 2))
-    scores = [trained(source((taught,)), folder(judged)).uar for taught, judged in names]
+    scores = [trained(source((taught,)), folder(scored)).uar for taught, scored in names]
     show(", ".join(map(" to ".join, names)), scores)
 
 
 def five_emotions(_: Targets) -> None:
+    """Measure the UAR on five emotions, from RAVDESS to EmoDB and back."""
     scores, recipe = [], RECIPE.changed(task=Task.EMOTION)
-    for taught, judged in permutations(("ravdess", "emodb")):
-        sources, clips = source((taught,)), folder(judged)
+    for taught, scored in permutations(("ravdess", "emodb")):
+        sources, clips = source((taught,)), folder(scored)
         sources = sources.take(np.isin(sources.emotions, FIVE_EMOTIONS))
         scores.append(trained(sources, clips.take(np.isin(clips.emotions, FIVE_EMOTIONS)), recipe).uar)
     show("five emotions, ravdess to emodb, and back", scores)
 
 
 def valence_only(_: Targets) -> None:
+    """Measure the UAR when the sources are labelled with two valences and no emotions."""
     whole = starter_sources(SOURCES)
     whole = replace(whole, emotions=np.full(len(whole), ""), valences=whole.labels(Task.VALENCE))
     scores = [trained(whole.take(np.array(SOURCES)[whole.corpora] != name), folder(name)).uar for name in ALL]
@@ -140,10 +156,12 @@ def valence_only(_: Targets) -> None:
 
 
 def _unnamed(clips: Folder) -> Folder:
+    """Return the clips without their speakers' names."""
     return clips.spoken_by(np.full(len(clips.emotions), ""))
 
 
 def _in_threes(clips: Folder, seed: int) -> Folder:
+    """Split each speaker at random into made-up speakers of three clips each."""
     names, random = clips.speakers.astype(object), np.random.default_rng(seed)
     for speaker, members in groups(clips.speakers):
         names[members] = [f"{speaker}-{at // 3}" for at in random.permutation(len(members))]
@@ -151,12 +169,14 @@ def _in_threes(clips: Folder, seed: int) -> Folder:
 
 
 def _one_emotion_each(clips: Folder, turn: int) -> Folder:
+    """Keep the clips of one emotion for each speaker. `turn` rotates who gets which."""
     emotions = np.array([each for each in SINGLE_EMOTIONS if each in clips.emotions])
     numbers = np.unique(clips.speakers, return_inverse=True)[1]
     return clips.take(clips.emotions == emotions[(numbers + turn) % len(emotions)])
 
 
 def _lopsided(clips: Folder, valence: str, seed: int) -> Folder:
+    """Keep all the clips of one valence, and so few of the others that it makes up 90% of the folder."""
     most, rest = np.flatnonzero(clips.valences == valence), np.flatnonzero(clips.valences != valence)
     few = np.random.default_rng(seed).choice(rest, round(len(most) / 9), replace=False)
     return clips.take(np.union1d(most, few))

@@ -16,13 +16,16 @@ from xemo.results.predictions import Predictions
 from xemo.segments.selection import EVERYTHING
 
 CONTRASTS = ((SADNESS, NEUTRAL, 0.95), (NEUTRAL, "happiness", 0.8), (NEUTRAL, "anger", 0.8))
-"""The emotion that should score higher, the one that should score lower, and the area to reach."""
+"""Each contrast has the emotion that should score higher, the other one, and the area to reach."""
 SPLITS = 5
 """The speakers are split in half this many times, and each half is the sad one once."""
 
 
 def areas(targets: Targets) -> None:
-    """Every speaker has a mean for each emotion, which is taken for a visit of its own."""
+    """Measure how well the sadness score tells emotions apart, as areas under the ROC curve.
+
+    Every speaker has a mean for each emotion, which is taken for a visit of its own.
+    """
     found = {name: _scores(name, folder(name).recorded_at(folder(name).emotions)) for name in ALL}
     for higher, lower, target in CONTRASTS:
         title = f"{higher} above {lower}"
@@ -43,7 +46,10 @@ def areas(targets: Targets) -> None:
 
 
 def clinical(targets: Targets) -> None:
-    """Half of the speakers are sad throughout and half are calm, and the starter adapts to that folder."""
+    """Measure how well sad speakers are told from calm ones, after the starter adapts to their folder.
+
+    Half of the speakers are sad throughout, and half are calm.
+    """
     figures = np.array([np.mean([_trial(name, turn) for turn in range(2 * SPLITS)], axis=0) for name in ALL])
     sad, calm, by_sadness, by_valence = map(list, figures.T)
     targets.at_least("sad speakers' clips called negative", show("sad called negative", sad), 75, "%")
@@ -53,6 +59,7 @@ def clinical(targets: Targets) -> None:
 
 
 def calm_reading(_: Targets) -> None:
+    """Print the mean and the highest sadness score among the calm readers."""
     features = cut_and_extract(EVERYTHING.of(SCORED_SOUNDS.read_speech), RECIPE.features)
     scores = np.array(Predictions.of(load_starter(), features).sadness_scores)
     means = [scores[rows].mean() for _, rows in groups(features.segments.speaker_ids.speakers)]
@@ -60,6 +67,11 @@ def calm_reading(_: Targets) -> None:
 
 
 def _trial(name: str, turn: int) -> tuple[float, float, float, float]:
+    """Make half of a corpus's speakers sad and half calm, and return four figures for that folder.
+
+    They are the percentages of sad clips called negative and of calm clips not called so, and the areas under
+    the curve for the sadness score and for reversed valence.
+    """
     whole = folder(name)
     speakers = np.random.default_rng(turn // 2).permutation(np.unique(whole.speakers))
     clips = whole.take(
@@ -76,6 +88,7 @@ def _trial(name: str, turn: int) -> tuple[float, float, float, float]:
 
 
 def _scores(name: str, clips: Folder) -> Vector:
+    """Return the clips' sadness scores from the starter that lacks the named corpus."""
     return np.array(Predictions.of(without(name), clips.features).sadness_scores)
 
 

@@ -31,6 +31,7 @@ GUIDED_TAKES = 3
 
 
 def calm(targets: Targets) -> None:
+    """Measure how often the starter calls calm reading negative."""
     features = cut_and_extract(EVERYTHING.of(SCORED_SOUNDS.read_speech), RECIPE.features)
     for title, model, adapt in (
         ("each clip alone", load_starter(), False),
@@ -44,13 +45,17 @@ def calm(targets: Targets) -> None:
 
 
 def shifts(targets: Targets) -> None:
+    """Measure how far joining clips, or adding silence, a beep or a sneeze, moves the prediction."""
     found = [_shifts(name) for name in ALL]
     for title in found[0]:
         targets.at_most(f"mean shift, {title}", show(title, [each[title] for each in found], 3), 0.04)
 
 
 def _shifts(name: str) -> dict[str, float]:
-    """The mean size of the change in the probability of negative, with each file judged alone."""
+    """Return the mean absolute change in the probability of negative under each alteration of the clips.
+
+    Each file is analysed alone.
+    """
     clips, random = folder(name), np.random.default_rng(0)
     kinds = [rows for _, rows in groups(np.char.add(clips.speakers, clips.emotions))]
     kinds = [rows for rows in kinds if len(rows) >= CLIPS_IN_A_TURN]
@@ -59,6 +64,7 @@ def _shifts(name: str) -> dict[str, float]:
     sounds = [(samples := read_audio(each.recording.path)) / np.abs(samples).max() for each in segments]
 
     def negative(files: Iterable[Vector]) -> Vector:
+        """Return each file's probability of negative, averaged over its utterances by their length."""
         found = Predictions.of(
             without(name), recorded((segments[0], sound, RATE) for sound in files), adapt=False
         )
@@ -73,6 +79,7 @@ def _shifts(name: str) -> dict[str, float]:
         return np.array(means)
 
     def led_by(noises: list[Vector]) -> Iterable[Vector]:
+        """Yield each clip with one of these noises before it."""
         for number, sound in enumerate(sounds):
             first = noises[number % len(noises)]
             yield np.concatenate([first / np.abs(first).max(), np.zeros(RATE // 4), sound])
@@ -95,26 +102,32 @@ def _shifts(name: str) -> dict[str, float]:
 
 
 def listening(targets: Targets) -> None:
+    """Measure the UAR at the microphone, after some unlabelled utterances and after the guided minute."""
     for guided, title in enumerate((f"after {HEARD} utterances", "after the guided minute")):
         scores = [_after_listening(name, bool(guided)).uar for name in ALL]
         targets.at_least(f"UAR {title}", show(title, scores), 79)
 
 
 def one_mood(_: Targets) -> None:
-    """A speaker who only ever shows one emotion, judged as each utterance comes."""
+    """Measure how often a speaker who shows only one emotion gets its valence, utterance by utterance."""
     for emotion, valence in (("anger", "negative"), ("happiness", "positive"), ("neutral", "neutral")):
         shares = []
         for name in ALL:
             clips, labels = folder(name).take(folder(name).emotions == emotion), []
             for _speaker, members in groups(clips.speakers):
                 for end in range(1, len(members) + 1):
-                    labels.append(_last(name, clips, members[:end], np.full(end, ""), Task.VALENCE3)[0])
+                    labels.append(
+                        _predict_last(name, clips, members[:end], np.full(end, ""), Task.VALENCE3)[0]
+                    )
             shares.append(100 * labels.count(valence) / len(labels) if labels else np.nan)
         show(f"only {emotion}, read as {valence} of three valences, %", shares)
 
 
 def _after_listening(name: str, guided: bool) -> Outcomes:
-    """Each clip follows random others of its speaker: unlabelled, or a few of each guided emotion."""
+    """Return the outcomes when each clip is heard after random others of its speaker.
+
+    Those are unlabelled or, if `guided`, a few labelled clips of each emotion of the guided minute.
+    """
     clips, random, found = folder(name), np.random.default_rng(0), {}
     for _, members in groups(clips.speakers):
         for clip in members:
@@ -125,13 +138,13 @@ def _after_listening(name: str, guided: bool) -> Outcomes:
                 )
             earlier = earlier[:HEARD]
             known = np.append(clips.emotions[earlier] if guided else np.full(len(earlier), ""), "")
-            found[clip] = _last(name, clips, np.append(earlier, clip), known, Task.VALENCE)
+            found[clip] = _predict_last(name, clips, np.append(earlier, clip), known, Task.VALENCE)
     labels, confidences = zip(*(found[clip] for clip in range(len(found))), strict=True)
     return Outcomes(clips.valences, np.array(labels), np.array(confidences))
 
 
-def _last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) -> tuple[str, float]:
-    """The verdict on the last of one speaker's clips, by the call that the microphone makes."""
+def _predict_last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) -> tuple[str, float]:
+    """Return the class and confidence for the last of a speaker's clips, by the call that Live makes."""
     model, features = without(name), clips.features.take(heard)
     speaker_ids = SpeakerIds(
         np.full(len(heard), "microphone/you"), features.segments.speaker_ids.digests, known

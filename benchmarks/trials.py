@@ -32,7 +32,7 @@ from xemo.segments.selection import EVERYTHING
 from xemo.train import adapt_starter, fit
 
 DEVELOPING = "--development" in sys.argv
-"""Leaves out all that is kept aside. Use it for every run that could lead to a change."""
+"""This option leaves out all that is kept aside. Use it for every run that could lead to a change."""
 LARGE = ("emodb", "nemo", "ravdess")
 DEVELOPMENT = ("cremad", *LARGE, "tess", "turev")
 KEPT_ASIDE = () if DEVELOPING else ("banglaser", "indowave")
@@ -44,23 +44,28 @@ _STARTERS = TemporaryDirectory()
 
 @dataclass(frozen=True)
 class Folder:
-    """Clips to judge, one row each, and the labels that they are scored against."""
+    """The clips to analyse, with one row each, and the labels that they are scored against."""
 
     features: Features
 
     def take(self, rows: Indices | Mask) -> "Folder":
+        """Return a folder of these clips only."""
         return Folder(self.features.take(rows))
 
     def some(self, count: int, seed: int = 0) -> "Folder":
+        """Return a folder of this many clips, drawn at random."""
         return self.take(np.sort(np.random.default_rng(seed).permutation(len(self.emotions))[:count]))
 
     def spoken_by(self, speakers: Names) -> "Folder":
+        """Return the same clips with these names for their speakers."""
         return self._with("speaker", speakers)
 
     def recorded_at(self, visits: Names) -> "Folder":
+        """Return the same clips with these names for their visits."""
         return self._with("visit", visits)
 
     def _with(self, field: str, values: Names) -> "Folder":
+        """Return the same clips, with one field of each recording set to its value in `values`."""
         pairs = zip(self.features.segments.usable, values.tolist(), strict=True)
         segments = Segments(
             replace(each, recording=replace(each.recording, **{field: value})) for each, value in pairs
@@ -73,6 +78,7 @@ class Folder:
 
     @cached_property
     def valences(self) -> Names:
+        """The true valence of each clip, as one of two classes."""
         return np.array([each.label(Task.VALENCE) for each in self.features.segments.usable], str)
 
     @property
@@ -82,16 +88,20 @@ class Folder:
 
 @dataclass(frozen=True)
 class Outcomes:
+    """The true class of each clip, and the class and confidence that a model gave it."""
+
     truths: Names
     labels: Names
     confidences: Vector
 
     @property
     def accuracy(self) -> float:
+        """The percentage of clips that got their true class."""
         return 100 * float(np.mean(self.labels == self.truths))
 
     @property
     def uar(self) -> float:
+        """The unweighted average recall over the classes, as a percentage."""
         recalls = [np.mean(self.labels[self.truths == name] == name) for name in np.unique(self.truths)]
         return 100 * float(np.mean(recalls))
 
@@ -105,30 +115,36 @@ class Outcomes:
 
 @cache
 def corpus(name: str) -> Corpus:
+    """Load the corpus with this name."""
     return load_corpus(CORPORA / name)
 
 
 @cache
 def folder(name: str) -> Folder:
+    """Return all the clips of a corpus with their features, ready to be analysed."""
     return Folder(cut_and_extract(EVERYTHING.of(corpus(name).clips), RECIPE.features))
 
 
 @cache
 def source(names: tuple[str, ...]) -> Labelled:
+    """Return these corpora as a labelled source, measured as a user's would be."""
     return measure_sources([corpus(name) for name in names], RECIPE)[0]
 
 
 def others(name: str) -> tuple[str, ...]:
+    """Return the names of the starter's corpora other than this one."""
     return tuple(other for other in SOURCES if other != name)
 
 
 @cache
 def starter_sources(names: tuple[str, ...]) -> Labelled:
+    """Return these corpora measured as the starter's are, with further copies in recorded rooms."""
     return measure([corpus(name) for name in names], LEARNED_SOUNDS)
 
 
 @cache
 def in_random_setups(name: str) -> InSetups:
+    """Return a corpus's clips in random setups, for learning the correction for rooms."""
     return record_in_setups(corpus(name), LEARNED_SOUNDS)
 
 
@@ -146,36 +162,39 @@ def starter_without(name: str) -> Path:
 
 @cache
 def without(name: str) -> Model:
-    """The starter, built again without this corpus if it is one of its own."""
+    """Return the starter, built again without this corpus if it is one of its own."""
     return load_model(starter_without(name) / MODEL_FILE)
 
 
 def adapted_to(name: str, clips: Folder) -> Model:
-    """As `xemo train --target`, with that starter."""
+    """Adapt the starter that lacks the named corpus to these clips, as `xemo train --target` does."""
     return adapt_starter(clips.features.unlabelled(), RECIPE, folder=starter_without(name))
 
 
 def predicted(model: Model, clips: Folder, adapt: bool = True) -> Outcomes:
+    """Return the model's outcomes on these clips. Without `adapt`, each clip is analysed alone."""
     predictions = Predictions.of(model, clips.features, adapt)
     truths = clips.emotions if predictions.task is Task.EMOTION else clips.valences
     return Outcomes(truths, np.array(predictions.labels), predictions.outputs[predictions.task].max(axis=1))
 
 
 def adapted(name: str, clips: Folder) -> Outcomes:
+    """Return the outcomes of the starter that lacks the named corpus, after adapting it to these clips."""
     return predicted(adapted_to(name, clips), clips)
 
 
 def alone(name: str, clips: Folder) -> Outcomes:
+    """Return the outcomes of the starter that lacks the named corpus, with each clip analysed alone."""
     return predicted(without(name), clips, adapt=False)
 
 
 def trained(sources: Labelled, clips: Folder, recipe: Recipe = RECIPE) -> Outcomes:
-    """As `xemo train --sources-only` and then `xemo predict`, both on these clips."""
+    """Return the outcomes of `xemo train --sources-only` and then `xemo predict`, both on these clips."""
     return predicted(fit(sources, clips.features.unlabelled(), recipe), clips)
 
 
 def run(*parts: Callable[[Targets], None], columns: tuple[str, ...] = ALL) -> None:
-    """Those that the command line names, or else all."""
+    """Run the parts that the command line names, or else all of them, and report on their targets."""
     targets, named = Targets(), [part for part in parts if part.__name__ in sys.argv]
     print("       Columns:", *columns)
     for part in named or parts:
@@ -184,7 +203,7 @@ def run(*parts: Callable[[Targets], None], columns: tuple[str, ...] = ALL) -> No
 
 
 def show(name: str, figures: list[float], digits: int = 1) -> float:
-    """Prints the figures behind a mean, and returns it."""
+    """Print the figures and their mean, and return the mean."""
     mean = float(np.nanmean(figures))
     print(
         f"       {name}: {'  '.join(f'{each:.{digits}f}' for each in figures)}; mean {mean:.{digits}f}",

@@ -39,7 +39,7 @@ _COUNTS = {
 
 @dataclass(frozen=True)
 class Lesson:
-    """The windows of one sound, and the reason that it should get."""
+    """A training example: the features of one sound's windows, and the kind that it should be given."""
 
     rows: Matrix
     reason: str
@@ -48,7 +48,7 @@ class Lesson:
 
 
 def lessons(material: Path, features: FeatureSet) -> list[Lesson]:
-    """Measure the corpora's clips, and the examples that are made from them and from the sounds."""
+    """Return the training examples: the corpora's clips, and what is simulated from them and the noises."""
     sounds, found = Sounds(material / "sounds"), []
     paths = {}
     for name in SOURCES:
@@ -69,6 +69,7 @@ def lessons(material: Path, features: FeatureSet) -> list[Lesson]:
 
 
 def fit(taught: Sequence[Lesson]) -> SoundKinds:
+    """Train the network, and fold the features' standardisation into its first layer."""
     # The order is that of the sound, so that the network does not depend on what was in the cache.
     taught = sorted(taught, key=lambda each: each.rows.tobytes())
     rows, counts = np.concatenate([each.rows for each in taught]), [len(each.rows) for each in taught]

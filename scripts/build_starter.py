@@ -45,12 +45,13 @@ LAYOUTS = {
     "nemo": "nEMO",
     "ravdess": "RAVDESS",
 }
-"""What XEmo calls each source, which it knows by its files' names."""
+"""The name of each source's folder, and the name by which XEmo recognises that corpus from its files."""
 SOURCES = tuple(LAYOUTS)
 RECIPE = complete(Recipe())
 
 
 def write_calm_rows(sounds: Sounds) -> None:
+    """Write the mean feature row of the calm reading, for each encoder."""
     rows = {
         feature_set(name).version: cut_and_extract(EVERYTHING.of(sounds.read_speech), name).rows.mean(axis=0)
         for name in ENCODERS
@@ -59,10 +60,12 @@ def write_calm_rows(sounds: Sounds) -> None:
 
 
 def measure(corpora: Sequence[Corpus], sounds: Sounds) -> Labelled:
+    """Return the corpora's features, with degraded copies in both simulated and recorded rooms."""
     return measure_sources(corpora, RECIPE, more_copies=[sounds.degradation])[0]
 
 
 def record_in_setups(corpus: Corpus, sounds: Sounds) -> InSetups:
+    """Return the features of the corpus's clips in random setups, beside those of the clean clips."""
     return in_setups(corpus.name, cut_and_extract(EVERYTHING.of(corpus.clips), RECIPE.features), sounds)
 
 
@@ -82,7 +85,7 @@ def write_starter(
 
 
 def _emotion_axes(statistics: Statistics) -> Matrix:
-    """Return the map from features to the model's scores, each as large as the emotions differ along it."""
+    """Return the map from features to the model's scores, each scaled by the emotions' spread along it."""
     scores = ridge(statistics.gram, statistics.products) @ statistics.scale.whitening.weights
     spreads = np.sqrt(statistics.classes.shares @ statistics.scale.centres**2)
     return np.asarray(scores * spreads / statistics.scaling.scale[:, None])

@@ -21,15 +21,21 @@ from xemo.system.parallel import map_on_cores
 VOICE_AXES = 128
 RIDGE = 0.5
 WORDS_WEIGHT = 2
-"""Of how sounds differ within a sentence, against how one person's clips differ."""
+"""The weight of how sounds differ within a sentence, where how one person's clips differ weighs 1."""
 MOODS_WEIGHT = PEOPLE_WEIGHT = 3
-"""Of what the manners should follow most, and of what they should not, against how one's clips differ."""
+"""The weights of moods, which the manners' axes should follow most, and of people, which they should not.
+
+Here too, how one person's clips differ weighs 1.
+"""
 STRENGTH_EXPONENT = 0.4
 _FRAMES_A_SOUND = 4
 
 
 def spread_of_sounds(sounds: Sounds) -> Matrix:
-    """The corpora have few sentences, so what words do to a clip is learned from frames of read speech."""
+    """Return the covariance of speech sounds within a window, which shows what words do to its features.
+
+    The corpora have few sentences, so it is learned from the frames of read speech.
+    """
     entry = cache.entry_for(
         "features", "sounds", FEATURES.version, len(sounds.read_speech), sounds.kept_aside
     )
@@ -37,6 +43,7 @@ def spread_of_sounds(sounds: Sounds) -> Matrix:
         encoder = w2v_bert.load()
 
         def blocks(window: np.ndarray) -> Matrix:
+            """Return a window's centred frames, averaged in blocks about as long as a speech sound."""
             frames, weights = encoder.frames(window)
             frames = (frames - np.average(frames, axis=0, weights=weights)) * (weights / weights.mean())[
                 :, None
@@ -50,6 +57,10 @@ def spread_of_sounds(sounds: Sounds) -> Matrix:
 
 
 def write_space(source: Labelled, sounds: Matrix, path: Path) -> None:
+    """Find the axes that tell voices apart and those that follow the manner of speaking, and save both.
+
+    `sounds` is the covariance that `spread_of_sounds` returns.
+    """
     source = source.by_window()
     # People differ in other ways in a room than in a studio, so both count the same.
     copies, originals = copies_of(source)
@@ -58,6 +69,7 @@ def write_space(source: Labelled, sounds: Matrix, path: Path) -> None:
     )
 
     def axes(wanted: Matrix, unwanted: Matrix, count: int) -> Matrix:
+        """Return the `count` discriminant axes with the most `wanted` variance against the `unwanted`."""
         ridged = unwanted + RIDGE * np.diag(np.diag(within))
         whitening = np.linalg.inv(np.linalg.cholesky(ridged)).T
         strengths, turned = np.linalg.eigh(whitening.T @ wanted @ whitening)
@@ -74,17 +86,17 @@ def write_space(source: Labelled, sounds: Matrix, path: Path) -> None:
 
 
 def _spreads(source: Labelled) -> tuple[Matrix, Matrix, Matrix]:
-    """Of one person's clips, of one corpus's people, and of one person's emotions."""
+    """Return the covariances of one person's clips, of one corpus's people, and of one person's emotions."""
     rows, speakers = source.rows, source.speaker_ids.speakers
-    means = _means(rows, speakers)
+    means = _group_means(rows, speakers)
     own, firsts = rows - means, np.unique(speakers, return_index=True)[1]
-    people = (means - _means(rows, source.corpora))[firsts]
-    moods = _means(own, np.char.add(speakers, source.emotions))
+    people = (means - _group_means(rows, source.corpora))[firsts]
+    moods = _group_means(own, np.char.add(speakers, source.emotions))
     return _covariance(own), _covariance(people), _covariance(moods)
 
 
-def _means(rows: Matrix, keys: Names) -> Matrix:
-    """For each row, that of its group."""
+def _group_means(rows: Matrix, keys: Names) -> Matrix:
+    """Return for each row the mean of all the rows with the same key."""
     means = np.empty_like(rows)
     for _, members in groups(keys):
         means[members] = rows[members].mean(axis=0)
@@ -92,6 +104,7 @@ def _means(rows: Matrix, keys: Names) -> Matrix:
 
 
 def _covariance(rows: Matrix) -> Matrix:
+    """Return the covariance of rows that are centred already."""
     return (rows.T @ rows).astype(float) / len(rows)
 
 

@@ -16,7 +16,7 @@ from xemo.system.parallel import map_on_cores
 
 CLIPS_IN_A_SETUP = 4
 SETUPS_PER_ROOT_CLIP = 13
-"""A corpus is heard in this many setups times the square root of its size, so that no large one rules."""
+"""A corpus gets this many setups times the square root of its size, so that no large one dominates."""
 
 
 def in_setups(name: str, clean: Features, sounds: Sounds) -> InSetups:
@@ -26,6 +26,7 @@ def in_setups(name: str, clean: Features, sounds: Sounds) -> InSetups:
     speakers = [rows for _, rows in groups(clean.segments.speaker_ids.speakers)]
 
     def record(number: int) -> tuple[Indices, Matrix]:
+        """Simulate the setup with this number, and return the indices of its clips and their new features."""
         random = np.random.default_rng([crc32(name.encode()), number])
         chosen = random.permutation(speakers[random.integers(len(speakers))])[:CLIPS_IN_A_SETUP]
         heard = record_together([read_audio(clips[at].recording.path) for at in chosen], sounds, random)

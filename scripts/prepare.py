@@ -18,7 +18,7 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bi
 
 
 def prepare(*, for_tests: bool) -> Path:
-    """Returns the environment's Python."""
+    """Install whatever is missing, and return the path of the environment's Python."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("XEmo needs Python 3.11 or newer.")
     _install_debian_packages(["app", "tests"] if for_tests else ["app"])
@@ -34,6 +34,7 @@ def prepare(*, for_tests: bool) -> Path:
 
 
 def _install_debian_packages(groups: list[str]) -> None:
+    """Install the missing packages that the `debian-GROUP.txt` files list, if the system has apt."""
     if not shutil.which("apt-get"):
         return
     lists = (ROOT / "scripts" / f"debian-{group}.txt" for group in groups)
@@ -58,5 +59,6 @@ def _install_debian_packages(groups: list[str]) -> None:
 
 
 def _run(*command: str | Path) -> None:
+    """Run a command in the checkout, and exit with a message if it fails."""
     if not shutil.which(command[0]) or subprocess.run(command, cwd=ROOT, check=False).returncode:
         sys.exit(f"Set-up stopped, because this failed: {' '.join(map(str, command))}")

@@ -34,6 +34,7 @@ def record_together(clips: list[Samples], sounds: Sounds, random: Generator) -> 
 
 
 def _record(signal: Vector, sounds: Sounds, random: Generator) -> Vector:
+    """Pass the signal through a random room, noise, microphone, noise suppression and line or codec."""
     match random.choice(["none", "diffuse", "with walls", "recorded"], p=[0.2, 0.15, 0.3, 0.35]):
         case "diffuse":
             signal = in_room(signal, random)[: len(signal)]
@@ -84,11 +85,13 @@ def _varied_room(sounds: Sounds, random: Generator) -> Vector:
 
 
 def _varied_noise(sounds: Sounds, length: int, random: Generator) -> Vector:
+    """Return a recorded noise at a random speed, looped to this length."""
     noise = soxr.resample(np.trim_zeros(sounds.noise(random)), RATE, RATE * random.uniform(0.7, 1.4))
     return _looped(noise, length, random)
 
 
 def _babble(sounds: Sounds, length: int, random: Generator) -> Vector:
+    """Return the sound of several people reading at once."""
     readings = random.choice(len(sounds.read_speech), _TALKERS_IN_BABBLE, replace=False)
     talkers = [read_audio(sounds.read_speech[at].path) for at in readings]
     return np.asarray(np.sum([_looped(each / each.std(), length, random) for each in talkers], axis=0))
@@ -104,6 +107,7 @@ def _denoised(signal: Vector, random: Generator) -> Vector:
 
 
 def _compressed(signal: Vector, random: Generator) -> Vector:
+    """Encode the signal with a random lossy codec, and decode it again."""
     container, codec = (("OGG", "OPUS"), ("OGG", "VORBIS"), ("MP3", "MPEG_LAYER_III"))[random.integers(3)]
     # Opus spreads its levels up to 256 kbit/s, so only the very highest are as poor as a call.
     level = random.uniform(0.93, 0.995) if codec == "OPUS" else random.uniform(0.5, 0.99)
@@ -114,16 +118,20 @@ def _compressed(signal: Vector, random: Generator) -> Vector:
 
 
 def _mixed(signal: Vector, noise: Vector, decibels: float) -> Vector:
+    """Add the noise to the signal, this many decibels under it."""
     return np.asarray(signal + noise * signal.std() / (noise.std() + 1e-9) * _gain(-decibels))
 
 
 def _looped(sound: Samples, length: int, random: Generator) -> Vector:
+    """Repeat a sound from a random start until it has this length."""
     return np.resize(np.roll(sound, random.integers(len(sound))), length).astype(float)
 
 
 def _gain(decibels: Vector | float) -> Vector:
+    """Convert decibels to a factor of amplitude."""
     return np.asarray(10 ** (decibels / 20))
 
 
 def _at_half_scale(signal: Vector) -> Vector:
+    """Scale the signal so that its peak is 0.5."""
     return signal * (0.5 / max(float(np.abs(signal).max()), 1e-9))

@@ -16,7 +16,10 @@ from xemo.steps.rooms import RoomCorrection
 RIDGE = 4.0
 """The penalty of both regressions, against features of variance 1."""
 BARE_SHIFT_WEIGHT = 2.0
-"""How much a shift alone, with no speech under it, counts against a recorded mean. Both must give it back."""
+"""The weight of a shift alone, with no speech under it, where a recorded mean weighs 1.
+
+The regression learns to return the shift from either input.
+"""
 _BIAS_INPUT = 10.0
 """This constant input stands for the bias. It is large, so that the penalty hardly holds the bias back."""
 
@@ -26,6 +29,7 @@ class InSetups:
     """Clips of one corpus in random setups. Each setup has a few clips of one speaker."""
 
     recorded: Matrix
+    """The feature row of each clip in its setup."""
     clean: Matrix
     """The row that each recorded clip has in its corpus."""
     setups: Indices
@@ -80,9 +84,11 @@ def _fading(recorded: Matrix, clean: Matrix, severities: Vector) -> float:
 
 
 def _with_bias(rows: Matrix, value: float = _BIAS_INPUT) -> Matrix:
+    """Append a constant column, whose weight in a regression is the bias."""
     return np.column_stack([rows, np.full(len(rows), value)])
 
 
 def _ridge(inputs: Matrix, wanted: Matrix) -> Matrix:
+    """Return the weights of a ridge regression from `inputs` to `wanted`."""
     gram = inputs.T @ inputs + RIDGE * len(inputs) * np.eye(inputs.shape[1])
     return np.linalg.solve(gram, inputs.T @ wanted)

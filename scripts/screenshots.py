@@ -28,6 +28,7 @@ sys.path.append(str(ROOT / "tests"))
 
 
 def wait(condition) -> None:
+    """Keep the window running until the condition holds."""
     while not condition():
         QApplication.processEvents()
         time.sleep(0.01)
@@ -46,6 +47,7 @@ def main(into: Path, dark: bool, scratch: Path) -> None:
     window.show()
 
     def picture(name: str, busy: Runner | None = None) -> None:
+        """Save a picture of the window, once all work but that of `busy` has ended."""
         wait(lambda: not any(runner.busy for runner in window.findChildren(Runner) if runner is not busy))
         due = time.monotonic() + 0.3
         wait(lambda: time.monotonic() > due)

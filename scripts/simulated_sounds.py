@@ -131,12 +131,15 @@ def _breath(vowel: Vector, length: int, random: Generator) -> Vector:
 
 
 def _spectrum(vowel: Vector) -> Matrix:
+    """Return the magnitude spectrum of one frame from the middle of a vowel, as a matrix of one row."""
     return np.abs(np.fft.rfft(vowel[None, _FRAME : 2 * _FRAME] * np.hanning(_FRAME)))
 
 
 def _wander(length: int, knots: int, spread: float, random: Generator) -> Vector:
+    """Return a random curve of this length, made of straight lines between normally distributed knots."""
     return np.interp(np.linspace(0, knots - 1, length), np.arange(knots), random.normal(0, spread, knots))
 
 
 def _levelled(sound: Vector) -> Vector:
+    """Scale a sound to a standard deviation of 1."""
     return np.asarray(sound / (sound.std() + 1e-12))

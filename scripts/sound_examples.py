@@ -39,7 +39,10 @@ def examples(kind: str, count: int, clips: Sequence[Path], sounds: Sounds) -> It
 
 
 def _loud_part(sound: Vector, random: Generator) -> Vector:
-    """Cut from a word's length to a sentence's, so that length says nothing about the kind."""
+    """Cut a loud stretch out of a sound, and fade its ends.
+
+    Its length is anything from a word's to a sentence's, so that length says nothing about the kind.
+    """
     length = int(RATE * 0.4 * 2 ** random.uniform(0, 2.8))
     power = sound.astype(float) ** 2
     start = max(random.choice(len(sound), p=power / power.sum()) - length // 2, 0)

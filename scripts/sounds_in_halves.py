@@ -19,18 +19,20 @@ from xemo.data.arrays import Samples, Vector
 
 @dataclass(frozen=True)
 class Sounds:
+    """One half of the sounds in a folder: the half to learn from, or else the one that is `kept_aside`."""
+
     folder: Path
     kept_aside: bool = False
 
     @cached_property
     def rooms(self) -> list[Samples]:
-        """All places within one room are in the same half."""
+        """The rooms' impulse responses. All places within one room are in the same half."""
         paths = self._half(self.folder / "rooms", lambda path: tuple(path.stem.split("_")[:3]))
         return list(map(read_audio, paths))
 
     @cached_property
     def noises(self) -> dict[str, list[Samples]]:
-        """By kind. All cuts from one recording are in the same half."""
+        """The recorded noises, by kind. All cuts from one recording are in the same half."""
         return {
             kind.name: list(map(read_audio, self._half(kind, lambda path: path.stem.split("-")[1])))
             for kind in sorted((self.folder / "noises").iterdir())
@@ -38,12 +40,16 @@ class Sounds:
 
     @cached_property
     def read_speech(self) -> list[Recording]:
+        """The recordings of calm reading. All those of one reader are in the same half."""
         readers = self._half(self.folder / "read-speech", lambda path: path.name)
         return [Recording(path, each.name, "read") for each in readers for path in sorted(each.iterdir())]
 
     @property
     def degradation(self) -> Degradation:
+        """A degradation that puts a clip in a recorded room with noise, at times after a burst of noise."""
+
         def record(signal: Vector, random: Generator) -> Vector:
+            """Put the signal in a random room, and one time in four lead it with a noise."""
             if random.random() < 0.25:
                 sound = trim(self.noise(random))[:RATE]
                 signal = np.concatenate([sound * np.abs(signal).max() / np.abs(sound).max(), signal])
@@ -61,10 +67,12 @@ class Sounds:
         return np.asarray(heard / heard.std() + noise / (noise.std() + 1e-9) * 10 ** (-decibels / 20))
 
     def noise(self, random: Generator) -> Samples:
+        """Return one of the recorded noises at random."""
         every = [noise for kind in self.noises.values() for noise in kind]
         return every[random.integers(len(every))]
 
     def _half(self, folder: Path, source: Callable[[Path], Hashable]) -> list[Path]:
+        """Return this half of a folder's entries. Those with the same `source` stay together."""
         paths = sorted(folder.iterdir())
         sources = list(dict.fromkeys(map(source, paths)))[self.kept_aside :: 2]
         return [path for path in paths if source(path) in sources]

@@ -14,7 +14,7 @@ from prepare import ROOT, prepare
 
 
 def pytest_command(python: Path, arguments: list[str], first_display: int = 99) -> list[str | Path]:
-    """Give pytest a screen and a microphone of its own, where the system can."""
+    """Return the command that runs pytest, with a screen and a microphone of its own where possible."""
     command: list[str | Path] = [python, "-m", "pytest", *arguments]
     virtual_microphone = ROOT.parent / "shared" / "with-virtual-mic"
     if virtual_microphone.exists() and shutil.which("pulseaudio"):
@@ -26,6 +26,7 @@ def pytest_command(python: Path, arguments: list[str], first_display: int = 99) 
 
 
 def run_in_halves(python: Path) -> int:
+    """Run the end-to-end tests beside the others, and return a failing status if either half fails."""
     with TemporaryFile("w+", errors="replace") as output:
         command = pytest_command(python, ["tests/e2e"], first_display=199)
         with subprocess.Popen(command, cwd=ROOT, stdout=output, stderr=subprocess.STDOUT) as end_to_end:
