@@ -78,6 +78,17 @@ def by_ear(predictions):
     ]
 
 
+def test_no_adapt_skips_the_correction_for_rooms_and_the_report_says_which_ran(visits, encoders, tmp_path):
+    tables = []
+    for options in ((), ("--no-adapt",)):
+        report, people = (tmp_path / f"{len(options)}.{suffix}" for suffix in ("html", "csv"))
+        study(visits, "--by", "visit", "--report", report, "--csv", people, *options)
+        assert ("corrected for echo and noise" in report.read_text("utf-8")) == (not options)
+        assert ("--no-adapt" in command_in(report)) == bool(options)
+        tables.append(rows_of(people))
+    assert tables[0] != tables[1]
+
+
 def test_the_reports_command_gives_the_same_numbers(interviews, speech, tmp_path):
     folder = shutil.copytree(next(iter(interviews)).parent, tmp_path / "interviews")
     table = "".join(f"P{at},{'treated' if at > 3 else 'control'}\n" for at in range(1, 7))

@@ -50,6 +50,7 @@ def test_a_target_has_nowhere_to_hold_a_label():
         "path",
         "speaker",
         "origin",
+        "visit",
         "span",
         "channel",
         "tracks",

@@ -19,6 +19,7 @@ from xemo.language import tr
 from xemo.segments.segment import Segment
 from xemo.steps.mixture import SpeakerMixture
 from xemo.steps.pipeline import Pipeline
+from xemo.steps.rooms import RoomCorrection
 from xemo.text.emotions import valence_of
 
 STARTER = "starter"
@@ -123,6 +124,11 @@ class Model:
         pipeline = self.pipeline
         stages = (pipeline.front, *pipeline.branches, *(head.steps for head in pipeline.heads.values()))
         return any(isinstance(step, SpeakerMixture) for steps in stages for step in steps)
+
+    @property
+    def corrects_rooms(self) -> bool:
+        """Whether it undoes the room, unless each clip is analysed alone."""
+        return any(isinstance(step, RoomCorrection) for step in self.pipeline.front)
 
     @property
     def knows_copies(self) -> bool:

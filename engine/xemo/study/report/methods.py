@@ -202,6 +202,11 @@ class MethodsText:
             f"{listed(sources)}{self._cite(*sources)} "
             f"with the method “{card.method}”{self._cite(card.method, method.paper if method else '')}."
         )
+        if self._model.corrects_rooms and self._study.data.selection.adapt:
+            yield (
+                "The features were corrected for echo and noise, which were estimated from each speaker’s "
+                "mean in one recording or at one visit."
+            )
         # The scores for arousal and sadness are neither adapted nor taught.
         if self._study.measure.key in (AROUSAL, SADNESS):
             return
