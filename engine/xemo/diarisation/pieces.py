@@ -38,7 +38,7 @@ _HALF = 2**32
 
 @dataclass(frozen=True)
 class Pieces:
-    """Each piece has a row: its start, its end, whether two speak, its digest, its embedding and its timbre."""
+    """Each piece has a row: its start and end, whether two speak, and its digest, embedding and timbre."""
 
     rows: Matrix
 
