@@ -12,6 +12,7 @@ from study import settled_page
 from xemo.corpus.load import load_corpus
 from xemo.data.tasks import Task
 from xemo.model.file import to_bytes
+from xemo.results.shown import rows_for_task
 
 GERMAN = {"anger": "Ärger", "happiness": "Freude", "sadness": "Trauer", "neutral": "neutral", "fear": "Angst"}
 
@@ -122,4 +123,6 @@ def test_from_home_made_folders_to_a_result_that_is_still_there_tomorrow(
     assert shown(settled_page(later, "check", until)) == before
     page = later.show_page("recordings")
     until(lambda: page.findings)
-    assert [each.label for each in page.findings.predictions] == [row["label"] for row in rows]
+    # The page shows three classes, and the export has the two documented ones.
+    as_exported = rows_for_task(page.findings.predictions, Task.VALENCE)
+    assert [each.label for each in as_exported] == [row["label"] for row in rows]
