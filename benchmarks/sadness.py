@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from common import Targets
-from starter_accuracy import MOST_CLIPS, room, through
 from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, adapted_to, folder, run, show, without
 from xemo.data.arrays import Vector, groups
 from xemo.data.tasks import NEGATIVE, NEUTRAL, SADNESS
@@ -17,14 +16,17 @@ from xemo.results.predictions import Predictions
 from xemo.segments.selection import EVERYTHING
 
 CONTRASTS = ((SADNESS, NEUTRAL, 0.95), (NEUTRAL, "happiness", 0.8), (NEUTRAL, "anger", 0.8))
-"""The emotion that should score higher, the one that should score lower, and the area to reach."""
+"""Each contrast has the emotion that should score higher, the other one, and the area to reach."""
 SPLITS = 5
 """The speakers are split in half this many times, and each half is the sad one once."""
 
 
 def areas(targets: Targets) -> None:
-    """Every speaker has a mean for each emotion. Adapting leaves the score as it is."""
-    found = {name: _scores(name, folder(name)) for name in ALL}
+    """Measure how well the sadness score tells emotions apart, as areas under the ROC curve.
+
+    Every speaker has a mean for each emotion, which is taken for a visit of its own.
+    """
+    found = {name: _scores(name, folder(name).recorded_at(folder(name).emotions)) for name in ALL}
     for higher, lower, target in CONTRASTS:
         title = f"{higher} above {lower}"
         each = [_area(folder(name), found[name], higher, lower) for name in ALL]
@@ -44,7 +46,10 @@ def areas(targets: Targets) -> None:
 
 
 def clinical(targets: Targets) -> None:
-    """Half of the speakers are sad throughout and half are calm, and the starter adapts to that folder."""
+    """Measure how well sad speakers are told from calm ones, after the starter adapts to their folder.
+
+    Half of the speakers are sad throughout, and half are calm.
+    """
     figures = np.array([np.mean([_trial(name, turn) for turn in range(2 * SPLITS)], axis=0) for name in ALL])
     sad, calm, by_sadness, by_valence = map(list, figures.T)
     targets.at_least("sad speakers' clips called negative", show("sad called negative", sad), 75, "%")
@@ -54,25 +59,19 @@ def clinical(targets: Targets) -> None:
 
 
 def calm_reading(_: Targets) -> None:
+    """Print the mean and the highest sadness score among the calm readers."""
     features = cut_and_extract(EVERYTHING.of(SCORED_SOUNDS.read_speech), RECIPE.features)
     scores = np.array(Predictions.of(load_starter(), features).sadness_scores)
     means = [scores[rows].mean() for _, rows in groups(features.segments.speaker_ids.speakers)]
     print(f"       {len(means)} calm readers: mean {np.mean(means):.2f}, highest {max(means):.2f}")
 
 
-def rooms(_: Targets) -> None:
-    """Each speaker sits in a recorded room with noise, which should not make calm speech sound sad."""
-    shifts = []
-    for name in ALL:
-        clean, heard = folder(name).some(MOST_CLIPS), through(room, name)
-        before, after = _scores(name, clean), _scores(name, heard)
-        sad, calm = (before[clean.emotions == each].mean() for each in (SADNESS, NEUTRAL))
-        shifts.append(after[heard.emotions == NEUTRAL].mean() - calm)
-        print(f"       {name}: from calm to sad is {sad - calm:.2f}")
-    show("shift of calm speech in a room", shifts, 2)
-
-
 def _trial(name: str, turn: int) -> tuple[float, float, float, float]:
+    """Make half of a corpus's speakers sad and half calm, and return four figures for that folder.
+
+    They are the percentages of sad clips called negative and of calm clips not called so, and the areas under
+    the curve for the sadness score and for reversed valence.
+    """
     whole = folder(name)
     speakers = np.random.default_rng(turn // 2).permutation(np.unique(whole.speakers))
     clips = whole.take(
@@ -89,6 +88,7 @@ def _trial(name: str, turn: int) -> tuple[float, float, float, float]:
 
 
 def _scores(name: str, clips: Folder) -> Vector:
+    """Return the clips' sadness scores from the starter that lacks the named corpus."""
     return np.array(Predictions.of(without(name), clips.features).sadness_scores)
 
 
@@ -102,4 +102,4 @@ def _area(clips: Folder, scores: Vector, higher: str, lower: str) -> float:
 
 
 if __name__ == "__main__":
-    run(areas, clinical, calm_reading, rooms)
+    run(areas, clinical, calm_reading)

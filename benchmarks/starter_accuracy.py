@@ -1,95 +1,37 @@
-"""The starter in rooms, on calm and altered speech, and at the microphone.
+"""The starter on calm and altered speech, and at the microphone.
 
 python benchmarks/starter_accuracy.py [--development] [PART...]
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable
 
 import numpy as np
-import soundfile
-import soxr
-from scipy.signal import butter, sosfilt
 
 from common import Targets
-from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, Outcomes, adapted, alone, folder, run, show, without
+from speakers_in_rooms import recorded
+from trials import ALL, RECIPE, SCORED_SOUNDS, Folder, Outcomes, folder, run, show, without
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.audio.trim import trim
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
-from xemo.data.arrays import Indices, Names, Samples, Vector, groups
+from xemo.data.arrays import Indices, Names, Vector, groups
 from xemo.data.dataset import SpeakerIds
 from xemo.data.tasks import NEGATIVE, Task
-from xemo.features.extract import Features, cut_and_extract
+from xemo.features.extract import cut_and_extract
 from xemo.model.starter import load_starter
 from xemo.results.predictions import Predictions
 from xemo.results.summary import by_file
-from xemo.segments.segment import Segment, Segments
 from xemo.segments.selection import EVERYTHING
 from xemo.train import adapt_starter
 
-MOST_CLIPS = 400
 TURNS, CLIPS_IN_A_TURN = 20, 4
 HEARD = 20
 GUIDED = ("happiness", "anger", "sadness", "neutral")
 GUIDED_TAKES = 3
 
-Channel = Callable[[Samples, int], tuple[Vector, int]]
-"""From a clip and its speaker's number to what is recorded, and at what rate."""
-
-
-def room(samples: Samples, speaker: int) -> tuple[Vector, int]:
-    """Each speaker sits in one of the recorded rooms, with a recorded noise 15 dB under the speech."""
-    return SCORED_SOUNDS.in_room(samples, speaker, 15, np.random.default_rng(len(samples))), RATE
-
-
-def line(samples: Samples, _: int) -> tuple[Vector, int]:
-    """300 to 3,400 Hz at 8 kHz. The file is written in µ-law."""
-    band = butter(4, (300, 3400), "band", fs=RATE, output="sos")
-    return soxr.resample(sosfilt(band, samples), RATE, 8000), 8000
-
-
-def recorded(sounds: Iterable[tuple[Segment, Vector, int]]) -> Features:
-    """Each sound is written to a file of its own, at the given rate, and read as users' files are."""
-    with TemporaryDirectory() as scratch:
-        files = []
-        for number, (clip, sound, rate) in enumerate(sounds):
-            path = Path(scratch, f"{number}.wav")
-            soundfile.write(
-                path, 0.7 * sound / np.abs(sound).max(), rate, "ULAW" if rate == 8000 else "PCM_16"
-            )
-            files.append(replace(clip, recording=replace(clip.recording, path=path, span=None)))
-        features = cut_and_extract(Segments(files), RECIPE.features)
-    if skipped := features.segments.skipped:
-        print(f"       {len(skipped)} of {len(files)} files of {files[0].recording.origin} got no class")
-    return features
-
-
-@cache
-def through(channel: Channel, name: str) -> Folder:
-    clean = folder(name).some(MOST_CLIPS)
-    pairs = zip(
-        clean.features.segments, np.unique(clean.speakers, return_inverse=True)[1].tolist(), strict=True
-    )
-    return Folder(
-        recorded((each, *channel(read_audio(each.recording.path), speaker)) for each, speaker in pairs)
-    )
-
-
-def degraded(targets: Targets) -> None:
-    for score in (adapted, alone):
-        clean = np.array([score(name, folder(name).some(MOST_CLIPS)).uar for name in ALL])
-        for channel in (room, line):
-            title = f"loss, {channel.__name__}, {score.__name__}"
-            loss = show(title, list(clean - [score(name, through(channel, name)).uar for name in ALL]))
-            if channel is room:
-                targets.at_most(title, loss, 3)
-
 
 def calm(targets: Targets) -> None:
+    """Measure how often the starter calls calm reading negative."""
     features = cut_and_extract(EVERYTHING.of(SCORED_SOUNDS.read_speech), RECIPE.features)
     for title, model, adapt in (
         ("each clip alone", load_starter(), False),
@@ -103,13 +45,17 @@ def calm(targets: Targets) -> None:
 
 
 def shifts(targets: Targets) -> None:
+    """Measure how far joining clips, or adding silence, a beep or a sneeze, moves the prediction."""
     found = [_shifts(name) for name in ALL]
     for title in found[0]:
         targets.at_most(f"mean shift, {title}", show(title, [each[title] for each in found], 3), 0.04)
 
 
 def _shifts(name: str) -> dict[str, float]:
-    """The mean size of the change in the probability of negative, with each file judged alone."""
+    """Return the mean absolute change in the probability of negative under each alteration of the clips.
+
+    Each file is analysed alone.
+    """
     clips, random = folder(name), np.random.default_rng(0)
     kinds = [rows for _, rows in groups(np.char.add(clips.speakers, clips.emotions))]
     kinds = [rows for rows in kinds if len(rows) >= CLIPS_IN_A_TURN]
@@ -118,6 +64,7 @@ def _shifts(name: str) -> dict[str, float]:
     sounds = [(samples := read_audio(each.recording.path)) / np.abs(samples).max() for each in segments]
 
     def negative(files: Iterable[Vector]) -> Vector:
+        """Return each file's probability of negative, averaged over its utterances by their length."""
         found = Predictions.of(
             without(name), recorded((segments[0], sound, RATE) for sound in files), adapt=False
         )
@@ -132,6 +79,7 @@ def _shifts(name: str) -> dict[str, float]:
         return np.array(means)
 
     def led_by(noises: list[Vector]) -> Iterable[Vector]:
+        """Yield each clip with one of these noises before it."""
         for number, sound in enumerate(sounds):
             first = noises[number % len(noises)]
             yield np.concatenate([first / np.abs(first).max(), np.zeros(RATE // 4), sound])
@@ -154,26 +102,32 @@ def _shifts(name: str) -> dict[str, float]:
 
 
 def listening(targets: Targets) -> None:
+    """Measure the UAR at the microphone, after some unlabelled utterances and after the guided minute."""
     for guided, title in enumerate((f"after {HEARD} utterances", "after the guided minute")):
         scores = [_after_listening(name, bool(guided)).uar for name in ALL]
         targets.at_least(f"UAR {title}", show(title, scores), 79)
 
 
 def one_mood(_: Targets) -> None:
-    """A speaker who only ever shows one emotion, judged as each utterance comes."""
+    """Measure how often a speaker who shows only one emotion gets its valence, utterance by utterance."""
     for emotion, valence in (("anger", "negative"), ("happiness", "positive"), ("neutral", "neutral")):
         shares = []
         for name in ALL:
             clips, labels = folder(name).take(folder(name).emotions == emotion), []
             for _speaker, members in groups(clips.speakers):
                 for end in range(1, len(members) + 1):
-                    labels.append(_last(name, clips, members[:end], np.full(end, ""), Task.VALENCE3)[0])
+                    labels.append(
+                        _predict_last(name, clips, members[:end], np.full(end, ""), Task.VALENCE3)[0]
+                    )
             shares.append(100 * labels.count(valence) / len(labels) if labels else np.nan)
         show(f"only {emotion}, read as {valence} of three valences, %", shares)
 
 
 def _after_listening(name: str, guided: bool) -> Outcomes:
-    """Each clip follows random others of its speaker: unlabelled, or a few of each guided emotion."""
+    """Return the outcomes when each clip is heard after random others of its speaker.
+
+    Those are unlabelled or, if `guided`, a few labelled clips of each emotion of the guided minute.
+    """
     clips, random, found = folder(name), np.random.default_rng(0), {}
     for _, members in groups(clips.speakers):
         for clip in members:
@@ -184,13 +138,13 @@ def _after_listening(name: str, guided: bool) -> Outcomes:
                 )
             earlier = earlier[:HEARD]
             known = np.append(clips.emotions[earlier] if guided else np.full(len(earlier), ""), "")
-            found[clip] = _last(name, clips, np.append(earlier, clip), known, Task.VALENCE)
+            found[clip] = _predict_last(name, clips, np.append(earlier, clip), known, Task.VALENCE)
     labels, confidences = zip(*(found[clip] for clip in range(len(found))), strict=True)
     return Outcomes(clips.valences, np.array(labels), np.array(confidences))
 
 
-def _last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) -> tuple[str, float]:
-    """The verdict on the last of one speaker's clips, by the call that the microphone makes."""
+def _predict_last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) -> tuple[str, float]:
+    """Return the class and confidence for the last of a speaker's clips, by the call that Live makes."""
     model, features = without(name), clips.features.take(heard)
     speaker_ids = SpeakerIds(
         np.full(len(heard), "microphone/you"), features.segments.speaker_ids.digests, known
@@ -200,4 +154,4 @@ def _last(name: str, clips: Folder, heard: Indices, known: Names, task: Task) ->
 
 
 if __name__ == "__main__":
-    run(calm, shifts, degraded, listening, one_mood)
+    run(calm, shifts, listening, one_mood)

@@ -8,8 +8,10 @@ import ast
 import importlib
 import re
 import sys
+import tempfile
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -19,14 +21,18 @@ import xemo
 import xemo_gui
 from xemo.cli.terminal import show
 from xemo.doctor import State, examine, report
+from xemo.export.onnx.file import save_onnx
+from xemo.features.pretrained.store import open_session
+from xemo.model.starter import load_starter
 from xemo_gui.app import prepare, start
 from xemo_gui.help import manual
 from xemo_gui.help.about import LICENCES
 from xemo_gui.help.topics import TOPICS
 from xemo_gui.help.window import HelpWindow
-from xemo_gui.pages.results.page import TABS
+from xemo_gui.pages.registry import PAGES
+from xemo_gui.pages.start import example
 from xemo_gui.runner import Runner
-from xemo_gui.window import PAGES, MainWindow
+from xemo_gui.window import MainWindow
 from xemo_resources import ROOT
 
 DROPPED = [Path(each).resolve() for each in sys.argv[1:]]
@@ -42,6 +48,15 @@ def import_all_that_the_app_names() -> None:
                         importlib.import_module(alias.name)
                 elif isinstance(node, ast.ImportFrom) and node.module:
                     __import__(node.module, fromlist=[alias.name for alias in node.names])
+
+
+def export_the_starter() -> None:
+    """Write the ONNX file and run it, which needs ONNX's message classes and the licences that it carries."""
+    with tempfile.TemporaryDirectory() as folder:
+        save_onnx(load_starter(), path := Path(folder, "starter.onnx"))
+        session = open_session(path.read_bytes())
+    hiss = np.random.default_rng(0).random(16_000, np.float32)
+    assert np.isfinite(np.hstack(session.run(None, {"samples": hiss}))).all()
 
 
 def settle(window: QWidget) -> None:
@@ -73,6 +88,21 @@ def read_the_manual(window: MainWindow) -> None:
     reader.close()
 
 
+def report_the_example(window: MainWindow) -> None:
+    """Go from the first page to the example's report with the buttons that a newcomer presses."""
+    page = window.show_page("start")
+    page.example_button.click()
+    settle(window)
+    look_at(window, "example")
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder, "example.html")
+        example.ask_save_path = lambda *_: saved
+        page.example.report_button.click()
+        settle(window)
+        assert "simulated" in saved.read_text("utf-8")
+    page.example.back_button.click()
+
+
 def show_every_page() -> None:
     app = QApplication([])
     prepare(app)
@@ -80,6 +110,7 @@ def show_every_page() -> None:
     window = start([])
     assert QTest.qWaitForWindowExposed(window, 60_000)
     look_at(window, "first")
+    report_the_example(window)
     if DROPPED:
         window.show_page("start")
         window.open_paths(DROPPED)
@@ -88,9 +119,6 @@ def show_every_page() -> None:
         settle(window)
     for name in PAGES:
         window.show_page(name)
-        look_at(window, name)
-    for name in TABS:
-        window.show_page("results").show_tab(name)
         look_at(window, name)
     if DROPPED:
         assert window.page("study").study.effects
@@ -103,9 +131,19 @@ show(report(findings))
 states = {each.part: each.state for each in findings}
 assert State.FAILED not in states.values()
 assert states["Speech encoder"] is states["Fast encoder"] is State.OK
-for name in ("numpy", "python-docx", "lxml", "xlsxwriter", "webvtt-py", "pyannote", "w2v-BERT"):
+for name in (
+    "numpy",
+    "python-docx",
+    "lxml",
+    "xlsxwriter",
+    "webvtt-py",
+    "pyannote",
+    "w2v-BERT",
+    "Example study",
+):
     assert (LICENCES / f"{name}.txt").exists(), name
 import_all_that_the_app_names()
+export_the_starter()
 faults: list[BaseException] = []
 sys.excepthook = lambda kind, error, at: faults.append(error)
 try:

@@ -15,11 +15,12 @@ from pathlib import Path
 import soundfile
 from PySide6.QtWidgets import QApplication
 
-from xemo_gui import theme
+from xemo_gui import preferences, theme
 from xemo_gui.app import prepare
 from xemo_gui.preferences import remember
 from xemo_gui.runner import Runner
 from xemo_gui.window import MainWindow
+from xemo_gui.workspace import recent
 from xemo_gui.workspace.project import Project
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -28,6 +29,7 @@ sys.path.append(str(ROOT / "tests"))
 
 
 def wait(condition) -> None:
+    """Keep the window running until the condition holds."""
     while not condition():
         QApplication.processEvents()
         time.sleep(0.01)
@@ -38,20 +40,28 @@ def main(into: Path, dark: bool, scratch: Path) -> None:
     from planted_study import MISNAMED, awkward_study
     from sounds import joined
 
+    # The pictures must show none of the user's own projects, and must leave their settings alone.
+    preferences.data_dir = recent.data_dir = lambda: scratch
     app = QApplication([])
     prepare(app)
     theme.apply(app, theme.DARK if dark else theme.LIGHT)
     window = MainWindow(Project())
+    window.controller.new(scratch / "Mood study.xemoproject")
     window.resize(1280, 690)
     window.show()
 
     def picture(name: str, busy: Runner | None = None) -> None:
+        """Save a picture of the window, once all work but that of `busy` has ended."""
         wait(lambda: not any(runner.busy for runner in window.findChildren(Runner) if runner is not busy))
         due = time.monotonic() + 0.3
         wait(lambda: time.monotonic() > due)
         window.grab().save(str(into / f"{name}.png"))
 
     picture("start")
+    window.page("start").show_example()
+    wait(lambda: window.page("start").example and window.page("start").example.study)
+    picture("example")
+    window.page("start").example.back_button.click()
     window.open_paths([CORPORA / "ravdess", CORPORA / "emodb"])
     picture("corpora")
     train = window.show_page("train")

@@ -76,11 +76,11 @@ def first_clip(tab, until):
     return tab.candidate
 
 
-def show_tab(window, name, until):
-    """A tab of the Results page, once its work is done."""
-    tab = window.show_page("results").show_tab(name)
-    until(lambda: not tab.job.runner.busy)
-    return tab
+def settled_page(window, name, until):
+    """Turns to a page, and returns it once its work is done."""
+    page = window.show_page(name)
+    until(lambda: not page.job.runner.busy)
+    return page
 
 
 def menu_item(window, *texts):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QComboBox,
+    QHeaderView,
     QLabel,
     QListWidget,
     QPlainTextEdit,
@@ -20,12 +21,12 @@ from PySide6.QtWidgets import (
 from small_corpora import small_corpora
 from xemo.adapt.table import METHODS
 from xemo.recipe import Recipe
+from xemo_gui.pages.registry import PAGES
 from xemo_gui.runner import Runner
 from xemo_gui.widgets.axes import TitledAxes
 from xemo_gui.widgets.bars import Bars
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.plane import Plane
-from xemo_gui.window import PAGES
 
 EXPLANATIONS = {
     r"\bUAR\b": r"UAR is the % of right answers|averaged over the classes \(UAR\)",
@@ -71,9 +72,9 @@ def tour(window, speech, tmp_path, until, played):
         train.settings_button.click()
         train.train()
         settle()
-        window.show_page("recordings").judge_target()
+        window.show_page("recordings").analyse_target()
         yield from every_page()
-        trust = window.show_page("results").show_tab("trust")
+        trust = window.show_page("check")
         settle()
         trust.check.check_button.click()
         for number in range(12):
@@ -84,10 +85,10 @@ def tour(window, speech, tmp_path, until, played):
         while trust.candidate:
             trust.panel.choices[0].click()
         yield "second rater"
-        window.page("results").tabs.setCurrentIndex(0)
+        window.show_page("results")
         settle()
         yield "score by ear"
-        compare = window.page("results").show_tab("compare")
+        compare = window.show_page("compare")
         compare.setup.methods.tick_only(["direct-sc"])
         compare.start()
         settle()
@@ -127,7 +128,7 @@ def unexplained(text):
 def is_plot(widget):
     """Whatever the app draws itself, and the shaded tables."""
     drawn = type(widget).__module__.startswith("xemo_gui") and "paintEvent" in vars(type(widget))
-    is_gauge = isinstance(widget, QLabel) or type(widget).__name__ == "LevelMeter"
+    is_gauge = isinstance(widget, QLabel | QHeaderView) or type(widget).__name__ == "LevelMeter"
     return isinstance(widget, pg.PlotWidget | QTableWidget) or (drawn and not is_gauge)
 
 

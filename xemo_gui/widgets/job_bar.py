@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QShortcutEvent
+from PySide6.QtCore import QEvent, QObject, QUrl
+from PySide6.QtGui import QDesktopServices, QShortcutEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from xemo.language import tr
@@ -18,7 +18,7 @@ _STEPS = 1000
 
 
 class JobBar(QWidget):
-    """Takes no room while there is nothing to show. Start work with `runner.start`."""
+    """Shows a job's progress, and takes no room when idle. Start the job with `runner.start`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,10 +39,26 @@ class JobBar(QWidget):
         self.runner.failed.connect(self.notice.fail)
 
     def save(self, path: Path, write: Callable[[Progress], object]) -> None:
+        """Run `write` in the background, and then say where the file is."""
         self.runner.start(write, lambda _: self.notice.confirm(tr("Saved as {}").format(path)))
 
+    def save_to_open(
+        self, path: Path, write: Callable[[Progress], object], saved: Callable[[], object] = lambda: None
+    ) -> None:
+        """Save a file as `save` does, call `saved`, and offer to open the file in the user's own program."""
+
+        def show() -> None:
+            if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+                self.notice.say(tr("No program on this computer opens {}").format(path), problem=True)
+
+        def land(_: object) -> None:
+            self.notice.confirm(tr("Saved as {}").format(path), button(tr("Open it"), "open-in-new", show))
+            saved()
+
+        self.runner.start(write, land)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """With two jobs in view, Qt would let Esc press neither button. Each Esc cancels one."""
+        """Let Esc cancel one job at a time. With two jobs in view, Qt would press neither Cancel button."""
         if isinstance(event, QShortcutEvent) and event.isAmbiguous():
             self.cancel_button.click()
             return True
@@ -70,6 +86,7 @@ class JobBar(QWidget):
 
 
 def time_left(seconds: float) -> str:
+    """Put a number of seconds in words, rounded so that it does not flicker."""
     if seconds < 90:
         return tr("about {} s left").format(max(5, round(seconds / 5) * 5))
     return tr("about {} min left").format(round(seconds / 60))

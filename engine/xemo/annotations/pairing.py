@@ -169,6 +169,7 @@ class _RecordingIndex:
         return []
 
     def _with_stem(self, stem: str) -> list[str]:
+        """Return the recordings with this stem: those spelt exactly so, or else those in any case."""
         alike = self._by_stem.get(_folded(stem), [])
         return [name for name in alike if stem_of(name) == stem] or alike
 
@@ -227,7 +228,7 @@ def _origin_in(recording: str, media: list[Media]) -> float:
 
 
 def _may_be_kept_apart(annotation: Path, recording: str) -> bool:
-    """Say whether the folders allow the pair.
+    """Tell whether an annotation's folder allows it to belong to this recording.
 
     `grids/talk.TextGrid` can belong to `wav/talk.wav`, but `P1/talk.TextGrid` cannot belong to `P2/talk.wav`.
     """

@@ -1,4 +1,4 @@
-"""What gets judged in a recording: all of a short one, each utterance of a long one."""
+"""Finding what is analysed in a recording: the whole of a short one, or each utterance of a long one."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -20,7 +20,10 @@ _INAUDIBLE = 1e-3
 def find_utterances(
     blocks: Iterable[Samples], start: float = 0.0, progress: Progress = SILENT
 ) -> Iterator[Utterance]:
-    """Gives at least one utterance, or raises UnusableAudio with the reason why there is none."""
+    """Yield a short recording whole, or each utterance of a long one.
+
+    If there is no utterance, raise `UnusableAudio` with the reason.
+    """
     blocks = iter(blocks)
     opening = NO_SAMPLES
     for block in blocks:
@@ -38,7 +41,7 @@ def find_utterances(
 
 
 def between_pauses(blocks: Iterable[Samples], start: float, progress: Progress) -> Iterator[Utterance]:
-    """Yield the utterances of a sound of any length. Raises UnusableAudio if it has none."""
+    """Yield the utterances of a sound of any length, with any shouts that the speech detector missed."""
     segmenter, shouts = Segmenter(start), ShoutFinder(start)
     found, loudest, end = 0, 0.0, start
     for block in chain(blocks, [None]):
@@ -57,4 +60,5 @@ def between_pauses(blocks: Iterable[Samples], start: float, progress: Progress) 
 
 
 def _no_speech(loudest: float) -> UnusableAudio:
+    """Return the error for a recording without speech, which says whether it is silent."""
     return UnusableAudio("silent" if loudest < _INAUDIBLE else "no speech found")

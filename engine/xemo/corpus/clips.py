@@ -33,6 +33,8 @@ class Recording:
     """The files that each hold one party of this meeting. They include `path` if no file holds their mix."""
     track: int | None = None
     """The position in `tracks` of the only party who is meant, or None for all of them."""
+    visit: str = ""
+    """The occasion on which it was recorded, where the corpus has several."""
 
     @property
     def sound_files(self) -> tuple[Path, ...]:
@@ -54,6 +56,8 @@ def person(speaker_id: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Clip:
+    """A recording, or a part of one, with its labels and the user's own columns."""
+
     recording: Recording
     emotion: str = ""
     valence: str = ""
@@ -123,6 +127,7 @@ class Corpus:
         return sorted({clip.label(task) for clip in self.clips} - {""})
 
     def only(self, emotions: set[str]) -> "Corpus":
+        """Return the corpus with only the clips of these emotions."""
         return replace(self, clips=tuple(clip for clip in self.clips if clip.emotion in emotions))
 
     def labelled_only(self, emotions: set[str]) -> "Corpus":

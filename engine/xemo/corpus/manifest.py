@@ -11,6 +11,7 @@ from typing import NamedTuple
 from xemo.corpus.reading import WHOLE, Stretch
 from xemo.corpus.spellings import speaker_key
 from xemo.language import tr
+from xemo.tables.headings import is_heading_for
 
 
 class Role(Enum):
@@ -62,6 +63,8 @@ _ORIGINS_IN_WORDS = {
 
 
 class Cell(NamedTuple):
+    """One value of the manifest, with the kind of its origin and the place that it came from."""
+
     value: str
     origin: Origin
     where: str = ""
@@ -162,6 +165,7 @@ class JoinedSheet:
     """For each participant, the values that hold at every visit, such as the group."""
 
     def entries_of(self, participant: str) -> list[SheetEntry]:
+        """Return a participant's entries, however the name is spelt."""
         return self._by_participant.get(speaker_key(participant), [])
 
     @cached_property
@@ -201,6 +205,11 @@ class Manifest:
     def headings(self) -> list[str]:
         return headings_of(self.rows)
 
+    @cached_property
+    def visit_heading(self) -> str:
+        """The heading of the visits: `visit`, or else one such as "session" in a table or typed by hand."""
+        return self.visit or next((each for each in self.headings if is_heading_for(each, "visit")), "")
+
     def participant_of(self, speaker: str) -> str:
         """Return whose rows of the sheet a speaker has. "P01 mother" may have the family's, under "P01"."""
         if not self.sheets or self.sheets[0].entries_of(speaker):
@@ -209,6 +218,7 @@ class Manifest:
 
     @cached_property
     def _participants(self) -> dict[str, str]:
+        """The ID in the main sheet for each speaker's key."""
         pairs = {(row.value(Role.SPEAKER), row.value(self.sheets[0].id_heading)) for row in self.rows}
         return {
             speaker_key(speaker): participant

@@ -38,7 +38,7 @@ _CAUSES = {
 
 
 class Database:
-    """Any thread may use it. With no path it is kept in memory."""
+    """A project's SQLite database, which any thread may use. With no path it is kept in memory."""
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
@@ -51,7 +51,7 @@ class Database:
 
     @classmethod
     def create(cls, path: Path | None = None) -> "Database":
-        """Made in memory first, so that a file is whole from the moment that it exists."""
+        """Create an empty project. It is made in memory first, so that its file is whole from the start."""
         database = cls(None)
         with database.transaction(tr("create")) as connection:
             connection.executescript(_SCHEMA)
@@ -63,7 +63,7 @@ class Database:
 
     @classmethod
     def open(cls, path: Path) -> "Database":
-        """Nothing is written to a file that is refused."""
+        """Open and check a project's file. Nothing is written to a file that is refused."""
         if not path.is_file():
             raise XemoError(tr("There is no project {}.").format(path))
         database = cls(path.resolve())
@@ -76,7 +76,10 @@ class Database:
 
     @contextmanager
     def transaction(self, action: str) -> Iterator[sqlite3.Connection]:
-        """`action` completes the words "Cannot … the project", for when it fails."""
+        """Yield a connection whose changes are committed together if the block raises no error.
+
+        `action` completes the words "Cannot … the project", for when it fails.
+        """
         reaching = connected(self.path, self._with_lock_file) if self.path else nullcontext(self._memory)
         with self._lock, self._explained(action), reaching as connection, connection:
             # A commit ends by deleting the journal, and only this level makes that outlast a power cut.
@@ -84,6 +87,7 @@ class Database:
             yield connection
 
     def copy_to(self, path: Path) -> None:
+        """Write a copy of the project to a new file. An existing file is never replaced."""
         if path.exists():
             taken = tr("There is a file {} already. A project never replaces one: choose another name.")
             raise XemoError(taken.format(path))
@@ -97,11 +101,13 @@ class Database:
             self._memory.close()
 
     def damaged(self) -> XemoError:
+        """Return the error for a file that is damaged or is no project."""
         return XemoError(
             tr("{} is damaged, or is not an XEmo project. It has been left as it is.").format(self.path)
         )
 
     def _check(self) -> None:
+        """Read the file's format, and raise `XemoError` if it is no project, is too new or is damaged."""
         with self.transaction(tr("open")) as connection:
             if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise self.damaged()
@@ -115,6 +121,7 @@ class Database:
 
     @contextmanager
     def _explained(self, action: str) -> Iterator[None]:
+        """Turn SQLite's errors within the block into a `XemoError` that names the action and the cause."""
         try:
             yield
         except sqlite3.ProgrammingError:

@@ -12,20 +12,20 @@ from xemo.corpus.clips import Corpus
 from xemo.errors import XemoError
 from xemo.language import some_of, tr
 from xemo.model.file import from_bytes
+from xemo.model.starter import FIRST_STARTER, SECOND_STARTER
 from xemo.project.contents import SavedCorpus
 from xemo.project.database import Database
 from xemo.project.entries import Entries, named, plain
 from xemo.project.label_log import read_labels
 from xemo.project.model_list import ModelSummary
 
-FIRST_STARTER = "starter-0.1.0"
-"""Stands in the `model` entry for the starter of release 0.1.0, until a save stores that model itself."""
-
 
 def migrated(entries: Entries, database: Database, notes: list[str]) -> Entries:
     """Return the entries in the present format, and add to `notes` what the user should know of that."""
-    if database.format < 2:
-        entries = _from_format_1(entries, database, notes)
+    if database.format < 3 and not entries.get("model") and _has_work(entries, database):
+        entries = _with_its_starter(entries, database.format, notes)
+    if database.format < 2 and _has_work(entries, database):
+        entries = _from_format_1(entries)
     if database.format < 3:
         entries = _from_format_2(entries, database)
     return entries
@@ -59,12 +59,27 @@ def note_on_copies(saved: SavedCorpus, read: Corpus) -> str:
     ).format(read.name)
 
 
-def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> Entries:
+def _has_work(entries: Entries, database: Database) -> bool:
+    """Tell whether an earlier project holds anything whose numbers could change."""
+    pages = named(entries, "page").keys() - {"window"}
+    return bool(entries.get("model") or named(entries, "corpus") or pages or read_labels(database))
+
+
+def _with_its_starter(entries: Entries, format_: int, notes: list[str]) -> Entries:
+    """Name that release's starter as the model. The next save stores the model itself."""
+    notes.append(
+        tr(
+            "This project keeps the starter model of the XEmo that made it. "
+            "For the newer, more accurate one, choose File, then Use the starter model."
+        )
+    )
+    return entries | {"model": FIRST_STARTER if format_ == 1 else SECOND_STARTER}
+
+
+def _from_format_1(entries: Entries) -> Entries:
     """Write down what release 0.1.0 took for granted, such as one voice to a recording."""
     folders = [each["folder"] for each in named(entries, "corpus").values()]
     pages = named(entries, "page")
-    if not (entries.get("model") or folders or pages.keys() - {"window"} or read_labels(database)):
-        return entries
     entries = entries | {"voices:all:count": 1}
     groups = pages.get("groups")
     for name, corpus in named(entries, "corpus").items():
@@ -81,18 +96,11 @@ def _from_format_1(entries: Entries, database: Database, notes: list[str]) -> En
             for folder in folders
             if any(_are_nested(Path(folder), Path(path)) for path in shown["paths"])
         ]
-    if not entries.get("model"):
-        entries["model"] = FIRST_STARTER
-        notes.append(
-            tr(
-                "This project keeps the starter model of XEmo 0.1.0. "
-                "For the newer, more accurate one, choose File, then Use the starter model."
-            )
-        )
     return entries
 
 
 def _from_format_2(entries: Entries, database: Database) -> Entries:
+    """Convert the entries of format 2 to those of format 3."""
     kept = {name: value for name, value in entries.items() if not name.startswith("page:")}
     pages = _page_state(named(entries, "page"), database.format)
     state = {f"state:{name}": value for name, value in pages.items() if value}
@@ -112,7 +120,7 @@ def _page_state(pages: Entries, format_: int) -> Entries:
     """Turn the values that each page kept under a name of its own into the fields of `PageState`."""
     declined, study = pages.get("declined") or [], pages.get("study")
     voices = [each.rpartition("/") for each in declined if each != "transcripts"]
-    # The "Valence by group" tab of release 0.1.0 became the Study page.
+    # The "Valence by group" tab of release 0.1.0 became the Findings page.
     groups = pages.get("groups")
     if groups and (not study or (study["corpus"] == groups["corpus"] and not study.get("is_chosen"))):
         baselines = {groups["column"]: groups["reference"]} if groups["reference"] else {}
@@ -145,6 +153,7 @@ def _folder_titled(title: str, folders: list[Path]) -> str | None:
 
 
 def _model_summaries(database: Database) -> Entries:
+    """Return an entry that summarises each stored model that can be read."""
     with database.transaction(tr("open")) as connection:
         models = connection.execute("SELECT hash, content FROM models").fetchall()
     summaries = {}

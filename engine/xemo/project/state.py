@@ -46,17 +46,22 @@ class RecordingList:
     """The tier that gives sections to the files that belong to no corpus."""
 
     def adding(self, paths: Iterable[Path]) -> "RecordingList":
+        """Return a copy that also lists these paths, each only once."""
         return replace(self, paths=tuple(dict.fromkeys([*self.paths, *paths])))
 
 
 @dataclass(frozen=True)
 class StudyChoice:
-    """The corpus that the Study page is about, and the question that it last answered."""
+    """The corpus that the Findings page is about, and the question that it last answered."""
 
     corpus: Path
     design: StudyDesign | None = None
     is_chosen: bool = False
     """Whether the user chose the design. One that XEmo only suggested is suggested anew each time."""
+    is_checked: bool = False
+    """Whether the check by ear had all the labels that a study needs, when they were last counted."""
+    is_reported: bool = False
+    """Whether a report has been saved since the question or `is_checked` last changed."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,8 @@ class LastComparison:
 
 @dataclass(frozen=True)
 class PageState:
+    """The choices and results that the window's pages keep in a project."""
+
     open_page: str = ""
     corpus_options: Mapping[Path, CorpusOptions] = field(default_factory=dict)
     recordings: RecordingList = RecordingList()
@@ -93,14 +100,16 @@ class PageState:
         return replace(self, corpus_options={**self.corpus_options, corpus: options})
 
     def design_for(self, corpus: Path) -> StudyDesign | None:
-        """Return the design that the Study page last showed, if that was for this corpus."""
+        """Return the design that the Findings page last showed, if that was for this corpus."""
         return self.study.design if self.study and self.study.corpus == corpus else None
 
     def is_not_interviewer(self, voice: Voice) -> bool:
+        """Tell whether the user has said that this voice is not the interviewer's."""
         own = RecordingKey.parse(voice.key)
         return any(number == voice.number and own.matches(key) for key, number in self.not_interviewers)
 
     def with_paths(self, change: PathChange) -> "PageState":
+        """Return a copy with `change` applied to every path that it holds."""
         study, comparison = self.study, self.comparison
         return replace(
             self,

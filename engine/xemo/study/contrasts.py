@@ -22,6 +22,8 @@ _SLOPE_TITLES = {
 
 
 class Kind(StrEnum):
+    """The kinds of question that a contrast can ask."""
+
     DIFFERENCE = "difference"
     OVERALL = "overall"
     TREND = "trend"
@@ -59,7 +61,7 @@ class Contrast:
 
     @property
     def name(self) -> str:
-        """Its name in tables and on the command line."""
+        """The contrast's name in tables and on the command line."""
         if self.kind is Kind.OVERALL and self.other_factor:
             return f"{self.column} x {self.other_factor}: overall"
         what = f"{self.level} - {self.baseline}" if self.kind is Kind.DIFFERENCE else self.slope or self.kind
@@ -71,7 +73,7 @@ class Contrast:
 
     @property
     def title(self) -> str:
-        """Its name for a reader."""
+        """The contrast's name for a reader."""
         if self.slope:
             return _SLOPE_TITLES[self.slope].format(self.column)
         if self.kind is Kind.OVERALL:
@@ -82,6 +84,21 @@ class Contrast:
         if self.other_baseline:
             return tr("Interaction: ({}) × ({} − {})").format(what, self.other_level, self.other_baseline)
         return f"{self.other_level}: {what}" if self.other_factor else what
+
+    @property
+    def question(self) -> str:
+        """The title, with an interaction put as a question that needs no knowledge of statistics."""
+        if not self.is_interaction:
+            return self.title
+        if self.kind is Kind.OVERALL:
+            return tr("Does the difference by {} depend on {}?").format(self.column, self.other_factor)
+        if self.kind is Kind.TREND:
+            what = tr("the trend per {}").format(self.time_unit)
+        elif names_a_time(self.column):
+            what = tr("the change from {} to {}").format(self.baseline, self.level)
+        else:
+            what = tr("the gap from {} to {}").format(self.baseline, self.level)
+        return tr("Does {} differ between {} and {}?").format(what, self.other_level, self.other_baseline)
 
     def __str__(self) -> str:
         return self.name

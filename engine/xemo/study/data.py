@@ -74,12 +74,22 @@ class StudyData:
     by_ear: ByEar = field(default_factory=ByEar)
     labelling: LabellingRound | None = None
     """The check by ear is kept for the next labels, since it takes seconds to prepare in a large study."""
+    simulation_note: str = ""
+    """The warning that a simulated study carries wherever it is shown. A real study has none."""
 
     @classmethod
     def of(
-        cls, corpus: Corpus, selection: Selection, predictions: Predictions, progress: Progress = SILENT
+        cls,
+        corpus: Corpus,
+        selection: Selection,
+        predictions: Predictions,
+        progress: Progress = SILENT,
+        setups: Setups | None = None,
     ) -> "StudyData":
-        """Gather the participants' speech from the predictions for that selection of the corpus."""
+        """Gather the participants' speech from the predictions for that selection of the corpus.
+
+        Unless `setups` is given, some of the recordings are read to measure how they were made.
+        """
         rows = of_participants(predictions)
         if not rows:
             raise XemoError(tr("None of these recordings holds speech that can be used."))
@@ -109,7 +119,7 @@ class StudyData:
             measures,
             {key: np.array(own, float)[places] for key, own in (values | scores).items() if key in measures},
             places,
-            Setups.of(predictions, rows, participants.codes, progress),
+            setups or Setups.of(predictions, rows, participants.codes, progress),
             corpus_exclusions(corpus, selection.tier, predictions, rows),
             tuple(_notes(predictions, rows)),
         )
@@ -219,6 +229,7 @@ class StudyData:
         return self.columns.get(visit_among(self.columns, self.corpus))
 
     def is_section(self, name: str) -> bool:
+        """Tell whether the column with this name holds sections."""
         return name in self.selection.sections.columns
 
     def is_score(self, column: Column) -> bool:
@@ -235,8 +246,8 @@ class StudyData:
 
 def visit_among(headings: Collection[str], corpus: Corpus) -> str:
     """Return the heading of the column that holds the visit, or an empty text if none does."""
-    if corpus.manifest.visit in headings:
-        return corpus.manifest.visit
+    if corpus.manifest.visit_heading in headings:
+        return corpus.manifest.visit_heading
     return next(filter(names_a_time, headings), "")
 
 
@@ -260,12 +271,14 @@ def is_numeric_variable(corpus: Corpus, column: Column) -> bool:
 
 
 def _is_an_id(corpus: Corpus, name: str) -> bool:
+    """Tell whether a column only identifies the participant, as a sheet's ID or a copy of the speaker."""
     if any(name == sheet.id_heading for sheet in corpus.manifest.sheets):
         return True
     return all(clip.columns.get(name, "") in ("", clip.recording.speaker) for clip in corpus.clips)
 
 
 def _notes(predictions: Predictions, rows: Sequence[Prediction]) -> Iterator[str]:
+    """Yield the notes on files with several marked speakers, on doubtful voices and on missing sound."""
     if shared := marked_speakers(rows):
         note = tr(
             "Several speakers are marked in {}, and each counts as a participant. "

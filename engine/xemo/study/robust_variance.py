@@ -16,6 +16,8 @@ _NEGLIGIBLE = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class RobustVariance:
+    """The cluster-robust variance of a linear model's estimates, with participants as the clusters."""
+
     participants: Indices
     """The participant of each row."""
     residuals: Vector
@@ -28,7 +30,7 @@ class RobustVariance:
     def of(
         cls, terms: Matrix, residuals: Vector, participants: Indices, correlation: float = 0.0
     ) -> "RobustVariance":
-        """Take the terms and residuals of a fit, after a participant's rows have been decorrelated."""
+        """Work out the variance from a fit's terms and residuals, which have been decorrelated already."""
         basis, triangle = np.linalg.qr(terms)
         pulls = np.linalg.solve(triangle, basis.T).T
         order, counts = np.argsort(participants, kind="stable"), np.bincount(participants)
@@ -46,7 +48,7 @@ class RobustVariance:
         return self._by_participant(self.pulls @ contrasts.T * self.residuals[:, None])
 
     def degrees_of_freedom(self, contrasts: Matrix) -> float:
-        """Return those of the Wishart distribution that best matches the contrasts' estimated covariance.
+        """Return the degrees of freedom of the Wishart distribution that best fits the contrasts' covariance.
 
         For one contrast these are Satterthwaite's. They depend on the design alone, and not on the values.
         """
@@ -63,6 +65,7 @@ class RobustVariance:
         return float(count * (count + 1) / variance) if variance > 0 else 0.0
 
     def _by_participant(self, rows: Matrix) -> Matrix:
+        """Add up the rows of each participant."""
         sums = np.zeros((self.participants.max() + 1, *rows.shape[1:]))
         np.add.at(sums, self.participants, rows)
         return sums

@@ -7,9 +7,9 @@ from xemo.labelling.check import Check
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.language import tr
-from xemo_gui.pages.trust.cards import about_check
-from xemo_gui.pages.trust.figure import Figure
-from xemo_gui.pages.trust.rounds import preparing
+from xemo_gui.pages.check.cards import about_check
+from xemo_gui.pages.check.figure import Figure
+from xemo_gui.pages.check.rounds import preparing
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, row
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.lazy import Refresher
@@ -19,11 +19,13 @@ from xemo_gui.workspace.project import Project
 
 
 class EarCard(QWidget):
+    """Shows how often the model agrees with the user's labels by ear. It is hidden until there is a score."""
+
     changed = Signal()
     _outdated = Signal()
 
-    def __init__(self, project: Project, tab: QWidget) -> None:
-        """It does its work while `tab` is in view."""
+    def __init__(self, project: Project, page: QWidget) -> None:
+        """Make the card, which works out its score only while `page` is in view."""
         super().__init__()
         self._project = project
         self._inputs: PredictionInputs | None = None
@@ -38,22 +40,23 @@ class EarCard(QWidget):
         for change in (project.predictions_changed, project.plan_changed, project.labels_changed):
             change.connect(self._outdated)
         self.job.cancel_button.clicked.connect(self._offer_resume)
-        Refresher(tab, self._outdated, self.job.runner, self._catch_up)
+        Refresher(page, self._outdated, self.job.runner, self._catch_up)
 
     def _catch_up(self) -> None:
+        """Show the score for the current labels, predicting the target again if that is needed."""
         project, target = self._project, self._project.target
         if (inputs := project.inputs_of(target) if target else None) != self._inputs:
             self._inputs, self._labelling = inputs, None
             self.job.notice.clear()
         if target and not self._labelling and any(each.purpose is Purpose.CHECK for each in project.labels):
-            self.job.runner.start(preparing(project, target), self._land)
+            self.job.runner.start(preparing(project, target), self._take_round)
         self._show()
 
     def _offer_resume(self) -> None:
         advice = tr("The model has to hear your recordings before your labels give a score.")
         self.job.notice.say(advice, button(tr("Go on"), "play", self._catch_up))
 
-    def _land(self, labelling: LabellingRound) -> None:
+    def _take_round(self, labelling: LabellingRound) -> None:
         self._labelling = labelling
         self._show()
 

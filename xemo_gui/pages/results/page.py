@@ -1,57 +1,46 @@
-"""The Results page: the model's score, and saving and opening models."""
+"""The Results page: the model's score, and saving, exporting and opening models."""
 
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
-
-from xemo.corpus.clips import Corpus
+from xemo.errors import XemoError
+from xemo.export.onnx import file as onnx_file
 from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
-from xemo_gui.pages.results.score_tab import ScoreTab
+from xemo.model.starter import load_starter
+from xemo_gui.pages.results.score_panel import ScorePanel
 from xemo_gui.pages.start.analysis import show_own_results
 from xemo_gui.widgets.basics import button
 from xemo_gui.widgets.file_dialogs import ask_file, ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
-from xemo_gui.widgets.lazy import Lazy
 from xemo_gui.widgets.page import Page
 from xemo_gui.workspace.project import Project
 
 MODEL_FILES = tr("XEmo models") + f" (*{file.SUFFIX})"
-TABS = {
-    "compare": (tr("Compare methods"), "compare.tab:CompareTab"),
-    "trust": (tr("How good is it on my language?"), "trust.tab:TrustTab"),
-}
-_TAB_MARGIN = 10
+ONNX_FILES = tr("ONNX models") + f" (*{onnx_file.SUFFIX})"
 
 
 class ResultsPage(Page):
+    """Shows the score of the model in use, below the buttons that open, save and export a model."""
+
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.job = JobBar()
-        self.score_tab = ScoreTab(project)
+        self.scores = ScorePanel(project)
         self.open_button = button(tr("Open a model…"), "folder-open-outline", self.choose_model)
         self.save_button = button(tr("Save the model…"), "content-save-outline", self.save_model)
-        self._next = button(tr("Try it live"), "microphone-outline", lambda: self.go_to.emit("live"))
+        self.export_button = button(tr("Export as ONNX…"), "export-variant", self.export_model)
+        self.export_button.setToolTip(tr("Write the model in use as one file that other programs can run."))
         self.own_results_button = button(
             tr("See my results"), "arrow-right", lambda: show_own_results(self), True
         )
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName(tr("Kinds of result"))
-        self.score_tab.setContentsMargins(0, _TAB_MARGIN, 0, 0)
-        self.tabs.addTab(self.score_tab, tr("This model"))
-        self._tabs = {name: Lazy(class_name, project, _TAB_MARGIN) for name, (_, class_name) in TABS.items()}
-        for name, tab in self._tabs.items():
-            tab.built.connect(lambda built: built.go_to.connect(self.go_to))
-            self.tabs.addTab(tab, TABS[name][0])
-        self.score_tab.go_to.connect(self.go_to)
-        self.score_tab.check_wanted.connect(lambda: self.show_tab("trust"))
+        self.scores.go_to.connect(self.go_to)
+        self.scores.check_wanted.connect(lambda: self.go_to.emit("check"))
         self.lay_out(
             tr("Results"),
-            [self.open_button, self.save_button, self._next, self.own_results_button],
+            [self.open_button, self.save_button, self.export_button, self.own_results_button],
             self.job,
-            (self.tabs, 1),
+            (self.scores, 1),
         )
         project.model_changed.connect(self._follow_model)
         self._follow_model()
@@ -61,7 +50,7 @@ class ResultsPage(Page):
             self.open_model(path)
 
     def open_model(self, path: Path) -> None:
-        self.job.runner.start(lambda _: file.load_model(path), self._opened)
+        self.job.runner.start(lambda _: file.load_model(path), self._use_opened_model)
 
     def save_model(self) -> None:
         if (model := self.project.model) is None:
@@ -70,31 +59,28 @@ class ResultsPage(Page):
         if path := ask_save_path(self, tr("Save the model"), suggestion, MODEL_FILES):
             self.job.save(path, lambda _: file.save_model(model, path))
 
-    @property
-    def current_tab(self) -> str:
-        return next((name for name, tab in self._tabs.items() if tab is self.tabs.currentWidget()), "")
+    def export_model(self) -> None:
+        """Write the model in use, which may be the starter, as an ONNX file. A refusal comes first."""
+        model = self.project.model
+        try:
+            if model:
+                onnx_file.check_exportable(model)
+        except XemoError as refusal:
+            self.job.notice.fail(refusal)
+            return
+        name = (model.card.target or "model") if model else "starter"
+        if path := ask_save_path(self, tr("Export as ONNX"), name + onnx_file.SUFFIX, ONNX_FILES):
+            self.job.save(
+                path, lambda progress: onnx_file.save_onnx(model or load_starter(), path, progress=progress)
+            )
 
-    def check_by_ear(self, corpus: Corpus) -> None:
-        """Come into view, and ask for as many labels as a study needs. The model is then for this corpus."""
-        if self.project.target_root != corpus.root:
-            self.project.set_target(corpus.root)
-        tab = self.show_tab("trust")
-        self.go_to.emit("results")
-        tab.check_for_study()
-
-    def show_tab(self, name: str) -> Any:
-        self.tabs.setCurrentWidget(self._tabs[name])
-        return self._tabs[name].content
-
-    def _opened(self, model: Model) -> None:
+    def _use_opened_model(self, model: Model) -> None:
         project, target = self.project, self.project.target
         result = project.unscored(target) if target and target.name == model.card.target else None
         project.set_model(model, result)
-        self.tabs.setCurrentIndex(0)
 
     def _follow_model(self) -> None:
         has_model = self.project.model is not None
         self.job.notice.clear()
         self.save_button.setEnabled(has_model)
-        self._next.setVisible(has_model)
         self.own_results_button.setVisible(has_model)

@@ -1,4 +1,4 @@
-"""The question: a measure, its factors and their baselines, a slope, covariates, and filters."""
+"""The controls for a study's question: its measure, factors, baselines, slope, covariates and filters."""
 
 from functools import partial
 
@@ -46,10 +46,14 @@ class DesignControls(QWidget):
         first, second = ((each, 3) for each in self.factors)
         one, other = ((each, 4) for each in self._baseline_panels)
         factors = row((self.measure, 7), _word(tr("by")), first, one, _word(tr("and by")), second, other)
-        slope = _word(tr("against")), (self.against, 2)
+        self._slope_panel = panel(row(_word(tr("against")), (self.against, 1)))
         primary = _word(tr("Primary question")), (self.primary, 5)
         self.setLayout(
-            column(factors, row(*slope, self.adjust_button, self.filter_button, *primary), spacing=6)
+            column(
+                factors,
+                row(*primary, (self._slope_panel, 2), self.adjust_button, self.filter_button),
+                spacing=6,
+            )
         )
 
         self.measure.activated.connect(lambda: self._change(measure=self.measure.currentData()))
@@ -61,6 +65,7 @@ class DesignControls(QWidget):
             box.activated.connect(self._choose_baselines)
 
     def show_design(self, data: StudyData, design: StudyDesign) -> None:
+        """Fill the controls with what the data offers, and hide those for which it has nothing."""
         self._data, self._design = data, design
         fill(self.measure, [(each.title, key) for key, each in data.measures.items()], design.measure)
         nothing, by = [(tr("nothing"), "")], [*design.by, "", ""]
@@ -73,7 +78,7 @@ class DesignControls(QWidget):
             fill(box, [(each, each) for each in levels if each], design.baselines.get(name))
             own_panel.setEnabled(bool(name))
         fill(self.against, [*nothing, *((name, name) for name in data.numeric_columns)], design.against)
-        self.against.setEnabled(bool(data.numeric_columns))
+        self._slope_panel.setVisible(bool(data.numeric_columns))
         self._show_covariates(data, design)
         count = len(design.filters)
         text, icon = (
@@ -86,18 +91,19 @@ class DesignControls(QWidget):
         """Show what only the answer knows: its questions, and its baselines, which a filter can change."""
         for box, level in zip(self.baselines, study.baselines.values(), strict=False):
             box.setCurrentIndex(box.findData(level))
-        questions = [(each.title, each.name) for each in study.analysis.contrasts]
+        questions = [(each.question, each.name) for each in study.analysis.contrasts]
         fill(self.primary, questions, study.primary.contrast.name)
         self.primary.setEnabled(len(questions) > 1)
 
     def _show_covariates(self, data: StudyData, design: StudyDesign) -> None:
+        """List the columns that can be adjusted for, and tick those that are."""
         self.adjust_menu.clear()
         for name in dict.fromkeys([*data.numeric_columns, *data.factors, *design.adjust]):
             if name not in (*design.by, design.against):
                 action = self.adjust_menu.addAction(caption(name), partial(self._toggle_covariate, name))
                 action.setCheckable(True)
                 action.setChecked(name in design.adjust)
-        self.adjust_button.setEnabled(not self.adjust_menu.isEmpty())
+        self.adjust_button.setVisible(not self.adjust_menu.isEmpty())
         names = caption(some_of(design.adjust, 2), 24)
         relabel(
             self.adjust_button,

@@ -1,4 +1,4 @@
-"""The Study page: did it differ between my groups or visits, and what do I write?"""
+"""The Findings page, which says whether speech differed between groups or visits, and saves the report."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -32,6 +32,7 @@ from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.page import Page, is_sheet
 from xemo_gui.wording import selected
 from xemo_gui.workspace.project import Project
+from xemo_gui.workspace.steps import note_check, note_question
 
 if TYPE_CHECKING:
     from xemo_gui.pages.study.view import StudyView
@@ -42,7 +43,7 @@ class StudyPage(Page):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.study: Study | None = None
-        """Only while it answers what the controls ask, about the project as it now is."""
+        """The study in view. It is None while the controls or the project have changed since its answer."""
         self._gathered: Gathered | None = None
         self._wants_table = False
         self.job, self.saving, self.estimator = JobBar(), JobBar(), Runner(self)
@@ -77,7 +78,7 @@ class StudyPage(Page):
         self._content = panel(column(self.banner, self.controls, self.usual_voice, (self._answer, 1)))
         self._body = stacked(self._no_recordings, self._no_columns, self._content)
         self.lay_out(
-            tr("Study"),
+            tr("Findings"),
             [self.corpus_choice, self.table_button, self.check_button, self.save_buttons],
             self.changes,
             (self._body, 1),
@@ -97,11 +98,10 @@ class StudyPage(Page):
 
     @property
     def corpus(self) -> Corpus | None:
-        project, kept = self.project, self.project.state.study
-        chosen = project.corpora.get(kept.corpus) if kept else None
-        return chosen or project.target or next(iter(project.corpora.values()), None)
+        return self.project.studied
 
     def choose_corpus(self, root: Path) -> None:
+        """Make the corpus in this folder the one that is studied."""
         if self.corpus and root != self.corpus.root:
             self.project.set_state(replace(self.project.state, study=StudyChoice(root)))
             self._forget()
@@ -126,30 +126,38 @@ class StudyPage(Page):
         self._refresh()
 
     def check_by_ear(self) -> None:
-        self.call_on.emit("results", lambda results: results.check_by_ear(self.corpus))
+        self.call_on.emit("check", lambda check: check.check_for_study(self.corpus))
+
+    def save_report(self) -> None:
+        """Ask where to save the report, if the findings are in view and can be saved."""
+        self.save_buttons.report_button.click()
 
     def _leave_table(self) -> None:
         self._wants_table = False
         self._refresh()
 
     def _needs_adapting(self, corpus: Corpus) -> bool:
-        """Adapting uses who speaks. The numbers must not depend on whether the sheet came first or later."""
+        """Tell whether who is who has changed since the starter was adapted to this corpus.
+
+        Adapting uses the speakers, and the numbers must not depend on whether the sheet came first or later.
+        """
         earlier = self.project.adapted_to
         if earlier is None or earlier is corpus or earlier.root != corpus.root:
             return False
         return is_analysis_of(self.project.model_in_use, corpus) and earlier.recordings != corpus.recordings
 
     def _wanted(self, corpus: Corpus) -> StudyDesign | None:
-        """What was only suggested is suggested anew, since there may be better columns now."""
+        """Return the design that the user chose, or None, so that one is suggested for today's columns."""
         state = self.project.state
         return state.design_for(corpus.root) if state.study and state.study.is_chosen else None
 
     def _keep(self, design: StudyDesign, is_chosen: bool) -> None:
+        """Save the design with the project. `is_chosen` tells the user's choice from a suggestion."""
         assert self.corpus
-        study = StudyChoice(self.corpus.root, design, is_chosen)
-        self.project.set_state(replace(self.project.state, study=study))
+        note_question(self.project, self.corpus, design, is_chosen)
 
     def _ask(self, design: StudyDesign) -> None:
+        """Answer the question that the user has put with the controls."""
         self._keep(design, is_chosen=True)
         self.saving.notice.clear()
         self._refresh()
@@ -159,15 +167,17 @@ class StudyPage(Page):
         self.project.allow_for_usual_voice(self.corpus.root, allowed)
 
     def _forget(self) -> None:
+        """Discard the gathered data, since the predictions have changed."""
         self._gathered = None
         self._withhold()
 
     def _withhold(self) -> None:
+        """Stop offering the study for saving, since it is out of date."""
         self.estimator.cancel()
         self._set_study(None)
 
     def _refresh(self) -> None:
-        """Takes the next step towards the answer. Each long one comes back here."""
+        """Take the next step towards the answer. A step that runs in the background calls this again."""
         self.job.runner.cancel()
         self.job.notice.clear()
         self._withhold()
@@ -222,13 +232,14 @@ class StudyPage(Page):
         self._body.setCurrentWidget(self.review)
 
     def _wait_for(self, work: Callable[[Progress], Returned], done: Callable[[Returned], object]) -> None:
+        """Hide the answer while long work runs."""
         self._answer.set_filled(False)
         self.banner.clear()
         self.job.runner.start(work, done)
 
     def _land(self, gathered: Gathered) -> None:
         self._gathered = gathered
-        # Built now and filled later, since both at once would stall the window.
+        # The view is built now and filled later, since doing both at once would stall the window.
         _ = self.view
         self._refresh()
 
@@ -270,12 +281,16 @@ class StudyPage(Page):
         self.banner.say(" ".join(study.cautions), *buttons, problem=True)
         self.check_button.setVisible(can_check and not study.cautions)
         self._set_study(study)
+        if corpus := self.corpus:
+            by_ear, can_go_on = study.data.by_ear, study.data.left_to_check > 0
+            note_check(self.project, corpus, len(by_ear.labels), can_go_on, by_ear.passed_over > 0)
 
     def _set_study(self, study: Study | None) -> None:
         self.study = study
         self.save_buttons.setEnabled(study is not None)
 
     def _refuse(self, error: XemoError | OSError) -> None:
+        """Say why a question has no answer, as when a filter leaves nothing to compare."""
         self._answer.set_filled(False)
         self.banner.say(explain(error), problem=True)
 

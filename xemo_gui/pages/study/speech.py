@@ -71,15 +71,17 @@ class SpeechPanel(QWidget):
         self.next_button.setToolTip(tr("The utterances that are most like the point come first."))
         top = row((column(self.heading, self._about, spacing=0), 1), self.play_button, self.next_button)
         self.setLayout(column(card(top, self.recording, (self.plot, 1), self._words)))
-        self.plot.setMinimumHeight(130)
+        self.plot.setMinimumHeight(120)
         self.hide()
         self.plot.picked.connect(self._play_picked)
         self.recording.activated.connect(lambda at: self._show(self._courses[at].rows[0]))
 
     def show_point(self, study: Study, point: Observation, play: bool) -> None:
+        """Show the utterances behind a point of the figure, and with `play` play the most typical one."""
+
         def land(found: tuple[list[Prediction], list[Course]]) -> None:
             self._typical, self._courses = found
-            # Short, as the plot is low.
+            # The title leaves out its unit, since the plot is not tall enough for it.
             self._title = study.measure.share_of or study.measure.title.partition(" (")[0]
             self.heading.setText(", ".join([speaker_in_words(point.participant), *point.levels]))
             count = trn("{:,} utterance", "{:,} utterances", len(point.members)).format(len(point.members))

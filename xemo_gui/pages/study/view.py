@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QTextBrowser
 
 from xemo.language import tr, trn
 from xemo.study.analysis import Study
+from xemo.study.measures import AROUSAL, VALENCE
 from xemo.study.numbers import written
 from xemo_gui.pages.study.figure import StudyFigure
 from xemo_gui.pages.study.interviewer import InterviewerOffer
@@ -19,10 +20,14 @@ from xemo_gui.widgets.table import TableView
 from xemo_gui.workspace.project import Project
 
 _GAP = (0, 8, 0, 0)
+_MEANINGS = {
+    VALENCE: tr("Valence is how negative (−1) or positive (+1) speech sounds."),
+    AROUSAL: tr("Arousal is how calm (−1) or excited (+1) speech sounds."),
+}
 
 
 class StudyView(QTabWidget):
-    """Everything here shows one set of numbers: the corrected ones, or the model's own."""
+    """Shows a study in three tabs, all with the corrected numbers or all with the model's own."""
 
     def __init__(self, project: Project, problems: Notice) -> None:
         super().__init__()
@@ -33,6 +38,7 @@ class StudyView(QTabWidget):
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.findings = QTextBrowser()
         self.findings.setFrameShape(QTextBrowser.Shape.NoFrame)
+        self.findings.setMinimumHeight(40)
         self.findings.setAccessibleName(tr("Findings"))
         self.findings.document().setDocumentMargin(0)
         self.table, self.means = (
@@ -49,7 +55,7 @@ class StudyView(QTabWidget):
         self.tabBar().setAccessibleName(tr("Views of the study"))
         picture = card(self.legend, (self._figures, 1), self.key)
         words = column((card(self.findings), 1), (self.speech, 1), spacing=10)
-        self.addTab(panel(row((picture, 1), (words, 1), spacing=10, margins=_GAP)), tr("Findings"))
+        self.addTab(panel(row((picture, 1), (words, 1), spacing=10, margins=_GAP)), tr("Summary"))
         self.addTab(panel(column((self.table, 1), self._about_effects, margins=_GAP)), tr("Table of effects"))
         self.addTab(panel(column((self.means, 1), self._about_means, margins=_GAP)), tr("Means"))
 
@@ -60,8 +66,14 @@ class StudyView(QTabWidget):
 
     @property
     def shown(self) -> Study:
+        """The study whose numbers are in view, which lacks the correction if the user asked for that."""
         assert self._study
         return self._study.by_model if self.models_own.isChecked() else self._study
+
+    @property
+    def _has_sound(self) -> bool:
+        """Whether the points can be heard. The simulated example comes without its recordings."""
+        return not self.shown.data.simulation_note
 
     def show_study(self, study: Study) -> None:
         self._study = study
@@ -79,14 +91,16 @@ class StudyView(QTabWidget):
         self.speech.clear()
         if scatter := study.primary_scatter:
             self.slope_figure.show_scatter(scatter, study.measure.title)
-            key = tr("The line is the slope, with its 95% interval. Click a point to listen.")
+            key = tr("The line is the slope, with its 95% interval.")
         else:
             self.figure.show_study(study)
-            key = tr("Large: means, with 95% intervals. Small: participants. Click one to listen.")
+            key = tr("Large: means, with 95% intervals. Small: participants.")
         if study.analysis.terms.is_adjusted and (study.factors or study.rows.covariates):
             key = tr("{} All are adjusted for the other columns.").format(key)
         if study.is_corrected:
-            key = tr("{} Their spread is the model's, so judge by the interval.").format(key)
+            key = tr("{} Their spread is the model's, so go by the interval.").format(key)
+        if self._has_sound:
+            key = tr("{} Click a point to listen.").format(key)
         self._figures.setCurrentWidget(self.slope_figure if scatter else self.figure)
         self.legend.setText("" if scatter else self.figure.legend)
         self.legend.setVisible(bool(self.legend.text()))
@@ -99,21 +113,25 @@ class StudyView(QTabWidget):
         self._about_means.setText(source + tr("Estimated means allow for missed visits and for covariates."))
 
     def _choose(self, number: int, play: bool) -> None:
+        """Mark a point of the figure, and show the speech behind it."""
         study, scatter = self.shown, self.shown.primary_scatter
         point = study.observations[scatter.rows[number] if scatter else number]
         figure = self.slope_figure if scatter else self.figure
         figure.choose(number)
         figure.setAccessibleDescription(", ".join([point.participant, *point.levels, written(point.value)]))
-        self.speech.show_point(study, point, play)
+        if self._has_sound:
+            self.speech.show_point(study, point, play)
 
 
 def _findings(study: Study, is_for_reference: bool) -> str:
     """Write the headline and the notes as HTML."""
-    parts = [_heading(study.primary.contrast.title)]
+    parts = [_heading(study.primary.contrast.question)]
     if is_for_reference:
         caution = tr("These numbers are from before the correction by ear, and are no findings.")
         parts.append(_paragraph(caution, bold=True))
     parts.append(_paragraph(study.headline, bold=not is_for_reference))
+    if meaning := _MEANINGS.get(study.measure.key):
+        parts.append(_paragraph(meaning))
     if count := len(study.secondary):
         clear = sum(bool(each.best and each.best.is_found) for each in study.secondary)
         text = trn(

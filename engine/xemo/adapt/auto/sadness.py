@@ -4,7 +4,8 @@
 
 Against calm alone, happy speech would seem sad too. Fear, disgust and boredom are on neither side, since sad
 speech spreads its probability over them. Each window is analysed alone, by the sources' own regression:
-allowing for a speaker's usual voice would take the sadness off someone who is sad throughout.
+allowing for a speaker's usual voice would take the sadness off someone who is sad throughout. Only the
+correction for rooms comes before it.
 """
 
 import numpy as np
@@ -17,8 +18,12 @@ from xemo.steps.nonlinear import Tanh
 from xemo.steps.pipeline import SADNESS_SCORE
 
 LIVELY = ("happiness", "surprise", "anger")
+"""These emotions, together with calm speech, are what sadness is weighed against."""
 SOFTENING = 0.5
-"""The full odds would put most calm and happy speech at 0, where a speaker's mean cannot tell it apart."""
+"""The log-odds are multiplied by this factor.
+
+The full odds would put most calm and happy speech at 0, where a speaker's mean cannot tell it apart.
+"""
 
 
 def sadness_head(statistics: Statistics, scoring: Affine) -> dict[str, tuple[Step, ...]]:

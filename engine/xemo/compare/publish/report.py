@@ -7,20 +7,21 @@ from pathlib import Path
 import tomli_w
 
 from xemo.adapt.table import method
-from xemo.classify.table import classifier
+from xemo.classify.registry import classifier
 from xemo.compare.comparison import Comparison
 from xemo.compare.papers import papers
-from xemo.compare.plan import Plan, printable
+from xemo.compare.plan import Plan
 from xemo.compare.publish import sheets
-from xemo.compare.publish.provenance import citations, quoted, versions
 from xemo.compare.publish.reproduction import published, reproduction_sheets
 from xemo.compare.publish.sheets import ReportTable
 from xemo.compare.publish.tables import csv_table, latex_table
-from xemo.compare.publish.templates import data_url, filled
 from xemo.export.spreadsheet import to_csv
 from xemo.features.table import feature_set
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
+from xemo.report.provenance import citations, quoted, versions
+from xemo.report.templates import data_url, filled
+from xemo.report.text import printable
 from xemo.system.outputs import write_output
 
 RECIPE_FILE = "recipe.toml"
@@ -35,8 +36,9 @@ def save_latex(comparison: Comparison, path: Path, progress: Progress = SILENT) 
 
 
 def report(comparison: Comparison, progress: Progress = SILENT) -> str:
+    """Return a comparison's report as an HTML page, with its figures and downloads embedded."""
     from xemo.compare.publish import figures
-    from xemo.compare.publish.rendering import render
+    from xemo.report.rendering import render
 
     comparison, plan = comparison.in_english(), comparison.plan
     ranking = ""
@@ -78,7 +80,7 @@ def report(comparison: Comparison, progress: Progress = SILENT) -> str:
 
 
 def command(plan: Plan) -> str:
-    """What repeats the run, once the recipe is saved as RECIPE_FILE."""
+    """Return the command line that repeats the run, once the recipe is saved as `RECIPE_FILE`."""
     folders = [str(corpus.root.absolute()) for corpus in plan.corpora]
     words = [
         "xemo",
@@ -91,7 +93,7 @@ def command(plan: Plan) -> str:
 
 
 def recipe_text(plan: Plan) -> str:
-    """With how each corpus was read, wherever those settings came from."""
+    """Return the plan's recipe as TOML, including how each corpus was read, wherever that was set."""
     settings = plan.recipe.model_dump(
         mode="json", exclude_none=True, exclude={"method", "corpora", *(["comparison"] if plan.paper else [])}
     )
@@ -104,6 +106,7 @@ def recipe_text(plan: Plan) -> str:
 
 
 def _corpora_sheet(comparison: Comparison) -> ReportTable:
+    """Tabulate each corpus's layout, clips, speakers and classes."""
     task = comparison.plan.recipe.task
     rows = []
     for name, corpus in zip(comparison.names, comparison.plan.corpora, strict=True):
@@ -116,6 +119,7 @@ def _corpora_sheet(comparison: Comparison) -> ReportTable:
 
 
 def _methods_sheet(plan: Plan) -> ReportTable:
+    """Tabulate each method's summary, features, classifier and normalisation."""
     rows = []
     for name in plan.methods:
         recipe = plan.recipe_for(name)
@@ -127,6 +131,7 @@ def _methods_sheet(plan: Plan) -> ReportTable:
 
 
 def _citations(plan: Plan) -> list[str]:
+    """Return the references for the corpora, methods and feature sets that the plan uses."""
     used = {clip.recording.origin for corpus in plan.corpora for clip in corpus.clips}
     for name in plan.methods:
         used |= {name, method(name).paper, str(plan.recipe_for(name).features)}

@@ -27,6 +27,8 @@ _Clip = TypeVar("_Clip", bound=Clip)
 
 @dataclass(frozen=True)
 class CorpusResults:
+    """The tables of results for one corpus, by title, and the files that its labels by ear are about."""
+
     tables: dict[str, CsvTable]
     """The tables by their titles."""
     labelled_files: Mapping[HumanLabel, Path] = field(default_factory=dict)
@@ -42,7 +44,7 @@ def corpus_results(
     extras: Extras,
     progress: Progress,
 ) -> CorpusResults:
-    """Tabulate the study that the Study page last showed, with no more than `extras` allows.
+    """Tabulate the study that the Findings page last showed, with no more than `extras` allows.
 
     `wanted` is that study's design. No other is guessed, since its columns would leave unseen.
     """
@@ -69,7 +71,7 @@ def corpus_results(
                 "effects": effects_table(study),
             }
     except XemoError as reason:
-        # The Study page shows no finding either, and the project is worth handing over all the same.
+        # The Findings page shows no finding either, and the project is worth handing over all the same.
         tables = {"no study": [["reason"], [str(reason)]]}
     return CorpusResults({"utterances": prediction_table(predictions), **tables}, labelled_files)
 
@@ -77,6 +79,7 @@ def corpus_results(
 def _labelled_files(
     predictions: Predictions, labels: Sequence[HumanLabel], progress: Progress
 ) -> dict[HumanLabel, Path]:
+    """Return the file that holds each label's clip, for the labels that are about these predictions."""
     if not (labels and len(predictions.features.rows)):
         return {}
     labelling = LabellingRound(predictions, progress)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from xemo.compare.plan import printable
+from xemo.report.text import printable
 
 if TYPE_CHECKING:
-    from xemo.compare.publish.rendering import Drawing
+    from xemo.report.rendering import Drawing
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class TableBlock:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
-    """These name the row, and the others hold numbers."""
+    """The number of leading columns that name the row. The others hold numbers."""
     note: str = ""
 
 
@@ -41,7 +41,7 @@ class FigureBlock:
     number: int
     caption: str
     description: str
-    """For those who cannot see it."""
+    """The alternative text, for readers who cannot see the figure."""
     drawing: "Drawing"
 
 
@@ -50,10 +50,12 @@ ReportBlock = TextBlock | ListBlock | TableBlock | FigureBlock
 
 @dataclass(frozen=True)
 class StudyReport:
+    """A report's title, and its paragraphs, lists, tables and figures in order."""
+
     title: str
     blocks: Sequence[ReportBlock]
 
 
 def plain(text: str) -> str:
-    """On one line, and without the characters that XML forbids."""
+    """Return a text on one line, without the characters that XML forbids."""
     return printable(re.sub(r"[\t\n\r]+", " ", text))

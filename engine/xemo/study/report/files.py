@@ -28,7 +28,7 @@ def save_report(study: Study, path: Path, command: str = "", progress: Progress 
 
 def save_figure(study: Study, path: Path) -> None:
     """Write the figure of the primary question as SVG or PNG, as the suffix says."""
-    from xemo.compare.publish.rendering import render
+    from xemo.report.rendering import render
     from xemo.study.report.content import drawings_of
 
     check_file(path, FIGURE)
@@ -37,7 +37,7 @@ def save_figure(study: Study, path: Path) -> None:
 
 def save_figures(study: Study, folder: Path, progress: Progress = SILENT) -> None:
     """Write each of the study's figures into a folder, as SVG and as PNG."""
-    from xemo.compare.publish.rendering import render
+    from xemo.report.rendering import render
     from xemo.study.report.content import drawings_of
 
     check_figures(folder)
@@ -63,6 +63,7 @@ def save_r_script(study: Study, path: Path) -> None:
 
 
 def check_file(path: Path, kind: str) -> None:
+    """Raise `XemoError` if the path has the wrong suffix for this kind of output, or cannot be written."""
     if path.suffix.lower() not in map(str.lower, _SUFFIXES[kind]):
         endings = tr(" or ").join(_SUFFIXES[kind])
         raise XemoError(tr("Cannot write {}: its name must end in {}.").format(path, endings))

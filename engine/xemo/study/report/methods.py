@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from xemo import __version__
 from xemo.adapt.table import METHODS
 from xemo.audio.utterances import LONGEST_WHOLE_SECONDS
-from xemo.compare.publish.provenance import citations
 from xemo.data.tasks import POSITIVE, Dimension, Task
 from xemo.features.sound_kinds import NOT_SPEECH, WHISPERED
 from xemo.measures.contours import SHORTEST_PAUSE_SECONDS
 from xemo.measures.pitch import CEILING_HZ, FLOOR_HZ
 from xemo.model.model import Card
+from xemo.report.provenance import citations
 from xemo.results.predictions import Prediction
 from xemo.segments.voices import LEFT_OUT, OK, OVERLAP, VOICE_LEFT_OUT
 from xemo.steps.pipeline import POSITIVE_SHARE
@@ -34,6 +34,8 @@ _VOICE_MEASURES = {
 
 
 class MethodsText:
+    """Writes the report's methods section, and collects the works that it cites in `references`."""
+
     def __init__(self, study: Study) -> None:
         self._study, self._model = study, study.data.predictions.model
         self._rows = [study.data.rows[at] for each in study.observations for at in each.members.tolist()]
@@ -46,17 +48,20 @@ class MethodsText:
 
     @property
     def material(self) -> str:
+        """A phrase that counts the recordings, participants, speech and utterances."""
         participants = counted(len({each.participant for each in self._study.observations}), "participant")
         recordings, utterances = counted(len(self._paths), "recording"), counted(len(self._rows), "utterance")
         return f"{recordings} of {participants}, with {_duration(self._rows)} of speech in {utterances}"
 
     def _cite(self, *used: str) -> str:
+        """Add the named works to the references, and return their numbers in brackets."""
         works = citations(used)
         self.references += [each for each in works if each not in self.references]
         numbers = sorted(self.references.index(each) + 1 for each in works)
         return f" {numbers}" if numbers else ""
 
     def _speech(self) -> Iterator[str]:
+        """Yield the sentences on which speech was used, and how it was found."""
         data, selection = self._study.data, self._study.data.selection
         yield f"We analysed {self.material}, using XEmo {__version__}{self._cite('xemo')}."
         for name, kept in self._study.design.filters.items():
@@ -85,6 +90,7 @@ class MethodsText:
                 yield f"These include {_duration(refused)} that XEmo classed as {kind}."
 
     def _sections(self) -> Iterator[str]:
+        """Yield a sentence on where each column of sections came from."""
         data, sections = self._study.data, self._study.data.selection.sections
         for name in dict.fromkeys(data.column(each).name for each in self._study.design.columns):
             if name == sections.tier:
@@ -93,6 +99,7 @@ class MethodsText:
                 yield f"The sections in “{name}” were marked on the timeline or by searching the transcripts."
 
     def _voices(self, heard: Sequence[Prediction]) -> Iterator[str]:
+        """Yield the sentences on how voices were told apart, and whose speech was left out."""
         settings = self._study.data.selection.voices
         found = {voice.key: voice.diarisation for each in heard if (voice := each.segment.voice)}
         if not found:
@@ -134,6 +141,7 @@ class MethodsText:
             yield f"We left out {listed(parts)}."
 
     def _measure(self) -> Iterator[str]:
+        """Yield the sentences that define the measure."""
         measure, card = self._study.measure, self._model.card
         if measure.is_voice_measure:
             source = self._cite("pitch") if measure.key.startswith("pitch") else ""
@@ -169,6 +177,7 @@ class MethodsText:
         yield "A participant’s value in a condition was the mean over their utterances."
 
     def _valence_definition(self) -> str:
+        """Say how the valence score follows from this model's probabilities."""
         outputs, negative = self._study.data.predictions.outputs, "the probability that it sounded negative"
         if Task.VALENCE3 in outputs:
             return f"was the probability that it sounded positive less {negative}"
@@ -181,6 +190,7 @@ class MethodsText:
         return f"{not_negative} less {negative}"
 
     def _about_model(self, card: Card) -> Iterator[str]:
+        """Yield the sentences on how the model was trained, adapted and taught."""
         features = self._model.feature_set.title.removesuffix(" (faster)")
         sources, method = (*card.public_sources, *card.own_sources), METHODS.get(card.method)
         model = "XEmo’s starter model" if card.public_sources else "a model"
@@ -192,6 +202,11 @@ class MethodsText:
             f"{listed(sources)}{self._cite(*sources)} "
             f"with the method “{card.method}”{self._cite(card.method, method.paper if method else '')}."
         )
+        if self._model.corrects_rooms and self._study.data.selection.adapt:
+            yield (
+                "The features were corrected for echo and noise, which were estimated from each speaker’s "
+                "mean in one recording or at one visit."
+            )
         # The scores for arousal and sadness are neither adapted nor taught.
         if self._study.measure.key in (AROUSAL, SADNESS):
             return
@@ -208,6 +223,7 @@ class MethodsText:
             yield "Its output was adjusted to each speaker, over all of that speaker’s recordings together."
 
     def _limits(self) -> Iterator[str]:
+        """Yield the sentences on what the model's estimates cannot show."""
         if self._study.measure.is_voice_measure:
             return
         yield "The model estimates how speech sounds, and not what a person feels."
@@ -222,5 +238,6 @@ class MethodsText:
 
 
 def _duration(rows: Iterable[Prediction]) -> str:
+    """Give the total length of these utterances in words, as seconds or minutes."""
     seconds = sum((each.end or 0) - (each.start or 0) for each in rows)
     return f"{seconds:.1f} seconds" if seconds < 60 else f"{seconds / 60:,.1f} minutes"

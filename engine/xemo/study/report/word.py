@@ -12,8 +12,8 @@ from docx.oxml.parser import OxmlElement, parse_xml
 from docx.shared import Emu, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from xemo.compare.publish.rendering import render
 from xemo.progress import Progress
+from xemo.report.rendering import render
 from xemo.study.report.document import FigureBlock, ListBlock, StudyReport, TableBlock, plain
 
 _PAGE, _MARGIN, _WIDTH = (Mm(210), Mm(297)), Mm(22), Mm(166)
@@ -43,7 +43,7 @@ _TABLE_STYLE = f"""
 
 
 def as_word(report: StudyReport, progress: Progress) -> bytes:
-    document = _blank(plain(report.title))
+    document = _blank_document(plain(report.title))
     for done, block in enumerate(report.blocks):
         progress.update(done / len(report.blocks))
         if isinstance(block, FigureBlock):
@@ -57,7 +57,8 @@ def as_word(report: StudyReport, progress: Progress) -> bytes:
     return content.getvalue()
 
 
-def _blank(title: str) -> Document:
+def _blank_document(title: str) -> Document:
+    """Start a document with the report's page size, styles and title."""
     document = docx.Document()
     about, page, styles = document.core_properties, document.sections[0], document.styles
     about.title, about.author, about.comments = title[:255], "", ""
@@ -116,14 +117,14 @@ def _add_table(document: Document, block: TableBlock) -> None:
 
 
 def _widths(block: TableBlock) -> list[int]:
-    """Numbers get a line's room, and names share the rest."""
+    """Return the width of each column. Numbers get room for one line, and names share the rest."""
     columns = list(zip(block.header, *block.rows, strict=True))[block.text_columns :]
     numbers = [_CELL_MARGINS + _LETTER * max(map(len, [*name.split(), *cells])) for name, *cells in columns]
     return [max(_WIDTH - sum(numbers), Mm(25)) // block.text_columns] * block.text_columns + numbers
 
 
 def _add_caption(document: Document, label: str, number: int, text: str) -> Paragraph:
-    """Its number is a field, which Word renumbers in the article that it is pasted into."""
+    """Add a numbered caption. The number is a field, which Word renumbers when pasted into an article."""
     caption = document.add_paragraph(style="Caption")
     runs = [caption.add_run(each) for each in (f"{label} ", str(number), ". ")]
     for run in runs:
