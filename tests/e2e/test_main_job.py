@@ -23,7 +23,7 @@ def test_add_corpora_train_score_save_reopen_and_speak(
     qtbot.keyClick(window, Qt.Key.Key_D, Qt.KeyboardModifier.ControlModifier)
     until(lambda: len(project.corpora) == 2)
 
-    qtbot.keyClick(window, Qt.Key.Key_3, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(window, Qt.Key.Key_6, Qt.KeyboardModifier.ControlModifier)
     train = window.page("train")
     assert ([each.name for each in project.sources], train.plan.target.currentText()) == (["emodb"], "nemo")
     click(train.settings_button)

@@ -8,6 +8,7 @@ from made_up import folder_of, xemo
 from xemo.corpus.load import load_corpus
 from xemo.data.tasks import Task
 from xemo.model.file import load_model
+from xemo.results.predictions import Predictions
 from xemo_gui.preferences import remember
 
 
@@ -54,7 +55,9 @@ def test_in_the_window(window, corpora, encoders, microphone, tmp_path, drop, an
     live = window.show_page("live")
     click(live.listen_button)
     until(lambda: live.status.text() == "Listening.")
-    ranked = sorted(recordings.findings.predictions, key=lambda each: each.probabilities["positive"])
+    # Live hears its first utterances without the rest of their speaker's.
+    alone = Predictions.of(project.model, recordings.findings.predictions.features, adapt=False)
+    ranked = sorted(alone, key=lambda each: each.probabilities["positive"])
     entries = live.display.history.entries
     for surest in (ranked[0], ranked[-1]):
         before = len(entries)

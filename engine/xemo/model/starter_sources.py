@@ -25,8 +25,6 @@ from xemo.progress import SILENT, Progress
 
 FEWEST_CORPORA = 3
 """A target that holds clips of nearly all the starter's corpora leaves them in, and is not scored on them."""
-FEWEST_SHARED_EMOTIONS = 2
-"""Where emotions are the task, the starter is added only if it has this many of the user's emotions."""
 _WITHOUT = tr("The starter model learned again without its own clips of {}.")
 
 
@@ -74,7 +72,7 @@ class StarterSources:
         """Return the user's sources together with as much of these corpora as suits them.
 
         The user's valence for an emotion holds for the starter's clips too. Where emotions are the task, the
-        model tells apart the user's, so the starter brings only its clips of those.
+        model tells apart the user's, so the starter brings only its clips of those, and only if it has all.
         """
         repeated = np.zeros(len(own), bool)
         for number in sorted(numbers):
@@ -90,9 +88,11 @@ class StarterSources:
         stand_ins = self.alone(numbers, progress)
         stand_ins = replace(stand_ins, valences=_valences_as_in(own, stand_ins))
         if task is Task.EMOTION:
-            stand_ins = stand_ins.take(np.isin(stand_ins.emotions, own.emotions))
-            if len(set(stand_ins.emotions.tolist())) < FEWEST_SHARED_EMOTIONS:
+            # A class that the starter lacks would be learned from the user's few clips against its thousands
+            # of the others, and would seldom be predicted.
+            if not set(own.emotions.tolist()) <= {"", *stand_ins.emotions.tolist()}:
                 return own
+            stand_ins = stand_ins.take(np.isin(stand_ins.emotions, own.emotions))
         new = own.take(~repeated)
         # Degraded copies of the repeated clips would otherwise pair up with the starter's own.
         degraded = new.copies and new.copies.take(

@@ -115,16 +115,13 @@ def test_a_target_from_most_of_its_corpora_leaves_the_starter_whole(folder):
 
 
 def test_the_emotions_to_tell_apart_are_the_users_own(added):
-    own = replace(OWN, emotions=np.where(OWN.emotions == "anger", "frustration", OWN.emotions))
-    model = added(own, task="emotion")
-    assert model.classes() == ("frustration", "happiness", "neutral", "sadness")
+    model = added(OWN.take(OWN.emotions != "anger"), task="emotion")
+    assert model.classes() == ("happiness", "neutral", "sadness")
     assert model.card.sources == ("starter", "mine")
-    heard = np.array(model.classes())[outputs(model)[Task.EMOTION].argmax(axis=1)]
-    assert np.mean(heard[TARGET.emotions == "anger"] == "frustration") > 0.8
 
 
-def test_classes_that_the_starter_does_not_share_are_learned_alone(added):
-    own = replace(OWN, emotions=np.char.upper(OWN.emotions))
+def test_with_an_emotion_that_the_starter_lacks_the_users_are_learned_alone(added):
+    own = replace(OWN, emotions=np.where(OWN.emotions == "anger", "frustration", OWN.emotions))
     model = added(own, task="emotion")
     assert_trained_on(model, [own], task="emotion")
     assert (model.card.sources, model.card.public_sources) == (("mine",), ())
