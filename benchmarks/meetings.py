@@ -1,4 +1,4 @@
-"""How well copies, tracks and parts of a meeting are known by their sound. See docs/interviews.md.
+"""How well copies, tracks and parts of a meeting are known by their sound. See docs/benchmarks.md.
 
 python benchmarks/meetings.py [--development] [PART...]
 

@@ -1,4 +1,4 @@
-"""How well voices are found, counted, matched and left out. See docs/interviews.md.
+"""How well voices are found, counted, matched and left out. See docs/benchmarks.md.
 
 python benchmarks/voices.py [--development] [PART...]
 

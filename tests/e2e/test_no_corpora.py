@@ -56,7 +56,7 @@ def test_in_the_window(window, corpora, encoders, microphone, tmp_path, drop, an
     click(live.listen_button)
     until(lambda: live.status.text() == "Listening.")
     # Live hears its first utterances without the rest of their speaker's.
-    alone = Predictions.of(project.model, recordings.findings.predictions.features, adapt=False)
+    alone = Predictions.of(project.model, recordings.findings.predictions[0].among.features, adapt=False)
     ranked = sorted(alone, key=lambda each: each.probabilities["positive"])
     entries = live.display.history.entries
     for surest in (ranked[0], ranked[-1]):
