@@ -30,7 +30,7 @@ from xemo.system import cache
 from xemo.system.files import recording_hash
 from xemo.system.parallel import map_on_cores
 
-VERSION = 12
+VERSION = 13
 """Part of the cache's keys: raise it when the cutting, the clustering or an entry's columns change."""
 CACHE_FOLDER = "voices"
 _HALF = 2**32

@@ -18,6 +18,8 @@ from xemo.segments.voices import OK, OVERLAP, Diarisation, Turn
 
 _LIKELY_SHARES = (0.15, 0.35)
 """Of a recording, for a voice that is looked for."""
+_CLEARLY_NEARER = SAME_ALONE / 2
+"""A part of one person's speech is hardly ever this much nearer to their sample than all of it is."""
 _REPEAT_DISTANCE = 0.3
 """Squared. Noise and coding move a sound by up to about 0.25, and two people hardly ever come within 0.5."""
 
@@ -102,8 +104,6 @@ def _with_voice(
 ) -> Clustering:
     """Voices that are much alike may have been mixed up, or taken for one. A sample shows where to look."""
     wanted, rest, starts = Centres.of([sample]), found.labels + 1, []
-    if found.count == 1 and Centres.of([speech]).distances(wanted)[0] < SAME_ALONE:
-        return found
     if found.count > 1:
         nearest = found.labels == Centres.by_label(speech, found.labels).distances(wanted).argmin()
         starts.append(np.where(nearest, 0, rest))
@@ -121,6 +121,10 @@ def _with_voice(
     # What gathers round the sample must be far nearer to it than to anyone else, or it is not there.
     centres = Centres.by_label(speech, best.labels)
     distances, apart = centres.distances(wanted), centres.distances(centres)
+    # A lone voice that matches is left out whole, so it is split only if one part matches clearly better.
+    whole = Centres.of([speech]).distances(wanted)[0]
+    if found.count == 1 and whole < min(SAME_ALONE, distances[0] + _CLEARLY_NEARER):
+        return found
     return best if distances[0] < min(*apart[1:], *distances[1:]) / 2 else found
 
 
