@@ -10,38 +10,47 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from xemo.data.arrays import Mask, Vector
-from xemo.diarisation.activity import FRAME, Activity
+from xemo.data.arrays import Mask, Matrix, Samples, Vector
+from xemo.features.pretrained.store import Session
 
+_HOP, _FIRST_CENTRE = 270, 495
+"""In samples, of the model's frames. Lengths below are in those frames, of 17 ms."""
+_SPEAKERS = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]])
+"""Who speaks in each of its classes."""
 _SURE_OF_OVERLAP = 0.7
 _SHORTEST, _LONGEST = 25, 200
-"""These lengths, and the next two, are in the model's frames of 17 ms."""
 _CONTEXT, _PAUSE = 30, 5
-_LOUD_DB, _DEEPEST_DB, _CERTAIN_DB = 15, 40, 60
+_DEEPEST_DB, _CERTAIN_DB = 40, 60
 _LIKELY_CHANGE = 0.7
 
 
-def stretches(heard: Activity) -> Iterator[tuple[int, int, bool]]:
-    """Yield the first and last sample of each stretch, and whether two speak in it. They leave no gaps."""
-    frames = heard.samples[: FRAME * len(heard.silence)].reshape(-1, FRAME)
-    levels = 10 * np.log10(np.convolve(frames.var(axis=1), np.ones(_PAUSE), "same") + 1e-12)
-    # The model takes some voices for silence, though the speech detector has heard them.
-    silence = heard.silence * (levels < levels.max() - _LOUD_DB)
-    speaking, overlapping = silence < 0.5, heard.overlap > _SURE_OF_OVERLAP
-    signs = silence + heard.change + _dips(levels) / _CERTAIN_DB
+def stretches(samples: Samples, session: Session) -> Iterator[tuple[int, int, bool]]:
+    """The first and last sample of each, and whether two speak in it. They cover the utterance."""
+    shares = np.exp(session.run(None, {"input_values": samples[None, None]})[0][0])
+    speaking, overlapping = shares[:, 0] < 0.5, shares[:, 4:].sum(axis=1) > _SURE_OF_OVERLAP
+    signs = shares[:, 0] + _turn_taking(shares @ _SPEAKERS) + _dips(samples, len(shares)) / _CERTAIN_DB
     # The ends of an overlap come before any other cut.
     for first, last in np.flatnonzero(np.diff(overlapping, prepend=False, append=False)).reshape(-1, 2):
         if last - first >= _SHORTEST:
             signs[[first, last - 1]] += _CERTAIN_DB
-    cuts = list(_cuts(signs, speaking, 0, len(signs)))
-    edges = [0, *(FRAME * each for each in cuts), len(heard.samples)]
-    for (start, end), (first, last) in zip(pairwise(edges), pairwise([0, *cuts, len(signs)]), strict=True):
+    cuts = list(_cuts(signs, speaking, 0, len(shares)))
+    edges = [0, *(_FIRST_CENTRE + _HOP * each for each in cuts), len(samples)]
+    for (start, end), (first, last) in zip(pairwise(edges), pairwise([0, *cuts, len(shares)]), strict=True):
         yield start, end, 2 * overlapping[first:last].sum() > max(speaking[first:last].sum(), _SHORTEST)
 
 
-def _dips(levels: Vector) -> Vector:
-    """Return how many decibels each frame lies under the speech on both sides of it."""
-    count = len(levels)
+def _turn_taking(activity: Matrix) -> Vector:
+    """From 0 to 1, how far those who speak after each frame differ from those before it."""
+    sums = sliding_window_view(np.pad(activity, ((_CONTEXT, _CONTEXT), (0, 0))), _CONTEXT, axis=0).sum(axis=2)
+    mixes = sums / (sums.sum(axis=1, keepdims=True) + 1e-6)
+    return np.asarray(np.abs(mixes[: len(activity)] - mixes[_CONTEXT:-1]).sum(axis=1) / 2)
+
+
+def _dips(samples: Samples, count: int) -> Vector:
+    """In decibels, how far each frame lies under the speech on both sides of it."""
+    frames = np.pad(samples, (0, _FIRST_CENTRE + _HOP))[_FIRST_CENTRE - _HOP // 2 :][: _HOP * count]
+    power = np.convolve(frames.reshape(-1, _HOP).var(axis=1), np.ones(_PAUSE), "same")
+    levels = 10 * np.log10(power + 1e-12)
     peaks = sliding_window_view(np.pad(levels, _CONTEXT - 1, "edge"), _CONTEXT).max(axis=1)
     return np.asarray(np.minimum(np.minimum(peaks[:count], peaks[_CONTEXT - 1 :]) - levels, _DEEPEST_DB))
 

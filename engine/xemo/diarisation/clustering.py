@@ -18,24 +18,22 @@ import numpy as np
 
 from xemo.data.arrays import Indices, Mask, Matrix, chunks
 from xemo.diarisation.embeddings import MANNER_AXES, Embeddings
-from xemo.diarisation.matching import SAME_ALONE, Centres
+from xemo.diarisation.matching import Centres
 from xemo.progress import SILENT, Progress
 from xemo.segments.voices import MOST_VOICES
 
-SHARED_SPREADS, OWN_SPREADS = (10, 0.65), (0.7, 0.6)
+SHARED_SPREADS, OWN_SPREADS = (10, 0.8), (0.7, 0.5)
 """Of the priors of μ and A, and of μ_k and A_k, against the noise."""
-LEAST_GAIN = 0.028
+LEAST_GAIN = 0.035
 """Of one more voice, in cost for each stretch of the largest so far. Moods give up to about as much."""
-ENOUGH_STRETCHES = 30
+ENOUGH_STRETCHES = 50
 """With fewer, chance gives more."""
-FAR_APART = 1.75
-"""The squared distance between two voices that no mood gives: the furthest that was seen is 1.5."""
+FAR_APART = 2
+"""The squared distance between two voices that no mood gives: the furthest that was seen is 1.4."""
 FEWEST_APART, LEAST_SHARE_APART = 4, 0.1
 """Of the stretches of a voice that is known by its distance alone. A few screams can lie as far."""
 FREE_AXES = 20
 """The voices' axes are not independent, and carry about as much evidence as so many that are."""
-TIMBRE_WEIGHT = 0.8
-"""This is how much a stretch's timbre counts against its embedding."""
 _ROUNDS = 8
 
 
@@ -54,42 +52,19 @@ class Clustering:
         return int(self.misfits.shape[1])
 
 
-def with_timbres(speech: Embeddings, timbres: Matrix) -> Embeddings:
-    """Return embeddings whose voices include the timbres. They can be compared within one recording only.
-
-    A stretch that lies further out than most is drawn in, or a few screams would make a voice of their own.
-    """
-    views = []
-    for rows, weight in (speech.voices, 1), (timbres, TIMBRE_WEIGHT):
-        centred = rows - rows.mean(axis=0)
-        squares = (centred**2).sum(axis=1) * speech.weights + 1e-9
-        views.append(weight * centred / np.maximum(squares, np.median(squares))[:, None] ** 0.5)
-    return Embeddings(np.hstack([speech.rows[:, : 1 + MANNER_AXES], *views]))
-
-
-def cluster(
-    speech: Embeddings, count: int | None, progress: Progress = SILENT, sorted_by: Embeddings | None = None
-) -> Clustering:
-    """Sort stretches into `count` voices, or as many as there seem to be.
-
-    `sorted_by` has the same stretches `with_timbres`. Distances between voices are taken from `speech`.
-    """
-    sorted_by = sorted_by or speech
-    best = found = refit(sorted_by, np.zeros(len(speech), np.intp))
+def cluster(speech: Embeddings, count: int | None, progress: Progress = SILENT) -> Clustering:
+    """Into `count` voices, or as many as there seem to be."""
+    best = found = refit(speech, np.zeros(len(speech), np.intp))
     # Three voices may show little gain as two, so it looks one further.
     while found.count < min(count or best.count + 2, MOST_VOICES, len(speech)):
         progress.check()
         before = found
-        found = min(
-            (refit(sorted_by, each) for each in _splits(sorted_by, before)), key=lambda each: each.cost
-        )
+        found = min((refit(speech, each) for each in _splits(speech, before)), key=lambda each: each.cost)
         if found.count <= before.count:
             break
         largest = np.bincount(before.labels).max()
         least = LEAST_GAIN * max(largest, (largest * ENOUGH_STRETCHES) ** 0.5)
-        # Someone who moves away from the microphone changes their timbre, and hardly their embedding.
-        gains = before.cost - found.cost > least and _least_distance(speech, found) > SAME_ALONE
-        if count or gains or _are_far_apart(speech, found):
+        if count or before.cost - found.cost > least or _are_far_apart(speech, found):
             best = found
     return best
 
@@ -98,7 +73,7 @@ def refit(speech: Embeddings, labels: Indices, fixed: int = 0) -> Clustering:
     """Moves stretches to the voices that fit them, except for the first `fixed`. Voices keep their order."""
     voices, manners, weights = speech.voices, speech.manners, speech.weights
     voices, manners = voices - voices.mean(axis=0), manners - manners.mean(axis=0)
-    inputs = np.insert(manners, 0, 1, axis=1)
+    inputs = np.insert(manners / (manners.var(axis=0).sum() + 1e-12) ** 0.5, 0, 1, axis=1)
     shared, own = (np.diag(np.repeat(each, (1, MANNER_AXES)) ** 2) for each in (SHARED_SPREADS, OWN_SPREADS))
     labels = np.unique(labels, return_inverse=True)[1]
     count, width = int(labels.max()) + 1, inputs.shape[1]
@@ -154,13 +129,8 @@ def _are_far_apart(speech: Embeddings, found: Clustering) -> bool:
     """Where two people differ in manner too, the slopes can explain any distance, and the gain is small."""
     if np.bincount(found.labels).min() < max(FEWEST_APART, LEAST_SHARE_APART * len(speech)):
         return False
-    return _least_distance(speech, found) > FAR_APART
-
-
-def _least_distance(speech: Embeddings, found: Clustering) -> float:
-    """Return the squared distance between the two voices that are most alike."""
     centres = Centres.by_label(speech, found.labels)
-    return min(float(centres.distances(centres, at)[:at].min()) for at in range(1, found.count))
+    return all((centres.distances(centres, at)[:at] > FAR_APART).all() for at in range(1, found.count))
 
 
 def _splits(speech: Embeddings, found: Clustering) -> Iterator[Indices]:

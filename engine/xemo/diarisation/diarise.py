@@ -12,13 +12,13 @@ from xemo.audio.signal import UnusableAudio
 from xemo.corpus.clips import Recording
 from xemo.diarisation.embeddings import FEATURES, SPACE, Embeddings, VoiceSpace, windows_of
 from xemo.diarisation.lone_voices import are_heard_in, lone_voices
-from xemo.diarisation.long_recording import LongRecording, could_hold_two
+from xemo.diarisation.long_recording import LongRecording, is_long
 from xemo.diarisation.pieces import Models, Source
 from xemo.diarisation.received_voices import with_received_voices
 from xemo.diarisation.speakers import Conversation, VoiceList
 from xemo.errors import XemoError
 from xemo.features import w2v_bert
-from xemo.features.extract import Features, cut_and_extract, extract_features, join_cached_pieces
+from xemo.features.extract import Features, cut_and_extract, extract_features
 from xemo.features.pretrained import segmentation
 from xemo.features.table import FeatureSet
 from xemo.language import tr
@@ -46,7 +46,7 @@ def diarise_and_extract(
     # Someone who chose other features, so as to need no download, is not made to wait for one.
     asked = features is FEATURES or settings != VoiceSettings()
     cut = cut_each(uncut, progress.part(0, 0.1))
-    long = sum(len(each) for whole, each in zip(uncut, cut, strict=True) if could_hold_two(whole, each))
+    long = sum(len(each) for whole, each in zip(uncut, cut, strict=True) if is_long(whole, each))
     split = 0.1 + 0.75 * long / max(sum(map(len, cut)), 1)
     segments = diarise(uncut, cut, settings, progress.part(0.1, split, tr("Finding the voices")), asked)
     if sections:
@@ -103,14 +103,11 @@ def diarise(
         return heard
 
     conversations = hear(places, samples, progress.part(0, 0.85))
-    found_two = any(len(each.found.speech) > 1 for each in conversations.values())
-    if not (found_two or samples or settings.kept or any(each.has_voices for each in places.values())):
-        return Segments(chain(*cut))
     # Two people who were taken for one are told apart if both are heard in another part of the interview.
     speakers = [each.recording.speaker for each in uncut]
     for at, other in lone_voices({at: each.found for at, each in conversations.items()}, speakers):
         as_found, places[at] = places[at], places[at].with_two_voices()
-        split = hear([at], samples, progress.part(0.85, 0.85))
+        split = hear([at], samples, progress.part(0.85, 0.85)) if as_found.has_voices else {}
         if split and are_heard_in(split[at].found, other):
             conversations |= split
         else:
@@ -121,10 +118,9 @@ def diarise(
         conversations = hear(conversations, [*samples, *expected], progress.part(0.85, 0.9))
         everyone = VoiceList([*conversations.values()], samples, settings.kept)
     for number, ((at, each), own) in enumerate(zip(conversations.items(), everyone.voices(), strict=True)):
-        if places[at].has_voices or len(own) > 1 or not all(voice.is_main for voice in own.values()):
+        if places[at].has_voices or any(voice.left_out for voice in own.values()):
             cutting = progress.part(0.9, 1).item(number, len(conversations))
             cut[at] = list(places[at].segments(each.found.diarisation, own, cutting))
-            join_cached_pieces(cut[at], each.found.piece_digests, FEATURES, cutting)
     return Segments(chain(*cut))
 
 

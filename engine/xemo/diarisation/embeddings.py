@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from xemo.data.arrays import Indices, Mask, Matrix, Samples, Vector
+from xemo.data.arrays import Indices, Mask, Matrix, Vector
 from xemo.data.dataset import Windows
-from xemo.diarisation.timbre import TIMBRE_PATH, long_term_spectrum
 from xemo.features.extract import Features
 from xemo.features.table import RELEASED
 from xemo.features.w2v_bert import VERSION
@@ -59,7 +58,6 @@ class Embeddings:
 @dataclass(frozen=True)
 class VoiceSpace:
     path: Path = SPACE_PATH
-    timbre_path: Path = TIMBRE_PATH
 
     @cached_property
     def version(self) -> str:
@@ -69,18 +67,6 @@ class VoiceSpace:
     def _axes(self) -> Matrix:
         with np.load(self.path) as kept:
             return np.hstack([kept["manners"], kept["voices"]]).astype(np.float32)
-
-    @cached_property
-    def timbre_version(self) -> str:
-        return content_hash(self.timbre_path)
-
-    @cached_property
-    def _timbre_axes(self) -> Matrix:
-        return np.asarray(np.load(self.timbre_path))
-
-    def timbre(self, samples: Samples) -> Vector:
-        """Return where a stretch of speech lies on the axes of timbre."""
-        return long_term_spectrum(samples) @ self._timbre_axes
 
     def embed(self, windows: Windows) -> Embeddings:
         """A row for each utterance."""

@@ -16,24 +16,18 @@ from xemo.diarisation.turns import Diarised, find_turns
 from xemo.diarisation.voiceless import with_voiceless_turns
 from xemo.features.extract import extract_features
 from xemo.progress import Progress
-from xemo.segments.pauses import cut_at_pauses, cut_each
+from xemo.segments.pauses import cut_each
 from xemo.segments.recording_keys import RecordingKey
 from xemo.segments.segment import Segment, Segments
 from xemo.segments.voices import OK, VOICE_LEFT_OUT, Diarisation, Voice, VoiceSettings
 
 _LEAST_SECONDS = 10
-"""A shorter recording has too little speech to tell two voices from one, and is taken for one person's."""
+"""Of a short recording that is searched for voices on request. A shorter one is taken for one person's."""
 
 
 def is_long(whole: Segment, utterances: list[Segment]) -> bool:
     """What a tier or a table has marked is the user's own word on who speaks."""
     return whole.recording.span is None and len(utterances) > 1
-
-
-def could_hold_two(whole: Segment, utterances: list[Segment]) -> bool:
-    """Return whether a recording is long enough for its voices to be looked for."""
-    start, end = utterances[0].recording.span or (0, 0)
-    return is_long(whole, utterances) or (whole.recording.span is None and end - start >= _LEAST_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -66,17 +60,16 @@ class LongRecording:
 
     @property
     def is_searched(self) -> bool:
-        is_wanted = self.settings.count != 1 or bool(self.settings.without)
-        return self.has_voices or (is_wanted and could_hold_two(self.whole, self.utterances))
+        return self.has_voices or (self._could_hold_two and bool(self.settings.without))
 
     @property
     def has_voices(self) -> bool:
-        """Whether its rows are voices, whatever is found. Otherwise it stays whole if it has one voice."""
+        """Whether its rows are voices, whatever is found. A short one needs the user's word for that."""
         if self.transcribed or self._tracks or is_long(self.whole, self.utterances):
             return True
         named = self.settings.kept, self.settings.counts
         try:
-            return could_hold_two(self.whole, self.utterances) and (
+            return self._could_hold_two and (
                 (self.settings.count or 1) > 1 or any(self.key in each for each in named if each)
             )
         except (OSError, UnusableAudio):  # The search then gives the reason.
@@ -90,12 +83,10 @@ class LongRecording:
             return []
         return [Source(track, None, self.source.models) for track in whole.tracks]
 
-    def _spoken(self, progress: Progress) -> list[Segment]:
-        """Return its utterances. One that is short enough to stay whole is here cut like any other."""
-        if is_long(self.whole, self.utterances):
-            return self.utterances
-        found = cut_at_pauses(Segments(map(self.whole.at, self.source.utterances(progress))), progress)
-        return found.usable or self.utterances
+    @property
+    def _could_hold_two(self) -> bool:
+        start, end = self.utterances[0].recording.span or (0, 0)
+        return self.whole.recording.span is None and end - start >= _LEAST_SECONDS
 
     def diarised(self, expected: Sequence[Embeddings], progress: Progress) -> Diarised:
         """Find the turns. They come from the user, or else a transcript, tracks, channels or the voices."""
@@ -108,10 +99,9 @@ class LongRecording:
         if not given and count in (None, 2):
             given = turns_by_channel(self.source, self.whole, progress.part(0, 0.1))
         if not given:
-            spoken = self._spoken(progress.part(0.1, 0.1))
-            spans = [each.recording.span for each in spoken if each.recording.span]
+            spans = [each.recording.span for each in self.utterances if each.recording.span]
             found = find_turns(self.source, spans, count, expected, progress.part(0.1, 1))
-            return with_voiceless_turns(found, spoken, progress.part(1, 1))
+            return with_voiceless_turns(found, self.utterances, progress.part(1, 1))
         cut = Segments(self._cut(given, progress.part(0.1, 0.2)))
         heard = extract_features(cut, FEATURES, progress.part(0.2, 1))
         if not len(heard.rows):

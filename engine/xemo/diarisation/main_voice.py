@@ -1,6 +1,6 @@
 """Which voice of each recording is the participant's, and keeping to that person in all their recordings."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -78,23 +78,7 @@ def main_voices(voices: Sequence[Candidate], same_as: Callable[[int], Collection
     beside = [each for each in recurring - mains if not each.choice.left_out]
     stand_ins = {each for each in recurring & mains if each.choice.everywhere}
     mains -= stand_ins if len(beside) > len(stand_ins) else set()
-    mains -= _visitors_alone(voices, mains, same_as) - named
     return MainVoices({each.place for each in mains}, {each.place for each in known & mains})
-
-
-def _visitors_alone(
-    voices: Sequence[Candidate], mains: Collection[Candidate], same_as: Callable[[int], Collection[int]]
-) -> set[Candidate]:
-    """Return the voices that have a recording to themselves, but mostly speak beside other participants."""
-    counts, main_places = Counter(each.recording for each in voices), {each.place for each in mains}
-    talking = {each.place for each in voices if counts[each.recording] > 1}
-    found = set()
-    for each in voices:
-        if each.is_shared and each.choice.everywhere and each.place not in talking:
-            elsewhere = talking.intersection(same_as(each.place))
-            if len(elsewhere - main_places) > len(elsewhere & main_places):
-                found.add(each)
-    return found
 
 
 def _ranked(voices: Sequence[Candidate]) -> list[Candidate]:

@@ -11,11 +11,7 @@ from xemo.diarisation.embeddings import Embeddings
 SAME_VOICE = 0.9
 """The distance up to which a voice that stands out in its recording is the one that is looked for."""
 SURELY_SAME = 0.25
-"""This is that distance for a voice that does not stand out."""
-SAME_ALONE = SURELY_SAME / 2
-"""A recording's only voice must be nearer still, since a mistake costs all of it."""
-FEWEST_STRETCHES = 3
-"""A voice that has fewer could pass for anybody's."""
+"""For one that does not. A recording's only voice must be twice as near, since a mistake costs all of it."""
 
 
 @dataclass(frozen=True)
@@ -54,4 +50,6 @@ def matches(distances: Matrix, files: Indices) -> Indices:
     nearest, second = distances[order[firsts]], distances[order[firsts + (counts > 1)]]
     # Another room or microphone takes all of a recording's voices further away, but leaves their order.
     stands_out = (nearest < SAME_VOICE) & (nearest < second / 2) & (counts > 1)
-    return np.asarray(order[firsts][stands_out | (nearest < np.where(counts > 1, SURELY_SAME, SAME_ALONE))])
+    return np.asarray(
+        order[firsts][stands_out | (nearest < np.where(counts > 1, SURELY_SAME, SURELY_SAME / 2))]
+    )

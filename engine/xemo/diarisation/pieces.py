@@ -11,14 +11,11 @@ from numpy.typing import NDArray
 
 from xemo.audio.decode import Span
 from xemo.audio.decoder.process import decoder_version
-from xemo.audio.signal import RATE, UnusableAudio, digest_of
-from xemo.audio.utterances import between_pauses
+from xemo.audio.signal import RATE, UnusableAudio
 from xemo.data.arrays import Mask, Matrix, Samples
 from xemo.data.dataset import Windows
-from xemo.diarisation.activity import Activity, activities
 from xemo.diarisation.changes import stretches
 from xemo.diarisation.embeddings import FEATURES, Embeddings, VoiceSpace
-from xemo.diarisation.timbre import TIMBRE_AXES
 from xemo.features.extract import CHANGED, cached_windows
 from xemo.features.pretrained import segmentation
 from xemo.features.pretrained.store import Session
@@ -30,15 +27,14 @@ from xemo.system import cache
 from xemo.system.files import recording_hash
 from xemo.system.parallel import map_on_cores
 
-VERSION = 13
+VERSION = 106
 """Part of the cache's keys: raise it when the cutting, the clustering or an entry's columns change."""
 CACHE_FOLDER = "voices"
-_HALF = 2**32
 
 
 @dataclass(frozen=True)
 class Pieces:
-    """Each piece has a row: its start and end, whether two speak, its digest, embedding and timbre."""
+    """A row for each: start, end, whether two speak, then its embedding."""
 
     rows: Matrix
 
@@ -54,17 +50,8 @@ class Pieces:
         return np.asarray(self.rows[:, 2] > 0)
 
     @property
-    def digests(self) -> dict[float, int]:
-        """The digest of each piece's sound, by its start. A row has it in halves, which floats can hold."""
-        return {start: int(high) * _HALF + int(low) for start, high, low in self.rows[:, [0, 3, 4]].tolist()}
-
-    @property
     def speech(self) -> Embeddings:
-        return Embeddings(self.rows[:, 5:-TIMBRE_AXES])
-
-    @property
-    def timbres(self) -> Matrix:
-        return self.rows[:, -TIMBRE_AXES:]
+        return Embeddings(self.rows[:, 3:])
 
 
 class Models:
@@ -97,8 +84,7 @@ class Source:
         return recording_hash(self.path)
 
     def cached(self, work: Callable[[], NDArray[Any]], *key: object) -> NDArray[Any]:
-        space = self.models.space
-        versions = VERSION, decoder_version(), FEATURES.version, space.version, space.timbre_version
+        versions = VERSION, decoder_version(), FEATURES.version, self.models.space.version
         others = map(recording_hash, self.mixed_in)
         entry = cache.entry_for(CACHE_FOLDER, self.content, self.channel, *versions, *key, *others)
         if (kept := cache.read_entry(entry)) is None:
@@ -112,43 +98,22 @@ class Source:
         """Return the pieces in order of time. A whisper, or a sound that is not speech, has none."""
         return Pieces(self.cached(lambda: np.array(sorted(self._measure(spans, progress))), tuple(spans)))
 
-    def utterances(self, progress: Progress) -> list[Span]:
-        """Return the stretches of speech between its pauses, however short the recording is."""
-
-        def find() -> Iterator[Span]:
-            blocks = FilePass(self.path, self.channel, (), (), self.mixed_in).blocks()
-            try:
-                yield from ((each.start, each.end) for each in between_pauses(blocks, 0, progress))
-            except UnusableAudio as reason:
-                # A party may well say nothing on their track.
-                if str(reason).startswith("unreadable"):
-                    raise
-
-        return [(start, end) for start, end in self.cached(lambda: np.array(list(find())), "pauses").tolist()]
-
     def _measure(self, spans: Sequence[Span], progress: Progress) -> Iterator[list[float]]:
-        encoder, space = self.models.encoder, self.models.space
-        edges = sorted((round(start * RATE), round(end * RATE)) for start, end in spans)
+        encoder, segmenter = self.models.encoder, self.models.segmenter
 
-        def measure(utterance: tuple[tuple[int, int], Activity]) -> list[list[float]]:
+        def measure(piece: tuple[int, Samples]) -> list[list[float]]:
             progress.check()
-            (first, _), activity = utterance
+            (first, last), samples = (round(time * RATE) for time in spans[piece[0]]), piece[1]
+            if len(samples) < last - first:
+                raise UnusableAudio(CHANGED)
             rows, heard = [], []
-            for start, end, overlap in stretches(activity):
-                heard.append(cached_windows(sound := activity.samples[start:end], FEATURES, encoder))
-                voice = [*space.embed(heard[-1]).rows[0].tolist(), *space.timbre(sound).tolist()]
-                span = (first + start) / RATE, (first + end) / RATE
-                rows.append([*span, overlap, *divmod(digest_of(sound), _HALF), *voice])
+            for start, end, overlap in stretches(samples, segmenter):
+                heard.append(cached_windows(samples[start:end], FEATURES, encoder))
+                speech = self.models.space.embed(heard[-1])
+                rows.append([(first + start) / RATE, (first + end) / RATE, overlap, *speech.rows[0].tolist()])
             return [] if reason_for_no_class(Windows.joined(heard), FEATURES) else rows
 
-        def sounds() -> Iterator[Samples]:
-            file = FilePass(self.path, self.channel, tuple(spans), (), self.mixed_in)
-            for (first, last), (_, samples) in zip(edges, file.pieces(progress), strict=True):
-                if len(samples) < last - first:
-                    raise UnusableAudio(CHANGED)
-                yield samples
-
-        utterances = zip(edges, activities(sounds(), self.models.segmenter), strict=True)
-        for done, rows in enumerate(map_on_cores(measure, utterances)):
+        file = FilePass(self.path, self.channel, tuple(spans), (), self.mixed_in)
+        for done, rows in enumerate(map_on_cores(measure, file.pieces(progress))):
             progress.update(done / len(spans))
             yield from rows

@@ -11,14 +11,14 @@ from xemo.corpus.clips import Recording
 from xemo.data.arrays import Indices, Matrix, Names
 from xemo.diarisation.embeddings import Embeddings
 from xemo.diarisation.main_voice import Candidate, MainVoices, main_voices
-from xemo.diarisation.matching import FEWEST_STRETCHES, SURELY_SAME, Centres, matches
+from xemo.diarisation.matching import SURELY_SAME, Centres, matches
 from xemo.diarisation.track_names import parties_of
 from xemo.diarisation.turns import Diarised
 from xemo.segments.speaker_names import titles_of
 from xemo.segments.voices import Diarisation, Voice, VoiceChoice
 
 _FEWEST_PARTICIPANTS = 3
-_FAR = 100
+_FEWEST_STRETCHES, _FAR = 3, 100
 _SAME_PERSON = 0.25
 """Of the usual distance from a voice to those of other recordings."""
 _MOST_CANDIDATES = 40
@@ -38,8 +38,6 @@ class SharedVoice:
     """The usual distance of its matches."""
     places: list[int]
     people: int
-    alone: list[int]
-    """The places at which it is a recording's only voice."""
 
 
 class VoiceList:
@@ -74,7 +72,7 @@ class VoiceList:
         # A kept recording is heard by whole turns, which may be fewer than the pieces that it was chosen by.
         speech = [max(each, key=len) for each in zip(speech, self._voiceprints, strict=True)]
         self._centres = Centres.of(speech)
-        self._is_slight = np.array(list(map(len, speech))) < FEWEST_STRETCHES
+        self._is_slight = np.array(list(map(len, speech))) < _FEWEST_STRETCHES
 
     @property
     def expected(self) -> list[Embeddings]:
@@ -157,8 +155,8 @@ class VoiceList:
             return []
         talking, found = np.bincount(self._files)[self._files] > 1, []
         for at in np.flatnonzero(talking & ~self._is_slight)[:_MOST_CANDIDATES].tolist():
-            everywhere = self._like(at)
-            like = everywhere[talking[everywhere]]
+            like = self._like(at)
+            like = like[talking[like]]
             if (people := len(set(self._people[self._files[like]].tolist()))) > 1:
                 distances = self._distances(self._centres, at)
                 spread = float(np.median(distances[like[1:]]))
@@ -166,16 +164,14 @@ class VoiceList:
                 others[like] = False
                 # Every recording has a nearest voice, but one person is far nearer than people who are alike.
                 if spread < _SAME_PERSON * np.median(distances[others]):
-                    found.append(
-                        SharedVoice(spread, like.tolist(), people, everywhere[~talking[everywhere]].tolist())
-                    )
+                    found.append(SharedVoice(spread, like.tolist(), people))
         return sorted(found)
 
     @cached_property
     def _recurring(self) -> list[int]:
         """The voice that most participants talk with, if there is one."""
         fewest = max(_FEWEST_PARTICIPANTS, len(set(self._people.tolist())) // 2 + 1)
-        return next((each.places + each.alone for each in self._shared if each.people >= fewest), [])
+        return next((each.places for each in self._shared if each.people >= fewest), [])
 
     def _groups(self) -> tuple[list[int], list[VoiceChoice]]:
         """Each voice's group, and the choice that holds for it."""
@@ -216,7 +212,7 @@ class VoiceList:
             at
             for each in self._shared
             if len({self._owners[file] for file in self._files[each.places]} - {""}) > 1
-            for at in each.places + each.alone
+            for at in each.places
         }
         found = [each.found.diarisation for each in self._conversations]
         seconds, candidates = [each.seconds for each in found], []

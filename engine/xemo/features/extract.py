@@ -1,13 +1,11 @@
 """Features for segments: on all cores, and through a cache that is keyed by each segment's sound."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from xemo.audio.signal import RATE, UnusableAudio, digest_of
-from xemo.audio.windows import SHORTEST, speech_windows
 from xemo.data.arrays import Indices, Mask, Matrix, Samples
 from xemo.data.dataset import Unlabelled, Windows
 from xemo.features.received import received_reasons, received_windows
@@ -21,8 +19,6 @@ from xemo.system import cache
 from xemo.system.parallel import core_count, map_on_cores
 
 CHANGED = "changed while it was being read"
-Cuts = tuple[int, ...]
-"""These are places within a sound, in samples."""
 _SCRAP_SECONDS = 1
 
 
@@ -106,7 +102,7 @@ def windows_by_digest(
     found: dict[int, Windows | str] = {}
     for each in segments:
         progress.check()
-        if each.digest not in found and (kept := _kept_windows(each.digest, features, _cuts(each, features))):
+        if each.digest not in found and (kept := _kept_windows(each.digest, features)):
             found[each.digest] = kept
     if missing := {each.digest: each for each in segments if each.digest not in found}:
         found.update(zip(missing, _measure(list(missing.values()), features, progress), strict=True))
@@ -123,67 +119,26 @@ def measure_windows(samples: Samples, features: FeatureSet, extractor: Extractor
 
 
 def cached_windows(
-    samples: Samples,
-    features: FeatureSet,
-    extractor: Extractor,
-    expected_digest: int | None = None,
-    cuts: Cuts = (),
+    samples: Samples, features: FeatureSet, extractor: Extractor, expected_digest: int | None = None
 ) -> Windows:
-    """Return the windows of a sound. With `cuts`, they are those of the pieces between the cuts."""
     if (digest := digest_of(samples)) != (expected_digest or digest):
         raise UnusableAudio(CHANGED)
-    if not (windows := _kept_windows(digest, features, cuts)):
-        if cuts:
-            pieces = [cached_windows(each, features, extractor) for each in np.split(samples, cuts)]
-        else:
-            pieces = [measure_windows(samples, features, extractor)]
-        windows = _keep(pieces, _entry(digest, features, cuts))
+    if not (windows := _kept_windows(digest, features)):
+        windows = measure_windows(samples, features, extractor)
+        kept = np.column_stack([windows.seconds * RATE, windows.rows]).astype(np.float32)
+        cache.write_entry(_entry(digest, features), kept)
     return windows
 
 
-def join_cached_pieces(
-    segments: list[Segment], digests: Mapping[float, int], features: FeatureSet, progress: Progress
-) -> None:
-    """Cache the windows of turns from those of their pieces, which saves decoding the recording again.
-
-    `digests` has the digest of each piece, by its start.
-    """
-    for each in segments:
-        progress.check()
-        if each.turn and (cuts := _cuts(each, features)) and len(cuts) == len(each.turn.cuts):
-            starts, entry = (each.turn.start, *each.turn.cuts), _entry(each.digest, features, cuts)
-            if not entry.exists() and all(start in digests for start in starts):
-                pieces = [kept for start in starts if (kept := _kept_windows(digests[start], features, ()))]
-                if len(pieces) == len(starts):
-                    _keep(pieces, entry)
-
-
-def _keep(pieces: list[Windows], entry: Path) -> Windows:
-    """Join the windows of one utterance's pieces, and write them to the cache."""
-    windows = Windows.joined(pieces)
-    cache.write_entry(entry, np.column_stack([windows.seconds * RATE, windows.rows]).astype(np.float32))
-    return replace(windows, counts=np.array([len(windows.rows)]))
-
-
-def _cuts(segment: Segment, features: FeatureSet) -> Cuts:
-    """Return where the search for voices cut a segment, if these features are measured in windows anyway."""
-    if not (segment.turn and segment.recording.span and features.windows is speech_windows):
-        return ()
-    first, last = (round(time * RATE) for time in segment.recording.span)
-    # The user may have moved the ends of the turn since.
-    places = (round(time * RATE) for time in segment.turn.cuts)
-    return tuple(each - first for each in places if first + SHORTEST <= each <= last - SHORTEST)
-
-
-def _kept_windows(digest: int, features: FeatureSet, cuts: Cuts) -> Windows | None:
-    if (kept := cache.read_entry(_entry(digest, features, cuts))) is None:
+def _kept_windows(digest: int, features: FeatureSet) -> Windows | None:
+    if (kept := cache.read_entry(_entry(digest, features))) is None:
         return None
     return Windows(kept[:, 1:], kept[:, 0].astype(float) / RATE, np.array([len(kept)]))
 
 
-def _entry(digest: int, features: FeatureSet, cuts: Cuts) -> Path:
+def _entry(digest: int, features: FeatureSet) -> Path:
     """Return the cache entry, which has a row for each window: its number of samples, then its features."""
-    return cache.entry_for("features", digest, features.name, features.version, *cuts)
+    return cache.entry_for("features", digest, features.name, features.version)
 
 
 def _measure(segments: list[Segment], features: FeatureSet, progress: Progress) -> list[Windows | str]:
@@ -192,20 +147,20 @@ def _measure(segments: list[Segment], features: FeatureSet, progress: Progress) 
     # With fewer files than cores, the segments of one file share out the rest.
     spread = map_on_cores if len({each.recording.sound_files for each in segments}) < core_count() else map
 
-    def measure(segment: Segment, samples: Samples) -> Windows | str:
+    def measure(digest: int, samples: Samples) -> Windows | str:
         progress.check()
         try:
-            return cached_windows(samples, features, extractor, segment.digest, _cuts(segment, features))
+            return cached_windows(samples, features, extractor, digest)
         except UnusableAudio as reason:
             return str(reason)
 
     def measure_file(file: FilePass, within: Progress) -> dict[int, Windows | str]:
-        own, found = [segments[at] for at in file.positions], {}
+        digests, found = [segments[at].digest for at in file.positions], {}
         for part, windows in spread(
-            lambda piece: (piece[0], measure(own[piece[0]], piece[1])), file.pieces(within)
+            lambda piece: (piece[0], measure(digests[piece[0]], piece[1])), file.pieces(within)
         ):
             found[part] = windows
-            within.update(len(found) / len(own))
+            within.update(len(found) / len(digests))
         return found
 
     return map_files(measure_file, [each.recording for each in segments], progress.part(0.1, 1))

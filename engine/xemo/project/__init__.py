@@ -21,8 +21,7 @@ The entries:
 - `voices:all:NAME`: `count`, `without` and `transcripts`, where they are not at their defaults
 - `voices:counts:KEY`: one recording's number of voices. See `xemo.segments.recording_keys` for KEY.
 - `voices:kept:KEY`: its `turns`, and by voice its `channels`, `names` and `choices`. A choice for the whole
-  project has a `voiceprint`: up to 30 rows on the axes of the starter's `voices.npz`. A turn's `cuts`
-  are the times between the pieces that its features are measured in.
+  project has a `voiceprint`: up to 30 rows on the axes of the starter's `voices.npz`.
 - `voices:transcribed:KEY`: in a handed-over project, the turns that the sender's transcript gave
 - `sections:marks:KEY`: the sections marked by hand in one recording, each with `start`, `end` and `name`
 - `sections:handed_over:TIER`: in a handed-over project, the sections that the sender's tier gave, by KEY

@@ -22,7 +22,7 @@ def reassign(diarisation: Diarisation, turn: Turn, voice: int) -> Edited:
         if each == turn or (each.voice == voice and each.start < turn.end and turn.start < each.end)
     ]
     start, end = min(each.start for each in same), max(each.end for each in same)
-    new = Turn(start, end, voice, OK if turn.status == OVERLAP else turn.status, cuts=turn.cuts)
+    new = Turn(start, end, voice, OK if turn.status == OVERLAP else turn.status)
     return _replaced(diarisation, same, [new]), new
 
 

@@ -27,8 +27,6 @@ class Turn:
     """Or `OVERLAP`, or `LEFT_OUT` by hand, or the reason of a whisper or a sound that is not speech."""
     other_voice: int = 0
     """The second one, in an overlap."""
-    cuts: tuple[float, ...] = field(default=(), compare=False)
-    """The times at which the search for voices cut it. Its features reuse those of the pieces between."""
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import pytest
 from xemo.corpus.clips import Recording
 from xemo.diarisation.clustering import cluster, smoothed
 from xemo.diarisation.embeddings import MANNER_AXES, SPACE, Embeddings
-from xemo.diarisation.matching import SAME_ALONE, Centres
+from xemo.diarisation.matching import Centres
 from xemo.diarisation.speakers import Conversation, VoiceList
-from xemo.diarisation.turns import Diarised, _first_hearings, _with_voice
+from xemo.diarisation.turns import Diarised, _first_hearings
 from xemo.segments.voices import Diarisation, Turn, VoiceChoice
 
 AXES = 32
@@ -44,15 +44,6 @@ def test_voices_are_counted_though_each_goes_through_three_moods(count, length):
 @pytest.mark.parametrize("length", [1, 2, 3])
 def test_no_more_voices_than_stretches(length):
     assert cluster(speech_of([0] * length), 5).count <= length
-
-
-def test_a_participant_who_sounds_much_like_the_sample_is_not_left_out_with_it():
-    people, sample = np.arange(120) % 2, speech_of([0] * 30, seed=99)
-    speech = speech_of([0] * len(people))
-    assert _with_voice(speech, speech, cluster(speech, 1), sample).count == 1
-    speech.rows[people == 1, 1 + MANNER_AXES :] += 0.65 / AXES**0.5
-    assert Centres.of([speech]).distances(Centres.of([sample]))[0] < SAME_ALONE
-    assert np.mean(_with_voice(speech, speech, cluster(speech, 1), sample).labels == people) > 0.9
 
 
 def test_copies_of_copies_count_as_the_first_hearing():
