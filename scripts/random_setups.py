@@ -13,7 +13,14 @@ from numpy.random import Generator
 from scipy.signal import fftconvolve, istft, stft
 
 from sounds_in_halves import Sounds
-from xemo.audio.augment import add_noise, in_room, through_microphone, through_telephone
+from xemo.audio.augment import (
+    add_noise,
+    at_half_scale,
+    gain_of,
+    in_room,
+    through_microphone,
+    through_telephone,
+)
 from xemo.audio.decode import read_audio
 from xemo.audio.signal import RATE
 from xemo.data.arrays import Samples, Vector
@@ -26,11 +33,11 @@ _TALKERS_IN_BABBLE = 6
 
 def record_together(clips: list[Samples], sounds: Sounds, random: Generator) -> list[Samples]:
     """Return the clips as one random setup would have recorded them, one after another."""
-    levels = _gain(random.normal(0, _LEVEL_SPREAD_DB, len(clips)))
+    levels = gain_of(random.normal(0, _LEVEL_SPREAD_DB, len(clips)))
     spoken = [np.pad(clip / clip.std() * level, (0, _GAP)) for clip, level in zip(clips, levels, strict=True)]
     heard = _record(np.concatenate(spoken).astype(float), sounds, random)
     parts = np.split(heard, np.cumsum(list(map(len, spoken)))[:-1])
-    return [_at_half_scale(part).astype(np.float32) for part in parts]
+    return [at_half_scale(part).astype(np.float32) for part in parts]
 
 
 def _record(signal: Vector, sounds: Sounds, random: Generator) -> Vector:
@@ -68,8 +75,8 @@ def _room_with_walls(random: Generator) -> Vector:
     is_reflection = random.random(len(time)) < (time / random.uniform(0.03, 0.15)) ** 2 + 0.005
     hertz, times, spectra = stft(random.standard_normal(len(time)) * is_reflection, RATE, nperseg=128)
     decay_times = seconds * (1 + hertz / 2000) ** -random.uniform(0, 0.7)
-    response = istft(spectra * _gain(-60 * times / decay_times[:, None]), RATE, nperseg=128)[1]
-    response *= _gain(random.uniform(-8, 14)) / np.linalg.norm(response)
+    response = istft(spectra * gain_of(-60 * times / decay_times[:, None]), RATE, nperseg=128)[1]
+    response *= gain_of(random.uniform(-8, 14)) / np.linalg.norm(response)
     response[0] = 1
     return np.asarray(response)
 
@@ -78,9 +85,9 @@ def _varied_room(sounds: Sounds, random: Generator) -> Vector:
     """Return a recorded response as if the room had another size, more furniture or a nearer speaker."""
     response = sounds.rooms[random.integers(len(sounds.rooms))].astype(float)
     response = soxr.resample(response, RATE, RATE * random.uniform(0.7, 1.4))
-    response *= _gain(-max(random.uniform(-80, 200), 0) * np.arange(len(response)) / RATE)
+    response *= gain_of(-max(random.uniform(-80, 200), 0) * np.arange(len(response)) / RATE)
     if random.random() < 0.4:
-        response[np.abs(response).argmax()] += np.linalg.norm(response) * _gain(random.uniform(-6, 8))
+        response[np.abs(response).argmax()] += np.linalg.norm(response) * gain_of(random.uniform(-6, 8))
     return np.asarray(response)
 
 
@@ -102,7 +109,7 @@ def _denoised(signal: Vector, random: Generator) -> Vector:
     spectra = stft(signal, nperseg=512)[2]
     power = np.abs(spectra) ** 2 + 1e-20
     noise = np.percentile(power, 30, axis=1, keepdims=True) * random.uniform(2, 8)
-    gains = np.maximum(1 - noise / power, _gain(-random.uniform(10, 30)))
+    gains = np.maximum(1 - noise / power, gain_of(-random.uniform(10, 30)))
     return np.asarray(istft(spectra * gains, nperseg=512)[1][: len(signal)])
 
 
@@ -112,26 +119,16 @@ def _compressed(signal: Vector, random: Generator) -> Vector:
     # Opus spreads its levels up to 256 kbit/s, so only the very highest are as poor as a call.
     level = random.uniform(0.93, 0.995) if codec == "OPUS" else random.uniform(0.5, 0.99)
     coded = io.BytesIO()
-    soundfile.write(coded, _at_half_scale(signal), RATE, codec, format=container, compression_level=level)
+    soundfile.write(coded, at_half_scale(signal), RATE, codec, format=container, compression_level=level)
     coded.seek(0)
     return np.asarray(soundfile.read(coded)[0][: len(signal)])
 
 
 def _mixed(signal: Vector, noise: Vector, decibels: float) -> Vector:
     """Add the noise to the signal, this many decibels under it."""
-    return np.asarray(signal + noise * signal.std() / (noise.std() + 1e-9) * _gain(-decibels))
+    return np.asarray(signal + noise * signal.std() / (noise.std() + 1e-9) * gain_of(-decibels))
 
 
 def _looped(sound: Samples, length: int, random: Generator) -> Vector:
     """Repeat a sound from a random start until it has this length."""
     return np.resize(np.roll(sound, random.integers(len(sound))), length).astype(float)
-
-
-def _gain(decibels: Vector | float) -> Vector:
-    """Convert decibels to a factor of amplitude."""
-    return np.asarray(10 ** (decibels / 20))
-
-
-def _at_half_scale(signal: Vector) -> Vector:
-    """Scale the signal so that its peak is 0.5."""
-    return signal * (0.5 / max(float(np.abs(signal).max()), 1e-9))

@@ -46,7 +46,7 @@ class Degradation:
         random = np.random.default_rng(list(hashlib.sha256(self.name.encode() + samples.tobytes()).digest()))
         speech = _recut(samples, random) if random.random() < 0.5 else samples
         signal = self.record(speech.astype(np.float64), random)
-        return _at_half_scale(signal[: LONGEST_WHOLE_SECONDS * RATE]).astype(np.float32)
+        return at_half_scale(signal[: LONGEST_WHOLE_SECONDS * RATE]).astype(np.float32)
 
 
 def _recut(samples: Samples, random: Generator) -> Samples:
@@ -75,9 +75,9 @@ def in_room(signal: Vector, random: Generator) -> Vector:
     """Simulate a room: the direct sound, then noise that dies away by 60 dB in the reverberation time."""
     seconds = random.uniform(0.15, 0.9)
     time = np.arange(int(seconds * RATE)) / RATE
-    response = _coloured_noise(len(time), random.uniform(0, 0.6), random) * _gain(-60 * time / seconds)
+    response = _coloured_noise(len(time), random.uniform(0, 0.6), random) * gain_of(-60 * time / seconds)
     response[: random.integers(20, 160)] = 0
-    response *= _gain(random.uniform(-6, 14)) / np.linalg.norm(response)
+    response *= gain_of(random.uniform(-6, 14)) / np.linalg.norm(response)
     response[0] = 1
     size = _fft_size(len(signal) + len(response))
     return np.asarray(irfft(rfft(signal, size) * rfft(response, size), size)[: len(signal) + len(time) // 3])
@@ -92,7 +92,7 @@ def add_noise(signal: Vector, random: Generator) -> Vector:
     if random.random() < 0.2:
         harmonics = random.choice([50, 60]) * np.arange(1, 6)
         noise += random.random(len(harmonics)) @ np.sin(np.outer(harmonics, turns))
-    return np.asarray(signal + noise * signal.std() / noise.std() * _gain(-random.uniform(8, 35)))
+    return np.asarray(signal + noise * signal.std() / noise.std() * gain_of(-random.uniform(8, 35)))
 
 
 def through_microphone(signal: Vector, random: Generator) -> Vector:
@@ -100,14 +100,14 @@ def through_microphone(signal: Vector, random: Generator) -> Vector:
     knots = np.geomspace(80, RATE / 2, 8)
     bumps = random.normal(0, 4, len(knots))
     band = _band_pass(random.uniform(40, 300), random.uniform(4_500, 10_000), order=3)
-    coloured = _filtered(signal, lambda hertz: band(hertz) * _gain(np.interp(hertz, knots, bumps)))
-    return np.asarray(np.tanh(_at_half_scale(coloured) * random.uniform(0.2, 3)))
+    coloured = _filtered(signal, lambda hertz: band(hertz) * gain_of(np.interp(hertz, knots, bumps)))
+    return np.asarray(np.tanh(at_half_scale(coloured) * random.uniform(0.2, 3)))
 
 
 def through_telephone(signal: Vector, random: Generator) -> Vector:
     """Narrow the band to a telephone's, and pass the sound through one of its codecs."""
     band = _band_pass(random.uniform(50, 350), random.uniform(3_200, 4_200), order=8)
-    narrow = _at_half_scale(soxr.resample(_filtered(signal, band), RATE, _LINE_RATE))
+    narrow = at_half_scale(soxr.resample(_filtered(signal, band), RATE, _LINE_RATE))
     coded = io.BytesIO()
     soundfile.write(coded, narrow, _LINE_RATE, str(random.choice(_CODECS)), format="WAV")
     coded.seek(0)
@@ -137,11 +137,11 @@ def _band_pass(low: float, high: float, order: int) -> Response:
     return lambda hertz: ((1 + (low / hertz) ** (2 * order)) * (1 + (hertz / high) ** (2 * order))) ** -0.5
 
 
-def _gain(decibels: Vector | float) -> Vector:
+def gain_of(decibels: Vector | float) -> Vector:
     """Convert decibels to a factor of amplitude."""
     return np.asarray(10 ** (decibels / 20))
 
 
-def _at_half_scale(signal: Vector) -> Vector:
+def at_half_scale(signal: Vector) -> Vector:
     """Scale the signal so that its peak is 0.5."""
     return signal * (0.5 / max(float(np.abs(signal).max()), 1e-9))

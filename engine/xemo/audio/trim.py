@@ -34,7 +34,7 @@ def trim(samples: Samples) -> Samples:
     start = (int(power.argmax()) - FRAME // 2) % FRAME
     count = (len(sound) - start) // FRAME
     frames = sound[start : start + count * FRAME].reshape(count, FRAME)
-    kept = frames[_frames_to_keep(power[start + FRAME // 2 :: FRAME][:count])].ravel()
+    kept = frames[frames_to_keep(power[start + FRAME // 2 :: FRAME][:count])].ravel()
     return np.asarray(kept - kept.mean(), np.float32)
 
 
@@ -50,7 +50,7 @@ def _moving_mean(values: NDArray[np.float64], width: int) -> NDArray[np.float64]
     return means
 
 
-def _frames_to_keep(power: NDArray[np.float64]) -> NDArray[np.bool_]:
+def frames_to_keep(power: NDArray[np.float64]) -> NDArray[np.bool_]:
     level = 10 * np.log10(np.maximum(power, 1e-30))
     level -= np.sort(level)[-np.minimum(_LOUD_FRAMES, level.size)]
     sounding = (level > _SILENT_DB) & ~_is_background(level)

@@ -15,7 +15,7 @@ from xemo.data.arrays import Indices, Mask, Samples, Vector
 
 LONGEST = 4 * RATE
 SHORTEST = RATE // 4
-_MARGIN = 3  # frames: the detector hears a word a little after it starts
+MARGIN = 3  # frames: the detector hears a word a little after it starts
 GAP = 4  # frames between two bursts of sound
 _SURE, _SURE_FRAMES = 0.7, 5
 _LEVEL = 0.05
@@ -40,7 +40,7 @@ def _spoken(samples: Samples) -> Iterator[Samples]:
         # The detector half believes in a sneeze or a cough, so a stretch begins and ends with sure speech.
         bursts = [burst for burst in _runs(run, GAP) if sure[burst].any()]
         if bursts and is_speech(frames[run], speech[run]):
-            yield samples[max(bursts[0][0] - _MARGIN, 0) * FRAME : (bursts[-1][-1] + 1 + _MARGIN) * FRAME]
+            yield samples[max(bursts[0][0] - MARGIN, 0) * FRAME : (bursts[-1][-1] + 1 + MARGIN) * FRAME]
 
 
 def _runs(frames: Indices, gap: int) -> list[Indices]:

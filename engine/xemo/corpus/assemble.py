@@ -59,10 +59,11 @@ def _visits_of(rows: Sequence[Row], manifest: Manifest, meant: Interpretation) -
     bring the target's labels into training.
     """
     visits = values_of(rows, manifest.visit_heading)
-    for row, visit, meaning in zip(rows, visits, meant.in_order, strict=True) if any(visits) else ():
-        if any(meaning) and visit.casefold() == row.value(Role.LABEL).casefold() != "":
-            return [""] * len(rows)
-    return visits
+    are_labels = any(
+        visit and any(meaning) and visit.casefold() == row.value(Role.LABEL).casefold()
+        for row, visit, meaning in zip(rows, visits, meant.in_order, strict=True)
+    )
+    return [""] * len(rows) if are_labels else visits
 
 
 def interpret_labels(rows: Sequence[Row], settings: CorpusSettings) -> Interpretation:

@@ -12,9 +12,9 @@ from xemo.audio.segmenter import PAUSE, STILL_LIKELY
 from xemo.audio.signal import NO_SAMPLES
 from xemo.audio.speech import CONTEXT, DETECTOR_PATH, FEWEST_FRAMES, FRAME, LIKELY, STATE_SHAPE, swells
 from xemo.audio.windows import (
-    _MARGIN,
     GAP,
     LONGEST,
+    MARGIN,
     SHORTEST,
     is_sure_speech,
     levelled_frames,
@@ -50,7 +50,7 @@ def _trimmed(samples: Traced) -> Traced:
     start = (power.argmax() - trim.FRAME // 2) % trim.FRAME
     count = (sound.size - start) // trim.FRAME
     frames = sound[start : start + count * trim.FRAME].reshape(count, trim.FRAME)
-    kept = frames[trim._frames_to_keep(power[start + trim.FRAME // 2 :: trim.FRAME][:count])].ravel()
+    kept = frames[trim.frames_to_keep(power[start + trim.FRAME // 2 :: trim.FRAME][:count])].ravel()
     return (kept - kept.mean()).astype(np.float32)
 
 
@@ -89,7 +89,7 @@ def _sure_part(sound: Traced, run: Traced, sure: Traced) -> Traced:
     """Return the samples from the first burst with sure speech in a run of frames to the last such burst."""
     bursts = np.pad((np.diff(run) > GAP).cumsum(), (1, 0))
     kept = run[(bursts >= bursts[sure][0]) & (bursts <= bursts[sure][-1])]
-    return sound[np.maximum(kept[0] - _MARGIN, 0) * FRAME : (kept[-1] + 1 + _MARGIN) * FRAME]
+    return sound[np.maximum(kept[0] - MARGIN, 0) * FRAME : (kept[-1] + 1 + MARGIN) * FRAME]
 
 
 def _split(graph: TracedGraph, speech: Traced, edges: Traced) -> Traced:
