@@ -1,7 +1,7 @@
 """Learning the starter's correction for rooms, from clips that were recorded both clean and in setups.
 
-`xemo.steps.rooms` has the model. No clip's label is read here, so the correction can stay as it is when one
-of the starter's corpora is the target.
+`xemo.steps.rooms` has the model. Labels enter only through the axes along which one number, the fading, is
+measured. So the correction stays as it is when one of the starter's corpora is the target.
 """
 
 from collections.abc import Sequence
