@@ -1,4 +1,4 @@
-"""Cut a clip down to its speech, in whole frames, the same whatever silence surrounds it."""
+"""Cutting a clip down to its speech, in whole frames. The silence around it does not alter the result."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ def trim(samples: Samples) -> Samples:
 
 
 def speech_band_power(sound: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Power around each sample, from about 200 to 1,800 Hz, which every recording keeps."""
+    """Return the power around each sample from about 200 to 1,800 Hz, a band that every recording keeps."""
     band = _moving_mean(sound, 5) - _moving_mean(sound, 61)
     return _moving_mean(_moving_mean(band**2, FRAME + 1), FRAME // 2 + 1)
 
@@ -51,6 +51,7 @@ def _moving_mean(values: NDArray[np.float64], width: int) -> NDArray[np.float64]
 
 
 def frames_to_keep(power: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Mark the frames to keep, given their power: those with lasting sound, and the edges of pauses."""
     level = 10 * np.log10(np.maximum(power, 1e-30))
     level -= np.sort(level)[-np.minimum(_LOUD_FRAMES, level.size)]
     sounding = (level > _SILENT_DB) & ~_is_background(level)
@@ -64,6 +65,7 @@ def frames_to_keep(power: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 
 def _is_background(level: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Mark the frames that are both soft and steady in level, as background noise is."""
     windows = _windows(level, _STEADY_FRAMES)
     steady = (np.ptp(windows, axis=1) < _STEADY_RANGE_DB) & (windows.max(axis=1) < _BACKGROUND_DB)
     # A steady stretch takes with it the two frames at each end in which it fades in or out.
@@ -71,7 +73,7 @@ def _is_background(level: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 
 def _windows(values: NDArray[Any], width: int) -> NDArray[Any]:
-    """The `width` values that start at each frame, with zeros past the end."""
+    """Return the `width` values that start at each frame, with zeros past the end."""
     return sliding_window_view(np.pad(values, (0, width - 1)), width)
 
 

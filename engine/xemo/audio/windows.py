@@ -22,16 +22,16 @@ _LEVEL = 0.05
 
 
 def speech_windows(samples: Samples) -> list[Samples]:
-    """One or more windows, without the silence, beeps and bangs around the speech."""
+    """Cut an utterance into one or more windows, without the silence, beeps and bangs around its speech."""
     samples = np.trim_zeros(samples)
-    stretches = [trim(each) for each in _spoken(samples)] if len(samples) > FRAME else []
+    stretches = [trim(each) for each in _spoken_stretches(samples)] if len(samples) > FRAME else []
     # The detector misses some screams and whispers.
     kept = [each for each in stretches if len(each) >= SHORTEST] or [trim(samples)]
     return [window for each in kept for window in _split(each)]
 
 
-def _spoken(samples: Samples) -> Iterator[Samples]:
-    """The stretches between pauses, as the segmenter of long recordings would find them."""
+def _spoken_stretches(samples: Samples) -> Iterator[Samples]:
+    """Yield the stretches of speech between pauses, as the segmenter of long recordings would find them."""
     centred = samples - samples.mean()
     frames = levelled_frames(centred)
     speech = SpeechDetector().probabilities(frames.ravel())
@@ -44,6 +44,7 @@ def _spoken(samples: Samples) -> Iterator[Samples]:
 
 
 def _runs(frames: Indices, gap: int) -> list[Indices]:
+    """Split a list of frame numbers wherever two neighbours are more than `gap` apart."""
     return np.split(frames, np.flatnonzero(np.diff(frames) > gap) + 1)
 
 
@@ -60,7 +61,10 @@ def is_sure_speech(probabilities: Vector) -> Mask:
 
 
 def _usual_level(samples: Samples) -> np.float64:
-    """The median frame's amplitude, with frames counted by its root: neither pauses nor one bang move it."""
+    """Return the amplitude of a typical frame, which neither pauses nor a single bang can move.
+
+    It is a median in which each frame is weighted by the square root of its amplitude.
+    """
     levels = np.sort(samples[: samples.size // FRAME * FRAME].reshape(-1, FRAME).std(axis=1))
     counts = np.sqrt(levels).cumsum()
     level: np.float64 = levels[np.searchsorted(counts, counts[-1] / 2)].astype(np.float64)
@@ -68,7 +72,7 @@ def _usual_level(samples: Samples) -> np.float64:
 
 
 def _split(speech: Samples) -> Iterator[Samples]:
-    """Halves a long stretch, again and again, at the softest moment near its middle."""
+    """Cut a stretch at the softest moment near its middle, again and again, until no part is too long."""
     if len(speech) <= LONGEST:
         yield speech
         return

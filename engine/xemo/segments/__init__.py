@@ -1,1 +1,1 @@
-"""Where speech is, and whose it is."""
+"""Finding where the speech in a recording is, whose it is, and which section it belongs to."""

@@ -1,4 +1,4 @@
-"""How long a corpus's clips are."""
+"""Working out how long a corpus's clips are."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,10 @@ from xemo.segments.passes import FilePass, map_files
 
 
 def stated_durations(recordings: Sequence[Recording], progress: Progress = SILENT) -> list[float]:
-    """Seconds as the files state them, or else 0. It is quick, where the health check is exact."""
+    """Return each recording's length in seconds as its file states it, or 0 if the file states none.
+
+    This is quick. The health check decodes the files, and so gives exact lengths.
+    """
 
     def look(file: FilePass, _: Progress) -> dict[int, float]:
         seconds = read_header(file.path).seconds or stated_seconds(file.path) or 0
@@ -21,5 +24,5 @@ def stated_durations(recordings: Sequence[Recording], progress: Progress = SILEN
 
 
 def part_durations(file: FilePass, seconds: float) -> list[float]:
-    """Of each span in a file of this length, or of the whole."""
+    """Return the length of each span in a file of that many seconds, or the file's if it has no spans."""
     return [max(min(end, seconds) - start, 0) for start, end in file.spans or [(0, math.inf)]]

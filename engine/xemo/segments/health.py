@@ -1,4 +1,4 @@
-"""A health check: what is wrong with a corpus's files and labels, in plain words."""
+"""The health check, which says in plain words what is wrong with a corpus's files and labels."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ class Condition:
 
     status: str
     fingerprints: tuple[bytes, ...] = ()
-    """Of its utterances."""
+    """The fingerprint of each of its utterances, by which copies are recognised."""
     clipped: bool = False
     truncated: bool = False
     has_dropouts: bool = False
@@ -38,23 +38,30 @@ class Condition:
 
 @dataclass(frozen=True)
 class Finding:
+    """One thing that is wrong with a corpus, as a sentence for the user."""
+
     text: str
     positions: tuple[int, ...]
-    """The clips that it is about."""
+    """The positions in the corpus of the clips that it is about."""
 
 
 class Examiner:
-    """Remembers each file until it changes, so that new labels or an interruption cost no second pass."""
+    """Examines audio files, and remembers the result for each until the file changes.
+
+    New labels or an interruption therefore cost no second pass over the audio.
+    """
 
     def __init__(self) -> None:
         self._known: dict[tuple[object, ...], dict[int, Condition]] = {}
 
     def examine(self, recordings: Sequence[Recording], progress: Progress = SILENT) -> list[Condition]:
+        """Return the condition of each recording's audio."""
         checking = progress.part(0, 1, progress.message or tr("Checking the audio"))
         found = map_files(self._recall, recordings, checking)
         return [Condition(each) if isinstance(each, str) else each for each in found]
 
     def _recall(self, file: FilePass, progress: Progress) -> dict[int, Condition]:
+        """Return the conditions of a file's parts, examining it only if it is new or has changed."""
         try:
             state = file.path.stat()
         except OSError:
@@ -71,7 +78,11 @@ def diagnose(
     others: Sequence[tuple[Corpus, Sequence[Condition]]] = (),
     progress: Progress = SILENT,
 ) -> list[Finding]:
-    """`others` are the corpora in which to look for the same recordings."""
+    """Return what is wrong with a corpus: faulty audio, copies of recordings, and unbalanced labels.
+
+    `conditions` has an entry for each clip. `others` are further corpora, each with its conditions, in which
+    to look for the same recordings.
+    """
     findings = [
         *_faults(conditions),
         *_duplicates(corpus, conditions, progress),
@@ -82,10 +93,12 @@ def diagnose(
 
 
 def _examine_file(file: FilePass, progress: Progress) -> dict[int, Condition]:
+    """Decode a file once, and return the condition of each of its spans, or of the whole, by index."""
     frames = flat_tops = 0
     seconds, losses = 0.0, Losses()
 
     def measured() -> Iterator[tuple[int, Samples]]:
+        """Pass the file's blocks on, while counting its length and its clipped frames."""
         nonlocal frames, flat_tops, seconds
         for rate, block in native_blocks(file.path, losses):
             # A recording that was merely normalised touches full scale, but does not stay there.
@@ -116,6 +129,7 @@ def _examine_file(file: FilePass, progress: Progress) -> dict[int, Condition]:
 
 
 def _faults(conditions: Sequence[Condition]) -> Iterator[Finding]:
+    """Yield the findings about clips that are unusable, cut short, clipped or have dropouts."""
     by_status = defaultdict(list)
     for position, condition in enumerate(conditions):
         by_status[condition.status].append(position)
@@ -159,7 +173,7 @@ def _faults(conditions: Sequence[Condition]) -> Iterator[Finding]:
 def _copies(
     some: Sequence[Condition], others: Sequence[Condition], progress: Progress
 ) -> list[tuple[int, int]]:
-    """The pairs of recordings in which most utterances of the first are in the second."""
+    """Return the pairs of positions at which most utterances of one of `some` are in one of `others`."""
     ours, theirs = (
         [at for at, each in enumerate(side) for _ in each.fingerprints] for side in (some, others)
     )
@@ -172,6 +186,7 @@ def _copies(
 
 
 def _duplicates(corpus: Corpus, conditions: Sequence[Condition], progress: Progress) -> Iterator[Finding]:
+    """Yield the findings about recordings that occur twice in a corpus, and about their unlike labels."""
     by_first, firsts = defaultdict(list), dict(_copies(conditions, conditions, progress)[::-1])
     for position, first in sorted(firsts.items()):
         by_first[first].append(position)
@@ -200,6 +215,7 @@ def _duplicates(corpus: Corpus, conditions: Sequence[Condition], progress: Progr
 def _shared(
     conditions: Sequence[Condition], other: Corpus, theirs: Sequence[Condition], progress: Progress
 ) -> Finding:
+    """Return the finding about the clips that are also in another corpus."""
     positions = tuple(dict(_copies(conditions, theirs, progress)))
     return Finding(
         trn(
@@ -212,6 +228,7 @@ def _shared(
 
 
 def _imbalances(corpus: Corpus, conditions: Sequence[Condition]) -> Iterator[Finding]:
+    """Yield the findings about rare classes, and about speakers who have only one emotion."""
     labels = {
         position: clip.emotion or clip.valence
         for position, clip in enumerate(corpus.clips)

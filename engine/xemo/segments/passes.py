@@ -22,24 +22,26 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True)
 class FilePass:
+    """One reading of an audio file, with all the stretches that are wanted from it."""
+
     path: Path
     channel: int | None
     spans: tuple[Span, ...]
-    """Empty where the whole file is meant."""
+    """The stretches that are wanted. There are none where the whole file is meant."""
     positions: tuple[int, ...]
     """Where each span, or the whole file, stands among the recordings that were asked for."""
     mixed_in: tuple[Path, ...] = ()
     """The other tracks of a meeting that has no mixed file. Their sound is added to that of `path`."""
 
     def blocks(self, losses: Losses | None = None) -> Iterator[Samples]:
-        """Yield all the sound, at 16 kHz mono. `losses` hears of what is missing from `path`."""
+        """Yield all the sound, at 16 kHz mono. Whatever is missing from `path` is recorded in `losses`."""
         own = to_mono_blocks(native_blocks(self.path, losses), self.channel)
         return mixed([own, *(stream_audio(each, self.channel) for each in self.mixed_in)])
 
     def pieces(
         self, progress: Progress, blocks: Iterator[Samples] | None = None
     ) -> Iterator[tuple[int, Samples]]:
-        """An index into `positions`, with that span's samples."""
+        """Yield each span's index with its samples. `blocks`, if given, replace the file's own sound."""
 
         def checked() -> Iterator[Samples]:
             # Hours of audio may lie between two spans.
@@ -52,9 +54,10 @@ class FilePass:
     def read(
         self, progress: Progress, blocks: Iterator[Samples] | None = None
     ) -> Iterator[tuple[int, Utterance | str]]:
-        """An index into `positions`, with an utterance or the reason why a span has none.
+        """Yield each span's index with each of its utterances, or with the reason why it has none.
 
-        Raises UnusableAudio where the file as a whole gives nothing. `blocks` stand in for the file's own.
+        A file without spans is one span, with the index 0. If it gives nothing, `UnusableAudio` is raised.
+        `blocks`, if given, replace the file's own sound.
         """
         blocks = blocks or self.blocks()
         if not self.spans:
@@ -77,11 +80,16 @@ def map_files(
     recordings: Sequence[Recording],
     progress: Progress,
 ) -> list[Found | str]:
-    """For each recording, what `work` found under its index in the pass, or why its file gave nothing."""
+    """Run `work` on the recordings' files, on all cores, and return a result for each recording.
+
+    `work` returns its results by the index of the span. If it raises `UnusableAudio`, every recording in that
+    pass gets the reason in place of a result.
+    """
     found: dict[int, Found | str] = {}
     done, lock = 0.0, Lock()
 
     def run(file: FilePass) -> dict[int, Found | str]:
+        """Run `work` on one file, and return its results by the recordings' positions."""
         reached = 0.0
 
         def report(share: float, _: str = "") -> None:
@@ -104,6 +112,7 @@ def map_files(
 
 
 def _plan_passes(recordings: Sequence[Recording]) -> list[FilePass]:
+    """Plan a pass for each whole recording, and a shared one for all the spans of one file and channel."""
     passes = []
     spanned: dict[tuple[tuple[Path, ...], int | None], dict[int, Span]] = defaultdict(dict)
     for position, recording in enumerate(recordings):

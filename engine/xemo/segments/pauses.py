@@ -1,4 +1,7 @@
-"""Cutting at pauses: on all cores, through the cache, and past any bad file."""
+"""Cutting recordings into utterances at their pauses.
+
+The work runs on all cores, and its results are cached. A bad file gets a status, and stops nothing.
+"""
 
 import math
 from dataclasses import replace
@@ -20,15 +23,19 @@ from xemo.system import cache
 from xemo.system.files import recording_hash
 
 VERSION = 3
-"""Part of the cache's key: raise it when decoding, the cutting or an entry's fields change."""
+"""The version in the cache's key. Raise it when decoding, the cutting or an entry's fields change."""
 
 
 def cut_at_pauses(segments: Segments, progress: Progress = SILENT) -> Segments:
-    """A short segment stays whole, and a long one becomes its utterances. Each gets a span and a digest."""
+    """Cut each long segment into its utterances, and leave short ones whole.
+
+    Each gets a span and a digest.
+    """
     return Segments(piece for pieces in cut_each(segments, progress) for piece in pieces)
 
 
 def cut_each(segments: Segments, progress: Progress = SILENT) -> list[list[Segment]]:
+    """Cut as `cut_at_pauses` does, and return a list of pieces for each segment."""
     found = iter(map_files(_records_by_part, [each.recording for each in segments.usable], progress))
     cut = []
     for each in segments:
@@ -41,6 +48,7 @@ def cut_each(segments: Segments, progress: Progress = SILENT) -> list[list[Segme
 
 
 def _records_by_part(file: FilePass, progress: Progress) -> dict[int, list[Any]]:
+    """Return the records of a file's utterances, grouped by the index of their span."""
     parts: dict[int, list[Any]] = {}
     for part, *record in _records(file, progress).tolist():
         parts.setdefault(part, []).append(record)
@@ -48,6 +56,7 @@ def _records_by_part(file: FilePass, progress: Progress) -> dict[int, list[Any]]
 
 
 def _piece(whole: Segment, record: list[Any]) -> Segment:
+    """Return the piece of a segment that one record describes."""
     status, start, end, digest, sound, note, silence = record
     whole = replace(whole, audio_note=note.decode())
     if status:
@@ -56,6 +65,11 @@ def _piece(whole: Segment, record: list[Any]) -> Segment:
 
 
 def _records(file: FilePass, progress: Progress) -> NDArray[Any]:
+    """Return a record for each of a file's utterances, from the cache if they are there.
+
+    A record holds the span's index, the reason if the span is unusable, the start and the end, the digest,
+    the fingerprint, a note on missing sound, and the seconds of sound that are missing before it.
+    """
     paths = file.path, *file.mixed_in
     for path in paths:
         check_file(path)

@@ -26,9 +26,11 @@ _HASH_DIGITS = 32
 
 
 class RecordingKey(NamedTuple):
+    """A recording's key, split into the hash of its bytes, the hash of its sound, and its channel."""
+
     content: str
     sound: str
-    """Empty in a key of format 2."""
+    """The hash of the decoded samples, which is empty in a key of format 2."""
     channel: int | None
 
     @classmethod
@@ -46,6 +48,7 @@ class RecordingKey(NamedTuple):
 
     @classmethod
     def parse(cls, key: str) -> "RecordingKey":
+        """Split a stored key into its parts."""
         hashes, _, channel = key.partition(" ")
         content, _, sound = hashes.partition("-")
         return cls(content, sound, int(channel) if channel else None)

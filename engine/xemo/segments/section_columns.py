@@ -60,6 +60,7 @@ class _Columns:
         self._made: dict[tuple[object, ...], Mapping[str, str]] = {}
 
     def adding(self, own: Mapping[str, str], names: Mapping[str, str]) -> Mapping[str, str]:
+        """Return the user's columns of a segment, followed by the names of its sections."""
         values = tuple((column, name) for column, name in names.items() if name)
         key = tuple(own.items()), values
         if key not in self._made:
@@ -102,5 +103,6 @@ def _parts(segment: Segment, own: RecordingSections | None) -> list[Segment]:
 
 
 def _overlapping(marks: Marks, span: Span) -> Sequence[Section]:
+    """Return the sections that overlap a span."""
     first = bisect_right(marks, span[0], key=lambda each: each.end)
     return marks[first : bisect_left(marks, span[1], key=lambda each: each.start)]

@@ -33,11 +33,13 @@ def next_start(marks: Marks, time: float, otherwise: float) -> float:
 
 
 def renamed(marks: Marks, section: Section, name: str) -> EditedMarks:
+    """Give one section another name."""
     new = replace(section, name=name)
     return tuple(new if each == section else each for each in marks), new
 
 
 def removed(marks: Marks, section: Section) -> EditedMarks:
+    """Remove one section, which leaves its stretch in none."""
     return tuple(each for each in marks if each != section), None
 
 
@@ -76,6 +78,7 @@ def renamed_everywhere(sections: Sections, old: str, new: str) -> Sections:
 
 
 def removed_everywhere(sections: Sections, name: str) -> Sections:
+    """Remove the sections of this name from every recording."""
     return sections.with_marks(
         {key: tuple(each for each in marks if each.name != name) for key, marks in sections.marks.items()}
     )

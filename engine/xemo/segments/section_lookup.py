@@ -21,7 +21,7 @@ class RecordingSections:
 
     by_column: dict[str, Marks] = field(default_factory=dict)
     problem: str = ""
-    """Says why its annotations could not be read, if they could not."""
+    """The reason why its annotations could not be read, or "" if they could."""
 
 
 def sections_of(
@@ -88,6 +88,7 @@ def _as_sections(tiers: list[Tier]) -> Marks:
 
 
 def _named_intervals(tiers: list[Tier]) -> Iterator[Section]:
+    """Yield a section for each interval that has text."""
     for (start, end, text), _, _ in merged(tiers):
         if name := plain(text):
             yield Section(start, end, name)

@@ -1,4 +1,7 @@
-"""What is judged. Pauses, tiers and tables are only different ways to make it."""
+"""Segments, which are the stretches of speech that a model analyses.
+
+A segment is the same whether it was found between pauses, marked on a tier or listed in a table.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -19,18 +22,19 @@ class Segment(Clip):
 
     text: str = ""
     status: str = OK
-    """Any other is the reason why it cannot be judged."""
+    """This is `OK`, or else the reason why the segment is not analysed."""
     digest: int = 0
     """A hash of its samples, once it has been cut."""
     fingerprint: bytes = b""
-    """By which a copy in another encoding is known."""
+    """A summary of its sound, by which a copy in another encoding is recognised."""
     audio_note: str = ""
-    """Says what is missing from its recording, and whether a transcript was moved, set aside or not read."""
+    """A note on what its recording lacks, and on a transcript that was moved, set aside or not read."""
     silence_before: float = 0.0
     """The seconds before its middle for which the file has no sound."""
     voice: Voice | None = field(default=None, compare=False)
+    """The voice that speaks it, in a long recording whose voices were looked for."""
     turn: Turn | None = None
-    """Both are set in a long recording whose voices were looked for."""
+    """The turn that it lies in, in a long recording whose voices were looked for."""
 
     @property
     def is_left_out(self) -> bool:
@@ -39,31 +43,37 @@ class Segment(Clip):
 
     @classmethod
     def of(cls, clip: Clip | Recording) -> "Segment":
+        """Make a segment that covers the whole of a clip or recording."""
         if isinstance(clip, Recording):
             return cls(clip)
         return cls(clip.recording, clip.emotion, clip.valence, clip.columns)
 
     def at(self, span: Span | None) -> "Segment":
+        """Return the same segment over another span of its file. None means the whole file."""
         return replace(self, recording=replace(self.recording, span=span))
 
 
 class Segments(tuple[Segment, ...]):
+    """A sequence of segments, including those that are not analysed."""
+
     @cached_property
     def usable(self) -> list[Segment]:
-        """Arrays of features and of predictions have a row for each of these."""
+        """The segments that are analysed. Arrays of features and of predictions have a row for each."""
         return [each for each in self if each.status == OK]
 
     @property
     def skipped(self) -> list[tuple[Recording, str]]:
+        """The recordings that could not be used, each with its reason, apart from those left out on purpose."""
         return [(each.recording, each.status) for each in self if each.status != OK and not each.is_left_out]
 
     @property
     def fingerprints(self) -> dict[int, bytes]:
-        """By digest."""
+        """The fingerprints of the usable segments, by their digests."""
         return {each.digest: each.fingerprint for each in self.usable}
 
     @cached_property
     def speaker_ids(self) -> SpeakerIds:
+        """The speaker, the digest and the recording setup of each usable segment, which adapting needs."""
         files = [(each.recording.path, each.recording.channel) for each in self.usable]
         digests = [each.digest for each in self.usable]
         counts, first_digests = Counter(files), dict(zip(files[::-1], digests[::-1], strict=True))

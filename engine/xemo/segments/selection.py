@@ -1,4 +1,4 @@
-"""Which part of the recordings is meant: one channel, or the intervals that someone has marked."""
+"""Choosing the part of the recordings to analyse: one channel, or the intervals that someone has marked."""
 
 import math
 from bisect import bisect_right
@@ -27,19 +27,21 @@ NOT_ON_TIER = "nothing is marked on the tier “{}”"
 
 @dataclass(frozen=True)
 class Selection:
+    """The user's choices of which speech in a corpus is analysed, and how."""
+
     channel: int | None = None
-    """Counted from 0."""
+    """The channel to analyse, counted from 0. With None, all channels are mixed."""
     tier: str | None = None
     """Only the intervals on this tier count. A recording without any gets the status `NOT_ON_TIER`."""
     voices: VoiceSettings = field(default_factory=VoiceSettings)
-    """For the long recordings that no tier or table has cut."""
+    """The settings for finding voices in the long recordings that no tier or table has cut."""
     adapt: bool = True
     """Whether the model may allow for each speaker's usual voice. If not, each segment is analysed alone."""
     sections: Sections = field(default_factory=Sections)
     """The named parts of the recordings, which become columns of their segments."""
 
     def of(self, clips: Iterable[Clip | Recording], progress: Progress = SILENT) -> Segments:
-        """Not yet cut at their pauses."""
+        """Return the selected parts of the clips as segments, which are not yet cut at their pauses."""
         segments = list(map(Segment.of, clips))
         if self.channel is not None:
             segments = [
@@ -52,13 +54,16 @@ EVERYTHING = Selection()
 
 
 def tiers_beside(paths: Iterable[Path], progress: Progress = SILENT) -> list[str]:
-    """The names by which the tiers of any of these audio files can be chosen."""
+    """Return the names by which the tiers of any of these audio files can be chosen."""
     found = (tiers for _, tiers in tiers_of(paths, progress) if isinstance(tiers, list))
     return sorted(names_of(tier for tiers in found for tier in tiers))
 
 
 def check_tier(tier: str, paths: Iterable[Path], progress: Progress = SILENT) -> None:
-    """A misspelt name must not pass for recordings in which nothing is marked."""
+    """Raise `XemoError` unless one of these recordings has the tier.
+
+    A misspelt name would otherwise pass for recordings in which nothing is marked.
+    """
     names, problems = set(), []
     for _, tiers in tiers_of(paths, progress):
         if isinstance(tiers, XemoError):
@@ -75,7 +80,7 @@ def check_tier(tier: str, paths: Iterable[Path], progress: Progress = SILENT) ->
 def tiers_of(
     paths: Iterable[Path], progress: Progress
 ) -> Iterator[tuple[Path, list[Tier] | XemoError | None]]:
-    """Each recording's tiers, or why they cannot be read, or None where nobody has annotated it."""
+    """Yield each recording with its tiers, with the error from reading them, or with None if it has none."""
     for path, files in annotations_of(paths, progress).items():
         progress.check()
         try:
@@ -85,6 +90,7 @@ def tiers_of(
 
 
 def _on_tier(segments: list[Segment], tier: str, progress: Progress) -> Iterator[Segment]:
+    """Yield the intervals of a tier as segments with their speakers, in place of the given segments."""
     by_file: dict[Path, list[Segment]] = defaultdict(list)
     for each in segments:
         by_file[each.recording.path].append(each)
@@ -101,7 +107,10 @@ def _on_tier(segments: list[Segment], tier: str, progress: Progress) -> Iterator
 
 
 def _marked(in_file: list[Segment], name: str, tiers: list[Tier]) -> Iterator[tuple[Segment, str]]:
-    """Each interval as a segment, with its tier's participant."""
+    """Yield each of a file's intervals as a segment, with the participant that its tier names.
+
+    A segment with a reason as its status is added if there are no intervals, or if some have no times.
+    """
     clips, marks = _Clips(in_file), merged(tiers)
     for (start, end, text), participant, _ in marks:
         clip = clips.around((start, end), participant)
@@ -114,12 +123,12 @@ def _marked(in_file: list[Segment], name: str, tiers: list[Tier]) -> Iterator[tu
             "",
         )
     elif not marks:
-        # Judging all of it instead would let the interviewer back in.
+        # Analysing all of it instead would let the interviewer back in.
         yield replace(in_file[0].at(None), status=NOT_ON_TIER.format(name)), ""
 
 
 class _Clips:
-    """The clips of one file, by their times."""
+    """Looks up the clips of one file by their times."""
 
     def __init__(self, in_file: list[Segment]) -> None:
         self._clips = sorted(in_file, key=_span_of)
@@ -135,7 +144,7 @@ class _Clips:
         self._shared = Segment(replace(first.recording, speaker=speaker, span=None), columns=columns)
 
     def around(self, span: Span, participant: str) -> Segment:
-        """The clip whose speaker, labels and columns hold in the span's middle; else what all clips share."""
+        """Return the clip at the span's middle, or else a segment with what all the file's clips share."""
         middle = sum(span) / 2
         near = self._clips[bisect_right(self._reached, middle) : bisect_right(self._starts, middle)]
         # Where people speak at once, it is the participant's own clip, or the one whose ends are nearest.

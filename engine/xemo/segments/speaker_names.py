@@ -30,6 +30,7 @@ def as_people(named: Sequence[tuple[Recording, Mapping[int, str]]]) -> list[dict
             speakers[name.casefold()].add(recording.speaker)
 
     def person(name: str, speaker: str, title: str) -> str:
+        """Return the speaker that a transcript's name stands for, or "" if the name says nothing."""
         if speaker and is_anonymous(name):
             # The numbers change between visits, so these voices are named as found ones are.
             return ""
@@ -45,6 +46,7 @@ def as_people(named: Sequence[tuple[Recording, Mapping[int, str]]]) -> list[dict
 
 
 def _is_full_name(name: str) -> bool:
+    """Tell whether a name looks like someone's first and last names, and not like a role or a device."""
     words = re.findall(r"[^\W\d_]{2,}", name)
     return len(words) > 1 and words[0].istitle() and words[-1].istitle() and not _ROLE.search(name)
 

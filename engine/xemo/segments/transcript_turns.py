@@ -89,6 +89,7 @@ def _turns(utterance: Span, times: Matrix, voices: Indices) -> Iterator[tuple[fl
 
 
 def _runs(frames: list[_Who]) -> list[tuple[_Who, int]]:
+    """Return each run of frames with the same voices, as those voices and the run's length."""
     return [(who, len(list(run))) for who, run in groupby(frames)]
 
 

@@ -96,6 +96,7 @@ class _Utterances:
 
 
 def _overlap(one: Span, other: Span) -> float:
+    """Return the seconds that two spans share. A gap between them counts as negative."""
     return min(one[1], other[1]) - max(one[0], other[0])
 
 
