@@ -1,1 +1,1 @@
-"""From audio to one row of numbers for each utterance."""
+"""Measuring features, which turn each utterance into one row of numbers."""

@@ -21,6 +21,11 @@ _MOST_HEADER_BYTES = 2**17
 
 
 def remote_file(weights: Weights, name: str) -> Download:
+    """Prepare the download of a model's file from the hub, at first only of the length of its header.
+
+    Raise `DownloadFailed` if the user's environment forbids the network, or gives a timeout that is no
+    number.
+    """
     # Hugging Face's own variables, which people behind a mirror or a slow link have already set.
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "true", "yes", "on"}:
         raise DownloadFailed(tr("HF_HUB_OFFLINE forbids the use of the network"))
@@ -34,7 +39,7 @@ def remote_file(weights: Weights, name: str) -> Download:
 
 
 def download_parts(weights: Weights, folder: Path, progress: Progress) -> Iterator[Tensors]:
-    """All are downloaded first, and then read one at a time."""
+    """Download all the parts of the weights into a folder, and return an iterator that reads one at a time."""
     remote = remote_file(weights, FILE_NAME)
     import huggingface_hub as hub
 
@@ -54,7 +59,10 @@ def download_parts(weights: Weights, folder: Path, progress: Progress) -> Iterat
 
 
 def _save_header(remote: Download, sha256: str, path: Path, progress: Progress) -> int:
-    """Gives the header's end. The library's offsets count from there, but it does not say where that is."""
+    """Download the header of a safetensors file, and return the offset at which it ends.
+
+    The library's offsets count from there, but it does not say where that is.
+    """
     remote.save(path, progress)
     end = min(_LENGTH_BYTES + int.from_bytes(path.read_bytes()[:_LENGTH_BYTES], "little"), _MOST_HEADER_BYTES)
     replace(remote, size=end, checksum=f"sha256:{sha256}").save(path, progress)
@@ -62,11 +70,13 @@ def _save_header(remote: Download, sha256: str, path: Path, progress: Progress) 
 
 
 def _span(layout: dict[str, "TensorInfo"]) -> range:
+    """Return the range of bytes that these tensors take up, counted from the header's end."""
     offsets = [offset for tensor in layout.values() for offset in tensor.data_offsets]
     return range(min(offsets), max(offsets))
 
 
 def _unpack(path: Path, layout: dict[str, "TensorInfo"]) -> Tensors:
+    """Read the tensors out of a downloaded part."""
     content, first = path.read_bytes(), _span(layout).start
     return {
         name: np.ndarray(tensor.shape, "<f4", content, tensor.data_offsets[0] - first)

@@ -14,7 +14,7 @@ from xemo.features.pretrained.weights import Tensors
 # Without VNNI, x86 adds pairs of byte products in 16 bits, and saturates. 2 × 255 × 64 is the most that fits.
 WEIGHT_LIMIT = 64
 END = np.iinfo(np.int64).max
-"""Slices to the end of an axis."""
+"""The index that makes a slice run to the end of an axis."""
 
 Attribute = int | float | str | list[int]
 
@@ -22,18 +22,24 @@ _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "QuickGelu"}
 _ATTRIBUTES = {int: ("INT", "i"), float: ("FLOAT", "f"), str: ("STRING", "s"), list: ("INTS", "ints")}
 DATA_TYPES = {"float32": 1, "int8": 3, "int64": 7, "bool": 9, "float64": 11}
-"""As the format numbers them."""
+"""The number that ONNX gives to each of NumPy's types."""
 
 
 @cache
 def model_class() -> Any:
-    """The format's message class alone: `import onnx` holds the GIL for a second, freezing the window."""
+    """Return ONNX's `ModelProto` class without importing the rest of the package.
+
+    `import onnx` holds the GIL for a second, which would freeze the window.
+    """
     path = importlib.metadata.distribution("onnx").locate_file("onnx/onnx_ml_pb2.py")
     return runpy.run_path(str(path))["ModelProto"]
 
 
 class Graph:
-    """Values are known by their names. An array or a list given as an input becomes a constant."""
+    """An ONNX graph that is being built.
+
+    Values are known by their names. An array or a list that is given as an input becomes a constant.
+    """
 
     def __init__(self, *inputs: str) -> None:
         self._nodes: list[dict[str, Any]] = []
@@ -42,6 +48,7 @@ class Graph:
         self._inputs = inputs
 
     def apply(self, operator: str, *inputs: str | NDArray[Any] | list[int], **attributes: Attribute) -> str:
+        """Add an operator to the graph, and return the name of its output."""
         output = f"{operator}_{len(self._nodes)}"
         self._nodes.append(
             {
@@ -55,7 +62,10 @@ class Graph:
         return output
 
     def linear(self, value: str, weight: Matrix, bias: Vector) -> str:
-        """`value @ weight.T + bias`. Each output has its own scale; that of `value` is found when it runs."""
+        """Add `value @ weight.T + bias` to the graph, with the weights rounded to 8 bits.
+
+        Each output's weights have their own scale. The scale of `value` is found when the graph runs.
+        """
         scale = np.abs(weight).max(axis=1) / WEIGHT_LIMIT
         whole = np.rint(weight / scale[:, None]).astype(np.int8)
         return self.apply(
@@ -63,13 +73,18 @@ class Graph:
         )
 
     def normalised_linear(self, value: str, layer: Tensors, norm: str, weight: Matrix, bias: Vector) -> str:
-        """A few channels have large gains. Sharing each between the two factors spares both their range."""
+        """Add the layer normalisation called `norm`, followed by `linear`.
+
+        A few channels have large gains. Each gain is split between the normalised value and the weights, so
+        that neither loses much to rounding.
+        """
         gain = layer[f"{norm}.weight"]
         share = np.sqrt(np.abs(gain) + 1e-6)
         normalised = self.apply("LayerNormalization", value, share)
         return self.linear(normalised, weight * (gain / share), bias + times(weight, layer[f"{norm}.bias"]))
 
     def finish(self, outputs: list[str]) -> bytes:
+        """Return the graph as the content of an ONNX file, with these values as its outputs."""
         graph = {
             "name": "encoder",
             "node": self._nodes,
@@ -79,6 +94,7 @@ class Graph:
         return b"".join([model_message(graph), *self._constants])
 
     def _constant(self, value: NDArray[Any] | list[int]) -> str:
+        """Add a constant to the graph, and return its name."""
         name = f"constant_{len(self._constants)}"
         self._constants.append(constant_message(name, np.asarray(value)))
         return name
@@ -100,7 +116,7 @@ def constant_message(name: str, array: NDArray[Any]) -> bytes:
 
 
 def times(matrix: Matrix, vector: Vector) -> Vector:
-    """In double precision, so that every computer prepares the same encoder."""
+    """Multiply a matrix by a vector in double precision, so that every computer prepares the same encoder."""
     return matrix.astype(np.float64) @ vector
 
 
@@ -111,4 +127,5 @@ def attribute(name: str, value: Attribute) -> dict[str, Any]:
 
 
 def _floats(*names: str) -> list[dict[str, Any]]:
+    """Declare these inputs or outputs as float32 tensors."""
     return [{"name": name, "type": {"tensor_type": {"elem_type": DATA_TYPES["float32"]}}} for name in names]

@@ -17,6 +17,8 @@ _WEIGHTS = Weights("onnx-community/pyannote-segmentation-3.0", "733a93b6473d019a
 
 
 class _GraphStore(EncoderStore):
+    """A store for a model that is published as a finished graph, and not as weights."""
+
     def _parts_in(self, file: Path) -> Iterator[bytes]:
         if content_hash(file) != _SHA256:
             raise wrong_weights(file, self.weights.repository)

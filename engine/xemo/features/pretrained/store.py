@@ -1,4 +1,4 @@
-"""A prepared encoder on this computer: making it once, and reading it back."""
+"""Preparing an encoder once, keeping it on this computer, and reading it back."""
 
 import shutil
 import zipfile
@@ -17,7 +17,7 @@ from xemo.system.paths import data_dir
 from xemo_resources import ROOT
 
 Session = Any
-"""ONNX Runtime's, which has no types."""
+"""A session of ONNX Runtime, which comes without type annotations."""
 
 
 class EncoderUnavailable(XemoError):
@@ -36,7 +36,7 @@ class EncoderUnavailable(XemoError):
 
 
 def open_session(graph: bytes) -> Session:
-    """It uses one core for a run, and may be run from several threads at once."""
+    """Load a graph into a session that uses one core for a run, and that several threads may run at once."""
     import onnxruntime  # slow to import
 
     options = onnxruntime.SessionOptions()
@@ -47,13 +47,16 @@ def open_session(graph: bytes) -> Session:
 
 @dataclass(frozen=True)
 class EncoderStore:
-    """The graphs lie in a zip file for the sake of its checksums: damaged weights would load and run."""
+    """The place on this computer where one prepared encoder is kept.
+
+    The graphs lie in a zip file for the sake of its checksums, since damaged weights would load and run.
+    """
 
     name: str
-    """It changes whenever the graphs do."""
+    """The name of the encoder's file, which changes whenever the graphs do."""
     weights: Weights
     build: Callable[[Iterator[Any]], Iterable[bytes]]
-    """From the parts of the weights to graphs, which run one after another."""
+    """The function that turns the parts of the weights into graphs, which run one after another."""
 
     @property
     def path(self) -> Path:
@@ -66,6 +69,7 @@ class EncoderStore:
         return self.path.is_file()
 
     def is_whole(self) -> bool:
+        """Tell whether the encoder is installed and passes its checksums."""
         return bool(self._read(len))
 
     def sessions(
@@ -105,7 +109,7 @@ class EncoderStore:
         return data_dir() / "encoder" / f"{self.name}.zip"
 
     def _read(self, use: Callable[[bytes], Any]) -> list[Any]:
-        """Empty where the encoder is missing or damaged."""
+        """Return what `use` makes of each graph, or an empty list if the encoder is missing or damaged."""
         try:
             with zipfile.ZipFile(self.path) as archive:
                 return [use(archive.read(member)) for member in archive.namelist()]
@@ -113,6 +117,7 @@ class EncoderStore:
             return []
 
     def _parts_in(self, file: Path) -> Iterator[Any]:
+        """Yield the parts of the weights from the user's file. Raise `XemoError` if it holds others."""
         for part in self.weights.parts:
             if (tensors := read_part(file, part)) is None:
                 raise wrong_weights(file, self.weights.repository)
@@ -125,6 +130,8 @@ class EncoderStore:
         return download_parts(self.weights, folder, progress.part(0, 1, message))
 
     def _prepare(self, parts: Iterator[Any], progress: Progress) -> None:
+        """Build the graphs from the parts of the weights, and write them to the encoder's file."""
+
         def reported() -> Iterator[Any]:
             for index, part in enumerate(parts):
                 progress.update(index / max(len(self.weights.parts), 1), tr("Preparing the speech encoder"))
@@ -138,6 +145,7 @@ class EncoderStore:
 
 
 def _sole_installer(folder: Path, progress: Progress) -> AbstractContextManager[object]:
+    """Wait until no other copy of XEmo is installing in this folder, and return the lock on it."""
     from filelock import FileLock, Timeout
 
     folder.mkdir(parents=True, exist_ok=True)

@@ -22,9 +22,9 @@ class Part:
 
     prefix: str
     sha256: str
-    """Of their float32 values, in the order of their names."""
+    """The checksum of the tensors' float32 values, in the order of their names."""
     only: tuple[str, ...] = ("",)
-    """How their names go on after the prefix."""
+    """The beginnings that the tensors' names must have after the prefix."""
 
     def names(self, full_names: Iterable[str]) -> list[str]:
         starts = tuple(self.prefix + start for start in self.only)
@@ -33,16 +33,20 @@ class Part:
 
 @dataclass(frozen=True)
 class Weights:
+    """A published model at one revision, and the parts of it that an encoder needs."""
+
     repository: str
     revision: str
     megabytes: int
-    """Of what is downloaded, for messages."""
+    """The size of the download, for messages."""
     header_sha256: str = ""
+    """The checksum of the safetensors file's header. A model that is published as a graph has none."""
     parts: tuple[Part, ...] = ()
-    """These two are of a file of tensors."""
+    """The parts to take from the safetensors file."""
 
 
 def find_file(folder: Path, name: str = FILE_NAME) -> Path | None:
+    """Return the model's file in a folder that the user gave, or the path itself if it is that file."""
     # The last form is the model's folder in Hugging Face's cache.
     itself = [folder] if (folder.suffix == ".onnx") == name.endswith(".onnx") else []
     paths = (*itself, folder / name, *sorted(folder.glob(f"snapshots/*/{name}")))
@@ -50,7 +54,10 @@ def find_file(folder: Path, name: str = FILE_NAME) -> Path | None:
 
 
 def read_part(path: Path, part: Part) -> Tensors | None:
-    """From the user's own copy of the model, in single or half precision. None where it holds another."""
+    """Read a part from the user's copy of the model, or return None if the file holds another model.
+
+    The file may be in single or half precision.
+    """
     from safetensors import SafetensorError, safe_open
 
     try:
@@ -69,5 +76,6 @@ def read_part(path: Path, part: Part) -> Tensors | None:
 
 
 def wrong_weights(path: Path, wanted: str) -> XemoError:
+    """Return the error for a file that does not hold the wanted model."""
     problem = tr("{} does not hold the weights of {}: it is another model, or damaged.")
     return XemoError(problem.format(path, wanted))

@@ -33,4 +33,5 @@ STORE = EncoderStore("w2v-bert-2.0-1", WEIGHTS, build_graphs)
 
 
 def load(progress: Progress = SILENT) -> W2vBertEncoder:
+    """Load the encoder, downloading it first if need be."""
     return W2vBertEncoder(STORE.sessions(progress))

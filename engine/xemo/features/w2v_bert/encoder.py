@@ -1,4 +1,4 @@
-"""From a window of speech to its row of features."""
+"""Turning a window of speech into its row of w2v-BERT features."""
 
 import numpy as np
 
@@ -13,19 +13,19 @@ _POOLED_LAYERS = 2
 
 
 class W2vBertEncoder:
-    """Uses one core for a window, and may be called from several threads at once."""
+    """The w2v-BERT encoder. It uses one core for a window, and several threads may call it at once."""
 
     def __init__(self, sessions: list[Session]) -> None:
         self._sessions = sessions
 
     def __call__(self, samples: Samples) -> Row:
-        """The mean of the last layers over time, in which loud frames count most."""
+        """Return a window's features: the last layers' mean over time, in which loud frames count most."""
         frames, weights = self.frames(samples)
         row: Row = np.average(frames, axis=0, weights=weights).astype(np.float32)
         return row
 
     def frames(self, samples: Samples) -> tuple[Matrix, Vector]:
-        """The mean of the last layers every 20 ms, and how much each counts."""
+        """Return the mean of the last layers for every 20 ms, and a weight for each by its loudness."""
         samples = np.pad(samples, (0, np.maximum(_FEWEST_SAMPLES - samples.size, 0)))
         power = band_power(samples / np.maximum(np.abs(samples).max(), np.float32(1e-20)))
         layers = self.layers(encoder_input(np.maximum(power, np.maximum(power.max() * _FLOOR, 1e-12))))
@@ -35,7 +35,7 @@ class W2vBertEncoder:
         return frames, loudness + 1e-9
 
     def layers(self, frames: Matrix) -> list[Matrix]:
-        """Each layer's output, a row for every 20 ms."""
+        """Run the graphs, and return each layer's output, with a row for every 20 ms."""
         outputs = [frames[None]]
         for session in self._sessions:
             outputs += session.run(None, {"frames": outputs[-1]})

@@ -13,7 +13,7 @@ _POVEY = (np.hanning(_WINDOW) ** 0.85).astype(np.float32)
 
 
 def _filters() -> Matrix:
-    """Triangles that are straight on the mel scale, from 20 Hz up."""
+    """Return the mel filters, which are triangles on the mel scale from 20 Hz up."""
     bins = np.log1p(np.fft.rfftfreq(_FFT, 1 / RATE) / 700)
     edges = np.linspace(np.log1p(20 / 700), bins[-1], BANDS + 2)
     return np.array([np.interp(bins, each, [0, 1, 0]) for each in sliding_window_view(edges, 3)], np.float32)
@@ -26,7 +26,7 @@ _BAND_STARTS = np.searchsorted(_BAND_OF, np.arange(BANDS))
 
 
 def band_power(samples: Samples) -> Matrix:
-    """A row for every 10 ms."""
+    """Return the power in each mel band, with a row for every 10 ms."""
     frames = sliding_window_view(samples, _WINDOW)[::_HOP]
     frames = frames - frames.mean(axis=1, keepdims=True)
     frames -= _EMPHASIS * np.hstack([frames[:, :1], frames[:, :-1]])
@@ -36,7 +36,7 @@ def band_power(samples: Samples) -> Matrix:
 
 
 def encoder_input(power: Matrix) -> Matrix:
-    """A row for every 20 ms, which holds two of `power`."""
+    """Standardise each band's log power, and join the rows in pairs to give one for every 20 ms."""
     logs = np.log(power)
     logs = (logs - logs.mean(axis=0)) / np.sqrt(logs.var(axis=0, ddof=1) + 1e-7)
     pairs: Matrix = logs[: logs.shape[0] // 2 * 2].reshape(-1, 2 * BANDS)

@@ -12,17 +12,20 @@ from xemo.features.pretrained.weights import Tensors
 
 _HEADS = 16
 _FRAMES_BACK, _FRAMES_AHEAD = 64, 8
-"""Attention tells distances apart up to these."""
+"""Attention tells distances apart up to this many frames back and ahead."""
 
 
 def build_graphs(parts: Iterator[Tensors]) -> Iterator[bytes]:
-    """Each takes `frames`, shaped (1, frames, width), and gives the next one's."""
+    """Yield the graph of the stem, and then that of each layer.
+
+    Each takes `frames`, shaped (1, frames, width), and gives the input of the next.
+    """
     yield _stem(next(parts))
     yield from map(_layer, parts)
 
 
 def _stem(stem: Tensors) -> bytes:
-    """In float32: it is a thousandth of the work."""
+    """Build the graph that projects the input. It stays in float32, being a thousandth of the work."""
     graph = Graph("frames")
     projected = graph.apply(
         "MatMul", _normalise(graph, "frames", stem, "layer_norm"), stem["projection.weight"].T
@@ -31,6 +34,7 @@ def _stem(stem: Tensors) -> bytes:
 
 
 def _layer(layer: Tensors) -> bytes:
+    """Build the graph of one conformer layer."""
     graph = Graph("frames")
     hidden = graph.apply("Add", "frames", _feed_forward(graph, "frames", layer, "ffn1"))
     hidden = graph.apply("Add", hidden, _attention(graph, hidden, layer))
@@ -40,7 +44,7 @@ def _layer(layer: Tensors) -> bytes:
 
 
 def _feed_forward(graph: Graph, hidden: str, layer: Tensors, name: str) -> str:
-    """A conformer adds half of each of its two."""
+    """Add a feed-forward block with its output halved, as a conformer's two such blocks are."""
     inner, outer = f"{name}.intermediate_dense", f"{name}.output_dense"
     wide = graph.normalised_linear(
         hidden, layer, f"{name}_layer_norm", layer[f"{inner}.weight"], layer[f"{inner}.bias"]
@@ -49,6 +53,7 @@ def _feed_forward(graph: Graph, hidden: str, layer: Tensors, name: str) -> str:
 
 
 def _attention(graph: Graph, hidden: str, layer: Tensors) -> str:
+    """Add a layer's self-attention block, and return the name of its output."""
     weight, bias = (
         np.concatenate([layer[f"self_attn.linear_{name}.{kind}"] for name in "qkv"])
         for kind in ("weight", "bias")
@@ -61,7 +66,10 @@ def _attention(graph: Graph, hidden: str, layer: Tensors) -> str:
 
 
 def _distance_scores(graph: Graph, query: str, layer: Tensors) -> str:
-    """Each query meets each distance's embedding once, and every pair of frames looks its score up."""
+    """Add the attention scores that depend on the distance between two frames.
+
+    Each query is multiplied by each distance's embedding once, and every pair of frames looks its score up.
+    """
     embeddings = layer["self_attn.distance_embedding.weight"]
     size = embeddings.shape[1]
     heads = graph.apply("Transpose", graph.apply("Reshape", query, [1, -1, _HEADS, size]), perm=[0, 2, 1, 3])
@@ -75,6 +83,7 @@ def _distance_scores(graph: Graph, query: str, layer: Tensors) -> str:
 
 
 def _convolution(graph: Graph, hidden: str, layer: Tensors) -> str:
+    """Add a layer's gated convolution block, and return the name of its output."""
     kernels = layer["conv_module.depthwise_conv.weight"]
     width, _, taps = kernels.shape
     weight = layer["conv_module.pointwise_conv1.weight"][..., 0]
@@ -90,6 +99,7 @@ def _convolution(graph: Graph, hidden: str, layer: Tensors) -> str:
 
 
 def _split(graph: Graph, value: str, count: int, width: int) -> list[str]:
+    """Split a value's `width` channels into `count` equal parts."""
     step = width // count
     return [graph.apply("Slice", value, [start], [start + step], [2]) for start in range(0, width, step)]
 

@@ -37,4 +37,5 @@ STORE = EncoderStore("whisper-small-2", WEIGHTS, lambda parts: [build_graph(part
 
 
 def load(progress: Progress = SILENT) -> WhisperEncoder:
+    """Load the encoder, downloading it first if need be."""
     return WhisperEncoder(*STORE.sessions(progress))

@@ -1,4 +1,4 @@
-"""From a clip to its row of features."""
+"""Turning a clip into its row of Whisper features."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _POWER_EXPONENT = 0.3  # roughly how loudness grows with power
 
 
 class WhisperEncoder:
-    """Uses one core for a clip, and may be called from several threads at once."""
+    """Whisper's encoder. It uses one core for a clip, and several threads may call it at once."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -27,12 +27,16 @@ class WhisperEncoder:
         return pool(self.layers(log_mel(power)), power.sum(axis=1))
 
     def layers(self, mel: Matrix) -> list[Matrix]:
-        """Each layer's normalised output, a row for every 20 ms in the first and every 40 ms in the rest."""
+        """Return each layer's normalised output. A row is 20 ms in the first, and 40 ms in the rest."""
         return [output[0] for output in self._session.run(None, {"mel": mel[None]})]
 
 
 def pool(layers: list[Matrix], power: Vector) -> Row:
-    """Three means over time, in which loud frames count most. `power` has a value for each mel row."""
+    """Join three means over time into one row, with loud frames counting most.
+
+    The means are of the early layers, of the late layers, and of layers 3 to 6 towards the clip's end.
+    `power` has a value for each mel row.
+    """
     starts = np.arange(0, power.size, _MEL_ROWS_PER_FRAME, like=power)
     loudness = np.add.reduceat(power, starts) ** _POWER_EXPONENT
     ending = loudness * ((starts // _MEL_ROWS_PER_FRAME + 0.5) / starts.size) ** 3

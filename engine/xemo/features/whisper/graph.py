@@ -14,7 +14,10 @@ _FULL_RATE_LAYERS = 1
 
 
 def build_graph(parts: Iterator[Tensors], neurons: list[Neurons]) -> bytes:
-    """From `mel`, shaped (1, rows, bands), to each layer's normalised output, (1, frames, width)."""
+    """Build the encoder's graph, which gives each layer's normalised output.
+
+    Its input `mel` is shaped (1, rows, bands), and each output (1, frames, width).
+    """
     graph = Graph("mel")
     hidden = _stem(graph, next(parts))
     outputs = []
@@ -28,6 +31,7 @@ def build_graph(parts: Iterator[Tensors], neurons: list[Neurons]) -> bytes:
 
 
 def _stem(graph: Graph, stem: Tensors) -> str:
+    """Add the two convolutions and the position embeddings that come before the layers."""
     hidden = _convolution(graph, "mel", stem["conv1.weight"], stem["conv1.bias"], stride=1)
     hidden = _convolution(graph, hidden, stem["conv2.weight"], stem["conv2.bias"], stride=2)
     frames = graph.apply("Shape", hidden, start=1, end=2)
@@ -35,7 +39,7 @@ def _stem(graph: Graph, stem: Tensors) -> str:
 
 
 def _convolution(graph: Graph, value: str, weight: Matrix, bias: Vector, stride: int) -> str:
-    """Three neighbouring frames set side by side make the convolution one matrix product."""
+    """Add a convolution over three frames and its GELU. The frames side by side make it a matrix product."""
     padded = graph.apply("Pad", value, [0, 1, 0, 0, 1, 0])
     taps = [
         graph.apply("Slice", padded, [tap], [end], [1], [stride]) for tap, end in enumerate((-2, -1, END))
@@ -55,6 +59,7 @@ def _merge_pairs(graph: Graph, hidden: str) -> str:
 
 
 def _attention(graph: Graph, hidden: str, layer: Tensors) -> str:
+    """Add a layer's self-attention block, and return the name of its output."""
     weight = np.concatenate([layer[f"self_attn.{name}_proj.weight"] for name in "qkv"])
     query_bias, value_bias = layer["self_attn.q_proj.bias"], layer["self_attn.v_proj.bias"]
     bias = np.concatenate([query_bias, np.zeros_like(query_bias), value_bias])
@@ -66,6 +71,7 @@ def _attention(graph: Graph, hidden: str, layer: Tensors) -> str:
 
 
 def _feed_forward(graph: Graph, hidden: str, layer: Tensors, neurons: Neurons) -> str:
+    """Add a layer's feed-forward block, with the dropped neurons replaced by their mean outputs."""
     kept = neurons.kept
     inner = graph.normalised_linear(
         hidden, layer, "final_layer_norm", layer["fc1.weight"][kept], layer["fc1.bias"][kept]

@@ -16,7 +16,7 @@ _TRUSTED_BANDS = 78
 
 
 def _filter_bank() -> Matrix:
-    """Triangles of equal area on Slaney's mel scale: linear to 1 kHz, then logarithmic."""
+    """Return triangles of equal area on Slaney's mel scale, which is linear to 1 kHz, then logarithmic."""
     mels = np.linspace(0, 15 + 27 * np.log(8) / np.log(6.4), BANDS + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))
     bins = np.fft.rfftfreq(_WINDOW, 1 / 16000)
@@ -42,7 +42,7 @@ def mel_power(samples: Samples) -> Matrix:
 
 
 def levelled_power(samples: Samples) -> Matrix:
-    """The power in each band, whatever the clip's gain and sample rate were."""
+    """Return the power in each band, made independent of the clip's gain and original sample rate."""
     power = mel_power(samples / np.maximum(np.abs(samples).max(), np.float32(1e-20)))
     power = power.take(np.minimum(np.arange(BANDS), _TRUSTED_BANDS - 1), axis=1)
     total = power.sum(axis=1) + 1e-10
@@ -54,5 +54,5 @@ def levelled_power(samples: Samples) -> Matrix:
 
 
 def log_mel(power: Matrix) -> Matrix:
-    """Power on the scale that Whisper was trained on."""
+    """Put power on the logarithmic scale that Whisper was trained on."""
     return np.log10(power) / 4 + 1

@@ -16,12 +16,14 @@ TABLE = ROOT / "tables" / "whisper_neurons.npz"  # written by benchmarks/encoder
 
 @dataclass(frozen=True)
 class Neurons:
+    """The feed-forward neurons of one layer: which are kept, and what stands in for the others."""
+
     kept: Mask
     resting: Vector
     """The mean output of each dropped neuron, which stands in for it; zero for those that are kept."""
 
 
 def load_neurons() -> list[Neurons]:
-    """One entry for each layer."""
+    """Read which neurons are kept, with an entry for each layer."""
     with np.load(TABLE) as table:
         return [Neurons(*layer) for layer in zip(table["kept"], table["resting"], strict=True)]
