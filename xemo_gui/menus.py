@@ -20,6 +20,7 @@ from xemo_gui.workspace.controller import Entries, ProjectController
 def add_action(
     menu: QMenu, text: str, action: Callable[[], object], keys: str = "", icon: str = ""
 ) -> QAction:
+    """Add an entry to a menu, with any shortcut and icon, and return it."""
     made = menu.addAction(text, QKeySequence(keys))
     made.triggered.connect(lambda: action())
     if icon:
@@ -120,6 +121,7 @@ def _add_help_menu(window: QMainWindow, in_view: Callable[[], str]) -> None:
 
 
 def _add_edit_menu(window: QMainWindow, controller: ProjectController) -> None:
+    """Add the Edit menu, whose Undo and Redo name the edit that they would act on."""
     edit = window.menuBar().addMenu(tr("&Edit"))
     history, attempt = controller.project.history, controller.attempt
     undo = add_action(edit, "", partial(attempt, history.undo), "Ctrl+Z", "undo")

@@ -103,6 +103,7 @@ def apply(app: QApplication, colours: Colours) -> None:
 
 
 def _palette(colours: Colours) -> QPalette:
+    """Return the Qt palette for these colours."""
     role = QPalette.ColorRole
     palette = QPalette(QColor(colours.surface), QColor(colours.window))
     texts = (role.WindowText, role.Text, role.ButtonText)

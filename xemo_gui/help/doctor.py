@@ -18,6 +18,7 @@ class DoctorDialog(TextDialog):
         self.job.runner.start(examine, self._show)
 
     def _show(self, findings: list[Diagnosis]) -> None:
+        """Show the report on this computer, and name the parts that do not work."""
         self.text.setPlainText(report(findings))
         self.copy_button.setEnabled(True)
         if failed := [each.part for each in findings if each.state is State.FAILED]:

@@ -133,6 +133,7 @@ def card(*parts: LayoutItem) -> QFrame:
 
 
 def _filled(layout: QBoxLayout, parts: tuple[LayoutItem, ...], spacing: int, margins: Margins) -> QBoxLayout:
+    """Add the parts to a layout and return it. None is a stretch, and a pair gives a part its share."""
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for part in parts:

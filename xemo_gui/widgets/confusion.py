@@ -34,6 +34,7 @@ class ConfusionMatrix(QTableWidget):
         self._draw()
 
     def _draw(self) -> None:
+        """Fill each cell with its share of the true class, shaded by that share."""
         if (score := self._score) is None:
             return
         self.setRowCount(len(score.classes))

@@ -72,6 +72,7 @@ class JobBar(QWidget):
             self._show_progress(0, tr("Starting"))
 
     def _show_progress(self, fraction: float, message: str) -> None:
+        """Show the message and the fraction that is done, with an estimate of the time left."""
         # Stages go at different speeds, so the pace is that of the current one.
         if message != self._stage[0]:
             self._stage = (message, fraction, time.monotonic())

@@ -72,6 +72,7 @@ class Plane(QWidget):
             painter.resetTransform()
 
     def _draw_trail(self, painter: QPainter) -> None:
+        """Draw the latest point as a dot, behind which the earlier ones trail off."""
         places, colour = [self.place(*point) for point in self.points], QColor(look.colours.accent)
         for number, (start, end) in enumerate(pairwise(places), 1):
             colour.setAlphaF(0.7 * number / len(places))

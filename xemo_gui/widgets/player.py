@@ -62,6 +62,7 @@ def _playing(clip: Playable, progress: Progress) -> Iterator[Samples]:
 
 
 def _samples_of(clip: Playable, progress: Progress) -> Samples:
+    """Return the samples to play, reading them from the file if the clip is a recording."""
     if not isinstance(clip, Recording):
         return clip
     progress.check()

@@ -32,6 +32,7 @@ class ScoreView(QWidget):
         self.setLayout(row((column(headline, (recalls, 1), spacing=12), 3), (confusion, 4), spacing=12))
 
     def set_score(self, score: Score) -> None:
+        """Show a score's UAR, accuracy, recalls and confusion matrix."""
         self.uar.setText(f"{score.uar.value:.1f}%")
         self._interval.setText(
             tr("95% interval {:.1f} to {:.1f}. Guessing gives {:.1f}.").format(

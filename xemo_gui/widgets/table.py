@@ -45,13 +45,13 @@ class Column:
     width: int = 0
     """The width in pixels. Columns with a width of 0 share the spare room."""
     key: Callable[[Any], Any] | None = None
-    """Gives the value that an item is sorted by, where that is not the cell's text."""
+    """A function for the value that an item is sorted by, where that is not the cell's text."""
     colour: Callable[[Any], str | None] | None = None
     tip: Callable[[Any], str] | None = None
-    """Gives a cell's tooltip, where that says more than its text."""
+    """A function for a cell's tooltip, where that says more than its text."""
     mark: Callable[[Any], CellMark | None] | None = None
     value: Callable[[Any], str] | None = None
-    """Gives the text that typing into a cell starts from, where that is not the text on show."""
+    """A function for the text that typing into a cell starts from, where that is not the text on show."""
     edit: Callable[[list[Any], str], object] | None = None
     """Takes the selected items and the text that was typed for them. See `EditableTable`."""
 
@@ -95,6 +95,7 @@ class _Rows(QAbstractTableModel):
         return self.columns[section].title if wanted else None
 
     def data(self, index: Index, role: int = 0) -> object:
+        """Return what Qt asks about a cell, such as its text, colour or tooltip."""
         column, item = self.columns[index.column()], self.shown[index.row()]
         if role == _ROLE.DisplayRole:
             return column.text(item)
@@ -155,6 +156,7 @@ class TableView(QTableView):
         return self.shown[index.row()] if index.isValid() else None
 
     def _set_columns(self, columns: Sequence[Column]) -> None:
+        """Replace the columns. Those without a width share the room that is left."""
         self._rows.beginResetModel()
         self._rows.columns = columns
         self._rows.endResetModel()

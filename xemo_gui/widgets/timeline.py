@@ -95,6 +95,7 @@ class Timeline(QWidget):
         self._draw_wave()
 
     def set_marks(self, marks: Sequence[Mark]) -> None:
+        """Draw a bar over each marked stretch, as high as its valence and in the colour of its class."""
         self.marks = marks
         solid = {mark.label: QColor(look.colours.of_class(mark.label)) for mark in marks}
         faint = {

@@ -48,7 +48,7 @@ class _Opened:
 
 class ProjectController(QWidget):
     leaving = Signal()
-    """Is sent just before the project's last save, so that the window can still put something in it."""
+    """It is sent just before the project's last save, so that the window can still add to it."""
     closing = Signal()
     opened = Signal()
     paths_waiting = Signal(list)
@@ -120,6 +120,7 @@ class ProjectController(QWidget):
             self.new(path)
 
     def save_copy(self) -> None:
+        """Ask for a file name, and save a copy of the project there in the background."""
         database = self.project.database
         suggestion = tr("Copy of {}").format(database.path.name if database.path else f"XEmo{SUFFIX}")
         if path := ask_save_path(self, tr("Save a copy of the project"), suggestion, PROJECT_FILES):

@@ -77,6 +77,7 @@ class HandOverDialog(Dialog):
             part.setEnabled(not busy)
 
     def _show(self, inventory: Inventory) -> None:
+        """List the personal data that would be handed over, and offer the optional parts to tick."""
         self._inventory = inventory
         self.personal.setText(
             "\n".join(f"•  {line}" for line in _personal_data(inventory, len(self._project.labels)))
@@ -121,6 +122,7 @@ class HandOverDialog(Dialog):
         self.samples.setEnabled(not needed)
 
     def _save(self) -> None:
+        """Ask for a file name, and pack the project there with the parts that are ticked."""
         inventory, project = self._inventory, self._project
         assert inventory
         name = (project.target or inventory.corpora[0].corpus).name + SUFFIX

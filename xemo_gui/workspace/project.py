@@ -38,10 +38,10 @@ from xemo_gui.workspace.predictions import PredictionInputs, PredictionStore
 class Project(QObject):
     corpora_changed = Signal()
     plan_changed = Signal()
-    """Is sent when the sources, the target or the recipe change."""
+    """It is sent when the sources, the target or the recipe change."""
     model_changed = Signal()
     predictions_changed = Signal()
-    """Is sent when the model, a corpus, its selected part, the voices or the sections change."""
+    """It is sent when the model, a corpus, its selected part, the voices or the sections change."""
     voices_changed = Signal()
     sections_changed = Signal()
     result_changed = Signal()
@@ -367,6 +367,7 @@ class Project(QObject):
                 self.missing[root] = replace(each, role="")
 
     def _remove(self, root: Path) -> None:
+        """Take a corpus out of the project, with its predictions and its role as source or target."""
         self.corpora.pop(root, None)
         self._predictions.keep_only(self.corpora)
         self.source_roots.discard(root)

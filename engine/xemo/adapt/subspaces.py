@@ -45,6 +45,7 @@ class ScatterMatrix:
 
     @classmethod
     def of(cls, rows: Matrix, progress: Progress) -> "ScatterMatrix":
+        """Sum the products of the centred rows, a chunk at a time."""
         mean = rows.mean(axis=0, dtype=np.float64)
         products = np.zeros((len(mean), len(mean)))
         for chunk in chunks(len(rows), 1024):

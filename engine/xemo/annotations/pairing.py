@@ -175,7 +175,7 @@ class _RecordingIndex:
 
     @cached_property
     def _meetings(self) -> dict[tuple[str, str], dict[str, list[str]]]:
-        """For each folder and title, the meetings that it could mean, each with the files that show it."""
+        """The meetings that each folder and title could mean, each with the files that belong to it."""
         meetings: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(dict)
         for name in self._names:
             folder, stem = posixpath.split(stem_of(name))

@@ -135,6 +135,7 @@ def _write_audacity(annotation: Annotation, path: Path) -> None:
 
 
 def _write_rttm(annotation: Annotation, path: Path) -> None:
+    """Write each speaker's turns as an RTTM file, in order of time."""
     recording, taken = as_field(annotation.audio.stem), set[str]()
     names = {speaker: _unused(as_field(speaker), "_{}", taken) for speaker in annotation.speech}
     turns = sorted(

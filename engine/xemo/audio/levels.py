@@ -53,7 +53,7 @@ class LevelWatch:
 
     @property
     def hint(self) -> str:
-        """Advice for the user about the current level, or "" if all is well."""
+        """Advice for the user about the current level. It is "" if all is well."""
         # Zeros after a signal are no fault: a noise gate gives them in every pause.
         if self._now > _HINT_SECONDS and self._signal_seconds < _LEAST_SIGNAL_SECONDS:
             return tr(

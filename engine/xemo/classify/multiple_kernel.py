@@ -45,6 +45,7 @@ class KernelBank:
 
     @classmethod
     def of(cls, rows: Matrix, progress: Progress) -> "KernelBank":
+        """Compute the rows' linear kernel and an RBF kernel of each width, each scaled to unit variance."""
         centre = rows.mean(axis=0, dtype=np.float64)
         anchors = (rows - centre).astype(np.float32)
         gammas = median_gamma(anchors) / np.array(WIDTHS)

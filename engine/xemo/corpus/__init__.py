@@ -1,1 +1,1 @@
-"""From a folder to clips with speakers and labels."""
+"""Reading a folder as a corpus, which is a list of clips with speakers and labels."""

@@ -1,4 +1,4 @@
-"""From a manifest to a corpus: its rows become clips, and their labels become emotions and valences."""
+"""Turning a manifest into a corpus. Its rows become clips, and their labels emotions and valences."""
 
 import hashlib
 import os

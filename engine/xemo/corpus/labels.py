@@ -1,4 +1,4 @@
-"""From labels and ratings, as a corpus has them, to emotions and valences."""
+"""Turning a corpus's own labels and ratings into emotions and valences."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence

@@ -67,6 +67,7 @@ def fetch(corpus: PublicCorpus, progress: Progress = SILENT) -> Path:
 
 
 def _download(corpus: PublicCorpus, archive: Path, progress: Progress) -> None:
+    """Download a corpus's archive, or raise `XemoError` with advice on fetching it by hand."""
     from xemo.system.download import Download, DownloadFailed  # slow to import
 
     download = Download(corpus.url, corpus.megabytes * 10**6, corpus.checksum, most_bytes=MOST_UNPACKED_BYTES)

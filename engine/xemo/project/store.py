@@ -284,6 +284,7 @@ class Store:
 
 
 def _saved_corpus(entry: Entries, manifests: Manifests) -> SavedCorpus:
+    """Rebuild a corpus's record from its entry in the project, with its stored manifest if it has one."""
     return SavedCorpus(
         root=Path(entry["folder"]),
         settings=CorpusSettings.model_validate(entry["settings"]),

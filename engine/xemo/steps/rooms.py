@@ -40,6 +40,7 @@ class RoomCorrection(Step):
         return rows
 
     def adapt(self, rows: Matrix, speaker_ids: SpeakerIds) -> Matrix:
+        """Undo the shift and the fading that each setup's room caused, as estimated from its mean row."""
         # From a single clip, the correction adds more noise than it removes. Its windows share its digest.
         setups = [members for members in speaker_ids.by_setup() if np.ptp(speaker_ids.digests[members])]
         corrected = rows.copy()

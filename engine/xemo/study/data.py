@@ -176,7 +176,10 @@ class StudyData:
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:
-        """Sums for the voice measures over utterances that no column tells apart, by the first of them."""
+        """The sums for the voice measures, for each set of utterances with the same participant and columns.
+
+        A set's key is the position of its first utterance.
+        """
         codes = zip(
             *(each.codes.tolist() for each in (self.participants, *self.columns.values())), strict=True
         )

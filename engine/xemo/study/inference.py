@@ -1,4 +1,4 @@
-"""From an estimate and its variance to an interval and a test."""
+"""Turning an estimate and its variance into an interval and a test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""From a corpus to a study, in one call."""
+"""Running a whole study on a corpus in one call."""
 
 from collections.abc import Mapping, Sequence
 

@@ -78,6 +78,7 @@ class ImproveCard(QWidget):
         )
 
     def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel], free: bool) -> None:
+        """Show how far teaching has come. The buttons work only while the page is `free` of other work."""
         count = len(labelling.taught_classes(labels)) if labelling else 0
         learned = labelling.model.card.taught_by_ear if labelling else 0
         behind = bool(labelling and labelling.has_more_to_learn(labels))

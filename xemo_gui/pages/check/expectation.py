@@ -73,6 +73,7 @@ class Expectation(QWidget):
         return kept if kept and kept.question == self._question() else None
 
     def _show(self) -> None:
+        """Show the method's score on the labelled corpora, or offer to work it out."""
         expected, sources = self._expected(), self._project.sources
         self.run_button.setVisible(bool(sources) and not expected and not self.job.runner.busy)
         uar = Estimate(*expected.uar) if expected and not self._outranked else None

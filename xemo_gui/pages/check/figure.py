@@ -19,6 +19,7 @@ class Figure(QWidget):
         self.hide()
 
     def show_uar(self, uar: Estimate | None, chance: float = 0) -> None:
+        """Show a UAR with its interval beside chance, or hide the figure if there is none."""
         self.setVisible(uar is not None)
         if uar:
             self.value.setText(f"{uar.value:.0f}%")

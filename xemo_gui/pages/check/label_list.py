@@ -43,6 +43,7 @@ class LabelList(QWidget):
         self.table.chosen.connect(lambda pair: self.change_button.setEnabled(pair is not None))
 
     def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel]) -> None:
+        """List the labels given for these recordings, and say how many others are kept or not counted."""
         self._labelling, chosen = labelling, self.table.currentIndex().row()
         given = (
             [pair for purpose in Purpose for pair in labelling.given(labels, purpose).items()]

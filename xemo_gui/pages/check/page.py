@@ -179,6 +179,7 @@ class CheckPage(Page):
             self._start_batch(Batch(self.labelling, purpose, 1, candidate))
 
     def _start_batch(self, chosen: Batch) -> None:
+        """Begin to ask for a batch of labels, unless the user has left the page meanwhile."""
         if self.isVisible():
             self.batch, self._edits_before = chosen, len(self.project.history.done)
             self._voices_of_batch = [self.project.voices]
@@ -220,6 +221,7 @@ class CheckPage(Page):
                 self._end_batch()
 
     def _add_label(self, emotion: str, valence: str) -> None:
+        """Save the user's answer for the current clip, or say why it could not be saved."""
         if not (self.batch and self.candidate):
             return
         current = self.batch
@@ -276,6 +278,7 @@ class CheckPage(Page):
             (retrain if retrain.isEnabled() else self.label_list.table).setFocus()
 
     def _ask(self, current: Batch, candidate: Candidate) -> None:
+        """Present one clip for labelling, with its number in the batch."""
         labels = self.project.labels
         done, goal = (0, 1) if current.correcting else (current.done(labels), current.reachable(labels))
         heading = tr("{}: clip {} of {}").format(PURPOSE_TITLES[current.purpose], done + 1, goal)

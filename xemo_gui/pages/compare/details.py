@@ -68,6 +68,7 @@ class Details(QWidget):
         self.setLayout(row((about, 2), (self.tabs, 3), spacing=12))
 
     def show_place(self, comparison: Comparison, place: ComparisonKey) -> None:
+        """Show the summary, confusions, speakers and wrong clips of one cell of the table."""
         split, name = place
         cell = comparison.cells.get(place)
         self.heading.setText(f"{method(name).title}: {comparison.title(split)}")

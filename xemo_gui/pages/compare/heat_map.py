@@ -89,6 +89,7 @@ class HeatMap(QTableWidget):
         self._draw()
 
     def _lay_out(self, comparison: Comparison) -> None:
+        """Set up the rows and columns for a new comparison, with their headings."""
         self.setCurrentCell(-1, -1)
         self.setRowCount(len(comparison.rows))
         groups = by_paper(comparison.plan.methods)
@@ -110,6 +111,7 @@ class HeatMap(QTableWidget):
                     self.setItem(y, x, self._cell(comparison, (row, name), name == best))
 
     def _cell(self, comparison: Comparison, place: ComparisonKey, best: bool) -> QTableWidgetItem:
+        """Make the item for one place in the table: its shaded score, its failure, or a blank."""
         if entry := comparison.entries.get(place):
             item = _item(f"{entry.uar.value:.1f}{entry.mark}", f"UAR {entry.uar}. {entry.test}")
             shade = QColor(look.colours.accent)

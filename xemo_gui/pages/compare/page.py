@@ -144,6 +144,7 @@ class ComparePage(Page):
         self._show_snapshot(snapshot)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
+        """Show a comparison as far as it has come, with its conclusion once there is one."""
         comparison, conclusion, paper_sheets = snapshot
         self.comparison = comparison
         done = tr("{} of {} cells are done.").format(len(comparison.cells), len(comparison.plan.trials))
@@ -183,6 +184,7 @@ class ComparePage(Page):
             self.details.show_place(self.comparison, place)
 
     def _refresh(self) -> None:
+        """Update the advice, the buttons and the table to match the setup and any running work."""
         busy, comparison = self.job.runner.busy, self.comparison
         self._filling &= busy
         self._choices.set_filled(self.setup.corpora.count() > 0 or comparison is not None)

@@ -21,6 +21,8 @@ class PaperView(QTextBrowser):
 
 
 def _html(sheet: ReportTable) -> str:
+    """Return a table of the report as HTML, with its title and caption."""
+
     def line(cells: list[str], style: str) -> str:
         written = (f'<td style="padding: 2px 22px 2px 0; {style}">{escape(cell)}</td>' for cell in cells)
         return f"<tr>{''.join(written)}</tr>"

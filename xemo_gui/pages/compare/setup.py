@@ -142,6 +142,7 @@ class Setup(QWidget):
         )
 
     def _form(self) -> QFormLayout:
+        """Build the form for the protocol, the task, the features and the other options."""
         self.protocol, self.task = choice(tr("Protocol")), choice(tr("Task"))
         self.features, self.classifier = choice(tr("Features")), choice(tr("Classifier"))
         self.against = choice(tr("The method that the others are tested against"))

@@ -80,6 +80,7 @@ class SweepPlot(QWidget):
         painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self._title)
 
     def _draw_levels(self, painter: QPainter) -> None:
+        """Draw a dashed, named line for each score to compare with, such as chance."""
         frame, line = self._frame, self.fontMetrics().height()
         painter.setPen(QPen(QColor(look.colours.text), 1, Qt.PenStyle.DashLine))
         free_from = 0.0
@@ -100,6 +101,7 @@ class SweepPlot(QWidget):
             painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, written_value(value))
 
     def _draw_scores(self, painter: QPainter, sweep: Sweep) -> None:
+        """Draw each value's UAR as a dot with its interval, and join neighbouring dots."""
         accent = QColor(look.colours.accent)
         painter.setPen(QPen(accent, 1.5))
         painter.setBrush(accent)

@@ -97,6 +97,7 @@ class CorpusDetails(QWidget):
         tabs.setTabText(tabs.indexOf(self.health_tab), title)
 
     def _show_labels(self) -> None:
+        """Show how many clips each class has, and list the rows and recordings that were not matched."""
         assert self.editor.contents
         corpus, tabs = self.editor.contents.corpus, self.editor.tabs
         labels = Counter((clip.emotion, clip.valence) for clip in corpus.clips)

@@ -137,6 +137,7 @@ class LabelsDialog(Dialog):
         self.change(labels=self.settings.labels | {word: meant})
 
     def _set_valence(self, word: str, _: int) -> None:
+        """Store the valence that was chosen for a label, under its emotion if it has one."""
         valence, emotion = self.valences[word].currentData(), self.emotions[word].currentData()
         if valence is None:
             return

@@ -88,6 +88,7 @@ class CorporaPage(Page):
             self.add_folders([folder])
 
     def take_drop(self, paths: list[Path]) -> bool:
+        """Add dropped folders as corpora, or a table to the chosen corpus. Tell whether any was taken."""
         folders = [path for path in paths if path.is_dir()]
         if folders:
             self.add_folders(folders)
@@ -131,6 +132,7 @@ class CorporaPage(Page):
         dialog.open()
 
     def _record(self) -> None:
+        """Open the dialog that records a corpus, if the user agrees to the use of the microphone."""
         if agreed_to_listen(self):
             dialog = RecordDialog(self)
             # The subfolders of a recorded corpus are known to be speakers, even where there is only one.
@@ -152,6 +154,7 @@ class CorporaPage(Page):
             )
 
     def _add_loaded(self, loaded: tuple[list[Corpus], list[str]]) -> None:
+        """Add the corpora that were read to the project, and say why any others could not be read."""
         corpora, problems = loaded
         self._waiting.clear()
         for corpus in corpora:
@@ -165,6 +168,7 @@ class CorporaPage(Page):
             self.project.remove_corpus(corpus.root)
 
     def _list_corpora(self) -> None:
+        """Fill the list with the project's corpora, keeping the chosen row."""
         chosen, corpora = self.corpus_list.currentRow(), self.project.corpora.values()
         self.corpus_list.clear()
         for number, corpus in enumerate(corpora):

@@ -34,6 +34,7 @@ class PublicDialog(Dialog):
         self.job.runner.busy_changed.connect(self._show_busy)
 
     def _card(self, corpus: PublicCorpus) -> QWidget:
+        """Build the card that describes a public corpus, with the button that downloads it."""
         get = self.buttons[corpus.name] = button("", "download", partial(self._get, corpus))
         self._name_button(corpus)
         facts = tr("{} · {:,} clips · about {:,} MB from {}")

@@ -125,6 +125,7 @@ class Takes(QWidget):
         self.next_button.setFocus()
 
     def _show_prompt(self, busy: bool) -> None:
+        """Show the sentence and the emotion to record, and enable the buttons that apply."""
         taken = self._prompt.path.exists()
         self.count.setText(tr("{} · {} of {}").format(self._speaker, self._place + 1, len(self._prompts)))
         self.manner.setText(MANNERS[self._prompt.emotion])

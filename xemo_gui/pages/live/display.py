@@ -74,6 +74,7 @@ class LiveDisplay(QWidget):
         self.plane.set_trail(tuple(self.history.trail))
 
     def _draw_sound(self) -> None:
+        """Draw the latest sound on the timeline, and move the playhead to its end."""
         recent = self.history.sound
         self._drawn_at = recent.end
         # The view jumps by a third of its width, since a still axis is easier to read and cheaper to draw.

@@ -67,6 +67,7 @@ class GuideDialog(Dialog):
         self._enable()
 
     def _show_event(self, event: Event) -> None:
+        """Act on an event from the microphone. An utterance that answers the prompt becomes an example."""
         match event:
             case MicrophoneOpen():
                 self._prompt()
@@ -88,6 +89,7 @@ class GuideDialog(Dialog):
         self._prompt()
 
     def _prompt(self) -> None:
+        """Show the next sentence to say, or ask for the voice's name once all are said."""
         said, self._no_class = len(self.examples), ""
         if said < len(PROMPTS):
             emotion, sentence = PROMPTS[said]

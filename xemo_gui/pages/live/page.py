@@ -101,6 +101,7 @@ class LivePage(Page):
         self.listener.stream(lambda progress: events(predictor, device, progress=progress), show)
 
     def _show_event(self, predictor: LivePredictor, event: Event) -> None:
+        """Pass an event from the microphone on to the status line, the meter or the display."""
         match event:
             case MicrophoneOpen():
                 self.status.setText(
@@ -132,6 +133,7 @@ class LivePage(Page):
         self.notice.fail(error)
 
     def _show_state(self) -> None:
+        """Update the buttons and the status line to match whether the microphone is open."""
         is_open, preparing = self.listener.busy, self.preparing.runner.busy
         for control, taking, idle in (
             (self.listen_button, False, (tr("Listen"), "microphone-outline")),
@@ -197,6 +199,7 @@ class LivePage(Page):
             self._open_microphone(False, self._predictor)
 
     def _change_model(self) -> None:
+        """Switch to the project's new model. This stops listening, but not a take that is being recorded."""
         self.preparing.runner.cancel()
         self._predictor = None
         if not self.listener.busy:

@@ -41,6 +41,7 @@ class TurnEditor(QObject):
 
     @property
     def lanes(self) -> dict[int, Lane]:
+        """The timeline's lane for each voice of the recording, by the voice's number."""
         numbers = self.diarisation.seconds if self.diarisation else {}
         return {
             number: Lane(voice.speaker or tr("the speaker"), voice.left_out)
@@ -103,6 +104,7 @@ class TurnEditor(QObject):
             self.move_edge(edge, getattr(self.turn, edge) + seconds)
 
     def _edit(self, title: str, edit: Callable[[Diarisation, Turn], edits.Edited]) -> None:
+        """Apply an edit to the chosen turn as a step that Undo can take back, or signal why it is refused."""
         if not ((found := self.diarisation) and self.turn):
             return
         try:

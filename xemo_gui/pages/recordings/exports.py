@@ -73,6 +73,7 @@ class ExportButton(QPushButton):
             )
 
     def export_annotations(self, kind: str) -> None:
+        """Ask for a folder, and save an annotation file of this kind there for each recording."""
         found = self._found
         if found and (
             folder := ask_folder(self, tr("Choose a folder for the files, one for each recording"))

@@ -97,6 +97,7 @@ class FileView(QWidget):
         return self.chosen
 
     def _connect_sections(self, notice: Notice) -> None:
+        """Connect the timeline's lane of sections to the editor of sections."""
         timeline, sections = self.timeline, self.sections
         timeline.addActions(self.section_menu.actions())
         timeline.section_picked.connect(sections.choose)
@@ -110,6 +111,7 @@ class FileView(QWidget):
         sections.refused.connect(notice.fail)
 
     def _add_keys(self) -> None:
+        """Give the timeline its keys for editing, stepping, playing and zooming."""
         self.timeline.addActions(self.menu.actions())
         keys: dict[tuple[str, ...], Callable[[], object]] = {
             ("Left",): partial(self._step, -1),
@@ -121,6 +123,7 @@ class FileView(QWidget):
         self.timeline.addActions([key_action(self, "", action, *each) for each, action in keys.items()])
 
     def _show_file(self, file: Summary, settings: VoiceSettings) -> None:
+        """Show a file's rows, and start to load its waveform unless that is already on show."""
         if file is self._file:
             return
         self._file, first = file, file.predictions[0]
@@ -144,6 +147,7 @@ class FileView(QWidget):
         self.timeline.set_sound(peaks, 0, (0, self.editor.seconds))
 
     def _draw(self) -> None:
+        """Draw the scores, the turns and the cursor on the timeline."""
         editor, rows = self.editor, self._file.predictions if self._file else ()
         turns = editor.diarisation.turns if editor.diarisation else ()
         # The score of a turn that has been edited is out of date.
@@ -194,6 +198,7 @@ class FileView(QWidget):
         return chosen.recording if chosen else None
 
     def _pick_turn(self, turn: Turn | None, cursor: float | None = None) -> None:
+        """Choose a turn and its row. If a section's edge splits the turn, the row at the cursor is chosen."""
         self.editor.choose(turn, cursor)
         row = self._row_of(self.editor.turn, self._span)
         parts = (

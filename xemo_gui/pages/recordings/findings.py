@@ -181,6 +181,7 @@ class FindingsJob:
     def _findings(
         self, rows: list[Prediction], file_groups: list[_FileGroup], warnings: list[str], progress: Progress
     ) -> Findings:
+        """Work out all that the page shows of these rows, such as the summaries, voices and sections."""
         request, voices, sections = self._request, self._voices, self._sections
         tiers = tiers_beside((each.recording.path for each in rows), progress)
         summaries, groups = (by_file(rows), by_speaker(rows)), group_voices(rows, voices)

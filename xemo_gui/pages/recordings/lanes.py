@@ -30,7 +30,7 @@ class _Grip:
 
     turn: Turn
     edge: str
-    """Either "start" or "end", or empty if the whole turn is held."""
+    """This is "start" or "end", or empty if the whole turn is held."""
     at: QPointF
 
 
@@ -64,6 +64,7 @@ class LaneTimeline(Timeline):
         self.set_cursor(None)
 
     def set_turns(self, lanes: Mapping[int, Lane], turns: Sequence[Turn], chosen: Turn | None) -> None:
+        """Show a named lane for each voice with its turns, and highlight the chosen turn."""
         self.lanes, self.turns, self._turn = lanes, turns, chosen
         elided = self.fontMetrics().elidedText
         names = [
@@ -108,6 +109,7 @@ class LaneTimeline(Timeline):
         return True
 
     def _press(self, event: QMouseEvent) -> bool:
+        """Pick the turn under the pointer, to drag it or open its menu. Tell whether there was one."""
         if not (grip := self._grip_at(event.position())):
             return False
         self.setFocus()
@@ -119,6 +121,7 @@ class LaneTimeline(Timeline):
         return True
 
     def _release(self, grip: _Grip, at: QPointF) -> None:
+        """Signal what the press turned out to be: a click, a dragged edge, or a move to another voice."""
         self._grip, dragged = None, self._dragged(grip, at)
         self._draw_turns()
         if not self._dragging:
@@ -138,6 +141,7 @@ class LaneTimeline(Timeline):
         return replace(turn, voice=self._voice_at(place) or turn.voice)
 
     def _grip_at(self, at: QPointF) -> _Grip | None:
+        """Return the turn under the pointer and which part of it is held, or None if there is none."""
         place, (first, last) = self._place_of(at), self.shown_span
         time, voice = place.x(), self._voice_at(place)
         reach = EDGE_PIXELS * self._view.getViewBox().viewPixelSize()[0]

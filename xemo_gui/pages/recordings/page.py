@@ -195,6 +195,7 @@ class RecordingsPage(Page):
             self.project.select({root: replace(each, **change) for root, each in now.items()})
 
     def _select_sections(self, tier: Any) -> None:
+        """Take the sections of the recordings on show from this tier, or from none."""
         if (found := self._on_show) and tier != _VARIOUS:
             self._request, now = (
                 replace(self._request, sections_tier=tier),
@@ -278,6 +279,7 @@ class RecordingsPage(Page):
             self.job.notice.warn("\n".join([*found.warnings, *audio_notes(found.predictions)]))
 
     def _fill(self, found: Findings | None) -> None:
+        """Fill the page with the results, or show it empty if there are none."""
         self._body.set_filled(found is not None)
         for tool in self._tools:
             tool.setVisible(found is not None)
@@ -305,6 +307,7 @@ class RecordingsPage(Page):
         self._show_prediction(current)
 
     def _show_options(self, found: Findings) -> None:
+        """Set the choices of task, channel and tier to match the results, and show the counts of rows."""
         among = found.predictions[0].among
         tasks = dict.fromkeys(shown_task(among.model, task) for task in among.model.pipeline.heads)
         fill(self.task, [(TASK_TITLES[task], task.value) for task in tasks], among.task.value)

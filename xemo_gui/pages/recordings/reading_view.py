@@ -137,6 +137,8 @@ class ReadingView(QTextEdit):
         self._find()
 
     def _find(self) -> None:
+        """Find the search text in the transcript, and highlight the hits."""
+
         def hits() -> Iterator[QTextCursor]:
             cursor = QTextCursor(self.document())
             while not (cursor := self.document().find(self._search, cursor)).isNull():
@@ -201,6 +203,7 @@ def _heading_layout() -> QTextBlockFormat:
 
 
 def _turn_layout(turn: ReadingTurn) -> QTextBlockFormat:
+    """Return the format of a turn's paragraph, which is tinted by its valence."""
     layout = QTextBlockFormat()
     layout.setBottomMargin(4)
     layout.setTabPositions([QTextOption.Tab(_HANGING_PIXELS, QTextOption.TabType.LeftTab)])

@@ -123,6 +123,7 @@ class SectionDialog(Dialog):
         return replace(hit.lines[0].recording, span=(hit.lines[0].start, hit.lines[-1].end))
 
     def _propose(self) -> None:
+        """Start a search for the sections that the typed phrase would mark."""
         ending = Ending(self.ending.currentData())
         self.end_phrase.setVisible(ending is Ending.PHRASE)
         self.proposed = None
@@ -137,6 +138,7 @@ class SectionDialog(Dialog):
         self._offer()
 
     def _show(self, proposed: ProposedSections) -> None:
+        """List the search's hits, and say which recordings would get the section."""
         self.proposed, was = proposed, self._hit
         outcomes = sorted(proposed.outcomes, key=lambda each: each.hit is None)
         self.table.replace_items(

@@ -57,6 +57,7 @@ class SectionEditor(QObject):
             self.show_recording(self._path)
 
     def show_recording(self, path: Path) -> None:
+        """Turn to a recording's sections, working out its key in the background if it is not known."""
         if path != self._path:
             self._path, self.key, self.chosen = path, "", None
         self.runner.cancel()
@@ -94,6 +95,7 @@ class SectionEditor(QObject):
             self._edit(tr("the moved section"), move)
 
     def rename(self) -> None:
+        """Ask for a new name for the chosen section, and apply it in this recording."""
         section = self.chosen
         if section and (name := ask_name(self._widget, tr("Rename the section"), section.name)) is not None:
             known = self._project.sections.names

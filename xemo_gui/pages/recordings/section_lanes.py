@@ -24,7 +24,7 @@ class _SectionGrip:
     section: Section | None
     """The section that is held, or None if the drag draws a new one."""
     edge: str
-    """Either "start" or "end", or empty if the whole section is held."""
+    """This is "start" or "end", or empty if the whole section is held."""
     at: QPointF
 
 
@@ -45,6 +45,7 @@ class _Bands(pg.GraphicsObject):  # type: ignore[misc]
         self.prepareGeometryChange()
 
     def paint(self, painter: QPainter, *_: object) -> None:
+        """Draw each section in view as a box with its name."""
         colours, to_pixels, shown = look.colours, painter.transform(), self.boundingRect()
         painter.setTransform(QTransform())
 
@@ -113,6 +114,7 @@ class SectionTimeline(LaneTimeline):
         )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Handle the mouse within the lane of sections, and pass all other events on."""
         if not isinstance(event, QMouseEvent) or self._grip:
             return super().eventFilter(watched, event)
         if grip := self._section_grip:
@@ -138,6 +140,7 @@ class SectionTimeline(LaneTimeline):
             self.section_menu_wanted.emit(event.globalPosition().toPoint())
 
     def _drag_section(self, grip: _SectionGrip, event: QMouseEvent) -> None:
+        """Show a section as it is dragged, and signal its new span once the button is released."""
         self._dragging |= (event.position() - grip.at).manhattanLength() >= DRAG_PIXELS
         dragged = self._dragged_section(grip, event.position())
         is_released = event.type() == QEvent.Type.MouseButtonRelease
@@ -149,6 +152,7 @@ class SectionTimeline(LaneTimeline):
                 (self.section_moved if grip.section else self.section_drawn).emit(dragged.start, dragged.end)
 
     def _dragged_section(self, grip: _SectionGrip, at: QPointF) -> Section:
+        """Return the section as the drag so far would leave it, or a new one over an empty stretch."""
         section, began, time = grip.section, self._place_of(grip.at).x(), self._place_of(at).x()
         if section is None:
             start, end = sorted(map(self._snapped, (began, time)))
@@ -171,6 +175,7 @@ class SectionTimeline(LaneTimeline):
         return float(EDGE_PIXELS * self._view.getViewBox().viewPixelSize()[0])
 
     def _section_grip_at(self, at: QPointF) -> _SectionGrip | None:
+        """Return what is held at this point of the lane of sections, or None outside that lane."""
         place, (first, last), reach = self._place_of(at), self.shown_span, self._reach
         time = place.x()
         if abs(place.y() - _BY_HAND) > _LANE_HEIGHT / 2 or not first <= time <= last:

@@ -59,6 +59,8 @@ class SectionListPanel(QWidget):
         self._offer()
 
     def _columns(self) -> list[Column]:
+        """Return the columns of the table of sections."""
+
         def lacking(summary: SectionSummary, most: int) -> str:
             return some_of([self._titles.get(path, path.name) for path in summary.lacking], most)
 
@@ -96,6 +98,7 @@ class SectionListPanel(QWidget):
             each.setEnabled(bool(self._name_by_hand))
 
     def _rename(self) -> None:
+        """Ask for a new name for the chosen section, and apply it in all recordings."""
         old, sections = self._name_by_hand, self._project.sections
         if (typed := ask_name(self, tr("Rename the section in all recordings"), old)) is None:
             return

@@ -22,6 +22,7 @@ class Suggestions(Notice):
         self._found: Findings | None = None
 
     def show_for(self, found: Findings | None) -> None:
+        """Offer to use the transcripts' turns, or else ask whether a recurring voice is the interviewer."""
         self._found = found
         # A choice of voice fixes that recording's turns, so the transcripts come first.
         if found and found.transcripts and not self._project.state.transcripts_declined:

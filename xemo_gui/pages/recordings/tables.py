@@ -66,6 +66,7 @@ class FindingsTables(QWidget):
         self.only.activated.connect(lambda: self.utterances.set_filter(self._is_wanted))
 
     def show_findings(self, found: Findings, current: Prediction) -> None:
+        """Fill the tables of utterances, files and speakers, and the list of recordings to read."""
         among = found.predictions[0].among
         classes = {name: marked(name, among.model.valence_of(name)) for name in among.classes}
         kinds = [(title, name) for name, title in classes.items()]

@@ -99,6 +99,7 @@ class VoiceListPanel(QWidget):
             relabel(self.here_button, tr("Leave out in this recording"), "account-minus-outline")
 
     def _name(self) -> None:
+        """Ask for a name for the chosen voice, and store it."""
         if group := self.group:
             name, given = QInputDialog.getText(
                 self, tr("Name the voice"), tr("Name:"), QLineEdit.EchoMode.Normal, group.voice.speaker

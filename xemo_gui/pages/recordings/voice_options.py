@@ -53,6 +53,7 @@ class VoiceOptions(QWidget):
         self._show_counts()
 
     def _show_counts(self) -> None:
+        """Show the number of voices that is set for all recordings, and for this one."""
         settings = self._project.voices
         numbers = [(str(number), number) for number in range(1, MOST_VOICES + 1)]
         fill(self.count, [(tr("As many as found"), None), *numbers], settings.count)
@@ -70,6 +71,7 @@ class VoiceOptions(QWidget):
             self._project.change_voices(tr("the number of voices"), voices)
 
     def _fill_menu(self) -> None:
+        """Fill the menu with the entries for samples, transcripts and deleting the voices."""
         settings = self._project.voices
         self.menu.clear()
         self.menu.addAction(tr("Leave out the voice in a sample…"), self._choose_sample)
@@ -100,6 +102,8 @@ class VoiceOptions(QWidget):
         self._project.change_voices(title, self._project.voices.changed(**changes))
 
     def _delete(self) -> None:
+        """Delete the project's voices and all cached voiceprints for good, if the user agrees."""
+
         def erase(progress: Progress) -> None:
             clear_cache(progress, [CACHE_FOLDER])
             erase_voices(self._project.database)

@@ -21,6 +21,7 @@ class ConcordanceCard(QWidget):
         self.setLayout(column(card(label(heading, "heading"), self.figures, label(SCALES_MEANING, "muted"))))
 
     def set_concordances(self, concordances: Sequence[Concordance]) -> None:
+        """Show how well each score agrees with the ratings, or hide the card if there are none."""
         line = tr("{}: {:z.2f}, with a 95% interval of {:z.2f} to {:z.2f}, on {:,} clips.")
         self.figures.setText(
             "\n".join(

@@ -61,6 +61,7 @@ class EarCard(QWidget):
         self._show()
 
     def _show(self) -> None:
+        """Show the score from the check by ear, or hide the card if there is none yet."""
         project, labelling, target = self._project, self._labelling, self._project.target
         self.check = found = labelling.check(project.labels) if labelling else None
         self.setVisible(found is not None)

@@ -97,6 +97,7 @@ class ScorePanel(QWidget):
             self.job.notice.say(" ".join([problem.format(result.corpus), *result.rated.notes]), problem=True)
 
     def _list_corpora(self) -> None:
+        """Offer the corpora that have labels or ratings to score the model on."""
         project = self._project
         labelled = [
             (project.title_of(each), each.root)
@@ -108,6 +109,7 @@ class ScorePanel(QWidget):
         self.score_button.setVisible(bool(labelled))
 
     def _show_result(self) -> None:
+        """Show the model with its score and notes. Without labels, the score is that of the check by ear."""
         project, corpus = self._project, self._project.scored_corpus
         result, by_ear = project.result or TrainingResult("", None), self.by_ear.check
         is_checked = by_ear is not None or self.by_ear.job.runner.busy

@@ -89,6 +89,7 @@ class StudyFigure(PointPlot):
         return self._levels.index(levels[axis]), self._groups.index(levels[1 - axis]) if self._groups else 0
 
     def _draw(self) -> None:
+        """Draw each participant's values and each cell's mean with its interval, group by group."""
         if (study := self._study) is None:
             return
         self.begin(list(study.factors)[study.axis_factor], study.measure.title)
@@ -137,6 +138,7 @@ class StudyFigure(PointPlot):
             self.view.addItem(pg.PlotCurveItem(*np.array(ends).T, connect="pairs", pen=pen, antialias=True))
 
     def _add_points(self, places: list[Place], group: int, size: int, colour: QColor) -> None:
+        """Add points to the plot in the shape that stands for their group."""
         if places:
             shape, edge = (
                 _SHAPES[group % len(_SHAPES)][0],

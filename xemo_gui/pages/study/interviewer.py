@@ -21,6 +21,7 @@ class InterviewerOffer(QWidget):
         self.hide()
 
     def show_for(self, groups: Sequence[VoiceGroup]) -> None:
+        """Ask whether a recurring voice is the interviewer, or hide if there is nothing to ask."""
         for old in self._parts:
             old.hide()
             old.deleteLater()

@@ -21,6 +21,7 @@ class StudyButton(QPushButton):
         relabel(self, tr("See the findings"), "arrow-right")
 
     def offer(self, corpus: Corpus | None) -> None:
+        """Offer a corpus's findings, or a participant sheet if it has no column to compare. None hides it."""
         self.setVisible(corpus is not None)
         if corpus and corpus is not self._corpus:
             self._corpus, self._needs_sheet = corpus, not has_factors(corpus)

@@ -244,6 +244,7 @@ class StudyPage(Page):
         self._refresh()
 
     def _list_corpora(self) -> None:
+        """Offer the project's corpora to study. The choice is hidden while there is only one."""
         project, corpus = self.project, self.corpus
         titles = [
             (selected(project.title_of(each), project.selection_of(each)), root)
@@ -270,6 +271,7 @@ class StudyPage(Page):
         return view
 
     def _show(self, study: Study) -> None:
+        """Show a study with its cautions, offer the check by ear, and record how far that check has come."""
         assert self._gathered
         self.controls.show_study(study)
         self.view.show_study(study)

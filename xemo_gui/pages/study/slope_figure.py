@@ -44,6 +44,7 @@ class SlopeFigure(PointPlot):
             super().keyPressEvent(event)
 
     def _draw(self) -> None:
+        """Draw the points, and the slope's line with its interval."""
         if (scatter := self.scatter) is None:
             return
         self.begin(*scatter.axis_titles(self._measure))

@@ -43,6 +43,7 @@ class CoursePlot(PointPlot):
             super().keyPressEvent(event)
 
     def _draw(self) -> None:
+        """Draw a dot for each utterance of the recording, and their running mean."""
         if course := self.course:
             self.begin(tr("Time in the recording, with a running mean"), self._title)
             line = pg.mkPen(look.colours.accent, width=2)
@@ -104,6 +105,7 @@ class SpeechPanel(QWidget):
         self.hide()
 
     def _show(self, utterance: Prediction) -> None:
+        """Show an utterance's words, and mark it in the course of its recording."""
         self.play_button.runner.cancel()
         self.utterance = utterance
         words = self.fontMetrics().elidedText(utterance.text, Qt.TextElideMode.ElideRight, 700)

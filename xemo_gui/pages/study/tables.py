@@ -15,6 +15,7 @@ from xemo_gui.widgets.table import Column
 
 
 def effect_columns(study: Study) -> list[Column]:
+    """Return the columns of the table of effects. A study that is corrected by ear has no effect size."""
     columns = [
         Column(tr("Question"), _title),
         Column(tr("Participants"), lambda each: str(each.participants), 92),

@@ -84,6 +84,7 @@ class StudyView(QTabWidget):
             self._fill()
 
     def _fill(self) -> None:
+        """Fill the figure, its key, the findings and the tables from the study on show."""
         study = self.shown
         source = f"{study.analysis.source[:1].upper()}{study.analysis.source[1:]}. " * bool(
             study.analysis.source

@@ -64,6 +64,7 @@ class TrainPage(Page):
         self._refresh()
 
     def train(self) -> None:
+        """Check the corpora's folders for changes, and then train, unless something stands in the way."""
         project = self.project
         # A typed setting counts only once its field loses the focus, which a keyboard shortcut leaves there.
         if isinstance(typing := self.focusWidget(), QLineEdit):
@@ -101,6 +102,7 @@ class TrainPage(Page):
         self._refresh()
 
     def _refresh(self) -> None:
+        """Say what training would do or what prevents it, and enable the controls that apply."""
         project, busy = self.project, self.job.runner.busy
         problem = obstacle(bool(project.sources), project.target is not None, project.recipe)
         # The settings describe the method too.

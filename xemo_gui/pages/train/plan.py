@@ -57,6 +57,7 @@ class PlanPicker(QWidget):
             self._project.set_source(root, ticked)
 
     def _list_corpora(self) -> None:
+        """List the labelled corpora that can be ticked as sources."""
         project = self._project
         self._labelled = [corpus.root for corpus in project.labelled_corpora]
         self.sources.clear()
@@ -66,6 +67,7 @@ class PlanPicker(QWidget):
         self._show_plan()
 
     def _show_plan(self) -> None:
+        """Set the controls to the project's sources, target and task."""
         project = self._project
         for number, root in enumerate(self._labelled):
             state = Qt.CheckState.Checked if root in project.source_roots else Qt.CheckState.Unchecked

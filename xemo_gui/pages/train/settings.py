@@ -88,6 +88,7 @@ class SettingsForm(QWidget):
         self._change(**{self._section: typed})
 
     def _show_recipe(self) -> None:
+        """Set every control to the value in the project's recipe."""
         recipe = self._project.recipe
         method = METHODS[recipe.method]
         fill_with_methods(self.choices["method"], recipe.method)
@@ -108,6 +109,7 @@ class SettingsForm(QWidget):
         self._show_own_settings(recipe, method.settings)
 
     def _show_own_settings(self, recipe: Recipe, section: str) -> None:
+        """Show the values of the method's own settings, which are in this section of the recipe."""
         if section != self._section:
             self._build_own_fields(recipe, section)
         for name, field in self.fields.items():
@@ -119,6 +121,7 @@ class SettingsForm(QWidget):
                 field.setText(", ".join(map(str, values)))
 
     def _build_own_fields(self, recipe: Recipe, section: str) -> None:
+        """Make a field for each of the method's own settings, in place of the last method's."""
         self._section, self.fields = section, {}
         while self._own.rowCount():
             self._own.removeRow(0)

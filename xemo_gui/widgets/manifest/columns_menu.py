@@ -43,6 +43,7 @@ class ColumnsMenu(QMenu):
             self._reviser.use_sheet(path)
 
     def _fill(self) -> None:
+        """Build the menu anew from the corpus's settings."""
         self.clear()
         while self._submenus:
             self._submenus.pop().deleteLater()
@@ -78,6 +79,7 @@ class ColumnsMenu(QMenu):
         choices.add_answers(menu, corpus.report.choices, "encoding")
 
     def _offer_new_columns(self, menu: QMenu, choices: Choices, corpus: Corpus) -> None:
+        """Add the entries that make a column, and those that remove one made from the names."""
         menu.addAction(tr("An empty one, to type into…"), self._add_empty)
         menu.addAction(tr("Emotion"), partial(self.column_added.emit, Role.LABEL))
         menu.addAction(tr("Valence"), partial(self.column_added.emit, Role.VALENCE))
@@ -116,6 +118,7 @@ class ColumnsMenu(QMenu):
 
 
 def _offer_speakers(menu: QMenu, choices: Choices, corpus: Corpus) -> None:
+    """Add the entries that choose where the participant comes from."""
     report = corpus.report
     unchosen = dict(corpus.settings.sheet_columns) | {"participant": None}
     choices.add(menu, AUTOMATIC, **_NO_SPEAKER_CHOSEN, split_by=None, sheet_columns=unchosen)
@@ -135,6 +138,7 @@ def _offer_visits(menu: QMenu, choices: Choices, corpus: Corpus) -> None:
 
 
 def _offer_emotions(menu: QMenu, choices: Choices, corpus: Corpus) -> None:
+    """Add the entries that choose where the emotion comes from."""
     report = corpus.report
     choices.add(menu, AUTOMATIC, emotion_column=None, emotion_folders=None, tier=None, labels_from=None)
     choices.add_parts(menu, _PART, "emotion_column", report.name_parts)

@@ -53,6 +53,7 @@ class TableContents:
         return Role.LABEL in self.headings or Role.VALENCE in self.headings
 
     def title_of(self, heading: Heading) -> str:
+        """Return the title that the table shows for a column."""
         titles: dict[Heading, str] = {
             Role.SPEAKER: tr("Speaker") if self.is_labelled else tr("Participant"),
             Role.LABEL: tr("Emotion"),

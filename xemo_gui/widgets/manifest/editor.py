@@ -85,6 +85,7 @@ class ManifestEditor(QWidget):
         return is_current and not self.job.runner.busy
 
     def show_corpus(self, root: Path) -> None:
+        """Start to prepare the table of the corpus in this folder, clearing that of any other first."""
         if root != self.reviser.root:
             self.reviser.root, self.reviser.refused = root, None
             self.contents, self._added = None, []
@@ -114,6 +115,7 @@ class ManifestEditor(QWidget):
         self._offer()
 
     def _show(self, contents: TableContents) -> None:
+        """Show the prepared table with its questions and notes."""
         if self.contents is None:
             is_study = any(contents.participants) and not contents.is_labelled
             self.tabs.setCurrentWidget(self.participants if is_study else self.recordings)

@@ -59,6 +59,7 @@ class LabelTableMenu(QMenu):
             self._reviser.use_table(path)
 
     def _fill(self) -> None:
+        """Build the menu anew, and start to read the label table so that its columns can be offered."""
         self.reader.cancel()
         self.clear()
         for submenu in self.findChildren(QMenu):
@@ -86,6 +87,7 @@ class LabelTableMenu(QMenu):
         self.reader.start(work, partial(self._offer_columns, choices))
 
     def _offer_columns(self, choices: Choices, found: tuple[LabelTable, Question | None]) -> None:
+        """Add the submenus that choose each role's column, the unit of the times and the encoding."""
         table, encoding = found
         grid, titles = table.grid, {"": tr("None")}
         for place, heading in enumerate(grid.headings):

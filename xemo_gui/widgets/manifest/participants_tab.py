@@ -53,6 +53,7 @@ class ParticipantsTab(TableTab):
         return [row for place in places for row in contents.overview.rows.get(place, ())]
 
     def show_contents(self, contents: TableContents) -> None:
+        """Show a row for each participant, with a column for each visit and for each fact about them."""
         self.contents, overview = contents, contents.overview
         sample = contents.participants[:_PARTICIPANTS_MEASURED]
         names = {name: [name] for name in contents.participants}
@@ -127,6 +128,7 @@ def _rows_of(overview: Overview, names: Iterable[str]) -> list[Row]:
 
 
 def _visit_in_words(overview: Overview, visit: str, name: str) -> str:
+    """Return the text of a participant's cell for one visit: the file or their number, with any mark."""
     rows, mark = overview.rows.get((name, visit), []), overview.mark(name, visit)
     if not rows:
         return tr("missing") if mark is Mark.GAP else ""

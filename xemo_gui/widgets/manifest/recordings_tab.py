@@ -71,6 +71,7 @@ class RecordingsTab(TableTab):
             self.play_button.play()
 
     def _column(self, heading: Heading, title: str, sample: list[Line]) -> Column:
+        """Define how one column is shown and edited. Its width is made to fit the lines in `sample`."""
         is_valence = heading is Role.VALENCE
 
         def value(line: Line) -> str:

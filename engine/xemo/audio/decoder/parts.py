@@ -57,6 +57,7 @@ class PartFile(io.RawIOBase):
         return self._at
 
     def readinto(self, buffer: Any) -> int:
+        """Read the part's next bytes into the buffer, with any repairs applied, and return their number."""
         if (wanted := min(len(buffer), self.size - self._at)) <= 0:
             return 0
         start = self._part.start + self._at

@@ -41,7 +41,7 @@ class TrackSet:
 def without_tracks(
     groups: Sequence[list[str]], files: Mapping[str, LongFile], mixes: Mapping[str, str]
 ) -> list[list[str]]:
-    """Part each group of copies into the true mixes and the tracks that passed for them.
+    """Split each group of copies into the true mixes and the tracks that passed for them.
 
     The track of someone who speaks nearly all the time sounds like the mix, but lacks the other tracks.
     """

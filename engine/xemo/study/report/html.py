@@ -7,6 +7,7 @@ from xemo.study.report.document import FigureBlock, StudyReport, plain
 
 
 def as_html(report: StudyReport, progress: Progress) -> bytes:
+    """Return the report as one HTML page, with its figures embedded."""
     pictures = {}
     for done, block in enumerate(report.blocks):
         progress.update(done / len(report.blocks))

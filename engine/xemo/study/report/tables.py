@@ -106,6 +106,7 @@ def effects(study: Study, number: int) -> TableBlock:
 
 
 def _effect_row(effect: Effect) -> list[str]:
+    """Return the cells of one effect's row in the report's table."""
     found = effect.best
     cells = [
         f"{effect.contrast.title} (primary)" if effect.is_primary else effect.contrast.title,

@@ -43,6 +43,7 @@ _TABLE_STYLE = f"""
 
 
 def as_word(report: StudyReport, progress: Progress) -> bytes:
+    """Return the report as the content of a Word file."""
     document = _blank_document(plain(report.title))
     for done, block in enumerate(report.blocks):
         progress.update(done / len(report.blocks))
@@ -95,6 +96,7 @@ def _add_figure(document: Document, figure: FigureBlock) -> None:
 
 
 def _add_table(document: Document, block: TableBlock) -> None:
+    """Add a table with its caption and note. Its header repeats on every page."""
     caption = _add_caption(document, "Table", block.number, block.caption).paragraph_format
     caption.keep_with_next, caption.space_before, caption.space_after = True, Pt(10), Pt(4)
     table = document.add_table(0, len(block.header), "Ruled")

@@ -29,6 +29,7 @@ _LONGEST_NAME_BYTES = 56
 
 
 def as_workbook(study: Study, progress: Progress) -> bytes:
+    """Return the study's tables as the content of an Excel file, with a worksheet for each."""
     tables = {
         "participants": participant_table(study),
         "means": means_table(study),

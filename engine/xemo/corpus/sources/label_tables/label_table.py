@@ -63,7 +63,7 @@ class LabelTable:
 
     @property
     def remarks(self) -> Iterator[str]:
-        """Notes on how the table was read, where the user could not tell that from its headings."""
+        """Yield notes on how the table was read, where the user could not tell that from its headings."""
         grid, column = self.grid, self.roles.get("emotion")
         if column is not None and not grid.is_headed(column, "emotion"):
             yield tr("The emotions are from “{}” in {}.").format(grid.headings[column], grid.sheet.name)
