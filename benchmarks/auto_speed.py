@@ -19,7 +19,7 @@ TARGET_SHARE = 0.2
 
 
 def grown(count: int) -> tuple[Labelled, Unlabelled]:
-    """Real rows, repeated with a little noise as new speakers' clips, until there are `count` in all."""
+    """Return a source and a target of `count` rows in all: real rows, repeated with noise as new speakers."""
     random = np.random.default_rng(0)
 
     def repeat(real: Unlabelled, size: int) -> Unlabelled:

@@ -16,11 +16,13 @@ CHECKS, LESSONS = 1000, 10
 
 @dataclass(frozen=True)
 class Case:
+    """A model, and a corpus on which it is checked and taught."""
+
     model: Model
     clips: Folder
 
     def intervals(self) -> dict[str, float]:
-        """How often the interval from a random sample holds the whole corpus's figure, and its width."""
+        """Measure how often the interval from a random sample holds the corpus's figure, and its width."""
         whole, random, found = predicted(self.model, self.clips), np.random.default_rng(0), []
         for _ in range(CHECKS):
             rows = random.choice(len(whole.truths), LABELS, replace=False)
@@ -38,7 +40,10 @@ class Case:
         return figures
 
     def gains(self) -> dict[str, float]:
-        """As in the app, teaching draws on one half. The other is scored, hard clips and all."""
+        """Measure the gain in UAR from teaching chosen clips, and random ones.
+
+        As in the app, teaching draws on one half of the corpus. All of the other half is scored.
+        """
         teacher, truths = Teacher(self.model, self.clips.features.unlabelled()), self.clips.valences.tolist()
         before, gains = predicted(self.model, self.clips), {"chosen": [], "random": []}
         for seed in range(LESSONS):

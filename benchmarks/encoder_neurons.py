@@ -41,7 +41,7 @@ def spectrograms() -> Iterator[Matrix]:
 
 
 def probe(stem: Tensors, layers: list[Tensors]) -> WhisperEncoder:
-    """The unpruned encoder, giving its neurons' outputs in place of its layers'."""
+    """Build the unpruned encoder so that it gives its neurons' outputs in place of its layers'."""
     width = len(layers[0]["fc1.bias"])
     everything = [Neurons(np.ones(width, bool), np.zeros(width))] * len(layers)
     model = onnx.load_from_string(build_graph(iter([stem, *layers]), everything))

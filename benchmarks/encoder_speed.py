@@ -37,17 +37,19 @@ cpu_seconds = partial(seconds, clock=time.process_time)
 
 
 def sample(corpus: str, count: int) -> list[Path]:
+    """Return `count` files, spread evenly over a corpus."""
     paths = sorted(path for path in (CORPORA / corpus).rglob("*") if path.suffix in {".wav", ".flac"})
     return [paths[(2 * index + 1) * len(paths) // (2 * count)] for index in range(count)]
 
 
 def mixed(each: int) -> list[Path]:
+    """Return `each` files from each of three corpora."""
     return [path for corpus in ("emodb", "nemo", "ravdess") for path in sample(corpus, each)]
 
 
 @contextmanager
 def empty_home() -> Iterator[Path]:
-    """A home with the encoders and no cached features."""
+    """Switch to a temporary XEmo home that has the encoders and no cached features."""
     prepared = [(store, store.path) for store in install_all()]
     with TemporaryDirectory() as home, mock.patch.dict(os.environ, XEMO_HOME=home):
         for store, path in prepared:
@@ -57,6 +59,7 @@ def empty_home() -> Iterator[Path]:
 
 
 def features(targets: Targets) -> None:
+    """Compare the encoder's CPU time with that of `transformers` on the same layers."""
     import torch
     from transformers import SeamlessM4TFeatureExtractor, Wav2Vec2BertModel
 
@@ -82,6 +85,7 @@ def features(targets: Targets) -> None:
 
 
 def predict(targets: Targets) -> None:
+    """Compare the CPU time of all of `xemo predict` with that of extracting eGeMAPS features."""
     egemaps = feature_set("egemaps").load(SILENT)
     for corpus in ("emodb", "nemo", "ravdess"):
         paths = sample(corpus, 100)
@@ -98,7 +102,7 @@ def predict(targets: Targets) -> None:
 
 
 def lengths(_: Targets) -> None:
-    """Seconds of unbroken speech that each feature set measures in a CPU second."""
+    """Print the seconds of unbroken speech that each feature set measures in a CPU second."""
     speech = np.concatenate([read_audio(path) for path in sample("emodb", 30)])[: 60 * RATE]
     for chosen in map(feature_set, ("w2v-bert", "whisper", "egemaps")):
         extractor = chosen.load(SILENT)
@@ -109,6 +113,7 @@ def lengths(_: Targets) -> None:
 
 
 def cores(targets: Targets) -> None:
+    """Measure how fully encoding uses the cores."""
     extractor, clips = w2v_bert.load(), [read_audio(path) for path in mixed(50)]
     before = time.process_time()
     elapsed = seconds(lambda: list(map_on_cores(extractor, clips)))
@@ -117,7 +122,10 @@ def cores(targets: Targets) -> None:
 
 
 def stalls(targets: Targets) -> None:
-    """The worker's CPU time between two turns of this thread is how long it held the GIL."""
+    """Measure how long installing and loading the encoder hold up other threads.
+
+    The worker's CPU time between two turns of this thread is how long it held the GIL.
+    """
     with (
         TemporaryDirectory() as home,
         mock.patch.dict(os.environ, XEMO_HOME=home),

@@ -29,7 +29,7 @@ READINGS = {"by folders": CorpusSettings(table=""), "by a table": CorpusSettings
 
 
 def make_folder(root: Path, count: int) -> Path:
-    """A hundred links to real clips for each speaker, with names that repeat from folder to folder."""
+    """Make a corpus of links to real clips, a hundred to a speaker, whose names recur in other folders."""
     clips = sorted((CORPORA / "emodb" / "wav").iterdir())
     rows = ["file,speaker,emotion,group"]
     for number in range(count):

@@ -42,6 +42,7 @@ CLIPS_EACH = 20
 
 
 def wait(condition, every: int = 100) -> None:
+    """Run the event loop until the condition holds, testing it every so many milliseconds."""
     loop, timer = QEventLoop(), QTimer(interval=every)
     timer.timeout.connect(lambda: condition() and loop.quit())
     timer.start()
@@ -54,7 +55,7 @@ def pause(seconds: float) -> None:
 
 
 def cpu_seconds() -> float:
-    """Of this process and of the one that runs PortAudio."""
+    """Return the CPU time of this process and of the one that runs PortAudio."""
     total = time.process_time()
     for children in Path("/proc/self/task").glob("*/children"):
         for child in children.read_text().split():
@@ -65,10 +66,13 @@ def cpu_seconds() -> float:
 
 
 def megabytes() -> float:
+    """Return the memory that this process holds."""
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 class Bench:
+    """The real window on the Live page, with a virtual microphone to speak into."""
+
     def __init__(self, folder: Path, microphone: VirtualMicrophone) -> None:
         self.folder, self.microphone, self.targets = folder, microphone, Targets()
         remember("microphone-notice", "read")
@@ -78,13 +82,14 @@ class Bench:
         self.history = self.page.display.history
 
     def listen(self, model=None) -> None:
+        """Start to listen with this model, by default the starter."""
         self.window.project.set_model(model)
         wait(lambda: not self.page.listener.busy)
         self.page.toggle_listening()
         wait(lambda: self.page.status.text() == "Listening.")
 
     def say(self, sound: np.ndarray) -> float:
-        """Returns the share of one core that was used meanwhile, in percent."""
+        """Play a sound into the microphone, and return the percentage of one core that was used meanwhile."""
         soundfile.write(self.folder / "sound.wav", sound, RATE)
         speaker = self.microphone.speak(self.folder / "sound.wav")
         began, used = time.monotonic(), cpu_seconds()
@@ -92,6 +97,7 @@ class Bench:
         return 100 * (cpu_seconds() - used) / (time.monotonic() - began)
 
     def speech(self) -> None:
+        """Measure how often a spoken clip gets the same class as its file, and the wait for the result."""
         live_page.LivePredictor = lambda model, progress: LivePredictor(model, adapt=False, progress=progress)
         agreed, waits = [], []
         for name in NAMES:
@@ -115,6 +121,7 @@ class Bench:
         )
 
     def load(self) -> None:
+        """Measure the use of the CPU, and how soon a lost microphone is reported."""
         self.listen()
         clips = sorted((CORPORA / "emodb" / "wav").iterdir())[::25]
         self.targets.at_most("CPU while someone speaks", self.say(joined(clips, pause=0.5)[0]), 35, "%")
@@ -128,7 +135,7 @@ class Bench:
             wait(lambda: self.page.status.text() == "Listening.")
 
     def speak_clip(self, samples: np.ndarray) -> tuple[list, float]:
-        """What was reported of a clip, and how long after its last sound went into the microphone."""
+        """Play a clip, and return its entries and the seconds from its last sound to the last of them."""
         frames = samples[: len(samples) // 160 * 160].reshape(-1, 160).std(axis=1)
         audible = np.flatnonzero(frames > frames.max() / 30)
         soundfile.write(self.folder / "clip.wav", samples, RATE, "FLOAT")
@@ -145,6 +152,7 @@ class Bench:
         return list(entries)[: len(entries) - before], landed[len(entries)] - speech_ends
 
     def noise(self) -> None:
+        """Count the utterances that ten minutes of noise give."""
         self.listen()
         for seed, level in enumerate((0.01, 0.1, 0.5)):
             for kind in NOISES:
@@ -152,6 +160,7 @@ class Bench:
         self.targets.at_most("utterances in ten minutes of noise", len(self.history.entries), 0)
 
     def hour(self) -> None:
+        """Speak for an hour, and measure the audio that is lost and the growth of memory."""
         sound, _ = joined(sorted((CORPORA / "emodb" / "wav").iterdir())[::7])
         self.listen()
         began, clock = time.monotonic(), self.history.sound.end

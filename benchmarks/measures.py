@@ -54,6 +54,7 @@ CREMAD |= {"TSI": 5, "WSI": 8}
 
 
 def known_syllables(name: str, paths: list[Path]) -> list[int]:
+    """Return the number of syllables in each clip's sentence, or nothing if the corpus's are not known."""
     if name == "nemo":
         with (CORPORA / "nemo" / "data.tsv").open(encoding="utf-8") as table:
             texts = {row["file_id"]: row["normalized_text"] for row in csv.DictReader(table, delimiter="\t")}

@@ -55,6 +55,7 @@ COPIES = {
 
 @cache
 def speakers(name: str) -> list[list[Path]]:
+    """Return the files of each speaker of a corpus."""
     clips = defaultdict(list)
     for each in load_corpus(CORPORA / name).recordings:
         clips[each.speaker].append(each.path)
@@ -80,7 +81,7 @@ def meeting(
 
 
 def _shares(parties: int) -> np.ndarray:
-    """The second party speaks three times as often as each of the others."""
+    """Return each party's share of the turns. The second speaks three times as often as each other one."""
     shares = np.where(np.arange(parties) == 1, 3, 1)
     return shares / shares.sum()
 
@@ -111,6 +112,7 @@ def report(outcomes: dict[str, list[bool]]) -> float:
 
 
 def copies(targets: Targets) -> None:
+    """Measure how many copies of a meeting, in other formats or processed, are recognised."""
     outcomes = defaultdict(list)
     for case in cases():
         folder, mix = new_folder(), with_hiss(sum(meeting(*case)))
@@ -127,6 +129,7 @@ def copies(targets: Targets) -> None:
 
 
 def tracks(targets: Targets) -> None:
+    """Measure how often a meeting's separate tracks are recognised by their sound alone."""
     outcomes = defaultdict(list)
     for case in cases():
         two = meeting(*case)
@@ -162,7 +165,7 @@ def _repetitions() -> Iterator[list[Matrix]]:
 
 
 def different(targets: Targets) -> None:
-    """All the recordings of a case lie in one folder and have exactly the same length."""
+    """Measure how often different recordings of the same length, in one folder, are taken for one."""
     outcomes = defaultdict(list)
 
     def check(title: str, sounds: list[Matrix]) -> None:
@@ -193,7 +196,10 @@ def different(targets: Targets) -> None:
 
 
 def parts(_: Targets) -> None:
-    """Each interview has two parts, and the interviewer says more in the second. It is analysed alone."""
+    """Measure whether the participant stays the main voice throughout an interview in two parts.
+
+    The interviewer says more in the second part. Each interview is analysed apart from the others.
+    """
     readers = [sorted(each.iterdir()) for each in sorted((SHARED / "sounds" / "read-speech").iterdir())]
     readers = [each for each in readers if len(each) >= 10 and each[0].parent.name not in ("1998", "2033")]
     shares = []
@@ -222,7 +228,7 @@ def parts(_: Targets) -> None:
 
 
 def speed(targets: Targets) -> None:
-    """Each of 200 interviews is a different minute of speech, repeated for exactly an hour."""
+    """Time the listing of 200 interviews, each a different minute of speech repeated for exactly an hour."""
     folder = new_folder()
     for number in range(200):
         minute = save(

@@ -47,6 +47,7 @@ def features(corpus: str, name: str) -> Labelled:
 
 
 def kcca_against_dense(targets: Targets) -> None:
+    """Compare KCCA's time and correlations with those of a dense eigendecomposition."""
     target = features("nemo", "is09").without_labels()
     prepared = prepare(features("emodb", "is09"), target, "speaker", True, SILENT)
     assert prepared.target
@@ -71,7 +72,7 @@ def kcca_against_dense(targets: Targets) -> None:
 
 
 def dense_correlations(corpora: tuple[Matrix, Matrix], settings: KccaSettings, rbf: bool) -> Vector:
-    """Equation 5 as it is printed."""
+    """Return the canonical correlations by solving the paper's equation 5 just as it is printed."""
     bases = [np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)[1:] for rows in corpora]
     size = max(np.searchsorted(np.cumsum(s**2) / (s**2).sum(), settings.variance) + 1 for s, _ in bases)
     smoothers = []
@@ -90,6 +91,7 @@ def dense_correlations(corpora: tuple[Matrix, Matrix], settings: KccaSettings, r
 
 
 def sparse_against_scikit_learn(targets: Targets) -> None:
+    """Compare the time that XEmo and scikit-learn take to learn an equally good dictionary."""
     sample = Sample.of(features("emodb", "is10").rows, features("ravdess", "is10").rows, 1000, 0)
     rows = UnitLength().apply(Standardise.fit(sample.rows).apply(sample.rows))
     spent, objectives = {}, {}
@@ -139,7 +141,7 @@ class Run:
 
 
 def grown(corpus: Labelled, count: int, seed: int) -> Labelled:
-    """Blends of real clips of one emotion, with 100 rows to a speaker."""
+    """Return `count` rows that each blend two real clips of one emotion, with 100 rows to a speaker."""
     random = np.random.default_rng(seed)
     corpus = corpus.take(np.argsort(corpus.emotions))
     first = random.integers(len(corpus), size=count)
@@ -158,7 +160,7 @@ def grown(corpus: Labelled, count: int, seed: int) -> Labelled:
 
 
 def train_once(method: str, real: list[Labelled], count: int) -> Run:
-    """In a worker thread, as the window does, while this thread measures how long it is kept waiting."""
+    """Train on `count` rows in a worker thread, as the window does, and measure time, memory and stalls."""
     import sklearn.svm  # noqa: F401  Loading a library is no part of the growth.
 
     source, target = (grown(corpus, count // 2, seed) for seed, corpus in enumerate(real))
@@ -177,6 +179,7 @@ def train_once(method: str, real: list[Labelled], count: int) -> Run:
 
 
 def growth(targets: Targets, methods: list[str], feature_set: str | None) -> None:
+    """Measure how each method's cost grows from 5,000 to 50,000 rows, and that too many are refused."""
     for method in methods:
         real = [features(corpus, feature_set or METHODS[method].features) for corpus in ("emodb", "ravdess")]
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:

@@ -43,6 +43,7 @@ WAYS = {
 
 
 def losses(targets: Targets) -> None:
+    """Measure the UAR that a room and a telephone line cost, adapted and with each clip alone."""
     for score in (adapted, alone):
         clean = np.array([score(name, as_recorded(name)).uar for name in ALL])
         for channel in (room, line):

@@ -46,6 +46,8 @@ class Sitting:
 
 @dataclass(frozen=True)
 class Pool:
+    """The utterances of some sittings, with their measured setups and any scores."""
+
     setups: Setups
     places: dict[Sitting, Indices]
     """These are the places of each sitting's turns in the arrays."""
@@ -63,8 +65,8 @@ class Pool:
         )
 
     @classmethod
-    def judged(cls, sittings: Sequence[Sitting]) -> "Pool":
-        """Go the product's way, with a starter that never met the corpus and is adapted to the utterances."""
+    def analysed(cls, sittings: Sequence[Sitting]) -> "Pool":
+        """Analyse the utterances as the product does, adapting a starter that never met their corpus."""
         participants, places = _arranged(sittings)
         segments, parts = zip(*(pair for each in places for pair in _encoded(each)), strict=True)
         windows = Windows.joined(parts)

@@ -27,7 +27,7 @@ from xemo.measures.prosody import HEADINGS, Measures
 NAMES = ("cremad", "emodb", "nemo", "ravdess", *KEPT_ASIDE)
 STUDIES = 2000
 """A row has at least this many, divided evenly among the corpora."""
-STUDIES_OF_A_JUDGED_POOL = 20
+STUDIES_OF_AN_ANALYSED_POOL = 20
 """These share their participants and one adapted model, since adapting takes most of the time."""
 STUDIO = Setup()
 
@@ -40,10 +40,12 @@ def any_mood(_: Clip) -> float:
 
 
 def negative(share: float) -> Mood:
+    """Return a mood that weighs negative clips by `share`, and the others by the rest."""
     return lambda clip: share if clip.valence == "negative" else 1 - share
 
 
 def only(emotion: str) -> Mood:
+    """Return a mood that draws clips of this emotion alone."""
     return lambda clip: clip.emotion == emotion
 
 
@@ -65,7 +67,10 @@ class Design:
 
 @dataclass(frozen=True)
 class Study:
-    """Each side has a row for each participant, with the places of their utterances in the pool."""
+    """One drawn study.
+
+    Each side has a row for each participant, with their utterances' places in the pool.
+    """
 
     pool: Pool
     one: Indices
@@ -82,10 +87,10 @@ def p_values(one: Matrix, other: Matrix, is_paired: bool) -> Vector:
     return np.asarray(test.pvalue)
 
 
-def studies(name: str, title: str, design: Design, is_judged: bool = False) -> Iterator[Study]:
+def studies(name: str, title: str, design: Design, is_analysed: bool = False) -> Iterator[Study]:
     """Draw studies of 6 to 12 participants, with 8 to 30 utterances on each of their sides."""
     random = np.random.default_rng(zlib.crc32(f"{name} {title}".encode()))
-    pool_of, repeats = (Pool.judged, STUDIES_OF_A_JUDGED_POOL) if is_judged else (Pool.measured, 1)
+    pool_of, repeats = (Pool.analysed, STUDIES_OF_AN_ANALYSED_POOL) if is_analysed else (Pool.measured, 1)
     for _ in range(math.ceil(STUDIES / sum(map(design.suits, NAMES)) / repeats)):
         people = _participants(name, design, random)
         setups = {each: design.setups(NAMES.index(name), random) for each in sorted({*people[0], *people[1]})}
@@ -126,6 +131,7 @@ def _by_pitch(name: str) -> list[int]:
 
 
 def _report(title: str, rates: list[float]) -> float:
+    """Print each corpus's rate with the worst of them, and return their mean."""
     return show(f"{title} (worst {np.nanmax(rates):.1f})", rates)
 
 
@@ -152,6 +158,7 @@ def office(number: int) -> Setup:
 
 
 def false_findings(targets: Targets) -> None:
+    """Measure how often unlike setups give a false finding, and how often that finding is stated."""
     cases = {
         "nothing differs": second_side(lambda _: STUDIO),
         "echo alone": second_side(lambda number: Setup(room=number)),
@@ -208,6 +215,7 @@ def one_setup(targets: Targets) -> None:
 
 
 def own_rooms(targets: Targets) -> None:
+    """Measure how often a study is withheld where each participant has a room of their own."""
     homes = [
         STUDIO,
         Setup(noise_db=20),
@@ -230,7 +238,7 @@ def own_rooms(targets: Targets) -> None:
 
 
 def noticed(_: Targets) -> None:
-    """Try more setups than the encoder has time for. A study that is not missed states no false finding."""
+    """Measure how often each of many setups goes unnoticed, which needs no encoder."""
     cases = {
         **{f"room {at}": Setup(room=at) for at in range(len(SCORED_SOUNDS.rooms))},
         **{f"noise {at} at 20 dB": Setup(noise_db=20, noise=at) for at in range(len(noises()))},

@@ -28,7 +28,8 @@ from xemo.study.setups import MOST_READ, Setups
 PARTICIPANTS, VISITS, UTTERANCES = 200, 3, 167
 
 
-def judged(folder: Path) -> Predictions:
+def large_study(folder: Path) -> Predictions:
+    """Make the study's files in a folder, and return predictions that hold their utterances but no scores."""
     sound = np.concatenate(
         [read_audio(path) for path in sorted((SHARED / "sounds" / "read-speech").glob("*/*"))]
     )
@@ -50,7 +51,7 @@ def judged(folder: Path) -> Predictions:
 if __name__ == "__main__":
     with TemporaryDirectory() as home:
         os.environ["XEMO_HOME"] = home
-        targets, predictions = Targets(), judged(Path(home))
+        targets, predictions = Targets(), large_study(Path(home))
         rows = list(predictions)
         participants, visits = np.divmod(np.arange(len(rows)) // UTTERANCES, VISITS)
         first_run = seconds(lambda: Setups.of(predictions, rows, participants))

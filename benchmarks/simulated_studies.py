@@ -28,7 +28,7 @@ from xemo.study.data import ByEar, StudyData
 
 PARTICIPANTS, CLIPS_OF_A_KIND, UTTERANCES = 12, 16, 30
 Setup = Callable[[np.ndarray, Generator, Generator], np.ndarray]
-"""From a clip to its recording. The first generator is the same for all clips of a corpus."""
+"""A function that turns a clip into its recording. Its first generator is the same for a whole corpus."""
 
 
 def studio(sound: np.ndarray, same: Generator, random: Generator) -> np.ndarray:
@@ -36,7 +36,7 @@ def studio(sound: np.ndarray, same: Generator, random: Generator) -> np.ndarray:
 
 
 def microphone(sound: np.ndarray, same: Generator, random: Generator) -> np.ndarray:
-    """A narrower band, three resonances, and its own hiss."""
+    """Simulate another microphone, with a narrower band, three resonances and its own hiss."""
     band = signal.butter(2, [same.uniform(80, 300), same.uniform(4500, 7500)], "band", fs=RATE, output="sos")
     sound = signal.sosfilt(band, sound)
     for hertz in np.exp(same.uniform(np.log(300), np.log(6000), 3)):
@@ -56,15 +56,17 @@ def bad_room(sound: np.ndarray, same: Generator, random: Generator) -> np.ndarra
 
 @dataclass(frozen=True)
 class Utterance:
+    """The features of one simulated utterance, which is joined from one or more clips."""
+
     windows: Windows
     digest: int
     valences: tuple[str, ...]
-    """Of its clips."""
+    """The true valence of each of its clips."""
 
 
 @cache
 def speakers(name: str) -> list[list[Clip]]:
-    """Each has as many negative clips as others, as far as the corpus allows."""
+    """Return the clips of some of a corpus's speakers, with as many negative as others where possible."""
     random, found = np.random.default_rng(0), []
     for speaker in random.permutation(corpus(name).speakers):
         clips = [clip for clip in corpus(name).clips if clip.recording.speaker == speaker and clip.valence]
@@ -82,6 +84,7 @@ def _extractor() -> Callable:
 
 @cache
 def utterance(name: str, paths: tuple[Path, ...], valences: tuple[str, ...], setup: Setup) -> Utterance:
+    """Join clips into one utterance, record it in a setup, and measure its features."""
     random = np.random.default_rng(zlib.crc32(" ".join(path.name for path in paths).encode()))
     parts = [part for path in paths for part in (spoken_part(path), np.zeros(random.integers(1600, 5600)))]
     sound = setup(np.concatenate(parts), np.random.default_rng(zlib.crc32(name.encode())), random)
@@ -92,12 +95,16 @@ def utterance(name: str, paths: tuple[Path, ...], valences: tuple[str, ...], set
 
 
 def spoken(name: str, clips: list[Clip], setup: Setup = studio) -> Utterance:
+    """Return the utterance that these clips make in a setup."""
     paths, valences = zip(*((each.recording.path, each.valence) for each in clips), strict=True)
     return utterance(name, paths, valences, setup)
 
 
 def drawn(clips: list[Clip], share: float, count: int, random: Generator) -> list[Clip]:
-    """Each is negative with that probability. None comes again before the others of its kind have come."""
+    """Draw `count` clips, each negative with the probability `share`.
+
+    No clip comes again before all the others of its kind have come.
+    """
     kinds = [[each for each in clips if (each.valence == "negative") is kind] for kind in (True, False)]
     negative = random.binomial(count, np.clip(share, 0, 1))
     chosen = [
@@ -121,7 +128,7 @@ class Visit:
 
 
 def study_data(name: str, visits: list[Visit]) -> StudyData:
-    """As `xemo study` has it once the voices are found, with a starter that never met the corpus."""
+    """Return the data that `xemo study` would have for these visits, with a starter that lacks the corpus."""
     segments, parts = [], []
     for each in visits:
         start, columns = 0.0, {"group": each.group, "visit": each.visit}
@@ -137,7 +144,7 @@ def study_data(name: str, visits: list[Visit]) -> StudyData:
 
 
 def labelled_by_ear(data: StudyData, count: int, random: Generator) -> StudyData:
-    """The corpus's own labels stand in for a listener's."""
+    """Label `count` random utterances, with the corpus's own labels standing in for a listener's."""
     labels = {
         at: HumanLabel(Purpose.CHECK, "", "", "", 0, 0, "", data.rows[at].segment.valence)
         for at in random.permutation(len(data.rows))[:count].tolist()

@@ -23,7 +23,7 @@ MOST_SPEAKERS, MOST_CLIPS = 12, 360
 NOISE_DB = 15
 
 Channel = Callable[[Samples, int], tuple[Vector, int]]
-"""From a clip and its speaker's seed to what is recorded, and at what rate."""
+"""A function that takes a clip and its speaker's seed, and gives the recorded sound and its rate."""
 
 
 def room(samples: Samples, seed: int) -> tuple[Vector, int]:

@@ -39,6 +39,7 @@ PARTICIPANTS, UTTERANCES, SECONDS = 200, 167, 3.6
 
 
 def hundred_hours(folder: Path) -> tuple[Corpus, results.Predictions]:
+    """Make a study of 100 hours from repeated real predictions, and patch XEmo to return those."""
     real = predict(None, load_corpus(planted_study(CORPORA / "nemo", folder)[0])).with_measures()
     rows = cycle(each for each in real if each.row is not None and each.segment.voice.is_main)
     clips, segments, taken = [], [], []

@@ -104,6 +104,7 @@ def studies(trial: Trial, labels: str, effect: float = 0.0) -> Iterator[Study]:
 
 
 def false_findings(targets: Targets) -> None:
+    """Measure how often each design gives a finding where nothing has changed."""
     for title, trial in NO_CHANGE.items():
         # The number of labels makes no difference where there are none.
         for labels in ("even", "random", *(["none"] if "labels" not in title or trial.has_slope else [])):
@@ -123,6 +124,7 @@ def _findings(study: Study) -> tuple[bool, bool, bool]:
 
 
 def power(targets: Targets) -> None:
+    """Measure how often a true effect is found, against the earlier release on the same studies."""
     released = _released_power()
     for title, (trial, effect) in POWER_TRIALS.items():
         found = [each.primary.best for each in studies(trial, "even", effect)]

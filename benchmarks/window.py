@@ -31,7 +31,7 @@ app.main()
 
 
 def run_until(condition) -> float:
-    """The longest time for which the event loop did not turn."""
+    """Run the event loop until the condition holds, and return its longest stall in seconds."""
     loop, timer, ticks = (
         QEventLoop(),
         QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer),
