@@ -55,7 +55,7 @@ class Layout:
 
     @classmethod
     def of(cls, trial: Trial, random: Generator) -> "Layout":
-        """Draw a trial's participants, with the visits that they attend, their utterances, scores and ages."""
+        """Draw a trial's participants, with their visits, numbers of utterances, scores and ages."""
         people = sum(trial.sizes)
         groups = np.repeat(np.arange(len(trial.sizes)), trial.sizes)
         usual = random.gamma(3, 3, people)

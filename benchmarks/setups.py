@@ -54,7 +54,7 @@ class Design:
     """A kind of study with two sides, which are visits or groups."""
 
     setups: Callable[[int, Generator], tuple[Setup, Setup]]
-    """From the corpus's number, this gives one participant's setup on each side."""
+    """This takes the corpus's number and a generator, and gives one participant's setup on each side."""
     moods: tuple[Mood, Mood] = (any_mood, any_mood)
     groups: str = ""
     """This is "random" or "by sex" for two groups, and empty for two visits."""

@@ -30,7 +30,7 @@ class AwaitedRecordings:
     """The files that are needed, and which of them were found in the folders shown so far."""
 
     def ask(self, problem: str) -> None:
-        """Ask for the recordings that a hand-over came without, after stating any problem with the last try."""
+        """Ask for the recordings that a hand-over came without, and state any problem with the last try."""
         about = tr(
             "“{}” was handed over without its recordings. If you have them, show where: XEmo copies them "
             "beside the project, and gives the sender's numbers."

@@ -75,6 +75,7 @@ class Project(QObject):
 
     @property
     def contents(self) -> Contents:
+        """A snapshot of the project's state, in the form in which it is saved."""
         return Contents(
             tuple(self.corpora.values()),
             tuple(self.missing.values()),

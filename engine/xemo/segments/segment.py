@@ -63,7 +63,7 @@ class Segments(tuple[Segment, ...]):
 
     @property
     def skipped(self) -> list[tuple[Recording, str]]:
-        """The recordings that could not be used, each with its reason, apart from those left out on purpose."""
+        """The recordings that could not be used, with their reasons. None was left out on purpose."""
         return [(each.recording, each.status) for each in self if each.status != OK and not each.is_left_out]
 
     @property

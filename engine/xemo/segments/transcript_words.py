@@ -53,6 +53,7 @@ class _Utterances:
         self._speakers = [mostly.get(voice) for voice in voices]
 
     def texts(self) -> list[str]:
+        """Return the words that were said in each utterance, joined into one text."""
         words: list[list[str]] = [[] for _ in self._spans]
         for cue in self._cues:
             for part in cue.words or [cue]:

@@ -38,7 +38,7 @@ class PredictionCard(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        """Show the latest class with its bars, or else the reason for having none or an invitation to speak."""
+        """Show the latest class with its bars, or else why there is none, or an invitation to speak."""
         shares = self._prediction.valences if self._prediction else {}
         name, sure = likeliest(shares), is_sure(shares)
         if self._prediction is None:

@@ -65,7 +65,7 @@ def read_tier_cues(tiers: list[Tier]) -> list[Cue]:
 
 
 def _has_words(tier: Tier) -> bool:
-    """Say whether a tier holds what was said, judging by its name and by how varied its texts are."""
+    """Say whether a tier holds what was said, going by its name and by how varied its texts are."""
     texts = [each.text for each in tier.intervals]
     if tier.glosses or 2 * sum(bool(meaning_of(text)) for text in texts) > len(texts):
         return False

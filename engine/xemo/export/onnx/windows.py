@@ -31,7 +31,7 @@ def speech_windows(graph: TracedGraph, samples: Traced) -> Pieces:
     """Return the windows of speech in an utterance that is not all zeros."""
     sound = np.trim_zeros(samples)
     nothing = NO_SAMPLES, np.zeros(1, np.int64)
-    speech, edges = graph.choose(sound.size > FRAME, lambda: _spoken(graph, sound), nothing)
+    speech, edges = graph.choose(sound.size > FRAME, lambda: _spoken_stretches(graph, sound), nothing)
     speech, edges = graph.choose(edges.size == 1, lambda: whole_utterance(graph, sound), (speech, edges))
     return speech, _split(graph, speech, edges)
 
@@ -54,7 +54,7 @@ def _trimmed(samples: Traced) -> Traced:
     return (kept - kept.mean()).astype(np.float32)
 
 
-def _spoken(graph: TracedGraph, sound: Traced) -> list[Traced]:
+def _spoken_stretches(graph: TracedGraph, sound: Traced) -> list[Traced]:
     """Return the trimmed stretches of speech between pauses as `Pieces`, of which there may be none."""
     frames = levelled_frames(sound - sound.mean())
     probabilities = _speech_probabilities(graph, frames)

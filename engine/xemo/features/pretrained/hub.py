@@ -39,7 +39,7 @@ def remote_file(weights: Weights, name: str) -> Download:
 
 
 def download_parts(weights: Weights, folder: Path, progress: Progress) -> Iterator[Tensors]:
-    """Download all the parts of the weights into a folder, and return an iterator that reads one at a time."""
+    """Download all the parts of the weights, and return an iterator that reads them one at a time."""
     remote = remote_file(weights, FILE_NAME)
     import huggingface_hub as hub
 

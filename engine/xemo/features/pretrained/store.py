@@ -75,7 +75,7 @@ class EncoderStore:
     def sessions(
         self, progress: Progress = SILENT, open_graph: Callable[[bytes], Session] = open_session
     ) -> list[Session]:
-        """The first use downloads and prepares the encoder, as does a use that finds it damaged."""
+        """Open a session for each graph. An encoder that is missing or damaged is installed first."""
         if not (sessions := self._read(open_graph)):
             self.install(progress)
             sessions = self._read(open_graph)

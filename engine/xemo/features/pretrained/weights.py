@@ -27,6 +27,7 @@ class Part:
     """The beginnings that the tensors' names must have after the prefix."""
 
     def names(self, full_names: Iterable[str]) -> list[str]:
+        """Return the sorted names, without the prefix, of the tensors that belong to this part."""
         starts = tuple(self.prefix + start for start in self.only)
         return sorted(name.removeprefix(self.prefix) for name in full_names if name.startswith(starts))
 
