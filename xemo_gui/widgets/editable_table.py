@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QItemSelecti
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
-from xemo_gui.widgets.table import Column, Index, TableView
+from xemo_gui.widgets.table_view import Column, Index, TableView
 
 
 class _Typing(QStyledItemDelegate):

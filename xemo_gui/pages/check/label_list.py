@@ -12,7 +12,7 @@ from xemo.language import tr
 from xemo_gui.widgets.basics import button, column, label, row
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, TableView, class_column
+from xemo_gui.widgets.table_view import Column, TableView, class_column
 from xemo_gui.wording import PURPOSE_TITLES, clock
 from xemo_gui.workspace.project import Project
 

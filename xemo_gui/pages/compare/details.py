@@ -13,7 +13,7 @@ from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, card, column, l
 from xemo_gui.widgets.confusion import ConfusionMatrix
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table_view import Column, TableView
 from xemo_gui.wording import clock
 
 _SPEAKER_COLUMNS = (

@@ -16,7 +16,7 @@ from xemo_gui.widgets.basics import STRETCH, button, choice, label, row
 from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table_view import Column, TableView
 
 _COLUMNS = [
     Column(tr("Value"), lambda point: written_value(point.value), 80),

@@ -15,7 +15,7 @@ from xemo_gui.widgets.bars import Bar, Bars
 from xemo_gui.widgets.basics import STRETCH, button, column, label, panel, row
 from xemo_gui.widgets.manifest.contents import Line
 from xemo_gui.widgets.manifest.editor import ManifestEditor
-from xemo_gui.widgets.table import Column
+from xemo_gui.widgets.table_view import Column
 from xemo_gui.wording import clock, duration_in_words
 from xemo_gui.workspace.project import Project
 

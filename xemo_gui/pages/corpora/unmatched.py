@@ -2,7 +2,7 @@
 
 from xemo.corpus.report import LoadReport
 from xemo.language import tr
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table_view import Column, TableView
 
 
 def unmatched_table() -> TableView:

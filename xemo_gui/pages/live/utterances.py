@@ -17,7 +17,7 @@ from xemo_gui.widgets.file_dialogs import ask_save_path
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.player import PlayButton
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, TableView, class_column
+from xemo_gui.widgets.table_view import Column, TableView, class_column
 from xemo_gui.wording import clock, confidence_in_words
 
 _COLUMNS = [

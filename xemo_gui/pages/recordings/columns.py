@@ -12,7 +12,7 @@ from xemo.project.voice_groups import VoiceGroup
 from xemo.results.predictions import Prediction
 from xemo.results.summary import Summary
 from xemo_gui.theme import look, marked
-from xemo_gui.widgets.table import Column
+from xemo_gui.widgets.table_view import Column
 from xemo_gui.wording import clock, confidence_in_words
 
 

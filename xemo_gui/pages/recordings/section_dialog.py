@@ -20,7 +20,7 @@ from xemo_gui.widgets.basics import STRETCH, button, choice, fill, label, relabe
 from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table_view import Column, TableView
 from xemo_gui.wording import clock
 from xemo_gui.workspace.project import Project
 

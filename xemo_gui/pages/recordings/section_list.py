@@ -16,7 +16,7 @@ from xemo.segments.speaker_names import titles_of
 from xemo_gui.pages.recordings.section_editor import ask_name
 from xemo_gui.widgets.basics import STRETCH, button, choice, column, label, row
 from xemo_gui.widgets.notice import Notice
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table_view import Column, TableView
 from xemo_gui.wording import clock
 from xemo_gui.workspace.project import Project
 

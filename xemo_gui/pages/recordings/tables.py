@@ -15,7 +15,7 @@ from xemo_gui.pages.recordings.section_list import SectionListPanel
 from xemo_gui.pages.recordings.voice_list import VoiceListPanel
 from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row, stacked
-from xemo_gui.widgets.table import TableView
+from xemo_gui.widgets.table_view import TableView
 
 _LEFT_OUT = 0
 """The value of the filter's entry that shows the rows which are left out. Other entries hold a class."""

@@ -16,7 +16,7 @@ from xemo_gui.pages.recordings.voice_options import VoiceOptions
 from xemo_gui.widgets.basics import STRETCH, button, column, label, relabel, row
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import TableView
+from xemo_gui.widgets.table_view import TableView
 from xemo_gui.workspace.project import Project
 
 

@@ -11,7 +11,7 @@ from xemo.study.numbers import (
     written_p,
     written_test,
 )
-from xemo_gui.widgets.table import Column
+from xemo_gui.widgets.table_view import Column
 
 
 def effect_columns(study: Study) -> list[Column]:

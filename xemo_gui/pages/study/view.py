@@ -16,7 +16,7 @@ from xemo_gui.pages.study.speech import SpeechPanel
 from xemo_gui.pages.study.tables import effect_columns, mean_columns
 from xemo_gui.widgets.basics import card, column, label, panel, row, stacked
 from xemo_gui.widgets.notice import Notice
-from xemo_gui.widgets.table import TableView
+from xemo_gui.widgets.table_view import TableView
 from xemo_gui.workspace.project import Project
 
 _GAP = (0, 8, 0, 0)

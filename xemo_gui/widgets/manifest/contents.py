@@ -9,7 +9,7 @@ from xemo.corpus.overview import Mark, Overview, overview_of
 from xemo.language import tr, trn
 from xemo.progress import Progress
 from xemo.study.levels import in_natural_order
-from xemo_gui.widgets.table import natural_key
+from xemo_gui.widgets.table_view import natural_key
 from xemo_gui.wording import clock
 
 

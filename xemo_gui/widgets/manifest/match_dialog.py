@@ -11,7 +11,7 @@ from xemo.language import some_of, tr
 from xemo_gui.widgets.basics import STRETCH, button, label, row
 from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.manifest.contents import TableContents
-from xemo_gui.widgets.table import CellMark, Column, TableView
+from xemo_gui.widgets.table_view import CellMark, Column, TableView
 
 _FREE = CellMark("minus", is_warning=True)
 

@@ -12,7 +12,7 @@ from xemo_gui.widgets.manifest.contents import TableContents, name_of
 from xemo_gui.widgets.manifest.reviser import Reviser
 from xemo_gui.widgets.manifest.table_tab import DOUBLE, EDITED, NO_ROW, TableTab
 from xemo_gui.widgets.notice import Notice
-from xemo_gui.widgets.table import CellMark, Column
+from xemo_gui.widgets.table_view import CellMark, Column
 
 _MARKS = {
     Mark.NONE: CellMark("check"),

@@ -16,7 +16,7 @@ from xemo_gui.widgets.manifest.match_dialog import MatchDialog
 from xemo_gui.widgets.manifest.reviser import Reviser
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import CellMark
+from xemo_gui.widgets.table_view import CellMark
 
 EDITED = CellMark("pencil", is_bold=True)
 DOUBLE = CellMark("content-copy", is_warning=True)
