@@ -36,9 +36,7 @@ from xemo.segments.selection import EVERYTHING, Selection
 from xemo.segments.voices import VoiceSettings
 from xemo.steps.base import Step, run
 from xemo.text.emotions import valence_of
-from xemo.train_checks import check_classes, check_plan, check_roles, check_size
-from xemo.train_checks import obstacle as obstacle
-from xemo.train_checks import suits_starter as suits_starter
+from xemo.train_checks import check_classes, check_plan, check_roles, check_size, suits_starter
 
 Rows = TypeVar("Rows", Labelled, Unlabelled)
 

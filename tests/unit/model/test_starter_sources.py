@@ -12,7 +12,8 @@ from xemo.data.joining import joined
 from xemo.data.tasks import Dimension, Task
 from xemo.model.licence import STARTER_LICENCE
 from xemo.recipe import Recipe
-from xemo.train import adapt_starter, add_to_starter, adds_to_starter, fit, obstacle
+from xemo.train import adapt_starter, add_to_starter, adds_to_starter, fit
+from xemo.train_checks import obstacle
 
 NAMES = ("cremad", "emodb", "nemo", "ravdess")
 

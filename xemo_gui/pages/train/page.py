@@ -16,7 +16,8 @@ from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
 from xemo.segments.selection import EVERYTHING
-from xemo.train import Target, adds_to_starter, obstacle, suits_starter, train
+from xemo.train import Target, adds_to_starter, train
+from xemo.train_checks import obstacle, suits_starter
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from xemo.language import tr
-from xemo.train import adds_to_starter, suits_starter
+from xemo.train import adds_to_starter
+from xemo.train_checks import suits_starter
 from xemo_gui.widgets.basics import STRETCH, card, choice, fill, label, row
 from xemo_gui.wording import TASK_CHOICES
 from xemo_gui.workspace.project import Project
