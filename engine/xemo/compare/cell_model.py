@@ -1,7 +1,6 @@
 """Turning a cell of a comparison into a model to use."""
 
 from xemo.compare.plan import Plan, Split
-from xemo.evaluate.picked import marked_as_picked
 from xemo.model.model import Model
 from xemo.progress import SILENT, Progress
 from xemo.train import Target, train
@@ -17,4 +16,4 @@ def model_of_cell(plan: Plan, split: Split, name: str, progress: Progress = SILE
     sources, target = [plan.corpora[number] for number in split.sources], plan.corpora[split.target]
     # A comparison never adds the starter's corpora to the sources.
     recipe = plan.recipe_for(name).changed(sources_only=True)
-    return marked_as_picked(train(sources, Target.of(target), recipe, progress).model, target.name)
+    return train(sources, Target.of(target), recipe, progress).model.marked_as_picked(target.name)

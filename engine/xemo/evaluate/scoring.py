@@ -7,7 +7,6 @@ from statistics import mode
 from xemo.corpus.clips import Corpus, Recording
 from xemo.data.tasks import Task
 from xemo.evaluate.metrics import Score, score_labels
-from xemo.evaluate.picked import picked_on
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.model.predict import predict
@@ -124,7 +123,7 @@ def notes_on_sources(
 
 def notes_on_model(model: Model) -> list[str]:
     """Return warnings that the model was picked by its score, or is too old to know its training clips."""
-    notes = [_PICKED.format(corpus)] if (corpus := picked_on(model)) else []
+    notes = [_PICKED.format(corpus)] if (corpus := model.card.picked_by_score_on) else []
     return notes if model.knows_copies else [*notes, _OLD_MODEL]
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, field_validator
@@ -61,6 +61,11 @@ class Card(BaseModel):
     """The method's settings that a recipe cannot change. Like `recipe`, they are a record only."""
     licence: str = ""
     """The terms that follow from what the model learned from. Models of earlier releases have none."""
+    picked_by_score_on: str = ""
+    """The corpus, if any, whose scores the user saw before picking this model's method or settings.
+
+    The best of several scores is partly luck, so the model's score on that corpus is optimistic.
+    """
 
     @field_validator("recipe")
     @classmethod
@@ -152,6 +157,10 @@ class Model:
     def knows_speaker(self, recording: Recording) -> bool:
         """Tell whether the recording's speaker is among the sources' speakers."""
         return speaker_digest(person(recording.speaker_id)) in self.card.source_speakers
+
+    def marked_as_picked(self, corpus_name: str) -> "Model":
+        """Return the model with a record that it was picked after seeing scores on this corpus."""
+        return replace(self, card=self.card.model_copy(update={"picked_by_score_on": corpus_name}))
 
     def valence_of(self, name: str) -> str:
         """Return the valence of one of the model's classes, as its sources defined it."""

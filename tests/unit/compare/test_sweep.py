@@ -108,6 +108,9 @@ def test_the_search_for_alpha_cannot_overrule_a_swept_value():
 def test_a_cells_model_has_its_score_and_a_warning_that_stays_in_the_file(two, tmp_path, name):
     recipe = comparing(name)
     save_model(model_of_cell(plan_comparison(two, recipe), FORTH, name), tmp_path / "model.xemo")
-    score = evaluate(load_model(tmp_path / "model.xemo"), two[1])
+    model = load_model(tmp_path / "model.xemo")
+    assert model.card.picked_by_score_on == "two"
+    assert "picked_by_score_on" not in model.card.settings
+    score = evaluate(model, two[1])
     assert score.uar == compare(two, recipe).entries[FORTH, name].uar
     assert any(note.startswith("A score on “two” is optimistic") for note in score.notes)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from xemo.adapt.table import METHODS
 from xemo.corpus.ratings import read_ratings
 from xemo.evaluate.concordance import RatingScore
-from xemo.evaluate.picked import picked_on
 from xemo.language import tr
 from xemo.project.result import TrainingResult
 from xemo_gui.pages.results.concordance_card import ConcordanceCard
@@ -125,7 +124,7 @@ class ScorePanel(QWidget):
         self.concordances.setEnabled(self._is_current)
         title = selected(result.corpus, project.selection_of(corpus)) if corpus else result.corpus
         scored = tr("{}, scored on {}").format(project.model_title, title)
-        if corpus and corpus.name == picked_on(model):
+        if corpus and corpus.name == model.card.picked_by_score_on:
             scored = tr("{} (optimistic)").format(scored)
         self.heading.setText(scored if has_score and self._is_current else project.model_title)
         method = known.described if (known := METHODS.get(model.card.method)) else ""

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea
 from xemo.adapt.table import METHODS
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import changed_on_disk
-from xemo.evaluate.picked import marked_as_picked
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
@@ -145,7 +144,7 @@ def _training(project: Project) -> Callable[[Progress], tuple[Model, TrainingRes
     def work(progress: Progress) -> tuple[Model, TrainingResult]:
         target = Target.of(corpus, selection) if corpus else None
         trained, notes = train(sources, target, recipe, progress.part(0, 0.95), labels), []
-        model = marked_as_picked(trained.model, corpus.name) if corpus and is_picked else trained.model
+        model = trained.model.marked_as_picked(corpus.name) if corpus and is_picked else trained.model
         result = scoring(progress.part(0.95, 1), model) if scoring else TrainingResult("", None)
         if trained.skipped:
             named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]
