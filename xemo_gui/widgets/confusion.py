@@ -48,10 +48,7 @@ class ConfusionMatrix(QTableWidget):
                 has_room_for_counts = len(score.classes) <= 4
                 cell = QTableWidgetItem(f"{share:.0f}%\n{count}" if has_room_for_counts else f"{share:.0f}%")
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                shade = QColor(colours.accent)
-                # A deeper shade would make the text hard to read.
-                shade.setAlphaF(0.55 * share / 100)
-                cell.setBackground(shade)
+                cell.setBackground(QColor(colours.heat(share / 100)))
                 cell.setToolTip(
                     tooltip(tr("{} clips of {} were taken for {}").format(count, true_name, name))
                 )

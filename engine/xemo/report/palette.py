@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from xemo.data.tasks import NEGATIVE, POSITIVE
 from xemo.text.emotions import valence_of
 
+_DEEPEST_HEAT = 0.55
+"""The share of the accent colour in a heat map's deepest cell. More would make its text hard to read."""
+
 
 @dataclass(frozen=True)
 class Colours:
@@ -31,6 +34,12 @@ class Colours:
     def of_class(self, name: str) -> str:
         """Return the colour of a class, which is that of its valence."""
         return {NEGATIVE: self.negative, POSITIVE: self.positive}.get(valence_of(name), self.neutral)
+
+    def heat(self, level: float) -> str:
+        """Return the background of a heat map's cell for a level from 0 to 1. `text` can be read on all."""
+        share = _DEEPEST_HEAT * level
+        pairs = zip(bytes.fromhex(self.surface[1:]), bytes.fromhex(self.accent[1:]), strict=True)
+        return "#" + bytes(round(plain + share * (deep - plain)) for plain, deep in pairs).hex()
 
 
 LIGHT = Colours(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.colors import to_hex
 
 from small_corpora import comparing, small_corpora
 from xemo.compare.cell import Cell
@@ -16,6 +17,7 @@ from xemo.compare.publish.report import report
 from xemo.compare.publish.tables import csv_table, latex_table
 from xemo.compare.run import compare
 from xemo.export.spreadsheet import to_csv
+from xemo.report.palette import LIGHT
 
 MARKUP, FORMULA = "<b>$\\x_1$ 50% & {{7*7}}", "=1+1\n日本\udcff"
 FORTH = Split((0,), 1)
@@ -73,6 +75,16 @@ def test_every_figure_has_titled_axes(comparison):
     drawn = [figures.heat_map(comparison), figures.ranking(comparison)]
     drawn += [figures.confusions(comparison, FORTH), figures.scatters(comparison, FORTH)]
     assert all(axes.get_xlabel() and axes.get_ylabel() for figure in drawn for axes in figure.axes)
+
+
+def test_the_figures_and_the_report_have_the_windows_colours(comparison):
+    [source, target] = figures.scatters(comparison, FORTH).axes[0].lines
+    assert (source.get_color(), target.get_color()) == (LIGHT.accent, LIGHT.text)
+    shades = {LIGHT.heat(comparison.shade(entry)) for entry in comparison.entries.values()}
+    assert {to_hex(tile.get_facecolor()) for tile in figures.heat_map(comparison).axes[0].patches} == shades
+    page = report(comparison)
+    assert all(f"background:{shade}" in page for shade in shades)
+    assert LIGHT.heat(0) == LIGHT.surface
 
 
 def test_figures_keep_names_as_text(comparison, tmp_path):

@@ -114,10 +114,7 @@ class HeatMap(QTableWidget):
         """Make the item for one place in the table: its shaded score, its failure, or a blank."""
         if entry := comparison.entries.get(place):
             item = _item(f"{entry.uar.value:.1f}{entry.mark}", f"UAR {entry.uar}. {entry.test}")
-            shade = QColor(look.colours.accent)
-            # A deeper shade would make the text hard to read.
-            shade.setAlphaF(0.55 * comparison.shade(entry))
-            item.setBackground(shade)
+            item.setBackground(QColor(look.colours.heat(comparison.shade(entry))))
             font = self.font()
             font.setBold(best)
             item.setFont(font)

@@ -16,20 +16,12 @@ from xemo.compare.plan import Split
 from xemo.compare.scatter import View
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
+from xemo.report.palette import LIGHT
 from xemo.report.rendering import Drawing, render, shortened
 from xemo.report.text import printable
 from xemo.system.outputs import check_output, write_output
 
 PANELS_ACROSS = 5
-SOURCE, TARGET = "#0072b2", "#e69f00"
-"""The colours of the source and the target, which colour-blind readers can tell apart."""
-_PALE, _DEEP = np.array([240, 246, 252]), np.array([12, 72, 140])
-
-
-def heat(shade: float) -> tuple[str, str]:
-    """Return the background colour for a shade from 0 to 1, and a text colour that can be read on it."""
-    red, green, blue = np.rint(_PALE + shade * (_DEEP - _PALE)).astype(int)
-    return f"#{red:02x}{green:02x}{blue:02x}", "#ffffff" if shade > 0.66 else "#000000"
 
 
 def check_figures(folder: Path) -> None:
@@ -77,7 +69,7 @@ def heat_map(comparison: Comparison) -> Figure:
                 text = f"{entry.uar.value:.1f}{entry.mark}"
                 _tile(axes, x, y, text, comparison.shade(entry), bold=comparison.best(row) == name)
             elif (row, name) in comparison.cells:
-                axes.text(x, y, "failed", ha="center", va="center", color="dimgray")
+                axes.text(x, y, "failed", ha="center", va="center", color=LIGHT.muted)
     _label_grid(axes, [method(name).title for name in methods], titles)
     axes.set(xlabel="Method", ylabel="Corpora")
     axes.set_title(f"UAR (%) for {comparison.plan.recipe.task}")
@@ -92,9 +84,9 @@ def ranking(comparison: Comparison) -> Figure:
     axes = figure.add_subplot()
     for y, name in enumerate(names):
         uar = entries[name].uar
-        axes.plot([uar.low, uar.high], [y, y], color=SOURCE)
-        axes.plot(uar.value, y, "o", color=SOURCE)
-    axes.axvline(entries[names[0]].chance, color="gray", linestyle=":")
+        axes.plot([uar.low, uar.high], [y, y], color=LIGHT.accent)
+        axes.plot(uar.value, y, "o", color=LIGHT.accent)
+    axes.axvline(entries[names[0]].chance, color=LIGHT.muted, linestyle=":")
     axes.set_yticks(range(len(names)), [method(name).title for name in names])
     axes.set_ylim(-0.6, len(names) - 0.4)
     measure = "Mean UAR" if MEAN in comparison.rows else "UAR"
@@ -131,8 +123,10 @@ def scatters(comparison: Comparison, split: Split) -> Figure:
             views[method(name).title] = cell.scatter.after
     figure, panels = _panels(len(views), 2.1, shortened(comparison.title(split)))
     for axes, (title, view) in zip(panels, views.items(), strict=True):
-        axes.plot(*np.transpose(view.source), "o", color=SOURCE, label="source", ms=2.5, mew=0, alpha=0.7)
-        axes.plot(*np.transpose(view.target), "^", color=TARGET, label="target", ms=3, mew=0, alpha=0.7)
+        axes.plot(
+            *np.transpose(view.source), "o", color=LIGHT.accent, label="source", ms=2.5, mew=0, alpha=0.7
+        )
+        axes.plot(*np.transpose(view.target), "x", color=LIGHT.text, label="target", ms=3, mew=0.6, alpha=0.7)
         axes.set(title=title, xlabel="Principal axis 1", ylabel="Principal axis 2", xticks=[], yticks=[])
     handles, labels = figure.axes[0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False, markerscale=2)
@@ -149,12 +143,10 @@ def _panels(count: int, side: float, title: str) -> tuple[Figure, Iterator[Axes]
 
 def _tile(axes: Axes, x: int, y: int, text: str, shade: float, bold: bool = False) -> None:
     """Draw one shaded square of a grid, with its text."""
-    background, ink = heat(shade)
-    axes.add_artist(
-        Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=background, edgecolor="white", in_layout=False)
-    )
+    corner, fill = (x - 0.5, y - 0.5), LIGHT.heat(shade)
+    axes.add_artist(Rectangle(corner, 1, 1, facecolor=fill, edgecolor=LIGHT.surface, in_layout=False))
     weight = "bold" if bold else "normal"
-    axes.text(x, y, text, ha="center", va="center", color=ink, weight=weight, size=8, in_layout=False)
+    axes.text(x, y, text, ha="center", va="center", color=LIGHT.text, weight=weight, size=8, in_layout=False)
 
 
 def _label_grid(axes: Axes, columns: list[str], rows: list[str]) -> None:

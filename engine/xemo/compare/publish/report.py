@@ -62,7 +62,6 @@ def report(comparison: Comparison, progress: Progress = SILENT) -> str:
         comparison=comparison,
         titles={name: method(name).title for name in plan.methods},
         sheets=sheets,
-        heat=figures.heat,
         published=partial(published, comparison),
         reproduction=reproduction_sheets(comparison),
         ranking=ranking,
