@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from xemo.data.arrays import Vector
 from xemo.evaluate.significance import LEVEL
 from xemo.labelling.batch import FOR_A_STUDY
 from xemo.labelling.check import Check
@@ -16,6 +17,8 @@ from xemo.study.measures import SADNESS
 from xemo.study.terms import Terms
 
 _SMALL_STUDY = 10
+_MISSING_CODES = (-9999, -999, -99, -9, 99, 999, 9999)
+"""The numbers that people commonly type in place of a value that is missing."""
 _NO_DIAGNOSIS = tr(
     "This score says how sad speech sounds. It is no diagnosis: a tired or quiet voice, or an echoing room, "
     "can raise it too."
@@ -31,6 +34,7 @@ def cautions_about(analysis: MeasureAnalysis) -> list[str]:
         terms.observations.data.simulation_note,
         unnamed,
         *_about_numeric_factors(terms),
+        *_about_missing_codes(terms),
         _about_setups(analysis),
         _about_trust(analysis),
         _about_sample(analysis),
@@ -158,6 +162,36 @@ def _holds_scores(terms: Terms, factor: Column) -> bool:
     data = terms.observations.data
     is_visit = data.column(factor.name) is data.visit or names_a_time(factor.name)
     return factor.is_numeric and len(factor.levels) > 2 and not is_visit
+
+
+def _about_missing_codes(terms: Terms) -> Iterator[str]:
+    """Yield a caution for each number in a slope's or covariate's column that may stand for "missing"."""
+    observations = terms.observations
+    for variable in filter(None, [observations.against, *observations.covariates]):
+        if variable.is_numeric:
+            for code in _likely_missing_codes(variable.values[terms.utterance_rows >= 0]):
+                text = tr(
+                    "“{0}” has the value {1}, which is unlike the others and counts as a number. "
+                    "If it stands for a missing value, empty those cells, since it distorts the answers."
+                )
+                yield text.format(variable.name, code)
+
+
+def _likely_missing_codes(values: Vector) -> list[int]:
+    """Return the usual codes for a missing value that occur among these values and stand apart from them.
+
+    A code stands apart if it is further from the other values than they are spread, or if it is negative
+    and none of them is.
+    """
+    others = values[~np.isin(values, _MISSING_CODES)]
+    if not len(others):
+        return []
+    low, high, spread = others.min(), others.max(), np.ptp(others)
+    return [
+        code
+        for code in _MISSING_CODES
+        if code in values and (not low - spread <= code <= high + spread or code < 0 <= low)
+    ]
 
 
 def _about_visits(terms: Terms) -> str:

@@ -243,6 +243,30 @@ def test_comparing_by_a_score_leads_to_its_slope():
     assert any("For a slope on it" in each for each in doses.cautions)
 
 
+@pytest.mark.parametrize(
+    ("scores", "suspect"),
+    [
+        ([0, 3, 5, 8, 11, 14, 18, 22, 27, 999], "999"),
+        ([0, 3, 5, 8, 11, 14, 18, 22, 99, 99], "99"),
+        ([0, 3, 5, 8, 11, 14, 18, 22, 27, -9], "-9"),
+        ([0, 3, 5, 8, 11, 14, 18, 22, 27, ""], None),
+        ([78, 85, 92, 99, 101, 104, 110, 118, 121, 130], None),
+        ([-12, -9, -7, -4, -2, 0, 1, 3, 4, 6], None),
+    ],
+)
+@pytest.mark.parametrize("design", [{"against": "score"}, {"adjust": ("score",)}])
+def test_a_code_for_a_missing_value_gets_a_caution(scores, suspect, design):
+    study = study_of(with_column("score", scores), "group", **design)
+    found = [each.split(",")[0] for each in study.cautions if "missing value" in each]
+    assert found == ([f"“score” has the value {suspect}"] if suspect else [])
+
+
+def test_a_code_for_a_missing_value_that_is_filtered_out_gets_no_caution():
+    rows = with_column("score", [0, 3, 5, 8, 11, 14, 18, 22, 27, 999])
+    study = study_of(rows, against="score", filters={"speaker": tuple("abcdefghi")})
+    assert not any("missing value" in each for each in study.cautions)
+
+
 def test_filters_and_baselines():
     study = study_of(
         TREATED + CONTROLS, "visit", filters={"Group": ["TREATED"]}, baselines={"visit": "After"}
