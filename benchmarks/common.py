@@ -35,6 +35,7 @@ class Targets:
 
 
 def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    """Run the work, and return how long it took by this clock."""
     start = clock()
     work()
     return clock() - start

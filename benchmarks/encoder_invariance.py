@@ -49,6 +49,7 @@ VERSIONS: dict[str, tuple[Change, int, str, str | None]] = {
 
 
 def positive(clips: list[Samples], change: Change, rate: int, ending: str, encoding: str | None) -> Vector:
+    """Store each changed clip in this format, and return the starter's probability that it is positive."""
     with TemporaryDirectory() as folder:
         paths = [Path(folder, f"{index}.{ending}") for index in range(len(clips))]
         for path, clip in zip(paths, clips, strict=True):

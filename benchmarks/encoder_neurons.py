@@ -32,6 +32,7 @@ BLOCK = 64  # products are quickest at multiples of this width
 
 
 def spectrograms() -> Iterator[Matrix]:
+    """Yield the encoder's input for every third clip of EmoDB, at a random speed and at times with noise."""
     random = np.random.default_rng(0)
     for path in sorted((CORPORA / "emodb" / "wav").iterdir())[::3]:
         samples = soxr.resample(soundfile.read(path)[0], RATE, RATE * random.uniform(0.8, 1.2))
@@ -52,6 +53,7 @@ def probe(stem: Tensors, layers: list[Tensors]) -> WhisperEncoder:
 
 
 def strongest(influence: Vector) -> Mask:
+    """Mark the most influential neurons that together give `KEPT_VARIANCE`, in whole blocks."""
     order = np.argsort(-influence)
     needed = np.searchsorted(influence[order].cumsum(), KEPT_VARIANCE * influence.sum()) + 1
     return np.isin(np.arange(len(order)), order[: -(-needed // BLOCK) * BLOCK])

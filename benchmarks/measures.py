@@ -36,7 +36,7 @@ SCRIPT = """
         appendInfoLine: median, " ", high - low
     endfor
 """
-# As the sentences are written. Speakers drop some, in German above all.
+# These count the syllables as the sentences are written. Speakers drop some, in German above all.
 EMODB = {
     "a01": 9,
     "a02": 8,

@@ -116,6 +116,7 @@ POWER_TRIALS = {
 
 
 def layouts(trial: Trial, studies: int, seed: int) -> list[Layout]:
+    """Draw as many layouts of a trial as this number of studies needs."""
     return [
         Layout.of(trial, np.random.default_rng([seed, at])) for at in range(studies // STUDIES_IN_A_LAYOUT)
     ]

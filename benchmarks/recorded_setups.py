@@ -55,6 +55,7 @@ class Setup:
         return (to_pcm16(0.5 * sound / np.abs(sound).max()) / 32768).astype(np.float32)
 
     def _noise(self, length: int, random: Generator) -> Vector:
+        """Return this setup's noise, looped to this length and scaled to a standard deviation of 1."""
         whole = np.trim_zeros(SCORED_SOUNDS.noise(random) if self.noise is None else noises()[self.noise])
         noise = np.resize(np.roll(whole, random.integers(len(whole))), length)
         return np.asarray(noise / (noise.std() + 1e-9))

@@ -45,6 +45,7 @@ def microphone(sound: np.ndarray, same: Generator, random: Generator) -> np.ndar
 
 
 def telephone(sound: np.ndarray, same: Generator, random: Generator) -> np.ndarray:
+    """Simulate a telephone line, with its narrow band and its 8-bit µ-law coding."""
     sound = signal.sosfilt(signal.butter(6, [300, 3400], "band", fs=RATE, output="sos"), sound)
     steps = np.round(127 * np.log1p(255 * np.abs(sound) / np.abs(sound).max()) / np.log(256))
     return np.sign(sound) * np.expm1(steps / 127 * np.log(256))

@@ -117,6 +117,7 @@ def false_findings(targets: Targets) -> None:
 
 
 def _findings(study: Study) -> tuple[bool, bool, bool]:
+    """Tell whether the primary question, any secondary one, and either of them gave a finding."""
     primary, *secondary = (
         bool(each.best and each.best.is_found) for each in (study.primary, *study.secondary)
     )

@@ -102,6 +102,7 @@ def cases(cues: list[Cue], others: list[Cue]) -> Iterator[tuple[str, list[Cue], 
 
 
 def outcome(cues: list[Cue], speech: SpeechTimes, right_offset: float | None) -> str:
+    """Check a transcript, and say whether it was set aside, used rightly, or moved or trusted wrongly."""
     fit = fit_to_speech(sorted(cues), speech)
     if fit.reason:
         return "set aside"

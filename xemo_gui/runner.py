@@ -122,11 +122,13 @@ class Runner(QObject):
         self.busy_changed.emit(False)
 
     def _land(self, done: Callable[[Any], object] | None, result: Any) -> None:
+        """End the job, and hand its result to `done`."""
         self._end()
         if done:
             done(result)
 
     def _fail(self, error: Exception) -> None:
+        """End the job, and report its error unless it was merely cancelled."""
         self._end()
         if isinstance(error, XemoError | OSError):
             self.failed.emit(error)

@@ -74,6 +74,7 @@ class FaultReporter(QObject):
             self._found.emit(report, logged)
 
     def _show(self, report: str, logged: bool) -> None:
+        """Open the dialog about an error, unless one is open already."""
         if self.dialog is None:
             self.dialog = FaultDialog(report, logged)
             self.dialog.destroyed.connect(self._forget)

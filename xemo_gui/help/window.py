@@ -68,6 +68,7 @@ class HelpWindow(QWidget):
         self._follow_page()
 
     def _choose(self, item: QListWidgetItem | None) -> None:
+        """Open the chosen topic, and highlight the searched words in it."""
         if item and (address := item.data(_ADDRESS)):
             self.browser.show_topic(address)
             self.browser.mark(self.search.text().split())

@@ -20,6 +20,7 @@ class Dialog(QDialog):
         self.setLayout(column(*title, *parts, spacing=spacing, margins=(20, 16, 20, 16)))
 
     def done(self, result: int) -> None:
+        """Cancel the dialog's background work, and close it."""
         for runner in self.findChildren(Runner):
             runner.cancel()
         super().done(result)

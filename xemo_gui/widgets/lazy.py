@@ -27,6 +27,7 @@ class Lazy(QWidget):
 
     @cached_property
     def content(self) -> Any:
+        """The page itself, which is imported and built at the first use."""
         widget = pkgutil.resolve_name(f"xemo_gui.pages.{self._class_name}")(self._project)
         self._layout.addWidget(widget)
         self.built.emit(widget)
@@ -57,6 +58,7 @@ class Refresher(QObject):
         return False
 
     def _follow(self) -> None:
+        """Refresh now if the widget is in view, and otherwise when it is next shown."""
         self._stale = not self._widget.isVisible()
         if not self._stale:
             self._refresh()

@@ -60,6 +60,7 @@ class MicrophoneChoice(QComboBox):
         super().showPopup()
 
     def _choose(self) -> None:
+        """Remember the chosen microphone and signal it, if it has changed."""
         if self.device != recall("microphone"):
             remember("microphone", self.device)
             self.device_changed.emit()

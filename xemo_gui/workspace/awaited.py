@@ -50,6 +50,7 @@ class AwaitedRecordings:
             self.ask(str(error))
 
     def _choose(self) -> None:
+        """Ask for a folder, and start to look for the recordings in it."""
         root = self.missing.root
         if folder := ask_folder(self.bar, tr("Where are the recordings of “{}”?").format(root.name)):
             self.bar.runner.start(
@@ -91,6 +92,7 @@ class AwaitedRecordings:
         self.bar.runner.start(work, lambda read: self._take(*read))
 
     def _take(self, corpus: Corpus, new_keys: dict[str, str], notes: list[str]) -> None:
+        """Put the corpus in the place of the missing one, and show any notes on it."""
         self.project.find_corpus(corpus.root, corpus, new_keys)
         if notes:
             self.bar.notice.say(

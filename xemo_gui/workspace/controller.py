@@ -174,6 +174,7 @@ class ProjectController(QWidget):
         return True
 
     def _open(self, read: Callable[[Progress], _Opened]) -> None:
+        """Run `read` in the background and switch to its project, if the open one may be closed."""
         if self._may_leave():
             self.job.runner.start(read, lambda found: self.attempt(lambda: self._take(found)))
             self._opening = True

@@ -79,6 +79,7 @@ class MissingCorpora(JobBar):
             self._load(missing, replace(missing, settings=settings))
 
     def _load(self, missing: SavedCorpus, corrected: SavedCorpus) -> None:
+        """Start to read a missing corpus as the user has corrected it."""
         assert self._project
         work = partial(load_found, corrected, self._project.contents)
         self.runner.start(work, lambda found: self._found(missing, *found))
@@ -102,6 +103,7 @@ class MissingCorpora(JobBar):
         )
 
     def _take(self, missing: SavedCorpus, corpus: Corpus, new_keys: dict[str, str]) -> None:
+        """Put the corpus in the place of the missing one, and show any note on its copies."""
         assert self._project
         self._project.find_corpus(missing.root, corpus, new_keys)
         if note := note_on_copies(missing, corpus):

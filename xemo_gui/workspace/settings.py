@@ -56,6 +56,8 @@ class SettingsDialog(Dialog):
         self.system_button.setEnabled(chosen_colours() is not None)
 
     def _clear(self) -> None:
+        """Clear the cache in the background, and then show its new size."""
+
         def clear(progress: Progress) -> int:
             clear_cache(progress)
             return cache_size(progress)

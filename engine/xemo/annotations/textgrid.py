@@ -46,6 +46,7 @@ class _TextValues:
         return bool(["<absent>", "<exists>"].index(self._next("<").lower()))
 
     def text(self) -> str:
+        """Read the next value as a quoted text."""
         if not (quoted := self._next('"'))[1:].endswith('"'):
             raise ValueError(quoted)
         return quoted[1:-1].replace('""', '"')
@@ -79,6 +80,7 @@ class _BinaryValues:
         return self._bytes(self.count(1)).decode("latin-1")
 
     def text(self) -> str:
+        """Read the next value as a text, in Latin-1 or UTF-16."""
         if (length := self.count(2)) != 0xFFFF:
             return self._bytes(length).decode("latin-1")
         # The text is in UTF-16. Its length counts characters, and some of those take two units.

@@ -24,7 +24,7 @@ _SAME_MOMENT = 0.5
 """A moment is the same in two recordings if its changes correlate this well."""
 _LEAST_SAME_MOMENTS = 5
 _SAME_SHARE_OF_COPY, _SAME_SHARE_OF_TRACK = 0.8, 0.4
-"""A track's share is lower, since others may speak over it in the mix."""
+"""The share of moments that must be the same. A track's is lower, as others may speak over it in the mix."""
 _LEVEL_SLACK_DB = 10
 _MOST_MISSING_SHARE = 0.05
 _LOWEST_GAIN_IN_MIX_DB = -15

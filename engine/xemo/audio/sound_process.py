@@ -80,7 +80,7 @@ class SoundProcess:
         if self._action == "play":
             return tr("No loudspeaker or headphones were found.")
         if sys.platform == "win32":
-            # With that switch off, Windows lists a microphone as ever, and fails to open it with no reason.
+            # Where its privacy settings forbid a microphone, Windows lists it but silently fails to open it.
             cause = (
                 tr("The microphone is there, but could not be opened.")
                 if detail.startswith(("Error opening", "Error starting"))

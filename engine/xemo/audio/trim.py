@@ -8,17 +8,21 @@ from numpy.typing import NDArray
 
 from xemo.data.arrays import Samples
 
-FRAME = 320  # samples in one of the encoder's frames: 20 ms
+FRAME = 320
+"""The number of samples in one of the encoder's frames, which lasts 20 ms."""
 
 # Levels are in decibels from the clip's loud frames.
-_LOUD_FRAMES = 5  # so that a single click does not set the scale
+_LOUD_FRAMES = 5
+"""Levels count from the softest of this many loudest frames, so that one click does not set the scale."""
 _SILENT_DB = -35.0
 _BACKGROUND_DB = -12.0
 # Background noise differs from soft speech by holding its level for this long.
 _STEADY_FRAMES = 8
 _STEADY_RANGE_DB = 5.0
-_SHORTEST_SOUND_FRAMES = 4  # anything shorter, standing alone, is a click
-_PAUSE_FRAMES = 5  # kept from each end of a pause
+_SHORTEST_SOUND_FRAMES = 4
+"""A sound that stands alone and is shorter than this is a click."""
+_PAUSE_FRAMES = 5
+"""This many frames are kept from each end of a pause."""
 
 
 def trim(samples: Samples) -> Samples:

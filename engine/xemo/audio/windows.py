@@ -14,11 +14,17 @@ from xemo.audio.trim import trim
 from xemo.data.arrays import Indices, Mask, Samples, Vector
 
 LONGEST = 4 * RATE
+"""The most samples in a window."""
 SHORTEST = RATE // 4
-MARGIN = 3  # frames: the detector hears a word a little after it starts
-GAP = 4  # frames between two bursts of sound
+"""The fewest samples in a stretch of speech that is worth keeping."""
+MARGIN = 3
+"""The frames that are kept on each side of speech, since the detector hears a word a little late."""
+GAP = 4
+"""Frames of speech that lie further apart than this belong to different bursts of sound."""
 _SURE, _SURE_FRAMES = 0.7, 5
+"""Speech is sure where the detector's mean probability over this many frames is at least this high."""
 _LEVEL = 0.05
+"""The typical amplitude to which a sound is scaled before the detector hears it."""
 
 
 def speech_windows(samples: Samples) -> list[Samples]:

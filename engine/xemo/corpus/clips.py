@@ -26,7 +26,7 @@ class Recording:
     origin: str = ""
     """The public corpus that the speaker is from, or a hash of the folder. It tells namesakes apart."""
     span: Span | None = None
-    """Start and end in seconds, where only part of the file is meant."""
+    """The start and end in seconds, where only part of the file is meant."""
     channel: int | None = None
     """The channel, counted from 0. None stands for the mean of all channels."""
     tracks: tuple[Path, ...] = ()
@@ -61,7 +61,7 @@ class Clip:
     recording: Recording
     emotion: str = ""
     valence: str = ""
-    """Negative, neutral or positive; empty where unknown."""
+    """The valence, which is negative, neutral or positive, or empty where it is unknown."""
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The clip's other values, such as its visit, group or condition."""
 

@@ -21,7 +21,7 @@ class Role(Enum):
     LABEL = "emotion"
     """The label as it was written. The corpus's settings say which emotion that is."""
     VALENCE = "valence"
-    """A word or a rating."""
+    """The valence as it was written, which is a word or a rating."""
     LEFT_OUT = "left out"
     """The reason why the row does not count. It is empty where the row counts."""
     SHEET_ROW = "sheet row"
@@ -186,7 +186,10 @@ class Manifest:
 
     rows: tuple[Row, ...] = ()
     sheets: tuple[JoinedSheet, ...] = ()
-    """The first is the main one, whose rows `Role.SHEET_ROW` names."""
+    """The participant sheets that were joined.
+
+    The first is the main one, which `Role.SHEET_ROW` refers to.
+    """
     visit: str = ""
     """The heading of the column that holds the visit, if any does."""
     spare_parts: tuple[str, ...] = ()

@@ -28,7 +28,7 @@ class Overview:
     participants: list[str]
     """The participants, including any who are only in the sheet. "" stands for recordings with no speaker."""
     visits: list[str]
-    """An empty name stands for the recordings that have no visit."""
+    """The visits' names. An empty one stands for the recordings that have no visit."""
     rows: dict[tuple[str, str], list[Row]]
     """The rows that count, by participant and visit."""
     marks: dict[tuple[str, str], Mark]

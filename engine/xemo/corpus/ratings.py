@@ -27,7 +27,7 @@ class RatingColumn:
     """The column that holds the ratings of one dimension, and their scale."""
 
     headings: tuple[str, ...]
-    """The column may have several headings if the corpus has several tables."""
+    """The column's headings. It may have several if the corpus has several tables."""
     scale: RatingScale
 
     def of(self, clip: Clip) -> float | None:

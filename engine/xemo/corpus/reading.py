@@ -14,7 +14,7 @@ class Reading:
     speaker: str = ""
     label: str = ""
     valence: str = ""
-    """A word or a rating."""
+    """The valence as it was written, which is a word or a rating."""
     columns: Mapping[str, str] = field(default_factory=dict)
     where: str = field(default="", compare=False)
     """The place that says so, such as "labels.csv, row 5"."""

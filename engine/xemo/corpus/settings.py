@@ -21,11 +21,11 @@ class Columns(_Value):
     """The heading of the table's column for each role."""
 
     file: str | None = None
-    """This may also be several headings in braces that make up the name: `dia{Dialogue}_utt{Utterance}`."""
+    """The column of file names, or headings in braces that make up a name: `dia{Dialogue}_utt{Utterance}`."""
     speaker: str | None = None
     emotion: str | None = None
     valence: str | None = None
-    """The column may hold words or ratings."""
+    """The column of valences, which may hold words or ratings."""
     start: str | None = None
     end: str | None = None
     duration: str | None = None

@@ -54,7 +54,7 @@ class SadnessCheck:
 
     sad: int
     others: int
-    """The numbers of clips that the listener did and did not call sad."""
+    """`sad` and `others` count the clips that the listener did and did not call sad."""
     area: Estimate
     """How often, in percent, a sad clip has a higher sadness score than another clip. Chance is 50."""
 

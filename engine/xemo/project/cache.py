@@ -8,7 +8,7 @@ from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.system.paths import cache_dir
 
-# Only XEmo's own folders, in case XEMO_HOME is one where the user has a "cache" of their own.
+# Only these folders are cleared, since XEMO_HOME may be a place where the user has a "cache" of their own.
 _FOLDERS = ("segments", "features", "comparisons", "voices", "meetings")
 
 

@@ -32,7 +32,7 @@ def connected(path: Path, with_lock_file: bool) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(uri(path), PATIENCE_SECONDS, uri=True)) as connection:
             yield connection
         return
-    # Not SQLite's own lock files, with which older versions do not roll back a half-made change.
+    # SQLite's own lock files will not do: with them, older versions do not roll back a half-made change.
     with _lock_file(path), closing(sqlite3.connect(f"{uri(path)}&vfs={_NO_LOCKING}", uri=True)) as connection:
         yield connection
 

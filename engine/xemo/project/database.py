@@ -43,7 +43,7 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self.format = FORMAT
-        """The one that the file had when it was opened."""
+        """The format number that the file had when it was opened."""
         self._lock = threading.Lock()
         self._memory = sqlite3.connect(":memory:", check_same_thread=False)
         with self._explained(tr("open")):

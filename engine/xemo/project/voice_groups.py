@@ -17,7 +17,7 @@ class VoiceGroup:
     """One person's voice, in each recording that it was matched in."""
 
     samples: dict[Voice, Prediction]
-    """The longest clean utterance of each. The first is the most typical."""
+    """Each of its voices with that voice's longest clean utterance. The first is the most typical."""
     seconds: float
 
     @property

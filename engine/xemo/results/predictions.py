@@ -73,6 +73,7 @@ class Prediction:
 
     @property
     def probabilities(self) -> dict[str, float]:
+        """The probability of each class. There are none if the segment was not analysed."""
         if self.row is None:
             return {}
         return dict(

@@ -65,7 +65,7 @@ class FilePass:
         for part, samples in self.pieces(progress, blocks):
             progress.check()
             try:
-                # On a whole sample, so that each utterance's span leads to the very same samples again.
+                # Start on a whole sample, so that each utterance's span leads to the same samples again.
                 start = max(0, round(self.spans[part][0] * RATE)) / RATE
                 # A span may last hours, which the speech detector must not get all at once.
                 in_blocks = (samples[chunk] for chunk in chunks(len(samples), BLOCK_SECONDS * RATE))

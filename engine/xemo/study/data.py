@@ -73,7 +73,7 @@ class StudyData:
     notes: tuple[str, ...]
     by_ear: ByEar = field(default_factory=ByEar)
     labelling: LabellingRound | None = None
-    """The check by ear is kept for the next labels, since it takes seconds to prepare in a large study."""
+    """The check by ear, which is kept for the next labels since it takes seconds to prepare."""
     simulation_note: str = ""
     """The warning that a simulated study carries wherever it is shown. A real study has none."""
 

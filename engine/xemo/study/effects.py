@@ -33,6 +33,7 @@ class Effect:
 
     @property
     def best(self) -> Inference | None:
+        """The answer to show, which is the corrected one if there is one, and otherwise the model's."""
         return self.corrected or self.uncorrected
 
     @property
@@ -92,6 +93,7 @@ class MeasureAnalysis:
 
     @property
     def best(self) -> Estimates:
+        """The numbers to show, which are the corrected ones if there are any, and otherwise the model's."""
         return self.corrected or self.by_model
 
     @property

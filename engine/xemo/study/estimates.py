@@ -28,7 +28,7 @@ class CellMean:
     high: float | None
     observed_mean: float | None = None
     sd: float | None = None
-    """The plain mean and standard deviation of the cell's values. A few labels by ear cannot give these."""
+    """`observed_mean` and `sd` describe the cell's values. A few labels by ear cannot give them."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,15 +25,15 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Inference:
-    """What is known of a contrast. With too few participants, or none who differ, only its estimate is."""
+    """What is known of a contrast. It has only an estimate if its participants are too few, or all alike."""
 
     estimate: float | None
-    """An overall test has none, since it is about several differences."""
+    """The contrast's estimate. An overall test has none, since it is about several differences."""
     low: float | None = None
     high: float | None = None
-    """The 95% interval, which is not widened for other comparisons."""
+    """`low` and `high` are the ends of the 95% interval, which is not widened for other comparisons."""
     p: float | None = None
-    """For a secondary question, this is adjusted for the other secondary questions."""
+    """The p-value. That of a secondary question is adjusted for the other secondary questions."""
     p_unadjusted: float | None = None
     degrees_of_freedom: float | None = None
     standard_error: float | None = None

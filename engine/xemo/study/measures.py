@@ -24,7 +24,7 @@ class StudyMeasure:
     share_of: str = ""
     """The class whose share it is, if it is a share."""
     is_voice_measure: bool = False
-    """A voice measure needs `Predictions.with_measures`, and owes nothing to the model."""
+    """Whether it is a voice measure. Those need `Predictions.with_measures`, and do not use the model."""
 
     @property
     def title(self) -> str:

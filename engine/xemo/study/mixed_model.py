@@ -25,11 +25,7 @@ class MixedModel:
     """The share of the unexplained variance that lies between participants."""
     variance: RobustVariance
     least_covariance: Matrix | None
-    """For skewed values, the coefficients are taken to be at least this uncertain.
-
-    A small group may happen to show none of a rare class, and would then seem to be known exactly.
-    So this is their covariance if all rows have the same, pooled variance.
-    """
+    """The smallest covariance that the coefficients are given, where the values are skewed."""
 
     @classmethod
     def fit(

@@ -23,7 +23,10 @@ LEAST_LENGTH_RATIO = 1.6
 LEAST_ECHO = 0.35
 LEAST_NOISE_DB = 3
 LEAST_TREBLE_DB = 12
-"""Each of these four is a little more than a change of mood gives, in the units of `Acoustics`."""
+"""These four are the least differences that count. Each is a little more than a change of mood gives.
+
+The last three are in the units of `Acoustics`.
+"""
 ECHO_PER_NOISE_DB = 0.02
 """Noise hides the ends of sounds, so each decibel of it may add this much to the measure of echo."""
 NOISE_PER_SOFTER_DB = 1.1

@@ -55,6 +55,7 @@ class Expectation(QWidget):
         self._show()
 
     def _run(self) -> None:
+        """Start to work out the score on the labelled corpora."""
         project = self._project
         self._working_on = self._question()
         self.job.runner.start(partial(expected_score, project.sources, project.recipe), self._land)

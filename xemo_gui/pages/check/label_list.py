@@ -73,6 +73,7 @@ class LabelList(QWidget):
             self.correction_wanted.emit(pair[1].purpose, pair[0])
 
     def _export(self) -> None:
+        """Save the labels as a spreadsheet."""
         labelling, labels = self._labelling, self._project.labels
         kept = labelling.current(labels) if labelling else labels
         export_table(self._job, "labels.csv", lambda: label_table(kept))

@@ -110,6 +110,7 @@ class LabellingPanel(QWidget):
             self.choices[number].click()
 
     def _key(self, key: str, action: Callable[[], object]) -> None:
+        """Bind a key to an action."""
         # A key that is held down must not label clips that nobody has heard.
         shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
         shortcut.activated.connect(action)

@@ -163,6 +163,7 @@ class CheckPage(Page):
             self.job.runner.start(preparing(project, target), self._prepared)
 
     def _prepared(self, labelling: LabellingRound) -> None:
+        """Take the clips that are ready for labelling, and begin a study's check if one is waiting."""
         self.labelling = labelling
         self._refresh()
         if self._check_when_ready:

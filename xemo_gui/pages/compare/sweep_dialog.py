@@ -91,6 +91,7 @@ class SweepDialog(Dialog):
         self._show(None)
 
     def _show(self, sweep: Sweep | None) -> None:
+        """Show a sweep's points in the plot and the table, or empty both."""
         self.sweep = sweep
         self.plot.show_sweep(sweep, self._chosen_setting.title, self._levels())
         self.table.set_items(sweep.points if sweep else ())
@@ -106,6 +107,7 @@ class SweepDialog(Dialog):
         return levels
 
     def _enable(self) -> None:
+        """Enable the controls that can be used now."""
         idle, point = not self.job.runner.busy, self.table.current
         for control in (self.setting, self.run_button):
             control.setEnabled(idle)

@@ -79,6 +79,7 @@ class CorporaPage(Page):
 
     @property
     def current(self) -> Corpus | None:
+        """The corpus that is chosen in the list, if any."""
         corpora = list(self.project.corpora.values())
         number = self.corpus_list.currentRow()
         return corpora[number] if 0 <= number < len(corpora) else None

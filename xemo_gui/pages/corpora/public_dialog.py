@@ -59,6 +59,7 @@ class PublicDialog(Dialog):
         self.job.runner.start(partial(fetch, corpus), partial(self._got, corpus))
 
     def _got(self, corpus: PublicCorpus, folder: Path) -> None:
+        """Announce that a corpus is on this computer, and signal its folder."""
         self._name_button(corpus)
         self.job.notice.say(tr("{} is now among your corpora.").format(corpus.name))
         self.fetched.emit(folder)

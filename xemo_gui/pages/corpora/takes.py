@@ -119,6 +119,7 @@ class Takes(QWidget):
         self.notice.say(tr("The take before that one is back. Press again for the others."))
 
     def _saved(self, _: None) -> None:
+        """Follow a saved take with any hint on its level, or with the news that it was the last."""
         self.kept_any = True
         finished = all(each.path.exists() for each in self._prompts)
         self.notice.say(self._watch.hint or (tr("That is all for this speaker.") if finished else ""))

@@ -105,6 +105,7 @@ class GuideDialog(Dialog):
         self._enable()
 
     def _enable(self) -> None:
+        """Enable the buttons that can be used now, and say whether saving would replace a voice."""
         name = self.name.text().strip()
         self.back_button.setEnabled(bool(self.examples))
         self.save_button.setEnabled(len(self.examples) == len(PROMPTS) and bool(name))

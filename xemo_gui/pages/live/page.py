@@ -156,6 +156,7 @@ class LivePage(Page):
                 self._why_stopped = ""
 
     def _guide(self, predictor: LivePredictor) -> None:
+        """Open the dialog that tunes to a voice, and choose that voice once it is kept."""
         dialog = GuideDialog(self, predictor, self.microphone.device, set(self.voices.voices))
         dialog.accepted.connect(lambda: self.voices.choose(dialog.name.text().strip()))
         dialog.open()

@@ -91,6 +91,7 @@ class UtteranceList(QWidget):
         return entry.speech.utterance.samples if entry and entry.speech else None
 
     def _enable(self) -> None:
+        """Enable the buttons that suit the chosen utterance."""
         self.play_button.setEnabled(self._chosen_audio() is not None)
         self.save_button.setEnabled(self._chosen_audio() is not None)
         self.correct_button.setEnabled(self.table.current is not None)
@@ -105,6 +106,7 @@ class UtteranceList(QWidget):
             self.job.save(path, lambda _: write_output(path, "audio", wav_bytes(samples)))
 
     def _export(self) -> None:
+        """Save the list as a spreadsheet, with the oldest utterance first."""
         export_table(
             self.job, "utterances.csv", partial(history_table, list(reversed(self._history.entries)))
         )

@@ -32,11 +32,13 @@ class TunedVoicePicker(QWidget):
         return self.voices.get(self.box.currentData())
 
     def choose(self, name: str) -> None:
+        """Choose the tuned voice with this name, and remember it. An empty name chooses none."""
         remember("voice", name)
         self._list()
         self.changed.emit()
 
     def _list(self) -> None:
+        """List the saved voices, and name a file that cannot be read."""
         self.voices, unreadable = saved_voices()
         fill(self.box, [(tr("Any voice"), ""), *((name, name) for name in self.voices)], recall("voice"))
         self.delete_button.setVisible(self.voice is not None)
@@ -45,6 +47,7 @@ class TunedVoicePicker(QWidget):
             self._notice.say(problem.format(unreadable[0]), problem=True)
 
     def _delete(self) -> None:
+        """Delete the chosen voice, if the user agrees."""
         name = self.box.currentData()
         question = tooltip(tr("Delete the voice “{}”? It cannot be brought back.").format(name))
         if QMessageBox.question(self, tr("Delete this voice"), question) == QMessageBox.StandardButton.Yes:

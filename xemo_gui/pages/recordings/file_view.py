@@ -211,6 +211,7 @@ class FileView(QWidget):
         )
 
     def _pick(self, chosen: Prediction) -> None:
+        """Make this row the chosen one, stop any playing, and signal the choice."""
         self.play_button.runner.cancel()
         self.chosen, self._stretch = chosen, None
         self._draw()
@@ -218,6 +219,7 @@ class FileView(QWidget):
         self.picked.emit(chosen)
 
     def _step(self, places: int) -> None:
+        """Choose the utterance that is this many places later, or earlier if the number is negative."""
         if self.editor.turn:
             self.editor.step(places)
             self._pick_turn(self.editor.turn)

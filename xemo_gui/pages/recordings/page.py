@@ -262,6 +262,7 @@ class RecordingsPage(Page):
             self._show(None)
 
     def _receive(self, found: Findings) -> None:
+        """Show findings from the worker, as preliminary while files are still to come."""
         if found.files_to_come:
             self._early = found
             self._fill(found)

@@ -94,6 +94,7 @@ class ReadingView(QTextEdit):
             super().keyPressEvent(event)
 
     def _rewrite(self) -> None:
+        """Mark the text as out of date, and write it again at once if it is in view."""
         self._written = None
         if self.isVisible():
             self._catch_up()

@@ -112,6 +112,7 @@ class SectionDialog(Dialog):
 
     @property
     def _name(self) -> str:
+        """The tidied name that was typed for the section, or "" if there is none."""
         try:
             return checked_name(self.name.text(), self._project.sections.names)
         except XemoError:
@@ -161,6 +162,7 @@ class SectionDialog(Dialog):
         self._offer()
 
     def _offer(self) -> None:
+        """Enable and name the buttons to suit the chosen hit and the proposal."""
         for each in (self.play_button, self.pass_button):
             each.setEnabled(self._hit is not None)
         text = tr("Use this hit") if self._hit in self._passed_over else tr("Pass over this hit")
@@ -173,6 +175,7 @@ class SectionDialog(Dialog):
             self._propose()
 
     def _mark(self) -> None:
+        """Put the proposed sections into the project, and close the dialog."""
         if self.proposed:
             marked = self._project.sections.with_marks(self.proposed.marks)
             self._project.change_sections(tr("the new section"), marked)

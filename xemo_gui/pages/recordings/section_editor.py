@@ -90,6 +90,7 @@ class SectionEditor(QObject):
         self.mark(start, edits.next_start(self.marks, start, self.seconds))
 
     def move(self, start: float, end: float) -> None:
+        """Give the chosen section this start and end."""
         if section := self.chosen:
             move = partial(edits.with_span, self.marks, section, start, end, self.seconds)
             self._edit(tr("the moved section"), move)
@@ -113,6 +114,7 @@ class SectionEditor(QObject):
         self.choose(self.chosen)
 
     def _edit(self, title: str, edit: Callable[[], edits.EditedMarks]) -> None:
+        """Apply an edit to the sections as a step that Undo can take back, or signal why it is refused."""
         try:
             marks, self.chosen = edit()
         except XemoError as error:

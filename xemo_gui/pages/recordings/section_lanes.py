@@ -71,6 +71,7 @@ class _Bands(pg.GraphicsObject):  # type: ignore[misc]
                     self._write(painter, own, each.name, colours.text)
 
     def _write(self, painter: QPainter, box: QRectF, text: str, colour: str) -> None:
+        """Write a text inside a box, shortened to fit."""
         inside = box.adjusted(5, -4, -2, 4)
         elided = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(inside.width()))
         painter.setPen(QColor(colour))
@@ -79,12 +80,12 @@ class _Bands(pg.GraphicsObject):  # type: ignore[misc]
 
 class SectionTimeline(LaneTimeline):
     section_picked = Signal(object)
-    """The section under the pointer, or None."""
+    """Carries the section under the pointer, or None."""
     section_drawn = Signal(float, float)
     section_moved = Signal(float, float)
-    """The new start and end of the picked section."""
+    """Carries the new start and end of the picked section."""
     section_opened = Signal()
-    """The picked section got a double click."""
+    """It is sent when the picked section gets a double click."""
     section_menu_wanted = Signal(QPoint)
 
     def __init__(self) -> None:

@@ -52,6 +52,7 @@ class ExampleView(QWidget):
         self.estimator.start(lambda _: answer(self._data, design), self._show)
 
     def _show(self, study: Study) -> None:
+        """Show the example's answer with its cautions, and offer its report."""
         self.study = study
         self.controls.show_study(study)
         self.view.show_study(study)

@@ -39,6 +39,7 @@ class FilterDialog(Dialog):
 
     @property
     def filters(self) -> dict[str, tuple[str, ...]]:
+        """The ticked values of each column in which some value is unticked."""
         ticked = {
             name: tuple(level for level, box in boxes.items() if box.checkState(0) == _TICKED)
             for name, boxes in self.boxes.items()

@@ -1,4 +1,4 @@
-"""The page's long work: what it needs of a corpus before any question can be answered."""
+"""The Findings page's long work, which gathers a corpus's data before any question can be answered."""
 
 import importlib
 from collections.abc import Callable, Sequence

@@ -238,6 +238,7 @@ class StudyPage(Page):
         self.job.runner.start(work, done)
 
     def _land(self, gathered: Gathered) -> None:
+        """Take the data that the worker has gathered, and go on towards the answer."""
         self._gathered = gathered
         # The view is built now and filled later, since doing both at once would stall the window.
         _ = self.view
@@ -255,6 +256,7 @@ class StudyPage(Page):
 
     @cached_property
     def review(self) -> "Review":
+        """The table of who is who, which is built when it is first needed."""
         from xemo_gui.widgets.manifest.review import Review
 
         self._body.addWidget(review := Review(self.project, tr("Confirm and go on"), self._leave_table))
@@ -263,6 +265,7 @@ class StudyPage(Page):
 
     @cached_property
     def view(self) -> "StudyView":
+        """The view of the answer, which is built when it is first needed."""
         from xemo_gui.pages.study.view import StudyView
 
         view = StudyView(self.project, self.job.notice)

@@ -47,7 +47,10 @@ class StudyView(QTabWidget):
         )
         self._about_effects, self._about_means = label(kind="muted"), label(kind="muted")
         self.models_own = QCheckBox(tr("Show the model's own figures, before the correction by ear"))
-        """The page puts this box above the tabs, since it changes all of them."""
+        """The box that shows the model's own figures.
+
+        The page puts it above the tabs, as it changes them all.
+        """
         self.interviewer = InterviewerOffer(project, problems)
 
         self.setCornerWidget(panel(column(self.interviewer, margins=(0, 0, 0, 2))))

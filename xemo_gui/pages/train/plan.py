@@ -53,6 +53,7 @@ class PlanPicker(QWidget):
         self._list_corpora()
 
     def _tick(self, item: QListWidgetItem) -> None:
+        """Make a corpus a source, or no source, as its box now says."""
         root, ticked = self._labelled[self.sources.row(item)], item.checkState() == Qt.CheckState.Checked
         if ticked != (root in self._project.source_roots):
             self._project.set_source(root, ticked)

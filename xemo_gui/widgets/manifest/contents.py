@@ -20,7 +20,7 @@ class Line:
     key: RowKey
     row: Row
     clip: Clip | None
-    """A row that is left out has no clip."""
+    """The row's clip, or None for a row that is left out."""
     number: int
     """The clip's place in the corpus, or -1 if there is no clip."""
     mark: Mark

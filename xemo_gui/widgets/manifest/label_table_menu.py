@@ -53,6 +53,7 @@ class LabelTableMenu(QMenu):
         return (refused.table, refused.columns) != (corpus.settings.table, corpus.settings.columns)
 
     def _choose(self) -> None:
+        """Ask for a file, and use it as the label table."""
         patterns = " ".join([*(f"*{suffix}" for suffix in (*SUFFIXES, ".txt", ".scp")), "db.yaml"])
         kinds = f"{tr('Tables')} ({patterns});;{tr('All files')} (*)"
         if path := ask_file(self._owner, tr("Choose a label table"), kinds):

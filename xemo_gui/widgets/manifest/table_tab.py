@@ -73,6 +73,7 @@ class TableTab(QWidget):
         return Recording(root / rows[0].file, span=span, channel=channel)
 
     def _match(self) -> None:
+        """Open the dialog that matches the selected recordings with a row of the sheet."""
         assert self.contents
         rows = self.selected()
         dialog = MatchDialog(self, self.contents, rows)

@@ -10,7 +10,7 @@ from xemo.audio.decoder.damage import Damage
 from xemo.audio.decoder.libav import NO_TIME, TIME_BASE
 from xemo.audio.decoder.parts import PartFile
 
-# Only formats that hold their own sound. FFmpeg also knows playlists, whatever they are called.
+# Only formats that hold their own sound are allowed, since FFmpeg would also follow a playlist of any name.
 _FORMATS = frozenset({
     "aac", "ac3", "aiff", "amr", "ape", "asf", "au", "avi", "caf", "dss", "dts", "dv", "eac3", "flac", "flv",
     "gsm", "loas", "matroska", "mov", "mp3", "mpc", "mpc8", "mpeg", "mpegts", "mxf", "nistsphere", "ogg",
@@ -173,7 +173,7 @@ class Demuxer:
         if av.av_opt_set(context, b"protocol_whitelist", b"none", 0) < 0:
             raise Unreadable
         if self._format in ("wav", "w64"):
-            # Or FFmpeg searches the samples for other formats, which takes far longer than reading a clip.
+            # FFmpeg would otherwise search the samples for other formats, which is slower than reading them.
             av.av_opt_set(context, b"max_probe_packets", b"1", 0)
         if av.avformat_open_input(byref(context), b"", found, None) < 0:
             raise Unreadable

@@ -114,7 +114,7 @@ class AVFrame(Structure):
 READ = CFUNCTYPE(c_int, c_void_p, c_void_p, c_int)
 SEEK = CFUNCTYPE(c_int64, c_void_p, c_int64, c_int)
 _P = c_void_p
-# By library, in the order of loading: each function's result, then its arguments.
+# The libraries are in the order of loading. Each function has its result's type, and then its arguments'.
 _FUNCTIONS: dict[str, dict[str, tuple[type | None, ...]]] = {
     "avutil": {
         "av_version_info": (c_char_p,),

@@ -53,6 +53,7 @@ _KINDS = {kind.__name__: kind for kind in (Tracks, SoundBlock, End, Failure, Ver
 
 
 def send(message: Message, pipe: IO[bytes]) -> None:
+    """Write a message to the pipe, as a line of JSON followed by any samples."""
     fields, data = (message[:-1], message.data) if isinstance(message, SoundBlock) else (message, b"")
     pipe.write(json.dumps([type(message).__name__, len(data), *fields]).encode() + b"\n")
     pipe.write(data)

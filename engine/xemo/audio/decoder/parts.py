@@ -266,7 +266,7 @@ def _matroska_part(file: IO[bytes], start: int, size: int) -> ByteRange:
         width = min(8, 9 - number[0].bit_length())
         unknown = 2 ** (7 * width) - 1
         length = int.from_bytes(number[:width]) & unknown
-        if length == unknown:  # As a browser records.
+        if length == unknown:  # A browser records without stating a length.
             return ByteRange(start, _search(file, _MATROSKA, end, size), cut_short=False)
         end += 4 + width + length
         if end > size:

@@ -65,7 +65,7 @@ class Part(NamedTuple):
     """The heading of its column, before parts of one kind are numbered."""
     atoms: tuple[str, ...]
     key: str
-    """The same for all spellings of the part."""
+    """The key by which it is compared, which is the same for all its spellings."""
     code: Code | None
     """The letters and the number that it consists of, if it does."""
     gap: str

@@ -26,12 +26,12 @@ def remote_file(weights: Weights, name: str) -> Download:
     Raise `DownloadFailed` if the user's environment forbids the network, or gives a timeout that is no
     number.
     """
-    # Hugging Face's own variables, which people behind a mirror or a slow link have already set.
+    # These are Hugging Face's own variables, which people behind a mirror or a slow link have already set.
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "true", "yes", "on"}:
         raise DownloadFailed(tr("HF_HUB_OFFLINE forbids the use of the network"))
     if not (seconds := os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "10").strip()).isdecimal():
         raise DownloadFailed(tr("HF_HUB_DOWNLOAD_TIMEOUT is not a whole number of seconds"))
-    import huggingface_hub as hub  # Only now, since importing it fails on such a timeout.
+    import huggingface_hub as hub  # It is imported late, since a bad timeout makes the import fail.
 
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     url = hub.hf_hub_url(weights.repository, name, revision=weights.revision, endpoint=endpoint)

@@ -139,7 +139,7 @@ class EncoderStore:
 
         with atomic_path(self._own_path) as draft, zipfile.ZipFile(draft, "w") as archive:
             for number, graph in enumerate(self.build(reported())):
-                # Undated, so that installers are reproducible.
+                # The members have no date, so that installers are reproducible.
                 archive.writestr(zipfile.ZipInfo(f"{number}.onnx"), graph)
         progress.update(1)
 

@@ -7,7 +7,8 @@ from xemo.features.pretrained.store import Session
 from xemo.features.w2v_bert.filter_bank import band_power, encoder_input
 
 _FEWEST_SAMPLES = 1200  # three frames
-_FLOOR = 1e-8  # of the strongest band's power; digital silence would otherwise swamp each band's spread
+_FLOOR = 1e-8
+"""The least power, as a share of the strongest band's. Digital silence would swamp each band's spread."""
 _POWER_EXPONENT = 0.3  # roughly how loudness grows with power
 _POOLED_LAYERS = 2
 

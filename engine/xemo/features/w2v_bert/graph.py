@@ -90,7 +90,7 @@ def _convolution(graph: Graph, hidden: str, layer: Tensors) -> str:
     joint = graph.normalised_linear(hidden, layer, "conv_module.layer_norm", weight, np.zeros(2 * width))
     value, gate = _split(graph, joint, 2, 2 * width)
     gated = graph.apply("Mul", value, graph.apply("Sigmoid", gate))
-    # As an image one pixel high, for which the runtime has a quick depthwise kernel.
+    # The frames are treated as an image one pixel high, for which the runtime has a quick depthwise kernel.
     image = graph.apply("Transpose", graph.apply("Reshape", gated, [1, 1, -1, width]), perm=[0, 3, 1, 2])
     image = graph.apply("Conv", image, kernels[:, :, None], group=width, pads=[0, taps - 1, 0, 0])
     mixed = graph.apply("Reshape", graph.apply("Transpose", image, perm=[0, 2, 3, 1]), [1, -1, width])

@@ -103,7 +103,7 @@ def _add_table(document: Document, block: TableBlock) -> None:
     table.autofit = False
     for column, width in zip(table.columns, _widths(block), strict=True):
         column.width = Emu(width)
-    # By its id, since python-docx searches all styles each time that it is given one.
+    # A style is set by its id, since python-docx searches all styles each time that it is given one.
     styles = [document.styles[name].style_id for name in ("Table Text", "Table Number")]
     for texts in (block.header, *block.rows):
         row = table.add_row()
