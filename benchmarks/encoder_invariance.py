@@ -2,7 +2,7 @@
 
     python benchmarks/encoder_invariance.py
 
-Each clip is written to a file and judged alone, by the path that `xemo predict --no-adapt` takes.
+Each clip is written to a file and analysed alone, by the path that `xemo predict --no-adapt` takes.
 """
 
 from collections.abc import Callable

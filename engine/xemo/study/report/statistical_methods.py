@@ -127,7 +127,7 @@ def about_the_correction(study: Study, cite: Cite) -> Iterator[str]:
     yield (
         "All means and effects were corrected for the model’s errors by prediction-powered "
         f"inference{cite('ppi')}, from {counted(len(sample.labels), 'utterance')} labelled by ear, "
-        f"{_how_drawn(study, correction)}. Clips that the listener could not judge, and any that the model "
+        f"{_how_drawn(study, correction)}. Clips that the listener could not label, and any that the model "
         "had learned from, were not among them."
     )
     if measure.key == VALENCE:
