@@ -80,6 +80,12 @@ def test_a_speaker_is_likelier_to_keep_to_one_mood_where_the_others_do(model):
     assert (second < first).all()
 
 
+def test_only_a_model_of_several_corpora_expects_one_speakers_mood_of_the_others():
+    several = replace(SOURCE, corpora=np.unique(SOURCE.speaker_ids.speakers, return_inverse=True)[1] % 3)
+    mixtures = [fit(each, None, Recipe()).pipeline.branches[0][-1] for each in (SOURCE, several)]
+    assert [each.prior_rounds for each in mixtures] == [0, SETTINGS.prior_rounds]
+
+
 def test_a_mostly_negative_folder_keeps_its_share():
     clips = TARGET.take((TARGET.valences == "negative") | (np.arange(len(TARGET)) % 10 == 1))
     found = labels(fit(SOURCE, clips.without_labels(), Recipe()), clips)

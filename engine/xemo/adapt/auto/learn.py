@@ -124,7 +124,8 @@ def _mixture(statistics: Statistics) -> SpeakerMixture:
         least_probability=1e-4,
         power=1.0,
         clips_for_half_offset=SETTINGS.clips_for_half_offset,
-        prior_rounds=SETTINGS.prior_rounds,
+        # On a guessed scale, varied speakers who are heard only faintly would pass for keeping to one class.
+        prior_rounds=SETTINGS.prior_rounds if scale.is_from_unseen_corpora else 0,
         prior_speakers=SETTINGS.prior_speakers,
     )
 

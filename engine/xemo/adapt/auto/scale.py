@@ -24,6 +24,8 @@ class Scale:
     """The variance of the corpora's offsets along each axis."""
     sizes: Vector
     """The factors by which the centres and the noise in a new corpus may differ from those fitted."""
+    is_from_unseen_corpora: bool = True
+    """Whether whole corpora were held out to find the scale. With one corpus it is partly a guess."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def find_scale(
     whitening = Affine(whitening.weights / noise, whitening.bias / noise)
     # What tells one person's emotions apart may show only faintly in anyone else.
     sizes = np.array([1.0] if speakers.numbers.max() else [1.0, 0.5])
-    return Scale(whitening, gain * centres / noise, speaker_variance, corpus_variance, sizes)
+    return Scale(whitening, gain * centres / noise, speaker_variance, corpus_variance, sizes, corpora is not None)
 
 
 def _whiten(fitted: Scores, shares: Matrix, speakers: Speakers) -> tuple[Affine, Matrix]:
