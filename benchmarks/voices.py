@@ -5,22 +5,36 @@ python benchmarks/voices.py [--development] [PART...]
 The part `meetings` needs pyannote.metrics.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
-from common import SHARED, Targets
-from conversations import FOLDER, Conversation, conversation, diarised, in_three_moods, people
+from common import Targets
+from conversations import (
+    FOLDER,
+    Conversation,
+    conversation,
+    diarised,
+    in_three_moods,
+    lively,
+    people,
+    readers,
+    real_meetings,
+)
 from trials import ALL, DEVELOPING, run, show
 
 # isort: split
+from interviews import Interview
+from xemo.audio.signal import RATE
 from xemo.corpus.clips import Recording
 from xemo.segments.segment import Segments
 from xemo.segments.voices import VoiceChoice, VoiceSettings
 
 SEEDS = range(4) if DEVELOPING else range(100, 104)
 """The figures are from other conversations than the settings were chosen on."""
+HEARD_SECONDS = 2
+"""Someone who says less in a meeting need not be counted."""
 
 
 @cache
@@ -90,6 +104,68 @@ def leaving_out(targets: Targets) -> None:
         each_corpus(f"{title}, in a room", 2, share, room=True)
 
 
+def _score(title: str, talks: Sequence[tuple[str, Conversation]]) -> None:
+    """Print how much of the usable speech has the right voice, and how often the count is right."""
+    shares, counts = [], []
+    for name, talk in talks:
+        if recordings := [each.recording for each in heard(name, talk).usable]:
+            shares.append(100 * talk.interview.share_right(recordings))
+            parties = np.count_nonzero(talk.interview.seconds_within([(0, np.inf)]) > HEARD_SECONDS)
+            counts.append(len({each.speaker for each in recordings}) == max(parties, 1))
+    print(
+        f"       {title}: right voice {np.mean(shares):.1f}, at worst {min(shares):.0f}; "
+        f"{sum(counts)} of {len(counts)} counted rightly",
+        flush=True,
+    )
+
+
+def unlike_clean_joins(_: Targets) -> None:
+    """Score real meetings, and noisy conversations with short turns and overlaps."""
+    _score("real meetings", [("", each) for each in real_meetings()])
+    for count in 1, 2, 3:
+        talks = [("", lively(readers(count, seed), f"readers {count} {seed}", seed)) for seed in SEEDS]
+        _score(f"lively, {count} of the calm readers", talks)
+    acted = [(name, seed) for name in ALL for seed in SEEDS[:2]]
+    _score(
+        "lively, two actors of one sex",
+        [(name, lively(people(name, 2, seed), f"{name} lively {seed}", seed)) for name, seed in acted],
+    )
+
+
+def short_recordings(_: Targets) -> None:
+    """Score the first 25 s of calm readers who take turns, or who are alone."""
+    for count in 1, 2:
+        talks = []
+        for seed in range(5 * SEEDS.start, 5 * SEEDS.stop):
+            whole = Interview.of([each[:3] for each in readers(count, seed)], seed)
+            turns = [(start, min(end, 25), party) for start, end, party in whole.turns if start < 25]
+            short = Interview(whole.sound[: 25 * RATE], turns)
+            talks.append(("", Conversation(short, short.save(FOLDER / f"short {count} {seed}.wav"), None)))
+        _score(f"25 s of {count}", talks)
+
+
+def long_monologues(_: Targets) -> None:
+    """Score up to 100 clips of one person, in all their moods."""
+    talks = [(name, Interview.of([people(name, 1, SEEDS[0])[0][:100]])) for name in ALL]
+    _score(
+        "one person for minutes",
+        [(name, Conversation(each, each.save(FOLDER / f"{name} long.wav"), None)) for name, each in talks],
+    )
+
+
+def interviewer_alone(_: Targets) -> None:
+    """Give a sample of the only person in a recording."""
+
+    def removed(name: str, talk: Conversation) -> float:
+        seed = SEEDS[conversations(name, 1, False).index(talk)]
+        [own] = people(name, 1, seed)
+        # A sample takes the last clips, and the recording has taken those already.
+        sample = conversation([own[::-1], own[:1]], f"{name} alone {seed}", seed).sample
+        return _removed_and_kept(talk, heard(name, talk, without=(sample,)))[0]
+
+    each_corpus("an interviewer alone, removed", 1, removed)
+
+
 def absent_voice(_: Targets) -> None:
     def spared(name: str, talk: Conversation) -> float:
         """Another person of the same sex gives the sample."""
@@ -135,19 +211,12 @@ def meetings(_: Targets) -> None:
     from pyannote.core import Annotation, Segment, Timeline
     from pyannote.metrics.diarization import DiarizationErrorRate
 
-    from interviews import Interview
-    from xemo.audio.decode import read_audio
-    from xemo.audio.signal import RATE
-
-    metric, rates = DiarizationErrorRate(collar=0), []
-    for path in sorted((SHARED / "sounds" / "meetings").glob("*.opus")):
+    metric, rates, talks = DiarizationErrorRate(collar=0), [], real_meetings()
+    for talk in talks:
         truth, found = Annotation(), Annotation()
-        for number, line in enumerate(path.with_suffix(".rttm").read_text("utf-8").splitlines()):
-            fields = line.split()
-            truth[Segment(float(fields[3]), float(fields[3]) + float(fields[4])), number] = fields[7]
-        # Silence takes the excerpt past the 30 s from which voices are looked for.
-        longer = Interview(np.pad(read_audio(path), (0, RATE)), []).save(FOLDER / f"{path.stem}.wav")
-        for each in diarised("", [Recording(longer)], VoiceSettings()):
+        for number, (start, end, party) in enumerate(talk.interview.turns):
+            truth[Segment(start, end), number] = str(party)
+        for each in heard("", talk):
             for voice in filter(None, (each.turn.voice, each.turn.other_voice) if each.turn else (1,)):
                 if each.recording.span:
                     found[Segment(*each.recording.span), voice] = str(voice)
@@ -158,4 +227,15 @@ def meetings(_: Targets) -> None:
 
 
 if __name__ == "__main__":
-    run(right_voice, counting, leaving_out, absent_voice, one_choice, meetings)
+    run(
+        right_voice,
+        counting,
+        unlike_clean_joins,
+        short_recordings,
+        long_monologues,
+        leaving_out,
+        interviewer_alone,
+        absent_voice,
+        one_choice,
+        meetings,
+    )

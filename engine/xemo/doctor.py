@@ -19,6 +19,7 @@ from xemo.audio.microphone import input_devices
 from xemo.audio.signal import RATE, Utterance
 from xemo.audio.speech import has_speech
 from xemo.data.arrays import Samples
+from xemo.diarisation.activity import activities
 from xemo.diarisation.changes import stretches
 from xemo.errors import XemoError
 from xemo.features import smile
@@ -161,7 +162,8 @@ def _check_starter_model() -> str:
 
 def _check_turn_finder() -> str:
     _require_installed(segmentation.STORE)
-    _require(any(stretches(_tone(), segmentation.STORE.sessions()[0])), "it gave no stretch")
+    (heard,) = activities([_tone()], segmentation.STORE.sessions()[0])
+    _require(any(stretches(heard)), "it gave no stretch")
     return f"{segmentation.STORE.name} answers"
 
 

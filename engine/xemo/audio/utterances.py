@@ -29,7 +29,7 @@ def find_utterances(
     for block in blocks:
         opening = np.concatenate([opening, block])
         if len(opening) > LONGEST_WHOLE_SECONDS * RATE:
-            yield from _cut(chain([opening], blocks), start, progress)
+            yield from between_pauses(chain([opening], blocks), start, progress)
             return
     if len(opening) == 0:
         raise UnusableAudio("empty")
@@ -40,7 +40,7 @@ def find_utterances(
     yield Utterance(start, opening)
 
 
-def _cut(blocks: Iterable[Samples], start: float, progress: Progress) -> Iterator[Utterance]:
+def between_pauses(blocks: Iterable[Samples], start: float, progress: Progress) -> Iterator[Utterance]:
     """Yield the utterances of a sound of any length, with any shouts that the speech detector missed."""
     segmenter, shouts = Segmenter(start), ShoutFinder(start)
     found, loudest, end = 0, 0.0, start

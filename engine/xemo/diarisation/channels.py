@@ -23,7 +23,7 @@ _SHORTEST_FRAMES = 8
 
 
 def turns_by_channel(source: Source, whole: Segment, progress: Progress) -> Diarisation | None:
-    """None unless each of two channels has speech of its own, and most speech is one channel's."""
+    """Give each of two channels a voice, or return None unless each clearly has speech of its own."""
     if (
         source.channel is not None
         or source.cached(lambda: np.array(channel_count(source.path)), "channels") != 2
@@ -59,6 +59,7 @@ def channel_levels(source: Source, progress: Progress) -> Matrix:
 
 
 def _levels(source: Source, progress: Progress) -> Matrix:
+    """Decode the recording block by block, and measure what `channel_levels` returns."""
     powers, reached = [np.zeros((1, 3))], 0.0
     for rate, block in native_blocks(source.path):
         progress.check()
@@ -74,6 +75,7 @@ def _levels(source: Source, progress: Progress) -> Matrix:
 
 
 def _frames(span: Span) -> slice:
+    """Return the frames of the levels that lie within a span."""
     return slice(round(span[0] * _FRAMES_A_SECOND), round(span[1] * _FRAMES_A_SECOND))
 
 

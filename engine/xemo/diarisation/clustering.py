@@ -23,15 +23,15 @@ from xemo.progress import SILENT, Progress
 from xemo.segments.voices import MOST_VOICES
 
 SHARED_SPREADS, OWN_SPREADS = (10, 0.8), (0.7, 0.5)
-"""Of the priors of μ and A, and of μ_k and A_k, against the noise."""
+"""These are the spreads of the priors of μ and A, and of μ_k and A_k, in units of the noise."""
 LEAST_GAIN = 0.035
-"""Of one more voice, in cost for each stretch of the largest so far. Moods give up to about as much."""
+"""A further voice must bring this much `gain`. Parting one person's moods brings up to about as much."""
 ENOUGH_STRETCHES = 50
-"""With fewer, chance gives more."""
+"""Where the largest voice has fewer stretches, chance alone brings more gain, so more is asked."""
 FAR_APART = 2
-"""The squared distance between two voices that no mood gives: the furthest that was seen is 1.4."""
+"""Voices at this squared distance are different people. The most that moods were seen to give is 1.4."""
 FEWEST_APART, LEAST_SHARE_APART = 4, 0.1
-"""Of the stretches of a voice that is known by its distance alone. A few screams can lie as far."""
+"""A voice that is known by its distance alone needs this many stretches, as a few screams can lie as far."""
 FREE_AXES = 20
 """The voices' axes are not independent, and carry about as much evidence as so many that are."""
 _ROUNDS = 8
@@ -39,38 +39,59 @@ _ROUNDS = 8
 
 @dataclass(frozen=True)
 class Clustering:
+    """One way to sort a recording's stretches into voices, and how well it fits them."""
+
     labels: Indices
+    """This is the voice of each stretch, counted from 0."""
     cost: float
-    """Twice the negative log of the marginal likelihood, for one axis."""
+    """The cost is twice the negative log of the marginal likelihood, for one axis. Lower is better."""
     misfits: Matrix
-    """Of each stretch to each voice, as fitted without that stretch, on the same scale."""
+    """This is what each stretch would cost in each voice, with the voices fitted without that stretch."""
     residuals: Matrix
-    """The stretches, less their own voice's line."""
+    """These are the stretches' voices, less the line of the voice that they were given to."""
 
     @property
     def count(self) -> int:
+        """The number of voices."""
         return int(self.misfits.shape[1])
 
 
 def cluster(speech: Embeddings, count: int | None, progress: Progress = SILENT) -> Clustering:
-    """Into `count` voices, or as many as there seem to be."""
+    """Sort stretches into `count` voices, or with None into as many as there seem to be."""
     best = found = refit(speech, np.zeros(len(speech), np.intp))
     # Three voices may show little gain as two, so it looks one further.
     while found.count < min(count or best.count + 2, MOST_VOICES, len(speech)):
         progress.check()
-        before = found
-        found = min((refit(speech, each) for each in _splits(speech, before)), key=lambda each: each.cost)
+        before, found = found, with_one_more_voice(speech, found)
         if found.count <= before.count:
             break
-        largest = np.bincount(before.labels).max()
-        least = LEAST_GAIN * max(largest, (largest * ENOUGH_STRETCHES) ** 0.5)
-        if count or before.cost - found.cost > least or _are_far_apart(speech, found):
+        if count or gain(before, found) > LEAST_GAIN or _are_far_apart(speech, found):
             best = found
     return best
 
 
+def with_one_more_voice(speech: Embeddings, found: Clustering) -> Clustering:
+    """Return the best clustering that comes of cutting one voice in two, if any can be cut."""
+    return min((refit(speech, each) for each in _splits(speech, found)), key=lambda each: each.cost)
+
+
+def gain(before: Clustering, after: Clustering) -> float:
+    """Return how far the cost has fallen, for each stretch of the largest voice so far."""
+    largest = np.bincount(before.labels).max()
+    return float((before.cost - after.cost) / max(largest, (largest * ENOUGH_STRETCHES) ** 0.5))
+
+
+def least_distance(speech: Embeddings, found: Clustering) -> float:
+    """Return the squared distance between the two voices that are most alike."""
+    centres = Centres.by_label(speech, found.labels)
+    return min(float(centres.distances(centres, at)[:at].min()) for at in range(1, found.count))
+
+
 def refit(speech: Embeddings, labels: Indices, fixed: int = 0) -> Clustering:
-    """Moves stretches to the voices that fit them, except for the first `fixed`. Voices keep their order."""
+    """Fit the voices' lines and move each stretch to the voice that fits it best, in turn, until none moves.
+
+    The first `fixed` stretches stay where they are. Voices keep their order, and none is left empty.
+    """
     voices, manners, weights = speech.voices, speech.manners, speech.weights
     voices, manners = voices - voices.mean(axis=0), manners - manners.mean(axis=0)
     inputs = np.insert(manners / (manners.var(axis=0).sum() + 1e-12) ** 0.5, 0, 1, axis=1)
@@ -108,7 +129,10 @@ def refit(speech: Embeddings, labels: Indices, fixed: int = 0) -> Clustering:
 
 
 def smoothed(found: Clustering, breaks: Mask) -> Indices:
-    """The likeliest run of voices, given how often they change in this recording, at `breaks` and between."""
+    """Return the likeliest run of voices, given how often they change in this recording.
+
+    `breaks` marks the stretches that follow a pause, where a change is usually more frequent.
+    """
     labels, others = found.labels, ~np.eye(found.count, dtype=bool)
     for _ in range(3):
         changes = np.diff(labels) != 0
@@ -126,15 +150,17 @@ def smoothed(found: Clustering, breaks: Mask) -> Indices:
 
 
 def _are_far_apart(speech: Embeddings, found: Clustering) -> bool:
-    """Where two people differ in manner too, the slopes can explain any distance, and the gain is small."""
+    """Return whether the voices differ more than one person's moods can.
+
+    Where two people differ in manner too, the slopes can explain any distance, and the gain is small.
+    """
     if np.bincount(found.labels).min() < max(FEWEST_APART, LEAST_SHARE_APART * len(speech)):
         return False
-    centres = Centres.by_label(speech, found.labels)
-    return all((centres.distances(centres, at)[:at] > FAR_APART).all() for at in range(1, found.count))
+    return least_distance(speech, found) > FAR_APART
 
 
 def _splits(speech: Embeddings, found: Clustering) -> Iterator[Indices]:
-    """Starts with one more voice: each voice cut in two across each of its main axes."""
+    """Yield labels with one more voice, by cutting each voice in two across each of its main axes."""
     for number in range(found.count):
         members = np.flatnonzero(found.labels == number)
         for rows in (speech.voices[members], found.residuals[members]):
@@ -147,6 +173,7 @@ def _splits(speech: Embeddings, found: Clustering) -> Iterator[Indices]:
 
 
 def _two_means_boundary(values: Matrix) -> float:
+    """Return the threshold that parts the values into the two tightest groups."""
     ordered = np.sort(values - values.mean())
     below = np.arange(1, len(ordered) + 1)
     best = np.argmax(ordered.cumsum() ** 2 / (below * np.maximum(len(ordered) - below, 1)))

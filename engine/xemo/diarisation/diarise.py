@@ -12,7 +12,7 @@ from xemo.audio.signal import UnusableAudio
 from xemo.corpus.clips import Recording
 from xemo.diarisation.embeddings import FEATURES, SPACE, Embeddings, VoiceSpace, windows_of
 from xemo.diarisation.lone_voices import are_heard_in, lone_voices
-from xemo.diarisation.long_recording import LongRecording, is_long
+from xemo.diarisation.long_recording import LongRecording, could_hold_two
 from xemo.diarisation.pieces import Models, Source
 from xemo.diarisation.received_voices import with_received_voices
 from xemo.diarisation.speakers import Conversation, VoiceList
@@ -42,11 +42,14 @@ def diarise_and_extract(
     progress: Progress = SILENT,
     sections: Sections | None = None,
 ) -> Features:
-    """The one path from what was chosen to the features that are adapted to and judged."""
+    """Cut recordings into utterances of one voice each, and return their features.
+
+    Training and prediction both take this path, so that they hear the same utterances.
+    """
     # Someone who chose other features, so as to need no download, is not made to wait for one.
-    asked = features is FEATURES or settings != VoiceSettings()
+    asked = features is FEATURES or settings.changed(earlier_search=False) != VoiceSettings()
     cut = cut_each(uncut, progress.part(0, 0.1))
-    long = sum(len(each) for whole, each in zip(uncut, cut, strict=True) if is_long(whole, each))
+    long = sum(len(each) for whole, each in zip(uncut, cut, strict=True) if could_hold_two(whole, each))
     split = 0.1 + 0.75 * long / max(sum(map(len, cut)), 1)
     segments = diarise(uncut, cut, settings, progress.part(0.1, split, tr("Finding the voices")), asked)
     if sections:
@@ -62,18 +65,18 @@ def diarise(
     may_download: bool = True,
     space: VoiceSpace = SPACE,
 ) -> Segments:
-    """`cut` has the utterances of each of `uncut`."""
+    """Return segments that each hold one named voice. `cut` has the utterances of each of `uncut`."""
     cut, models = list(cut), Models(space)
     transcribed = transcribed_turns(uncut, cut, progress) if settings.transcripts else {}
     places = {}
     for at, whole in enumerate(uncut):
         recording = whole.recording
         mixed_in = tuple(each for each in recording.sound_files if each != recording.path)
-        source = Source(recording.path, recording.channel, models, mixed_in)
+        source = Source(recording.path, recording.channel, models, mixed_in, settings.earlier_search)
         long = LongRecording(whole, cut[at], source, transcribed.get(at), settings, progress)
         if (long := long.with_handed_over_turns()).is_searched:
             places[at] = long
-    if settings == VoiceSettings(count=1) or not (places or settings.without):
+    if settings.changed(earlier_search=False) == VoiceSettings(count=1) or not (places or settings.without):
         return Segments(chain(*cut))
     samples = []
     for path in settings.without:
@@ -91,6 +94,7 @@ def diarise(
         )
 
     def hear(wanted: Collection[int], expected: list[Embeddings], part: Progress) -> dict[int, Conversation]:
+        """Find the turns of the recordings at these places. One that cannot be read gets its reason."""
         heard = {}
         for number, at in enumerate(wanted):
             try:
@@ -103,11 +107,14 @@ def diarise(
         return heard
 
     conversations = hear(places, samples, progress.part(0, 0.85))
+    found_two = any(len(each.found.speech) > 1 for each in conversations.values())
+    if not (found_two or samples or settings.kept or any(each.has_voices for each in places.values())):
+        return Segments(chain(*cut))
     # Two people who were taken for one are told apart if both are heard in another part of the interview.
     speakers = [each.recording.speaker for each in uncut]
     for at, other in lone_voices({at: each.found for at, each in conversations.items()}, speakers):
         as_found, places[at] = places[at], places[at].with_two_voices()
-        split = hear([at], samples, progress.part(0.85, 0.85)) if as_found.has_voices else {}
+        split = hear([at], samples, progress.part(0.85, 0.85))
         if split and are_heard_in(split[at].found, other):
             conversations |= split
         else:
@@ -118,14 +125,14 @@ def diarise(
         conversations = hear(conversations, [*samples, *expected], progress.part(0.85, 0.9))
         everyone = VoiceList([*conversations.values()], samples, settings.kept)
     for number, ((at, each), own) in enumerate(zip(conversations.items(), everyone.voices(), strict=True)):
-        if places[at].has_voices or any(voice.left_out for voice in own.values()):
+        if places[at].has_voices or len(own) > 1 or not all(voice.is_main for voice in own.values()):
             cutting = progress.part(0.9, 1).item(number, len(conversations))
             cut[at] = list(places[at].segments(each.found.diarisation, own, cutting))
     return Segments(chain(*cut))
 
 
 def _copies_of(sample: Segments, cut: Sequence[list[Segment]]) -> list[int]:
-    """A sample often lies among the recordings."""
+    """Return the places of the recordings that are the sample itself, which often lies among them."""
     path, sounds = sample[0].recording.path.resolve(), [*sample.fingerprints.values()]
     return [
         at
@@ -139,7 +146,7 @@ def _copies_of(sample: Segments, cut: Sequence[list[Segment]]) -> list[int]:
 
 
 def _install(may_download: bool, progress: Progress) -> bool:
-    """Whether the two models are there."""
+    """Download the two networks if they are missing and that is allowed. Return whether they are there."""
     missing = [store for store in (w2v_bert.STORE, segmentation.STORE) if not store.is_installed()]
     for store in missing if may_download else ():
         store.install(progress)
@@ -147,11 +154,12 @@ def _install(may_download: bool, progress: Progress) -> bool:
 
 
 def _with_note(segment: Segment) -> Segment:
+    """Add the note that voices were not looked for."""
     return replace(segment, audio_note="; ".join(filter(None, [segment.audio_note, NOT_LOOKED_FOR])))
 
 
 def read_sample(path: Path, progress: Progress) -> Features:
-    """Raises XemoError unless the recording will do as a sample of a voice."""
+    """Return the features of a sample of a voice. Raises XemoError unless the recording will do as one."""
     heard = cut_and_extract(Segments([Segment(Recording(path))]), FEATURES, progress)
     if not len(heard.rows):
         raise XemoError(

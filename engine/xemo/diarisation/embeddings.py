@@ -1,4 +1,4 @@
-"""How a stretch of speech sounds as a voice, by a linear map of the features that emotions are judged on."""
+"""How a stretch of speech sounds as a voice, by a linear map of the features that also give its emotion."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from xemo.data.arrays import Indices, Mask, Matrix, Vector
+from xemo.data.arrays import Indices, Mask, Matrix, Samples, Vector
 from xemo.data.dataset import Windows
+from xemo.diarisation.timbre import TIMBRE_PATH, long_term_spectrum
 from xemo.features.extract import Features
 from xemo.features.table import RELEASED
 from xemo.features.w2v_bert import VERSION
@@ -25,7 +26,7 @@ _LONGEST_SECONDS = 4
 
 @dataclass(frozen=True)
 class Embeddings:
-    """A row for each stretch: its seconds of speech, its manner, then its voice."""
+    """Each stretch of speech has a row: its seconds of speech, its manner, and then its voice."""
 
     rows: Matrix
 
@@ -41,35 +42,47 @@ class Embeddings:
 
     @property
     def weights(self) -> Vector:
-        """The inverse of the noise, of which a part fades with length."""
+        """How far each stretch can be trusted: one over its noise, of which a part fades with length."""
         return np.asarray(1 / (0.5 + 1 / np.minimum(self.rows[:, 0], _LONGEST_SECONDS)), float)
 
     @property
     def manners(self) -> Matrix:
-        """On the axes along which one person's clips differ, in mood above all, and people do not."""
+        """The stretches on the axes along which one person's clips differ, above all in mood."""
         return self.rows[:, 1 : 1 + MANNER_AXES].astype(float)
 
     @property
     def voices(self) -> Matrix:
-        """On the axes along which people differ. One person's clips have a variance of about 1 in all."""
+        """The stretches on the axes along which people differ. One person's total variance is about 1."""
         return self.rows[:, 1 + MANNER_AXES :].astype(float)
 
 
 @dataclass(frozen=True)
 class VoiceSpace:
+    """The learned axes of voice, manner and timbre."""
+
     path: Path = SPACE_PATH
+    timbre_path: Path = TIMBRE_PATH
 
     @cached_property
     def version(self) -> str:
-        return content_hash(self.path)
+        """A text that changes with the axes, for the cache's keys."""
+        return f"{content_hash(self.path)} {content_hash(self.timbre_path)}"
 
     @cached_property
     def _axes(self) -> Matrix:
         with np.load(self.path) as kept:
             return np.hstack([kept["manners"], kept["voices"]]).astype(np.float32)
 
+    @cached_property
+    def _timbre_axes(self) -> Matrix:
+        return np.asarray(np.load(self.timbre_path))
+
+    def timbre(self, samples: Samples) -> Vector:
+        """Return where a stretch of speech lies on the axes of timbre."""
+        return long_term_spectrum(samples) @ self._timbre_axes
+
     def embed(self, windows: Windows) -> Embeddings:
-        """A row for each utterance."""
+        """Return an embedding for each utterance that has these windows."""
         seconds = np.bincount(windows.owners, windows.seconds)
         return Embeddings(
             np.column_stack([seconds, windows.means(windows.rows) @ self._axes]).astype(np.float32)
@@ -80,6 +93,6 @@ SPACE = VoiceSpace()
 
 
 def windows_of(features: Features) -> Windows:
-    """With their lengths, also where each segment is one window."""
+    """Return the windows of some features with their lengths, even where each segment is one window."""
     seconds = [span[1] - span[0] for each in features.segments.usable if (span := each.recording.span)]
     return features.windows or replace(Windows.whole(features.rows), seconds=np.array(seconds))

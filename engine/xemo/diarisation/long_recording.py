@@ -1,4 +1,4 @@
-"""One long recording: its turns, wherever they come from, and its segments."""
+"""The turns and segments of one recording that is long enough to hold several voices."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,29 +16,40 @@ from xemo.diarisation.turns import Diarised, find_turns
 from xemo.diarisation.voiceless import with_voiceless_turns
 from xemo.features.extract import extract_features
 from xemo.progress import Progress
-from xemo.segments.pauses import cut_each
+from xemo.segments.pauses import cut_at_pauses, cut_each
 from xemo.segments.recording_keys import RecordingKey
 from xemo.segments.segment import Segment, Segments
 from xemo.segments.voices import OK, VOICE_LEFT_OUT, Diarisation, Voice, VoiceSettings
 
 _LEAST_SECONDS = 10
-"""Of a short recording that is searched for voices on request. A shorter one is taken for one person's."""
+"""A shorter recording has too little speech to tell two voices from one, and is taken for one person's."""
 
 
 def is_long(whole: Segment, utterances: list[Segment]) -> bool:
-    """What a tier or a table has marked is the user's own word on who speaks."""
+    """Return whether a recording was cut at its pauses.
+
+    A stretch that a tier or a table has marked never counts, since that is the user's word on who speaks.
+    """
     return whole.recording.span is None and len(utterances) > 1
+
+
+def could_hold_two(whole: Segment, utterances: list[Segment]) -> bool:
+    """Return whether a recording is long enough for its voices to be looked for."""
+    start, end = utterances[0].recording.span or (0, 0)
+    return is_long(whole, utterances) or (whole.recording.span is None and end - start >= _LEAST_SECONDS)
 
 
 @dataclass(frozen=True)
 class LongRecording:
+    """A whole recording, with its utterances and all that the user has said of its voices."""
+
     whole: Segment
     utterances: list[Segment]
     source: Source
     transcribed: Diarisation | None
     settings: VoiceSettings
     progress: Progress
-    """Lets the user cancel while the recording is decoded for its key."""
+    """This lets the user cancel while the recording is decoded for its key."""
 
     @cached_property
     def key(self) -> str:
@@ -60,16 +71,18 @@ class LongRecording:
 
     @property
     def is_searched(self) -> bool:
-        return self.has_voices or (self._could_hold_two and bool(self.settings.without))
+        """Whether its voices are looked for."""
+        is_wanted = self.settings.without or not (self.settings.count == 1 or self.settings.earlier_search)
+        return self.has_voices or (bool(is_wanted) and could_hold_two(self.whole, self.utterances))
 
     @property
     def has_voices(self) -> bool:
-        """Whether its rows are voices, whatever is found. A short one needs the user's word for that."""
+        """Whether its rows are voices, whatever is found. Otherwise it stays whole if it has one voice."""
         if self.transcribed or self._tracks or is_long(self.whole, self.utterances):
             return True
         named = self.settings.kept, self.settings.counts
         try:
-            return self._could_hold_two and (
+            return could_hold_two(self.whole, self.utterances) and (
                 (self.settings.count or 1) > 1 or any(self.key in each for each in named if each)
             )
         except (OSError, UnusableAudio):  # The search then gives the reason.
@@ -83,10 +96,12 @@ class LongRecording:
             return []
         return [Source(track, None, self.source.models) for track in whole.tracks]
 
-    @property
-    def _could_hold_two(self) -> bool:
-        start, end = self.utterances[0].recording.span or (0, 0)
-        return self.whole.recording.span is None and end - start >= _LEAST_SECONDS
+    def _spoken(self, progress: Progress) -> list[Segment]:
+        """Return its utterances. One that is short enough to stay whole is here cut like any other."""
+        if is_long(self.whole, self.utterances) or self.settings.earlier_search:
+            return self.utterances
+        found = cut_at_pauses(Segments(map(self.whole.at, self.source.utterances(progress))), progress)
+        return found.usable or self.utterances
 
     def diarised(self, expected: Sequence[Embeddings], progress: Progress) -> Diarised:
         """Find the turns. They come from the user, or else a transcript, tracks, channels or the voices."""
@@ -99,9 +114,10 @@ class LongRecording:
         if not given and count in (None, 2):
             given = turns_by_channel(self.source, self.whole, progress.part(0, 0.1))
         if not given:
-            spans = [each.recording.span for each in self.utterances if each.recording.span]
+            spoken = self._spoken(progress.part(0.1, 0.1))
+            spans = [each.recording.span for each in spoken if each.recording.span]
             found = find_turns(self.source, spans, count, expected, progress.part(0.1, 1))
-            return with_voiceless_turns(found, self.utterances, progress.part(1, 1))
+            return with_voiceless_turns(found, spoken, progress.part(1, 1))
         cut = Segments(self._cut(given, progress.part(0.1, 0.2)))
         heard = extract_features(cut, FEATURES, progress.part(0.2, 1))
         if not len(heard.rows):
@@ -118,6 +134,7 @@ class LongRecording:
     def segments(
         self, diarisation: Diarisation, voices: dict[int, Voice], progress: Progress
     ) -> Iterator[Segment]:
+        """Yield a segment for each turn, with its voice's name, and left out if the turn or voice is."""
         for each in self._cut(diarisation, progress):
             turn = each.turn
             assert turn
@@ -130,7 +147,7 @@ class LongRecording:
             yield each
 
     def _cut(self, diarisation: Diarisation, progress: Progress) -> Iterator[Segment]:
-        """A segment for each turn. Many are utterances that have been cut already."""
+        """Yield a segment for each turn. Those that are whole utterances need no decoding again."""
         known, whole = {each.recording: [each] for each in self.utterances}, self.whole.recording
         wanted = [
             replace(diarisation.sound_of(turn.voice, whole), span=(turn.start, turn.end))

@@ -1,6 +1,6 @@
 """Which voice of each recording is the participant's, and keeping to that person in all their recordings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -20,14 +20,14 @@ class Candidate:
     """One voice of one recording, with all that bears on whether it is the participant's."""
 
     place: int
-    """Its position in the list of all voices."""
+    """This is its position in the list of all voices."""
     recording: int
     participant: str
-    """A text that the recordings of one participant share. It is empty where nobody is named."""
+    """The recordings of one participant share this text. It is empty where nobody is named."""
     owner: str
-    """The name that the recording's main voice goes by."""
+    """This is the name that the recording's main voice goes by."""
     name: str
-    """What the user or a transcript calls the voice."""
+    """This is what the user or a transcript calls the voice."""
     choice: VoiceChoice
     seconds: float
     speaks_first: bool
@@ -36,19 +36,19 @@ class Candidate:
     is_shared: bool
     """Whether it is heard with at least one other participant."""
     party: Party | None
-    """What the name of its track says, if it has a track."""
+    """This is what the name of its track says, if it has a track."""
 
 
 class MainVoices(NamedTuple):
-    """The outcome, by the voices' places."""
+    """The places of the voices that count as the participants'."""
 
     places: set[int]
     known: set[int]
-    """The main voices that a name or another recording singles out, so that they are more than a guess."""
+    """A name or another recording singles these out, so that they are more than a guess."""
 
 
 def main_voices(voices: Sequence[Candidate], same_as: Callable[[int], Collection[int]]) -> MainVoices:
-    """Choose among voices that are given recording by recording.
+    """Choose the participant's voice in each recording. The voices are given recording by recording.
 
     `same_as` gives the places of all the voices that sound like the one at a place, including that one.
     """
@@ -78,7 +78,23 @@ def main_voices(voices: Sequence[Candidate], same_as: Callable[[int], Collection
     beside = [each for each in recurring - mains if not each.choice.left_out]
     stand_ins = {each for each in recurring & mains if each.choice.everywhere}
     mains -= stand_ins if len(beside) > len(stand_ins) else set()
+    mains -= _visitors_alone(voices, mains, same_as) - named
     return MainVoices({each.place for each in mains}, {each.place for each in known & mains})
+
+
+def _visitors_alone(
+    voices: Sequence[Candidate], mains: Collection[Candidate], same_as: Callable[[int], Collection[int]]
+) -> set[Candidate]:
+    """Return the voices that have a recording to themselves, but mostly speak beside other participants."""
+    counts, main_places = Counter(each.recording for each in voices), {each.place for each in mains}
+    talking = {each.place for each in voices if counts[each.recording] > 1}
+    found = set()
+    for each in voices:
+        if each.is_shared and each.choice.everywhere and each.place not in talking:
+            elsewhere = talking.intersection(same_as(each.place))
+            if len(elsewhere - main_places) > len(elsewhere & main_places):
+                found.add(each)
+    return found
 
 
 def _ranked(voices: Sequence[Candidate]) -> list[Candidate]:

@@ -12,10 +12,13 @@ from numpy.typing import NDArray
 from xemo.audio.decode import Span
 from xemo.audio.decoder.process import decoder_version
 from xemo.audio.signal import RATE, UnusableAudio
+from xemo.audio.utterances import between_pauses
 from xemo.data.arrays import Mask, Matrix, Samples
 from xemo.data.dataset import Windows
+from xemo.diarisation.activity import Activity, activities, activities_one_by_one
 from xemo.diarisation.changes import stretches
 from xemo.diarisation.embeddings import FEATURES, Embeddings, VoiceSpace
+from xemo.diarisation.timbre import TIMBRE_AXES
 from xemo.features.extract import CHANGED, cached_windows
 from xemo.features.pretrained import segmentation
 from xemo.features.pretrained.store import Session
@@ -27,14 +30,14 @@ from xemo.system import cache
 from xemo.system.files import recording_hash
 from xemo.system.parallel import map_on_cores
 
-VERSION = 106
-"""Part of the cache's keys: raise it when the cutting, the clustering or an entry's columns change."""
+VERSION = 7
+"""This is part of the cache's keys. Raise it when the cutting, the clustering or the columns change."""
 CACHE_FOLDER = "voices"
 
 
 @dataclass(frozen=True)
 class Pieces:
-    """A row for each: start, end, whether two speak, then its embedding."""
+    """Each piece has a row: its start and end, whether two speak in it, its embedding and its timbre."""
 
     rows: Matrix
 
@@ -51,11 +54,15 @@ class Pieces:
 
     @property
     def speech(self) -> Embeddings:
-        return Embeddings(self.rows[:, 3:])
+        return Embeddings(self.rows[:, 3:-TIMBRE_AXES])
+
+    @property
+    def timbres(self) -> Matrix:
+        return self.rows[:, -TIMBRE_AXES:]
 
 
 class Models:
-    """Loaded at their first use, which a cached recording never comes to."""
+    """The networks that find voices. Each is loaded at its first use, so a cached recording needs none."""
 
     def __init__(self, space: VoiceSpace) -> None:
         self.space = space
@@ -71,20 +78,30 @@ class Models:
 
 @dataclass(frozen=True)
 class Source:
-    """One recording, or one channel of it."""
+    """One recording, or one channel of it, whose voices are searched."""
 
     path: Path
     channel: int | None
     models: Models
     mixed_in: tuple[Path, ...] = ()
-    """The other tracks of a meeting that has no mixed file."""
+    """These are the other tracks of a meeting that has no mixed file."""
+    earlier_search: bool = False
+    """See `VoiceSettings.earlier_search`."""
 
     @cached_property
     def content(self) -> str:
+        """The hash of the file."""
         return recording_hash(self.path)
 
     def cached(self, work: Callable[[], NDArray[Any]], *key: object) -> NDArray[Any]:
-        versions = VERSION, decoder_version(), FEATURES.version, self.models.space.version
+        """Return what `work` gives, through a cache entry for this recording and `key`."""
+        versions = (
+            VERSION,
+            self.earlier_search,
+            decoder_version(),
+            FEATURES.version,
+            self.models.space.version,
+        )
         others = map(recording_hash, self.mixed_in)
         entry = cache.entry_for(CACHE_FOLDER, self.content, self.channel, *versions, *key, *others)
         if (kept := cache.read_entry(entry)) is None:
@@ -98,22 +115,44 @@ class Source:
         """Return the pieces in order of time. A whisper, or a sound that is not speech, has none."""
         return Pieces(self.cached(lambda: np.array(sorted(self._measure(spans, progress))), tuple(spans)))
 
-    def _measure(self, spans: Sequence[Span], progress: Progress) -> Iterator[list[float]]:
-        encoder, segmenter = self.models.encoder, self.models.segmenter
+    def utterances(self, progress: Progress) -> list[Span]:
+        """Return the stretches of speech between its pauses, however short the recording is."""
 
-        def measure(piece: tuple[int, Samples]) -> list[list[float]]:
+        def find() -> Iterator[Span]:
+            blocks = FilePass(self.path, self.channel, (), (), self.mixed_in).blocks()
+            try:
+                yield from ((each.start, each.end) for each in between_pauses(blocks, 0, progress))
+            except UnusableAudio as reason:
+                # A party may well say nothing on their track.
+                if str(reason).startswith("unreadable"):
+                    raise
+
+        return [(start, end) for start, end in self.cached(lambda: np.array(list(find())), "pauses").tolist()]
+
+    def _measure(self, spans: Sequence[Span], progress: Progress) -> Iterator[list[float]]:
+        """Cut the utterances at these spans into pieces, and yield a row of `Pieces` for each."""
+        encoder, space = self.models.encoder, self.models.space
+        edges = sorted((round(start * RATE), round(end * RATE)) for start, end in spans)
+
+        def sounds() -> Iterator[Samples]:
+            file = FilePass(self.path, self.channel, tuple(spans), (), self.mixed_in)
+            for (first, last), (_, samples) in zip(edges, file.pieces(progress), strict=True):
+                if len(samples) < last - first:
+                    raise UnusableAudio(CHANGED)
+                yield samples
+
+        def measure(utterance: tuple[tuple[int, int], Activity]) -> list[list[float]]:
             progress.check()
-            (first, last), samples = (round(time * RATE) for time in spans[piece[0]]), piece[1]
-            if len(samples) < last - first:
-                raise UnusableAudio(CHANGED)
+            (first, _), activity = utterance
             rows, heard = [], []
-            for start, end, overlap in stretches(samples, segmenter):
-                heard.append(cached_windows(samples[start:end], FEATURES, encoder))
-                speech = self.models.space.embed(heard[-1])
-                rows.append([(first + start) / RATE, (first + end) / RATE, overlap, *speech.rows[0].tolist()])
+            for start, end, overlap in stretches(activity):
+                heard.append(cached_windows(sound := activity.samples[start:end], FEATURES, encoder))
+                voice = [*space.embed(heard[-1]).rows[0].tolist(), *space.timbre(sound).tolist()]
+                rows.append([(first + start) / RATE, (first + end) / RATE, overlap, *voice])
             return [] if reason_for_no_class(Windows.joined(heard), FEATURES) else rows
 
-        file = FilePass(self.path, self.channel, tuple(spans), (), self.mixed_in)
-        for done, rows in enumerate(map_on_cores(measure, file.pieces(progress))):
+        hear = activities_one_by_one if self.earlier_search else activities
+        utterances = zip(edges, hear(sounds(), self.models.segmenter), strict=True)
+        for done, rows in enumerate(map_on_cores(measure, utterances)):
             progress.update(done / len(spans))
             yield from rows

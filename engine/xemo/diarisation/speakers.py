@@ -11,22 +11,24 @@ from xemo.corpus.clips import Recording
 from xemo.data.arrays import Indices, Matrix, Names
 from xemo.diarisation.embeddings import Embeddings
 from xemo.diarisation.main_voice import Candidate, MainVoices, main_voices
-from xemo.diarisation.matching import SURELY_SAME, Centres, matches
+from xemo.diarisation.matching import FEWEST_STRETCHES, SURELY_SAME, Centres, matches
 from xemo.diarisation.track_names import parties_of
 from xemo.diarisation.turns import Diarised
 from xemo.segments.speaker_names import titles_of
 from xemo.segments.voices import Diarisation, Voice, VoiceChoice
 
 _FEWEST_PARTICIPANTS = 3
-_FEWEST_STRETCHES, _FAR = 3, 100
+_FAR = 100
 _SAME_PERSON = 0.25
-"""Of the usual distance from a voice to those of other recordings."""
+"""One person in two recordings lies within this share of the usual distance between voices."""
 _MOST_CANDIDATES = 40
 _MOST_SAMPLE_ROWS = 30
 
 
 @dataclass(frozen=True)
 class Conversation:
+    """A recording, its key in `VoiceSettings`, and the voices that were found in it."""
+
     recording: Recording
     key: str
     found: Diarised
@@ -34,14 +36,23 @@ class Conversation:
 
 @dataclass(frozen=True, order=True)
 class SharedVoice:
+    """Someone who talks with several participants, as an interviewer does."""
+
     spread: float
-    """The usual distance of its matches."""
+    """This is the usual distance between the voice and its matches."""
     places: list[int]
+    """These are its places in the `VoiceList`, for the recordings in which it talks with someone."""
     people: int
+    """This is the number of participants that it talks with."""
+    alone: list[int]
+    """These are the places at which it is a recording's only voice."""
 
 
 class VoiceList:
-    """All the voices of some recordings in one list, then those that were chosen in other recordings."""
+    """All the voices of some recordings in one list, in which a voice is known by its place.
+
+    After them come the voices that the user chose in recordings that are not among these.
+    """
 
     def __init__(
         self,
@@ -72,11 +83,11 @@ class VoiceList:
         # A kept recording is heard by whole turns, which may be fewer than the pieces that it was chosen by.
         speech = [max(each, key=len) for each in zip(speech, self._voiceprints, strict=True)]
         self._centres = Centres.of(speech)
-        self._is_slight = np.array(list(map(len, speech))) < _FEWEST_STRETCHES
+        self._is_slight = np.array(list(map(len, speech))) < FEWEST_STRETCHES
 
     @property
     def expected(self) -> list[Embeddings]:
-        """Voices that are likely to be in every recording."""
+        """Samples of the voices that are likely to be in every recording."""
         if not self._places or len(set(self._files.tolist())) < 2:
             return []
         chosen = [at for at, each in enumerate(self._choices) if each and each.left_out and each.everywhere]
@@ -87,7 +98,7 @@ class VoiceList:
         return [self._voiceprints[at] for at in chosen if not self._is_slight[at]]
 
     def voices(self) -> list[dict[int, Voice]]:
-        """For each recording, by number."""
+        """Name each voice and decide whether it counts. Return each recording's voices by their numbers."""
         voices: list[dict[int, Voice]] = [{} for _ in self._conversations]
         if not self._places:
             return voices
@@ -132,11 +143,11 @@ class VoiceList:
         return voices
 
     def _distances(self, centres: Centres, at: int = 0) -> Matrix:
-        """A voice of a turn or two could pass for anybody's, and so is matched with none."""
+        """Return each voice's distance from a centre. A voice of only a turn or two is near to none."""
         return np.where(self._is_slight, _FAR, self._centres.distances(centres, at))
 
     def _like(self, at: int) -> Indices:
-        """A voice and those that match it, as judged from the centre of its best matches."""
+        """Return a voice's place and those that match it, measured from the centre of its best matches."""
         distances = self._distances(self._centres, at)
         found = np.union1d(matches(distances, self._files), [at])
         core = found[distances[found] <= np.median(distances[found])]
@@ -145,7 +156,7 @@ class VoiceList:
 
     @cached_property
     def _people(self) -> Names:
-        """Whose each recording is."""
+        """The participant of each recording, or the recording's key where nobody is named."""
         return np.array([each.recording.speaker or each.key for each in self._conversations])
 
     @cached_property
@@ -155,8 +166,8 @@ class VoiceList:
             return []
         talking, found = np.bincount(self._files)[self._files] > 1, []
         for at in np.flatnonzero(talking & ~self._is_slight)[:_MOST_CANDIDATES].tolist():
-            like = self._like(at)
-            like = like[talking[like]]
+            everywhere = self._like(at)
+            like = everywhere[talking[everywhere]]
             if (people := len(set(self._people[self._files[like]].tolist()))) > 1:
                 distances = self._distances(self._centres, at)
                 spread = float(np.median(distances[like[1:]]))
@@ -164,17 +175,28 @@ class VoiceList:
                 others[like] = False
                 # Every recording has a nearest voice, but one person is far nearer than people who are alike.
                 if spread < _SAME_PERSON * np.median(distances[others]):
-                    found.append(SharedVoice(spread, like.tolist(), people))
+                    lone = everywhere[~talking[everywhere]].tolist()
+                    alone = [each for each in lone if self._is_none_but(each, like)]
+                    found.append(SharedVoice(spread, like.tolist(), people, alone))
         return sorted(found)
+
+    def _is_none_but(self, at: int, person: Indices) -> bool:
+        """Return whether a recording's only voice is far nearer to one person than to those they talk with.
+
+        A participant who was not told apart from the interviewer sounds like both, and must still count.
+        """
+        others = np.setdiff1d(np.flatnonzero(np.isin(self._files, self._files[person])), person)
+        nearest_other = self._distances(self._centres, at)[others].min()
+        return bool(self._distances(self._centres.pooled(person))[at] < _SAME_PERSON * nearest_other)
 
     @cached_property
     def _recurring(self) -> list[int]:
-        """The voice that most participants talk with, if there is one."""
+        """The places of the voice that most participants talk with, if there is one."""
         fewest = max(_FEWEST_PARTICIPANTS, len(set(self._people.tolist())) // 2 + 1)
-        return next((each.places for each in self._shared if each.people >= fewest), [])
+        return next((each.places + each.alone for each in self._shared if each.people >= fewest), [])
 
     def _groups(self) -> tuple[list[int], list[VoiceChoice]]:
-        """Each voice's group, and the choice that holds for it."""
+        """Group the voices by person. Return each voice's group, and the choice that holds for it."""
         groups, choices = [-1] * len(self._files), [each or VoiceChoice() for each in self._choices]
         chosen = [at for at, each in enumerate(self._choices) if each and each.everywhere]
         for at in [*chosen, *self._recurring, *range(len(groups))]:
@@ -186,6 +208,7 @@ class VoiceList:
         return groups, choices
 
     def _same_as(self, at: int) -> list[int]:
+        """Return the places of the voices for which a choice about this voice holds too."""
         if self._is_slight[at]:
             return []
         if at in self._recurring:
@@ -212,7 +235,7 @@ class VoiceList:
             at
             for each in self._shared
             if len({self._owners[file] for file in self._files[each.places]} - {""}) > 1
-            for at in each.places
+            for at in each.places + each.alone
         }
         found = [each.found.diarisation for each in self._conversations]
         seconds, candidates = [each.seconds for each in found], []
@@ -236,7 +259,10 @@ class VoiceList:
 
 
 def _voiceprint(speech: Embeddings, choice: VoiceChoice | None) -> Embeddings:
-    """A stored one stands, so that correcting its recording does not move the turns of all the others."""
+    """Return a few of a voice's embeddings, by which it can be known again.
+
+    A stored voiceprint stands, so that correcting its recording does not move the turns of all the others.
+    """
     if choice and choice.voiceprint:
         return Embeddings(np.array(choice.voiceprint))
     return speech.take(np.arange(0, len(speech), 1 + len(speech) // _MOST_SAMPLE_ROWS))

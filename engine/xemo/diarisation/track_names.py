@@ -20,7 +20,7 @@ class Party(NamedTuple):
     track: int
     name: str
     role: int
-    """1 if the name calls them the participant, -1 if it calls them the host, and otherwise 0."""
+    """This is 1 if the name calls them the participant, -1 if it calls them the host, and otherwise 0."""
     meets_others: bool
     """Whether the name is also in another participant's meeting."""
     is_first: bool
@@ -62,6 +62,7 @@ def _names(recording: Recording) -> list[ZoomTrack]:
 
 
 def _role(name: str, owner: str) -> int:
+    """Return the `Party.role` of a track's name, in a recording of the participant called `owner`."""
     words = [word.lower() for word in _WORD.findall(name)]
     if "host" in words or any(map(names_an_interviewer, words)):
         return -1

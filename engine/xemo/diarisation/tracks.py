@@ -1,13 +1,10 @@
 """Who speaks when in a meeting that has a separate file for each party."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 
 import numpy as np
 
-from xemo.audio.decode import Span, check_file, stream_audio
-from xemo.audio.signal import RATE, UnusableAudio
-from xemo.audio.utterances import LONGEST_WHOLE_SECONDS, find_utterances
+from xemo.audio.decode import Span, check_file
 from xemo.data.arrays import Matrix
 from xemo.diarisation.channels import LEAD_DB, QUIET_DB, channel_levels, own_parts
 from xemo.diarisation.pieces import Source
@@ -26,25 +23,10 @@ def turns_by_track(tracks: Sequence[Source], progress: Progress) -> Diarisation:
     levels = np.array([np.pad(each, (0, frames - len(each)), "minimum") for each in peaks])
     turns = []
     for number, track in enumerate(tracks):
-        spans = _utterances(track, progress.item(number, len(tracks)))
+        spans = track.utterances(progress.item(number, len(tracks)))
         turns += [Turn(*span, number + 1) for span in _without_crosstalk(spans, levels, number)]
     channels = {number + 1: number for number in range(len(tracks))}
     return Diarisation(tuple(sorted(turns)), channels, on_tracks=True)
-
-
-def _utterances(track: Source, progress: Progress) -> list[Span]:
-    def find() -> Iterator[Span]:
-        # The silence makes sure that even a short track is cut at its pauses, where the others speak.
-        silence = np.zeros(LONGEST_WHOLE_SECONDS * RATE, np.float32)
-        try:
-            for each in find_utterances(chain(stream_audio(track.path), [silence]), 0, progress):
-                yield each.start, each.end
-        except UnusableAudio as reason:
-            # A party may well say nothing.
-            if str(reason).startswith("unreadable"):
-                raise
-
-    return [(start, end) for start, end in track.cached(lambda: np.array(list(find())), "track").tolist()]
 
 
 def _without_crosstalk(spans: list[Span], levels: Matrix, track: int) -> list[Span]:

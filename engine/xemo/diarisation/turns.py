@@ -9,25 +9,32 @@ import numpy as np
 
 from xemo.audio.decode import Span
 from xemo.data.arrays import Indices, Matrix, chunks
+from xemo.diarisation.by_timbre import resorted_by_timbre
 from xemo.diarisation.clustering import Clustering, cluster, refit, smoothed
 from xemo.diarisation.embeddings import Embeddings
-from xemo.diarisation.matching import Centres
+from xemo.diarisation.matching import SAME_ALONE, Centres
 from xemo.diarisation.pieces import Pieces, Source
 from xemo.progress import Progress
 from xemo.segments.voices import OK, OVERLAP, Diarisation, Turn
 
 _LIKELY_SHARES = (0.15, 0.35)
-"""Of a recording, for a voice that is looked for."""
+"""The search for a sample's voice starts by guessing that it has these shares of a recording."""
+_CLEARLY_NEARER = SAME_ALONE / 2
+"""A part of one person's speech is hardly ever this much nearer to their sample than all of it is."""
 _SHORT_SECONDS = 1.2
 _REPEAT_DISTANCE = 0.3
-"""Squared. Noise and coding move a sound by up to about 0.25, and two people hardly ever come within 0.5."""
+"""Two pieces within this squared distance are one sound, played twice.
+
+Noise and coding move a sound by up to about 0.25, and two people hardly ever come within 0.5.
+"""
 
 
 @dataclass(frozen=True)
 class Diarised:
+    """Who speaks when in one recording, and the embeddings of each voice by its number."""
+
     diarisation: Diarisation
     speech: dict[int, Embeddings]
-    """Of each voice."""
 
 
 def find_turns(
@@ -37,7 +44,7 @@ def find_turns(
     expected: Sequence[Embeddings],
     progress: Progress,
 ) -> Diarised:
-    """`expected` are samples of voices that may well be in it."""
+    """Find who speaks when in some utterances. `expected` are samples of voices that may well be in them."""
     samples = [hashlib.sha256(each.rows.tobytes()).hexdigest() for each in expected]
     rows = source.cached(
         lambda: _labelled_pieces(source, utterances, count, expected, progress),
@@ -61,7 +68,7 @@ def _labelled_pieces(
     expected: Sequence[Embeddings],
     progress: Progress,
 ) -> Matrix:
-    """Each piece's voice and second voice, then its own row."""
+    """Return a row for each piece: its voice, its second voice or 0, and then its row of `Pieces`."""
     if not len(pieces := source.pieces(utterances, progress)):
         return pieces.rows
     # A sound that is played again is no more evidence, and would else pass for a voice of its own.
@@ -70,20 +77,22 @@ def _labelled_pieces(
     found = cluster(speech, count, progress)
     for sample in expected if count != 1 else ():
         found = _with_voice(speech, found, sample)
+    if not source.earlier_search:
+        found = resorted_by_timbre(speech, pieces.timbres[originals], found, count is None, progress)
     found = replace(found, labels=found.labels[places], misfits=found.misfits[places])
     labels, others = found.labels, np.zeros(len(pieces), np.intp)
     if found.count > 1:
         labels = smoothed(found, np.isin(pieces.rows[:, 0], [start for start, _ in utterances]))
         labels = labels if len(np.unique(labels)) == found.count else found.labels
         others = np.where(np.arange(found.count) == labels[:, None], np.inf, found.misfits).argmin(axis=1)
-    # Numbered as they first speak.
+    # The voices are numbered in the order in which they first speak.
     numbers = np.unique(labels, return_index=True)[1].argsort().argsort() + 1
     overlapping = pieces.overlapping & (found.count > 1)
     return np.column_stack([numbers[labels], numbers[others] * overlapping, pieces.rows])
 
 
 def _first_hearings(speech: Embeddings) -> Indices:
-    """For each piece, the first with the same sound. As a rule that is itself."""
+    """Return, for each piece, the first piece with the same sound. As a rule that is the piece itself."""
     voices, firsts = speech.voices, []
     squares = (voices**2).sum(axis=1)
     for rows in chunks(len(voices), 256):
@@ -97,7 +106,10 @@ def _first_hearings(speech: Embeddings) -> Indices:
 
 
 def _with_voice(speech: Embeddings, found: Clustering, sample: Embeddings) -> Clustering:
-    """Voices that are much alike may have been mixed up, or taken for one. A sample shows where to look."""
+    """Sort the stretches again around a sample's voice, if that voice turns out to be among them.
+
+    Voices that are much alike may have been mixed up, or taken for one. A sample shows where to look.
+    """
     wanted, rest, starts = Centres.of([sample]), found.labels + 1, []
     if found.count > 1:
         nearest = found.labels == Centres.by_label(speech, found.labels).distances(wanted).argmin()
@@ -113,13 +125,21 @@ def _with_voice(speech: Embeddings, found: Clustering, sample: Embeddings) -> Cl
     # What gathers round the sample must be far nearer to it than to anyone else, or it is not there.
     centres = Centres.by_label(speech, labels)
     distances, apart = centres.distances(wanted), centres.distances(centres)
+    # A lone voice that matches is left out whole, so it is split only if one part matches clearly better.
+    whole = Centres.of([speech]).distances(wanted)[0]
+    if found.count == 1 and whole < min(SAME_ALONE, distances[0] + _CLEARLY_NEARER):
+        return found
     if distances[0] < min(*apart[1:], *distances[1:]) / 2:
         return replace(best, labels=labels, misfits=best.misfits[fixed:], residuals=best.residuals[fixed:])
     return found
 
 
 def _joined(pieces: Pieces, voices: Indices, others: Indices, ends: dict[float, float]) -> Iterator[Turn]:
-    """An utterance of one voice stays whole. One that must be cut keeps its pieces, unless they are short."""
+    """Join pieces into turns. `ends` has the end of each utterance, by its start.
+
+    An utterance of one voice stays whole. One that must be cut keeps its pieces, whose features are cached
+    already, and only a short piece is joined to a neighbour of the same voice.
+    """
     turns = [
         Turn(*span, voice, OVERLAP if other else OK, other)
         for span, voice, other in zip(pieces.spans, voices.tolist(), others.tolist(), strict=True)
@@ -135,5 +155,5 @@ def _joined(pieces: Pieces, voices: Indices, others: Indices, ends: dict[float, 
             else:
                 yield last
                 last = turn
-        # To the last digit, so that a whole utterance is known again and is not cut anew.
+        # The end is exact to the last digit, so that a whole utterance is known again and is not cut anew.
         yield replace(last, end=ends[turns[first].start])

@@ -18,7 +18,7 @@ The entries:
 - `summary:HASH`: what the menu of earlier models says of that model
 - `result:HASH`: that model's `score` and `notes`, with the title and `root` of the scored corpus
 - `state:FIELD`: a field of `PageState` that is not at its default
-- `voices:all:NAME`: `count`, `without` and `transcripts`, where they are not at their defaults
+- `voices:all:NAME`: `count`, `without`, `transcripts` and `earlier_search`, unless at their defaults
 - `voices:counts:KEY`: one recording's number of voices. See `xemo.segments.recording_keys` for KEY.
 - `voices:kept:KEY`: its `turns`, and by voice its `channels`, `names` and `choices`. A choice for the whole
   project has a `voiceprint`: up to 30 rows on the axes of the starter's `voices.npz`.

@@ -26,6 +26,8 @@ def migrated(entries: Entries, database: Database, notes: list[str]) -> Entries:
         entries = _with_its_starter(entries, database.format, notes)
     if database.format < 2 and _has_work(entries, database):
         entries = _from_format_1(entries)
+    if database.format == 2 and _has_work(entries, database):
+        entries = entries | {"voices:all:earlier_search": True}
     if database.format < 3:
         entries = _from_format_2(entries, database)
     return entries

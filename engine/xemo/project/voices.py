@@ -56,7 +56,7 @@ def _values(settings: VoiceSettings) -> dict[str, Any]:
     usual = VoiceSettings()
     general = {
         name: value
-        for name in ("count", "without", "transcripts")
+        for name in ("count", "without", "transcripts", "earlier_search")
         if (value := getattr(settings, name)) != getattr(usual, name)
     }
     kinds: dict[str, Mapping[str, Any]] = {

@@ -10,12 +10,15 @@ from xemo.segments.voices import LEFT_OUT, MOST_VOICES, OK, OVERLAP, Diarisation
 
 SHORTEST_TURN_SECONDS = 0.3
 LONGEST_TURN_SECONDS = LONGEST_WHOLE_SECONDS - 0.1
-"""A longer one would be cut at its pauses again."""
+"""A longer turn would be cut at its pauses again."""
 Edited = tuple[Diarisation, Turn]
 
 
 def reassign(diarisation: Diarisation, turn: Turn, voice: int) -> Edited:
-    """An overlap becomes that voice's alone. Where the voice had a turn at that time, the two become one."""
+    """Give a turn to another voice.
+
+    An overlap becomes that voice's alone. Where the voice had a turn at that time, the two become one.
+    """
     same = [
         each
         for each in diarisation.turns
@@ -27,6 +30,7 @@ def reassign(diarisation: Diarisation, turn: Turn, voice: int) -> Edited:
 
 
 def to_new_voice(diarisation: Diarisation, turn: Turn) -> Edited:
+    """Give a turn to a voice that the recording did not have."""
     if len(diarisation.seconds) >= MOST_VOICES:
         raise XemoError(tr("A recording can have up to {} voices.").format(MOST_VOICES))
     # The number of a voice that has lost all its turns would bring that voice's name with it.
@@ -43,13 +47,13 @@ def leave_out(diarisation: Diarisation, turn: Turn) -> Edited:
 
 
 def take_back(diarisation: Diarisation, turn: Turn) -> Edited:
-    """Of an overlap too."""
+    """Let a turn count again that was left out, by hand or as an overlap."""
     new = replace(turn, status=OK, other_voice=0)
     return _replaced(diarisation, [turn], [new]), new
 
 
 def split(diarisation: Diarisation, turn: Turn, time: float) -> Edited:
-    """It gives the second part, which is most often another voice's."""
+    """Cut a turn in two. The second part stands for it, since that is most often another voice's."""
     if turn.end - turn.start < 2 * SHORTEST_TURN_SECONDS:
         raise XemoError(tr("This utterance is too short to split."))
     time = _within(time, turn.start + SHORTEST_TURN_SECONDS, turn.end - SHORTEST_TURN_SECONDS)
@@ -58,7 +62,7 @@ def split(diarisation: Diarisation, turn: Turn, time: float) -> Edited:
 
 
 def merge(diarisation: Diarisation, turn: Turn) -> Edited:
-    """With the next on its channel, which takes its voice."""
+    """Join a turn with the next one on its channel. The joined turn keeps the voice of the first."""
     following = next((each for each in _beside(diarisation, turn) if each > turn), None)
     if following is None:
         raise XemoError(tr("No utterance follows this one."))
@@ -69,7 +73,7 @@ def merge(diarisation: Diarisation, turn: Turn) -> Edited:
 
 
 def move_start(diarisation: Diarisation, turn: Turn, time: float) -> Edited:
-    """The turn before gives way, down to the shortest that can be judged."""
+    """Move the start of a turn. The turn before gives way, down to the shortest that can be analysed."""
     before = [each for each in _beside(diarisation, turn) if each.end <= turn.start]
     limits = (min(each.start + SHORTEST_TURN_SECONDS, each.end) for each in before)
     earliest = min(turn.start, max([0.0, turn.end - LONGEST_TURN_SECONDS, *limits]))
@@ -80,7 +84,7 @@ def move_start(diarisation: Diarisation, turn: Turn, time: float) -> Edited:
 
 
 def move_end(diarisation: Diarisation, turn: Turn, time: float) -> Edited:
-    """As `move_start`. The caller knows where the recording ends."""
+    """Move the end of a turn, as `move_start` does its start. The caller keeps it within the recording."""
     after = [each for each in _beside(diarisation, turn) if each.start >= turn.end]
     limits = (max(each.end - SHORTEST_TURN_SECONDS, each.start) for each in after)
     latest = max(turn.end, min([turn.start + LONGEST_TURN_SECONDS, *limits]))
@@ -91,7 +95,7 @@ def move_end(diarisation: Diarisation, turn: Turn, time: float) -> Edited:
 
 
 def _beside(diarisation: Diarisation, turn: Turn) -> list[Turn]:
-    """The other turns on its channel, in order."""
+    """Return the other turns on a turn's channel, in order."""
     channel = diarisation.channels.get
     return sorted(
         each for each in diarisation.turns if each != turn and channel(each.voice) == channel(turn.voice)
@@ -99,8 +103,10 @@ def _beside(diarisation: Diarisation, turn: Turn) -> list[Turn]:
 
 
 def _within(time: float, earliest: float, latest: float) -> float:
+    """Round a time to a millisecond, and keep it between two limits."""
     return min(max(round(time, 3), earliest), latest)
 
 
 def _replaced(diarisation: Diarisation, old: list[Turn], new: Iterable[Turn]) -> Diarisation:
+    """Return the diarisation with the `new` turns in place of the `old`."""
     return replace(diarisation, turns=tuple(sorted({*diarisation.turns} - {*old} | {*new})))

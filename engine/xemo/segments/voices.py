@@ -22,15 +22,17 @@ class Turn:
     start: float
     end: float
     voice: int
-    """Counted from 1 within its recording."""
+    """Voices are counted from 1 within each recording."""
     status: str = OK
-    """Or `OVERLAP`, or `LEFT_OUT` by hand, or the reason of a whisper or a sound that is not speech."""
+    """This is `OK`, `OVERLAP`, `LEFT_OUT` by hand, or the reason why the sound gets no class."""
     other_voice: int = 0
-    """The second one, in an overlap."""
+    """This is the second voice in an overlap, and otherwise 0."""
 
 
 @dataclass(frozen=True)
 class VoiceChoice:
+    """What the user has said of one voice: its name, and whether it is left out."""
+
     name: str = ""
     left_out: bool = False
     everywhere: bool = True
@@ -41,13 +43,13 @@ class VoiceChoice:
 
 @dataclass(frozen=True)
 class Diarisation:
-    """Of one recording. The mappings go by a voice's number."""
+    """Who speaks when in one recording. The mappings are keyed by a voice's number."""
 
     turns: tuple[Turn, ...]
     channels: Mapping[int, int] = field(default_factory=dict)
-    """Where each party has a channel to itself."""
+    """This has each voice's channel, where each party has a channel to itself."""
     names: Mapping[int, str] = field(default_factory=dict)
-    """As a transcript gives them."""
+    """These are the names that a transcript gives."""
     choices: Mapping[int, VoiceChoice] = field(default_factory=dict)
     on_tracks: bool = False
     """Whether `channels` are positions among the recording's separate tracks, and not its channels."""
@@ -62,7 +64,7 @@ class Diarisation:
 
     @property
     def seconds(self) -> dict[int, float]:
-        """Of each voice, in the order of their numbers."""
+        """How long each voice speaks, in the order of their numbers."""
         seconds = dict.fromkeys(sorted({turn.voice for turn in self.turns}), 0.0)
         for turn in self.turns:
             seconds[turn.voice] += turn.end - turn.start
@@ -80,7 +82,7 @@ class Voice:
     number: int
     speaker: str
     group: int
-    """The same for the voices of other recordings that were matched with it."""
+    """The voices of other recordings that were matched with this one have the same group."""
     left_out: bool = False
     recurs: bool = False
     """Whether it turns up in most participants' recordings, as an interviewer does."""
@@ -88,25 +90,33 @@ class Voice:
     """Whether the recording's speaker and columns are about it."""
     voiceprint: Matrix | None = field(default=None, repr=False)
     owner: str = ""
-    """For the main voice, the speaker that the file's name or a table gives."""
+    """The main voice has here the speaker that the file's name or a table gives."""
     is_known: bool = False
     """Whether it is the main voice by more than a guess, such as by its name or that of its track."""
 
 
 @dataclass(frozen=True)
 class VoiceSettings:
+    """How voices are to be found, and all that the user has corrected or chosen."""
+
     count: int | None = None
-    """Of voices in each recording; None finds it."""
+    """This is the number of voices in each recording. With None, XEmo counts them."""
     without: tuple[Path, ...] = ()
-    """Recordings of voices to leave out."""
+    """These are samples of voices to leave out."""
     transcripts: bool = False
     """Whether to take the turns and names of a transcript that lies beside a recording."""
     counts: Mapping[str, int] = field(default_factory=dict)
-    """For single recordings, by key."""
+    """These are the numbers of voices that the user gave for single recordings, by key."""
     kept: Mapping[str, Diarisation] = field(default_factory=dict)
-    """By key, the recordings that the user has corrected or chosen in. They are never diarised again."""
+    """These are the recordings that the user has corrected or chosen in, by key. Their turns stay."""
     transcribed: Mapping[str, Diarisation] = field(default_factory=dict)
-    """By key, the turns of transcripts that stayed behind when the project was handed over."""
+    """These are the turns of transcripts that stayed behind when the project was handed over, by key."""
+    earlier_search: bool = False
+    """Whether to find the voices as the release with project format 2 did.
+
+    That search cuts speech differently, and the labels by ear in such a project rest on its cuts. It hears
+    each utterance alone, knows no timbre, and passes over recordings of up to 30 s unless it is asked.
+    """
 
     @property
     def keys(self) -> list[str]:
@@ -117,8 +127,10 @@ class VoiceSettings:
         return replace(self, **changes)
 
     def keeping(self, key: str, diarisation: Diarisation) -> "VoiceSettings":
+        """Return the settings with these turns kept for the recording that has this key."""
         return replace(self, kept={**self.kept, key: diarisation})
 
     def choosing(self, voice: Voice, choice: VoiceChoice) -> "VoiceSettings":
+        """Return the settings with a choice for one voice, which also keeps its recording's turns."""
         found = self.kept.get(voice.key, voice.diarisation)
         return self.keeping(voice.key, replace(found, choices={**found.choices, voice.number: choice}))

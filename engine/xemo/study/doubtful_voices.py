@@ -28,7 +28,11 @@ def about_voices(predictions: Sequence[Prediction]) -> Iterator[str]:
 def _doubt(voices: Sequence[Voice], are_interviews: bool) -> str:
     """Return the doubt about one recording's voices, with {} in place of its name, or "" if there is none."""
     if not (main := next((each for each in voices if each.is_main), None)):
-        return ""
+        alone = tr(
+            "Only the interviewer's voice was found in {}, so nothing there counts. Listen to them: "
+            "if the participant speaks too, set the number of voices."
+        )
+        return "" if any(each.left_out for each in voices) else alone
     if main.diarisation.on_tracks:
         guess = tr(
             "Nothing says for certain which of the separate tracks of {} is the participant’s. "

@@ -1,6 +1,7 @@
 """On real speech by the two women of TESS, from whom nothing was learned."""
 
 import csv
+import json
 import shutil
 
 import numpy as np
@@ -18,10 +19,12 @@ from xemo.errors import XemoError
 from xemo.export.tables import summary_table
 from xemo.features.extract import CHANGED
 from xemo.features.pretrained.store import EncoderStore
+from xemo.features.w2v_bert.encoder import W2vBertEncoder
 from xemo.model.file import load_model
 from xemo.model.predict import predict
+from xemo.project.voices import read_voices, voice_changes
 from xemo.segments.selection import Selection
-from xemo.segments.voices import OVERLAP, VOICE_LEFT_OUT, VoiceSettings
+from xemo.segments.voices import OVERLAP, VOICE_LEFT_OUT, VoiceChoice, VoiceSettings
 from xemo.train import Target, train
 
 
@@ -114,16 +117,44 @@ def test_a_sample_among_the_recordings_is_left_out_and_other_clips_stay_as_they_
     assert (found[2].segment.voice, found[2].recording.span) == (None, heard(other)[0].recording.span)
 
 
-def test_a_short_recording_has_voices_on_request(talk, women, tmp_path):
+def test_a_short_conversation_has_its_voices(talk, women, tmp_path):
     interview = Interview.of([women[0][:4], women[1][:6]])
     path = interview.save(tmp_path / "short.wav")
-    assert len(heard(path)) == 1
-    assert interview.share_right([each.recording for each in heard(path, count=2)]) > 0.9
+    assert len(heard(path, count=1)) == 1
+    for count in None, 2:
+        assert interview.share_right([each.recording for each in heard(path, count=count)]) > 0.9
     kept = interview.seconds_within(
         each.recording.span for each in heard(path, without=(talk[2],)) if each.label
     )
     interviewer, participant = kept / interview.seconds_within([(0, 30)])
     assert interviewer < 0.15 < 0.85 < participant
+
+
+def test_a_short_recording_of_one_voice_stays_one_row_with_the_same_scores(women, tmp_path):
+    path = Interview.of([women[1][:9]]).save(tmp_path / "diary.wav")
+    found, plain = heard(path), heard(path, count=1)
+    assert found[0].end > 15
+    assert (len(found), found.to_dict()) == (1, plain.to_dict())
+
+
+def test_a_conversation_is_encoded_once_and_keeps_its_scores_when_a_voice_is_named(
+    women, tmp_path, monkeypatch
+):
+    interview, encode, seconds = Interview.of([women[0][30:38], women[1][30:42]]), W2vBertEncoder.__call__, []
+
+    def counted(encoder, samples):
+        seconds.append(len(samples) / RATE)
+        return encode(encoder, samples)
+
+    monkeypatch.setattr(W2vBertEncoder, "__call__", counted)
+    found = heard(path := interview.save(tmp_path / "once.wav"))
+    assert any(each.segment.turn.cuts for each in found)
+    named = VoiceSettings().choosing(found[0].segment.voice, VoiceChoice("Anna"))
+    stored = read_voices(
+        {name: json.loads(text) for name, text in voice_changes(VoiceSettings(), named)[1].items()}
+    )
+    assert np.array_equal(heard(path, kept=stored.kept).features.rows, found.features.rows)
+    assert sum(seconds) == pytest.approx(found.features.windows.seconds.sum(), rel=0.02)
 
 
 @pytest.mark.parametrize("fate", ["deleted", "cut short", "replaced"])

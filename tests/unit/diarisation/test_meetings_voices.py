@@ -10,7 +10,7 @@ from xemo.corpus.clips import Recording
 from xemo.corpus.load import gather_clips
 from xemo.model.predict import predict
 from xemo.segments.selection import Selection
-from xemo.segments.voices import VoiceChoice, VoiceSettings
+from xemo.segments.voices import VOICE_LEFT_OUT, VoiceChoice, VoiceSettings
 from xemo.study.doubtful_voices import about_voices
 
 MAN, WOMAN, OTHER_WOMAN = "2033", "1998", "533"
@@ -158,3 +158,47 @@ def test_a_participant_who_is_alone_in_one_part_is_not_split(conversation, tmp_p
     recordings = [Recording(save(tmp_path / f"{at}.wav", each), "P01") for at, each in enumerate(sounds)]
     alone = [each for each in heard(recordings) if each.recording.path == recordings[1].path]
     assert {each.recording.speaker for each in alone} == {"P01"}
+
+
+def test_half_a_second_more_or_less_than_30_changes_nobodys_speech(conversation, tmp_path):
+    found = []
+    for seconds in 29.5, 30.5:
+        interviewer, participant = conversation("I4 P1 I5 P2 P7", seconds=seconds)
+        rows = main_rows(
+            heard([Recording(save(tmp_path / f"{seconds}.wav", interviewer + participant), "P01")])
+        )
+        assert share_on(interviewer, rows) < 0.1 < 0.9 < share_on(participant, rows)
+        found.append([each.recording.span for each in rows if each.end < 29])
+    assert found[0] == found[1]
+
+
+@pytest.fixture(params=["I0 I1 I2", "I0 I1 I2 I6 I8"], ids=["under 30 s", "over 30 s"])
+def interviewer_alone(request, conversation, tmp_path):
+    sound = sum(conversation(request.param))
+    assert (len(sound) > 30 * 16000) == ("I8" in request.param)
+    return Recording(save(tmp_path / "alone.wav", sound), "P01")
+
+
+def test_an_interviewer_alone_is_one_voice_that_a_sample_leaves_out(
+    conversation, interviewer_alone, tmp_path
+):
+    sample = save(tmp_path / "sample.wav", sum(conversation("I3 I4 I5 I7")))
+    rows = heard([interviewer_alone], without=(sample,))
+    assert {(each.segment.turn.voice, each.status) for each in rows} == {(1, VOICE_LEFT_OUT)}
+
+
+def test_an_interviewer_alone_is_known_from_other_interviews(conversation, interviewer_alone, tmp_path):
+    sounds = {
+        "P01": conversation("I4 P1 I5 P2 I7 P3 P7"),
+        "P02": conversation("I3 P1 I9 P2 P0", OTHER_WOMAN),
+    }
+    recordings = [Recording(save(tmp_path / f"{who}.wav", sum(each)), who) for who, each in sounds.items()]
+    diary = Recording(save(tmp_path / "diary.wav", sum(conversation("P0 P4 P5 P6"))), "P01")
+    rows = heard([*recordings, interviewer_alone, diary])
+    [speaker] = {each.recording.speaker for each in rows if each.recording.path == interviewer_alone.path}
+    assert speaker != "P01"
+    assert {each.recording.speaker for each in rows if each.recording.path == diary.path} == {"P01"}
+    voice = next(each.segment.voice for each in rows if not each.segment.voice.is_main)
+    chosen = VoiceSettings().choosing(voice, VoiceChoice(left_out=True))
+    rows = heard([*recordings, interviewer_alone], kept=chosen.kept)
+    assert {each.status for each in rows if each.recording.path == interviewer_alone.path} == {VOICE_LEFT_OUT}

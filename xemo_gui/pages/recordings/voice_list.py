@@ -35,8 +35,8 @@ class VoiceListPanel(QWidget):
         tools = row(self.play_button, self.name_button, self.everywhere_button, self.here_button, STRETCH)
         self._why_none = label(
             tr(
-                "No voices. They are looked for in recordings of over 30 s that no tier or table has cut, "
-                "unless their number is set to 1."
+                "No voices. They are looked for in recordings of 10 s or more that no tier or table has cut, "
+                "unless their number is set to 1. Up to 30 s of one voice stays a single row."
             ),
             "muted",
         )

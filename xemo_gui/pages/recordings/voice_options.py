@@ -85,6 +85,8 @@ class VoiceOptions(QWidget):
         )
         transcripts.setCheckable(True)
         transcripts.setChecked(settings.transcripts)
+        if settings.earlier_search:
+            self.menu.addAction(tr("Find the voices with the newer search…"), self._use_newer_search)
         self.menu.addSeparator()
         self.menu.addAction(tr("Delete the voices…"), self._delete)
 
@@ -95,6 +97,15 @@ class VoiceOptions(QWidget):
 
     def _add_sample(self, path: Path) -> None:
         self._change(tr("the sample"), without=tuple(dict.fromkeys([*self._project.voices.without, path])))
+
+    def _use_newer_search(self) -> None:
+        lost = tr(
+            "It tells voices apart better, but cuts some speech differently. The numbers can change, and a "
+            "label by ear stops counting if its utterance is cut anew. "
+            "Your corrections stay, and you can undo this."
+        )
+        if agrees_to_lose(self, tr("Use the newer search?"), lost, QMessageBox.StandardButton.Yes):
+            self._change(tr("the newer search for voices"), earlier_search=False)
 
     def _change(self, title: str, **changes: object) -> None:
         self._project.change_voices(title, self._project.voices.changed(**changes))

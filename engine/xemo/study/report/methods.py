@@ -112,10 +112,11 @@ class MethodsText:
         if by_channel:
             yield f"In {counted(len(by_channel), 'recording')}, each party had their own channel or track."
         if by_sound := len(found) - len(by_transcript) - len(by_channel):
+            timbre = "" if settings.earlier_search else " and long-term spectra"
             yield (
                 f"In {counted(by_sound, 'recording')}, who spoke when was found automatically, with "
                 f"pyannote’s segmentation model{self._cite('pyannote')} and by clustering w2v-BERT 2.0 "
-                f"features{self._cite('w2v-bert')}."
+                f"features{self._cite('w2v-bert')}{timbre}."
             )
             if settings.count:
                 yield f"The number of voices was set to {settings.count}."

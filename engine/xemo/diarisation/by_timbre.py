@@ -1,0 +1,61 @@
+"""A second look at one recording's voices, which counts their timbre beside their embeddings.
+
+Timbre tells like voices apart far better than the encoder does. But it also changes when one person
+moves, or changes their mood, so a voice that only timbre finds must take turns as in a conversation.
+"""
+
+import numpy as np
+
+from xemo.data.arrays import Indices, Matrix
+from xemo.diarisation.clustering import Clustering, cluster, gain, least_distance, refit, with_one_more_voice
+from xemo.diarisation.embeddings import MANNER_AXES, Embeddings
+from xemo.diarisation.matching import SAME_ALONE
+from xemo.progress import Progress
+from xemo.segments.voices import MOST_VOICES
+
+TIMBRE_WEIGHT = 0.8
+"""This is how much a stretch's timbre counts against its embedding."""
+LEAST_GAIN = 0.03
+"""A further voice must bring this much `gain`."""
+FEWEST_TURNS = 3
+
+
+def resorted_by_timbre(
+    speech: Embeddings, timbres: Matrix, found: Clustering, may_add_voices: bool, progress: Progress
+) -> Clustering:
+    """Sort the stretches again, into at least as many voices as were found by their embeddings alone."""
+    both = _with_timbres(speech, timbres)
+    # The embeddings alone may have parted the moods instead of the people, so a fresh start competes.
+    starts = refit(both, found.labels), cluster(both, found.count, progress)
+    best = min((each for each in starts if each.count == found.count), key=lambda each: each.cost)
+    while may_add_voices and best.count < min(MOST_VOICES, len(speech)):
+        progress.check()
+        more = with_one_more_voice(both, best)
+        if not (
+            more.count > best.count
+            and gain(best, more) > LEAST_GAIN
+            and _fewest_turns(more.labels) >= FEWEST_TURNS
+            # Someone who leans towards the microphone and back changes their timbre, but not their embedding.
+            and least_distance(speech, more) > SAME_ALONE
+        ):
+            break
+        best = more
+    return best
+
+
+def _with_timbres(speech: Embeddings, timbres: Matrix) -> Embeddings:
+    """Return embeddings whose voices include the timbres. They can be compared within one recording only.
+
+    A stretch that lies further out than most is drawn in, or a few screams would make a voice of their own.
+    """
+    views = []
+    for rows, weight in (speech.voices, 1), (timbres, TIMBRE_WEIGHT):
+        centred = rows - rows.mean(axis=0)
+        squares = (centred**2).sum(axis=1) * speech.weights + 1e-9
+        views.append(weight * centred / np.maximum(squares, np.median(squares))[:, None] ** 0.5)
+    return Embeddings(np.hstack([speech.rows[:, : 1 + MANNER_AXES], *views]))
+
+
+def _fewest_turns(labels: Indices) -> int:
+    """Return how often the voice that speaks least often takes the floor."""
+    return int(np.bincount(labels[np.diff(labels, prepend=-1) != 0]).min())
