@@ -6,6 +6,14 @@ import numpy as np
 import soundfile
 
 
+def make_conversation(path, emodb):
+    """Write two women who take turns, with pauses too short to part their utterances."""
+    parties = [sorted(emodb.glob(f"{speaker}*"))[::4][:10] for speaker in ("13", "14")]
+    clips = [soundfile.read(clip, dtype="int16")[0] for pair in zip(*parties, strict=True) for clip in pair]
+    soundfile.write(path, np.concatenate(clips), 16000)
+    return path
+
+
 def make_study(folder, emodb):
     """Fill `folder` with clips from EmoDB's `wav` folder. The same clips always give the same bytes."""
 

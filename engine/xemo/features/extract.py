@@ -53,16 +53,19 @@ def extract_features(segments: Segments, features: FeatureSet | str, progress: P
 
     They come from the hand-over that the recordings arrived in, or else the cache, or else the audio. If
     `features` is a name, it stands for the newest version of that feature set. A segment that turns out to
-    be a whisper, or no speech at all, gets that as its status. In a hand-over, the sender's verdict stands.
+    be a whisper, or no speech at all, gets that as its status, unless the user has taken it back. In a
+    hand-over, the sender's verdict stands.
     """
     chosen = feature_set(features) if isinstance(features, str) else features
-    found = received_reasons(segments.usable, chosen) | received_windows(segments.usable, chosen, progress)
+    taken_back = {each.digest for each in segments if each.turn and each.turn.is_taken_back}
+    reasons = received_reasons([each for each in segments.usable if each.digest not in taken_back], chosen)
+    found = reasons | received_windows(segments.usable, chosen, progress)
     own = [each for each in segments.usable if each.digest not in found]
-    scraps = _scraps(segments)
+    unchecked = taken_back | _scraps(segments)
     for digest, measured in windows_by_digest(own, chosen, progress).items():
         progress.check()
         found[digest] = measured
-        if isinstance(measured, Windows) and digest not in scraps:
+        if isinstance(measured, Windows) and digest not in unchecked:
             found[digest] = reason_for_no_class(measured, chosen) or measured
     segments = Segments(
         replace(each, status=reason) if isinstance(reason := found.get(each.digest), str) else each

@@ -47,8 +47,8 @@ def leave_out(diarisation: Diarisation, turn: Turn) -> Edited:
 
 
 def take_back(diarisation: Diarisation, turn: Turn) -> Edited:
-    """Let a turn count again that was left out, by hand or as an overlap."""
-    new = replace(turn, status=OK, other_voice=0)
+    """Let a turn count again that was left out by hand, as an overlap, or as not being speech."""
+    new = replace(turn, status=OK, other_voice=0, is_taken_back=True)
     return _replaced(diarisation, [turn], [new]), new
 
 

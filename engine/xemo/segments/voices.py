@@ -27,6 +27,8 @@ class Turn:
     """This is `OK`, `OVERLAP`, `LEFT_OUT` by hand, or the reason why the sound gets no class."""
     other_voice: int = 0
     """This is the second voice in an overlap, and otherwise 0."""
+    is_taken_back: bool = False
+    """Whether the user has said that it counts, which overrules the check for whispers and other sounds."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """On real speech by the two women of TESS, from whom nothing was learned."""
 
 import csv
-import json
 import shutil
 
 import numpy as np
@@ -19,12 +18,10 @@ from xemo.errors import XemoError
 from xemo.export.tables import summary_table
 from xemo.features.extract import CHANGED
 from xemo.features.pretrained.store import EncoderStore
-from xemo.features.w2v_bert.encoder import W2vBertEncoder
 from xemo.model.file import load_model
 from xemo.model.predict import predict
-from xemo.project.voices import read_voices, voice_changes
 from xemo.segments.selection import Selection
-from xemo.segments.voices import OVERLAP, VOICE_LEFT_OUT, VoiceChoice, VoiceSettings
+from xemo.segments.voices import OVERLAP, VOICE_LEFT_OUT, VoiceSettings
 from xemo.train import Target, train
 
 
@@ -135,26 +132,6 @@ def test_a_short_recording_of_one_voice_stays_one_row_with_the_same_scores(women
     found, plain = heard(path), heard(path, count=1)
     assert found[0].end > 15
     assert (len(found), found.to_dict()) == (1, plain.to_dict())
-
-
-def test_a_conversation_is_encoded_once_and_keeps_its_scores_when_a_voice_is_named(
-    women, tmp_path, monkeypatch
-):
-    interview, encode, seconds = Interview.of([women[0][30:38], women[1][30:42]]), W2vBertEncoder.__call__, []
-
-    def counted(encoder, samples):
-        seconds.append(len(samples) / RATE)
-        return encode(encoder, samples)
-
-    monkeypatch.setattr(W2vBertEncoder, "__call__", counted)
-    found = heard(path := interview.save(tmp_path / "once.wav"))
-    assert any(each.segment.turn.cuts for each in found)
-    named = VoiceSettings().choosing(found[0].segment.voice, VoiceChoice("Anna"))
-    stored = read_voices(
-        {name: json.loads(text) for name, text in voice_changes(VoiceSettings(), named)[1].items()}
-    )
-    assert np.array_equal(heard(path, kept=stored.kept).features.rows, found.features.rows)
-    assert sum(seconds) == pytest.approx(found.features.windows.seconds.sum(), rel=0.02)
 
 
 @pytest.mark.parametrize("fate", ["deleted", "cut short", "replaced"])

@@ -197,6 +197,7 @@ def test_an_interviewer_alone_is_known_from_other_interviews(conversation, inter
     rows = heard([*recordings, interviewer_alone, diary])
     [speaker] = {each.recording.speaker for each in rows if each.recording.path == interviewer_alone.path}
     assert speaker != "P01"
+    assert any("Only the interviewer's voice was found in alone.wav" in each for each in about_voices(rows))
     assert {each.recording.speaker for each in rows if each.recording.path == diary.path} == {"P01"}
     voice = next(each.segment.voice for each in rows if not each.segment.voice.is_main)
     chosen = VoiceSettings().choosing(voice, VoiceChoice(left_out=True))

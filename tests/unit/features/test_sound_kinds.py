@@ -14,6 +14,9 @@ from xemo.live.predictor import LivePredictor, LiveUtterance
 from xemo.live.stream import InterimPrediction, NoClass, StreamPredictor
 from xemo.model.predict import predict
 from xemo.model.starter import load_starter
+from xemo.segments.edits import take_back
+from xemo.segments.selection import Selection
+from xemo.segments.voices import VoiceSettings
 
 pytestmark = pytest.mark.usefixtures("encoders")
 
@@ -104,6 +107,17 @@ def test_whispers_in_a_long_recording_are_no_second_voice(sentences, tmp_path, w
     clips = [made.get(at, sentences[at]) for at in order]
     expected = [{WHISPERED if at in whispers else "ok"} for at in order]
     assert statuses_by_clip(clips, tmp_path / "diary.wav") == (expected, 1)
+
+
+def test_a_whisper_that_the_user_takes_back_counts(sentences, tmp_path):
+    whisper = written(tmp_path / "whisper.wav", whispered(read_audio(sentences[3])))
+    sound, _ = joined([sentences[1], whisper, sentences[2], sentences[6], sentences[7]])
+    recordings = [Recording(written(tmp_path / "diary.wav", sound))]
+    first, *others = (each.segment for each in predict(None, recordings) if each.status == WHISPERED)
+    voices = VoiceSettings().keeping(first.voice.key, take_back(first.voice.diarisation, first.turn)[0])
+    rows = predict(None, recordings, selection=Selection(voices=voices))
+    assert next(each for each in rows if each.recording.span == first.recording.span).label
+    assert sum(each.status == WHISPERED for each in rows) == len(others)
 
 
 def test_a_scrap_that_is_cut_out_of_running_sound_is_too_little_to_refuse(odd_sounds):

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from golden_study import make_study
+from golden_study import make_conversation, make_study
+from xemo.corpus.clips import Recording
 from xemo.corpus.load import load_corpus
 from xemo.labelling.labels import Purpose
 from xemo.labelling.round import LabellingRound
@@ -27,6 +28,7 @@ from xemo.project.label_log import read_labels
 from xemo.project.old_keys import load_found
 from xemo.project.store import Store
 from xemo.project.study_inputs import read_study_inputs
+from xemo.segments.selection import Selection
 
 GOLDEN = Path(__file__).parents[2] / "golden" / "studies"
 pytestmark = pytest.mark.usefixtures("encoders")
@@ -82,6 +84,22 @@ def test_an_earlier_project_becomes_a_proposal_with_the_same_numbers(study, tmp_
     asked = {1: ("rated", ("sex",), False), 2: ("talks", ("group",), True)}[format_]
     assert (chosen.corpus.name, chosen.design.by, contents.study_selection_of(rated).adapt) == asked
     assert chosen.is_chosen
+
+
+def test_format_2_cuts_a_conversation_as_its_release_did_until_the_user_says_otherwise(study, corpora):
+    """Labels by ear rest on these cuts. `conversation-2.json` has the rows that the release gave."""
+    path = shutil.copyfile(GOLDEN / "project-2.xemoproject", study / "work.xemoproject")
+    opened_and_saved(path)
+    voices = opened_and_saved(path)[0].voices
+    recordings = [Recording(make_conversation(study / "talk.wav", corpora / "emodb" / "wav"))]
+
+    def rows(settings):
+        found = predict(None, recordings, selection=Selection(voices=settings))
+        return [[each.start, each.end, each.recording.speaker] for each in found]
+
+    released = json.loads((GOLDEN / "conversation-2.json").read_text())
+    assert rows(voices) == released
+    assert rows(voices.changed(earlier_search=False)) != released
 
 
 def rewrite(path, name_like, **values):

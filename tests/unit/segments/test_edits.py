@@ -20,7 +20,7 @@ CALL = Diarisation((Turn(0, 4, 1), Turn(3, 6, 2), Turn(5, 8, 1)), channels={1: 0
         (edits.reassign, BOTH, [1], [], [Turn(6, 7, 1)]),
         (edits.to_new_voice, FIRST, [], [], [Turn(1, 3, 4)]),
         (edits.leave_out, BOTH, [], [], [Turn(6, 7, 2, LEFT_OUT)]),
-        (edits.take_back, BOTH, [], [], [Turn(6, 7, 2)]),
+        (edits.take_back, BOTH, [], [], [Turn(6, 7, 2, is_taken_back=True)]),
         (edits.split, SECOND, [4.5], [], [Turn(4.5, 6, 2), Turn(3, 4.5, 2)]),
         (edits.split, SECOND, [3.01], [], [Turn(3.3, 6, 2), Turn(3, 3.3, 2)]),
         (edits.merge, FIRST, [], [SECOND], [Turn(1, 6, 1)]),
