@@ -20,14 +20,34 @@ LEAST_GAIN = 0.03
 FEWEST_TURNS = 3
 
 
+class _WithTimbres(Embeddings):
+    """Embeddings whose voices include the timbres. They can be compared within one recording only."""
+
+    @property
+    def manner_unit(self) -> float:
+        """A fixed unit, so that the slight moods of calm speech cannot explain away a second person."""
+        return 1.22
+
+
 def resorted_by_timbre(
-    speech: Embeddings, timbres: Matrix, found: Clustering, may_add_voices: bool, progress: Progress
+    speech: Embeddings,
+    timbres: Matrix,
+    found: Clustering,
+    progress: Progress,
+    *,
+    is_guided: bool,
+    may_add_voices: bool,
 ) -> Clustering:
-    """Sort the stretches again, into at least as many voices as were found by their embeddings alone."""
+    """Sort the stretches again, into at least as many voices as were found by their embeddings alone.
+
+    `is_guided` says that a sample of a voice has shown where to look, which beats any fresh start.
+    """
     both = _with_timbres(speech, timbres)
-    # The embeddings alone may have parted the moods instead of the people, so a fresh start competes.
-    starts = refit(both, found.labels), cluster(both, found.count, progress)
-    best = min((each for each in starts if each.count == found.count), key=lambda each: each.cost)
+    best = refit(both, found.labels)
+    if not is_guided:
+        # The embeddings alone may have parted the moods instead of the people.
+        fresh = cluster(both, found.count, progress)
+        best = fresh if fresh.count == best.count and fresh.cost < best.cost else best
     while may_add_voices and best.count < min(MOST_VOICES, len(speech)):
         progress.check()
         more = with_one_more_voice(both, best)
@@ -44,7 +64,7 @@ def resorted_by_timbre(
 
 
 def _with_timbres(speech: Embeddings, timbres: Matrix) -> Embeddings:
-    """Return embeddings whose voices include the timbres. They can be compared within one recording only.
+    """Put the timbres beside the voices, each scaled to its usual spread in this recording.
 
     A stretch that lies further out than most is drawn in, or a few screams would make a voice of their own.
     """
@@ -53,7 +73,7 @@ def _with_timbres(speech: Embeddings, timbres: Matrix) -> Embeddings:
         centred = rows - rows.mean(axis=0)
         squares = (centred**2).sum(axis=1) * speech.weights + 1e-9
         views.append(weight * centred / np.maximum(squares, np.median(squares))[:, None] ** 0.5)
-    return Embeddings(np.hstack([speech.rows[:, : 1 + MANNER_AXES], *views]))
+    return _WithTimbres(np.hstack([speech.rows[:, : 1 + MANNER_AXES], *views]))
 
 
 def _fewest_turns(labels: Indices) -> int:

@@ -94,7 +94,7 @@ def refit(speech: Embeddings, labels: Indices, fixed: int = 0) -> Clustering:
     """
     voices, manners, weights = speech.voices, speech.manners, speech.weights
     voices, manners = voices - voices.mean(axis=0), manners - manners.mean(axis=0)
-    inputs = np.insert(manners / (manners.var(axis=0).sum() + 1e-12) ** 0.5, 0, 1, axis=1)
+    inputs = np.insert(manners / speech.manner_unit, 0, 1, axis=1)
     shared, own = (np.diag(np.repeat(each, (1, MANNER_AXES)) ** 2) for each in (SHARED_SPREADS, OWN_SPREADS))
     labels = np.unique(labels, return_inverse=True)[1]
     count, width = int(labels.max()) + 1, inputs.shape[1]

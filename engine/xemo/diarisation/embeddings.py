@@ -51,6 +51,11 @@ class Embeddings:
         return self.rows[:, 1 : 1 + MANNER_AXES].astype(float)
 
     @property
+    def manner_unit(self) -> float:
+        """The unit in which the clustering measures manners, which is their spread in these stretches."""
+        return float((self.manners.var(axis=0).sum() + 1e-12) ** 0.5)
+
+    @property
     def voices(self) -> Matrix:
         """The stretches on the axes along which people differ. One person's total variance is about 1."""
         return self.rows[:, 1 + MANNER_AXES :].astype(float)

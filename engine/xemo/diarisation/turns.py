@@ -74,11 +74,18 @@ def _labelled_pieces(
     # A sound that is played again is no more evidence, and would else pass for a voice of its own.
     originals, places = np.unique(_first_hearings(pieces.speech), return_inverse=True)
     speech = pieces.speech.take(originals)
-    found = cluster(speech, count, progress)
+    found = unguided = cluster(speech, count, progress)
     for sample in expected if count != 1 else ():
         found = _with_voice(speech, found, sample)
     if not source.earlier_search:
-        found = resorted_by_timbre(speech, pieces.timbres[originals], found, count is None, progress)
+        found = resorted_by_timbre(
+            speech,
+            pieces.timbres[originals],
+            found,
+            progress,
+            is_guided=found is not unguided,
+            may_add_voices=count is None,
+        )
     found = replace(found, labels=found.labels[places], misfits=found.misfits[places])
     labels, others = found.labels, np.zeros(len(pieces), np.intp)
     if found.count > 1:
