@@ -32,6 +32,7 @@ BLOCK = 64  # products are quickest at multiples of this width
 
 
 def spectrograms() -> Iterator[Matrix]:
+    """Yield the encoder's input for every third clip of EmoDB, at a random speed and at times with noise."""
     random = np.random.default_rng(0)
     for path in sorted((CORPORA / "emodb" / "wav").iterdir())[::3]:
         samples = soxr.resample(soundfile.read(path)[0], RATE, RATE * random.uniform(0.8, 1.2))
@@ -41,7 +42,7 @@ def spectrograms() -> Iterator[Matrix]:
 
 
 def probe(stem: Tensors, layers: list[Tensors]) -> WhisperEncoder:
-    """The unpruned encoder, giving its neurons' outputs in place of its layers'."""
+    """Build the unpruned encoder so that it gives its neurons' outputs in place of its layers'."""
     width = len(layers[0]["fc1.bias"])
     everything = [Neurons(np.ones(width, bool), np.zeros(width))] * len(layers)
     model = onnx.load_from_string(build_graph(iter([stem, *layers]), everything))
@@ -52,6 +53,7 @@ def probe(stem: Tensors, layers: list[Tensors]) -> WhisperEncoder:
 
 
 def strongest(influence: Vector) -> Mask:
+    """Mark the most influential neurons that together give `KEPT_VARIANCE`, in whole blocks."""
     order = np.argsort(-influence)
     needed = np.searchsorted(influence[order].cumsum(), KEPT_VARIANCE * influence.sum()) + 1
     return np.isin(np.arange(len(order)), order[: -(-needed // BLOCK) * BLOCK])

@@ -55,6 +55,7 @@ class Layout:
 
     @classmethod
     def of(cls, trial: Trial, random: Generator) -> "Layout":
+        """Draw a trial's participants, with their visits, numbers of utterances, scores and ages."""
         people = sum(trial.sizes)
         groups = np.repeat(np.arange(len(trial.sizes)), trial.sizes)
         usual = random.gamma(3, 3, people)
@@ -115,6 +116,7 @@ POWER_TRIALS = {
 
 
 def layouts(trial: Trial, studies: int, seed: int) -> list[Layout]:
+    """Draw as many layouts of a trial as this number of studies needs."""
     return [
         Layout.of(trial, np.random.default_rng([seed, at])) for at in range(studies // STUDIES_IN_A_LAYOUT)
     ]

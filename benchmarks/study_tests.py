@@ -104,6 +104,7 @@ def studies(trial: Trial, labels: str, effect: float = 0.0) -> Iterator[Study]:
 
 
 def false_findings(targets: Targets) -> None:
+    """Measure how often each design gives a finding where nothing has changed."""
     for title, trial in NO_CHANGE.items():
         # The number of labels makes no difference where there are none.
         for labels in ("even", "random", *(["none"] if "labels" not in title or trial.has_slope else [])):
@@ -116,6 +117,7 @@ def false_findings(targets: Targets) -> None:
 
 
 def _findings(study: Study) -> tuple[bool, bool, bool]:
+    """Tell whether the primary question, any secondary one, and either of them gave a finding."""
     primary, *secondary = (
         bool(each.best and each.best.is_found) for each in (study.primary, *study.secondary)
     )
@@ -123,6 +125,7 @@ def _findings(study: Study) -> tuple[bool, bool, bool]:
 
 
 def power(targets: Targets) -> None:
+    """Measure how often a true effect is found, against the earlier release on the same studies."""
     released = _released_power()
     for title, (trial, effect) in POWER_TRIALS.items():
         found = [each.primary.best for each in studies(trial, "even", effect)]

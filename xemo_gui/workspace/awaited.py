@@ -30,6 +30,7 @@ class AwaitedRecordings:
     """The files that are needed, and which of them were found in the folders shown so far."""
 
     def ask(self, problem: str) -> None:
+        """Ask for the recordings that a hand-over came without, and state any problem with the last try."""
         about = tr(
             "“{}” was handed over without its recordings. If you have them, show where: XEmo copies them "
             "beside the project, and gives the sender's numbers."
@@ -49,6 +50,7 @@ class AwaitedRecordings:
             self.ask(str(error))
 
     def _choose(self) -> None:
+        """Ask for a folder, and start to look for the recordings in it."""
         root = self.missing.root
         if folder := ask_folder(self.bar, tr("Where are the recordings of “{}”?").format(root.name)):
             self.bar.runner.start(
@@ -90,6 +92,7 @@ class AwaitedRecordings:
         self.bar.runner.start(work, lambda read: self._take(*read))
 
     def _take(self, corpus: Corpus, new_keys: dict[str, str], notes: list[str]) -> None:
+        """Put the corpus in the place of the missing one, and show any notes on it."""
         self.project.find_corpus(corpus.root, corpus, new_keys)
         if notes:
             self.bar.notice.say(

@@ -53,6 +53,7 @@ class _Utterances:
         self._speakers = [mostly.get(voice) for voice in voices]
 
     def texts(self) -> list[str]:
+        """Return the words that were said in each utterance, joined into one text."""
         words: list[list[str]] = [[] for _ in self._spans]
         for cue in self._cues:
             for part in cue.words or [cue]:
@@ -96,6 +97,7 @@ class _Utterances:
 
 
 def _overlap(one: Span, other: Span) -> float:
+    """Return the seconds that two spans share. A gap between them counts as negative."""
     return min(one[1], other[1]) - max(one[0], other[0])
 
 

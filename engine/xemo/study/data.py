@@ -73,7 +73,7 @@ class StudyData:
     notes: tuple[str, ...]
     by_ear: ByEar = field(default_factory=ByEar)
     labelling: LabellingRound | None = None
-    """The check by ear is kept for the next labels, since it takes seconds to prepare in a large study."""
+    """The check by ear, which is kept for the next labels since it takes seconds to prepare."""
     simulation_note: str = ""
     """The warning that a simulated study carries wherever it is shown. A real study has none."""
 
@@ -176,7 +176,10 @@ class StudyData:
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:
-        """Sums for the voice measures over utterances that no column tells apart, by the first of them."""
+        """The sums for the voice measures, for each set of utterances with the same participant and columns.
+
+        A set's key is the position of its first utterance.
+        """
         codes = zip(
             *(each.codes.tolist() for each in (self.participants, *self.columns.values())), strict=True
         )

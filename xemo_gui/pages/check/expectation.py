@@ -55,6 +55,7 @@ class Expectation(QWidget):
         self._show()
 
     def _run(self) -> None:
+        """Start to work out the score on the labelled corpora."""
         project = self._project
         self._working_on = self._question()
         self.job.runner.start(partial(expected_score, project.sources, project.recipe), self._land)
@@ -73,6 +74,7 @@ class Expectation(QWidget):
         return kept if kept and kept.question == self._question() else None
 
     def _show(self) -> None:
+        """Show the method's score on the labelled corpora, or offer to work it out."""
         expected, sources = self._expected(), self._project.sources
         self.run_button.setVisible(bool(sources) and not expected and not self.job.runner.busy)
         uar = Estimate(*expected.uar) if expected and not self._outranked else None

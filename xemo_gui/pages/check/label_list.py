@@ -12,7 +12,7 @@ from xemo.language import tr
 from xemo_gui.widgets.basics import button, column, label, row
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.spreadsheet import export_table
-from xemo_gui.widgets.table import Column, TableView, class_column
+from xemo_gui.widgets.table_view import Column, TableView, class_column
 from xemo_gui.wording import PURPOSE_TITLES, clock
 from xemo_gui.workspace.project import Project
 
@@ -43,6 +43,7 @@ class LabelList(QWidget):
         self.table.chosen.connect(lambda pair: self.change_button.setEnabled(pair is not None))
 
     def show_labels(self, labelling: LabellingRound | None, labels: Sequence[HumanLabel]) -> None:
+        """List the labels given for these recordings, and say how many others are kept or not counted."""
         self._labelling, chosen = labelling, self.table.currentIndex().row()
         given = (
             [pair for purpose in Purpose for pair in labelling.given(labels, purpose).items()]
@@ -72,6 +73,7 @@ class LabelList(QWidget):
             self.correction_wanted.emit(pair[1].purpose, pair[0])
 
     def _export(self) -> None:
+        """Save the labels as a spreadsheet."""
         labelling, labels = self._labelling, self._project.labels
         kept = labelling.current(labels) if labelling else labels
         export_table(self._job, "labels.csv", lambda: label_table(kept))

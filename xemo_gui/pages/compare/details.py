@@ -13,7 +13,7 @@ from xemo_gui.widgets.basics import STRETCH, LayoutItem, button, card, column, l
 from xemo_gui.widgets.confusion import ConfusionMatrix
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table_view import Column, TableView
 from xemo_gui.wording import clock
 
 _SPEAKER_COLUMNS = (
@@ -68,6 +68,7 @@ class Details(QWidget):
         self.setLayout(row((about, 2), (self.tabs, 3), spacing=12))
 
     def show_place(self, comparison: Comparison, place: ComparisonKey) -> None:
+        """Show the summary, confusions, speakers and wrong clips of one cell of the table."""
         split, name = place
         cell = comparison.cells.get(place)
         self.heading.setText(f"{method(name).title}: {comparison.title(split)}")

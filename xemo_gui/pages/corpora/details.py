@@ -15,7 +15,7 @@ from xemo_gui.widgets.bars import Bar, Bars
 from xemo_gui.widgets.basics import STRETCH, button, column, label, panel, row
 from xemo_gui.widgets.manifest.contents import Line
 from xemo_gui.widgets.manifest.editor import ManifestEditor
-from xemo_gui.widgets.table import Column
+from xemo_gui.widgets.table_view import Column
 from xemo_gui.wording import clock, duration_in_words
 from xemo_gui.workspace.project import Project
 
@@ -97,6 +97,7 @@ class CorpusDetails(QWidget):
         tabs.setTabText(tabs.indexOf(self.health_tab), title)
 
     def _show_labels(self) -> None:
+        """Show how many clips each class has, and list the rows and recordings that were not matched."""
         assert self.editor.contents
         corpus, tabs = self.editor.contents.corpus, self.editor.tabs
         labels = Counter((clip.emotion, clip.valence) for clip in corpus.clips)

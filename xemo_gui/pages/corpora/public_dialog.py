@@ -34,6 +34,7 @@ class PublicDialog(Dialog):
         self.job.runner.busy_changed.connect(self._show_busy)
 
     def _card(self, corpus: PublicCorpus) -> QWidget:
+        """Build the card that describes a public corpus, with the button that downloads it."""
         get = self.buttons[corpus.name] = button("", "download", partial(self._get, corpus))
         self._name_button(corpus)
         facts = tr("{} · {:,} clips · about {:,} MB from {}")
@@ -58,6 +59,7 @@ class PublicDialog(Dialog):
         self.job.runner.start(partial(fetch, corpus), partial(self._got, corpus))
 
     def _got(self, corpus: PublicCorpus, folder: Path) -> None:
+        """Announce that a corpus is on this computer, and signal its folder."""
         self._name_button(corpus)
         self.job.notice.say(tr("{} is now among your corpora.").format(corpus.name))
         self.fetched.emit(folder)

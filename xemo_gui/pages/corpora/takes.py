@@ -119,12 +119,14 @@ class Takes(QWidget):
         self.notice.say(tr("The take before that one is back. Press again for the others."))
 
     def _saved(self, _: None) -> None:
+        """Follow a saved take with any hint on its level, or with the news that it was the last."""
         self.kept_any = True
         finished = all(each.path.exists() for each in self._prompts)
         self.notice.say(self._watch.hint or (tr("That is all for this speaker.") if finished else ""))
         self.next_button.setFocus()
 
     def _show_prompt(self, busy: bool) -> None:
+        """Show the sentence and the emotion to record, and enable the buttons that apply."""
         taken = self._prompt.path.exists()
         self.count.setText(tr("{} · {} of {}").format(self._speaker, self._place + 1, len(self._prompts)))
         self.manner.setText(MANNERS[self._prompt.emotion])

@@ -101,6 +101,7 @@ class LivePage(Page):
         self.listener.stream(lambda progress: events(predictor, device, progress=progress), show)
 
     def _show_event(self, predictor: LivePredictor, event: Event) -> None:
+        """Pass an event from the microphone on to the status line, the meter or the display."""
         match event:
             case MicrophoneOpen():
                 self.status.setText(
@@ -132,6 +133,7 @@ class LivePage(Page):
         self.notice.fail(error)
 
     def _show_state(self) -> None:
+        """Update the buttons and the status line to match whether the microphone is open."""
         is_open, preparing = self.listener.busy, self.preparing.runner.busy
         for control, taking, idle in (
             (self.listen_button, False, (tr("Listen"), "microphone-outline")),
@@ -154,6 +156,7 @@ class LivePage(Page):
                 self._why_stopped = ""
 
     def _guide(self, predictor: LivePredictor) -> None:
+        """Open the dialog that tunes to a voice, and choose that voice once it is kept."""
         dialog = GuideDialog(self, predictor, self.microphone.device, set(self.voices.voices))
         dialog.accepted.connect(lambda: self.voices.choose(dialog.name.text().strip()))
         dialog.open()
@@ -197,6 +200,7 @@ class LivePage(Page):
             self._open_microphone(False, self._predictor)
 
     def _change_model(self) -> None:
+        """Switch to the project's new model. This stops listening, but not a take that is being recorded."""
         self.preparing.runner.cancel()
         self._predictor = None
         if not self.listener.busy:

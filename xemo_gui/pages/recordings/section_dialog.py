@@ -20,7 +20,7 @@ from xemo_gui.widgets.basics import STRETCH, button, choice, fill, label, relabe
 from xemo_gui.widgets.dialog import Dialog
 from xemo_gui.widgets.notice import Notice
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import Column, TableView
+from xemo_gui.widgets.table_view import Column, TableView
 from xemo_gui.wording import clock
 from xemo_gui.workspace.project import Project
 
@@ -112,6 +112,7 @@ class SectionDialog(Dialog):
 
     @property
     def _name(self) -> str:
+        """The tidied name that was typed for the section, or "" if there is none."""
         try:
             return checked_name(self.name.text(), self._project.sections.names)
         except XemoError:
@@ -123,6 +124,7 @@ class SectionDialog(Dialog):
         return replace(hit.lines[0].recording, span=(hit.lines[0].start, hit.lines[-1].end))
 
     def _propose(self) -> None:
+        """Start a search for the sections that the typed phrase would mark."""
         ending = Ending(self.ending.currentData())
         self.end_phrase.setVisible(ending is Ending.PHRASE)
         self.proposed = None
@@ -137,6 +139,7 @@ class SectionDialog(Dialog):
         self._offer()
 
     def _show(self, proposed: ProposedSections) -> None:
+        """List the search's hits, and say which recordings would get the section."""
         self.proposed, was = proposed, self._hit
         outcomes = sorted(proposed.outcomes, key=lambda each: each.hit is None)
         self.table.replace_items(
@@ -159,6 +162,7 @@ class SectionDialog(Dialog):
         self._offer()
 
     def _offer(self) -> None:
+        """Enable and name the buttons to suit the chosen hit and the proposal."""
         for each in (self.play_button, self.pass_button):
             each.setEnabled(self._hit is not None)
         text = tr("Use this hit") if self._hit in self._passed_over else tr("Pass over this hit")
@@ -171,6 +175,7 @@ class SectionDialog(Dialog):
             self._propose()
 
     def _mark(self) -> None:
+        """Put the proposed sections into the project, and close the dialog."""
         if self.proposed:
             marked = self._project.sections.with_marks(self.proposed.marks)
             self._project.change_sections(tr("the new section"), marked)

@@ -57,6 +57,7 @@ class SectionEditor(QObject):
             self.show_recording(self._path)
 
     def show_recording(self, path: Path) -> None:
+        """Turn to a recording's sections, working out its key in the background if it is not known."""
         if path != self._path:
             self._path, self.key, self.chosen = path, "", None
         self.runner.cancel()
@@ -89,11 +90,13 @@ class SectionEditor(QObject):
         self.mark(start, edits.next_start(self.marks, start, self.seconds))
 
     def move(self, start: float, end: float) -> None:
+        """Give the chosen section this start and end."""
         if section := self.chosen:
             move = partial(edits.with_span, self.marks, section, start, end, self.seconds)
             self._edit(tr("the moved section"), move)
 
     def rename(self) -> None:
+        """Ask for a new name for the chosen section, and apply it in this recording."""
         section = self.chosen
         if section and (name := ask_name(self._widget, tr("Rename the section"), section.name)) is not None:
             known = self._project.sections.names
@@ -111,6 +114,7 @@ class SectionEditor(QObject):
         self.choose(self.chosen)
 
     def _edit(self, title: str, edit: Callable[[], edits.EditedMarks]) -> None:
+        """Apply an edit to the sections as a step that Undo can take back, or signal why it is refused."""
         try:
             marks, self.chosen = edit()
         except XemoError as error:

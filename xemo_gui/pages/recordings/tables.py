@@ -15,7 +15,7 @@ from xemo_gui.pages.recordings.section_list import SectionListPanel
 from xemo_gui.pages.recordings.voice_list import VoiceListPanel
 from xemo_gui.theme import marked
 from xemo_gui.widgets.basics import STRETCH, choice, column, fill, row, stacked
-from xemo_gui.widgets.table import TableView
+from xemo_gui.widgets.table_view import TableView
 
 _LEFT_OUT = 0
 """The value of the filter's entry that shows the rows which are left out. Other entries hold a class."""
@@ -66,6 +66,7 @@ class FindingsTables(QWidget):
         self.only.activated.connect(lambda: self.utterances.set_filter(self._is_wanted))
 
     def show_findings(self, found: Findings, current: Prediction) -> None:
+        """Fill the tables of utterances, files and speakers, and the list of recordings to read."""
         among = found.predictions[0].among
         classes = {name: marked(name, among.model.valence_of(name)) for name in among.classes}
         kinds = [(title, name) for name, title in classes.items()]

@@ -16,7 +16,7 @@ from xemo_gui.pages.recordings.voice_options import VoiceOptions
 from xemo_gui.widgets.basics import STRETCH, button, column, label, relabel, row
 from xemo_gui.widgets.job_bar import JobBar
 from xemo_gui.widgets.player import PlayButton
-from xemo_gui.widgets.table import TableView
+from xemo_gui.widgets.table_view import TableView
 from xemo_gui.workspace.project import Project
 
 
@@ -99,6 +99,7 @@ class VoiceListPanel(QWidget):
             relabel(self.here_button, tr("Leave out in this recording"), "account-minus-outline")
 
     def _name(self) -> None:
+        """Ask for a name for the chosen voice, and store it."""
         if group := self.group:
             name, given = QInputDialog.getText(
                 self, tr("Name the voice"), tr("Name:"), QLineEdit.EchoMode.Normal, group.voice.speaker

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from xemo.adapt.table import METHODS
 from xemo.corpus.ratings import read_ratings
 from xemo.evaluate.concordance import RatingScore
-from xemo.evaluate.picked import picked_on
 from xemo.language import tr
 from xemo.project.result import TrainingResult
 from xemo_gui.pages.results.concordance_card import ConcordanceCard
@@ -97,6 +96,7 @@ class ScorePanel(QWidget):
             self.job.notice.say(" ".join([problem.format(result.corpus), *result.rated.notes]), problem=True)
 
     def _list_corpora(self) -> None:
+        """Offer the corpora that have labels or ratings to score the model on."""
         project = self._project
         labelled = [
             (project.title_of(each), each.root)
@@ -108,6 +108,7 @@ class ScorePanel(QWidget):
         self.score_button.setVisible(bool(labelled))
 
     def _show_result(self) -> None:
+        """Show the model with its score and notes. Without labels, the score is that of the check by ear."""
         project, corpus = self._project, self._project.scored_corpus
         result, by_ear = project.result or TrainingResult("", None), self.by_ear.check
         is_checked = by_ear is not None or self.by_ear.job.runner.busy
@@ -123,7 +124,7 @@ class ScorePanel(QWidget):
         self.concordances.setEnabled(self._is_current)
         title = selected(result.corpus, project.selection_of(corpus)) if corpus else result.corpus
         scored = tr("{}, scored on {}").format(project.model_title, title)
-        if corpus and corpus.name == picked_on(model):
+        if corpus and corpus.name == model.card.picked_by_score_on:
             scored = tr("{} (optimistic)").format(scored)
         self.heading.setText(scored if has_score and self._is_current else project.model_title)
         method = known.described if (known := METHODS.get(model.card.method)) else ""

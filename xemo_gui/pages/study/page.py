@@ -238,12 +238,14 @@ class StudyPage(Page):
         self.job.runner.start(work, done)
 
     def _land(self, gathered: Gathered) -> None:
+        """Take the data that the worker has gathered, and go on towards the answer."""
         self._gathered = gathered
         # The view is built now and filled later, since doing both at once would stall the window.
         _ = self.view
         self._refresh()
 
     def _list_corpora(self) -> None:
+        """Offer the project's corpora to study. The choice is hidden while there is only one."""
         project, corpus = self.project, self.corpus
         titles = [
             (selected(project.title_of(each), project.selection_of(each)), root)
@@ -254,6 +256,7 @@ class StudyPage(Page):
 
     @cached_property
     def review(self) -> "Review":
+        """The table of who is who, which is built when it is first needed."""
         from xemo_gui.widgets.manifest.review import Review
 
         self._body.addWidget(review := Review(self.project, tr("Confirm and go on"), self._leave_table))
@@ -262,6 +265,7 @@ class StudyPage(Page):
 
     @cached_property
     def view(self) -> "StudyView":
+        """The view of the answer, which is built when it is first needed."""
         from xemo_gui.pages.study.view import StudyView
 
         view = StudyView(self.project, self.job.notice)
@@ -270,6 +274,7 @@ class StudyPage(Page):
         return view
 
     def _show(self, study: Study) -> None:
+        """Show a study with its cautions, offer the check by ear, and record how far that check has come."""
         assert self._gathered
         self.controls.show_study(study)
         self.view.show_study(study)

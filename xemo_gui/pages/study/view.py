@@ -16,7 +16,7 @@ from xemo_gui.pages.study.speech import SpeechPanel
 from xemo_gui.pages.study.tables import effect_columns, mean_columns
 from xemo_gui.widgets.basics import card, column, label, panel, row, stacked
 from xemo_gui.widgets.notice import Notice
-from xemo_gui.widgets.table import TableView
+from xemo_gui.widgets.table_view import TableView
 from xemo_gui.workspace.project import Project
 
 _GAP = (0, 8, 0, 0)
@@ -47,7 +47,10 @@ class StudyView(QTabWidget):
         )
         self._about_effects, self._about_means = label(kind="muted"), label(kind="muted")
         self.models_own = QCheckBox(tr("Show the model's own figures, before the correction by ear"))
-        """The page puts this box above the tabs, since it changes all of them."""
+        """The box that shows the model's own figures.
+
+        The page puts it above the tabs, as it changes them all.
+        """
         self.interviewer = InterviewerOffer(project, problems)
 
         self.setCornerWidget(panel(column(self.interviewer, margins=(0, 0, 0, 2))))
@@ -84,6 +87,7 @@ class StudyView(QTabWidget):
             self._fill()
 
     def _fill(self) -> None:
+        """Fill the figure, its key, the findings and the tables from the study on show."""
         study = self.shown
         source = f"{study.analysis.source[:1].upper()}{study.analysis.source[1:]}. " * bool(
             study.analysis.source

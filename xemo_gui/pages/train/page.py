@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea
 from xemo.adapt.table import METHODS
 from xemo.corpus.clips import Corpus
 from xemo.corpus.load import changed_on_disk
-from xemo.evaluate.picked import marked_as_picked
 from xemo.language import tr
 from xemo.model.model import Model
 from xemo.progress import Progress
 from xemo.project.result import TrainingResult
 from xemo.segments.selection import EVERYTHING
-from xemo.train import Target, adds_to_starter, obstacle, suits_starter, train
+from xemo.train import Target, adds_to_starter, train
+from xemo.train_checks import obstacle, suits_starter
 from xemo_gui.pages.train.plan import PlanPicker
 from xemo_gui.pages.train.settings import SettingsForm
 from xemo_gui.widgets.basics import STRETCH, button, card, column, label, panel, relabel, row
@@ -64,6 +64,7 @@ class TrainPage(Page):
         self._refresh()
 
     def train(self) -> None:
+        """Check the corpora's folders for changes, and then train, unless something stands in the way."""
         project = self.project
         # A typed setting counts only once its field loses the focus, which a keyboard shortcut leaves there.
         if isinstance(typing := self.focusWidget(), QLineEdit):
@@ -101,6 +102,7 @@ class TrainPage(Page):
         self._refresh()
 
     def _refresh(self) -> None:
+        """Say what training would do or what prevents it, and enable the controls that apply."""
         project, busy = self.project, self.job.runner.busy
         problem = obstacle(bool(project.sources), project.target is not None, project.recipe)
         # The settings describe the method too.
@@ -142,7 +144,7 @@ def _training(project: Project) -> Callable[[Progress], tuple[Model, TrainingRes
     def work(progress: Progress) -> tuple[Model, TrainingResult]:
         target = Target.of(corpus, selection) if corpus else None
         trained, notes = train(sources, target, recipe, progress.part(0, 0.95), labels), []
-        model = marked_as_picked(trained.model, corpus.name) if corpus and is_picked else trained.model
+        model = trained.model.marked_as_picked(corpus.name) if corpus and is_picked else trained.model
         result = scoring(progress.part(0.95, 1), model) if scoring else TrainingResult("", None)
         if trained.skipped:
             named = [f"{each.path.name} ({reason})" for each, reason in trained.skipped[:MOST_SKIPPED_NAMED]]

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from xemo.language import tr
-from xemo.train import adds_to_starter, suits_starter
+from xemo.train import adds_to_starter
+from xemo.train_checks import suits_starter
 from xemo_gui.widgets.basics import STRETCH, card, choice, fill, label, row
 from xemo_gui.wording import TASK_CHOICES
 from xemo_gui.workspace.project import Project
@@ -52,11 +53,13 @@ class PlanPicker(QWidget):
         self._list_corpora()
 
     def _tick(self, item: QListWidgetItem) -> None:
+        """Make a corpus a source, or no source, as its box now says."""
         root, ticked = self._labelled[self.sources.row(item)], item.checkState() == Qt.CheckState.Checked
         if ticked != (root in self._project.source_roots):
             self._project.set_source(root, ticked)
 
     def _list_corpora(self) -> None:
+        """List the labelled corpora that can be ticked as sources."""
         project = self._project
         self._labelled = [corpus.root for corpus in project.labelled_corpora]
         self.sources.clear()
@@ -66,6 +69,7 @@ class PlanPicker(QWidget):
         self._show_plan()
 
     def _show_plan(self) -> None:
+        """Set the controls to the project's sources, target and task."""
         project = self._project
         for number, root in enumerate(self._labelled):
             state = Qt.CheckState.Checked if root in project.source_roots else Qt.CheckState.Unchecked

@@ -9,7 +9,7 @@ from xemo.corpus.overview import Mark, Overview, overview_of
 from xemo.language import tr, trn
 from xemo.progress import Progress
 from xemo.study.levels import in_natural_order
-from xemo_gui.widgets.table import natural_key
+from xemo_gui.widgets.table_view import natural_key
 from xemo_gui.wording import clock
 
 
@@ -20,7 +20,7 @@ class Line:
     key: RowKey
     row: Row
     clip: Clip | None
-    """A row that is left out has no clip."""
+    """The row's clip, or None for a row that is left out."""
     number: int
     """The clip's place in the corpus, or -1 if there is no clip."""
     mark: Mark
@@ -53,6 +53,7 @@ class TableContents:
         return Role.LABEL in self.headings or Role.VALENCE in self.headings
 
     def title_of(self, heading: Heading) -> str:
+        """Return the title that the table shows for a column."""
         titles: dict[Heading, str] = {
             Role.SPEAKER: tr("Speaker") if self.is_labelled else tr("Participant"),
             Role.LABEL: tr("Emotion"),

@@ -53,12 +53,14 @@ class LabelTableMenu(QMenu):
         return (refused.table, refused.columns) != (corpus.settings.table, corpus.settings.columns)
 
     def _choose(self) -> None:
+        """Ask for a file, and use it as the label table."""
         patterns = " ".join([*(f"*{suffix}" for suffix in (*SUFFIXES, ".txt", ".scp")), "db.yaml"])
         kinds = f"{tr('Tables')} ({patterns});;{tr('All files')} (*)"
         if path := ask_file(self._owner, tr("Choose a label table"), kinds):
             self._reviser.use_table(path)
 
     def _fill(self) -> None:
+        """Build the menu anew, and start to read the label table so that its columns can be offered."""
         self.reader.cancel()
         self.clear()
         for submenu in self.findChildren(QMenu):
@@ -86,6 +88,7 @@ class LabelTableMenu(QMenu):
         self.reader.start(work, partial(self._offer_columns, choices))
 
     def _offer_columns(self, choices: Choices, found: tuple[LabelTable, Question | None]) -> None:
+        """Add the submenus that choose each role's column, the unit of the times and the encoding."""
         table, encoding = found
         grid, titles = table.grid, {"": tr("None")}
         for place, heading in enumerate(grid.headings):

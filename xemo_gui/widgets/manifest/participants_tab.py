@@ -12,7 +12,7 @@ from xemo_gui.widgets.manifest.contents import TableContents, name_of
 from xemo_gui.widgets.manifest.reviser import Reviser
 from xemo_gui.widgets.manifest.table_tab import DOUBLE, EDITED, NO_ROW, TableTab
 from xemo_gui.widgets.notice import Notice
-from xemo_gui.widgets.table import CellMark, Column
+from xemo_gui.widgets.table_view import CellMark, Column
 
 _MARKS = {
     Mark.NONE: CellMark("check"),
@@ -53,6 +53,7 @@ class ParticipantsTab(TableTab):
         return [row for place in places for row in contents.overview.rows.get(place, ())]
 
     def show_contents(self, contents: TableContents) -> None:
+        """Show a row for each participant, with a column for each visit and for each fact about them."""
         self.contents, overview = contents, contents.overview
         sample = contents.participants[:_PARTICIPANTS_MEASURED]
         names = {name: [name] for name in contents.participants}
@@ -127,6 +128,7 @@ def _rows_of(overview: Overview, names: Iterable[str]) -> list[Row]:
 
 
 def _visit_in_words(overview: Overview, visit: str, name: str) -> str:
+    """Return the text of a participant's cell for one visit: the file or their number, with any mark."""
     rows, mark = overview.rows.get((name, visit), []), overview.mark(name, visit)
     if not rows:
         return tr("missing") if mark is Mark.GAP else ""

@@ -12,7 +12,7 @@ from xemo_gui.widgets.manifest.contents import Line, TableContents, name_of
 from xemo_gui.widgets.manifest.reviser import Reviser
 from xemo_gui.widgets.manifest.table_tab import DOUBLE, EDITED, NO_ROW, TableTab
 from xemo_gui.widgets.notice import Notice
-from xemo_gui.widgets.table import CellMark, Column
+from xemo_gui.widgets.table_view import CellMark, Column
 
 _LEFT_OUT = CellMark("minus-circle-outline")
 _NOTES = {Mark.NO_ROW: tr("not in the sheet"), Mark.DOUBLE: tr("double")}
@@ -71,6 +71,7 @@ class RecordingsTab(TableTab):
             self.play_button.play()
 
     def _column(self, heading: Heading, title: str, sample: list[Line]) -> Column:
+        """Define how one column is shown and edited. Its width is made to fit the lines in `sample`."""
         is_valence = heading is Role.VALENCE
 
         def value(line: Line) -> str:

@@ -57,6 +57,7 @@ class PartFile(io.RawIOBase):
         return self._at
 
     def readinto(self, buffer: Any) -> int:
+        """Read the part's next bytes into the buffer, with any repairs applied, and return their number."""
         if (wanted := min(len(buffer), self.size - self._at)) <= 0:
             return 0
         start = self._part.start + self._at
@@ -265,7 +266,7 @@ def _matroska_part(file: IO[bytes], start: int, size: int) -> ByteRange:
         width = min(8, 9 - number[0].bit_length())
         unknown = 2 ** (7 * width) - 1
         length = int.from_bytes(number[:width]) & unknown
-        if length == unknown:  # As a browser records.
+        if length == unknown:  # A browser records without stating a length.
             return ByteRange(start, _search(file, _MATROSKA, end, size), cut_short=False)
         end += 4 + width + length
         if end > size:

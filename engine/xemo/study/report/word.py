@@ -43,6 +43,7 @@ _TABLE_STYLE = f"""
 
 
 def as_word(report: StudyReport, progress: Progress) -> bytes:
+    """Return the report as the content of a Word file."""
     document = _blank_document(plain(report.title))
     for done, block in enumerate(report.blocks):
         progress.update(done / len(report.blocks))
@@ -95,13 +96,14 @@ def _add_figure(document: Document, figure: FigureBlock) -> None:
 
 
 def _add_table(document: Document, block: TableBlock) -> None:
+    """Add a table with its caption and note. Its header repeats on every page."""
     caption = _add_caption(document, "Table", block.number, block.caption).paragraph_format
     caption.keep_with_next, caption.space_before, caption.space_after = True, Pt(10), Pt(4)
     table = document.add_table(0, len(block.header), "Ruled")
     table.autofit = False
     for column, width in zip(table.columns, _widths(block), strict=True):
         column.width = Emu(width)
-    # By its id, since python-docx searches all styles each time that it is given one.
+    # A style is set by its id, since python-docx searches all styles each time that it is given one.
     styles = [document.styles[name].style_id for name in ("Table Text", "Table Number")]
     for texts in (block.header, *block.rows):
         row = table.add_row()
