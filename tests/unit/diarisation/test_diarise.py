@@ -114,16 +114,24 @@ def test_a_sample_among_the_recordings_is_left_out_and_other_clips_stay_as_they_
     assert (found[2].segment.voice, found[2].recording.span) == (None, heard(other)[0].recording.span)
 
 
-def test_a_short_recording_has_voices_on_request(talk, women, tmp_path):
+def test_a_short_conversation_has_its_voices(talk, women, tmp_path):
     interview = Interview.of([women[0][:4], women[1][:6]])
     path = interview.save(tmp_path / "short.wav")
-    assert len(heard(path)) == 1
-    assert interview.share_right([each.recording for each in heard(path, count=2)]) > 0.9
+    assert len(heard(path, count=1)) == 1
+    for count in None, 2:
+        assert interview.share_right([each.recording for each in heard(path, count=count)]) > 0.9
     kept = interview.seconds_within(
         each.recording.span for each in heard(path, without=(talk[2],)) if each.label
     )
     interviewer, participant = kept / interview.seconds_within([(0, 30)])
     assert interviewer < 0.15 < 0.85 < participant
+
+
+def test_a_short_recording_of_one_voice_stays_one_row_with_the_same_scores(women, tmp_path):
+    path = Interview.of([women[1][:9]]).save(tmp_path / "diary.wav")
+    found, plain = heard(path), heard(path, count=1)
+    assert found[0].end > 15
+    assert (len(found), found.to_dict()) == (1, plain.to_dict())
 
 
 @pytest.mark.parametrize("fate", ["deleted", "cut short", "replaced"])
