@@ -29,7 +29,7 @@ from xemo.data.arrays import Samples
 from xemo.features import w2v_bert
 from xemo.features.encoders import install_all
 from xemo.features.extract import measure_windows
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.progress import SILENT
 from xemo.system.parallel import core_count, map_on_cores
 

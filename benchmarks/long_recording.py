@@ -20,7 +20,7 @@ from xemo.audio.decode import stream_audio
 from xemo.audio.signal import RATE
 from xemo.corpus.load import gather_clips
 from xemo.features.encoders import install_all
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.model.predict import early_predictions
 from xemo.model.starter import load_starter
 from xemo.progress import SILENT

@@ -27,8 +27,8 @@ from xemo.audio.utterances import find_utterances
 from xemo.corpus.clips import Clip
 from xemo.data.arrays import Samples
 from xemo.features.extract import cached_windows, cut_and_extract, measure_windows
+from xemo.features.registry import Extractor, feature_set
 from xemo.features.sound_kinds import NOT_SPEECH, WHISPERED, reason_for_no_class
-from xemo.features.table import Extractor, feature_set
 from xemo.measures.contours import Contours
 from xemo.measures.prosody import Measures
 from xemo.progress import SILENT

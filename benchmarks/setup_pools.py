@@ -17,7 +17,7 @@ from xemo.corpus.clips import Clip, Recording
 from xemo.data.arrays import Indices, Matrix
 from xemo.data.dataset import Windows
 from xemo.features.extract import Features, cached_windows
-from xemo.features.table import Extractor, feature_set
+from xemo.features.registry import Extractor, feature_set
 from xemo.measures.acoustics import Acoustics
 from xemo.progress import SILENT
 from xemo.results.predictions import Predictions

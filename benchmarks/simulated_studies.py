@@ -18,7 +18,7 @@ from xemo.audio.signal import RATE, digest_of
 from xemo.corpus.clips import Clip, Corpus, Recording
 from xemo.data.dataset import Windows
 from xemo.features.extract import Features, cached_windows
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.progress import SILENT
 from xemo.results.predictions import Predictions

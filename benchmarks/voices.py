@@ -70,7 +70,7 @@ def right_voice(targets: Targets) -> None:
     for room, title, target in ((False, "clean", 93), (True, "in a room", 88)):
         targets.at_least(f"right voice, {title}", each_corpus(title, 2, right, room), target, "%")
         each_corpus(f"{title}, told of two", 2, lambda name, talk: right(name, talk, count=2), room)
-        each_corpus(f"{title}, speech that is judged", 2, covered, room)
+        each_corpus(f"{title}, speech that is analysed", 2, covered, room)
 
 
 def counting(targets: Targets) -> None:

@@ -19,8 +19,8 @@ from xemo.corpus.load import load_corpus
 from xemo.data.arrays import Matrix
 from xemo.features.encoders import ENCODERS
 from xemo.features.extract import cached_windows, windows_by_digest
+from xemo.features.registry import FeatureSet, feature_set
 from xemo.features.sound_kinds import KINDS, NOT_SPEECH, WHISPERED, SoundKinds, network_path
-from xemo.features.table import FeatureSet, feature_set
 from xemo.progress import SILENT
 from xemo.segments.pauses import cut_at_pauses
 from xemo.segments.selection import EVERYTHING

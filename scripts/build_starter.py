@@ -28,7 +28,7 @@ from xemo.data.arrays import Matrix
 from xemo.data.dataset import Labelled
 from xemo.features.encoders import ENCODERS
 from xemo.features.extract import cut_and_extract
-from xemo.features.table import CALM_PATH, feature_set
+from xemo.features.registry import CALM_PATH, feature_set
 from xemo.model.file import save_model
 from xemo.model.licence import STARTER_LICENCE
 from xemo.model.starter import CORPORA_FILE, MODEL_FILE, STARTER_FOLDER, STATISTICS_FILE

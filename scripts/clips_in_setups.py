@@ -10,7 +10,7 @@ from sounds_in_halves import Sounds
 from xemo.audio.decode import read_audio
 from xemo.data.arrays import Indices, Matrix, groups
 from xemo.features.extract import Features, cached_windows
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.progress import SILENT
 from xemo.system.parallel import map_on_cores
 

@@ -26,7 +26,7 @@ from xemo.features import smile
 from xemo.features.encoders import ENCODERS
 from xemo.features.pretrained import segmentation
 from xemo.features.pretrained.store import EncoderStore
-from xemo.features.table import FEATURE_SETS
+from xemo.features.registry import FEATURE_SETS
 from xemo.live.predictor import LivePredictor
 from xemo.model.starter import load_starter
 from xemo.progress import SILENT, Progress

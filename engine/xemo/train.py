@@ -20,7 +20,7 @@ from xemo.corpus.ratings import read_ratings
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.diarisation.diarise import diarise_and_extract
 from xemo.errors import XemoError
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.labelling.round import LabellingRound
 from xemo.language import tr

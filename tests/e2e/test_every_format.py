@@ -55,7 +55,7 @@ TELEPHONE = {
 FORMATS = LOSSLESS | LOSSY | TELEPHONE
 
 
-def judged(path):
+def analysed(path):
     rows = xemo.predict(None, [Recording(path)], adapt=False)
     assert {(each.status, each.audio_note) for each in rows} == {("ok", "")}
     return np.array([(each.start, each.end) for each in rows]), np.array(
@@ -70,7 +70,7 @@ def recordings(speech, encoders, tmp_path_factory):
         random = np.random.default_rng(seed)
         clips = random.choice([each for each in speech if each.stem[2:5] in ("a01", "a02", "a04")], 3)
         soundfile.write(path, joined(clips, random.uniform(7, 8), random.uniform(0.2, 0.8))[0], RATE)
-    return [(path, *judged(path)) for path in paths]
+    return [(path, *analysed(path)) for path in paths]
 
 
 @pytest.mark.parametrize(("seed", "kind"), list(enumerate(FORMATS)))
@@ -84,12 +84,12 @@ def test_the_same_times_and_nearly_the_same_answer(recordings, tmp_path, seed, k
         picture = ["-f", "lavfi", "-i", "color=s=32x32:r=25:d=30"] if "-c:v" in options else []
         rate = 48_000 if kind in ("opus", "webm") else random.choice([32_000, 44_100, 48_000])
         ffmpeg(source, *picture, "-ar", str(rate), "-ac", str(random.integers(1, 3)), *options, path)
-    found_times, found_scores = judged(path)
+    found_times, found_scores = analysed(path)
     assert found_times == pytest.approx(times, abs=0.1)
     if kind in TELEPHONE:
         # It loses the upper half of the sound, which moves the score. So it is held to SoX's own decoding.
         subprocess.run(["sox", "-V1", path, "-e", "signed", "-b", "16", tmp_path / "b.wav"], check=True)
-        scores = judged(tmp_path / "b.wav")[1]
+        scores = analysed(tmp_path / "b.wav")[1]
     slack = 0.1 if kind in LOSSLESS else 0.25 if kind in LOSSY else 0.4
     assert found_scores == pytest.approx(scores, abs=slack)
     assert np.abs(found_scores - scores).mean() < slack / 2

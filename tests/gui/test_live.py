@@ -166,7 +166,7 @@ def test_a_new_model_stops_listening_and_says_so(live, microphone, click, until)
     assert live.voices.isVisible()
 
 
-def test_a_take_is_judged_whole_and_a_silent_one_gets_a_reason(
+def test_a_take_is_analysed_whole_and_a_silent_one_gets_a_reason(
     live, microphone, speech, tmp_path, click, until
 ):
     def record(path):

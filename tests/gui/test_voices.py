@@ -88,8 +88,8 @@ def test_a_voice_is_left_out_of_other_corpora_of_loose_files_and_of_adapting(
     assert lines(settle(page)) == [("Interviewer", 5, True), *((f"P{n}", 1, False) for n in range(1, 6))]
     assert len(page.findings.files) == len(page.findings.speakers) == 5
 
-    judged = [each.recording.span for each in project.predicting(second)(SILENT) if each.label]
-    asked, answered = list(interviews.values())[3].seconds_within(judged)
+    analysed = [each.recording.span for each in project.predicting(second)(SILENT) if each.label]
+    asked, answered = list(interviews.values())[3].seconds_within(analysed)
     assert asked < 0.05 * answered
 
     project.set_target(second.root)

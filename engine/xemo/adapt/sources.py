@@ -14,7 +14,7 @@ from xemo.data.arrays import groups
 from xemo.data.dataset import Labelled, SpeakerIds, Unlabelled
 from xemo.data.tasks import Dimension
 from xemo.features.extract import Features, cut_and_extract, extract_features
-from xemo.features.table import FeatureSet, degraded, feature_set
+from xemo.features.registry import FeatureSet, degraded, feature_set
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe

@@ -14,7 +14,7 @@ from xemo.classify.registry import classifier
 from xemo.data.dataset import Labelled, Unlabelled
 from xemo.data.tasks import Task
 from xemo.errors import choose
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.progress import Progress
 from xemo.recipe import Normalisation, Recipe
 from xemo.steps.pipeline import Pipeline

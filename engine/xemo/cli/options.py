@@ -10,7 +10,7 @@ import typer
 from xemo.corpus.settings import CorpusSettings
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
-from xemo.features.table import FEATURE_SETS
+from xemo.features.registry import FEATURE_SETS
 from xemo.model.file import load_model
 from xemo.model.model import Model
 from xemo.model.starter import load_starter

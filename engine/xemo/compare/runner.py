@@ -18,7 +18,7 @@ from xemo.data.dataset import Labelled
 from xemo.diarisation.diarise import diarise_and_extract
 from xemo.errors import XemoError
 from xemo.features.extract import Features
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.recipe import Recipe

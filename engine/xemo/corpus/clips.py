@@ -115,7 +115,7 @@ class Corpus:
         return tuple(clip.recording for clip in self.clips)
 
     @property
-    def clips_to_judge(self) -> tuple[Clip, ...]:
+    def clips_to_analyse(self) -> tuple[Clip, ...]:
         """The clips and the unreadable files, so that predictions account for every file."""
         return (*self.clips, *(Clip(Recording(path)) for path in self.report.passed_over))
 

@@ -141,7 +141,7 @@ def gather_clips(
         unmatched = about_sheet(corpus.manifest, settings)
         for remark in (*corpus.report.left_out, *about_join, *unmatched, *asked):
             warn(f"{corpus.name}: {remark}")
-        for clip in corpus.clips_to_judge:
+        for clip in corpus.clips_to_analyse:
             unique.setdefault(
                 (clip.recording.path.absolute(), clip.recording.span, clip.recording.channel), clip
             )

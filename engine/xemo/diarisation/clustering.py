@@ -7,7 +7,7 @@ Anger moves a voice about as far as being someone else does. So a voice is a lin
 with normal priors on all four. A split by emotion then explains little that the slopes did not. The manner
 has many axes, since people are angry in many ways, and words move a voice too.
 
-pyannote's model is no second judge of a split: between pieces it hears a change of mood as one of person.
+pyannote's model cannot confirm a split: between pieces it hears a change of mood as one of person.
 """
 
 from collections.abc import Iterator

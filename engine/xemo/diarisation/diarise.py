@@ -20,7 +20,7 @@ from xemo.errors import XemoError
 from xemo.features import w2v_bert
 from xemo.features.extract import Features, cut_and_extract, extract_features
 from xemo.features.pretrained import segmentation
-from xemo.features.table import FeatureSet
+from xemo.features.registry import FeatureSet
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.segments.pauses import cut_each

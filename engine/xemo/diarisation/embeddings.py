@@ -11,7 +11,7 @@ from xemo.data.arrays import Indices, Mask, Matrix, Samples, Vector
 from xemo.data.dataset import Windows
 from xemo.diarisation.timbre import TIMBRE_PATH, long_term_spectrum
 from xemo.features.extract import Features
-from xemo.features.table import RELEASED
+from xemo.features.registry import RELEASED
 from xemo.features.w2v_bert import VERSION
 from xemo.system.files import content_hash
 from xemo_resources import ROOT

@@ -22,15 +22,15 @@ from xemo.diarisation.timbre import TIMBRE_AXES
 from xemo.features.extract import CHANGED, cached_windows
 from xemo.features.pretrained import segmentation
 from xemo.features.pretrained.store import Session
+from xemo.features.registry import Extractor
 from xemo.features.sound_kinds import reason_for_no_class
-from xemo.features.table import Extractor
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass
 from xemo.system import cache
 from xemo.system.files import recording_hash
 from xemo.system.parallel import map_on_cores
 
-VERSION = 8
+VERSION = 7
 """This is part of the cache's keys. Raise it when the cutting, the clustering or the columns change."""
 CACHE_FOLDER = "voices"
 

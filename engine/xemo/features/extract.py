@@ -9,8 +9,8 @@ from xemo.audio.signal import RATE, UnusableAudio, digest_of
 from xemo.data.arrays import Indices, Mask, Matrix, Samples
 from xemo.data.dataset import Unlabelled, Windows
 from xemo.features.received import received_reasons, received_windows
+from xemo.features.registry import Extractor, FeatureSet, feature_set
 from xemo.features.sound_kinds import reason_for_no_class
-from xemo.features.table import Extractor, FeatureSet, feature_set
 from xemo.progress import SILENT, Progress
 from xemo.segments.passes import FilePass, map_files
 from xemo.segments.pauses import cut_at_pauses

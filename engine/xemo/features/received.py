@@ -20,7 +20,7 @@ from xemo.corpus.clips import Recording
 from xemo.data.arrays import from_npy
 from xemo.data.dataset import Windows
 from xemo.errors import XemoError
-from xemo.features.table import FeatureSet
+from xemo.features.registry import FeatureSet
 from xemo.language import tr
 from xemo.progress import Progress
 from xemo.segments.segment import Segment

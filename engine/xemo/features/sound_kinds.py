@@ -12,7 +12,7 @@ import numpy as np
 
 from xemo.data.arrays import Matrix, Vector
 from xemo.data.dataset import Windows
-from xemo.features.table import FeatureSet
+from xemo.features.registry import FeatureSet
 from xemo_resources import ROOT
 
 WHISPERED, NOT_SPEECH = "whispered", "not speech"

@@ -29,7 +29,7 @@ from xemo.data.arrays import from_npy
 from xemo.data.dataset import SpeakerIds
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
-from xemo.features.table import RELEASED
+from xemo.features.registry import RELEASED
 from xemo.language import tr
 from xemo.model.migration import migrate_step
 from xemo.model.model import Card, Model

@@ -14,7 +14,7 @@ from xemo.corpus.clips import Recording, person
 from xemo.data.arrays import Digests
 from xemo.data.tasks import Dimension, Task
 from xemo.errors import XemoError
-from xemo.features.table import RELEASED, FeatureSet
+from xemo.features.registry import RELEASED, FeatureSet
 from xemo.language import tr
 from xemo.segments.segment import Segment
 from xemo.steps.mixture import SpeakerMixture

@@ -22,13 +22,13 @@ def predict(
     progress: Progress = SILENT,
     selection: Selection = EVERYTHING,
 ) -> Predictions:
-    """Judge each short recording, and each utterance of a long one.
+    """Analyse each short recording, and each utterance of a long one.
 
     Args:
-        model: From `train_model` or `load_model`; None is the starter model.
+        model: A model from `train_model` or `load_model`. None stands for the starter model.
         speech: A corpus, or some of its clips or recordings.
         task: "valence", "valence3" or "emotion"; by default the model's own.
-        adapt: Whether the model may use who is speaking. Without it, each segment is judged alone.
+        adapt: Whether the model may use who is speaking. Without it, each segment is analysed alone.
         progress: Hears how far the work is, and can cancel it.
         selection: One channel, one tier of the annotations beside the recordings, which voices,
             and the sections that become columns.
@@ -42,7 +42,7 @@ def predict(
     """
     model = model or load_starter()
     task = model.task_for(task)
-    uncut = selection.of(speech.clips_to_judge if isinstance(speech, Corpus) else speech, progress)
+    uncut = selection.of(speech.clips_to_analyse if isinstance(speech, Corpus) else speech, progress)
     listening = progress.part(0, 0.95, tr("Listening"))
     features = diarise_and_extract(uncut, model.feature_set, selection.voices, listening, selection.sections)
     return Predictions.of(model, features, adapt and selection.adapt).for_task(task)

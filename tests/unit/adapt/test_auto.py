@@ -98,7 +98,7 @@ def test_one_outburst_is_heard_after_long_calm(model):
     assert labels(model, clips, Task.EMOTION)[-2:].tolist() == ["neutral", "anger"]
 
 
-def test_the_target_moves_the_model_even_for_clips_judged_alone(model):
+def test_the_target_moves_the_model_even_for_clips_analysed_alone(model):
     clips = shifted(TARGET, "happiness", "anger", 0.6)
     tuned = fit(SOURCE, clips.take(np.arange(144)).without_labels(), Recipe())
     unseen = clips.take(np.arange(144, len(clips)))

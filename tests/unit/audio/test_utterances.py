@@ -62,7 +62,7 @@ def screams(corpora):
     return [paths[name] for name in names.split()]
 
 
-def test_screams_and_a_whisper_are_judged(screams):
+def test_screams_and_a_whisper_are_analysed(screams):
     assert [len(list(find_utterances([read_audio(path)]))) for path in screams] == [1] * 12
 
 

@@ -79,7 +79,7 @@ def test_holms_correction():
     assert holm([0.01, 0.5], 20) == pytest.approx([0.2, 1])
 
 
-def test_judging_the_same_clips_again_does_not_narrow_the_interval():
+def test_analysing_the_same_clips_again_does_not_narrow_the_interval():
     truths, labels = ["a", "b"] * 20, ["a", "b", "a", "a"] * 10
     once = score_labels("ab", truths, labels, [""] * 40)
     often = score_labels("ab", truths * 10, labels * 10, [""] * 400, rounds=10)

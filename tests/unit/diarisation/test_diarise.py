@@ -167,8 +167,8 @@ def test_adapting_leaves_out_the_same_speech(talk, monkeypatch):
         train([], Target("talk", (Recording(path, "P1"),), voices=VoiceSettings(without=(sample,)))).skipped
         == []
     )
-    judged = [each.segment.digest for each in heard(path, without=(sample,)) if each.label]
-    assert seen[0].speaker_ids.digests.tolist() == judged
+    analysed = [each.segment.digest for each in heard(path, without=(sample,)) if each.label]
+    assert seen[0].speaker_ids.digests.tolist() == analysed
 
 
 def test_a_sample_without_enough_speech_is_refused_by_name(talk, women, tmp_path):
@@ -178,7 +178,7 @@ def test_a_sample_without_enough_speech_is_refused_by_name(talk, women, tmp_path
             heard(talk[1], without=(sample,))
 
 
-def test_speech_over_other_speech_is_marked_and_not_judged(talk, women, tmp_path):
+def test_speech_over_other_speech_is_marked_and_not_analysed(talk, women, tmp_path):
     interview = talk[0]
     first, second = (Interview.of([each[20:23]]).sound[: 4 * RATE] for each in women)
     both = np.pad(first / first.std(), (0, 2 * RATE)) + np.pad(second / second.std(), (2 * RATE, 0))

@@ -42,7 +42,7 @@ def interview(speech, tmp_path):
     return path, left_spans, right_spans
 
 
-def judged(model, *paths, **options):
+def analysed(model, *paths, **options):
     return predict(model, gather_clips(paths), selection=Selection(**options))
 
 
@@ -82,7 +82,7 @@ def read_audacity(path):
 )
 def test_another_library_reads_back_each_annotation(model, interview, tmp_path, kind, read):
     model = replace(model, card=model.card.model_copy(update={"sources": ("tess", "Jos\udce9")}))
-    predictions = judged(model, interview[0], channel=0)
+    predictions = analysed(model, interview[0], channel=0)
     [path] = save_annotations(predictions, kind, tmp_path / "out")
     intervals, made_by = read(path)
     assert path.stem == interview[0].stem
@@ -98,7 +98,7 @@ def test_praat_opens_an_export_with_its_sound_and_with_people_who_speak_at_once(
     write_eaf(
         path.with_suffix(".eaf"), {("words@A", "A"): [(*long, "so")], ("words@B", "B"): [(*inner, "hm")]}
     )
-    predictions = judged(model, path, tier="words", channel=0)
+    predictions = analysed(model, path, tier="words", channel=0)
     [grid] = save_annotations(predictions, "textgrid", tmp_path / "out")
     tiers = dict(read_by_praat(grid))
     exported = [*tiers["XEmo label"], *tiers["XEmo label 2"]]
@@ -121,7 +121,7 @@ def test_an_exported_eaf_names_its_sound_as_elan_looks_for_it(model, speech, tmp
     (tmp_path / "study" / "día 1").mkdir(parents=True)
     audio = tmp_path / "study" / "día 1" / f"José & 100% #1{suffix}"
     soundfile.write(audio, *soundfile.read(speech[0]))
-    [path] = save_annotations(judged(model, audio), "elan", tmp_path / "study" / "out")
+    [path] = save_annotations(analysed(model, audio), "elan", tmp_path / "study" / "out")
     [media] = Eaf(str(path)).media_descriptors
     # ELAN opens what follows the first colon as it stands, and failing that the relative path.
     assert Path(media["MEDIA_URL"].partition(":")[2]) == audio
@@ -150,7 +150,7 @@ def test_an_export_never_replaces_a_file_nor_lands_on_a_namesake(model, speech, 
     for name in ("a/clip.wav", "a/clip.flac", "b/clip.wav"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         soundfile.write(tmp_path / name, *soundfile.read(speech[0]))
-    predictions = judged(model, tmp_path)
+    predictions = analysed(model, tmp_path)
     (tmp_path / "b" / "clip.TextGrid").write_text("a week of work")
     written = save_annotations(predictions, "textgrid", tmp_path)
     assert sorted(path.relative_to(tmp_path).as_posix() for path in written) == [
@@ -164,24 +164,24 @@ def test_an_export_never_replaces_a_file_nor_lands_on_a_namesake(model, speech, 
 def test_exporting_beside_labelled_textgrids_leaves_the_corpus_its_labels(model, interview, tmp_path):
     path, spans, _ = interview
     mark(path, "emotion", spans[:3], "anger")
-    save_annotations(judged(model, path), "elan", tmp_path)
+    save_annotations(analysed(model, path), "elan", tmp_path)
     assert [clip.emotion for clip in load_corpus(tmp_path).clips] == ["anger"] * 3
 
 
-def test_one_channel_of_two_is_judged(model, interview):
+def test_one_channel_of_two_is_analysed(model, interview):
     path, left, right = interview
-    assert spans_of(judged(model, path, channel=0)) == pytest.approx(np.array(left), abs=0.35)
-    assert spans_of(judged(model, path, channel=1)) == pytest.approx(np.array(right), abs=0.35)
-    assert [each.status for each in judged(model, path, channel=2)] == ["has no channel 3"]
+    assert spans_of(analysed(model, path, channel=0)) == pytest.approx(np.array(left), abs=0.35)
+    assert spans_of(analysed(model, path, channel=1)) == pytest.approx(np.array(right), abs=0.35)
+    assert [each.status for each in analysed(model, path, channel=2)] == ["has no channel 3"]
 
 
-def test_only_the_intervals_of_the_chosen_tier_are_judged(model, interview, speech, tmp_path):
+def test_only_the_intervals_of_the_chosen_tier_are_analysed(model, interview, speech, tmp_path):
     path, spans, _ = interview
     mark(path, "guest", [*spans[2:5], (spans[5][0], spans[5][0] + 0.1)])
     other = tmp_path / "other.flac"
     other.write_bytes(speech[0].read_bytes())
     mark(other, "interviewer", [(0, 1)])
-    *guest, short, unmarked = judged(model, path, other, tier="guest")
+    *guest, short, unmarked = analysed(model, path, other, tier="guest")
     assert spans_of(guest) == pytest.approx(np.array(spans[2:5]), abs=1e-3)
     assert [each.segment.text for each in guest] == ["words"] * 3
     assert (short.label, short.status[:9]) == ("", "too short")
@@ -196,23 +196,23 @@ def test_exports_beside_the_recordings_change_nothing_about_a_tier(model, speech
     document.add_tier("guest")
     document.add_annotation("guest", 100, 1500, "words")
     document.to_file(str(tmp_path / "marked.eaf"))
-    before = judged(model, tmp_path, tier="guest")
+    before = analysed(model, tmp_path, tier="guest")
     assert [(each.start, each.status) for each in before] == [
         (0.1, "ok"),
         (None, "nothing is marked on the tier “guest”"),
     ]
     save_annotations(before, "textgrid", tmp_path)
-    assert judged(model, tmp_path, tier="guest").to_dict() == before.to_dict()
+    assert analysed(model, tmp_path, tier="guest").to_dict() == before.to_dict()
 
 
 def test_a_file_named_twice_counts_once(model, speech, tmp_path):
     folder_of(tmp_path, ["a.flac", "b.flac"], speech)
-    found = judged(model, tmp_path, tmp_path / "a.flac")
+    found = analysed(model, tmp_path, tmp_path / "a.flac")
     assert [each.recording.path.name for each in found] == ["a.flac", "b.flac"]
 
 
 def test_summaries_and_features_agree_with_the_predictions(model, corpora):
-    predictions = judged(model, corpora / "turev" / "Sad").for_task("valence")
+    predictions = analysed(model, corpora / "turev" / "Sad").for_task("valence")
     table = summary_table(predictions, of_files=False)
     for row in csv.DictReader(io.StringIO(to_csv(table).decode())):
         own = [each for each in predictions if each.recording.speaker == row["speaker"]]

@@ -38,10 +38,10 @@ def rows(small_model, speech, tmp_path):
     )
     features = cut_and_extract(clips, model.feature_set).take([0, 2])
     voices = {at: Voice(path, "key", Diarisation(TURNS), at, name, at, at == 3) for at, name in NAMES.items()}
-    judged = iter(features.segments)
+    analysed = iter(features.segments)
     segments = Segments(
         replace(
-            next(judged) if status == OK else clip,
+            next(analysed) if status == OK else clip,
             voice=voices[turn.voice],
             turn=turn,
             text=f'said "{turn.start}" <&>',

@@ -16,7 +16,7 @@ from xemo.audio.decode import read_audio
 from xemo.corpus.clips import Recording
 from xemo.errors import Cancelled
 from xemo.features.extract import extract_features
-from xemo.features.table import FEATURE_SETS
+from xemo.features.registry import FEATURE_SETS
 from xemo.progress import SILENT, Progress
 from xemo.segments.pauses import cut_at_pauses
 from xemo.segments.selection import EVERYTHING

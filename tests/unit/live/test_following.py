@@ -38,10 +38,10 @@ def test_the_microphone_and_a_file_take_the_same_path(model, speech):
     [from_file] = predict(model, [Recording(speech[0])])
     predictor = LivePredictor(model)
     predictor.remember(predictor.predict(Utterance(0, read_audio(speech[1]))))
-    judged = predictor.predict(Utterance(0, read_audio(speech[0])))
-    assert judged.prediction.probabilities[Task.EMOTION] == pytest.approx(from_file.probabilities)
-    assert judged.prediction.valence_score == pytest.approx(from_file.valence_score)
-    assert judged.prediction.arousal_score == pytest.approx(from_file.arousal_score)
+    analysed = predictor.predict(Utterance(0, read_audio(speech[0])))
+    assert analysed.prediction.probabilities[Task.EMOTION] == pytest.approx(from_file.probabilities)
+    assert analysed.prediction.valence_score == pytest.approx(from_file.valence_score)
+    assert analysed.prediction.arousal_score == pytest.approx(from_file.arousal_score)
 
 
 def test_the_trace_moves_during_an_utterance_which_then_settles(model, speech):

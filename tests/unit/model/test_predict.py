@@ -9,7 +9,7 @@ def test_a_file_that_was_passed_over_gets_one_row_with_its_reason(speech, tmp_pa
     (dictation := root / "b.vox").write_bytes(bytes(range(256)))
     corpus = xemo.load_corpus(root)
     model = xemo.train_model([corpus], recipe=Recipe(method="direct-c"))
-    for judged in corpus, gather_clips([root, dictation]):
-        *read, unread = xemo.predict(model, judged)
+    for analysed in corpus, gather_clips([root, dictation]):
+        *read, unread = xemo.predict(model, analysed)
         assert [each.status for each in read] == ["ok"] * 6
         assert (unread.recording.path, "no header" in unread.status) == (dictation, True)

@@ -97,8 +97,8 @@ def test_a_tuned_voice_gets_the_same_probabilities_offline(released, recordings)
     predictor = LivePredictor(model)
     predictor.start_afresh(VOICE.examples_for(model.card))
     for recording, expected in zip(recordings, stored["tuned"], strict=True):
-        predictor.remember(judged := predictor.predict(Utterance(0, read_audio(recording.path))))
-        assert judged.prediction.probabilities[Task.VALENCE]["negative"] == pytest.approx(
+        predictor.remember(analysed := predictor.predict(Utterance(0, read_audio(recording.path))))
+        assert analysed.prediction.probabilities[Task.VALENCE]["negative"] == pytest.approx(
             expected, abs=OTHER_PROCESSOR
         )
 

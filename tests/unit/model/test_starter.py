@@ -15,7 +15,7 @@ from xemo.corpus.load import load_corpus
 from xemo.data.tasks import Task
 from xemo.errors import XemoError
 from xemo.evaluate.scoring import evaluate
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.model.predict import predict
 from xemo.model.starter import (
     FIRST_STARTER,

@@ -57,7 +57,7 @@ def test_on_two_channels_each_party_is_edited_on_its_own():
     assert edits.reassign(CALL, other, 1)[0].turns == (Turn(0, 8, 1),)
 
 
-def test_no_run_of_edits_counts_speech_twice_or_leaves_a_turn_that_cannot_be_judged():
+def test_no_run_of_edits_counts_speech_twice_or_leaves_a_turn_that_cannot_be_analysed():
     chance = random.Random(0)
     for _ in range(40):
         found = TALK

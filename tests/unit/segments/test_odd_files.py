@@ -268,7 +268,7 @@ def test_speech_on_a_second_track(tmp_path, base, first):
     assert channel_count(path) == 1
 
 
-def test_speech_on_a_track_that_is_not_judged_is_named(tmp_path, base):
+def test_speech_on_a_track_that_is_not_analysed_is_named(tmp_path, base):
     ffmpeg(base, "-map", "0", "-map", "0", "-c:a", "flac", path := tmp_path / "a.mkv")
     assert rows_of(path)[0].audio_note.startswith("only sound track 1 of 2 is analysed")
 

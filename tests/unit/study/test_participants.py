@@ -79,8 +79,8 @@ def test_an_unknown_voice_that_says_much_is_pointed_out(seconds, names, recurrin
         )
         for at in found.seconds
     ]
-    unjudged = [replace(first, voice=each, status="too short") for each in voices[1:]]
-    segments = Segments([replace(first, voice=voices[0]), *unjudged, *others])
+    too_short = [replace(first, voice=each, status="too short") for each in voices[1:]]
+    segments = Segments([replace(first, voice=voices[0]), *too_short, *others])
     predictions = replace(data.predictions, features=replace(data.predictions.features, segments=segments))
     notes = StudyData.of(data.corpus, data.selection, predictions).notes
     assert [each[: len(note)] for each in notes] == [note] * bool(note)

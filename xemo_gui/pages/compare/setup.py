@@ -10,7 +10,7 @@ from xemo.adapt.table import METHODS
 from xemo.classify.registry import CLASSIFIERS
 from xemo.compare.papers import by_paper, papers, plan_reproduction
 from xemo.compare.plan import Plan, plan_comparison
-from xemo.features.table import FEATURE_SETS
+from xemo.features.registry import FEATURE_SETS
 from xemo.language import tr
 from xemo.recipe import ComparisonSettings
 from xemo_gui.widgets.basics import STRETCH, button, card, choice, fill, label, row, tooltip

@@ -151,9 +151,9 @@ class FindingsJob:
         request, asked, file_groups = self._request, set(self._request.paths), []
         found: set[Path] = set()
         for corpus, selection, predicting, is_ready in self._offered:
-            paths = {each.recording.path for each in corpus.clips_to_judge} - found
+            paths = {each.recording.path for each in corpus.clips_to_analyse} - found
             if own := {path for path in paths if _lies_in(path, asked)}:
-                clips = [each for each in corpus.clips_to_judge if each.recording.path in own]
+                clips = [each for each in corpus.clips_to_analyse if each.recording.path in own]
                 file_groups.append(_FileGroup(corpus.root, selection, clips, predicting, is_ready))
                 found |= own
         roots = {each.root for each in file_groups}

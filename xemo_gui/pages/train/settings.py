@@ -9,7 +9,7 @@ from xemo.adapt.prepare import ASSUMPTIONS
 from xemo.adapt.table import METHODS, complete
 from xemo.classify.registry import CLASSIFIERS
 from xemo.errors import XemoError
-from xemo.features.table import FEATURE_SETS
+from xemo.features.registry import FEATURE_SETS
 from xemo.language import tr
 from xemo.recipe import Recipe, parse_recipe
 from xemo_gui.widgets.basics import STRETCH, button, choice, column, fill, label, row

@@ -69,7 +69,9 @@ def find_scale(
     whitening = Affine(whitening.weights / noise, whitening.bias / noise)
     # What tells one person's emotions apart may show only faintly in anyone else.
     sizes = np.array([1.0] if speakers.numbers.max() else [1.0, 0.5])
-    return Scale(whitening, gain * centres / noise, speaker_variance, corpus_variance, sizes, corpora is not None)
+    return Scale(
+        whitening, gain * centres / noise, speaker_variance, corpus_variance, sizes, corpora is not None
+    )
 
 
 def _whiten(fitted: Scores, shares: Matrix, speakers: Speakers) -> tuple[Affine, Matrix]:

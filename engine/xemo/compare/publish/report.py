@@ -16,7 +16,7 @@ from xemo.compare.publish.reproduction import published, reproduction_sheets
 from xemo.compare.publish.sheets import ReportTable
 from xemo.compare.publish.tables import csv_table, latex_table
 from xemo.export.spreadsheet import to_csv
-from xemo.features.table import feature_set
+from xemo.features.registry import feature_set
 from xemo.language import tr
 from xemo.progress import SILENT, Progress
 from xemo.report.provenance import citations, quoted, versions

@@ -90,5 +90,5 @@ def _with_needed(
 def _utterances(contents: Contents, voices: VoiceSettings, progress: Progress) -> Iterable[Segment]:
     """Yield the segments of all the project's corpora, with their voices found."""
     for corpus in contents.corpora:
-        uncut = contents.selection_of(corpus).of(corpus.clips_to_judge, progress)
+        uncut = contents.selection_of(corpus).of(corpus.clips_to_analyse, progress)
         yield from diarise(uncut, cut_each(uncut, progress), voices, progress)
