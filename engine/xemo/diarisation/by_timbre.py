@@ -18,6 +18,8 @@ TIMBRE_WEIGHT = 0.8
 LEAST_GAIN = 0.03
 """A further voice must bring this much `gain`."""
 FEWEST_TURNS = 3
+_CLEARLY_BETTER = 0.005
+"""A fresh start must bring this much `gain` to overrule what the embeddings found."""
 
 
 class _WithTimbres(Embeddings):
@@ -47,7 +49,7 @@ def resorted_by_timbre(
     if not is_guided:
         # The embeddings alone may have parted the moods instead of the people.
         fresh = cluster(both, found.count, progress)
-        best = fresh if fresh.count == best.count and fresh.cost < best.cost else best
+        best = fresh if fresh.count == best.count and gain(best, fresh) > _CLEARLY_BETTER else best
     while may_add_voices and best.count < min(MOST_VOICES, len(speech)):
         progress.check()
         more = with_one_more_voice(both, best)

@@ -133,8 +133,8 @@ def _with_voice(speech: Embeddings, found: Clustering, sample: Embeddings) -> Cl
     centres = Centres.by_label(speech, labels)
     distances, apart = centres.distances(wanted), centres.distances(centres)
     # A lone voice that matches is left out whole, so it is split only if one part matches clearly better.
-    whole = Centres.of([speech]).distances(wanted)[0]
-    if found.count == 1 and whole < min(SAME_ALONE, distances[0] + _CLEARLY_NEARER):
+    whole, margin = Centres.of([speech]).distances(wanted)[0], max(_CLEARLY_NEARER, centres.errors[0])
+    if found.count == 1 and whole < min(SAME_ALONE, distances[0] + margin):
         return found
     if distances[0] < min(*apart[1:], *distances[1:]) / 2:
         return replace(best, labels=labels, misfits=best.misfits[fixed:], residuals=best.residuals[fixed:])

@@ -13,6 +13,7 @@ from xemo.diarisation.matching import Centres
 from xemo.diarisation.speakers import Conversation, VoiceList
 from xemo.diarisation.turns import Diarised, _first_hearings
 from xemo.segments.voices import Diarisation, Turn, VoiceChoice
+from xemo.system.files import content_hash
 
 AXES = 32
 
@@ -29,7 +30,7 @@ def speech_of(people, seed=0, seconds=2.0):
 
 
 def test_the_axes_on_which_projects_store_voiceprints_never_change():
-    assert SPACE.version == "c7394eb641c99443a93dd7c2f6615e74c35200e6e423bd709ff415c6d9f8821b"
+    assert content_hash(SPACE.path) == "c7394eb641c99443a93dd7c2f6615e74c35200e6e423bd709ff415c6d9f8821b"
 
 
 @pytest.mark.parametrize("length", [60, 1500])
