@@ -9,9 +9,9 @@ from sounds import joined
 from xemo.corpus.load import gather_clips
 from xemo.model.file import load_model
 from xemo.model.predict import predict
-from xemo.project.voices import NOT_LOOKED_FOR
 from xemo.segments import pauses
 from xemo.segments.selection import Selection
+from xemo.segments.voices import VoiceSettings
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def second_may_be_read(talks, monkeypatch):
 @pytest.fixture
 def page(window, small_model, talks, second_may_be_read, drop, until):
     window.project.set_model(load_model(small_model))
-    window.project.set_voices(NOT_LOOKED_FOR)
+    window.project.set_voices(VoiceSettings(count=1))
     page = window.show_page("recordings")
     drop(*talks)
     until(lambda: page.tables.utterances.shown)
@@ -54,7 +54,7 @@ def test_the_first_recording_is_on_show_while_the_second_is_read(page, talks, se
     until(page.export_button.isEnabled)
     assert "preliminary" not in page.suggestions.text()
     expected = predict(
-        page.project.model_in_use, gather_clips(talks), selection=Selection(voices=NOT_LOOKED_FOR)
+        page.project.model_in_use, gather_clips(talks), selection=Selection(voices=VoiceSettings(count=1))
     )
     assert [(each.recording, each.valence_score) for each in page.tables.utterances.shown] == [
         (each.recording, each.valence_score) for each in expected

@@ -16,8 +16,8 @@ from window_fixtures import cells_of
 from xemo.labelling.labels import HumanLabel, Purpose
 from xemo.model.file import load_model
 from xemo.model.predict import predict
-from xemo.project.voices import NOT_LOOKED_FOR
 from xemo.recipe import Recipe
+from xemo.segments.voices import VoiceSettings
 from xemo.train import train_model
 
 
@@ -33,7 +33,7 @@ def page(window, small_model, speech, tmp_path, drop, until):
     grid.write(str(tmp_path / "talk.TextGrid"))
     window.project.set_model(load_model(small_model))
     # Or the rows would depend on whether an earlier test has installed the encoders.
-    window.project.set_voices(NOT_LOOKED_FOR)
+    window.project.set_voices(VoiceSettings(count=1))
     drop(tmp_path / "talk.wav", tmp_path / "short.flac", tmp_path / "broken.wav")
     assert window.current_page == "recordings"
     until(lambda: window.page("recordings").findings)

@@ -364,3 +364,26 @@ def test_a_project_of_format_1_keeps_its_rows_and_labels(launch, folders, small_
     ]
     pick(page.voices.options.count, None)
     assert len(lines(settle(page))) == 2
+
+
+def test_an_earlier_projects_search_outlasts_deleting_the_voices_until_the_user_moves_on(
+    launch, until, monkeypatch
+):
+    def choose(title):
+        options.menu.aboutToShow.emit()
+        next(each for each in options.menu.actions() if title in each.text()).trigger()
+
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Yes)
+    window = launch()
+    window.project.set_voices(VoiceSettings(earlier_search=True))
+    options = window.show_page("recordings").voices.options
+    choose("Delete the voices")
+    until(lambda: not options.eraser.busy)
+    window.close()
+    window = launch()
+    options = window.show_page("recordings").voices.options
+    assert window.project.voices == VoiceSettings(count=1, earlier_search=True)
+    choose("newer search")
+    assert not window.project.voices.earlier_search
+    menu_item(window, "Edit", "Undo").trigger()
+    assert window.project.voices.earlier_search

@@ -24,7 +24,7 @@ from xemo.project.label_log import add_label, read_labels, set_undone
 from xemo.project.paths import Move
 from xemo.project.result import TrainingResult
 from xemo.project.state import PageState
-from xemo.project.voices import NOT_LOOKED_FOR
+from xemo.project.voices import without_voices
 from xemo.recipe import Recipe
 from xemo.results.predictions import Predictions
 from xemo.segments.sections import Sections
@@ -205,7 +205,7 @@ class Project(QObject):
     def forget_voices(self) -> None:
         """Delete the voices beyond Undo. They are not looked for again until the user asks."""
         self.history.forget_voices()
-        self.set_voices(NOT_LOOKED_FOR)
+        self.set_voices(without_voices(self.voices))
 
     def set_voices(self, voices: VoiceSettings) -> None:
         self.voices = voices

@@ -9,7 +9,7 @@ import numpy as np
 from xemo.data.arrays import Indices, Matrix
 from xemo.diarisation.clustering import Clustering, cluster, gain, least_distance, refit, with_one_more_voice
 from xemo.diarisation.embeddings import MANNER_AXES, Embeddings
-from xemo.diarisation.matching import SAME_ALONE
+from xemo.diarisation.matching import SAME_ALONE, Centres
 from xemo.progress import Progress
 from xemo.segments.voices import MOST_VOICES
 
@@ -18,6 +18,8 @@ TIMBRE_WEIGHT = 0.8
 LEAST_GAIN = 0.03
 """A further voice must bring this much `gain`."""
 FEWEST_TURNS = 3
+_USUAL_DRIFT = 0.1
+"""One person's timbre moves by about this squared distance within a recording, however long it is."""
 _CLEARLY_BETTER = 0.005
 """A fresh start must bring this much `gain` to overrule what the embeddings found."""
 
@@ -65,17 +67,27 @@ def resorted_by_timbre(
     return best
 
 
+def differ_in_timbre(speech: Embeddings, timbres: Matrix, found: Clustering) -> bool:
+    """Return whether the timbres of two voices lie further apart than noise and drift would put them."""
+    alone = Embeddings(np.hstack([speech.rows[:, : 1 + MANNER_AXES], _scaled(timbres, speech)]))
+    centres = Centres.by_label(alone, found.labels)
+    return bool(centres.distances(centres)[1] > max(centres.errors.sum(), _USUAL_DRIFT))
+
+
 def _with_timbres(speech: Embeddings, timbres: Matrix) -> Embeddings:
-    """Put the timbres beside the voices, each scaled to its usual spread in this recording.
+    """Put the timbres beside the voices."""
+    views = _scaled(speech.voices, speech), TIMBRE_WEIGHT * _scaled(timbres, speech)
+    return _WithTimbres(np.hstack([speech.rows[:, : 1 + MANNER_AXES], *views]))
+
+
+def _scaled(rows: Matrix, speech: Embeddings) -> Matrix:
+    """Centre a row for each stretch of `speech`, and scale the rows to their usual spread.
 
     A stretch that lies further out than most is drawn in, or a few screams would make a voice of their own.
     """
-    views = []
-    for rows, weight in (speech.voices, 1), (timbres, TIMBRE_WEIGHT):
-        centred = rows - rows.mean(axis=0)
-        squares = (centred**2).sum(axis=1) * speech.weights + 1e-9
-        views.append(weight * centred / np.maximum(squares, np.median(squares))[:, None] ** 0.5)
-    return _WithTimbres(np.hstack([speech.rows[:, : 1 + MANNER_AXES], *views]))
+    centred = rows - rows.mean(axis=0)
+    squares = (centred**2).sum(axis=1) * speech.weights + 1e-9
+    return np.asarray(centred / np.maximum(squares, np.median(squares))[:, None] ** 0.5)
 
 
 def _fewest_turns(labels: Indices) -> int:

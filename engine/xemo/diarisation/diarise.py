@@ -107,15 +107,12 @@ def diarise(
         return heard
 
     conversations = hear(places, samples, progress.part(0, 0.85))
-    found_two = any(len(each.found.speech) > 1 for each in conversations.values())
-    if not (found_two or samples or settings.kept or any(each.has_voices for each in places.values())):
-        return Segments(chain(*cut))
     # Two people who were taken for one are told apart if both are heard in another part of the interview.
     speakers = [each.recording.speaker for each in uncut]
     for at, other in lone_voices({at: each.found for at, each in conversations.items()}, speakers):
         as_found, places[at] = places[at], places[at].with_two_voices()
         split = hear([at], samples, progress.part(0.85, 0.85))
-        if split and are_heard_in(split[at].found, other):
+        if split and as_found.is_long_enough_for(split[at].found) and are_heard_in(split[at].found, other):
             conversations |= split
         else:
             places[at] = as_found
@@ -125,7 +122,7 @@ def diarise(
         conversations = hear(conversations, [*samples, *expected], progress.part(0.85, 0.9))
         everyone = VoiceList([*conversations.values()], samples, settings.kept)
     for number, ((at, each), own) in enumerate(zip(conversations.items(), everyone.voices(), strict=True)):
-        if places[at].has_voices or len(own) > 1 or not all(voice.is_main for voice in own.values()):
+        if places[at].needs_rows_for(each.found.diarisation, own.values()):
             cutting = progress.part(0.9, 1).item(number, len(conversations))
             cut[at] = list(places[at].segments(each.found.diarisation, own, cutting))
     return Segments(chain(*cut))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from xemo.diarisation.matching import FEWEST_STRETCHES, Centres, matches
+from xemo.diarisation.matching import Centres, matches
 from xemo.diarisation.turns import Diarised
 
 
@@ -20,7 +20,7 @@ def lone_voices(found: Mapping[int, Diarised], speakers: Sequence[str]) -> Itera
 
 def are_heard_in(split: Diarised, conversation: Diarised) -> bool:
     """Return whether two voices match two different people of another conversation."""
-    if len(split.speech) != 2 or min(map(len, split.speech.values())) < FEWEST_STRETCHES:
+    if len(split.speech) != 2:
         return False
     theirs, own = (Centres.of(list(each.speech.values())) for each in (conversation, split))
     one_file = np.zeros(len(conversation.speech), np.intp)

@@ -1,6 +1,6 @@
 """The turns and segments of one recording that is long enough to hold several voices."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ import numpy as np
 from xemo.audio.signal import UnusableAudio
 from xemo.diarisation.channels import turns_by_channel
 from xemo.diarisation.embeddings import FEATURES, Embeddings, windows_of
+from xemo.diarisation.matching import FEWEST_STRETCHES
 from xemo.diarisation.pieces import Source
 from xemo.diarisation.tracks import turns_by_track
 from xemo.diarisation.turns import Diarised, find_turns
@@ -19,10 +20,7 @@ from xemo.progress import Progress
 from xemo.segments.pauses import cut_at_pauses, cut_each
 from xemo.segments.recording_keys import RecordingKey
 from xemo.segments.segment import Segment, Segments
-from xemo.segments.voices import OK, VOICE_LEFT_OUT, Diarisation, Voice, VoiceSettings
-
-_LEAST_SECONDS = 10
-"""A shorter recording has too little speech to tell two voices from one, and is taken for one person's."""
+from xemo.segments.voices import OK, SECONDS_FOR_TWO_VOICES, VOICE_LEFT_OUT, Diarisation, Voice, VoiceSettings
 
 
 def is_long(whole: Segment, utterances: list[Segment]) -> bool:
@@ -36,7 +34,9 @@ def is_long(whole: Segment, utterances: list[Segment]) -> bool:
 def could_hold_two(whole: Segment, utterances: list[Segment]) -> bool:
     """Return whether a recording is long enough for its voices to be looked for."""
     start, end = utterances[0].recording.span or (0, 0)
-    return is_long(whole, utterances) or (whole.recording.span is None and end - start >= _LEAST_SECONDS)
+    return is_long(whole, utterances) or (
+        whole.recording.span is None and end - start >= SECONDS_FOR_TWO_VOICES
+    )
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,14 @@ class LongRecording:
     @property
     def is_searched(self) -> bool:
         """Whether its voices are looked for."""
-        is_wanted = self.settings.without or not (self.settings.count == 1 or self.settings.earlier_search)
+        # A short recording with a label is a corpus's clip, which is scored as a whole.
+        is_clip = self.whole.emotion or self.whole.valence or self.settings.earlier_search
+        is_wanted = self.settings.without or not (is_clip or self.settings.count == 1)
         return self.has_voices or (bool(is_wanted) and could_hold_two(self.whole, self.utterances))
 
     @property
     def has_voices(self) -> bool:
-        """Whether its rows are voices, whatever is found. Otherwise it stays whole if it has one voice."""
+        """Whether its rows are voices, whatever is found. Otherwise `needs_rows_for` decides."""
         if self.transcribed or self._tracks or is_long(self.whole, self.utterances):
             return True
         named = self.settings.kept, self.settings.counts
@@ -87,6 +89,19 @@ class LongRecording:
             )
         except (OSError, UnusableAudio):  # The search then gives the reason.
             return True
+
+    def needs_rows_for(self, found: Diarisation, voices: Collection[Voice]) -> bool:
+        """Return whether it gets a row for each turn. A short one stays whole if all its turns are alike."""
+        if self.has_voices or any(each.left_out for each in voices):
+            return True
+        is_mixed = len({(turn.voice, turn.status) for turn in found.turns}) > 1
+        return not self.settings.earlier_search and (is_mixed or not all(each.is_main for each in voices))
+
+    def is_long_enough_for(self, split: Diarised) -> bool:
+        """Return whether it has enough speech to tell if these voices match those of another recording."""
+        if self.has_voices or self.settings.earlier_search:
+            return self.has_voices
+        return all(len(each) >= FEWEST_STRETCHES for each in split.speech.values())
 
     @property
     def _tracks(self) -> list[Source]:
@@ -101,7 +116,7 @@ class LongRecording:
         if is_long(self.whole, self.utterances) or self.settings.earlier_search:
             return self.utterances
         found = cut_at_pauses(Segments(map(self.whole.at, self.source.utterances(progress))), progress)
-        return found.usable or self.utterances
+        return list(found) if found.usable else self.utterances
 
     def diarised(self, expected: Sequence[Embeddings], progress: Progress) -> Diarised:
         """Find the turns. They come from the user, or else a transcript, tracks, channels or the voices."""

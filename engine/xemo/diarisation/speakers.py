@@ -21,6 +21,8 @@ _FEWEST_PARTICIPANTS = 3
 _FAR = 100
 _SAME_PERSON = 0.25
 """One person in two recordings lies within this share of the usual distance between voices."""
+_FURTHEST_ALONE = 0.4
+"""A recording's only voice is not taken for someone who is further off, however unlike all others it is."""
 _MOST_CANDIDATES = 40
 _MOST_SAMPLE_ROWS = 30
 
@@ -165,9 +167,10 @@ class VoiceList:
         if len(set(self._people.tolist())) < 2:
             return []
         talking, found = np.bincount(self._files)[self._files] > 1, []
+        lone = np.flatnonzero(~talking[: len(self._places)])
         for at in np.flatnonzero(talking & ~self._is_slight)[:_MOST_CANDIDATES].tolist():
-            everywhere = self._like(at)
-            like = everywhere[talking[everywhere]]
+            like = self._like(at)
+            like = like[talking[like]]
             if (people := len(set(self._people[self._files[like]].tolist()))) > 1:
                 distances = self._distances(self._centres, at)
                 spread = float(np.median(distances[like[1:]]))
@@ -175,19 +178,21 @@ class VoiceList:
                 others[like] = False
                 # Every recording has a nearest voice, but one person is far nearer than people who are alike.
                 if spread < _SAME_PERSON * np.median(distances[others]):
-                    lone = everywhere[~talking[everywhere]].tolist()
-                    alone = [each for each in lone if self._is_none_but(each, like)]
-                    found.append(SharedVoice(spread, like.tolist(), people, alone))
+                    found.append(SharedVoice(spread, like.tolist(), people, self._alone_as(like, lone)))
         return sorted(found)
 
-    def _is_none_but(self, at: int, person: Indices) -> bool:
-        """Return whether a recording's only voice is far nearer to one person than to those they talk with.
+    def _alone_as(self, person: Indices, lone: Indices) -> list[int]:
+        """Return those `lone` voices that are far nearer to one person than to anyone they talk with.
 
         A participant who was not told apart from the interviewer sounds like both, and must still count.
         """
         others = np.setdiff1d(np.flatnonzero(np.isin(self._files, self._files[person])), person)
-        nearest_other = self._distances(self._centres, at)[others].min()
-        return bool(self._distances(self._centres.pooled(person))[at] < _SAME_PERSON * nearest_other)
+        distances = self._distances(self._centres.pooled(person))
+        return [
+            at
+            for at in lone[distances[lone] < _FURTHEST_ALONE].tolist()
+            if distances[at] < _SAME_PERSON * self._distances(self._centres, at)[others].min()
+        ]
 
     @cached_property
     def _recurring(self) -> list[int]:

@@ -9,18 +9,16 @@ import numpy as np
 
 from xemo.audio.decode import Span
 from xemo.data.arrays import Indices, Matrix, chunks
-from xemo.diarisation.by_timbre import resorted_by_timbre
+from xemo.diarisation.by_timbre import differ_in_timbre, resorted_by_timbre
 from xemo.diarisation.clustering import Clustering, cluster, refit, smoothed
 from xemo.diarisation.embeddings import Embeddings
-from xemo.diarisation.matching import SAME_ALONE, Centres
+from xemo.diarisation.matching import Centres
 from xemo.diarisation.pieces import Pieces, Source
 from xemo.progress import Progress
 from xemo.segments.voices import OK, OVERLAP, Diarisation, Turn
 
 _LIKELY_SHARES = (0.15, 0.35)
 """The search for a sample's voice starts by guessing that it has these shares of a recording."""
-_CLEARLY_NEARER = SAME_ALONE / 2
-"""A part of one person's speech is hardly ever this much nearer to their sample than all of it is."""
 _SHORT_SECONDS = 1.2
 _REPEAT_DISTANCE = 0.3
 """Two pieces within this squared distance are one sound, played twice.
@@ -73,14 +71,17 @@ def _labelled_pieces(
         return pieces.rows
     # A sound that is played again is no more evidence, and would else pass for a voice of its own.
     originals, places = np.unique(_first_hearings(pieces.speech), return_inverse=True)
-    speech = pieces.speech.take(originals)
+    speech, timbres = pieces.speech.take(originals), pieces.timbres[originals]
     found = unguided = cluster(speech, count, progress)
     for sample in expected if count != 1 else ():
-        found = _with_voice(speech, found, sample)
+        guided = _with_voice(speech, found, sample)
+        # Some of a lone person's speech is always nearer to their sample than the rest, so timbre must agree.
+        if guided.count == found.count or source.earlier_search or differ_in_timbre(speech, timbres, guided):
+            found = guided
     if not source.earlier_search:
         found = resorted_by_timbre(
             speech,
-            pieces.timbres[originals],
+            timbres,
             found,
             progress,
             is_guided=found is not unguided,
@@ -132,10 +133,6 @@ def _with_voice(speech: Embeddings, found: Clustering, sample: Embeddings) -> Cl
     # What gathers round the sample must be far nearer to it than to anyone else, or it is not there.
     centres = Centres.by_label(speech, labels)
     distances, apart = centres.distances(wanted), centres.distances(centres)
-    # A lone voice that matches is left out whole, so it is split only if one part matches clearly better.
-    whole, margin = Centres.of([speech]).distances(wanted)[0], max(_CLEARLY_NEARER, centres.errors[0])
-    if found.count == 1 and whole < min(SAME_ALONE, distances[0] + margin):
-        return found
     if distances[0] < min(*apart[1:], *distances[1:]) / 2:
         return replace(best, labels=labels, misfits=best.misfits[fixed:], residuals=best.residuals[fixed:])
     return found

@@ -14,8 +14,9 @@ from xemo.segments.voices import VoiceSettings
 _PREFIX = "voices:"
 
 
-NOT_LOOKED_FOR = VoiceSettings(count=1)
-"""The settings that take each recording for one voice, as release 0.1.0 did."""
+def without_voices(settings: VoiceSettings) -> VoiceSettings:
+    """Return settings that take each recording for one voice, and keep only the kind of search."""
+    return VoiceSettings(count=1, earlier_search=settings.earlier_search)
 
 
 def read_voices(entries: dict[str, Any]) -> VoiceSettings:
@@ -45,7 +46,8 @@ def erase_voices(database: Database) -> None:
     """Delete all that the project holds about voices, so that nothing stays in the file's free pages."""
     with database.transaction(tr("delete the voices in")) as connection:
         connection.execute(
-            "DELETE FROM entries WHERE name LIKE ? AND name != ?", [f"{_PREFIX}%", f"{_PREFIX}all:count"]
+            "DELETE FROM entries WHERE name LIKE ? AND name NOT IN (?, ?)",
+            [f"{_PREFIX}%", f"{_PREFIX}all:count", f"{_PREFIX}all:earlier_search"],
         )
         connection.commit()
         connection.execute("VACUUM")

@@ -13,6 +13,8 @@ OVERLAP = "left out: two voices at once"
 LEFT_OUT = "left out: not wanted"
 VOICE_LEFT_OUT = "left out: this voice is not wanted"
 MOST_VOICES = 12
+SECONDS_FOR_TWO_VOICES = 10
+"""A shorter recording has too little speech to tell two voices from one, and is taken for one person's."""
 
 
 @dataclass(frozen=True, slots=True, order=True)

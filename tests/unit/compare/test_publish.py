@@ -49,6 +49,13 @@ def test_a_mark_needs_significance_after_correction(comparison):
     assert [mark(5, 0.01), mark(-5, 0.01), mark(5, 0.02), mark(5, None)] == ["↑", "↓", "", ""]
 
 
+def test_the_conclusion_gives_the_tables_p_for_the_same_two_methods(comparison, monkeypatch):
+    differences = {(None, "kcca-linear"): Difference(5, 0.02)}
+    changed = Comparison(comparison.plan, comparison.cells, differences)
+    monkeypatch.setattr(Comparison, "difference", lambda *_: Difference(5, 0.02))
+    assert sheets.conclusion(changed).endswith("may be chance (p = 0.060).")
+
+
 def test_a_remark_names_only_the_cells_that_it_is_true_of(comparison):
     failed = [(FORTH, "direct-sc"), (Split((1,), 0), "kcca-linear")]
     cells = comparison.cells | {at: Cell(comparison.cells[at].trial, None, "No.") for at in failed}

@@ -5,8 +5,9 @@ import pytest
 
 from conftest import shared
 from meeting_files import party_tracks, save, save_as_zoom
+from xemo.audio.decode import read_audio
 from xemo.audio.mixing import mixed
-from xemo.corpus.clips import Recording
+from xemo.corpus.clips import Clip, Recording
 from xemo.corpus.load import gather_clips
 from xemo.model.predict import predict
 from xemo.segments.selection import Selection
@@ -203,3 +204,34 @@ def test_an_interviewer_alone_is_known_from_other_interviews(conversation, inter
     chosen = VoiceSettings().choosing(voice, VoiceChoice(left_out=True))
     rows = heard([*recordings, interviewer_alone], kept=chosen.kept)
     assert {each.status for each in rows if each.recording.path == interviewer_alone.path} == {VOICE_LEFT_OUT}
+
+
+@pytest.mark.parametrize("reader", ["1998", "2609", "3331"])
+def test_a_sample_does_not_split_its_own_speaker(encoders, tmp_path, reader):
+    sentences = [read_audio(each) for each in sorted((shared("sounds") / "read-speech" / reader).iterdir())]
+
+    def said(name, chosen, seconds):
+        return save(
+            tmp_path / name, np.concatenate([np.pad(each[: seconds * 16000], (0, 9600)) for each in chosen])
+        )
+
+    rows = heard(
+        [Recording(said("alone.wav", sentences[:8], 4))], without=(said("sample.wav", sentences[8:], 8),)
+    )
+    assert {each.segment.turn.voice for each in rows} == {1}
+
+
+def test_a_short_recording_of_one_voice_among_interviews_is_named(conversation, tmp_path):
+    sounds = {"talk": conversation("I4 P1 I5 P2 I7 P3 P7"), "short": conversation("I0 I1")}
+    rows = heard(
+        [Recording(save(tmp_path / f"{name}.wav", sum(each)), name) for name, each in sounds.items()]
+    )
+    assert any("Only one voice was found in short.wav" in each for each in about_voices(rows))
+
+
+def test_a_short_conversation_stays_whole_if_it_has_a_label_or_an_earlier_search(conversation, tmp_path):
+    recording = Recording(save(tmp_path / "talk.wav", sum(conversation("I4 P1 I5 P2 P7", seconds=29.5))))
+    sample = save(tmp_path / "sample.wav", sum(conversation("P1 P2 P0", OTHER_WOMAN)))
+    assert len(heard([recording])) > 1
+    assert len(heard([Clip(recording, "anger")])) == 1
+    assert len(heard([recording], without=(sample,), earlier_search=True)) == 1

@@ -109,6 +109,14 @@ def test_whispers_in_a_long_recording_are_no_second_voice(sentences, tmp_path, w
     assert statuses_by_clip(clips, tmp_path / "diary.wav") == (expected, 1)
 
 
+def test_a_whisper_gets_its_reason_in_a_recording_of_under_30_s_too(sentences, tmp_path):
+    whisper = written(tmp_path / "whisper.wav", whispered(read_audio(sentences[3])))
+    sound, _ = joined([sentences[2], whisper])
+    assert len(sound) < 30 * RATE
+    rows = predict(None, [Recording(written(tmp_path / "short.wav", sound))])
+    assert (rows[0].status, rows[-1].status) == ("ok", WHISPERED)
+
+
 def test_a_whisper_that_the_user_takes_back_counts(sentences, tmp_path):
     whisper = written(tmp_path / "whisper.wav", whispered(read_audio(sentences[3])))
     sound, _ = joined([sentences[1], whisper, sentences[2], sentences[6], sentences[7]])

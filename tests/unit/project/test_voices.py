@@ -12,7 +12,7 @@ from xemo.errors import XemoError
 from xemo.project.contents import Contents
 from xemo.project.database import Database
 from xemo.project.store import Store
-from xemo.project.voices import NOT_LOOKED_FOR, erase_voices, voice_changes
+from xemo.project.voices import erase_voices, voice_changes
 from xemo.segments.voices import OVERLAP, Diarisation, Turn, VoiceChoice, VoiceSettings
 
 GOLDEN = Path(__file__).parents[2] / "golden"
@@ -102,6 +102,6 @@ def test_damaged_voices_are_refused(saved):
 def test_format_1_has_one_voice_to_a_recording_until_the_user_asks(name, tmp_path):
     with closing(Database.open(path := shutil.copyfile(GOLDEN / name, tmp_path / "old"))) as database:
         (store := Store(database)).save(contents := store.read())
-        assert contents.voices == read(path).voices == NOT_LOOKED_FOR
+        assert contents.voices == read(path).voices == VoiceSettings(count=1)
         store.save(replace(contents, voices=contents.voices.changed(count=None)))
     assert read(path).voices == VoiceSettings()

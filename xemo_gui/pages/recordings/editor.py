@@ -119,8 +119,9 @@ class TurnEditor(QObject):
         return (turn.start + turn.end) / 2 if self.cursor is None else self.cursor
 
     def _finding_key(self, settings: VoiceSettings) -> Hashable:
-        """Return a key made of everything that decides which turns are found in this recording."""
-        return self.key, settings.counts.get(self.key, settings.count), settings.transcripts
+        """Return a key made of the settings that decide how the turns of this recording are found."""
+        count = settings.counts.get(self.key, settings.count)
+        return self.key, count, settings.transcripts, settings.earlier_search
 
 
 def _distance(one: Turn, other: Turn) -> tuple[float, bool]:

@@ -123,12 +123,17 @@ def conclusion(comparison: Comparison) -> str:
     lead = comparison.difference(comparison.splits_of(row), *ranked[:2]) if len(ranked) > 1 else None
     if lead is None or lead.p is None:
         return text
+    # Where the table tests the same two methods, the sentence must not be bolder than the table.
+    entries = (comparison.entries[row, name] for name in ranked[:2])
+    p = next(
+        (each.corrected_p for each in entries if each.reference in ranked[:2] and each.corrected_p), lead.p
+    )
     sentence = (
         comparison.tr("Its lead of {} over {} is real ({}).")
-        if lead.p < LEVEL
+        if p < LEVEL
         else comparison.tr("Its lead of {} over {} may be chance ({}).")
     )
-    finding = sentence.format(f"{lead.points:z.1f}", method(ranked[1]).title, written_p(lead.p))
+    finding = sentence.format(f"{lead.points:z.1f}", method(ranked[1]).title, written_p(p))
     return f"{text} {finding}"
 
 
