@@ -164,6 +164,14 @@ def interviewer_alone(_: Targets) -> None:
         return _removed_and_kept(talk, heard(name, talk, without=(sample,)))[0]
 
     each_corpus("an interviewer alone, removed", 1, removed)
+    shares = []
+    for seed in range(5 * SEEDS.start, 5 * SEEDS.stop):
+        [own] = readers(1, seed)
+        # The sample takes the last sentences, and the recording only the others.
+        sample = conversation([own, own[:1]], f"reader {seed} sample", seed).sample
+        talk = conversation([own[:5]], f"reader {seed} alone", seed)
+        shares.append(100 * _removed_and_kept(talk, heard("", talk, without=(sample,)))[0])
+    show("a calm reader alone, removed", shares)
 
 
 def absent_voice(_: Targets) -> None:

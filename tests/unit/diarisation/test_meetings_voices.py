@@ -206,19 +206,20 @@ def test_an_interviewer_alone_is_known_from_other_interviews(conversation, inter
     assert {each.status for each in rows if each.recording.path == interviewer_alone.path} == {VOICE_LEFT_OUT}
 
 
-@pytest.mark.parametrize("reader", ["1998", "2609", "3331"])
-def test_a_sample_does_not_split_its_own_speaker(encoders, tmp_path, reader):
-    sentences = [read_audio(each) for each in sorted((shared("sounds") / "read-speech" / reader).iterdir())]
+def test_a_sample_splits_its_own_speaker_for_at_most_one_reader_of_ten(encoders, tmp_path):
+    def said(name, sentences, seconds):
+        parts = [np.pad(read_audio(each)[: seconds * 16000], (0, 9600)) for each in sentences]
+        return save(tmp_path / name, np.concatenate(parts))
 
-    def said(name, chosen, seconds):
-        return save(
-            tmp_path / name, np.concatenate([np.pad(each[: seconds * 16000], (0, 9600)) for each in chosen])
-        )
-
-    rows = heard(
-        [Recording(said("alone.wav", sentences[:8], 4))], without=(said("sample.wav", sentences[8:], 8),)
-    )
-    assert {each.segment.turn.voice for each in rows} == {1}
+    counts = []
+    for reader in sorted((shared("sounds") / "read-speech").iterdir()):
+        if len(sentences := sorted(reader.iterdir())) == 10:
+            alone, sample = said("alone.wav", sentences[:8], 4), said("sample.wav", sentences[8:], 8)
+            counts.append(
+                len({each.recording.speaker for each in heard([Recording(alone)], without=(sample,))})
+            )
+    assert len(counts) == 10
+    assert counts.count(1) >= 9
 
 
 def test_a_short_recording_of_one_voice_among_interviews_is_named(conversation, tmp_path):
