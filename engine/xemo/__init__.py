@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from xemo.study.run import run_study as run_study
     from xemo.train import train_model as train_model
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # ONNX Runtime sends usage data to Microsoft unless this is set before it loads. Every process of XEmo's
 # imports this package first, so this is the one place that is early enough.
