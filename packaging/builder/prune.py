@@ -31,7 +31,7 @@ _LIBRARIES = """
     PIL/_avif* PIL/_imagingtk* PIL/_webp* PIL/.dylibs/libavif* pillow.libs/libavif*
     pyqtgraph/examples pyqtgraph/opengl
     qtawesome/fonts/[!m]* qtawesome/fonts/materialdesignicons5*
-    scipy/cluster scipy/datasets scipy/fftpack scipy/io scipy/odr scipy/signal
+    scipy/cluster scipy/datasets scipy/fftpack scipy/io scipy/odr
     sklearn/cluster sklearn/covariance sklearn/cross_decomposition sklearn/datasets sklearn/decomposition
     sklearn/ensemble sklearn/feature_* sklearn/gaussian_process sklearn/impute sklearn/inspection
     sklearn/manifold sklearn/mixture sklearn/neighbors sklearn/neural_network sklearn/semi_supervised

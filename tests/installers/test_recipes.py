@@ -1,11 +1,13 @@
 """Quick checks of what goes into the installers."""
 
+import ast
 import re
 import runpy
 import shutil
 import subprocess
 import sys
 import tomllib
+from fnmatch import fnmatchcase
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
@@ -38,6 +40,21 @@ def test_every_pin_has_a_hash_and_no_address():
         for line in lock.read_text().splitlines()[1:]:
             assert re.search(r"( --hash=sha256:|\[sha256=)[0-9a-f]{64}\]?$", line), f"{lock.name}: {line}"
             assert "/" not in line
+
+
+def test_no_module_that_the_app_imports_is_pruned(builder):
+    import prune
+
+    names = set()
+    for path in (*CHECKOUT.glob("engine/**/*.py"), *CHECKOUT.glob("xemo_gui/**/*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                names |= {f"{node.module}.{alias.name}" for alias in node.names}
+    pruned = (prune._LIBRARIES + prune._STANDARD_LIBRARY).split()
+    folders = {f"{name.replace('.', '/')}/" for name in names}
+    assert {each for each in folders for pattern in pruned if fnmatchcase(each, f"{pattern}/*")} == set()
 
 
 def test_pythons_version_is_set_in_one_place(builder):
