@@ -6,7 +6,7 @@ import shutil
 import unicodedata
 import zipfile
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pytest
@@ -22,7 +22,7 @@ from xemo.project.database import Database
 from xemo.project.hand_over import paths
 from xemo.project.hand_over.awaited import Wanted
 from xemo.project.hand_over.inventory import take_inventory
-from xemo.project.hand_over.pack import pack
+from xemo.project.hand_over.pack import _ArchiveNames, pack
 from xemo.project.hand_over.receive import differences, unpack
 from xemo.project.hand_over.results import CorpusResults
 from xemo.project.hand_over.withholding import Extras
@@ -267,6 +267,20 @@ def test_other_versions_are_named(contents, tmp_path):
 )
 def test_names_for_windows(name, allowed):
     assert paths.windows_name(name) == allowed
+
+
+def test_what_windows_packed_opens_on_any_system(contents, tmp_path, monkeypatch):
+    """Windows stores the project's paths with backslashes."""
+    in_project = _ArchiveNames.in_project
+    monkeypatch.setattr(
+        _ArchiveNames, "in_project", lambda *own: Path(str(PureWindowsPath(in_project(*own))))
+    )
+    project, got = opened(packed(contents, tmp_path / "study.xemohandover"))
+    (corpus,), (sample,) = got.corpora, got.voices.without
+    assert (got.target, got.state.study.corpus) == (corpus.root, corpus.root)
+    assert said(corpus) == said(contents.corpora[0])
+    assert sample.read_text() == "sound of interviewer.wav"
+    assert differences(project.parent, got.corpora) == []
 
 
 def test_on_windows_forbidden_names_change_and_any_effect_is_told(sender, tmp_path, monkeypatch):

@@ -61,6 +61,9 @@ def _settle(project: Path, folder: Path) -> None:
 
     def unpacked(path: Path) -> Path:
         name = path.as_posix()
+        # A project that was packed on Windows has backslashes, which other systems take for part of a name.
+        if name.startswith(PACKED.replace("/", "\\")):
+            name = name.replace("\\", "/")
         return place_of(inside(name.removeprefix(PACKED)), folder) if name.startswith(PACKED) else path
 
     def local_file(name: str) -> str:
