@@ -14,6 +14,7 @@ from xemo.model.file import save_model
 from xemo.recipe import Recipe
 from xemo.train import Target, train
 
+pytest.register_assert_rewrite("installers.trial", "installers.upgrade")
 pytest_plugins = ["interview_fixtures", "study", "window_fixtures"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -61,6 +61,7 @@ class DebianSystem:
             "/run/desktop/pulse": os.environ["PULSE_SERVER"].removeprefix("unix:"),
             "/tmp/.X11-unix": "/tmp/.X11-unix",
             "/media/smoke_test.py": CHECKOUT / "packaging/smoke_test.py",
+            "/media/inside": Path(__file__).with_name("inside"),
         }
         for name in ("XAUTHORITY", "ALSA_CONFIG_PATH", "PULSE_CLIENTCONFIG"):
             shared[self.environment[name]] = shutil.copyfile(os.environ[name], folder / name)

@@ -1,10 +1,11 @@
 """The Debian package in a clean Debian 12, for an ordinary user with no network. The tests go in order."""
 
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
-from installers import trial
+from installers import trial, upgrade
 from installers.debian_system import DebianSystem, bootstrapped
 from xemo.project.database import SUFFIX as PROJECT_SUFFIX
 
@@ -14,18 +15,25 @@ PYTHON = ["/opt/xemo/bin/python3.11"]
 DATA = ".local/share/XEmo"
 
 
+@contextmanager
+def debian_with(package, corpora, folder, **others):
+    """Give a clean system with this package installed. It finds the others as /media/NAME.deb."""
+    shared = {f"/media/{name}.deb": path for name, path in {"xemo": package, **others}.items()}
+    base = bootstrapped("bookworm", "bookworm")
+    with DebianSystem(base, folder, {"/media/corpora": corpora, **shared}) as system:
+        system.as_root("apt-get", "update")
+        install(system, "xemo")
+        yield system
+
+
+def install(system, name):
+    system.as_root("apt-get", "install", "--yes", "--no-install-recommends", f"/media/{name}.deb")
+
+
 @pytest.fixture(scope="module")
 def system(corpora, tmp_path_factory):
-    shared = {
-        "/media/corpora": corpora,
-        "/media/xemo.deb": trial.installer("deb"),
-        "/media/no-opensmile.deb": trial.installer("deb", "--without-opensmile"),
-    }
-    with DebianSystem(
-        bootstrapped("bookworm", "bookworm"), tmp_path_factory.mktemp("debian"), shared
-    ) as system:
-        system.as_root("apt-get", "update")
-        system.as_root("apt-get", "install", "--yes", "--no-install-recommends", "/media/xemo.deb")
+    whole, lesser = trial.installer("deb"), trial.installer("deb", "--without-opensmile")
+    with debian_with(whole, corpora, tmp_path_factory.mktemp("debian"), no_opensmile=lesser) as system:
         yield system
 
 
@@ -77,7 +85,7 @@ def test_the_window_listens(system, microphone, speech, tmp_path):
 
 
 def test_the_build_without_opensmile_does_the_main_job(system):
-    system.as_root("dpkg", "--install", "/media/no-opensmile.deb")
+    system.as_root("dpkg", "--install", "/media/no_opensmile.deb")
     assert list((system.root / "opt/xemo").rglob("*SMILE*")) == []
     states = trial.doctor(system, XEMO)
     assert states.pop("openSMILE") == "absent"
@@ -98,3 +106,27 @@ def test_removing_it_leaves_only_the_users_work(system):
     assert not (system.root / "opt/xemo").exists()
     assert not (system.root / "usr/bin/xemo").exists()
     assert list((system.home / DATA).rglob(f"*{PROJECT_SUFFIX}"))
+
+
+class TestUpgrade(upgrade.Upgrade):
+    xemo, python = XEMO, PYTHON
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def system(cls, corpora, tmp_path_factory):
+        previous, new = trial.previous_installer("deb"), trial.installer("deb")
+        with debian_with(previous, corpora, tmp_path_factory.mktemp("upgrade"), new=new) as system:
+            yield system
+
+    @classmethod
+    def install(cls, system):
+        install(system, "new")
+
+    @classmethod
+    def remove(cls, system):
+        system.as_root("apt-get", "remove", "--yes", "xemo")
+
+    @classmethod
+    def installed(cls, system):
+        outside = {path: path.is_file() and path.read_bytes() for path in system.root.glob("usr/**/*xemo*")}
+        return upgrade.checksums(system.root / "opt/xemo") | outside

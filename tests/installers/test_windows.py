@@ -1,8 +1,10 @@
 """The Windows setup under Wine 10, for a user whose name is not ASCII. The tests go in order."""
 
+from contextlib import contextmanager
+
 import pytest
 
-from installers import trial
+from installers import trial, upgrade
 from installers.debian_system import DebianSystem, bootstrapped
 from xemo import __version__
 from xemo.model.file import SUFFIX as MODEL_SUFFIX
@@ -21,11 +23,12 @@ PYTHON = ["wine", rf"{APP}\python.exe"]
 LISTING = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\XEmo"
 
 
-@pytest.fixture(scope="module")
-def system(corpora, tmp_path_factory):
+@contextmanager
+def windows_with(setup, corpora, folder, **others):
+    """Give a clean Wine in which this setup has run. It finds the others as /media/NAME.exe."""
     base = bootstrapped("wine", "trixie", ["wine", "wine64", "fonts-liberation", "libpulse0"])
-    shared = {"/media/corpora": corpora, "/media/setup.exe": trial.installer("windows")}
-    with DebianSystem(base, tmp_path_factory.mktemp("wine"), shared) as system:
+    shared = {f"/media/{name}.exe": path for name, path in {"setup": setup, **others}.items()}
+    with DebianSystem(base, folder, {"/media/corpora": corpora, **shared}) as system:
         system.environment |= {
             "USER": USER,
             "WINEDEBUG": "-all",
@@ -36,6 +39,17 @@ def system(corpora, tmp_path_factory):
         system.run("wine", "reg", "add", r"HKCU\Environment", "/v", "Path", "/d", "C:\\" + "x" * 2000, "/f")
         system.run("wine", "/media/setup.exe", "/S")
         yield system
+
+
+@pytest.fixture(scope="module")
+def system(corpora, tmp_path_factory):
+    with windows_with(trial.installer("windows"), corpora, tmp_path_factory.mktemp("wine")) as system:
+        yield system
+
+
+def uninstall(system):
+    system.run("wine", f"/home/user/{FOLDER}/Uninstall XEmo.exe", "/S")
+    trial.wait_for(lambda: "XEmo" not in registry(system, r"HKCU\Software\Microsoft\Windows\CurrentVersion"))
 
 
 def registry(system, key, status=0):
@@ -108,8 +122,7 @@ def test_an_upgrade_replaces_the_app_and_adds_to_the_path_once(system):
 
 def test_the_uninstaller_leaves_only_the_users_work(system):
     system.run("touch", f"{FOLDER}/saved here{PROJECT_SUFFIX}")
-    system.run("wine", f"/home/user/{FOLDER}/Uninstall XEmo.exe", "/S")
-    trial.wait_for(lambda: "XEmo" not in registry(system, r"HKCU\Software\Microsoft\Windows\CurrentVersion"))
+    uninstall(system)
     assert [path.name for path in (system.home / FOLDER).iterdir()] == [f"saved here{PROJECT_SUFFIX}"]
     assert not (system.home / SHORTCUT).exists()
     assert list((system.home / PROFILE).rglob("*.ttf")) == []
@@ -118,3 +131,28 @@ def test_the_uninstaller_leaves_only_the_users_work(system):
     assert "xemo-app" not in environment
     assert "x" * 2000 in environment
     assert list((system.home / DATA).rglob(f"*{PROJECT_SUFFIX}"))
+
+
+class TestUpgrade(upgrade.Upgrade):
+    xemo, python = XEMO, PYTHON
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def system(cls, corpora, tmp_path_factory):
+        previous, new = trial.previous_installer("windows"), trial.installer("windows")
+        with windows_with(previous, corpora, tmp_path_factory.mktemp("upgrade"), new=new) as system:
+            yield system
+
+    @classmethod
+    def install(cls, system):
+        system.run("wine", "/media/new.exe", "/S")
+        assert __version__ in registry(system, LISTING)
+        assert registry(system, r"HKCU\Environment").count(r"xemo-app\bin") == 1
+
+    @classmethod
+    def remove(cls, system):
+        uninstall(system)
+
+    @classmethod
+    def installed(cls, system):
+        return upgrade.checksums(system.home / FOLDER)

@@ -6,11 +6,14 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
+from functools import cache
 from pathlib import Path
 
-from installers.debian_system import CHECKOUT
+from installers.debian_system import CACHE, CHECKOUT
+from xemo import __version__
 from xemo.corpus.load import load_corpus
 from xemo.corpus.settings import CorpusSettings
 from xemo.model.file import SUFFIX as MODEL_SUFFIX
@@ -26,6 +29,8 @@ from xemo.project.hand_over.withholding import Extras
 from xemo.project.store import Store
 
 FILE_TYPES = {MODEL_SUFFIX: "model", PROJECT_SUFFIX: "project", HAND_OVER_SUFFIX: "handover"}
+PREVIOUS_VERSION, PREVIOUS_COMMIT = "0.1.0", "b3a4c0bc933a0a2f55adb66a221d98e59c1df716"
+_FILE_NAMES = {"deb": "xemo_{}_amd64.deb", "windows": "XEmo-{}-setup.exe"}
 _HAND_BACK = """
 from pathlib import Path
 from xemo.progress import SILENT
@@ -41,16 +46,35 @@ pack.pack(Path("back.xemohandover"), files, [], {}, withholding.Extras([contents
 """
 
 
+@cache
 def installer(system, *options):
     """Built now, unless XEMO_INSTALLERS names a folder of finished ones, as for a release."""
-    pattern = {"deb": "xemo_*{}_amd64.deb", "windows": "XEmo-*{}-setup.exe"}[system]
-    pattern = pattern.format("-no-opensmile" if options else "[0-9]")
     folder = os.environ.get("XEMO_INSTALLERS")
     if not folder:
-        subprocess.run(
-            [sys.executable, CHECKOUT / "packaging/build", system, "--quick", *options], check=True
-        )
-    return max(Path(folder or CHECKOUT / "dist").resolve().glob(pattern), key=os.path.getmtime)
+        _build(CHECKOUT, system, *options)
+    edition = __version__ + ("-no-opensmile" if options else "")
+    return Path(folder or CHECKOUT / "dist", _FILE_NAMES[system].format(edition)).resolve(strict=True)
+
+
+def previous_installer(system):
+    """Return the installer of the release before this one, which is built from its commit once and kept."""
+    folder = CACHE / f"release-{PREVIOUS_COMMIT[:7]}"
+    kept = folder / _FILE_NAMES[system].format(PREVIOUS_VERSION)
+    if not kept.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            source = Path(scratch, "source")
+            subprocess.run(["git", "clone", "--quiet", "--no-checkout", CHECKOUT, source], check=True)
+            subprocess.run(["git", "-C", source, "checkout", "--quiet", PREVIOUS_COMMIT], check=True)
+            # In the usual cache, its steps would take the place of this release's.
+            _build(source, system, XEMO_BUILD_CACHE=str(Path(scratch, "cache")))
+            (source / "dist" / kept.name).rename(kept)
+    return kept
+
+
+def _build(checkout, system, *options, **variables):
+    command = [sys.executable, checkout / "packaging/build", system, "--quick", *options]
+    subprocess.run(command, check=True, env={**os.environ, **variables})
 
 
 def doctor(system, xemo):
@@ -63,9 +87,13 @@ def statuses(table):
     return [row["status"] for row in csv.DictReader(table.splitlines())]
 
 
-def train_and_predict(system, xemo, *options):
+def train(system, xemo, *options):
     corpora = ("--source", "/media/corpora/tess", "--target", "/media/corpora/turev")
     system.run(*xemo, "train", *corpora, *options, "-o", "mine.xemo")
+
+
+def train_and_predict(system, xemo, *options):
+    train(system, xemo, *options)
     assert (
         statuses(system.run(*xemo, "predict", "/media/corpora/turev/Sad", "--model", "mine.xemo"))
         == ["ok"] * 65
