@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import os
 import shutil
 
 import pytest
@@ -43,7 +44,12 @@ class Upgrade:
 
     @classmethod
     def stored_work(cls, system, task):
-        return json.loads(system.run(*cls.python, "/media/inside/stored_work.py", task))
+        with system.start(*cls.python, "/media/inside/stored_work.py", task) as app:
+            # Wine's consoles outlive a playback that is cut short, and hold standard error open.
+            output, status = app.stdout.readline(), app.wait(1800)
+            os.set_blocking(app.stderr.fileno(), False)
+            assert status == 0, app.stderr.buffer.read()
+        return json.loads(output)
 
     @classmethod
     def predict(cls, system):
