@@ -122,6 +122,8 @@ class MethodsText:
                 yield f"The number of voices was set to {settings.count}."
         if by_hand := len(found.keys() & {*settings.kept, *settings.counts}):
             yield f"In {counted(by_hand, 'recording')}, voices were chosen or turns corrected by hand."
+            if any(each.everywhere for kept in settings.kept.values() for each in kept.choices.values()):
+                yield "A voice that was chosen there was then matched automatically in the other recordings."
         own = set(self._study.data.rows)
         is_chosen = any(each.left_out for kept in settings.kept.values() for each in kept.choices.values())
         ways = ["matched to a sample"] * bool(settings.without) + ["chosen by hand"] * is_chosen
