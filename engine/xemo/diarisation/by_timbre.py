@@ -7,7 +7,15 @@ moves, or changes their mood, so a voice that only timbre finds must take turns 
 import numpy as np
 
 from xemo.data.arrays import Indices, Matrix
-from xemo.diarisation.clustering import Clustering, cluster, gain, least_distance, refit, with_one_more_voice
+from xemo.diarisation.clustering import (
+    ENOUGH_STRETCHES,
+    Clustering,
+    cluster,
+    gain,
+    least_distance,
+    refit,
+    with_one_more_voice,
+)
 from xemo.diarisation.embeddings import MANNER_AXES, Embeddings
 from xemo.diarisation.matching import SAME_ALONE, Centres
 from xemo.progress import Progress
@@ -16,7 +24,7 @@ from xemo.segments.voices import MOST_VOICES
 TIMBRE_WEIGHT = 0.8
 """This is how much a stretch's timbre counts against its embedding."""
 LEAST_GAIN = 0.03
-"""A further voice must bring this much `gain`."""
+"""A further voice must bring this much `gain` in a recording of a minute or two."""
 FEWEST_TURNS = 3
 _USUAL_DRIFT = 0.1
 """One person's timbre moves by about this squared distance within a recording, however long it is."""
@@ -57,7 +65,7 @@ def resorted_by_timbre(
         more = with_one_more_voice(both, best)
         if not (
             more.count > best.count
-            and gain(best, more) > LEAST_GAIN
+            and gain(best, more) > _least_gain(best)
             and _fewest_turns(more.labels) >= FEWEST_TURNS
             # Someone who leans towards the microphone and back changes their timbre, but not their embedding.
             and least_distance(speech, more) > SAME_ALONE
@@ -88,6 +96,15 @@ def _scaled(rows: Matrix, speech: Embeddings) -> Matrix:
     centred = rows - rows.mean(axis=0)
     squares = (centred**2).sum(axis=1) * speech.weights + 1e-9
     return np.asarray(centred / np.maximum(squares, np.median(squares))[:, None] ** 0.5)
+
+
+def _least_gain(found: Clustering) -> float:
+    """Return the gain that a further voice must bring.
+
+    It grows with the largest voice. In much speech even one person's timbre falls into clear groups, and
+    the embeddings have enough to go on by themselves.
+    """
+    return LEAST_GAIN * float(max(1, np.bincount(found.labels).max() / ENOUGH_STRETCHES) ** 0.5)
 
 
 def _fewest_turns(labels: Indices) -> int:

@@ -30,7 +30,7 @@ from xemo.system import cache
 from xemo.system.files import recording_hash
 from xemo.system.parallel import map_on_cores
 
-VERSION = 10
+VERSION = 11
 """This is part of the cache's keys. Raise it when the cutting, the clustering or the columns change."""
 CACHE_FOLDER = "voices"
 
