@@ -24,7 +24,8 @@ def test_the_model_in_use_is_exported(own, results, encoders, click, until, tmp_
     results.project.set_model(own and load_model(own))
     click(results.export_button)
     until(lambda: not results.job.runner.busy)
-    assert results.job.notice.text() == f"Saved as {tmp_path / 'model.onnx'}"
+    assert results.job.notice.text().startswith(f"Saved as {tmp_path / 'model.onnx'}. ")
+    assert "non-commercial" in results.job.notice.text()
     description = open_session((tmp_path / "model.onnx").read_bytes()).get_modelmeta().description
     assert description == (load_model(own) if own else load_starter()).card.signature
 

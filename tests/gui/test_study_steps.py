@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton
 from made_up import folder_of
 from small_corpora import small_corpora
 from xemo_gui.pages.registry import PAGES
+from xemo_gui.widgets.basics import caption
 
 CLICKS_IN_A_FILE_DIALOG = 2
 """One click picks the folder or the place, and one accepts it."""
@@ -90,6 +91,10 @@ def test_ten_clicks_lead_from_a_folder_with_a_sheet_to_a_checked_report(
     assert steps(window) == finished
     until(lambda: window.page("study").study)
     assert steps(window) == finished
+    reported = window.project.state
+    window.project.set_voices(window.project.voices.changed(count=1))
+    assert steps(window)[2] == "next"
+    window.project.set_state(reported)
     controls = window.page("study").controls
     controls.measure.setCurrentIndex(controls.measure.findData("share_negative"))
     controls.measure.activated.emit(controls.measure.currentIndex())
@@ -111,3 +116,7 @@ def test_the_arrow_keys_go_from_page_to_page_past_the_headings(window, qtbot):
         visited.append(window.current_page)
         assert window.page(window.current_page).isVisible()
     assert visited == list(PAGES)
+
+
+def test_a_long_name_keeps_the_end_that_tells_it_apart():
+    assert caption("Sleep and mood in older adults, wave 2", 32) == "Sleep and mood in old…ts, wave 2"

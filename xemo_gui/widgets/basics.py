@@ -46,7 +46,10 @@ def tooltip(text: str) -> str:
 
 def caption(text: str, most_letters: int = 80) -> str:
     """Make a user's text fit for a button or a menu, where `&` would mark a key."""
-    return (text if len(text) <= most_letters else f"{text[: most_letters - 1]}…").replace("&", "&&")
+    # A long name loses its middle, since its end often tells it from the others, as in "wave 2".
+    end = most_letters // 3
+    short = text if len(text) <= most_letters else f"{text[: most_letters - end - 1]}…{text[-end:]}"
+    return short.replace("&", "&&")
 
 
 def button(

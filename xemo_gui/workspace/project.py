@@ -72,6 +72,8 @@ class Project(QObject):
         self._labels = read_labels(self.database)
         self._predictions = PredictionStore()
         self.corpora_changed.connect(self.predictions_changed)
+        self.predictions_changed.connect(self._outdate_report)
+        self.labels_changed.connect(self._outdate_report)
 
     @property
     def contents(self) -> Contents:
@@ -194,6 +196,11 @@ class Project(QObject):
         options = replace(self.state.options_for(root), usual_voice=allowed)
         self.set_state(self.state.with_options(root, options))
         self.predictions_changed.emit()
+
+    def _outdate_report(self) -> None:
+        """Record that a report which was saved no longer has the study's numbers."""
+        if (study := self.state.study) and study.is_reported:
+            self.set_state(replace(self.state, study=replace(study, is_reported=False)))
 
     def change_voices(self, title: str, voices: VoiceSettings) -> None:
         """Replace the voice settings, as one step of Undo. `title` follows the word "Undo"."""

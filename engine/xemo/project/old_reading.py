@@ -24,7 +24,7 @@ def as_released(corpus: Corpus, format_: int, progress: Progress) -> Corpus:
 
 
 def _with_speakers_of_format_1(corpus: Corpus, progress: Progress) -> Corpus:
-    """Do without a sheet that regroups the clips, since in release 0.1.0 a sheet only added columns."""
+    """Return the corpus without its sheet if that changes who spoke, as 0.1.0 took only its columns."""
     if not corpus.report.sheet:
         return corpus
     bare = load_corpus(corpus.root, corpus.settings.changed(sheet=""), progress)

@@ -68,7 +68,7 @@ def _records(file: FilePass, progress: Progress) -> NDArray[Any]:
     """Return a record for each of a file's utterances, from the cache if they are there.
 
     A record holds the span's index, the reason if the span is unusable, the start and the end, the digest,
-    the fingerprint, a note on missing sound, and the seconds of sound that are missing before it.
+    the fingerprint, a note on missing sound, and the seconds of silence that were filled in before it.
     """
     paths = file.path, *file.mixed_in
     for path in paths:

@@ -34,7 +34,7 @@ _FEWEST_SCORES = 4
 
 @dataclass(frozen=True)
 class ByEar:
-    """What the check by ear has given."""
+    """The labels from the check by ear, with the scores and counts that follow from them."""
 
     labels: Mapping[int, HumanLabel] = field(default_factory=dict)
     """The labels by the utterance's place in `StudyData.rows`, without those that say "cannot tell"."""
@@ -156,7 +156,10 @@ class StudyData:
 
     @cached_property
     def left_to_check(self) -> int:
-        """How many clips can be checked. Before the first label, it stops at as many as a study needs."""
+        """The number of utterances that can still be checked by ear.
+
+        Before there is any label, the counting stops once there are enough for a study.
+        """
         if self.by_ear.left is not None:
             return self.by_ear.left
         count, learned_from = 0, self.predictions.model.learned_from
@@ -217,7 +220,7 @@ class StudyData:
 
     @property
     def filterable_columns(self) -> list[str]:
-        """The columns with few enough values to tick. One such as "excluded" has one, or is empty."""
+        """The columns offered as filters: those with few values, and those with only a mark or a blank."""
         return [
             name
             for name, each in self.columns.items()

@@ -47,7 +47,10 @@ def _conditions(terms: Terms, design: StudyDesign) -> Iterator[tuple[str, Mask]]
 
 
 def _emptied(data: StudyData, before: Mask, after: Mask) -> list[str]:
-    """Name the recordings in which a participant had speech before, and has none after."""
+    """Name the recordings in which a participant had speech before, and has none after.
+
+    A participant who loses all of their many recordings is named instead.
+    """
     file_count = len(data.files.levels)
     pairs = data.participants.codes * file_count + data.files.codes
     lost, remaining = defaultdict(list), set(np.unique(data.participants.codes[after]).tolist())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from xemo.data.tasks import Task
 from xemo.labelling.batch import Batch
 from xemo.labelling.check import Check, SadnessCheck
 from xemo.labelling.labels import HumanLabel, Purpose
@@ -109,6 +110,8 @@ def about_check(found: Check, model: Model, sadness: SadnessCheck | None) -> str
     accuracy = found.accuracy
     agrees = tr("The model agrees with you on {:.0f}% ({:.0f} to {:.0f}) of {:,} clips.")
     said = [agrees.format(accuracy.value, accuracy.low, accuracy.high, found.count)]
+    if model.card.task is Task.VALENCE:
+        said.append(tr("Here calm speech counts as positive, in your labels too."))
     if found.is_like_chance:
         said.append(tr("So far, that cannot be told from guessing."))
     if not model.knows_copies:

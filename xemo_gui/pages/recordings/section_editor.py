@@ -1,4 +1,4 @@
-"""The sections of the recording on show, as they are now. Its rows catch up afterwards."""
+"""Marking, moving, renaming and removing the sections of the recording on show."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -51,7 +51,7 @@ class SectionEditor(QObject):
         return self._on_tiers.get(self._path, ()) if self._path else ()
 
     def set_found(self, keys: Mapping[Path, str], on_tiers: Mapping[Path, Marks]) -> None:
-        """Take the keys and the tiers' sections that came with new rows."""
+        """Store each recording's key and the sections read from its tier, and refresh the one on show."""
         self._keys, self._on_tiers = keys, on_tiers
         if self._path:
             self.show_recording(self._path)
@@ -110,6 +110,7 @@ class SectionEditor(QObject):
             self._edit(tr("the removal of a section"), partial(edits.removed, self.marks, section))
 
     def _take_key(self, keys: Mapping[Path, str]) -> None:
+        """Remember the key, made from the recording's content, under which its sections are stored."""
         self.key = keys.get(self._path, "") if self._path else ""
         self.choose(self.chosen)
 

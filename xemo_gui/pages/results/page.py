@@ -1,13 +1,16 @@
 """The Results page: the model's score, and saving, exporting and opening models."""
 
+from functools import partial
 from pathlib import Path
 
 from xemo.errors import XemoError
 from xemo.export.onnx import file as onnx_file
+from xemo.export.onnx.metadata import exported_licence
 from xemo.language import tr
 from xemo.model import file
 from xemo.model.model import Model
 from xemo.model.starter import load_starter
+from xemo.progress import Progress
 from xemo_gui.pages.results.score_panel import ScorePanel
 from xemo_gui.pages.start.analysis import show_own_results
 from xemo_gui.widgets.basics import button
@@ -32,7 +35,7 @@ class ResultsPage(Page):
         self.export_button = button(tr("Export as ONNX…"), "export-variant", self.export_model)
         self.export_button.setToolTip(tr("Write the model in use as one file that other programs can run."))
         self.own_results_button = button(
-            tr("See my results"), "arrow-right", lambda: show_own_results(self), True
+            tr("See my findings"), "arrow-right", lambda: show_own_results(self), True
         )
         self.scores.go_to.connect(self.go_to)
         self.scores.check_wanted.connect(lambda: self.go_to.emit("check"))
@@ -62,17 +65,22 @@ class ResultsPage(Page):
     def export_model(self) -> None:
         """Write the model in use, which may be the starter, as an ONNX file. A refusal comes first."""
         model = self.project.model
+
+        def export(path: Path, progress: Progress) -> str:
+            exported = model or load_starter()
+            onnx_file.save_onnx(exported, path, progress=progress)
+            return tr("Saved as {}. {}").format(path, exported_licence(exported))
+
         try:
             if model:
                 onnx_file.check_exportable(model)
         except XemoError as refusal:
-            self.job.notice.fail(refusal)
+            close = button(tr("Close"), "close", self.job.notice.clear)
+            self.job.notice.say(str(refusal), close, problem=True)
             return
         name = (model.card.target or "model") if model else "starter"
         if path := ask_save_path(self, tr("Export as ONNX"), name + onnx_file.SUFFIX, ONNX_FILES):
-            self.job.save(
-                path, lambda progress: onnx_file.save_onnx(model or load_starter(), path, progress=progress)
-            )
+            self.job.runner.start(partial(export, path), self.job.notice.confirm)
 
     def _use_opened_model(self, model: Model) -> None:
         project, target = self.project, self.project.target

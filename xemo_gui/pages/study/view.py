@@ -139,8 +139,8 @@ def _findings(study: Study, is_for_reference: bool) -> str:
     if count := len(study.secondary):
         clear = sum(bool(each.best and each.best.is_found) for each in study.secondary)
         text = trn(
-            "The table of effects has {} secondary question. With a clear answer: {}.",
-            "The table of effects has {} secondary questions. With a clear answer: {}.",
+            "The table of effects has {} secondary question, and gives a clear answer to {}.",
+            "The table of effects has {} secondary questions, and gives a clear answer to {}.",
             count,
         )
         parts.append(_paragraph(text.format(count, clear)))

@@ -11,7 +11,7 @@ from xemo.questions import Answer, Question
 def about_an_old_list(
     proposed: Manifest, corrected: Manifest, listed: Path, sheets: Sequence[Path], root: Path
 ) -> Question | None:
-    """Ask which counts, where the list differs from a sheet that was saved after it.
+    """Return a question if the user's corrected list of recordings disagrees with a later sheet, or None.
 
     The list does not record what it said when it was written, so a correction looks like an old value.
     """
