@@ -25,7 +25,7 @@ def test_the_model_in_use_is_exported(own, results, encoders, click, until, tmp_
     click(results.export_button)
     until(lambda: not results.job.runner.busy)
     assert results.job.notice.text().startswith(f"Saved as {tmp_path / 'model.onnx'}. ")
-    assert "non-commercial" in results.job.notice.text()
+    assert ("licences" if own else "non-commercial") in results.job.notice.text()
     description = open_session((tmp_path / "model.onnx").read_bytes()).get_modelmeta().description
     assert description == (load_model(own) if own else load_starter()).card.signature
 
