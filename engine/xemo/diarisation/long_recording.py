@@ -73,8 +73,8 @@ class LongRecording:
     def is_searched(self) -> bool:
         """Whether its voices are looked for."""
         # A short recording with a label is a corpus's clip, which is scored as a whole.
-        is_clip = self.whole.emotion or self.whole.valence or self.settings.earlier_search
-        is_wanted = self.settings.without or not (is_clip or self.settings.count == 1)
+        is_clip, settings = self.whole.emotion or self.whole.valence, self.settings
+        is_wanted = settings.without or not (is_clip or settings.count == 1 or settings.earlier_search)
         return self.has_voices or (bool(is_wanted) and could_hold_two(self.whole, self.utterances))
 
     @property

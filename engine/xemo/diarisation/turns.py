@@ -72,21 +72,7 @@ def _labelled_pieces(
     # A sound that is played again is no more evidence, and would else pass for a voice of its own.
     originals, places = np.unique(_first_hearings(pieces.speech), return_inverse=True)
     speech, timbres = pieces.speech.take(originals), pieces.timbres[originals]
-    found = unguided = cluster(speech, count, progress)
-    for sample in expected if count != 1 else ():
-        guided = _with_voice(speech, found, sample)
-        # Some of a lone person's speech is always nearer to their sample than the rest, so timbre must agree.
-        if guided.count == found.count or source.earlier_search or differ_in_timbre(speech, timbres, guided):
-            found = guided
-    if not source.earlier_search:
-        found = resorted_by_timbre(
-            speech,
-            timbres,
-            found,
-            progress,
-            is_guided=found is not unguided,
-            may_add_voices=count is None,
-        )
+    found = _sorted_into_voices(speech, None if source.earlier_search else timbres, count, expected, progress)
     found = replace(found, labels=found.labels[places], misfits=found.misfits[places])
     labels, others = found.labels, np.zeros(len(pieces), np.intp)
     if found.count > 1:
@@ -97,6 +83,28 @@ def _labelled_pieces(
     numbers = np.unique(labels, return_index=True)[1].argsort().argsort() + 1
     overlapping = pieces.overlapping & (found.count > 1)
     return np.column_stack([numbers[labels], numbers[others] * overlapping, pieces.rows])
+
+
+def _sorted_into_voices(
+    speech: Embeddings,
+    timbres: Matrix | None,
+    count: int | None,
+    expected: Sequence[Embeddings],
+    progress: Progress,
+) -> Clustering:
+    """Sort pieces by their embeddings, then around each expected voice, and last by any timbres."""
+    found = unguided = cluster(speech, count, progress)
+    for sample in expected if count != 1 else ():
+        guided = _with_voice(speech, found, sample)
+        # Some of a lone person's speech is always nearer to their sample than the rest, so timbre must agree.
+        if guided.count == found.count or timbres is None or differ_in_timbre(speech, timbres, guided):
+            found = guided
+    if timbres is None:
+        return found
+    is_guided = found is not unguided
+    return resorted_by_timbre(
+        speech, timbres, found, progress, is_guided=is_guided, may_add_voices=count is None
+    )
 
 
 def _first_hearings(speech: Embeddings) -> Indices:
