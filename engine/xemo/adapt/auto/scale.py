@@ -24,7 +24,7 @@ class Scale:
     """The variance of the corpora's offsets along each axis."""
     sizes: Vector
     """The factors by which the centres and the noise in a new corpus may differ from those fitted."""
-    is_from_unseen_corpora: bool = True
+    is_from_unseen_corpora: bool
     """Whether whole corpora were held out to find the scale. With one corpus it is partly a guess."""
 
 

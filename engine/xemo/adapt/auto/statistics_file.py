@@ -9,7 +9,7 @@ from xemo.adapt.auto.scale import Scale
 from xemo.adapt.auto.statistics import Statistics
 from xemo.steps.linear import Affine, Standardise
 
-_SCALE = ("centres", "speaker_variance", "corpus_variance", "sizes")
+_SCALE = ("centres", "speaker_variance", "corpus_variance", "sizes", "is_from_unseen_corpora")
 
 
 def save_statistics(statistics: Statistics, path: Path) -> None:
