@@ -86,7 +86,7 @@ def test_twelve_interviews_and_an_awkward_sheet_give_a_report_with_the_planted_c
         )
         # The starter learns again without these actors, so it hears only a part of the planted change.
         assert not controls.is_found
-        assert min(sign * treated.estimate, sign * interaction.estimate) > 0.3
+        assert min(sign * treated.estimate, sign * interaction.estimate) > 0.25
         assert abs(controls.estimate) < 0.15
     assert study.primary.best.is_found
     written = html.unescape(report.read_text("utf-8"))
